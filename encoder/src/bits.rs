@@ -1,0 +1,139 @@
+//! Sets of small integers as slices of words, which hot loops can combine directly.
+
+#[inline]
+pub fn words_for(bits: usize) -> usize {
+    bits.div_ceil(64)
+}
+
+pub fn empty(bits: usize) -> Vec<u64> {
+    vec![0; words_for(bits)]
+}
+
+pub fn from_members(bits: usize, members: impl IntoIterator<Item = usize>) -> Vec<u64> {
+    let mut set = empty(bits);
+    members.into_iter().for_each(|member| insert(&mut set, member));
+    set
+}
+
+#[inline]
+pub fn contains(set: &[u64], member: usize) -> bool {
+    set[member / 64] >> (member % 64) & 1 != 0
+}
+
+#[inline]
+pub fn insert(set: &mut [u64], member: usize) {
+    set[member / 64] |= 1 << (member % 64);
+}
+
+#[inline]
+pub fn remove(set: &mut [u64], member: usize) {
+    set[member / 64] &= !(1 << (member % 64));
+}
+
+/// Removes every member below `start`.
+#[inline]
+pub fn remove_below(set: &mut [u64], start: usize) {
+    let whole_words = (start / 64).min(set.len());
+    set[..whole_words].fill(0);
+    if let Some(word) = set.get_mut(whole_words) {
+        *word &= !0 << (start % 64);
+    }
+}
+
+#[inline]
+pub fn count(set: &[u64]) -> usize {
+    set.iter().map(|word| word.count_ones() as usize).sum()
+}
+
+#[inline]
+pub fn is_empty(set: &[u64]) -> bool {
+    set.iter().all(|&word| word == 0)
+}
+
+#[inline]
+pub fn overlap(left: &[u64], right: &[u64]) -> bool {
+    left.iter().zip(right).any(|(a, b)| a & b != 0)
+}
+
+#[inline]
+pub fn is_subset(left: &[u64], right: &[u64]) -> bool {
+    left.iter().zip(right).all(|(a, b)| a & !b == 0)
+}
+
+#[inline]
+pub fn unite(set: &mut [u64], other: &[u64]) {
+    set.iter_mut().zip(other).for_each(|(a, b)| *a |= b);
+}
+
+#[inline]
+pub fn intersect(set: &mut [u64], other: &[u64]) {
+    set.iter_mut().zip(other).for_each(|(a, b)| *a &= b);
+}
+
+#[inline]
+pub fn subtract(set: &mut [u64], other: &[u64]) {
+    set.iter_mut().zip(other).for_each(|(a, b)| *a &= !b);
+}
+
+/// The members of word number `index`, in order.
+#[inline]
+pub fn in_word(index: usize, mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        (word != 0).then(|| {
+            let bit = word.trailing_zeros() as usize;
+            word &= word - 1;
+            index * 64 + bit
+        })
+    })
+}
+
+#[inline]
+pub fn members(set: &[u64]) -> impl Iterator<Item = usize> {
+    set.iter().enumerate().flat_map(|(index, &word)| in_word(index, word))
+}
+
+/// Equally wide sets, side by side in memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Matrix {
+    width: usize,
+    words: Vec<u64>,
+}
+
+impl Matrix {
+    pub fn new(sets: usize, bits: usize) -> Self {
+        let width = words_for(bits).max(1);
+        Self { width, words: vec![0; sets * width] }
+    }
+
+    /// Words in each set.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    #[inline]
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+}
+
+impl std::ops::Index<usize> for Matrix {
+    type Output = [u64];
+
+    #[inline]
+    fn index(&self, set: usize) -> &[u64] {
+        &self.words[set * self.width..][..self.width]
+    }
+}
+
+impl std::ops::IndexMut<usize> for Matrix {
+    #[inline]
+    fn index_mut(&mut self, set: usize) -> &mut [u64] {
+        &mut self.words[set * self.width..][..self.width]
+    }
+}

@@ -1,0 +1,113 @@
+//! Variables for choices and gates, with the clauses that define them.
+
+use crate::circuit::{ChoiceSet, Circuit, Gate, Wire};
+use crate::{ClauseSink, Cnf, Layout, Lit, bits};
+
+/// Above this many choices, "at most one" is a ladder instead of a clause for each pair.
+const MOST_PAIRWISE: usize = 32;
+
+/// A literal for each choice: one variable for a parameter with two, one-hot otherwise.
+pub fn choice_literals(layout: &Layout, sink: &mut impl ClauseSink) -> Vec<Lit> {
+    let mut lits = Vec::with_capacity(layout.choice_count());
+    for param in layout.params() {
+        let range = layout.range(param);
+        if range.len() == 2 {
+            let second = sink.fresh();
+            lits.extend([!second, second]);
+        } else {
+            lits.extend(range.clone().map(|_| sink.fresh()));
+            sink.clause(&lits[range.clone()]);
+            at_most_one(&lits[range], sink);
+        }
+    }
+    lits
+}
+
+fn at_most_one(lits: &[Lit], sink: &mut impl ClauseSink) {
+    if lits.len() <= MOST_PAIRWISE {
+        for (position, &first) in lits.iter().enumerate() {
+            lits[position + 1..].iter().for_each(|&second| sink.clause(&[!first, !second]));
+        }
+        return;
+    }
+    let mut earlier = lits[0];
+    for &lit in &lits[1..] {
+        let so_far = sink.fresh();
+        sink.clause(&[!earlier, !lit]);
+        sink.clause(&[!earlier, so_far]);
+        sink.clause(&[!lit, so_far]);
+        earlier = so_far;
+    }
+}
+
+/// The literals of the gates that have been defined.
+pub struct GateLiterals(Vec<Option<Lit>>);
+
+impl GateLiterals {
+    /// Defines the gates of `roots`, and all that feed them.
+    pub fn define(
+        circuit: &Circuit,
+        roots: impl Iterator<Item = Wire>,
+        choices: &[Lit],
+        cnf: &mut Cnf,
+    ) -> Self {
+        let gates = circuit.gates();
+        let mut needed = vec![false; gates.len()];
+        roots.for_each(|root| needed[root.gate()] = true);
+        for (index, gate) in gates.iter().enumerate().rev() {
+            if let (true, Gate::All(parts)) = (needed[index], gate) {
+                parts.iter().for_each(|part| needed[part.gate()] = true);
+            }
+        }
+
+        let mut defined = Self(Vec::with_capacity(gates.len()));
+        for (gate, needed) in gates.iter().zip(needed) {
+            let lit = needed.then(|| match gate {
+                Gate::In(param, set) => {
+                    membership(&choices[circuit.layout.range(*param)], set, cnf)
+                }
+                Gate::All(parts) => conjunction(parts.iter().map(|&part| defined.of(part)), cnf),
+            });
+            defined.0.push(lit);
+        }
+        defined
+    }
+
+    pub fn of(&self, wire: Wire) -> Lit {
+        let lit = self.0[wire.gate()].expect("every root and its inputs are defined");
+        if wire.is_negated() { !lit } else { lit }
+    }
+}
+
+fn conjunction(parts: impl Iterator<Item = Lit>, sink: &mut impl ClauseSink) -> Lit {
+    let gate = sink.fresh();
+    let mut unless_one_fails = vec![gate];
+    for part in parts {
+        sink.clause(&[!gate, part]);
+        unless_one_fails.push(!part);
+    }
+    sink.clause(&unless_one_fails);
+    gate
+}
+
+/// Defined from inside and from outside the set, so that propagation runs in every direction.
+fn membership(choices: &[Lit], set: &ChoiceSet, sink: &mut impl ClauseSink) -> Lit {
+    let side = |inside: bool| -> Vec<Lit> {
+        let positions = (0..choices.len()).filter(|&at| bits::contains(set, at) == inside);
+        positions.map(|at| choices[at]).collect()
+    };
+    let (inside, outside) = (side(true), side(false));
+    match (&inside[..], &outside[..]) {
+        ([only], _) => *only,
+        (_, [only]) => !*only,
+        _ => {
+            let gate = sink.fresh();
+            for (mut members, lit) in [(inside, gate), (outside, !gate)] {
+                members.iter().for_each(|&member| sink.clause(&[!member, lit]));
+                members.push(!lit);
+                sink.clause(&members);
+            }
+            gate
+        }
+    }
+}

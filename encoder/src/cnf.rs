@@ -1,0 +1,90 @@
+//! Literals and clauses.
+
+use crate::ConstraintId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Lit(u32);
+
+impl Lit {
+    #[inline]
+    pub fn new(variable: usize, positive: bool) -> Self {
+        Self((variable as u32) << 1 | u32::from(!positive))
+    }
+
+    #[inline]
+    pub fn variable(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    #[inline]
+    pub fn is_positive(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    /// For tables with one entry for each literal.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The same literal in a copy of the formula that starts at variable `offset`.
+    pub fn shifted(self, offset: usize) -> Self {
+        Self::new(self.variable() + offset, self.is_positive())
+    }
+}
+
+impl std::ops::Not for Lit {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// Anything that takes clauses: a stored formula or a solver.
+pub trait ClauseSink {
+    /// The positive literal of a new variable. Variables are numbered in order, from 0.
+    fn fresh(&mut self) -> Lit;
+    fn clause(&mut self, lits: &[Lit]);
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cnf {
+    variables: usize,
+    lits: Vec<Lit>,
+    /// Where each clause ends in `lits`, and the constraint behind it. Definitions have none.
+    clauses: Vec<(usize, Option<ConstraintId>)>,
+}
+
+impl Cnf {
+    pub fn variable_count(&self) -> usize {
+        self.variables
+    }
+
+    pub fn literal_count(&self) -> usize {
+        self.lits.len()
+    }
+
+    pub fn clauses(&self) -> impl Iterator<Item = (&[Lit], Option<ConstraintId>)> {
+        self.clauses.iter().scan(0, |start, &(end, constraint)| {
+            Some((&self.lits[std::mem::replace(start, end)..end], constraint))
+        })
+    }
+
+    pub(crate) fn push(&mut self, lits: &[Lit], constraint: Option<ConstraintId>) {
+        self.lits.extend_from_slice(lits);
+        self.clauses.push((self.lits.len(), constraint));
+    }
+}
+
+impl ClauseSink for Cnf {
+    fn fresh(&mut self) -> Lit {
+        self.variables += 1;
+        Lit::new(self.variables - 1, true)
+    }
+
+    fn clause(&mut self, lits: &[Lit]) {
+        self.push(lits, None);
+    }
+}

@@ -1,0 +1,111 @@
+//! Multiplying a wire out into a disjunction of cubes, where that stays small.
+
+use smallvec::SmallVec;
+
+use crate::bits;
+use crate::circuit::{Circuit, Gate, Wire};
+
+const MOST_CUBES: usize = 600;
+const MOST_STEPS: usize = 2_000_000;
+const MOST_DEPTH: usize = 40;
+/// Steps that one call is charged, whatever it finds.
+const CALL_STEPS: usize = 100;
+
+/// A conjunction of inputs, at most one for each parameter, in parameter order.
+pub type Cube = SmallVec<[Wire; 4]>;
+
+/// `None` when the cubes would be too many. `steps` counts the work of one constraint.
+pub fn expand(circuit: &mut Circuit, wire: Wire, steps: &mut usize) -> Option<Vec<Cube>> {
+    Expansion { circuit, steps }.cubes(wire, 0)
+}
+
+struct Expansion<'a, 'l> {
+    circuit: &'a mut Circuit<'l>,
+    steps: &'a mut usize,
+}
+
+impl Expansion<'_, '_> {
+    fn cubes(&mut self, wire: Wire, depth: usize) -> Option<Vec<Cube>> {
+        let Gate::All(parts) = self.circuit.gate(wire) else {
+            return Some(vec![Cube::from_slice(&[wire])]);
+        };
+        let is_input = |part: &Wire| matches!(self.circuit.gate(*part), Gate::In(..));
+        let (mut inputs, gates): (Cube, Cube) = parts.iter().copied().partition(is_input);
+        inputs.sort_unstable_by_key(|&input| self.circuit.set(input).0);
+        if !wire.is_negated() && gates.is_empty() {
+            return Some(vec![inputs]);
+        }
+        *self.steps += CALL_STEPS;
+        if depth > MOST_DEPTH || *self.steps > MOST_STEPS {
+            return None;
+        }
+
+        let mut result = Vec::new();
+        if wire.is_negated() {
+            for part in inputs.into_iter().chain(gates) {
+                let alternative = self.circuit.not(part);
+                for cube in self.cubes(alternative, depth + 1)? {
+                    self.absorb(&mut result, cube)?;
+                }
+            }
+        } else {
+            result.push(inputs);
+            for part in gates {
+                let factor = self.cubes(part, depth + 1)?;
+                result = self.product(&result, &factor)?;
+            }
+        }
+        Some(result)
+    }
+
+    fn product(&mut self, left: &[Cube], right: &[Cube]) -> Option<Vec<Cube>> {
+        let mut result = Vec::new();
+        for a in left {
+            for b in right {
+                *self.steps += a.len() + b.len();
+                if let Some(cube) = self.conjunction(a, b) {
+                    self.absorb(&mut result, cube)?;
+                }
+            }
+        }
+        Some(result)
+    }
+
+    fn conjunction(&mut self, left: &Cube, right: &Cube) -> Option<Cube> {
+        let mut cube = left.clone();
+        for &input in right {
+            let param = self.circuit.set(input).0;
+            match cube.binary_search_by_key(&param, |&other| self.circuit.set(other).0) {
+                Ok(position) if cube[position] == input => {}
+                Ok(position) => {
+                    cube[position] = self.circuit.all([cube[position], input]);
+                    if cube[position] == Wire::FALSE {
+                        return None;
+                    }
+                }
+                Err(position) => cube.insert(position, input),
+            }
+        }
+        Some(cube)
+    }
+
+    /// Adds a cube to a disjunction in which no cube lies within another.
+    fn absorb(&mut self, cubes: &mut Vec<Cube>, cube: Cube) -> Option<()> {
+        *self.steps += cubes.len();
+        if !cubes.iter().any(|other| self.lies_within(&cube, other)) {
+            cubes.retain(|other| !self.lies_within(other, &cube));
+            cubes.push(cube);
+        }
+        (cubes.len() <= MOST_CUBES && *self.steps <= MOST_STEPS).then_some(())
+    }
+
+    fn lies_within(&self, narrow: &Cube, wide: &Cube) -> bool {
+        let mut rest = narrow.iter().map(|&input| self.circuit.set(input));
+        wide.len() <= narrow.len()
+            && wide.iter().map(|&input| self.circuit.set(input)).all(|(param, set)| {
+                let counterpart = rest.find(|(other, _)| *other >= param);
+                counterpart
+                    .is_some_and(|(other, part)| other == param && bits::is_subset(part, set))
+            })
+    }
+}

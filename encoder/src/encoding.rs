@@ -1,0 +1,193 @@
+//! A model in the forms that the solvers and the search need.
+
+use std::sync::Arc;
+
+use tcsat_model::{Cause, Expr, Model, ModelError, ParamId, index_type};
+use thiserror::Error;
+
+use crate::circuit::{Circuit, Wire};
+use crate::clauses::{GateLiterals, choice_literals};
+use crate::cubes::{self, Cube};
+use crate::lower::{COMBINATION_LIMIT, Lowering, Refusal};
+use crate::{Choice, Cnf, Layout, Lit, Nogoods};
+
+index_type! {
+    /// A position in [`Model::constraints`]. A rule's constraint has the rule's own position.
+    ConstraintId(u32)
+}
+
+#[derive(Clone, Debug, Error)]
+pub enum EncodeError {
+    #[error(transparent)]
+    Model(#[from] ModelError),
+    #[error(
+        "arithmetic and comparisons combine at least {count} pairs of values, \
+         and the limit is {COMBINATION_LIMIT}"
+    )]
+    TooManyCombinations { cause: Option<Cause>, count: usize },
+    #[error("arithmetic gives a number of more than 36 digits")]
+    Overflow { cause: Option<Cause> },
+}
+
+impl EncodeError {
+    /// The constraint that could not be encoded, unless it was another statement.
+    pub fn cause(&self) -> Option<Cause> {
+        match self {
+            Self::Model(error) => error.rule().map(Cause::Rule),
+            Self::TooManyCombinations { cause, .. } | Self::Overflow { cause } => *cause,
+        }
+    }
+
+    fn new(refusal: Refusal, cause: Option<Cause>) -> Self {
+        match refusal {
+            Refusal::Combinations(count) => Self::TooManyCombinations { cause, count },
+            Refusal::Overflow => Self::Overflow { cause },
+        }
+    }
+}
+
+/// A constraint too large for nogoods. The search evaluates it instead.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub expr: Expr,
+    pub scope: Vec<ParamId>,
+    pub size: usize,
+}
+
+#[derive(Debug)]
+pub struct Encoding {
+    pub model: Arc<Model>,
+    pub layout: Layout,
+    pub cnf: Cnf,
+    /// Together, nogoods and formulas say what the CNF says.
+    pub nogoods: Nogoods,
+    pub formulas: Vec<Formula>,
+    causes: Vec<Cause>,
+    choice_lits: Vec<Lit>,
+    statement_lits: Vec<Lit>,
+    /// The first parameter of each one's component; `None` where no constraint reads it.
+    components: Vec<Option<ParamId>>,
+}
+
+impl Encoding {
+    /// Encodes the model, with a literal for the truth of each of `statements`.
+    pub fn new(model: Arc<Model>, statements: &[Expr]) -> Result<Self, EncodeError> {
+        model.validate()?;
+        let layout = Layout::new(&model);
+        let constraints = model.constraints();
+        let mut lowering = Lowering::new(&model, Circuit::new(&layout));
+
+        // Each constraint forbids some cubes of inputs and, if it is large, some whole gates.
+        let mut forbidden_cubes: Vec<(ConstraintId, Cube)> = Vec::new();
+        let mut forbidden_gates: Vec<(ConstraintId, Cube)> = Vec::new();
+        let mut formulas = Vec::new();
+        for (index, constraint) in constraints.iter().enumerate() {
+            let id = ConstraintId::new(index);
+            let refused = |refusal| EncodeError::new(refusal, Some(constraint.cause));
+            let broken = lowering.statement(&constraint.expr).map_err(refused)?.no;
+            let (gates_before, mut steps) = (forbidden_gates.len(), 0);
+            for way in lowering.circuit.alternatives(broken) {
+                match cubes::expand(&mut lowering.circuit, way, &mut steps) {
+                    Some(cubes) => forbidden_cubes.extend(cubes.into_iter().map(|cube| (id, cube))),
+                    None => forbidden_gates.push((id, Cube::from_slice(&[way]))),
+                }
+            }
+            if forbidden_gates.len() > gates_before {
+                let expr = constraint.expr.as_ref();
+                let size = expr.size_and_depth().0;
+                formulas.push(Formula { expr: expr.clone(), scope: expr.scope(), size });
+            }
+        }
+        let statement_wires: Vec<Wire> = statements
+            .iter()
+            .map(|statement| lowering.statement(statement).map(|truth| truth.yes))
+            .collect::<Result<_, _>>()
+            .map_err(|refusal| EncodeError::new(refusal, None))?;
+
+        let circuit = &lowering.circuit;
+        let mut cnf = Cnf::default();
+        let choice_lits = choice_literals(&layout, &mut cnf);
+        let forbidden = || forbidden_cubes.iter().chain(&forbidden_gates);
+        let roots = forbidden().flat_map(|(_, cube)| cube).chain(&statement_wires).copied();
+        let gates = GateLiterals::define(circuit, roots, &choice_lits, &mut cnf);
+        for (id, cube) in forbidden() {
+            let clause: Vec<Lit> = cube.iter().map(|&wire| !gates.of(wire)).collect();
+            cnf.push(&clause, Some(*id));
+        }
+
+        let cube_scope = |(_, cube): &(_, Cube)| cube.iter().map(|&i| circuit.set(i).0).collect();
+        let scopes = forbidden_cubes.iter().map(cube_scope);
+        let scopes = scopes.chain(formulas.iter().map(|formula| formula.scope.clone()));
+        Ok(Self {
+            components: components(layout.param_count(), scopes),
+            nogoods: Nogoods::new(circuit, forbidden_cubes.iter().map(|(_, cube)| &cube[..])),
+            causes: constraints.iter().map(|constraint| constraint.cause).collect(),
+            statement_lits: statement_wires.iter().map(|&wire| gates.of(wire)).collect(),
+            model: Arc::clone(&model),
+            layout,
+            cnf,
+            formulas,
+            choice_lits,
+        })
+    }
+
+    #[inline]
+    pub fn lit(&self, choice: Choice) -> Lit {
+        self.choice_lits[choice.index()]
+    }
+
+    /// True exactly where the statement at this position is true.
+    pub fn statement_lit(&self, statement: usize) -> Lit {
+        self.statement_lits[statement]
+    }
+
+    pub fn cause(&self, constraint: ConstraintId) -> Cause {
+        self.causes[constraint.index()]
+    }
+
+    pub fn constraint_ids(&self) -> impl Iterator<Item = ConstraintId> + use<> {
+        (0..self.causes.len()).map(ConstraintId::new)
+    }
+
+    /// Parameters in different components take their values independently.
+    #[inline]
+    pub fn component(&self, param: ParamId) -> Option<ParamId> {
+        self.components[param.index()]
+    }
+
+    #[inline]
+    pub fn is_constrained(&self, choice: Choice) -> bool {
+        self.component(self.layout.param(choice)).is_some()
+    }
+
+    pub fn is_invalid(&self, choice: Choice) -> bool {
+        let param = self.layout.param(choice);
+        self.layout.value(choice).is_some_and(|value| self.model.value(param, value).invalid)
+    }
+
+    /// The row that an assignment of the CNF's variables stands for.
+    pub fn decode(&self, is_true: impl Fn(Lit) -> bool) -> Vec<Choice> {
+        let chosen = |param| self.layout.choices(param).find(|&choice| is_true(self.lit(choice)));
+        self.layout.params().map(|param| chosen(param).expect("one choice is true")).collect()
+    }
+}
+
+fn components(params: usize, scopes: impl Iterator<Item = Vec<ParamId>>) -> Vec<Option<ParamId>> {
+    fn root(parents: &mut [usize], mut member: usize) -> usize {
+        while parents[member] != member {
+            parents[member] = parents[parents[member]];
+            member = parents[member];
+        }
+        member
+    }
+    let mut parents: Vec<usize> = (0..params).collect();
+    let mut constrained = vec![false; params];
+    for scope in scopes {
+        for param in &scope {
+            constrained[param.index()] = true;
+            let (a, b) = (root(&mut parents, scope[0].index()), root(&mut parents, param.index()));
+            parents[a.max(b)] = a.min(b);
+        }
+    }
+    (0..params).map(|p| constrained[p].then(|| ParamId::new(root(&mut parents, p)))).collect()
+}

@@ -1,0 +1,120 @@
+//! One numbering for the values of all parameters.
+
+use std::ops::Range;
+
+use tcsat_model::{Cells, Model, ParamId, Test, ValueId, index_type};
+
+index_type! {
+    /// One parameter taking one value. A skippable parameter has one more choice, its last,
+    /// which stands for being skipped.
+    Choice(u32)
+}
+
+/// One choice for each parameter.
+pub type Row = Vec<Choice>;
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    starts: Vec<usize>,
+    owners: Vec<ParamId>,
+    skippable: Vec<bool>,
+}
+
+impl Layout {
+    pub fn new(model: &Model) -> Self {
+        let skippable: Vec<bool> = model.skip_rules().iter().map(|r| !r.is_empty()).collect();
+        let (mut starts, mut owners) = (vec![0], Vec::new());
+        for param in model.param_ids() {
+            let size = model.parameter(param).values.len() + usize::from(skippable[param.index()]);
+            owners.extend(std::iter::repeat_n(param, size));
+            starts.push(owners.len());
+        }
+        Self { starts, owners, skippable }
+    }
+
+    #[inline]
+    pub fn param_count(&self) -> usize {
+        self.skippable.len()
+    }
+
+    #[inline]
+    pub fn choice_count(&self) -> usize {
+        self.owners.len()
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = ParamId> + use<> {
+        (0..self.param_count()).map(ParamId::new)
+    }
+
+    pub fn all_choices(&self) -> impl Iterator<Item = Choice> + use<> {
+        (0..self.choice_count()).map(Choice::new)
+    }
+
+    /// The indices of a parameter's choices.
+    #[inline]
+    pub fn range(&self, param: ParamId) -> Range<usize> {
+        self.starts[param.index()]..self.starts[param.index() + 1]
+    }
+
+    #[inline]
+    pub fn choices(
+        &self,
+        param: ParamId,
+    ) -> impl DoubleEndedIterator<Item = Choice> + Clone + use<> {
+        self.range(param).map(Choice::new)
+    }
+
+    #[inline]
+    pub fn param(&self, choice: Choice) -> ParamId {
+        self.owners[choice.index()]
+    }
+
+    pub fn choice(&self, param: ParamId, value: ValueId) -> Choice {
+        Choice::new(self.starts[param.index()] + value.index())
+    }
+
+    pub fn skip(&self, param: ParamId) -> Option<Choice> {
+        self.skippable[param.index()].then(|| Choice::new(self.range(param).end - 1))
+    }
+
+    /// `None` for a skip.
+    #[inline]
+    pub fn value(&self, choice: Choice) -> Option<ValueId> {
+        let param = self.param(choice);
+        let value = ValueId::new(choice.index() - self.starts[param.index()]);
+        (self.skip(param) != Some(choice)).then_some(value)
+    }
+
+    /// `None` when the test leaves a parameter empty that cannot be skipped.
+    pub fn row(&self, test: &Test) -> Option<Row> {
+        let choice = |param| match test.cell(param) {
+            Some(value) => Some(self.choice(param, value)),
+            None => self.skip(param),
+        };
+        self.params().map(choice).collect()
+    }
+
+    pub fn test(&self, row: &[Choice]) -> Test {
+        Test::new(row.iter().map(|&choice| self.value(choice)).collect())
+    }
+
+    /// The parameters and values of a tuple, without its skips.
+    pub fn values(&self, tuple: &[Choice]) -> Vec<(ParamId, ValueId)> {
+        tuple.iter().filter_map(|&choice| Some((self.param(choice), self.value(choice)?))).collect()
+    }
+
+    #[inline]
+    pub fn row_holds(&self, row: &[Choice], tuple: &[Choice]) -> bool {
+        tuple.iter().all(|&choice| row[self.param(choice).index()] == choice)
+    }
+}
+
+/// Lets the model evaluate its statements on a row.
+pub struct RowCells<'a>(pub &'a Layout, pub &'a [Choice]);
+
+impl Cells for RowCells<'_> {
+    #[inline]
+    fn cell(&self, param: ParamId) -> Option<ValueId> {
+        self.0.value(self.1[param.index()])
+    }
+}

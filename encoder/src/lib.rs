@@ -1,0 +1,21 @@
+//! Model → CNF, remembering which rule made each clause.
+//!
+//! Statements are lowered to a two-valued circuit over sets of values. A small rule is then
+//! multiplied out into [nogoods](Nogoods), on which the search repairs tests; the rest become
+//! Tseitin gates. Every helper variable is defined in both directions, so unit propagation
+//! decides the formula once each parameter has a value.
+
+pub mod bits;
+mod circuit;
+mod clauses;
+mod cnf;
+mod cubes;
+mod encoding;
+mod layout;
+mod lower;
+mod nogoods;
+
+pub use cnf::{ClauseSink, Cnf, Lit};
+pub use encoding::{ConstraintId, EncodeError, Encoding, Formula};
+pub use layout::{Choice, Layout, Row, RowCells};
+pub use nogoods::{Condition, Nogoods};

@@ -1,0 +1,217 @@
+//! Three-valued statements → two wires each: where it is true, and where it is false.
+//!
+//! A term becomes the list of values that it can take, each with the wire for taking it. Equal
+//! partial results share one entry, so a sum never lists the product of its parameters' domains.
+
+use rustc_hash::FxHashMap;
+use tcsat_model::{Arithmetic, ArithmeticError, Comparison, Expr, Model, ParamId, Scalar, Term};
+
+use crate::circuit::{Circuit, Wire};
+
+/// Pairs of operand values that the arithmetic and comparisons of one model may combine.
+pub const COMBINATION_LIMIT: usize = 2_000_000;
+
+#[derive(Debug)]
+pub enum Refusal {
+    Combinations(usize),
+    Overflow,
+}
+
+#[derive(Clone, Copy)]
+pub struct Truth {
+    pub yes: Wire,
+    pub no: Wire,
+}
+
+/// `None` is an undefined result, such as that of dividing by zero.
+type Outcomes<'m> = Vec<(Option<Scalar<'m>>, Wire)>;
+
+pub struct Lowering<'m, 'l> {
+    model: &'m Model,
+    pub circuit: Circuit<'l>,
+    combinations: usize,
+}
+
+impl<'m, 'l> Lowering<'m, 'l> {
+    pub fn new(model: &'m Model, circuit: Circuit<'l>) -> Self {
+        Self { model, circuit, combinations: 0 }
+    }
+
+    pub fn statement(&mut self, expr: &'m Expr) -> Result<Truth, Refusal> {
+        Ok(match expr {
+            Expr::Is(param, values) => {
+                let yes = self.circuit.one_of(*param, values.iter().map(|value| value.index()));
+                let skipped = self.skipped(*param);
+                let not_false = self.circuit.any([yes, skipped]);
+                Truth { yes, no: self.circuit.not(not_false) }
+            }
+            Expr::Skipped(param) => {
+                let skipped = self.skipped(*param);
+                self.two_valued(skipped)
+            }
+            Expr::Compare(left, comparison, right) => self.comparison(left, *comparison, right)?,
+            Expr::Not(inner) => {
+                let Truth { yes, no } = self.statement(inner)?;
+                Truth { yes: no, no: yes }
+            }
+            Expr::Holds(inner) => {
+                let inner = self.statement(inner)?;
+                self.two_valued(inner.yes)
+            }
+            Expr::All(parts) => {
+                let (yes, no) = self.statements(parts)?;
+                Truth { yes: self.circuit.all(yes), no: self.circuit.any(no) }
+            }
+            Expr::Any(parts) => {
+                let (yes, no) = self.statements(parts)?;
+                Truth { yes: self.circuit.any(yes), no: self.circuit.all(no) }
+            }
+            Expr::Implies(condition, consequence) => {
+                let (a, b) = (self.statement(condition)?, self.statement(consequence)?);
+                Truth { yes: self.circuit.any([a.no, b.yes]), no: self.circuit.all([a.yes, b.no]) }
+            }
+            Expr::Iff(left, right) => {
+                let (a, b) = (self.statement(left)?, self.statement(right)?);
+                let alike = [[a.yes, b.yes], [a.no, b.no]].map(|both| self.circuit.all(both));
+                let unlike = [[a.yes, b.no], [a.no, b.yes]].map(|both| self.circuit.all(both));
+                Truth { yes: self.circuit.any(alike), no: self.circuit.any(unlike) }
+            }
+        })
+    }
+
+    fn statements(&mut self, parts: &'m [Expr]) -> Result<(Vec<Wire>, Vec<Wire>), Refusal> {
+        parts.iter().map(|part| self.statement(part).map(|truth| (truth.yes, truth.no))).collect()
+    }
+
+    fn two_valued(&mut self, yes: Wire) -> Truth {
+        Truth { yes, no: self.circuit.not(yes) }
+    }
+
+    fn skipped(&mut self, param: ParamId) -> Wire {
+        let position = self.model.parameter(param).values.len();
+        self.circuit.one_of(param, self.circuit.layout.skip(param).map(|_| position))
+    }
+
+    fn comparison(
+        &mut self,
+        left: &'m Term,
+        comparison: Comparison,
+        right: &'m Term,
+    ) -> Result<Truth, Refusal> {
+        // Counting can stop just past the number that the count is compared with.
+        let ceiling = |other: &Term| match other {
+            Term::Number(number) => number.as_integer().map(|n| n.saturating_add(1)),
+            _ => None,
+        };
+        let (lefts, rights) = (self.term(left, ceiling(right))?, self.term(right, ceiling(left))?);
+        let holds = |a: Option<Scalar>, b: Option<Scalar>| {
+            a.zip(b).is_some_and(|(a, b)| comparison.holds(a, b))
+        };
+        // Against a constant, the work is no more than the size of the model.
+        if lefts.len() > 1 && rights.len() > 1 {
+            self.spend(lefts.len(), rights.len())?;
+        }
+
+        let swapped = lefts.len() > rights.len();
+        let (outer, inner) = if swapped { (&rights, &lefts) } else { (&lefts, &rights) };
+        let [yes, no] = [true, false].map(|wanted| {
+            let mut cases = Vec::new();
+            for &(a, wire) in outer {
+                let fits = |b| wanted == if swapped { holds(b, a) } else { holds(a, b) };
+                let partners = inner.iter().filter(|(b, _)| fits(*b)).map(|(_, wire)| *wire);
+                let partners = self.circuit.any(partners);
+                cases.push(self.circuit.all([wire, partners]));
+            }
+            self.circuit.any(cases)
+        });
+        Ok(Truth { yes, no })
+    }
+
+    fn term(&mut self, term: &'m Term, ceiling: Option<i64>) -> Result<Outcomes<'m>, Refusal> {
+        let constant = |scalar| vec![(Some(scalar), Wire::TRUE)];
+        match term {
+            Term::Number(number) => Ok(constant(Scalar::Number(*number))),
+            Term::Text(text) => Ok(constant(Scalar::Text(text))),
+            Term::Param(param) => {
+                let values = self.model.parameter(*param).values.iter().enumerate();
+                let values = values.map(|(position, value)| {
+                    (Some(value.scalar()), self.circuit.one_of(*param, [position]))
+                });
+                Ok(values.collect())
+            }
+            Term::Count(parts) => self.count(parts, ceiling),
+            Term::Chain(first, rest) => {
+                let mut result = self.term(first, None)?;
+                for (operator, term) in rest {
+                    let operand = self.term(term, None)?;
+                    result = self.combine(&result, *operator, &operand)?;
+                }
+                Ok(result)
+            }
+        }
+    }
+
+    /// A sequential counter: `at_least[n]` is true once `n` of the parts so far are.
+    fn count(&mut self, parts: &'m [Expr], ceiling: Option<i64>) -> Result<Outcomes<'m>, Refusal> {
+        let top = ceiling.map_or(parts.len(), |n| n.clamp(0, parts.len() as i64) as usize);
+        self.spend(parts.len(), top)?;
+        let mut at_least = vec![Wire::FALSE; top + 2];
+        at_least[0] = Wire::TRUE;
+        for part in parts {
+            let holds = self.statement(part)?.yes;
+            for n in (1..=top).rev() {
+                let reached = self.circuit.all([at_least[n - 1], holds]);
+                at_least[n] = self.circuit.any([at_least[n], reached]);
+            }
+        }
+        let values = (0..=top).map(|n| {
+            let no_more = self.circuit.not(at_least[n + 1]);
+            (Some(Scalar::Number((n as i64).into())), self.circuit.all([at_least[n], no_more]))
+        });
+        Ok(values.collect())
+    }
+
+    fn combine(
+        &mut self,
+        left: &Outcomes<'m>,
+        operator: Arithmetic,
+        right: &Outcomes<'m>,
+    ) -> Result<Outcomes<'m>, Refusal> {
+        self.spend(left.len(), right.len())?;
+        // Results stay in order of first appearance, so the CNF does not depend on hashing.
+        let mut ways: Vec<(Option<Scalar>, Vec<Wire>)> = Vec::new();
+        let mut positions = FxHashMap::default();
+        for &(a, left_wire) in left {
+            for &(b, right_wire) in right {
+                let result = match (a, b) {
+                    (Some(Scalar::Number(a)), Some(Scalar::Number(b))) => {
+                        match a.apply(operator, b) {
+                            Ok(number) => Some(Scalar::Number(number)),
+                            Err(ArithmeticError::DivisionByZero) => None,
+                            Err(ArithmeticError::Overflow) => return Err(Refusal::Overflow),
+                        }
+                    }
+                    _ => None,
+                };
+                let both = self.circuit.all([left_wire, right_wire]);
+                if both != Wire::FALSE {
+                    let position = *positions.entry(result).or_insert_with(|| {
+                        ways.push((result, Vec::new()));
+                        ways.len() - 1
+                    });
+                    ways[position].1.push(both);
+                }
+            }
+        }
+        let values = ways.into_iter().map(|(result, ways)| (result, self.circuit.any(ways)));
+        Ok(values.collect())
+    }
+
+    fn spend(&mut self, left: usize, right: usize) -> Result<(), Refusal> {
+        self.combinations = self.combinations.saturating_add(left.saturating_mul(right));
+        if self.combinations > COMBINATION_LIMIT {
+            return Err(Refusal::Combinations(self.combinations));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! Evaluating a statement on a test, in three-valued logic: `None` is unknown, as NULL in SQL.
+
+use crate::{Expr, Model, Number, ParamId, Scalar, Term, Test, ValueId};
+
+/// Anything that gives each parameter a value, or `None` where it is skipped.
+pub trait Cells {
+    fn cell(&self, param: ParamId) -> Option<ValueId>;
+}
+
+impl Cells for Test {
+    fn cell(&self, param: ParamId) -> Option<ValueId> {
+        self.cells[param.index()]
+    }
+}
+
+enum Reading<'a> {
+    Known(Scalar<'a>),
+    /// The term reads a skipped parameter.
+    Unknown,
+    /// Division by zero or arithmetic on text, which make a comparison false.
+    Undefined,
+}
+
+impl Model {
+    pub fn evaluate(&self, expr: &Expr, test: &impl Cells) -> Option<bool> {
+        match expr {
+            Expr::Is(param, values) => test.cell(*param).map(|value| values.contains(&value)),
+            Expr::Skipped(param) => Some(test.cell(*param).is_none()),
+            Expr::Compare(left, comparison, right) => {
+                match (self.read(left, test), self.read(right, test)) {
+                    (Reading::Unknown, _) | (_, Reading::Unknown) => None,
+                    (Reading::Known(a), Reading::Known(b)) => Some(comparison.holds(a, b)),
+                    _ => Some(false),
+                }
+            }
+            Expr::Not(inner) => self.evaluate(inner, test).map(|truth| !truth),
+            Expr::Holds(inner) => Some(self.is_true(inner, test)),
+            Expr::All(parts) => settled_by(false, parts.iter().map(|p| self.evaluate(p, test))),
+            Expr::Any(parts) => settled_by(true, parts.iter().map(|p| self.evaluate(p, test))),
+            Expr::Implies(condition, consequence) => match self.evaluate(condition, test) {
+                Some(false) => Some(true),
+                Some(true) => self.evaluate(consequence, test),
+                None => self.evaluate(consequence, test).filter(|&truth| truth),
+            },
+            Expr::Iff(left, right) => {
+                Some(self.evaluate(left, test)? == self.evaluate(right, test)?)
+            }
+        }
+    }
+
+    pub fn is_true(&self, expr: &Expr, test: &impl Cells) -> bool {
+        self.evaluate(expr, test) == Some(true)
+    }
+
+    pub fn is_false(&self, expr: &Expr, test: &impl Cells) -> bool {
+        self.evaluate(expr, test) == Some(false)
+    }
+
+    fn read<'a>(&'a self, term: &'a Term, test: &impl Cells) -> Reading<'a> {
+        match term {
+            Term::Param(param) => test.cell(*param).map_or(Reading::Unknown, |value| {
+                Reading::Known(self.value(*param, value).scalar())
+            }),
+            Term::Number(number) => Reading::Known(Scalar::Number(*number)),
+            Term::Text(text) => Reading::Known(Scalar::Text(text)),
+            Term::Count(parts) => {
+                let count = parts.iter().filter(|part| self.is_true(part, test)).count();
+                Reading::Known(Scalar::Number(Number::from(count as i64)))
+            }
+            Term::Chain(first, rest) => {
+                rest.iter().fold(self.read(first, test), |left, (operator, right)| {
+                    match (left, self.read(right, test)) {
+                        (Reading::Unknown, _) | (_, Reading::Unknown) => Reading::Unknown,
+                        (Reading::Known(Scalar::Number(a)), Reading::Known(Scalar::Number(b))) => a
+                            .apply(*operator, b)
+                            .map_or(Reading::Undefined, |n| Reading::Known(Scalar::Number(n))),
+                        _ => Reading::Undefined,
+                    }
+                })
+            }
+        }
+    }
+}
+
+/// `and` is settled by one false part, `or` by one true part.
+fn settled_by(decisive: bool, parts: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let mut result = Some(!decisive);
+    for part in parts {
+        match part {
+            Some(truth) if truth == decisive => return part,
+            Some(_) => {}
+            None => result = None,
+        }
+    }
+    result
+}

@@ -1,0 +1,215 @@
+//! The one expression tree that every format is read into.
+
+use std::cmp::Ordering;
+
+use crate::{Number, ParamId, Scalar, ValueId};
+
+/// A statement about a test: true, false, or unknown where it reads a skipped parameter.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    /// The parameter has one of these values.
+    Is(ParamId, Vec<ValueId>),
+    /// Never unknown.
+    Skipped(ParamId),
+    Compare(Box<Term>, Comparison, Box<Term>),
+    Not(Box<Expr>),
+    /// The statement is true, as opposed to false or unknown. Never unknown itself.
+    Holds(Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    Implies(Box<Expr>, Box<Expr>),
+    Iff(Box<Expr>, Box<Expr>),
+}
+
+/// One side of a comparison.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Param(ParamId),
+    Number(Number),
+    Text(String),
+    /// How many of the statements are true.
+    Count(Vec<Expr>),
+    /// Arithmetic from left to right. Flat, so that a long sum is not a deep tree.
+    Chain(Box<Term>, Vec<(Arithmetic, Term)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    /// Division that truncates towards zero.
+    DivideWhole,
+    /// Takes the sign of the dividend.
+    Remainder,
+}
+
+impl Comparison {
+    /// A number and a text are unequal, and have no order.
+    pub fn holds(self, left: Scalar, right: Scalar) -> bool {
+        let order: Ordering = match (left, right) {
+            (Scalar::Number(left), Scalar::Number(right)) => left.cmp(&right),
+            (Scalar::Text(left), Scalar::Text(right)) => left.cmp(right),
+            _ => return self == Self::NotEqual,
+        };
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::LessOrEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterOrEqual => order.is_ge(),
+        }
+    }
+
+    pub fn needs_order(self) -> bool {
+        !matches!(self, Self::Equal | Self::NotEqual)
+    }
+}
+
+impl Arithmetic {
+    pub fn divides(self) -> bool {
+        matches!(self, Self::Divide | Self::DivideWhole | Self::Remainder)
+    }
+}
+
+impl std::ops::Not for Expr {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        match self {
+            Self::Not(inner) => *inner,
+            other => Self::Not(Box::new(other)),
+        }
+    }
+}
+
+impl Expr {
+    pub fn constant(truth: bool) -> Self {
+        if truth { Self::All(Vec::new()) } else { Self::Any(Vec::new()) }
+    }
+
+    pub fn is(param: ParamId, value: ValueId) -> Self {
+        Self::Is(param, vec![value])
+    }
+
+    pub fn compare(left: Term, comparison: Comparison, right: Term) -> Self {
+        Self::Compare(Box::new(left), comparison, Box::new(right))
+    }
+
+    pub fn holds(self) -> Self {
+        Self::Holds(Box::new(self))
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        let mut parts = if let Self::All(parts) = self { parts } else { vec![self] };
+        parts.push(other);
+        Self::All(parts)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        let mut parts = if let Self::Any(parts) = self { parts } else { vec![self] };
+        parts.push(other);
+        Self::Any(parts)
+    }
+
+    pub fn implies(self, other: Self) -> Self {
+        Self::Implies(Box::new(self), Box::new(other))
+    }
+
+    pub fn iff(self, other: Self) -> Self {
+        Self::Iff(Box::new(self), Box::new(other))
+    }
+
+    /// Calls `visit` with this statement and everything inside it, each with its depth.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>, usize)) {
+        let mut waiting = vec![(Node::Expr(self), 1)];
+        while let Some((node, depth)) = waiting.pop() {
+            visit(node, depth);
+            node.for_each_child(|child| waiting.push((child, depth + 1)));
+        }
+    }
+
+    /// The parameters that the statement reads, in model order.
+    pub fn scope(&self) -> Vec<ParamId> {
+        let mut scope = Vec::new();
+        self.walk(&mut |node, _| scope.extend(node.param()));
+        scope.sort_unstable();
+        scope.dedup();
+        scope
+    }
+
+    /// The number of nodes, each listed value included, and the depth of the deepest.
+    pub fn size_and_depth(&self) -> (usize, usize) {
+        let (mut size, mut deepest) = (0, 0);
+        self.walk(&mut |node, depth| {
+            size +=
+                if let Node::Expr(Self::Is(_, values)) = node { values.len().max(1) } else { 1 };
+            deepest = deepest.max(depth);
+        });
+        (size, deepest)
+    }
+}
+
+impl Term {
+    pub fn then(self, operator: Arithmetic, right: Self) -> Self {
+        match self {
+            Self::Chain(first, mut rest) => {
+                rest.push((operator, right));
+                Self::Chain(first, rest)
+            }
+            first => Self::Chain(Box::new(first), vec![(operator, right)]),
+        }
+    }
+}
+
+/// A statement or a term, met while walking a tree.
+#[derive(Clone, Copy)]
+pub enum Node<'a> {
+    Expr(&'a Expr),
+    Term(&'a Term),
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn param(self) -> Option<ParamId> {
+        match self {
+            Self::Expr(Expr::Is(param, _) | Expr::Skipped(param))
+            | Self::Term(Term::Param(param)) => Some(*param),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn for_each_child(self, mut visit: impl FnMut(Self)) {
+        match self {
+            Self::Expr(Expr::Is(..) | Expr::Skipped(_))
+            | Self::Term(Term::Param(_) | Term::Number(_) | Term::Text(_)) => {}
+            Self::Expr(Expr::Not(inner) | Expr::Holds(inner)) => visit(Self::Expr(inner)),
+            Self::Expr(Expr::All(parts) | Expr::Any(parts)) | Self::Term(Term::Count(parts)) => {
+                parts.iter().map(Self::Expr).for_each(visit);
+            }
+            Self::Expr(Expr::Implies(left, right) | Expr::Iff(left, right)) => {
+                visit(Self::Expr(left));
+                visit(Self::Expr(right));
+            }
+            Self::Expr(Expr::Compare(left, _, right)) => {
+                visit(Self::Term(left));
+                visit(Self::Term(right));
+            }
+            Self::Term(Term::Chain(first, rest)) => {
+                visit(Self::Term(first));
+                rest.iter().for_each(|(_, term)| visit(Self::Term(term)));
+            }
+        }
+    }
+}

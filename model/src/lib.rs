@@ -1,0 +1,50 @@
+//! Parameters, the rules between them, and tests. No input, output or solver.
+
+mod constraint;
+mod cover;
+mod eval;
+mod expansion;
+mod expr;
+pub mod limits;
+mod model;
+mod number;
+mod parameter;
+mod rule;
+mod sentence;
+mod test;
+mod validate;
+
+pub use constraint::{Cause, Constraint};
+pub use cover::{Combination, Cover, Forced, Group};
+pub use eval::Cells;
+pub use expansion::{Expansion, Rotation};
+pub use expr::{Arithmetic, Comparison, Expr, Node, Term};
+pub use model::Model;
+pub use number::{ArithmeticError, Number};
+pub use parameter::{ParamId, Parameter, Scalar, Value, ValueId};
+pub use rule::{Assignment, Origin, Output, Rule, RuleId, RuleKind};
+pub use test::{Entry, Test, WrittenTest};
+pub use validate::ModelError;
+
+/// Declares an index type that cannot be mixed up with another.
+#[macro_export]
+macro_rules! index_type {
+    ($(#[$doc:meta])* $name:ident($repr:ty)) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name($repr);
+
+        impl $name {
+            #[inline]
+            pub const fn new(index: usize) -> Self {
+                debug_assert!(index <= <$repr>::MAX as usize);
+                Self(index as $repr)
+            }
+
+            #[inline]
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}

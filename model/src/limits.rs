@@ -1,0 +1,9 @@
+//! Sizes past which a model is refused. `docs/limits.md` lists them for users.
+
+pub const PARAMETERS: usize = 50_000;
+pub const VALUES_PER_PARAMETER: usize = 10_000;
+pub const VALUES: usize = 200_000;
+/// Levels of brackets and operators in one statement. Keeps recursion within a small stack.
+pub const NESTING: usize = 200;
+/// Tests, numbers and operators in all statements, with aliases and structures written out.
+pub const EXPRESSION_NODES: usize = 4_000_000;

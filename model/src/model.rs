@@ -1,0 +1,76 @@
+//! The one model that every format becomes.
+
+use crate::{Assignment, Cells, Cover, Output, ParamId, Parameter, Rule, RuleId, Value, ValueId};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Model {
+    pub parameters: Vec<Parameter>,
+    pub rules: Vec<Rule>,
+    pub outputs: Vec<Output>,
+    pub assignments: Vec<Assignment>,
+    pub cover: Cover,
+}
+
+impl Model {
+    pub fn parameter(&self, id: ParamId) -> &Parameter {
+        &self.parameters[id.index()]
+    }
+
+    pub fn value(&self, param: ParamId, value: ValueId) -> &Value {
+        self.parameter(param).value(value)
+    }
+
+    pub fn rule(&self, id: RuleId) -> &Rule {
+        &self.rules[id.index()]
+    }
+
+    pub fn param_ids(&self) -> impl Iterator<Item = ParamId> + use<> {
+        (0..self.parameters.len()).map(ParamId::new)
+    }
+
+    pub fn rule_ids(&self) -> impl DoubleEndedIterator<Item = RuleId> + use<> {
+        (0..self.rules.len()).map(RuleId::new)
+    }
+
+    /// Every value of every parameter, in order.
+    pub fn values(&self) -> impl Iterator<Item = (ParamId, ValueId, &Value)> {
+        self.param_ids().flat_map(move |param| {
+            self.parameter(param).value_ids().map(move |id| (param, id, self.value(param, id)))
+        })
+    }
+
+    /// For each parameter, the rules that can skip it.
+    pub fn skip_rules(&self) -> Vec<Vec<RuleId>> {
+        let mut skip_rules = vec![Vec::new(); self.parameters.len()];
+        for id in self.rule_ids() {
+            for param in self.rule(id).skips() {
+                skip_rules[param.index()].push(id);
+            }
+        }
+        skip_rules
+    }
+
+    /// The model's own strength, or else pairs where there are two parameters to pair.
+    pub fn default_strength(&self) -> usize {
+        self.cover.strength.unwrap_or(self.parameters.len().min(2))
+    }
+
+    /// The parameter that holds an invalid value in this test.
+    pub fn invalid_parameter(&self, test: &impl Cells) -> Option<ParamId> {
+        let is_invalid = |&param: &ParamId| {
+            test.cell(param).is_some_and(|value| self.value(param, value).invalid)
+        };
+        self.param_ids().find(is_invalid)
+    }
+
+    /// The value of each output: that of the last matching assignment, or else the default.
+    pub fn expected_outputs(&self, test: &impl Cells) -> Vec<&str> {
+        let mut values: Vec<&str> = self.outputs.iter().map(|o| o.default.as_str()).collect();
+        for assignment in self.assignments.iter().filter(|a| self.is_true(&a.condition, test)) {
+            for (output, value) in &assignment.values {
+                values[*output] = value;
+            }
+        }
+        values
+    }
+}

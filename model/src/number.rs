@@ -1,0 +1,132 @@
+//! Exact numbers: fractions, so that `0.1 + 0.2 = 0.3` and `1 / 3 * 3 = 1` both hold.
+
+use std::fmt;
+
+use num_rational::Ratio;
+use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Zero};
+
+use crate::Arithmetic;
+
+/// Leaves room below `i128::MAX`, so that negation and `gcd` cannot overflow.
+const MAGNITUDE: u128 = 10u128.pow(36);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Number(Ratio<i128>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArithmeticError {
+    DivisionByZero,
+    Overflow,
+}
+
+impl Number {
+    /// Reads a plain decimal such as `-12`, `010` or `0.30`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        if unsigned.is_empty() || unsigned.ends_with('.') {
+            return None;
+        }
+        let mut digits: i128 = 0;
+        for character in whole.chars().chain(fraction.chars()) {
+            digits = digits.checked_mul(10)?.checked_add(character.to_digit(10)?.into())?;
+        }
+        let scale = 10i128.checked_pow(fraction.len().try_into().ok()?)?;
+        let sign = if text.starts_with('-') { -1 } else { 1 };
+        Self::bounded(Ratio::new(sign * digits, scale))
+    }
+
+    fn bounded(ratio: Ratio<i128>) -> Option<Self> {
+        let fits = |part: &i128| part.unsigned_abs() <= MAGNITUDE;
+        (fits(ratio.numer()) && fits(ratio.denom())).then_some(Self(ratio))
+    }
+
+    pub fn as_integer(self) -> Option<i64> {
+        self.0.is_integer().then(|| i64::try_from(*self.0.numer()).ok()).flatten()
+    }
+
+    pub fn apply(self, operator: Arithmetic, other: Self) -> Result<Self, ArithmeticError> {
+        let (left, right) = (self.0, other.0);
+        if operator.divides() && right.is_zero() {
+            return Err(ArithmeticError::DivisionByZero);
+        }
+        // Whole numbers are the usual case, and need no common denominator.
+        let integers = self.as_integer().zip(other.as_integer());
+        let integers = integers.map(|(left, right)| (i128::from(left), i128::from(right)));
+        let quotient = || left.checked_div(&right).filter(|&q| Self::bounded(q).is_some());
+        let result = match (operator, integers) {
+            (Arithmetic::Add, Some((a, b))) => Some((a + b).into()),
+            (Arithmetic::Subtract, Some((a, b))) => Some((a - b).into()),
+            (Arithmetic::Multiply, Some((a, b))) => Some((a * b).into()),
+            (Arithmetic::Add, None) => left.checked_add(&right),
+            (Arithmetic::Subtract, None) => left.checked_sub(&right),
+            (Arithmetic::Multiply, None) => left.checked_mul(&right),
+            (Arithmetic::Divide, _) => quotient(),
+            (Arithmetic::DivideWhole, _) => quotient().map(|q| q.trunc()),
+            (Arithmetic::Remainder, _) => {
+                quotient().and_then(|q| left.checked_sub(&q.trunc().checked_mul(&right)?))
+            }
+        };
+        result.and_then(Self::bounded).ok_or(ArithmeticError::Overflow)
+    }
+}
+
+impl From<i64> for Number {
+    fn from(integer: i64) -> Self {
+        Self(i128::from(integer).into())
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (numerator, denominator) = (*self.0.numer(), *self.0.denom());
+        let Some(places) = (0..=36).find(|&places| 10i128.pow(places) % denominator == 0) else {
+            return write!(f, "({numerator} / {denominator})");
+        };
+        let sign = if numerator < 0 { "-" } else { "" };
+        write!(f, "{sign}{}", numerator.abs() / denominator)?;
+        if places > 0 {
+            let fraction = numerator.abs() % denominator * (10i128.pow(places) / denominator);
+            write!(f, ".{fraction:0width$}", width = places as usize)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn number(text: &str) -> Number {
+        Number::parse(text).unwrap()
+    }
+
+    #[test]
+    fn arithmetic_is_exact() {
+        assert_eq!(number("0.1").apply(Arithmetic::Add, number("0.2")), Ok(number("0.30")));
+        let third = number("1").apply(Arithmetic::Divide, number("3")).unwrap();
+        assert_eq!(third.apply(Arithmetic::Multiply, number("3")), Ok(number("1")));
+    }
+
+    #[test]
+    fn whole_division_truncates_towards_zero() {
+        assert_eq!(number("-7").apply(Arithmetic::DivideWhole, number("2")), Ok(number("-3")));
+        assert_eq!(number("-7").apply(Arithmetic::Remainder, number("2")), Ok(number("-1")));
+    }
+
+    #[test]
+    fn failures_are_named() {
+        let large = number("1000000000000000000000000");
+        assert_eq!(large.apply(Arithmetic::Multiply, large), Err(ArithmeticError::Overflow));
+        let by_zero = large.apply(Arithmetic::Remainder, number("0"));
+        assert_eq!(by_zero, Err(ArithmeticError::DivisionByZero));
+    }
+
+    #[test]
+    fn only_plain_decimals_are_numbers() {
+        for text in ["", "-", ".", "1.", "1e3", "1.2.3", "0x1", "1_000", "٣"] {
+            assert_eq!(Number::parse(text), None, "{text}");
+        }
+        assert_eq!(number("-0.050").to_string(), "-0.05");
+    }
+}

@@ -1,0 +1,81 @@
+//! Parameters and their values.
+
+use crate::{Expansion, Number, index_type};
+
+index_type! {
+    /// A parameter's position in its model.
+    ParamId(u32)
+}
+
+index_type! {
+    /// A value's position in its parameter.
+    ValueId(u16)
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    pub name: String,
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Value {
+    name: String,
+    number: Option<Number>,
+    /// A test holds at most one invalid value.
+    pub invalid: bool,
+    /// What output shows in place of the name. Rules and coverage never see these.
+    pub expansions: Vec<Expansion>,
+}
+
+/// What a comparison sees of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar<'a> {
+    Number(Number),
+    Text(&'a str),
+}
+
+impl Parameter {
+    pub fn new(
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self { name: name.into(), values: values.into_iter().map(Value::new).collect() }
+    }
+
+    pub fn value(&self, id: ValueId) -> &Value {
+        &self.values[id.index()]
+    }
+
+    pub fn value_ids(&self) -> impl Iterator<Item = ValueId> + use<> {
+        (0..self.values.len()).map(ValueId::new)
+    }
+
+    pub fn values_where(&self, test: impl Fn(&Value) -> bool) -> Vec<ValueId> {
+        self.value_ids().filter(|&id| test(self.value(id))).collect()
+    }
+}
+
+impl Value {
+    pub fn new(name: impl Into<String>) -> Self {
+        let name = name.into();
+        Self { number: Number::parse(&name), name, invalid: false, expansions: Vec::new() }
+    }
+
+    /// The name as typed, without the mark of an invalid value.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn number(&self) -> Option<Number> {
+        self.number
+    }
+
+    pub fn scalar(&self) -> Scalar<'_> {
+        self.number.map_or(Scalar::Text(&self.name), Scalar::Number)
+    }
+
+    pub fn stands_for_range(&self) -> bool {
+        self.expansions.iter().any(|expansion| matches!(expansion, Expansion::Range { .. }))
+    }
+}

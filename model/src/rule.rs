@@ -1,0 +1,67 @@
+//! Rules, outputs, and where in the user's file each came from.
+
+use std::ops::Range;
+
+use crate::{Expr, ParamId, index_type};
+
+index_type! {
+    /// A rule's position in its model.
+    RuleId(u32)
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub kind: RuleKind,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum RuleKind {
+    /// Broken only where the statement is false.
+    Require(Expr),
+    /// The parameters are skipped where the condition is true.
+    Skip { condition: Expr, parameters: Vec<ParamId> },
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    /// Counted from 1.
+    pub line: usize,
+    /// Bytes of the decoded file.
+    pub span: Range<usize>,
+    /// As the user wrote it. Empty for formats that hold only numbers.
+    pub text: String,
+    /// For a structure's rule, the copy that it applies to.
+    pub copy: Option<String>,
+}
+
+/// An expected result. It takes no part in coverage.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    pub name: String,
+    pub default: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    pub condition: Expr,
+    /// Positions in [`Model::outputs`](crate::Model::outputs), each with its value.
+    pub values: Vec<(usize, String)>,
+    pub origin: Origin,
+}
+
+impl Rule {
+    /// The statement of a requirement, or the condition of a skip.
+    pub fn expr(&self) -> &Expr {
+        match &self.kind {
+            RuleKind::Require(expr) | RuleKind::Skip { condition: expr, .. } => expr,
+        }
+    }
+
+    pub fn skips(&self) -> &[ParamId] {
+        match &self.kind {
+            RuleKind::Require(_) => &[],
+            RuleKind::Skip { parameters, .. } => parameters,
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Tests as the engine makes them, and as people write them down.
+
+use std::collections::BTreeMap;
+
+use crate::{Model, ParamId, ValueId};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Test {
+    /// One cell for each parameter; `None` where it is skipped.
+    pub cells: Vec<Option<ValueId>>,
+    /// The expansion or number behind a value, where it has one.
+    pub texts: BTreeMap<ParamId, String>,
+}
+
+/// A row of someone's suite, which may be partial or out of date.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WrittenTest {
+    /// One entry for each parameter.
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A value, with the text that stood for it unless that was its name.
+    Value(ValueId, Option<String>),
+    /// Skipped, or not filled in.
+    Empty,
+    /// Text that is no value of the parameter.
+    Unknown(String),
+}
+
+impl Test {
+    pub fn new(cells: Vec<Option<ValueId>>) -> Self {
+        Self { cells, texts: BTreeMap::new() }
+    }
+
+    /// What output shows for a cell, without the mark of an invalid value.
+    pub fn text<'a>(&'a self, model: &'a Model, param: ParamId) -> Option<&'a str> {
+        let value = model.value(param, self.cells[param.index()]?);
+        Some(self.texts.get(&param).map_or(value.name(), String::as_str))
+    }
+}
+
+impl Entry {
+    pub fn value(&self) -> Option<ValueId> {
+        match self {
+            Self::Value(value, _) => Some(*value),
+            Self::Empty | Self::Unknown(_) => None,
+        }
+    }
+}
+
+impl From<&Test> for WrittenTest {
+    fn from(test: &Test) -> Self {
+        let entry = |(index, cell): (usize, &Option<ValueId>)| match cell {
+            Some(value) => Entry::Value(*value, test.texts.get(&ParamId::new(index)).cloned()),
+            None => Entry::Empty,
+        };
+        Self { entries: test.cells.iter().enumerate().map(entry).collect() }
+    }
+}

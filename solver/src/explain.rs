@@ -1,0 +1,98 @@
+//! Minimal sets of rules that forbid something, found by deletion.
+//!
+//! A rule that is left out of a set may still hold or, if it is a skip, may still fire. So the
+//! cited rules forbid the thing whatever the others do.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use tcsat_encoder::{ConstraintId, Encoding, Row};
+use tcsat_model::{Cause, RuleId};
+
+use crate::{Answer, Assumption, Backend, SolverKind, Stop, Stopped};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Explanation {
+    /// Together they suffice, and none can be left out.
+    pub rules: Vec<RuleId>,
+    /// The laws of the language that the rules rely on.
+    pub laws: Vec<Cause>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Finding {
+    Possible(Row),
+    Forbidden(Explanation),
+}
+
+pub struct Explainer {
+    encoding: Arc<Encoding>,
+    backend: Box<dyn Backend>,
+    laws: Vec<Assumption>,
+}
+
+impl Explainer {
+    pub fn new(encoding: &Arc<Encoding>, kind: SolverKind, stop: &Stop) -> Self {
+        let laws = encoding.constraint_ids().skip(encoding.model.rules.len());
+        Self {
+            encoding: Arc::clone(encoding),
+            backend: kind.backend(encoding, stop, |_| true),
+            laws: laws.map(Assumption::Obeys).collect(),
+        }
+    }
+
+    pub fn explain(&mut self, facts: &[Assumption]) -> Result<Finding, Stopped> {
+        let rules: Vec<RuleId> = self.encoding.model.rule_ids().collect();
+        self.explain_among(facts, &rules)
+    }
+
+    /// As if the model had only these rules.
+    pub fn explain_among(
+        &mut self,
+        facts: &[Assumption],
+        rules: &[RuleId],
+    ) -> Result<Finding, Stopped> {
+        let obeys = |rule: &RuleId| Assumption::Obeys(ConstraintId::new(rule.index()));
+        let mut needed_rules: Vec<Assumption> = rules.iter().map(obeys).collect();
+        let background = [&self.laws, facts].concat();
+        match self.backend.solve(&[&needed_rules[..], &background].concat())? {
+            Answer::Test(row) => return Ok(Finding::Possible(row)),
+            Answer::Impossible(core) => keep_only(&mut needed_rules, core),
+        }
+        let needed_rules = self.minimise(&background, needed_rules)?;
+        let needed_laws = self.minimise(&[&needed_rules, facts].concat(), self.laws.clone())?;
+
+        let mut explanation = Explanation::default();
+        for assumption in needed_rules.into_iter().chain(needed_laws) {
+            let Assumption::Obeys(constraint) = assumption else { continue };
+            match self.encoding.cause(constraint) {
+                Cause::Rule(rule) => explanation.rules.push(rule),
+                law => explanation.laws.push(law),
+            }
+        }
+        explanation.rules.sort_unstable();
+        Ok(Finding::Forbidden(explanation))
+    }
+
+    /// Shrinks `suspects`, which clash with `background`, until each of them is needed.
+    fn minimise(
+        &mut self,
+        background: &[Assumption],
+        mut suspects: Vec<Assumption>,
+    ) -> Result<Vec<Assumption>, Stopped> {
+        let mut needed = Vec::new();
+        while let Some(suspect) = suspects.pop() {
+            match self.backend.solve(&[background, &needed, &suspects].concat())? {
+                Answer::Test(_) => needed.push(suspect),
+                Answer::Impossible(core) => keep_only(&mut suspects, core),
+            }
+        }
+        needed.reverse();
+        Ok(needed)
+    }
+}
+
+fn keep_only(suspects: &mut Vec<Assumption>, core: Vec<Assumption>) {
+    let core: HashSet<Assumption> = core.into_iter().collect();
+    suspects.retain(|suspect| core.contains(suspect));
+}

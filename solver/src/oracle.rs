@@ -1,0 +1,191 @@
+//! Feasibility of tuples and completion of partial tests: propagation first, then the back end.
+
+use std::sync::Arc;
+
+use tcsat_encoder::{Choice, Encoding, Row};
+
+use crate::{Answer, Assumption, Backend, Propagator, SolverKind, Stop, Stopped};
+
+/// Longer cores seldom apply again, and would only slow propagation.
+const LONGEST_LEARNED_CORE: usize = 16;
+
+pub struct Oracle {
+    encoding: Arc<Encoding>,
+    kind: SolverKind,
+    stop: Stop,
+    /// Its assumptions do not survive a call to the oracle.
+    pub propagator: Propagator,
+    /// Built on first need: many models never get past propagation.
+    backend: Option<Box<dyn Backend>>,
+    excluded: Vec<Choice>,
+    backend_calls: u64,
+}
+
+impl Oracle {
+    pub fn new(encoding: &Arc<Encoding>, kind: SolverKind, stop: &Stop) -> Self {
+        Self {
+            encoding: Arc::clone(encoding),
+            kind,
+            stop: stop.clone(),
+            propagator: Propagator::new(Arc::clone(encoding)),
+            backend: None,
+            excluded: Vec::new(),
+            backend_calls: 0,
+        }
+    }
+
+    /// An oracle with what this one knows, and a back end of its own.
+    pub fn fork(&self) -> Self {
+        Self {
+            encoding: Arc::clone(&self.encoding),
+            kind: self.kind,
+            stop: self.stop.clone(),
+            propagator: self.propagator.clone(),
+            backend: None,
+            excluded: self.excluded.clone(),
+            backend_calls: 0,
+        }
+    }
+
+    pub fn encoding(&self) -> &Arc<Encoding> {
+        &self.encoding
+    }
+
+    pub fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
+    /// From now on, no test takes this choice.
+    pub fn exclude(&mut self, choice: Choice) {
+        self.propagator.forbid(&[choice]);
+        self.excluded.push(choice);
+        if let Some(backend) = &mut self.backend {
+            backend.exclude(choice);
+        }
+    }
+
+    /// A valid test that holds `tuple`.
+    pub fn witness(&mut self, tuple: &[Choice]) -> Result<Option<Row>, Stopped> {
+        if !self.propagator.assume_only(tuple) {
+            return Ok(None);
+        }
+        match self.settle_the_rest(tuple, &[]) {
+            Some(row) => Ok(Some(row)),
+            None => self.ask_backend(tuple, Vec::new()),
+        }
+    }
+
+    /// A valid test that holds `required` and much of `preferred`, earlier choices first.
+    pub fn complete(
+        &mut self,
+        required: &[Choice],
+        preferred: &[Choice],
+    ) -> Result<Option<Row>, Stopped> {
+        if !self.propagator.assume_only(required) {
+            return Ok(None);
+        }
+        let depth = self.propagator.depth();
+        for &choice in preferred.iter().filter(|&&choice| self.encoding.is_constrained(choice)) {
+            self.propagator.assume(choice);
+        }
+        if let Some(row) = self.settle_the_rest(required, preferred) {
+            return Ok(Some(row));
+        }
+        let wishes = self.propagator.assumptions().skip(depth).collect();
+        let row = self.ask_backend(required, wishes)?;
+        self.propagator.keep(0);
+        Ok(row.map(|row| self.with_free_choices(row, required, preferred)))
+    }
+
+    fn settle_the_rest(&mut self, required: &[Choice], preferred: &[Choice]) -> Option<Row> {
+        let params = self.encoding.layout.params();
+        let row = params.map(|param| self.propagator.settle(param)).collect::<Option<Row>>()?;
+        Some(self.with_free_choices(row, required, preferred))
+    }
+
+    fn with_free_choices(&self, mut row: Row, required: &[Choice], preferred: &[Choice]) -> Row {
+        for &choice in preferred.iter().rev().chain(required) {
+            if !self.encoding.is_constrained(choice) && self.propagator.is_possible(choice) {
+                row[self.encoding.layout.param(choice).index()] = choice;
+            }
+        }
+        row
+    }
+
+    /// Gives up the latest wish of each core until the rest can be met.
+    fn ask_backend(
+        &mut self,
+        required: &[Choice],
+        mut wishes: Vec<Choice>,
+    ) -> Result<Option<Row>, Stopped> {
+        loop {
+            let takes = required.iter().chain(&wishes).map(|&choice| Assumption::Takes(choice));
+            let core = match self.solve(&takes.collect::<Vec<_>>())? {
+                Answer::Test(row) => return Ok(Some(row)),
+                Answer::Impossible(core) => taken_choices(&core),
+            };
+            if core.len() <= LONGEST_LEARNED_CORE {
+                self.propagator.forbid(&core);
+            }
+            match core.iter().rfind(|choice| !required.contains(choice)) {
+                Some(latest) => wishes.retain(|wish| wish != latest),
+                None => return Ok(None),
+            }
+        }
+    }
+
+    /// Asks the back end directly.
+    pub fn solve(&mut self, assumptions: &[Assumption]) -> Result<Answer, Stopped> {
+        self.stop.check()?;
+        self.backend_calls += 1;
+        let backend = self.backend.take().unwrap_or_else(|| self.new_backend());
+        self.backend.insert(backend).solve(assumptions)
+    }
+
+    /// A valid test that holds none of `avoided`, and as much of `wanted` as any does.
+    pub fn nearest(&self, avoided: &[Choice], wanted: &[Choice]) -> Result<Option<Row>, Stopped> {
+        let avoids: Vec<_> = avoided.iter().map(|&choice| Assumption::Avoids(choice)).collect();
+        // A back end of its own, because the counters that this adds would slow later calls.
+        self.new_backend().nearest(&avoids, wanted)
+    }
+
+    fn new_backend(&self) -> Box<dyn Backend> {
+        let mut backend = self.kind.backend(&self.encoding, &self.stop, |_| false);
+        self.excluded.iter().for_each(|&choice| backend.exclude(choice));
+        backend
+    }
+
+    /// Excludes the choices that no valid test takes. False when there is no valid test at all.
+    pub fn exclude_dead_choices(&mut self) -> Result<bool, Stopped> {
+        let encoding = Arc::clone(&self.encoding);
+        if self.witness(&[])?.is_none() {
+            return Ok(false);
+        }
+        let constrained = encoding.layout.all_choices().filter(|&c| encoding.is_constrained(c));
+        let mut unseen: Vec<Choice> = constrained.collect();
+        while let Some(choice) = unseen.pop() {
+            self.stop.check()?;
+            // Preferring what is unseen lets one test prove many choices alive.
+            match self.complete(&[choice], &unseen)? {
+                Some(row) => unseen.retain(|&other| !encoding.layout.row_holds(&row, &[other])),
+                None => self.exclude(choice),
+            }
+        }
+        self.propagator.keep(0);
+        Ok(true)
+    }
+
+    /// Work since the last call, in rough nanoseconds, counted without a clock.
+    pub fn take_work(&mut self) -> u64 {
+        let call = 2_000 + 3 * self.encoding.cnf.literal_count() as u64;
+        2 * self.propagator.take_work() + call * std::mem::take(&mut self.backend_calls)
+    }
+}
+
+fn taken_choices(assumptions: &[Assumption]) -> Vec<Choice> {
+    let taken = |assumption: &Assumption| match assumption {
+        Assumption::Takes(choice) => Some(*choice),
+        _ => None,
+    };
+    assumptions.iter().filter_map(taken).collect()
+}
