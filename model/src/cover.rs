@@ -17,6 +17,8 @@ pub struct Cover {
 pub struct Group {
     pub strength: usize,
     pub parameters: Vec<ParamId>,
+    /// Otherwise a strength below the overall one lowers what these parameters require.
+    pub only_adds: bool,
 }
 
 /// A statement that some test must make true.
@@ -35,7 +37,7 @@ impl Cover {
     /// groups and is no larger than that group's strength.
     pub fn required_groups(&self, parameter_count: usize, strength: usize) -> Vec<Group> {
         let (lower, higher): (Vec<_>, Vec<_>) =
-            self.groups.iter().partition(|group| group.strength < strength);
+            self.groups.iter().partition(|group| group.strength < strength && !group.only_adds);
         let mut caps = vec![strength; parameter_count];
         for group in &lower {
             for param in &group.parameters {
@@ -47,6 +49,7 @@ impl Cover {
         levels.dedup();
         let overall = levels.into_iter().rev().map(|level| Group {
             strength: level,
+            only_adds: true,
             parameters: (0..caps.len()).filter(|&p| caps[p] >= level).map(ParamId::new).collect(),
         });
         overall.chain(higher.into_iter().cloned()).collect()

@@ -1,6 +1,6 @@
 //! Evaluating a statement on a test, in three-valued logic: `None` is unknown, as NULL in SQL.
 
-use crate::{Expr, Model, Number, ParamId, Scalar, Term, Test, ValueId};
+use crate::{Expr, Model, Number, ParamId, Parameter, Scalar, Term, Test, ValueId};
 
 /// Anything that gives each parameter a value, or `None` where it is skipped.
 pub trait Cells {
@@ -22,7 +22,32 @@ enum Reading<'a> {
 }
 
 impl Model {
-    pub fn evaluate(&self, expr: &Expr, test: &impl Cells) -> Option<bool> {
+    pub fn is_true(&self, expr: &Expr, test: &impl Cells) -> bool {
+        Evaluator(&self.parameters).is_true(expr, test)
+    }
+
+    pub fn is_false(&self, expr: &Expr, test: &impl Cells) -> bool {
+        Evaluator(&self.parameters).evaluate(expr, test) == Some(false)
+    }
+}
+
+impl Expr {
+    /// For a statement that reads one parameter: whether this value of it makes it true.
+    pub fn is_true_of(&self, parameters: &[Parameter], value: ValueId) -> bool {
+        struct Everywhere(ValueId);
+        impl Cells for Everywhere {
+            fn cell(&self, _: ParamId) -> Option<ValueId> {
+                Some(self.0)
+            }
+        }
+        Evaluator(parameters).is_true(self, &Everywhere(value))
+    }
+}
+
+struct Evaluator<'m>(&'m [Parameter]);
+
+impl Evaluator<'_> {
+    fn evaluate(&self, expr: &Expr, test: &impl Cells) -> Option<bool> {
         match expr {
             Expr::Is(param, values) => test.cell(*param).map(|value| values.contains(&value)),
             Expr::Skipped(param) => Some(test.cell(*param).is_none()),
@@ -48,18 +73,14 @@ impl Model {
         }
     }
 
-    pub fn is_true(&self, expr: &Expr, test: &impl Cells) -> bool {
+    fn is_true(&self, expr: &Expr, test: &impl Cells) -> bool {
         self.evaluate(expr, test) == Some(true)
-    }
-
-    pub fn is_false(&self, expr: &Expr, test: &impl Cells) -> bool {
-        self.evaluate(expr, test) == Some(false)
     }
 
     fn read<'a>(&'a self, term: &'a Term, test: &impl Cells) -> Reading<'a> {
         match term {
             Term::Param(param) => test.cell(*param).map_or(Reading::Unknown, |value| {
-                Reading::Known(self.value(*param, value).scalar())
+                Reading::Known(self.0[param.index()].value(value).scalar())
             }),
             Term::Number(number) => Reading::Known(Scalar::Number(*number)),
             Term::Text(text) => Reading::Known(Scalar::Text(text)),

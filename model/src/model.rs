@@ -1,6 +1,8 @@
 //! The one model that every format becomes.
 
-use crate::{Assignment, Cells, Cover, Output, ParamId, Parameter, Rule, RuleId, Value, ValueId};
+use crate::{
+    Assignment, Cells, Cover, Expr, Output, ParamId, Parameter, Rule, RuleId, Value, ValueId,
+};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
@@ -9,6 +11,8 @@ pub struct Model {
     pub outputs: Vec<Output>,
     pub assignments: Vec<Assignment>,
     pub cover: Cover,
+    /// Named statements, kept for questions about the model. Rules hold their own copies.
+    pub aliases: Vec<(String, Expr)>,
 }
 
 impl Model {

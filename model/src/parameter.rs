@@ -62,6 +62,10 @@ impl Value {
         Self { number: Number::parse(&name), name, invalid: false, expansions: Vec::new() }
     }
 
+    pub fn invalid_if(self, invalid: bool) -> Self {
+        Self { invalid, ..self }
+    }
+
     /// The name as typed, without the mark of an invalid value.
     pub fn name(&self) -> &str {
         &self.name

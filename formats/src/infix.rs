@@ -1,0 +1,217 @@
+//! Expressions in the style of C, as other tools write them. A dialect supplies the operators and
+//! gives meaning to the atoms.
+
+use tcsat_model::{Arithmetic, Comparison, Expr, Model, Number, ParamId, Scalar, Term, Value};
+
+use crate::cursor::Cursor;
+use crate::source::Span;
+use crate::{ReadError, names};
+
+#[derive(Clone, Copy)]
+pub enum Operator {
+    Implies,
+    Or,
+    And,
+    Compare(Comparison),
+    Arithmetic(Arithmetic),
+}
+
+pub enum Operand {
+    Statement(Expr),
+    /// `true` or `false`, which may also be the name of a value.
+    Truth(bool),
+    Term(Term),
+}
+
+pub trait Dialect {
+    /// Each with its binding power. All group from the left. Longer symbols come first.
+    const OPERATORS: &[(&str, Operator, u8)];
+    const NEGATIONS: &[&str];
+
+    fn model(&self) -> &Model;
+
+    fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError>;
+}
+
+/// Reads one constraint. Dividing by zero anywhere in it makes the whole of it false.
+pub fn constraint<D: Dialect>(dialect: &D, cursor: &mut Cursor) -> Result<Expr, ReadError> {
+    let mut parser = Parser { dialect, cursor, divisors: Vec::new() };
+    let whole = parser.expression(0)?;
+    let statement = parser.statement(whole)?;
+    let nonzero = |divisor| Expr::compare(divisor, Comparison::NotEqual, Term::Number(0.into()));
+    Ok(parser.divisors.into_iter().map(nonzero).fold(statement, Expr::and))
+}
+
+struct Parser<'p, 'a, D> {
+    dialect: &'p D,
+    cursor: &'p mut Cursor<'a>,
+    divisors: Vec<Term>,
+}
+
+type Placed = (Operand, Span);
+
+impl<D: Dialect> Parser<'_, '_, D> {
+    fn expression(&mut self, weakest: u8) -> Result<Placed, ReadError> {
+        let (start, nesting) = (self.cursor.mark(), self.cursor.nesting);
+        let mut left = self.unary()?;
+        while let Some(&(symbol, operator, power)) =
+            D::OPERATORS.iter().find(|(symbol, ..)| self.cursor.sees(symbol))
+            && power > weakest
+        {
+            self.cursor.eat(symbol);
+            // These make the tree deeper; the others only make a list longer.
+            if matches!(operator, Operator::Implies | Operator::Compare(_)) {
+                self.cursor.descend()?;
+            }
+            let right = self.expression(power)?;
+            left = (self.combine(left, operator, right)?, self.cursor.since(start));
+        }
+        self.cursor.nesting = nesting;
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Result<Placed, ReadError> {
+        let start = self.cursor.mark();
+        self.cursor.descend()?;
+        let operand = if D::NEGATIONS.iter().any(|symbol| self.cursor.eat(symbol)) {
+            let inner = self.unary()?;
+            Operand::Statement(!self.statement(inner)?)
+        } else if self.cursor.eat("(") {
+            let (inner, _) = self.expression(0)?;
+            self.cursor.expect(")")?;
+            inner
+        } else if self.cursor.eat("-") {
+            let (zero, inner) = (Number::from(0), self.unary()?);
+            Operand::Term(match self.number(inner)? {
+                Term::Number(n) => Term::Number(zero.apply(Arithmetic::Subtract, n).unwrap_or(n)),
+                term => Term::Number(zero).then(Arithmetic::Subtract, term),
+            })
+        } else {
+            self.dialect.atom(self.cursor)?
+        };
+        self.cursor.nesting -= 1;
+        Ok((operand, self.cursor.since(start)))
+    }
+
+    fn combine(
+        &mut self,
+        left: Placed,
+        operator: Operator,
+        right: Placed,
+    ) -> Result<Operand, ReadError> {
+        let join = match operator {
+            Operator::Implies => Expr::implies,
+            Operator::Or => Expr::or,
+            Operator::And => Expr::and,
+            Operator::Compare(comparison) => {
+                return self.compare(left, comparison, right).map(Operand::Statement);
+            }
+            Operator::Arithmetic(arithmetic) => {
+                let (left, right) = (self.number(left)?, self.number(right)?);
+                if arithmetic.divides() && !matches!(right, Term::Number(n) if n != 0.into()) {
+                    self.divisors.push(right.clone());
+                }
+                return Ok(Operand::Term(left.then(arithmetic, right)));
+            }
+        };
+        Ok(Operand::Statement(join(self.statement(left)?, self.statement(right)?)))
+    }
+
+    fn compare(
+        &self,
+        left: Placed,
+        comparison: Comparison,
+        right: Placed,
+    ) -> Result<Expr, ReadError> {
+        if comparison.needs_order() {
+            return Ok(Expr::compare(self.number(left)?, comparison, self.number(right)?));
+        }
+        let equal = match (left, right) {
+            ((Operand::Term(Term::Param(param)), _), (other, span))
+            | ((other, span), (Operand::Term(Term::Param(param)), _)) => {
+                self.param_equals(param, (other, span))?
+            }
+            ((Operand::Term(left), _), (Operand::Term(right), _)) => {
+                Expr::compare(left, Comparison::Equal, right)
+            }
+            (left, right) => self.statement(left)?.iff(self.statement(right)?),
+        };
+        Ok(if comparison == Comparison::Equal { equal } else { !equal })
+    }
+
+    fn param_equals(&self, param: ParamId, (other, span): Placed) -> Result<Expr, ReadError> {
+        let parameter = self.dialect.model().parameter(param);
+        let itself = || self.statement((Operand::Term(Term::Param(param)), span.clone()));
+        let values = match other {
+            Operand::Term(Term::Number(number)) => {
+                parameter.values_where(|value| value.scalar() == Scalar::Number(number))
+            }
+            Operand::Term(Term::Text(text)) => {
+                let values = parameter.values_where(|value| value.name() == text);
+                if values.is_empty() {
+                    let error = self
+                        .cursor
+                        .error(span, format!("`{}` has no value `{text}`", parameter.name));
+                    return Err(error
+                        .help(names::help_with(&text, parameter.values.iter().map(Value::name))));
+                }
+                values
+            }
+            Operand::Truth(truth) => {
+                parameter.values_where(|value| truth_of(value.name()) == Some(truth))
+            }
+            Operand::Term(Term::Param(other))
+                if self.is_boolean(param) && self.is_boolean(other) =>
+            {
+                let other = self.statement((Operand::Term(Term::Param(other)), span.clone()))?;
+                return Ok(itself()?.iff(other));
+            }
+            Operand::Term(term) => {
+                return Ok(Expr::compare(Term::Param(param), Comparison::Equal, term));
+            }
+            Operand::Statement(statement) => return Ok(itself()?.iff(statement)),
+        };
+        Ok(Expr::Is(param, values))
+    }
+
+    fn is_boolean(&self, param: ParamId) -> bool {
+        let values = &self.dialect.model().parameter(param).values;
+        values.iter().all(|value| value.invalid || truth_of(value.name()).is_some())
+    }
+
+    fn statement(&self, (operand, span): Placed) -> Result<Expr, ReadError> {
+        match operand {
+            Operand::Statement(expr) => Ok(expr),
+            Operand::Truth(truth) => Ok(Expr::constant(truth)),
+            Operand::Term(Term::Param(param)) if self.is_boolean(param) => {
+                self.param_equals(param, (Operand::Truth(true), span))
+            }
+            Operand::Term(_) => {
+                let error = self.cursor.error(span, "this is neither true nor false");
+                Err(error
+                    .help("compare it with something, and put a negated comparison in brackets"))
+            }
+        }
+    }
+
+    fn number(&self, (operand, span): Placed) -> Result<Term, ReadError> {
+        let is_numeric = |param| {
+            let values = &self.dialect.model().parameter(param).values;
+            values.iter().all(|value| value.invalid || value.number().is_some())
+        };
+        let term = match operand {
+            Operand::Term(Term::Text(text)) => Number::parse(&text).map(Term::Number),
+            Operand::Term(Term::Param(param)) if !is_numeric(param) => None,
+            Operand::Term(term) => Some(term),
+            Operand::Statement(_) | Operand::Truth(_) => None,
+        };
+        let help = "only numbers can be ordered or used in arithmetic";
+        term.ok_or_else(|| self.cursor.error(span, "this is not a number").help(help))
+    }
+}
+
+pub fn truth_of(word: &str) -> Option<bool> {
+    [false, true]
+        .into_iter()
+        .find(|truth| word.eq_ignore_ascii_case(if *truth { "true" } else { "false" }))
+}

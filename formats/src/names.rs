@@ -1,0 +1,103 @@
+//! Finding what a person meant by a name.
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+
+/// Comparing longer texts is slow, and a slip of the hand does not explain them.
+const LONGEST_SUGGESTION: usize = 200;
+
+/// The name without differences of letter case, spacing or Unicode composition.
+pub fn loose(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
+}
+
+/// "did you mean …?", where one of the candidates is close.
+pub fn suggestion<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    if typed.len() > LONGEST_SUGGESTION {
+        return None;
+    }
+    let typed = loose(typed);
+    let short = candidates.into_iter().filter(|candidate| candidate.len() <= LONGEST_SUGGESTION);
+    let scored =
+        short.map(|candidate| (strsim::jaro_winkler(&typed, &loose(candidate)), candidate));
+    let (score, best) = scored.min_by(|a, b| b.0.total_cmp(&a.0))?;
+    (score >= 0.75).then(|| format!("did you mean `{best}`?"))
+}
+
+/// A suggestion, or else the first few candidates.
+pub fn help_with<'a>(typed: &str, candidates: impl Iterator<Item = &'a str> + Clone) -> String {
+    suggestion(typed, candidates.clone()).unwrap_or_else(|| {
+        let shown: Vec<_> = candidates.clone().take(8).map(|name| format!("`{name}`")).collect();
+        match candidates.count() - shown.len() {
+            _ if shown.is_empty() => "none is declared".to_owned(),
+            0 => format!("choose from {}", shown.join(", ")),
+            more => format!("choose from {} and {more} more", shown.join(", ")),
+        }
+    })
+}
+
+pub enum Lookup<T> {
+    Found(T),
+    /// Several names differ from the typed one only in letter case or spacing.
+    Ambiguous,
+    Missing,
+}
+
+/// Looks a name up as typed, then loosely.
+#[derive(Clone, Debug)]
+pub struct NameIndex<T> {
+    exact: FxHashMap<String, T>,
+    /// `None` where several things share a loose name.
+    loose: FxHashMap<String, Option<T>>,
+}
+
+impl<T> Default for NameIndex<T> {
+    fn default() -> Self {
+        Self { exact: FxHashMap::default(), loose: FxHashMap::default() }
+    }
+}
+
+impl<T: Copy + PartialEq> NameIndex<T> {
+    /// False, and nothing changes, when exactly this name is there already.
+    pub fn insert(&mut self, name: &str, meaning: T) -> bool {
+        if self.exact.contains_key(name) {
+            return false;
+        }
+        self.exact.insert(name.to_owned(), meaning);
+        let shared = self.loose.entry(loose(name)).or_insert(Some(meaning));
+        *shared = shared.filter(|other| *other == meaning);
+        true
+    }
+
+    pub fn exact(&self, name: &str) -> Option<T> {
+        self.exact.get(name).copied()
+    }
+
+    pub fn lookup(&self, name: &str) -> Lookup<T> {
+        match self.exact(name).map(Some).or_else(|| self.loose.get(&loose(name)).copied()) {
+            Some(Some(meaning)) => Lookup::Found(meaning),
+            Some(None) => Lookup::Ambiguous,
+            None => Lookup::Missing,
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<T> {
+        match self.lookup(name) {
+            Lookup::Found(meaning) => Some(meaning),
+            Lookup::Ambiguous | Lookup::Missing => None,
+        }
+    }
+}
+
+impl<'a, T: Copy + PartialEq> FromIterator<(&'a str, T)> for NameIndex<T> {
+    fn from_iter<I: IntoIterator<Item = (&'a str, T)>>(names: I) -> Self {
+        let mut index = Self::default();
+        for (name, meaning) in names {
+            index.insert(name, meaning);
+        }
+        index
+    }
+}

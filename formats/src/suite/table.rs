@@ -1,0 +1,55 @@
+//! The aligned table for terminals.
+
+use std::io::{self, Write};
+
+use tcsat_model::{Expansion, Model};
+use unicode_width::UnicodeWidthStr;
+
+use super::write::printable;
+
+fn width(text: &str) -> usize {
+    printable(text).width()
+}
+
+/// Widths come from the model, not from the tests, so that a table can be streamed.
+pub fn model_widths(model: &Model) -> Vec<usize> {
+    let mut widths = Vec::new();
+    for parameter in &model.parameters {
+        let cells = parameter.values.iter().map(|value| {
+            let texts = value.expansions.iter().flat_map(Expansion::essential_texts);
+            let widest =
+                texts.map(|text| width(&text)).max().unwrap_or_else(|| width(value.name()));
+            widest + usize::from(value.invalid)
+        });
+        widths.push(cells.max().unwrap_or(0).max(width(&parameter.name)));
+    }
+    let first_output = widths.len();
+    widths
+        .extend(model.outputs.iter().map(|output| width(&output.name).max(width(&output.default))));
+    for (output, value) in model.assignments.iter().flat_map(|assignment| &assignment.values) {
+        widths[first_output + output] = widths[first_output + output].max(width(value));
+    }
+    widths
+}
+
+pub fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
+    texts.map(|text| width(text)).max().unwrap_or(0)
+}
+
+pub fn write_row(
+    out: &mut impl Write,
+    widths: &[usize],
+    cells: &[impl AsRef<str>],
+) -> io::Result<()> {
+    let mut line = String::new();
+    for (cell, column_width) in cells.iter().zip(widths) {
+        let text = printable(cell.as_ref());
+        line += &text;
+        line += &" ".repeat(column_width.saturating_sub(text.width()) + 2);
+    }
+    writeln!(out, "{}", line.trim_end())
+}
+
+pub fn write_rule(out: &mut impl Write, widths: &[usize]) -> io::Result<()> {
+    write_row(out, widths, &widths.iter().map(|&width| "-".repeat(width)).collect::<Vec<_>>())
+}

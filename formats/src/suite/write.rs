@@ -1,0 +1,159 @@
+//! Writing a suite, one test at a time.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::Path;
+
+use tcsat_model::{Model, ParamId, Test};
+
+use super::{ExtraColumn, json, table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SuiteFormat {
+    Table,
+    /// CSV and its kin, with this delimiter.
+    Delimited(u8),
+    Json,
+}
+
+impl SuiteFormat {
+    pub const CSV: Self = Self::Delimited(b',');
+    pub const TSV: Self = Self::Delimited(b'\t');
+
+    /// By extension; CSV where that says nothing.
+    pub fn for_path(path: &Path) -> Self {
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "json" => Self::Json,
+            "tsv" | "tab" => Self::TSV,
+            _ => Self::CSV,
+        }
+    }
+}
+
+/// What is known of a test beyond its values.
+#[derive(Clone, Debug, Default)]
+pub struct TestNotes<'a> {
+    pub frozen: bool,
+    /// Cells of the extra columns. Missing ones are empty.
+    pub extra: Vec<&'a str>,
+}
+
+/// A cell as tables show it: empty where skipped, and with `~` before an invalid value.
+pub fn cell_text<'a>(model: &'a Model, test: &'a Test, param: ParamId) -> Cow<'a, str> {
+    let text = test.text(model, param).unwrap_or_default();
+    let is_invalid =
+        test.cells[param.index()].is_some_and(|value| model.value(param, value).invalid);
+    if is_invalid { format!("~{text}").into() } else { text.into() }
+}
+
+/// Text that cannot move the cursor or change the colours of a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let shown =
+        |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(shown).collect::<String>().into()
+}
+
+pub struct SuiteWriter<'a, W: Write> {
+    model: &'a Model,
+    extra_names: Vec<&'a str>,
+    /// How many extra columns stand before the model's.
+    leading: usize,
+    sink: Sink<W>,
+}
+
+enum Sink<W: Write> {
+    Table { out: W, widths: Vec<usize> },
+    Delimited(Box<csv::Writer<W>>),
+    Json { out: W, is_empty: bool },
+}
+
+impl<'a, W: Write> SuiteWriter<'a, W> {
+    /// Writes the header. Leading extra columns come first in `extra`. Only delimited text has
+    /// room for `title` rows.
+    pub fn start(
+        mut out: W,
+        format: SuiteFormat,
+        model: &'a Model,
+        extra: &'a [ExtraColumn],
+        title: &[Vec<String>],
+    ) -> io::Result<Self> {
+        let extra_names: Vec<&str> = extra.iter().map(|column| column.name.as_str()).collect();
+        let leading = extra.iter().take_while(|column| column.leads).count();
+        let own_names =
+            model.parameters.iter().map(|p| &p.name).chain(model.outputs.iter().map(|o| &o.name));
+        let header = arranged(extra_names.clone(), leading, own_names.map(String::as_str));
+        let sink = match format {
+            SuiteFormat::Table => {
+                let extra_widths = extra
+                    .iter()
+                    .map(|column| table::widest(column.cells.iter().chain([&column.name])));
+                let widths = arranged(extra_widths.collect(), leading, table::model_widths(model));
+                table::write_row(&mut out, &widths, &header)?;
+                table::write_rule(&mut out, &widths)?;
+                Sink::Table { out, widths }
+            }
+            SuiteFormat::Delimited(delimiter) => {
+                let mut writer =
+                    csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(out);
+                title.iter().try_for_each(|row| writer.write_record(row)).map_err(io_error)?;
+                writer.write_record(header).map_err(io_error)?;
+                Sink::Delimited(Box::new(writer))
+            }
+            SuiteFormat::Json => {
+                json::write_start(&mut out, model)?;
+                Sink::Json { out, is_empty: true }
+            }
+        };
+        Ok(Self { model, extra_names, leading, sink })
+    }
+
+    pub fn write(&mut self, test: &Test, notes: &TestNotes) -> io::Result<()> {
+        let model = self.model;
+        let cells = || {
+            let mut extra: Vec<Cow<str>> = notes.extra.iter().map(|&cell| cell.into()).collect();
+            extra.resize(self.extra_names.len(), "".into());
+            let values = model.param_ids().map(|param| cell_text(model, test, param));
+            arranged(
+                extra,
+                self.leading,
+                values.chain(model.expected_outputs(test).into_iter().map(Cow::from)),
+            )
+        };
+        match &mut self.sink {
+            Sink::Table { out, widths } => table::write_row(out, widths, &cells()),
+            Sink::Delimited(writer) => {
+                writer.write_record(cells().iter().map(|cell| cell.as_bytes())).map_err(io_error)
+            }
+            Sink::Json { out, is_empty } => {
+                out.write_all(if std::mem::take(is_empty) { b"\n    " } else { b",\n    " })?;
+                json::write_test(out, model, test, &self.extra_names, notes)
+            }
+        }
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        match self.sink {
+            Sink::Table { mut out, .. } => out.flush(),
+            Sink::Delimited(mut writer) => writer.flush(),
+            Sink::Json { mut out, .. } => {
+                out.write_all(json::END.as_bytes()).and_then(|()| out.flush())
+            }
+        }
+    }
+}
+
+fn arranged<T>(mut extra: Vec<T>, leading: usize, own: impl IntoIterator<Item = T>) -> Vec<T> {
+    extra.splice(leading..leading, own);
+    extra
+}
+
+/// The csv crate's own conversion hides the kind, by which callers know a closed pipe.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}

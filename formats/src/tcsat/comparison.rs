@@ -1,0 +1,196 @@
+//! Giving a comparison its meaning, and refusing one that could only mislead.
+
+use rustc_hash::FxHashSet;
+use tcsat_model::{Comparison, Expr, Number, ParamId, Parameter, Term, Value};
+
+use super::statement::{Kind, Operand, Parser};
+use crate::ReadError;
+use crate::source::Span;
+
+fn is_numeric(parameter: &Parameter) -> bool {
+    parameter.values.iter().all(|value| value.invalid || value.number().is_some())
+}
+
+fn has_ranges(parameter: &Parameter) -> bool {
+    parameter.values.iter().any(Value::stands_for_range)
+}
+
+impl Parser<'_, '_, '_> {
+    pub fn compare(
+        &mut self,
+        left: Operand,
+        comparison: Comparison,
+        right: Operand,
+    ) -> Result<Expr, ReadError> {
+        let left = self.unquoted(left, &right)?;
+        let right = self.unquoted(right, &left)?;
+        if comparison.needs_order() {
+            return self.ordering(left, comparison, right);
+        }
+        let equal = match (&left.kind, &right.kind) {
+            (Kind::Term(Term::Param(param)), _) => self.param_equals(*param, &left.span, right)?,
+            (_, Kind::Term(Term::Param(param))) => self.param_equals(*param, &right.span, left)?,
+            (Kind::Quoted(text), _) => {
+                return Err(self
+                    .quoted_name(text, &left.span)
+                    .err()
+                    .unwrap_or_else(|| self.not_a_number(&left.span)));
+            }
+            _ => Expr::compare(self.as_number(left)?, Comparison::Equal, self.as_number(right)?),
+        };
+        Ok(if comparison == Comparison::Equal { equal } else { !equal })
+    }
+
+    /// Quoted text is a declared name, unless it is a value of what it is compared with.
+    fn unquoted(&mut self, operand: Operand, other: &Operand) -> Result<Operand, ReadError> {
+        let Operand { kind: Kind::Quoted(text), span } = &operand else { return Ok(operand) };
+        let is_value = matches!(other.kind, Kind::Term(Term::Param(param)) if self.scope.value_names(param).get(text).is_some());
+        let is_declared = self
+            .scope
+            .longest_match(self.prefix, text)
+            .is_some_and(|found| found.length == text.len());
+        if is_value || !is_declared {
+            return Ok(operand);
+        }
+        let kind = self.named(self.quoted_name(text, span)?, span.clone())?;
+        Ok(Operand { kind, ..operand })
+    }
+
+    fn param_equals(
+        &mut self,
+        param: ParamId,
+        span: &Span,
+        other: Operand,
+    ) -> Result<Expr, ReadError> {
+        let parameter = self.scope.parameter(param);
+        match other.kind {
+            Kind::Quoted(text) => Ok(Expr::is(param, self.value(param, &text, &other.span)?)),
+            Kind::Term(Term::Number(number)) => {
+                // As typed first, so that versions `1.1` and `1.10` stay apart.
+                let typed = &self.cursor.text[other.span.clone()];
+                let values = match self.scope.value_names(param).exact(typed) {
+                    Some(value) => vec![value],
+                    None => parameter.values_where(|value| value.number() == Some(number)),
+                };
+                if values.is_empty() {
+                    self.refuse_ranges(param, span)?;
+                    return Err(self.unknown_value(param, typed, &other.span));
+                }
+                Ok(Expr::Is(param, values))
+            }
+            Kind::Term(Term::Param(second)) => {
+                let partner = self.scope.parameter(second);
+                if has_ranges(parameter) != has_ranges(partner) {
+                    self.refuse_ranges(param, span)?;
+                    self.refuse_ranges(second, &other.span)?;
+                }
+                let own: FxHashSet<_> = parameter.values.iter().map(Value::scalar).collect();
+                if !partner.values.iter().any(|value| own.contains(&value.scalar())) {
+                    let message = format!(
+                        "`{}` and `{}` have no value in common",
+                        parameter.name, partner.name
+                    );
+                    return Err(self
+                        .cursor
+                        .error(other.span, message)
+                        .help("spell their values alike, or list them in the rule"));
+                }
+                Ok(Expr::compare(Term::Param(param), Comparison::Equal, Term::Param(second)))
+            }
+            _ => {
+                self.refuse_ranges(param, span)?;
+                if parameter.values.iter().all(|value| value.number().is_none()) {
+                    return Err(self.not_a_number(span));
+                }
+                Ok(Expr::compare(Term::Param(param), Comparison::Equal, self.as_number(other)?))
+            }
+        }
+    }
+
+    fn ordering(
+        &mut self,
+        left: Operand,
+        comparison: Comparison,
+        right: Operand,
+    ) -> Result<Expr, ReadError> {
+        match (self.as_ordered_text(&left, &right)?, self.as_ordered_text(&right, &left)?) {
+            (Some(a), Some(b)) if matches!(a, Term::Param(_)) || matches!(b, Term::Param(_)) => {
+                Ok(Expr::compare(a, comparison, b))
+            }
+            _ => Ok(Expr::compare(self.as_number(left)?, comparison, self.as_number(right)?)),
+        }
+    }
+
+    /// Text is ordered by code point. `Size < "L"` would mislead where the values are listed in
+    /// another order, so it is allowed only where the two orders agree, as they do for ISO dates.
+    fn as_ordered_text(
+        &mut self,
+        operand: &Operand,
+        other: &Operand,
+    ) -> Result<Option<Term>, ReadError> {
+        match (&operand.kind, &other.kind) {
+            (Kind::Quoted(text), Kind::Term(Term::Param(param)))
+                if !is_numeric(self.scope.parameter(*param)) =>
+            {
+                let value = self.value(*param, text, &operand.span)?;
+                Ok(Some(Term::Text(self.scope.parameter(*param).value(value).name().to_owned())))
+            }
+            (Kind::Term(Term::Param(param)), _) => {
+                let parameter = self.scope.parameter(*param);
+                let valid = || parameter.values.iter().filter(|value| !value.invalid);
+                let is_text =
+                    valid().all(|value| value.number().is_none()) && !has_ranges(parameter);
+                Ok((is_text && valid().map(Value::name).is_sorted()).then_some(Term::Param(*param)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub fn as_number(&mut self, operand: Operand) -> Result<Term, ReadError> {
+        let Operand { kind, span } = operand;
+        match kind {
+            Kind::Term(Term::Param(param)) => {
+                self.refuse_ranges(param, &span)?;
+                let parameter = self.scope.parameter(param);
+                let Some(text) =
+                    parameter.values.iter().find(|v| !v.invalid && v.number().is_none())
+                else {
+                    return Ok(Term::Param(param));
+                };
+                let (name, text) = (&parameter.name, text.name());
+                let error = self
+                    .cursor
+                    .error(span, format!("`{name}` has the value `{text}`, which is not a number"));
+                Err(error.help(format!("list the values that you mean, as in `{name}[{text}]`")))
+            }
+            Kind::Term(term) => Ok(term),
+            Kind::Quoted(text) => match Number::parse(&text) {
+                Some(number) => Ok(Term::Number(number)),
+                None => {
+                    let kind = self.named(self.quoted_name(&text, &span)?, span.clone())?;
+                    self.as_number(Operand { kind, span })
+                }
+            },
+            Kind::Statement(_) => Err(self.not_a_number(&span)),
+        }
+    }
+
+    fn not_a_number(&self, span: &Span) -> ReadError {
+        let help = "use `count(…)` to add statements up, and `<->` to compare them";
+        self.cursor.error(span.clone(), "this is not a number").help(help)
+    }
+
+    pub fn refuse_ranges(&self, param: ParamId, span: &Span) -> Result<(), ReadError> {
+        let parameter = self.scope.parameter(param);
+        let Some(value) = parameter.values.iter().find(|value| value.stands_for_range()) else {
+            return Ok(());
+        };
+        let (name, value) = (&parameter.name, value.name());
+        let message =
+            format!("`{value}` stands for a range, and a rule cannot read the number inside it");
+        let help = format!(
+            "split the range where the rule does, and name the values, as in `{name}[{value}]`"
+        );
+        Err(self.cursor.error(span.clone(), message).help(help))
+    }
+}

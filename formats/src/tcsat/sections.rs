@@ -1,0 +1,143 @@
+//! Splitting a file into its sections, with the comments blanked out.
+
+use super::declarations::{self, Declaration};
+use crate::cursor::{Cursor, quoted_length};
+use crate::names::{self, NameIndex};
+use crate::source::{Span, one_line, trimmed};
+use crate::{ReadError, Source};
+use tcsat_model::Origin;
+
+/// The parameters and rules of the whole model, or of one structure.
+#[derive(Default)]
+pub struct Block {
+    pub name: String,
+    pub declarations: Vec<Declaration>,
+    pub rules: Vec<Span>,
+}
+
+pub struct Document<'a> {
+    pub source: &'a Source,
+    /// As long as the source, so that positions in both agree.
+    text: String,
+    pub top: Block,
+    pub structures: Vec<Block>,
+    pub structure_names: NameIndex<usize>,
+    pub outputs: Vec<Span>,
+    pub cover: Vec<Span>,
+}
+
+const HEADERS: [&str; 5] = ["[parameters]", "[rules]", "[outputs]", "[cover]", "[structure Name]"];
+
+impl<'a> Document<'a> {
+    pub fn split(source: &'a Source) -> Result<Self, ReadError> {
+        let text = without_comments(source.text());
+        let mut document = Self {
+            source,
+            text: text.clone(),
+            top: Block::default(),
+            structures: Vec::new(),
+            structure_names: NameIndex::default(),
+            outputs: Vec::new(),
+            cover: Vec::new(),
+        };
+        let mut structure_rules = Vec::new();
+        for (header, body) in headed_parts(source, &text) {
+            let inside =
+                header.clone().map_or("parameters", |h| text[h.start + 1..h.end - 1].trim());
+            let (keyword, name) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
+            let name = name.trim().trim_matches('"');
+            let header = header.unwrap_or_default();
+            let declared = || declarations::parse(Cursor::new(source, &text, body.clone()));
+            match (keyword.to_lowercase().as_str(), name) {
+                ("parameters", "") => document.top.declarations.extend(declared()?),
+                ("rules", "") => document.top.rules.push(body),
+                ("outputs", "") => document.outputs.push(body),
+                ("cover", "") => document.cover.push(body),
+                ("rules", name) => structure_rules.push((name, header, body)),
+                ("structure", name) if !name.is_empty() => {
+                    document.structure(name).declarations.extend(declared()?);
+                }
+                _ => {
+                    let help = names::help_with(&text[header.clone()], HEADERS.into_iter());
+                    return Err(source.error(header, "unknown section").help(help));
+                }
+            }
+        }
+        for (name, header, body) in structure_rules {
+            let Some(structure) = document.structure_names.get(name) else {
+                let known = document.structures.iter().map(|block| block.name.as_str());
+                let error = source.error(header, format!("unknown structure `{name}`"));
+                return Err(error.help(names::help_with(name, known)));
+            };
+            document.structures[structure].rules.push(body);
+        }
+        Ok(document)
+    }
+
+    fn structure(&mut self, name: &str) -> &mut Block {
+        let index = self.structure_names.exact(name).unwrap_or(self.structures.len());
+        if self.structure_names.insert(name, index) {
+            self.structures.push(Block { name: name.to_owned(), ..Block::default() });
+        }
+        &mut self.structures[index]
+    }
+
+    /// `None` is the whole model.
+    pub fn block(&self, structure: Option<usize>) -> &Block {
+        structure.map_or(&self.top, |index| &self.structures[index])
+    }
+
+    pub fn cursor(&self, span: &Span) -> Cursor<'_> {
+        Cursor::new(self.source, &self.text, span.clone())
+    }
+
+    pub fn origin(&self, span: Span) -> Origin {
+        Origin { text: one_line(&self.text[span.clone()]), ..self.source.unquoted_origin(span) }
+    }
+}
+
+/// Each header with the text below it. The first part has no header.
+fn headed_parts(source: &Source, text: &str) -> Vec<(Option<Span>, Span)> {
+    let mut parts = vec![(None, 0..text.len())];
+    for (_, line) in source.lines() {
+        let line = trimmed(text, line);
+        if text[line.clone()].starts_with('[') && text[line.clone()].ends_with(']') {
+            let last = parts.len() - 1;
+            parts[last].1.end = line.start;
+            parts.push((Some(line.clone()), line.end..text.len()));
+        }
+    }
+    parts
+}
+
+fn without_comments(text: &str) -> String {
+    let blanked = text.split('\n').map(|line| {
+        let kept = comment_start(line).unwrap_or(line.len());
+        line[..kept].to_owned() + &" ".repeat(line.len() - kept)
+    });
+    blanked.collect::<Vec<_>>().join("\n")
+}
+
+fn comment_start(line: &str) -> Option<usize> {
+    if line.trim_start().starts_with('#') {
+        return Some(0);
+    }
+    let mut at = 0;
+    while let Some(distance) = line[at..].find(['#', '"']) {
+        at += distance;
+        let (before, here) = line.split_at(at);
+        if here.starts_with('"') {
+            // A quote inside a word, as in `13"`, opens nothing.
+            let opens = before.is_empty()
+                || before.ends_with(|c: char| c.is_whitespace() || ",:[{(=<>~".contains(c));
+            at += if opens { quoted_length(here)? } else { 1 };
+        } else if before.ends_with(char::is_whitespace)
+            && here[1..].starts_with(char::is_whitespace)
+        {
+            return Some(at);
+        } else {
+            at += 1;
+        }
+    }
+    None
+}
