@@ -63,6 +63,7 @@ pub struct Encoding {
     pub nogoods: Nogoods,
     pub formulas: Vec<Formula>,
     causes: Vec<Cause>,
+    invalid: Vec<Choice>,
     choice_lits: Vec<Lit>,
     statement_lits: Vec<Lit>,
     /// The first parameter of each one's component; `None` where no constraint reads it.
@@ -118,7 +119,9 @@ impl Encoding {
         let cube_scope = |(_, cube): &(_, Cube)| cube.iter().map(|&i| circuit.set(i).0).collect();
         let scopes = forbidden_cubes.iter().map(cube_scope);
         let scopes = scopes.chain(formulas.iter().map(|formula| formula.scope.clone()));
+        let invalid = model.values().filter(|(.., value)| value.invalid);
         Ok(Self {
+            invalid: invalid.map(|(param, value, _)| layout.choice(param, value)).collect(),
             components: components(layout.param_count(), scopes),
             nogoods: Nogoods::new(circuit, forbidden_cubes.iter().map(|(_, cube)| &cube[..])),
             causes: constraints.iter().map(|constraint| constraint.cause).collect(),
@@ -160,9 +163,18 @@ impl Encoding {
         self.component(self.layout.param(choice)).is_some()
     }
 
+    #[inline]
     pub fn is_invalid(&self, choice: Choice) -> bool {
-        let param = self.layout.param(choice);
-        self.layout.value(choice).is_some_and(|value| self.model.value(param, value).invalid)
+        self.invalid.binary_search(&choice).is_ok()
+    }
+
+    /// The choices that are invalid values, in order.
+    pub fn invalid_choices(&self) -> &[Choice] {
+        &self.invalid
+    }
+
+    pub fn invalid_in(&self, row: &[Choice]) -> Option<Choice> {
+        self.invalid.iter().copied().find(|&choice| self.layout.row_holds(row, &[choice]))
     }
 
     /// The row that an assignment of the CNF's variables stands for.

@@ -1,7 +1,7 @@
 //! Expressions in the style of C, as other tools write them. A dialect supplies the operators and
 //! gives meaning to the atoms.
 
-use tcsat_model::{Arithmetic, Comparison, Expr, Model, Number, ParamId, Scalar, Term, Value};
+use tcsat_model::{Arithmetic, Comparison, Expr, Model, Number, ParamId, Scalar, Term};
 
 use crate::cursor::Cursor;
 use crate::source::Span;
@@ -152,8 +152,7 @@ impl<D: Dialect> Parser<'_, '_, D> {
                     let error = self
                         .cursor
                         .error(span, format!("`{}` has no value `{text}`", parameter.name));
-                    return Err(error
-                        .help(names::help_with(&text, parameter.values.iter().map(Value::name))));
+                    return Err(error.help(names::help_with_value(&text, parameter)));
                 }
                 values
             }

@@ -15,5 +15,6 @@ mod tcsat;
 
 pub use error::ReadError;
 pub use load::{ModelFile, ModelFormat, read_model};
+pub use names::help_with_value;
 pub use source::{FILE_SIZE_LIMIT, Source};
 pub use tcsat::{parse_model, parse_statement};

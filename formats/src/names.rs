@@ -1,6 +1,7 @@
 //! Finding what a person meant by a name.
 
 use rustc_hash::FxHashMap;
+use tcsat_model::{Parameter, Value};
 use unicode_normalization::UnicodeNormalization;
 
 /// Comparing longer texts is slow, and a slip of the hand does not explain them.
@@ -37,6 +38,11 @@ pub fn help_with<'a>(typed: &str, candidates: impl Iterator<Item = &'a str> + Cl
             more => format!("choose from {} and {more} more", shown.join(", ")),
         }
     })
+}
+
+/// Help for text that is no value of the parameter.
+pub fn help_with_value(typed: &str, parameter: &Parameter) -> String {
+    help_with(typed, parameter.values.iter().map(Value::name))
 }
 
 pub enum Lookup<T> {

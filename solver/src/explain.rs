@@ -25,6 +25,15 @@ pub enum Finding {
     Forbidden(Explanation),
 }
 
+impl Finding {
+    pub fn forbidden(self) -> Option<Explanation> {
+        match self {
+            Self::Possible(_) => None,
+            Self::Forbidden(explanation) => Some(explanation),
+        }
+    }
+}
+
 pub struct Explainer {
     encoding: Arc<Encoding>,
     backend: Box<dyn Backend>,
@@ -52,8 +61,7 @@ impl Explainer {
         facts: &[Assumption],
         rules: &[RuleId],
     ) -> Result<Finding, Stopped> {
-        let obeys = |rule: &RuleId| Assumption::Obeys(ConstraintId::new(rule.index()));
-        let mut needed_rules: Vec<Assumption> = rules.iter().map(obeys).collect();
+        let mut needed_rules = obeying(rules);
         let background = [&self.laws, facts].concat();
         match self.backend.solve(&[&needed_rules[..], &background].concat())? {
             Answer::Test(row) => return Ok(Finding::Possible(row)),
@@ -74,6 +82,12 @@ impl Explainer {
         Ok(Finding::Forbidden(explanation))
     }
 
+    /// Whether these rules suffice, without asking which of them are needed.
+    pub fn forbids(&mut self, facts: &[Assumption], rules: &[RuleId]) -> Result<bool, Stopped> {
+        let assumptions = [&obeying(rules), &self.laws, facts].concat();
+        Ok(matches!(self.backend.solve(&assumptions)?, Answer::Impossible(_)))
+    }
+
     /// Shrinks `suspects`, which clash with `background`, until each of them is needed.
     fn minimise(
         &mut self,
@@ -90,6 +104,10 @@ impl Explainer {
         needed.reverse();
         Ok(needed)
     }
+}
+
+fn obeying(rules: &[RuleId]) -> Vec<Assumption> {
+    rules.iter().map(|rule| Assumption::Obeys(ConstraintId::new(rule.index()))).collect()
 }
 
 fn keep_only(suspects: &mut Vec<Assumption>, core: Vec<Assumption>) {

@@ -1,6 +1,6 @@
 //! Feasibility of tuples and completion of partial tests: propagation first, then the back end.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tcsat_encoder::{Choice, Encoding, Row};
 
@@ -16,7 +16,8 @@ pub struct Oracle {
     /// Its assumptions do not survive a call to the oracle.
     pub propagator: Propagator,
     /// Built on first need: many models never get past propagation.
-    backend: Option<Box<dyn Backend>>,
+    /// Never locked. The mutex lets other threads fork this oracle.
+    backend: Mutex<Option<Box<dyn Backend>>>,
     excluded: Vec<Choice>,
     backend_calls: u64,
 }
@@ -28,7 +29,7 @@ impl Oracle {
             kind,
             stop: stop.clone(),
             propagator: Propagator::new(Arc::clone(encoding)),
-            backend: None,
+            backend: Mutex::new(None),
             excluded: Vec::new(),
             backend_calls: 0,
         }
@@ -41,7 +42,7 @@ impl Oracle {
             kind: self.kind,
             stop: self.stop.clone(),
             propagator: self.propagator.clone(),
-            backend: None,
+            backend: Mutex::new(None),
             excluded: self.excluded.clone(),
             backend_calls: 0,
         }
@@ -59,7 +60,7 @@ impl Oracle {
     pub fn exclude(&mut self, choice: Choice) {
         self.propagator.forbid(&[choice]);
         self.excluded.push(choice);
-        if let Some(backend) = &mut self.backend {
+        if let Some(backend) = self.backend() {
             backend.exclude(choice);
         }
     }
@@ -138,8 +139,8 @@ impl Oracle {
     pub fn solve(&mut self, assumptions: &[Assumption]) -> Result<Answer, Stopped> {
         self.stop.check()?;
         self.backend_calls += 1;
-        let backend = self.backend.take().unwrap_or_else(|| self.new_backend());
-        self.backend.insert(backend).solve(assumptions)
+        let backend = self.backend().take().unwrap_or_else(|| self.new_backend());
+        self.backend().insert(backend).solve(assumptions)
     }
 
     /// A valid test that holds none of `avoided`, and as much of `wanted` as any does.
@@ -147,6 +148,10 @@ impl Oracle {
         let avoids: Vec<_> = avoided.iter().map(|&choice| Assumption::Avoids(choice)).collect();
         // A back end of its own, because the counters that this adds would slow later calls.
         self.new_backend().nearest(&avoids, wanted)
+    }
+
+    fn backend(&mut self) -> &mut Option<Box<dyn Backend>> {
+        self.backend.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn new_backend(&self) -> Box<dyn Backend> {

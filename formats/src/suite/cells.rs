@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use tcsat_model::{Arithmetic, Entry, Expansion, Number, Parameter, ValueId};
 
-use crate::names::{Lookup, NameIndex};
+use crate::names::{Lookup, NameIndex, loose};
 
 pub struct CellReader<'m> {
     parameter: &'m Parameter,
@@ -81,6 +81,12 @@ impl<'m> CellReader<'m> {
         entries.dedup_by_key(|entry| entry.value());
         if entries.len() > 1 { Err(Ambiguity) } else { Ok(entries.pop()) }
     }
+}
+
+/// Whether a cell is `text`, allowing for what a spreadsheet does to it.
+pub fn reads_as(cell: &str, text: &str) -> bool {
+    loose(cell) == loose(text)
+        || scientific(text).is_some_and(|number| readings(cell.trim()).contains(&number))
 }
 
 /// The numbers that a spreadsheet could mean: `1,500` is 1.5 in some countries and 1500 in others.

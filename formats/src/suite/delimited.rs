@@ -12,6 +12,12 @@ pub struct Record {
     pub cells: Vec<String>,
 }
 
+impl Record {
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(|cell| cell.trim().is_empty())
+    }
+}
+
 pub struct Table {
     pub delimiter: u8,
     /// Rows above the header that hold something.
@@ -59,11 +65,10 @@ pub fn read_table(
             let error = source.line_error(record.line, "a quote in this row is never closed");
             return Err(error.help("end the cell with `\"`, and double any quote inside it"));
         }
-        // An empty row is padding, unless its cells are quoted: then it is a test of empty values.
-        let is_padding =
-            record.cells.iter().all(|cell| cell.trim().is_empty()) && !raw.contains('"');
-        if !is_padding {
-            if position < header_position { &mut title } else { &mut rows }.push(record);
+        if position >= header_position {
+            rows.push(record);
+        } else if !record.is_blank() {
+            title.push(record);
         }
     }
     let header = rows.remove(0);

@@ -52,6 +52,15 @@ pub fn write_test(
     extra_names: &[&str],
     notes: &TestNotes,
 ) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, &json_test(model, test, extra_names, notes))?)
+}
+
+/// One test, as it stands in a suite.
+pub fn test_json(model: &Model, test: &Test) -> Json {
+    serde_json::json!(json_test(model, test, &[], &TestNotes::default()))
+}
+
+fn json_test(model: &Model, test: &Test, extra_names: &[&str], notes: &TestNotes) -> JsonTest {
     let value = |param| (model.parameter(param).name.clone(), test.text(model, param).into());
     let outputs = model.outputs.iter().zip(model.expected_outputs(test));
     let mut extra = Map::new();
@@ -65,15 +74,14 @@ pub fn write_test(
         extra.insert(key, notes.extra.get(position).copied().unwrap_or_default().into());
     }
     let forced = model.cover.forced.iter().filter(|forced| model.is_true(&forced.statement, test));
-    let test = JsonTest {
+    JsonTest {
         values: model.param_ids().map(value).collect(),
         invalid: model.invalid_parameter(test).map(|param| model.parameter(param).name.clone()),
         outputs: outputs.map(|(output, value)| (output.name.clone(), value.into())).collect(),
         extra,
         frozen: notes.frozen,
         forced: forced.map(|forced| forced.label().to_owned()).collect(),
-    };
-    Ok(serde_json::to_writer(out, &test)?)
+    }
 }
 
 pub fn parse<T: serde::de::DeserializeOwned>(source: &Source, what: &str) -> Result<T, ReadError> {

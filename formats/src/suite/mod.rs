@@ -8,5 +8,7 @@ mod read;
 mod table;
 mod write;
 
+pub use cells::reads_as;
+pub use json::test_json;
 pub use read::{ExtraColumn, SuiteFile, read_suite};
 pub use write::{SuiteFormat, SuiteWriter, TestNotes, cell_text, printable};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tcsat_model::{Entry, Model, ParamId, WrittenTest};
+use tcsat_model::{Entry, Model, ParamId, Parameter, WrittenTest};
 
 use super::cells::CellReader;
 use super::columns::{Column, ColumnNames};
@@ -47,7 +47,7 @@ impl SuiteFile {
             let suite = Self::from_table(source, model, &names, json::read_table(source)?)?;
             return Ok(Self { delimiter: None, ..suite });
         }
-        let Some(table) = delimited::read_table(source, |cells| names.count_in(cells))? else {
+        let Some(mut table) = delimited::read_table(source, |cells| names.count_in(cells))? else {
             let first: Vec<_> = model.parameters.iter().take(3).map(|p| p.name.as_str()).collect();
             let error = source.line_error(1, "no row names the model's parameters");
             return Err(error.help(format!(
@@ -55,6 +55,13 @@ impl SuiteFile {
                 first.join(",")
             )));
         };
+        // A blank row is padding, except in the rare model where a whole test can look like that.
+        let can_be_blank = |(parameter, skips): (&Parameter, Vec<_>)| {
+            !skips.is_empty() || parameter.values.iter().any(|value| value.name().trim().is_empty())
+        };
+        if !model.parameters.iter().zip(model.skip_rules()).all(can_be_blank) {
+            table.rows.retain(|row| !row.is_blank());
+        }
         Self::from_table(source, model, &names, table)
     }
 

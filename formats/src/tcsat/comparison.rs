@@ -27,18 +27,15 @@ impl Parser<'_, '_, '_> {
         if comparison.needs_order() {
             return self.ordering(left, comparison, right);
         }
-        let equal = match (&left.kind, &right.kind) {
-            (Kind::Term(Term::Param(param)), _) => self.param_equals(*param, &left.span, right)?,
-            (_, Kind::Term(Term::Param(param))) => self.param_equals(*param, &right.span, left)?,
-            (Kind::Quoted(text), _) => {
-                return Err(self
-                    .quoted_name(text, &left.span)
-                    .err()
-                    .unwrap_or_else(|| self.not_a_number(&left.span)));
+        match (&left.kind, &right.kind) {
+            (Kind::Term(Term::Param(param)), _) => {
+                self.equality(*param, &left.span, comparison, right)
             }
-            _ => Expr::compare(self.as_number(left)?, Comparison::Equal, self.as_number(right)?),
-        };
-        Ok(if comparison == Comparison::Equal { equal } else { !equal })
+            (_, Kind::Term(Term::Param(param))) => {
+                self.equality(*param, &right.span, comparison, left)
+            }
+            _ => Ok(Expr::compare(self.as_number(left)?, comparison, self.as_number(right)?)),
+        }
     }
 
     /// Quoted text is a declared name, unless it is a value of what it is compared with.
@@ -56,15 +53,20 @@ impl Parser<'_, '_, '_> {
         Ok(Operand { kind, ..operand })
     }
 
-    fn param_equals(
+    /// `=` or `!=`. They are not each other's negation: dividing by zero makes both false.
+    fn equality(
         &mut self,
         param: ParamId,
         span: &Span,
+        comparison: Comparison,
         other: Operand,
     ) -> Result<Expr, ReadError> {
+        let signed = |test: Expr| if comparison == Comparison::Equal { test } else { !test };
         let parameter = self.scope.parameter(param);
         match other.kind {
-            Kind::Quoted(text) => Ok(Expr::is(param, self.value(param, &text, &other.span)?)),
+            Kind::Quoted(text) => {
+                Ok(signed(Expr::is(param, self.value(param, &text, &other.span)?)))
+            }
             Kind::Term(Term::Number(number)) => {
                 // As typed first, so that versions `1.1` and `1.10` stay apart.
                 let typed = &self.cursor.text[other.span.clone()];
@@ -76,7 +78,7 @@ impl Parser<'_, '_, '_> {
                     self.refuse_ranges(param, span)?;
                     return Err(self.unknown_value(param, typed, &other.span));
                 }
-                Ok(Expr::Is(param, values))
+                Ok(signed(Expr::Is(param, values)))
             }
             Kind::Term(Term::Param(second)) => {
                 let partner = self.scope.parameter(second);
@@ -95,14 +97,14 @@ impl Parser<'_, '_, '_> {
                         .error(other.span, message)
                         .help("spell their values alike, or list them in the rule"));
                 }
-                Ok(Expr::compare(Term::Param(param), Comparison::Equal, Term::Param(second)))
+                Ok(Expr::compare(Term::Param(param), comparison, Term::Param(second)))
             }
             _ => {
                 self.refuse_ranges(param, span)?;
                 if parameter.values.iter().all(|value| value.number().is_none()) {
                     return Err(self.not_a_number(span));
                 }
-                Ok(Expr::compare(Term::Param(param), Comparison::Equal, self.as_number(other)?))
+                Ok(Expr::compare(Term::Param(param), comparison, self.as_number(other)?))
             }
         }
     }

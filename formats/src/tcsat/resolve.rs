@@ -175,7 +175,7 @@ impl Parser<'_, '_, '_> {
                 parameter.name,
                 value.name()
             ),
-            None => names::help_with(text, parameter.values.iter().map(Value::name)),
+            None => names::help_with_value(text, parameter),
         };
         self.cursor
             .error(span.clone(), format!("`{}` has no value `{text}`", parameter.name))

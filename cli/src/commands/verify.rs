@@ -1,0 +1,207 @@
+//! `tcsat verify`.
+
+use serde_json::{Value as Json, json};
+use tcsat_formats::ReadError;
+use tcsat_formats::suite::{SuiteFile, read_suite, reads_as};
+use tcsat_generator::{Count, Fault, Verdict};
+use tcsat_model::{Cause, Entry, Model, Test};
+
+use super::frozen::test_label;
+use crate::args::VerifyArgs;
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::progress::ProgressLine;
+use crate::wording::{Wording, and_more, counted, indented, origin_json, quoted, tuple_noun};
+
+/// An output cell that is not what the model expects of its test.
+struct WrongOutput<'a> {
+    test: usize,
+    name: &'a str,
+    written: &'a str,
+    expected: &'a str,
+}
+
+pub fn run(args: &VerifyArgs) -> Result<Outcome, Failure> {
+    let file = args.reading.read(&args.model)?;
+    let model = &file.model;
+    let suite = read_suite(&args.suite, model)?;
+    let skip_rules = model.skip_rules();
+    if let Some(&param) = suite
+        .absent
+        .iter()
+        .find(|param| !suite.tests.is_empty() && skip_rules[param.index()].is_empty())
+    {
+        let name = &model.parameter(param).name;
+        let help = suite
+            .likely_column(name)
+            .unwrap_or_else(|| "`tcsat solve --freeze` fills in a new parameter".to_owned());
+        return Err(ReadError::new(format!("{} has no column for `{name}`", args.suite.display()))
+            .help(help)
+            .into());
+    }
+
+    let mut options = args.reading.engine(args.strength);
+    let progress = ProgressLine::attach(&mut options);
+    let verdict = tcsat_generator::verify(model, &suite.tests, args.listing.limit, &options);
+    drop(progress);
+    let verdict = verdict.map_err(|error| Failure::of_engine(error, &file))?;
+
+    let wrong_outputs = wrong_outputs(model, &suite, &verdict);
+    let report =
+        Report { wording: Wording(model), suite: &suite, verdict: &verdict, wrong_outputs };
+    if args.listing.json {
+        console::answer_json(&report.json())?
+    } else {
+        console::answer(&report.text(args.listing.limit))?
+    }
+    Ok(Outcome::passed_if(report.passes()))
+}
+
+fn wrong_outputs<'a>(
+    model: &'a Model,
+    suite: &'a SuiteFile,
+    verdict: &Verdict,
+) -> Vec<WrongOutput<'a>> {
+    let mut wrong = Vec::new();
+    let is_valid =
+        |test: &usize| verdict.faults.binary_search_by_key(test, |(faulty, _)| *faulty).is_err();
+    for test in (0..suite.tests.len()).filter(is_valid) {
+        let cells = Test::new(suite.tests[test].entries.iter().map(Entry::value).collect());
+        for ((output, column), expected) in
+            model.outputs.iter().zip(&suite.outputs).zip(model.expected_outputs(&cells))
+        {
+            let written = column.as_ref().map_or("", |cells| cells[test].trim());
+            if !written.is_empty() && !reads_as(written, expected) {
+                wrong.push(WrongOutput { test, name: &output.name, written, expected });
+            }
+        }
+    }
+    wrong
+}
+
+struct Report<'a> {
+    wording: Wording<'a>,
+    suite: &'a SuiteFile,
+    verdict: &'a Verdict,
+    wrong_outputs: Vec<WrongOutput<'a>>,
+}
+
+impl Report<'_> {
+    fn passes(&self) -> bool {
+        self.verdict.passes() && self.wrong_outputs.is_empty()
+    }
+
+    fn fault(&self, fault: &Fault) -> String {
+        match fault {
+            Fault::UnknownValue(param, text) => {
+                let parameter = self.wording.0.parameter(*param);
+                format!(
+                    "{} has no value `{text}`; {}",
+                    parameter.name,
+                    tcsat_formats::help_with_value(text, parameter)
+                )
+            }
+            Fault::EmptyCell(param) | Fault::Breaks(Cause::NoOtherSkip(param)) => {
+                format!("{} is empty, and no rule skips it here", self.wording.name(*param))
+            }
+            Fault::Breaks(cause @ Cause::OneInvalidValue) => self.wording.cause(*cause),
+            Fault::Breaks(Cause::Rule(rule)) => format!("breaks {}", self.wording.rule(*rule)),
+        }
+    }
+
+    fn text(&self, limit: usize) -> Vec<String> {
+        let Verdict { faults, coverage, unmet_forced, model_has_tests } = self.verdict;
+        let mut lines = Vec::new();
+        if !faults.is_empty() {
+            lines.push(format!(
+                "Not valid, and left out of the coverage: {}",
+                counted(faults.len(), "test")
+            ));
+            for (test, found) in faults.iter().take(limit) {
+                lines.extend(found.iter().map(|fault| {
+                    format!("  {}: {}", test_label(self.suite, *test), self.fault(fault))
+                }));
+            }
+            lines.extend(and_more(limit, faults.len()));
+        }
+        if !self.wrong_outputs.is_empty() {
+            lines.push(format!(
+                "Not what the model expects: {}",
+                counted(self.wrong_outputs.len(), "output")
+            ));
+            lines.extend(self.wrong_outputs.iter().take(limit).map(
+                |WrongOutput { test, name, written, expected }| {
+                    format!(
+                        "  {}: {name} is `{written}`, not `{expected}`",
+                        test_label(self.suite, *test)
+                    )
+                },
+            ));
+            lines.extend(and_more(limit, self.wrong_outputs.len()));
+        }
+        if !coverage.is_complete() {
+            lines.push(format!("Missing: {}", counted(coverage.missing_count(), "combination")));
+            lines.extend(indented(coverage.missing.iter().map(|tuple| self.wording.tuple(tuple))));
+            lines.extend(and_more(coverage.missing.len(), coverage.missing_count()));
+        }
+        for &position in unmet_forced {
+            let origin = &self.wording.0.cover.forced[position].origin;
+            lines.push(format!("No test meets {}", quoted(origin, &origin.text)));
+        }
+        lines
+            .extend(coverage.counts.iter().filter(|count| count.feasible() > 0).map(coverage_line));
+        let judgement = match (
+            faults.is_empty() && self.wrong_outputs.is_empty(),
+            coverage.is_complete() && unmet_forced.is_empty(),
+        ) {
+            _ if !model_has_tests => "but the model has no valid test; `tcsat check` says why",
+            (true, true) => "valid and complete",
+            (true, false) => "valid but incomplete",
+            (false, true) => "complete but not all valid",
+            (false, false) => "incomplete and not all valid",
+        };
+        lines.push(format!("{}, {judgement}", counted(self.suite.tests.len(), "test")));
+        lines
+    }
+
+    fn json(&self) -> Json {
+        let Verdict { faults, coverage, unmet_forced, model_has_tests } = self.verdict;
+        let fault_json = |test: usize, fault: &Fault| {
+            let rule = if let Fault::Breaks(Cause::Rule(rule)) = fault {
+                Some(self.wording.rule_json(*rule))
+            } else {
+                None
+            };
+            json!({ "test": test + 1, "line": self.suite.lines[test], "message": self.fault(fault), "rule": rule })
+        };
+        let faults_json = faults
+            .iter()
+            .flat_map(|(test, found)| found.iter().map(|fault| fault_json(*test, fault)));
+        let outputs_json = self.wrong_outputs.iter().map(|wrong| {
+            json!({ "test": wrong.test + 1, "output": wrong.name, "written": wrong.written, "expected": wrong.expected })
+        });
+        let counts = coverage.counts.iter().map(|count| json!({ "size": count.size, "feasible": count.feasible(), "covered": count.covered }));
+        let forced =
+            unmet_forced.iter().map(|&position| &self.wording.0.cover.forced[position].origin);
+        json!({
+            "valid": faults.is_empty() && self.wrong_outputs.is_empty(),
+            "complete": *model_has_tests && coverage.is_complete() && unmet_forced.is_empty(),
+            "tests": self.suite.tests.len(),
+            "strength": coverage.strength,
+            "tuples": coverage.tuples(),
+            "coverage": counts.collect::<Json>(),
+            "faults": faults_json.collect::<Json>(),
+            "wrong_outputs": outputs_json.collect::<Json>(),
+            "missing_count": coverage.missing_count(),
+            "missing": coverage.missing.iter().map(|tuple| self.wording.tuple_json(tuple)).collect::<Json>(),
+            "unmet_forced": forced.map(|origin| origin_json(origin, &origin.text)).collect::<Json>(),
+        })
+    }
+}
+
+fn coverage_line(count: &Count) -> String {
+    // Rounded down, so that only a complete suite shows 100%.
+    let tenths = u128::from(count.covered) * 1000 / u128::from(count.feasible());
+    let feasible = counted(count.feasible(), &format!("possible {}", tuple_noun(count.size)));
+    format!("Covered: {} of {feasible} ({}.{}%)", count.covered, tenths / 10, tenths % 10)
+}

@@ -1,0 +1,43 @@
+//! Text for people. Users' names reach a terminal only through here, made harmless.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use tcsat_formats::suite::printable;
+
+use crate::failure::Failure;
+
+fn write_lines(mut out: impl Write, lines: &[String]) -> io::Result<()> {
+    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    out.flush()
+}
+
+/// To stderr. Where even that fails, there is nobody left to tell.
+pub fn note(lines: &[String]) {
+    let _ = write_lines(io::stderr().lock(), lines);
+}
+
+/// To stdout. A closed pipe does not change a verdict.
+pub fn answer(lines: &[String]) -> Result<(), Failure> {
+    match write_lines(io::BufWriter::new(io::stdout().lock()), lines) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::usage(format!("cannot write: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn answer_json(json: &serde_json::Value) -> Result<(), Failure> {
+    // JSON may hold C1 controls unescaped, and their escape for terminals is not JSON's.
+    let escaped =
+        |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.to_string() };
+    answer(
+        &format!("{json:#}")
+            .lines()
+            .map(|line| line.chars().map(escaped).collect())
+            .collect::<Vec<_>>(),
+    )
+}
+
+pub fn errors_in_colour() -> bool {
+    io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}

@@ -1,0 +1,95 @@
+//! How a command ends.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use tcsat_formats::{ModelFile, ReadError};
+use tcsat_generator::Error;
+use tcsat_model::Cause;
+
+use crate::console;
+use crate::wording::Wording;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Success = 0,
+    NegativeVerdict = 1,
+    BadInput = 2,
+}
+
+#[derive(Debug)]
+pub enum Failure {
+    Input(ReadError),
+    /// Lines that say why there is no result.
+    Verdict(Vec<String>),
+    /// The reader of stdout has what it wanted.
+    ClosedPipe,
+}
+
+impl Outcome {
+    pub fn passed_if(passes: bool) -> Self {
+        if passes { Self::Success } else { Self::NegativeVerdict }
+    }
+}
+
+impl From<Outcome> for ExitCode {
+    fn from(outcome: Outcome) -> Self {
+        Self::from(outcome as u8)
+    }
+}
+
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
+        Self::Input(error)
+    }
+}
+
+impl Failure {
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::Input(ReadError::new(message))
+    }
+
+    pub fn of_engine(error: Error, file: &ModelFile) -> Self {
+        let (wording, message) = (Wording(&file.model), error.to_string());
+        match error {
+            Error::Encode(error) => {
+                let rule = error
+                    .cause()
+                    .and_then(|cause| if let Cause::Rule(id) = cause { Some(id) } else { None });
+                file.error(rule, message)
+                    .help("give the parameters in this arithmetic fewer or smaller values")
+                    .into()
+            }
+            Error::TooLarge { .. } => {
+                let help = "lower the strength, or raise it only for a group: `strength 3: P, Q, R` below `[cover]`";
+                file.error(None, message).help(help).into()
+            }
+            Error::Strength { .. } | Error::MalformedTest => file.error(None, message).into(),
+            Error::NoValidTest(explanation) => Self::Verdict(wording.contradiction(&explanation)),
+            Error::Unforceable(forced) => Self::Verdict(
+                forced
+                    .iter()
+                    .flat_map(|(position, why)| wording.unforceable(*position, why))
+                    .collect(),
+            ),
+            Error::Unrepairable(_) | Error::Stopped(_) | Error::Unverified(_) => {
+                Self::Verdict(vec![format!("error: {message}")])
+            }
+        }
+    }
+
+    pub fn report(self) -> Outcome {
+        match self {
+            Self::Input(error) => {
+                let _ =
+                    writeln!(std::io::stderr(), "{}", error.render(console::errors_in_colour()));
+                Outcome::BadInput
+            }
+            Self::Verdict(lines) => {
+                console::note(&lines);
+                Outcome::NegativeVerdict
+            }
+            Self::ClosedPipe => Outcome::Success,
+        }
+    }
+}

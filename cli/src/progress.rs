@@ -1,0 +1,63 @@
+//! A progress line on stderr, shown only on a terminal and only when there is a wait.
+
+use std::io::{IsTerminal, stderr};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tcsat_generator::{Options, Progress};
+
+const TICK: Duration = Duration::from_millis(150);
+
+/// Dropping it clears the line.
+pub struct ProgressLine(Option<(Sender<()>, JoinHandle<()>)>);
+
+impl ProgressLine {
+    pub fn attach(options: &mut Options) -> Self {
+        if !stderr().is_terminal() {
+            return Self(None);
+        }
+        let latest = Arc::new(Mutex::new(Progress::Analysing));
+        let shared = Arc::clone(&latest);
+        options.observer = Some(Arc::new(move |progress| {
+            *shared.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+        }));
+        let (running, finished) = channel();
+        let painter = std::thread::spawn(move || {
+            let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}");
+            let bar = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+            while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                bar.set_message(describe(*latest.lock().unwrap_or_else(PoisonError::into_inner)));
+                bar.tick();
+            }
+            bar.finish_and_clear();
+        });
+        Self(Some((running, painter)))
+    }
+}
+
+impl Drop for ProgressLine {
+    fn drop(&mut self) {
+        if let Some((running, painter)) = self.0.take() {
+            drop(running);
+            let _ = painter.join();
+        }
+    }
+}
+
+fn describe(progress: Progress) -> String {
+    match progress {
+        Progress::Analysing => "analysing the rules".to_owned(),
+        Progress::Covering { tests, done } => {
+            format!("covering: {tests} tests, {:.0}%", (100.0 * done).floor())
+        }
+        Progress::Verifying => "verifying".to_owned(),
+        Progress::Shrinking { tests, lower_bound } => {
+            format!(
+                "shrinking: {tests} tests, at least {lower_bound} needed (Ctrl-C keeps the best so far)"
+            )
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! The engine's findings in the user's own names, as text and as JSON.
+
+use serde_json::{Map, Value as Json, json};
+use tcsat_formats::suite::cell_text;
+use tcsat_generator::Explanation;
+use tcsat_model::{Cause, Model, Origin, ParamId, RuleId, Test, ValueId};
+
+#[derive(Clone, Copy)]
+pub struct Wording<'m>(pub &'m Model);
+
+/// "1 test", "2 tests".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
+/// In the singular.
+pub fn tuple_noun(size: usize) -> String {
+    match size {
+        1 => "value".to_owned(),
+        2 => "pair".to_owned(),
+        3 => "triple".to_owned(),
+        _ => format!("{size}-way combination"),
+    }
+}
+
+/// The last line of a list that was cut, if it was.
+pub fn and_more(shown: usize, total: impl TryInto<u64>) -> Option<String> {
+    let hidden = total.try_into().ok()?.checked_sub(shown as u64).filter(|&hidden| hidden > 0)?;
+    Some(format!("  … and {hidden} more (--limit shows more)"))
+}
+
+pub fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+    lines.into_iter().map(|line| format!("  {line}"))
+}
+
+pub fn quoted(origin: &Origin, text: &str) -> String {
+    let copy = origin.copy.as_ref().map(|copy| format!(" (for {copy})")).unwrap_or_default();
+    format!("line {}{copy}: {text}", origin.line)
+}
+
+pub fn origin_json(origin: &Origin, text: &str) -> Json {
+    let mut json = json!({ "line": origin.line, "text": text });
+    if let Some(copy) = &origin.copy {
+        json["copy"] = copy.as_str().into();
+    }
+    json
+}
+
+/// In quotes where a rule would need them, so that a tuple can be pasted into one.
+fn as_in_rule(text: &str) -> String {
+    let is_plain = !text.is_empty()
+        && text.trim() == text
+        && !text.contains([',', '[', ']', '"'])
+        && !text.starts_with('~');
+    if is_plain { text.to_owned() } else { format!("\"{}\"", text.replace('"', "\"\"")) }
+}
+
+impl Wording<'_> {
+    pub fn name(&self, param: ParamId) -> &str {
+        &self.0.parameter(param).name
+    }
+
+    pub fn tuple(&self, tuple: &[(ParamId, ValueId)]) -> String {
+        let test = |&(param, value): &(ParamId, ValueId)| {
+            format!(
+                "{}[{}]",
+                as_in_rule(self.name(param)),
+                as_in_rule(self.0.value(param, value).name())
+            )
+        };
+        tuple.iter().map(test).collect::<Vec<_>>().join(" and ")
+    }
+
+    pub fn tuple_json(&self, tuple: &[(ParamId, ValueId)]) -> Json {
+        let entry = |&(param, value): &(ParamId, ValueId)| {
+            (self.name(param), self.0.value(param, value).name())
+        };
+        tuple.iter().map(entry).collect()
+    }
+
+    /// Each column's name and cell.
+    pub fn cells(&self, test: &Test) -> Vec<(&str, String)> {
+        let values = self.0.param_ids().map(|param| match test.cells[param.index()] {
+            Some(_) => (self.name(param), cell_text(self.0, test, param).into_owned()),
+            None => (self.name(param), "(skipped)".to_owned()),
+        });
+        let outputs = self.0.outputs.iter().zip(self.0.expected_outputs(test));
+        values
+            .chain(outputs.map(|(output, value)| (output.name.as_str(), value.to_owned())))
+            .collect()
+    }
+
+    pub fn test_json(&self, test: &Test) -> Json {
+        tcsat_formats::suite::test_json(self.0, test)
+    }
+
+    /// As written or, where the format has only numbers, as a sentence.
+    pub fn rule_text(&self, id: RuleId) -> String {
+        let rule = self.0.rule(id);
+        if rule.origin.text.is_empty() { self.0.sentence(rule) } else { rule.origin.text.clone() }
+    }
+
+    pub fn rule(&self, id: RuleId) -> String {
+        quoted(&self.0.rule(id).origin, &self.rule_text(id))
+    }
+
+    pub fn rule_json(&self, id: RuleId) -> Json {
+        origin_json(&self.0.rule(id).origin, &self.rule_text(id))
+    }
+
+    pub fn cause(&self, cause: Cause) -> String {
+        match cause {
+            Cause::Rule(id) => self.rule(id),
+            Cause::NoOtherSkip(param) => {
+                format!("{} is skipped only where a skip rule says so", self.name(param))
+            }
+            Cause::OneInvalidValue => "a test holds at most one invalid value".to_owned(),
+        }
+    }
+
+    /// One line for each rule, and for each law of the language that they rely on.
+    pub fn reasons(&self, explanation: &Explanation) -> Vec<String> {
+        let rules = explanation.rules.iter().map(|&id| self.rule(id));
+        let lines: Vec<_> = rules
+            .chain(explanation.laws.iter().map(|&law| format!("({})", self.cause(law))))
+            .collect();
+        if lines.is_empty() {
+            vec!["(it is impossible whatever the rules say)".to_owned()]
+        } else {
+            lines
+        }
+    }
+
+    /// "lines 7, 8".
+    pub fn lines(&self, explanation: &Explanation) -> String {
+        let mut lines: Vec<_> =
+            explanation.rules.iter().map(|&id| self.0.rule(id).origin.line.to_string()).collect();
+        lines.dedup();
+        match &lines[..] {
+            [] => self.reasons(explanation).join(" ").replace(['(', ')'], ""),
+            [only] => format!("line {only}"),
+            _ => format!("lines {}", lines.join(", ")),
+        }
+    }
+
+    /// `fields`, with the explanation's rules and laws added.
+    pub fn explained_json(&self, fields: Json, explanation: &Explanation) -> Json {
+        let mut object = if let Json::Object(object) = fields { object } else { Map::new() };
+        object.insert(
+            "rules".to_owned(),
+            explanation.rules.iter().map(|&id| self.rule_json(id)).collect(),
+        );
+        object.insert(
+            "notes".to_owned(),
+            explanation.laws.iter().map(|&law| self.cause(law)).collect(),
+        );
+        object.into()
+    }
+
+    pub fn contradiction(&self, explanation: &Explanation) -> Vec<String> {
+        let heading = match explanation.rules.len() {
+            1 => "No valid test: this rule can never hold.",
+            _ => "No valid test: these rules clash.",
+        };
+        [heading.to_owned()].into_iter().chain(indented(self.reasons(explanation))).collect()
+    }
+
+    pub fn unforceable(&self, position: usize, explanation: &Explanation) -> Vec<String> {
+        let origin = &self.0.cover.forced[position].origin;
+        let heading = format!("No valid test meets {}", quoted(origin, &origin.text));
+        [heading].into_iter().chain(indented(self.reasons(explanation))).collect()
+    }
+}

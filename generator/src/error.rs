@@ -1,0 +1,31 @@
+//! Why there is no result.
+
+use tcsat_encoder::EncodeError;
+use tcsat_solver::{Explanation, Stopped};
+use thiserror::Error;
+
+#[derive(Clone, Debug, Error)]
+pub enum Error {
+    #[error(transparent)]
+    Encode(#[from] EncodeError),
+    #[error(
+        "the strength is {strength}, and must be from 1 to {parameters}, the number of parameters"
+    )]
+    Strength { strength: usize, parameters: usize },
+    #[error("strength {strength} makes {count} {what}, and the limit is {limit}")]
+    TooLarge { strength: usize, count: String, what: &'static str, limit: u64 },
+    #[error("a written test does not have one entry for each parameter, or holds an unknown value")]
+    MalformedTest,
+    #[error("no test obeys all the rules")]
+    NoValidTest(Explanation),
+    /// Positions among the model's forced interactions.
+    #[error("a forced interaction cannot hold")]
+    Unforceable(Vec<(usize, Explanation)>),
+    /// Its position among the frozen tests.
+    #[error("frozen test {} could be made valid only with an invalid value", .0 + 1)]
+    Unrepairable(usize),
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+    #[error("the suite failed its own verification ({0}); this is a fault in tcsat")]
+    Unverified(&'static str),
+}

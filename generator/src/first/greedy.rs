@@ -1,0 +1,230 @@
+//! The covering loop: build candidate tests in parallel, and add the one that covers most.
+//!
+//! A candidate starts from an uncovered tuple and gives each other parameter the value that
+//! completes the most uncovered tuples. Propagation keeps it valid on the way, and the solver
+//! completes it where propagation runs into a dead end.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use tcsat_encoder::{Choice, Row, bits};
+use tcsat_model::ParamId;
+use tcsat_solver::{Oracle, Stopped};
+
+use super::uncovered::Uncovered;
+use crate::problem::{Problem, Slot};
+use crate::random::Random;
+use crate::subsets::binomial;
+use crate::{Options, Progress};
+
+/// Fixed, so that the suite does not depend on the number of threads.
+const CANDIDATES: usize = 8;
+/// Table words that a candidate reads, below which handing it to another thread costs more.
+const LEAST_PARALLEL_WORK: u64 = 1500;
+
+pub fn cover(
+    problem: &Problem,
+    oracle: &mut Oracle,
+    options: &Options,
+    random: &mut Random,
+) -> Result<Vec<Row>, Stopped> {
+    let tables = problem.layers.iter().map(|layer| Uncovered::new(problem, layer, oracle));
+    let mut tables: Vec<Uncovered> = tables.collect::<Result<_, _>>()?;
+    let mut builders: Vec<Builder> =
+        (0..CANDIDATES).map(|_| Builder::new(problem, oracle.fork(), random.fork())).collect();
+    let reads = problem.layers.iter().map(|layer| {
+        binomial(layer.column_count(), layer.strength - 1)
+            .saturating_mul(bits::words_for(layer.slot_count()) as u64)
+    });
+    let batch = if reads.sum::<u64>() < LEAST_PARALLEL_WORK { CANDIDATES } else { 1 };
+    let mut best_row = |tables: &[Uncovered],
+                        seed: &[Choice],
+                        witness: Row|
+     -> Result<Row, Stopped> {
+        options.stop.check()?;
+        let candidates =
+            builders.par_iter_mut().with_min_len(batch).map(|builder| builder.build(tables, seed));
+        let candidates: Vec<Option<(u64, Row)>> = candidates.collect::<Result<_, _>>()?;
+        let best = candidates.into_iter().flatten().min_by_key(|(gain, _)| Reverse(*gain));
+        Ok(best.map_or(witness, |(_, row)| row))
+    };
+    let remaining =
+        |tables: &[Uncovered]| tables.iter().flat_map(|table| &table.remaining).sum::<u64>() as f64;
+    let at_start = remaining(&tables);
+
+    // Whole frozen tests are counted first, so that partial ones are filled with what is left.
+    let mut rows: Vec<Row> = problem.frozen.iter().map(|draft| draft.row.clone()).collect();
+    let mut by_freedom: Vec<usize> = (0..rows.len()).collect();
+    by_freedom.sort_by_key(|&index| Reverse(bits::count(&problem.frozen[index].locked)));
+    for index in by_freedom {
+        let locked: Vec<Choice> = problem.frozen[index].locked_choices().collect();
+        if locked.len() < rows[index].len() {
+            rows[index] = best_row(&tables, &locked, rows[index].clone())?;
+        }
+        tables.iter_mut().for_each(|table| table.cover(&rows[index]));
+    }
+
+    // Goals are last among the layers, and hardest to fit in late.
+    let goals_first =
+        (0..tables.len()).partition::<Vec<_>, _>(|&at| problem.layers[at].tuple_count() == 1);
+    for index in goals_first.0.into_iter().chain(goals_first.1) {
+        while let Some((seed, witness)) = tables[index].next_seed(oracle)? {
+            let row = best_row(&tables, &seed, witness)?;
+            tables.iter_mut().for_each(|table| table.cover(&row));
+            rows.push(row);
+            if options.observer.is_some() {
+                options.report(Progress::Covering {
+                    tests: rows.len(),
+                    done: 1.0 - remaining(&tables) / at_start,
+                });
+            }
+        }
+    }
+    Ok(rows)
+}
+
+/// A candidate's view of one layer.
+struct View {
+    /// Ascending.
+    placed: Vec<Slot>,
+    /// The values of the columns that have none yet.
+    open: Vec<u64>,
+    gains: Vec<u32>,
+}
+
+struct Builder<'p> {
+    problem: &'p Problem,
+    oracle: Oracle,
+    random: Random,
+    views: Vec<View>,
+    cells: Vec<Option<Choice>>,
+    /// In the order in which they were made.
+    chosen: Vec<Choice>,
+    gain: u64,
+}
+
+impl<'p> Builder<'p> {
+    fn new(problem: &'p Problem, oracle: Oracle, random: Random) -> Self {
+        let views = problem.layers.iter().map(|layer| View {
+            placed: Vec::new(),
+            open: bits::empty(layer.slot_count()),
+            gains: vec![0; layer.slot_count()],
+        });
+        let cells = vec![None; problem.layout().param_count()];
+        Self { problem, oracle, random, views: views.collect(), cells, chosen: Vec::new(), gain: 0 }
+    }
+
+    /// A valid test that holds `seed`, with the number of tuples that it gains.
+    fn build(
+        &mut self,
+        tables: &[Uncovered],
+        seed: &[Choice],
+    ) -> Result<Option<(u64, Row)>, Stopped> {
+        self.cells.fill(None);
+        self.chosen.clear();
+        self.gain = 0;
+        for (view, table) in self.views.iter_mut().zip(tables) {
+            view.placed.clear();
+            view.open.fill(!0);
+            table.initial_gains(&mut view.gains);
+        }
+        self.oracle.propagator.assume_only(seed);
+        seed.iter().for_each(|&choice| self.place(tables, choice));
+        self.place_implied(tables, 0);
+
+        // A parameter that gains nothing yet waits: it may once others have their values.
+        let mut order = self.param_order(tables);
+        order.retain(|&param| !self.choose(tables, param, 1));
+        order.retain(|&param| !self.choose(tables, param, 0));
+
+        let row = match self.cells.iter().copied().collect::<Option<Row>>() {
+            Some(row) => Some(row),
+            None => self.oracle.complete(seed, &self.chosen)?,
+        };
+        Ok(row.map(|row| (self.gain, row)))
+    }
+
+    /// Parameters with much left to cover come first, give or take some chance.
+    fn param_order(&mut self, tables: &[Uncovered]) -> Vec<ParamId> {
+        let layout = self.problem.layout();
+        let open = layout.params().filter(|param| self.cells[param.index()].is_none());
+        let mut keyed: Vec<(Reverse<u64>, ParamId)> = open
+            .map(|param| {
+                let remaining: u64 =
+                    layout.choices(param).map(|c| remaining(self.problem, tables, c)).sum();
+                (Reverse(remaining * (256 + self.random.below(256) as u64)), param)
+            })
+            .collect();
+        keyed.sort_unstable();
+        keyed.into_iter().map(|(_, param)| param).collect()
+    }
+
+    /// Gives the parameter its best possible value, if that gains at least `least`.
+    fn choose(&mut self, tables: &[Uncovered], param: ParamId, least: u32) -> bool {
+        if self.cells[param.index()].is_some() {
+            return true;
+        }
+        let mut refuted: Vec<Choice> = Vec::new();
+        loop {
+            let range = self.problem.layout().range(param);
+            let first = range.start + self.random.below(range.len());
+            let options = (first..range.end).chain(range.start..first).map(Choice::new);
+            let options =
+                options.filter(|&c| self.oracle.propagator.is_possible(c) && !refuted.contains(&c));
+            let scored = options.map(|choice| {
+                ((self.gain_of(choice), remaining(self.problem, tables, choice)), choice)
+            });
+            let best =
+                scored.max_by_key(|&(score, _)| score).filter(|((gain, _), _)| *gain >= least);
+            let Some((_, choice)) = best else { return false };
+
+            let depth = self.oracle.propagator.depth();
+            if !self.problem.encoding.is_constrained(choice)
+                || self.oracle.propagator.assume(choice)
+            {
+                self.place(tables, choice);
+                self.chosen.push(choice);
+                self.place_implied(tables, depth);
+                return true;
+            }
+            refuted.push(choice);
+        }
+    }
+
+    fn gain_of(&self, choice: Choice) -> u32 {
+        self.problem
+            .places(choice)
+            .iter()
+            .map(|&(layer, slot)| self.views[layer].gains[slot as usize])
+            .sum()
+    }
+
+    fn place_implied(&mut self, tables: &[Uncovered], depth: usize) {
+        let implied: smallvec::SmallVec<[Choice; 16]> =
+            self.oracle.propagator.taken_since(depth).collect();
+        implied.into_iter().for_each(|choice| self.place(tables, choice));
+    }
+
+    fn place(&mut self, tables: &[Uncovered], choice: Choice) {
+        if self.cells[self.problem.layout().param(choice).index()].replace(choice).is_some() {
+            return;
+        }
+        for &(index, slot) in self.problem.places(choice) {
+            let (View { placed, open, gains }, table) = (&mut self.views[index], &tables[index]);
+            self.gain += u64::from(gains[slot as usize]);
+            table
+                .layer
+                .column_slots(table.layer.column(slot))
+                .for_each(|own| bits::remove(open, own as usize));
+            table.add_gains(placed, slot, open, gains);
+            // Pairs need no partners, and keeping thousands in order would cost more than the rest.
+            if table.layer.strength > 2 {
+                placed.insert(placed.partition_point(|&other| other < slot), slot);
+            }
+        }
+    }
+}
+
+fn remaining(problem: &Problem, tables: &[Uncovered], choice: Choice) -> u64 {
+    problem.places(choice).iter().map(|&(layer, slot)| tables[layer].remaining[slot as usize]).sum()
+}

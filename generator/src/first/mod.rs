@@ -1,0 +1,72 @@
+//! The first complete suite of a problem. Frozen rows come first in it, in order.
+
+mod construct;
+mod field;
+mod greedy;
+mod ipog;
+mod uncovered;
+
+use tcsat_encoder::{Choice, Row, bits};
+use tcsat_solver::{Oracle, Stopped};
+
+pub use self::construct::binary_pairwise_size;
+use crate::problem::Problem;
+use crate::random::Random;
+use crate::{Effort, Options};
+
+/// Words in the covering loop's table, past which IPOG takes over.
+const LARGEST_GREEDY_TABLE: usize = 8 << 20;
+/// IPOG proves each cell of each test possible separately, which is slow past this many
+/// parameters that rules tie together.
+const MOST_TIED_FOR_IPOG: usize = 100;
+
+pub fn first_suite(
+    problem: &Problem,
+    oracle: &mut Oracle,
+    options: &Options,
+    random: &mut Random,
+) -> Result<Vec<Row>, Stopped> {
+    let constructed = construct::known_array(problem, random);
+    if let Some(construct::Array { rows, is_minimal: true }) = constructed {
+        return Ok(rows);
+    }
+    let table_words =
+        problem.layers.iter().map(uncovered::table_words).fold(0, usize::saturating_add);
+    let suits_ipog = largest_component(problem) <= MOST_TIED_FOR_IPOG;
+    let table_limit = if suits_ipog { LARGEST_GREEDY_TABLE } else { 16 * LARGEST_GREEDY_TABLE };
+    let mut suits_greedy =
+        table_words <= table_limit && !(suits_ipog && options.effort == Effort::Fast);
+    let mut suits_ipog = suits_ipog;
+    if let Ok(v) = std::env::var("FIRST") {
+        suits_greedy = v == "g";
+        suits_ipog = !suits_greedy;
+    } //TUNE
+
+    let mut suites: Vec<Vec<Row>> = Vec::new();
+    if suits_greedy {
+        suites.push(greedy::cover(problem, oracle, options, random)?);
+    }
+    if suits_ipog || !suits_greedy {
+        suites.push(ipog::cover(problem, oracle, options, random)?);
+    }
+    suites.extend(constructed.map(|array| array.rows));
+    Ok(suites.into_iter().min_by_key(Vec::len).unwrap_or_default())
+}
+
+fn largest_component(problem: &Problem) -> usize {
+    let layout = problem.layout();
+    let mut sizes = vec![0; layout.param_count()];
+    let is_open = |&param: &_| {
+        layout
+            .choices(param)
+            .filter(|c: &Choice| bits::contains(&problem.live, c.index()))
+            .nth(1)
+            .is_some()
+    };
+    for component in
+        layout.params().filter(is_open).filter_map(|param| problem.encoding.component(param))
+    {
+        sizes[component.index()] += 1;
+    }
+    sizes.into_iter().max().unwrap_or(0)
+}

@@ -1,0 +1,62 @@
+//! What a caller chooses, and what it hears while waiting.
+
+use std::fmt;
+use std::sync::Arc;
+
+use tcsat_solver::{SolverKind, Stop};
+
+/// Counted in work, not in seconds, so that it gives the same suite on any machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// The first complete suite.
+    Fast,
+    /// Shrinks for about a second.
+    #[default]
+    Normal,
+    /// About 50 times as long.
+    Best,
+    /// Until the suite is proved minimal, or [`Options::stop`] says so.
+    UntilStopped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    Analysing,
+    /// `done` runs from 0 to 1.
+    Covering {
+        tests: usize,
+        done: f64,
+    },
+    Verifying,
+    Shrinking {
+        tests: usize,
+        lower_bound: usize,
+    },
+}
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Overrides the model's own.
+    pub strength: Option<usize>,
+    pub effort: Effort,
+    pub seed: u64,
+    pub solver: SolverKind,
+    /// Ends the search with the best complete suite so far, if there is one.
+    pub stop: Stop,
+    pub observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Options {
+    pub(crate) fn report(&self, progress: Progress) {
+        if let Some(observer) = &self.observer {
+            observer(progress);
+        }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { strength, effort, seed, solver, .. } = self;
+        write!(f, "strength {strength:?}, effort {effort:?}, seed {seed}, {solver:?}")
+    }
+}

@@ -1,0 +1,68 @@
+//! Forced interactions → tuples that make them true.
+
+use tcsat_encoder::{Choice, Row};
+use tcsat_solver::{Answer, Assumption, Stopped};
+
+use super::{Part, Purpose};
+
+/// Gives one part a goal for the forced interaction at position `statement`. False when no test
+/// can meet it.
+pub fn place_forced(parts: &mut [Part], statement: usize) -> Result<bool, Stopped> {
+    let Some((part, row)) = best_witness(parts, statement)? else { return Ok(false) };
+    let is_only_part = parts.len() == 1;
+    let Part { problem, oracle } = &mut parts[part];
+    let mut is_impossible = |takes: &[Choice], other: &[Assumption]| -> Result<bool, Stopped> {
+        let assumptions: Vec<_> =
+            takes.iter().map(|&c| Assumption::Takes(c)).chain(other.iter().copied()).collect();
+        Ok(matches!(oracle.solve(&assumptions)?, Answer::Impossible(_)))
+    };
+
+    let scope = problem.encoding.model.cover.forced[statement].statement.scope();
+    let mut tuple: Vec<Choice> = scope.iter().map(|param| row[param.index()]).collect();
+    for position in (0..tuple.len()).rev() {
+        let choice = tuple.remove(position);
+        if !is_impossible(&tuple, &[Assumption::Statement(statement, false)])? {
+            tuple.insert(position, choice);
+        }
+    }
+    // Where every test meets it, any value will do.
+    if tuple.is_empty() {
+        tuple.push(row[0]);
+    }
+
+    let mut is_only_way = is_only_part;
+    for &choice in &tuple {
+        is_only_way &= is_impossible(
+            &[],
+            &[Assumption::Statement(statement, true), Assumption::Avoids(choice)],
+        )?;
+    }
+    problem.add_goal(&tuple, if is_only_way { Purpose::Goal } else { Purpose::ChosenGoal });
+    Ok(true)
+}
+
+/// Prefers a frozen test, then a test that also meets earlier goals, so that few are added.
+fn best_witness(parts: &mut [Part], statement: usize) -> Result<Option<(usize, Row)>, Stopped> {
+    let mut attempts: Vec<(usize, Vec<Choice>)> = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        attempts.extend(
+            part.problem.frozen.iter().map(|draft| (index, draft.locked_choices().collect())),
+        );
+    }
+    for (index, part) in parts.iter().enumerate() {
+        let goals = part.problem.layers.iter().filter(|layer| layer.purpose != Purpose::Tuples);
+        attempts.extend(
+            goals.map(|goal| (index, goal.choices(&goal.first_tuple(goal.strength)).to_vec())),
+        );
+        attempts.push((index, Vec::new()));
+    }
+    for (part, held) in attempts {
+        let takes = held.into_iter().map(Assumption::Takes);
+        let assumptions: Vec<_> =
+            [Assumption::Statement(statement, true)].into_iter().chain(takes).collect();
+        if let Answer::Test(row) = parts[part].oracle.solve(&assumptions)? {
+            return Ok(Some((part, row)));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,144 @@
+//! The model, reduced to plain covering problems: one for the tests that hold only valid values,
+//! and one for each invalid value.
+
+mod columns;
+mod goals;
+mod layer;
+
+use std::sync::Arc;
+
+use tcsat_encoder::{Choice, Encoding, Layout, Row, bits};
+use tcsat_solver::{Oracle, Stopped};
+
+pub use self::goals::place_forced;
+pub use self::layer::{Choices, Layer, Purpose, Ranks, Slot, Slots};
+use crate::required::{Ignored, Required};
+
+/// A valid row, some of whose cells must not change.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub row: Row,
+    /// A set of parameters.
+    pub locked: Vec<u64>,
+}
+
+impl Draft {
+    pub fn unlocked(row: Row) -> Self {
+        Self { locked: bits::empty(row.len()), row }
+    }
+
+    #[inline]
+    pub fn is_locked(&self, param: usize) -> bool {
+        bits::contains(&self.locked, param)
+    }
+
+    pub fn locked_choices(&self) -> impl Iterator<Item = Choice> {
+        bits::members(&self.locked).map(|param| self.row[param])
+    }
+}
+
+#[derive(Debug)]
+pub struct Problem {
+    pub encoding: Arc<Encoding>,
+    /// The invalid value that every test here holds.
+    pub invalid: Option<Choice>,
+    /// The choices that some test here can take.
+    pub live: Vec<u64>,
+    /// Any one valid test.
+    pub example: Row,
+    pub layers: Vec<Layer>,
+    /// By choice: the layers that hold it, with its slot in each.
+    places: Vec<Vec<(usize, Slot)>>,
+    ignored: Ignored,
+    /// They stay, and come first.
+    pub frozen: Vec<Draft>,
+}
+
+/// A problem, with an oracle that knows only its tests.
+pub struct Part {
+    pub problem: Problem,
+    pub oracle: Oracle,
+}
+
+impl Problem {
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        &self.encoding.layout
+    }
+
+    pub fn add_layer(&mut self, layer: Layer) {
+        for slot in 0..layer.slot_count() as Slot {
+            self.places[layer.choice(slot).index()].push((self.layers.len(), slot));
+        }
+        self.layers.push(layer);
+    }
+
+    pub fn add_goal(&mut self, tuple: &[Choice], purpose: Purpose) {
+        self.add_layer(Layer::goal(self.layout(), tuple, purpose));
+    }
+
+    #[inline]
+    pub fn places(&self, choice: Choice) -> &[(usize, Slot)] {
+        &self.places[choice.index()]
+    }
+
+    /// Whether some tuples of the layer are not required even if they are feasible.
+    #[inline]
+    pub fn ignores_some(&self, layer: &Layer) -> bool {
+        !self.ignored.is_empty() && layer.purpose == Purpose::Tuples
+    }
+
+    #[inline]
+    pub fn ignores(&self, layer: &Layer, tuple: &[Slot]) -> bool {
+        self.ignores_some(layer) && self.ignored.ignores(&layer.choices(tuple))
+    }
+
+    pub fn tuple_count(&self) -> u64 {
+        self.layers.iter().map(|layer| layer.tuple_count() as u64).sum()
+    }
+}
+
+/// `whole` has had its dead choices excluded. The part without invalid values, if it has any
+/// tests, comes first.
+pub fn split(
+    whole: &mut Oracle,
+    required: &Required,
+    ignored: &Ignored,
+) -> Result<Vec<Part>, Stopped> {
+    let encoding = Arc::clone(whole.encoding());
+    let layout = &encoding.layout;
+    whole.propagator.keep(0);
+    let mut invalid = encoding.invalid_choices().to_vec();
+    invalid.retain(|&choice| whole.propagator.is_possible(choice));
+
+    let mut parts = Vec::new();
+    for held in [None].into_iter().chain(invalid.iter().copied().map(Some)) {
+        let mut oracle = whole.fork();
+        let siblings = held.into_iter().flat_map(|held| layout.choices(layout.param(held)));
+        let others = invalid.iter().copied().chain(siblings).filter(|&other| Some(other) != held);
+        others.for_each(|other| oracle.exclude(other));
+        if !invalid.is_empty() {
+            oracle.exclude_dead_choices()?;
+        }
+        let Some(example) = oracle.witness(&[])? else { continue };
+        oracle.propagator.keep(0);
+        let mut problem = Problem {
+            encoding: Arc::clone(&encoding),
+            invalid: held,
+            live: oracle.propagator.possible().to_vec(),
+            example,
+            layers: Vec::new(),
+            places: vec![Vec::new(); layout.choice_count()],
+            ignored: held.map_or_else(|| ignored.clone(), |held| ignored.given(held)),
+            frozen: Vec::new(),
+        };
+        for layer in columns::layers(&problem, &mut oracle, required)? {
+            problem.add_layer(layer);
+        }
+        if let Some(held) = held.filter(|&held| !ignored.ignores(&[held])) {
+            problem.add_goal(&[held], Purpose::Goal);
+        }
+        parts.push(Part { problem, oracle });
+    }
+    Ok(parts)
+}

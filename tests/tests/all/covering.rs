@@ -1,0 +1,159 @@
+//! `solve`, against brute force.
+
+use rayon::prelude::*;
+use tcsat_generator::{Effort, Error, Options, Solution, SolverKind, all_tests, solve};
+
+use crate::support::brute::{Demands, tuples_of};
+use crate::support::random::{Maker, seeds};
+use crate::support::spec::{Cells, Spec};
+use crate::support::{cells, parse};
+
+fn solve_and_judge(spec: &Spec, demands: &Demands, options: &Options) -> Option<Solution> {
+    let solution = match solve(&parse(&spec.to_string()), &[], options) {
+        Ok(solution) => solution,
+        Err(Error::NoValidTest(_)) if demands.valid.is_empty() => return None,
+        Err(Error::Unforceable(_)) if !demands.can_be_met() => return None,
+        Err(error) => panic!("{error} with {options:?}\n{spec}"),
+    };
+    demands.assert_met_by(&solution.tests.iter().map(cells).collect::<Vec<_>>());
+    for count in &solution.coverage.counts {
+        let expected = demands.tuples.iter().filter(|tuple| tuple.len() == count.size).count();
+        assert_eq!(count.covered, expected as u64, "tuples of size {}\n{spec}", count.size);
+    }
+    let is_dead =
+        |param: usize, value| !demands.valid.iter().any(|cells| cells[param] == Some(value));
+    let values = spec
+        .invalid
+        .iter()
+        .enumerate()
+        .flat_map(|(param, values)| (0..values.len()).map(move |value| (param, value)));
+    let dead = solution.dead_values.iter().map(|dead| (dead.param.index(), dead.value.index()));
+    assert!(dead.eq(values.filter(|&(param, value)| is_dead(param, value))), "{spec}");
+    assert!(solution.lower_bound <= solution.tests.len(), "{spec}");
+    Some(solution)
+}
+
+#[test]
+fn suites_are_valid_and_complete_at_each_effort_on_both_back_ends() {
+    let solved = seeds(600).into_par_iter().filter(|&seed| {
+        let spec = Maker::new(seed).spec(6, 4);
+        let demands = Demands::new(&spec);
+        let runs = [
+            (Effort::Fast, SolverKind::BatSat),
+            (Effort::Fast, SolverKind::Varisat),
+            (Effort::Normal, [SolverKind::BatSat, SolverKind::Varisat][seed as usize % 2]),
+        ];
+        let run = |(effort, solver)| {
+            solve_and_judge(
+                &spec,
+                &demands,
+                &Options { effort, solver, seed, ..Options::default() },
+            )
+        };
+        runs.map(run).iter().all(Option::is_some)
+    });
+    assert!(solved.count() > 400);
+}
+
+#[test]
+fn rules_too_large_for_clauses_are_covered_and_shrunk() {
+    for seed in seeds(4) {
+        let spec = Maker::new(seed).spec_with_large_sum();
+        let solution = solve_and_judge(&spec, &Demands::new(&spec), &Options::default()).unwrap();
+        assert!(solution.tests.len() < solution.first_size, "{spec}");
+    }
+}
+
+#[test]
+fn no_suite_is_smaller_than_the_bound() {
+    let outcomes = seeds(700).into_par_iter().filter_map(|seed| {
+        let spec = Maker::new(seed + (1 << 32)).spec(5, 3);
+        let demands = Demands::new(&spec);
+        let solution = solve_and_judge(&spec, &demands, &Options::default())?;
+        let fits = demands.fit_in(solution.lower_bound.checked_sub(1)?, &[])?;
+        assert!(!fits, "fewer than {} tests suffice\n{spec}", solution.lower_bound);
+        Some(solution.tests.len() == solution.lower_bound)
+    });
+    let outcomes: Vec<bool> = outcomes.collect();
+    let proved = outcomes.iter().filter(|&&is_minimal| is_minimal).count();
+    assert!(
+        outcomes.len() > 400 && proved * 10 > outcomes.len() * 9,
+        "{proved} of {}",
+        outcomes.len()
+    );
+}
+
+#[test]
+fn exhaustive_lists_exactly_the_valid_tests_in_order() {
+    for seed in seeds(500) {
+        let spec = Spec { forced: Vec::new(), ..Maker::new(seed).spec(5, 4) };
+        let model = parse(&spec.to_string());
+        let listed: Vec<Cells> = match all_tests(&model, &Options::default()) {
+            Ok(tests) => tests.map(|test| cells(&test.unwrap())).collect(),
+            Err(Error::NoValidTest(_)) => Vec::new(),
+            Err(error) => panic!("{error}"),
+        };
+        assert_eq!(listed, spec.valid_tests(), "{spec}");
+    }
+}
+
+#[test]
+fn each_test_adds_at_least_as_much_as_any_later_one_would() {
+    let model = parse("A: 1..4\nB: 1..3\nC: 1..3\nD: 1..2\nE: 1..5\n[rules]\nA[1] >> C\nB < E");
+    let suite: Vec<Cells> =
+        solve(&model, &[], &Options::default()).unwrap().tests.iter().map(cells).collect();
+    let mut covered = std::collections::BTreeSet::new();
+    for (position, test) in suite.iter().enumerate() {
+        let gain = |test| {
+            tuples_of(test).filter(|tuple| tuple.len() == 2 && !covered.contains(tuple)).count()
+        };
+        assert!(suite[position..].iter().all(|later| gain(later) <= gain(test)));
+        covered.extend(tuples_of(test));
+    }
+}
+
+fn unconstrained(sizes: &[usize], strength: usize) -> Solution {
+    let text: String =
+        sizes.iter().enumerate().map(|(index, size)| format!("P{index}: 1..{size}\n")).collect();
+    solve(
+        &parse(&text),
+        &[],
+        &Options { strength: Some(strength), effort: Effort::Fast, ..Options::default() },
+    )
+    .unwrap()
+}
+
+#[test]
+fn known_constructions_give_minimal_suites_at_once() {
+    let cases: [(&[usize], usize, usize); 10] = [
+        (&[7; 8], 2, 49),
+        (&[9; 10], 2, 81),
+        (&[8; 10], 3, 512),
+        (&[5; 6], 4, 625),
+        (&[5, 5, 5, 4, 3, 2], 3, 125),
+        (&[6, 10, 4, 6], 3, 360),
+        (&[2; 10], 2, 6),
+        (&[2; 11], 2, 7),
+        (&[2; 126], 2, 10),
+        (&[3, 9, 4], 1, 9),
+    ];
+    for (sizes, strength, least) in cases {
+        let solution = unconstrained(sizes, strength);
+        assert_eq!((solution.tests.len(), solution.lower_bound), (least, least), "{sizes:?}");
+    }
+}
+
+#[test]
+fn more_columns_than_an_orthogonal_array_holds_take_two_of_them() {
+    assert!(unconstrained(&[7; 16], 3).tests.len() <= 2 * 343 - 7);
+}
+
+#[test]
+fn the_strength_may_be_the_number_of_parameters() {
+    assert_eq!(unconstrained(&[2; 12], 12).tests.len(), 4096);
+    let text: String = (0..10).map(|index| format!("P{index}: 0, 1\n")).collect();
+    let model = parse(&format!("{text}[rules]\nP0 + P1 + P2 + P9 = 2"));
+    let solution =
+        solve(&model, &[], &Options { strength: Some(10), ..Options::default() }).unwrap();
+    assert_eq!((solution.tests.len(), solution.lower_bound), (6 * 64, 6 * 64));
+}

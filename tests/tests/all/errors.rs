@@ -1,0 +1,198 @@
+//! Bad input gets a message with the file, the line, the text and a suggestion.
+
+use tcsat_formats::{Source, parse_model};
+
+use crate::support::command::Folder;
+
+const PARAMETERS: &str =
+    "Ticket: Coach, First\nBags: 0..3\nAge: Child {2..17}, Adult {18..99}\nSize: S, M, L\n";
+
+fn messages(cases: impl IntoIterator<Item = String>) -> String {
+    let message = |text: String| match parse_model(&Source::new("m.tcsat", &text)) {
+        Ok(_) => panic!("accepted:\n{text}"),
+        Err(error) => {
+            assert!(error.line().is_some() && error.to_string().contains("help: "), "{error}");
+            error.to_string()
+        }
+    };
+    cases.into_iter().map(message).collect::<Vec<_>>().join("\n\n")
+}
+
+#[test]
+fn faults_in_declarations() {
+    let lines = [
+        "Ticket: a",
+        "Seat: a, b, a",
+        "Seat: a,, b",
+        "Seat:",
+        "Seat: a; b; c",
+        "Seat: \"a, b",
+        "Seat: 5..1",
+        "Seat: 0.5..2.5",
+        "Seat: 1..4000000000",
+        "Seat: <Sise>",
+        "Seat: <Seat>",
+        "Seat: a {x, y}, b {y}",
+        "Seat: 0, low {0..9}",
+        "Seat: low {1..9}, high {9..20}",
+        "Seat: a {x, y",
+        "[rule]",
+        "[rules Traveler]",
+        "X: <T>\n[structure T]\nInner: <T>",
+        "[structure Unused]\nA: x\n[rules Unused]\nA[y]",
+    ];
+    insta::assert_snapshot!(messages(lines.map(|line| format!("{PARAMETERS}{line}"))));
+}
+
+#[test]
+fn a_line_in_the_wrong_section_names_the_right_one() {
+    let cases = [
+        ("never Ticket[Coach]", "[rules]"),
+        ("Ticket[Coach]", "[rules]"),
+        ("ticket[Coach]", "[rules]"),
+        ("Ticket[Coach] -> Size[S]", "[rules]"),
+        ("Ticket[Coach] and Size[S]", "[rules]"),
+        ("Ticket[Coach] >> Bags :: Size", "[rules]"),
+        ("Bags > 2 >> Age :: Size", "[rules]"),
+        ("Bags > 0 or not Size[S]", "[rules]"),
+        ("if Bags = 1 then Size[S]", "[rules]"),
+        ("let cheap = Ticket[Coach]", "[rules]"),
+        ("Bags <= 2", "[rules]"),
+        ("Ticket != \"10:30\"", "[rules]"),
+        ("strength 3: Ticket, Bags, Size", "[cover]"),
+        ("force Ticket[First]", "[cover]"),
+        ("force Rich: Ticket[First]", "[cover]"),
+        ("[rules]\nstrength 3", "[cover]"),
+        ("[rules]\nSeat: a, b", "[parameters]"),
+        ("[cover]\nnever Ticket[Coach]", "[rules]"),
+    ];
+    for (line, header) in cases {
+        assert!(messages([format!("{PARAMETERS}{line}")]).contains(header), "{line}");
+    }
+}
+
+#[test]
+fn faults_in_rules() {
+    let rules = [
+        "Tickt[Coach]",
+        "Ticket Type[Coach]",
+        "Ticket[Caoch]",
+        "Ticket = \"Caoch\"",
+        "Bags = 7",
+        "never Coach",
+        "Ticket",
+        "Age >= 65",
+        "Age[17]",
+        "Size < \"L\"",
+        "Ticket = Size",
+        "Ticket[Coach] -> Size[S] -> Bags[0]",
+        "Ticket[Coach] => Size[S]",
+        "Ticket[Coach] && Size[S]",
+        "1 < Bags < 3",
+        "(Ticket[Coach] or Size[S]",
+        "Ticket[Coach",
+        "Ticket[Coach] or",
+        "if Ticket[Coach] Size[S]",
+        "Ticket[Coach] #why",
+        "Ticket[Coach] >> Size :: Bags",
+        "let a = b\nlet b = a",
+        "Size[S] >> Bags\nBags[0] >> Size",
+        "Ticket[Coach] >> Bags\nBags + 1 <= 3",
+        "Ticket[Coach] >> Bags\nnot Bags[0] >> Size",
+        "Ticket[Coach] >> Bags\nBags != 0 >> Size",
+        "Ticket[Coach] >> Note\n[parameters]\nNote: \"\", long",
+        "[outputs]\nFee: 0\nif Size[L] then Fe = 1",
+        "[outputs]\nFee: 0\nif Size[L] then Fee = 1 else Fee = 2",
+        "[cover]\nstrength 9",
+        "[cover]\nstrength 3: Ticket, Bags",
+        "[cover]\nignore Ticket[Coach] -> Size[S]",
+    ];
+    insta::assert_snapshot!(messages(rules.map(|rule| format!("{PARAMETERS}[rules]\n{rule}"))));
+}
+
+#[test]
+fn input_past_a_limit_is_refused_with_the_numbers() {
+    let wide: String = (0..1000).map(|index| format!("P{index}: a, b\n")).collect();
+    let brackets = |inner: &str| format!("{}{inner}{}", "(".repeat(100_000), ")".repeat(100_000));
+    let doubling: String = (1..60).map(|n| format!("let a{n} = a{0} and a{0}\n", n - 1)).collect();
+    let structures: String =
+        (1..40).map(|n| format!("[structure S{n}]\nL: <S{0}>\nR: <S{0}>\n", n - 1)).collect();
+    let cases = [
+        (
+            "m.tcsat",
+            "A: 1..4000000000".to_owned(),
+            "4000000000 values in one parameter, and the limit is 10000",
+        ),
+        (
+            "m.tcsat",
+            "A: -9000000000000000000..9000000000000000000".to_owned(),
+            "18000000000000000001 values",
+        ),
+        ("m.tcsat", format!("A: x\n[rules]\n{}", brackets("A[x]")), "the limit is 200"),
+        ("m.tcsat", format!("A: x\n[rules]\n{}A[x]", "not ".repeat(100_000)), "the limit is 200"),
+        ("m.tcsat", format!("A: x, y\n[rules]\nlet a0 = A[x]\n{doubling}"), "the limit is 4000000"),
+        ("m.tcsat", format!("A: <S39>\n[structure S0]\nP: x\n{structures}"), "the limit is 50000"),
+        (
+            "m.tcsat",
+            format!("{wide}[cover]\nstrength 6"),
+            "about 8.8e16 tuples, and the limit is 1000000000000",
+        ),
+        ("m.tcsat", "A: 1..9000\nB: 1..9000".to_owned(), "81000000 combinations"),
+        (
+            "m.tcsat",
+            "A: 1..3000\nB: 1..3000\n[rules]\nA * B > 7".to_owned(),
+            "9000000 pairs of values",
+        ),
+        (
+            "m.tcsat",
+            format!("A: 1, 99999\n[rules]\n{}A > 7", "A * ".repeat(20)),
+            "more than 36 digits",
+        ),
+        (
+            "m.txt",
+            format!("[Parameter]\na (int) : 1\n[Constraint]\n{}", brackets("a = 1")),
+            "the limit is 200",
+        ),
+        (
+            "m.txt",
+            format!("[Parameter]\na (int) : 1\n[Constraint]\n{}a = 1", "a = 1 => ".repeat(100_000)),
+            "the limit is 200",
+        ),
+        ("m.dimacs", "p cnf 4000000000 0".to_owned(), "4000000000 parameters"),
+        ("m.model", "2 2 4000000000 2".to_owned(), "4000000000 values"),
+    ];
+    for (name, text, message) in cases {
+        Folder::with(&[(name, &text)]).run(&["solve", name]).exits(2).says(message);
+    }
+    let folder = Folder::new();
+    std::fs::File::create(folder.path("huge.tcsat")).unwrap().set_len(1 << 30).unwrap();
+    folder.run(&["solve", "huge.tcsat"]).exits(2).says("1073741824 bytes");
+}
+
+#[test]
+fn faults_in_other_formats() {
+    let acts = |rest: &str| {
+        format!("[System]\nName: s\n[Parameter]\nos (enum) : win, mac\nn (int) : 1, 2\n{rest}")
+    };
+    let cases = [
+        ("m.txt", acts("[Constraint]\nos = \"wim\""), "did you mean `win`?"),
+        ("m.txt", acts("[Constraint]\nos = win"), "needs quotes"),
+        ("m.txt", acts("[Constraint]\nos > 1"), "not a number"),
+        ("m.txt", acts("[Constraint]\nn = 1 and n = 2"), "`&&`"),
+        ("m.txt", acts("b (float) : 1"), "not a type"),
+        ("m.txt", acts("[Constraints]"), "did you mean `[Constraint]`?"),
+        ("m.dimacs", "p cnf 2 2\n1 2 0\n".to_owned(), "2 clauses announced, 1 found"),
+        ("m.dimacs", "p cnf 2 1\n1 3 0\n".to_owned(), "m.dimacs:2:3"),
+        ("m.dimacs", "1 2 0\n".to_owned(), "p cnf"),
+        ("m.model", "2 3 2 2".to_owned(), "the size of parameter 3 of 3"),
+        ("m.model", "2 2 2 2".to_owned(), "m.constraints"),
+        ("m.tcsat", String::new(), "no parameters"),
+        ("m.tcsat", "A\0:\0".to_owned(), "NUL"),
+        ("m.docx", "A: x".to_owned(), "not a known model format"),
+    ];
+    for (name, text, message) in cases {
+        Folder::with(&[(name, &text)]).run(&["solve", name]).exits(2).says(message);
+    }
+    let casa = Folder::with(&[("m.model", "2 2 2 2"), ("m.constraints", "1\n2\n- 0 - 4")]);
+    casa.run(&["solve", "m.model"]).exits(2).says("m.constraints:3").says("from 0 to 3");
+}
