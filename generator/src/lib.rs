@@ -25,6 +25,8 @@ pub use error::Error;
 pub use exhaustive::all_tests;
 pub use freeze::{Repair, RepairReason};
 pub use options::{Effort, Options, Progress};
+#[doc(hidden)]
+pub use shrink::Kernels;
 pub use solve::{DeadValue, Solution, solve};
 pub use tcsat_solver::{Explanation, SolverKind, Stop};
 pub use verify::{Fault, Verdict, verify};

@@ -33,6 +33,9 @@ pub struct Mender<'p> {
     problem: &'p Problem,
     /// By parameter.
     formulas: Vec<Vec<&'p Formula>>,
+    /// By choice: the nogoods that it can help to break, each with a condition that was unmet when
+    /// last seen. It usually still is, and then the rest need no look.
+    nogoods: Vec<Vec<(Condition, &'p [Condition])>>,
     settled_in: Vec<u64>,
     attempt: u64,
     /// The choice that each changed cell had, in the order of change.
@@ -49,10 +52,23 @@ impl<'p> Mender<'p> {
         for formula in &problem.encoding.formulas {
             formula.scope.iter().for_each(|param| formulas[param.index()].push(formula));
         }
+        let (layout, all) = (problem.layout(), &problem.encoding.nogoods);
+        let is_live = |choice: &Choice| bits::contains(&problem.live, choice.index());
+        let can_be_met = |&condition: &Condition| {
+            layout.choices(condition.param).filter(is_live).any(|c| all.meets(condition, c))
+        };
+        let breakable = |choice| {
+            let involved = all
+                .involving(choice)
+                .filter(|nogood| is_live(&choice) && nogood.iter().all(can_be_met));
+            involved.map(|nogood| (nogood[0], nogood)).collect()
+        };
+        let nogoods = layout.all_choices().map(breakable).collect();
         let settled_in = vec![0; param_count];
         Self {
             problem,
             formulas,
+            nogoods,
             settled_in,
             attempt: 0,
             replaced: Vec::new(),
@@ -81,12 +97,9 @@ impl<'p> Mender<'p> {
         while let Some(&old) = self.replaced.get(next) {
             next += 1;
             let param = encoding.layout.param(old).index();
-            let nogoods = encoding.nogoods.involving(row[param]);
-            self.work += 4 * nogoods.len() as u64;
-            for nogood in nogoods {
-                if encoding.nogoods.is_broken(nogood, row)
-                    && !self.mend_nogood(row, nogood, terms, random)
-                {
+            let mut unseen = 0;
+            while let Some(nogood) = self.next_broken(row, row[param], &mut unseen) {
+                if !self.mend_nogood(row, nogood, terms, random) {
                     return self.failure();
                 }
             }
@@ -107,6 +120,30 @@ impl<'p> Mender<'p> {
 
     pub fn undo(&self, row: &mut [Choice]) {
         self.replaced.iter().for_each(|&old| row[self.problem.layout().param(old).index()] = old);
+    }
+
+    /// The first broken nogood of `choice` from position `unseen` on, which moves past it.
+    #[inline]
+    fn next_broken(
+        &mut self,
+        row: &[Choice],
+        choice: Choice,
+        unseen: &mut usize,
+    ) -> Option<&'p [Condition]> {
+        let all = &self.problem.encoding.nogoods;
+        let is_unmet = |condition: &Condition| !all.meets(*condition, row[condition.param.index()]);
+        for (blocker, nogood) in &mut self.nogoods[choice.index()][*unseen..] {
+            *unseen += 1;
+            self.work += 2;
+            if !is_unmet(blocker) {
+                self.work += 15;
+                let Some(unmet) = nogood.iter().copied().find(is_unmet) else {
+                    return Some(nogood);
+                };
+                *blocker = unmet;
+            }
+        }
+        None
     }
 
     fn failure(&self) -> Outcome {
@@ -184,12 +221,9 @@ impl<'p> Mender<'p> {
     }
 
     fn would_break_a_nogood(&mut self, row: &mut [Choice], choice: Choice) -> bool {
-        let encoding = &self.problem.encoding;
-        let param = encoding.layout.param(choice).index();
+        let param = self.problem.layout().param(choice).index();
         let old = std::mem::replace(&mut row[param], choice);
-        let mut nogoods = encoding.nogoods.involving(choice);
-        self.work += 3 * nogoods.len() as u64;
-        let breaks = nogoods.any(|nogood| encoding.nogoods.is_broken(nogood, row));
+        let breaks = self.next_broken(row, choice, &mut 0).is_some();
         row[param] = old;
         breaks
     }

@@ -52,12 +52,6 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
     let encoding = Arc::new(Encoding::new(Arc::new(model.clone()), &forced_statements(model))?);
     let ignored = Ignored::new(model, &encoding.layout);
     let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
-    let t0 = std::time::Instant::now();
-    let lap = |s: &str| {
-        if std::env::var("LOG").is_ok() {
-            eprintln!("{s} {:?}", t0.elapsed());
-        }
-    }; //TUNE
 
     let mut whole = analyse(&encoding, options)?;
     refuse_unforceable(&mut whole, options)?;
@@ -68,17 +62,14 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
     for statement in 0..model.cover.forced.len() {
         problem::place_forced(&mut parts, statement)?;
     }
-    lap("analysed"); //TUNE
 
     let mut random = Random::new(options.seed);
     let first = first_suites(&mut parts, &mut whole, &meter, options, &mut random)?;
-    lap(&format!("first {}", first.iter().map(Vec::len).sum::<usize>())); //TUNE
     options.report(Progress::Verifying);
     let first_rows = first.concat();
     let proof = meter.measure(&first_rows, &analyse(&encoding, options)?, Listing::Missing(0))?;
     let coverage = meter.coverage(&proof);
     ensure(coverage.is_complete(), "a feasible tuple is not covered")?;
-    lap("measured"); //TUNE
 
     let (problems, oracles): (Vec<_>, Vec<_>) =
         parts.into_iter().map(|part| (part.problem, part.oracle)).unzip();
@@ -88,7 +79,6 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
         .zip(first)
         .map(|((problem, oracle), rows)| (problem, oracle, rows));
     let shrunk = shrink::shrink(suites.collect(), options, &mut random);
-    lap("shrunk"); //TUNE
     options.report(Progress::Verifying);
     let lower_bound = shrunk.iter().map(|part| part.lower_bound).sum();
     let mut rows: Vec<Row> =
@@ -100,7 +90,6 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
     // Ordering keeps the same rows, so a suite that is still the first one needs no recount.
     let is_first = rows == first_rows;
     let rows = order::most_useful_first(&encoding, &required, &ignored, rows, frozen.len());
-    lap("ordered"); //TUNE
     ensure(verify::all_valid(&encoding, &rows), "a test breaks a rule")?;
     ensure(is_first || meter.recount(&rows)?.holds_as_much_as(&proof), "shrinking lost a tuple")?;
     ensure(verify::unmet_forced(&encoding, &rows).is_empty(), "a forced interaction is not met")?;
@@ -108,7 +97,6 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
         drafts.iter().zip(&rows).all(|(draft, row)| freeze::keeps_locked_cells(draft, row)),
         "a frozen cell changed",
     )?;
-    lap("verified"); //TUNE
 
     let mut tests: Vec<Test> = rows.iter().map(|row| encoding.layout.test(row)).collect();
     tests.iter_mut().zip(frozen).for_each(|(test, written)| freeze::restore_texts(test, written));
@@ -227,7 +215,7 @@ fn first_suites(
         rest = &mut rest[1..];
     }
     // What the valid tests leave uncovered is possible only beside an invalid value.
-    if !rest.is_empty() && !meter.encoding.model.rules.is_empty() {
+    if !rest.is_empty() && (suites.is_empty() || !meter.encoding.model.rules.is_empty()) {
         for tuple in meter.measure(&suites.concat(), whole, Listing::MissingValid)?.listed {
             place_beside_invalid_value(rest, &tuple)?;
         }

@@ -13,9 +13,9 @@ use crate::problem::{Choices, Problem, Purpose};
 use crate::random::Random;
 use crate::shrink::{Method, Tally};
 
-const MOST_CANDIDATES: usize = 300_000;
+const MOST_CANDIDATES: usize = 100_000;
 /// Sweeping the suite for candidates may cost this much, in rough nanoseconds.
-const MOST_SWEEP_WORK: u64 = 100_000_000;
+const MOST_SWEEP_WORK: u64 = 500_000_000;
 /// Members that a candidate is not known to exclude, past which it gets no closer look.
 const MOST_DOUBTS: usize = 3;
 /// Literals in the CNF, up to which the solver settles what propagation leaves open.
@@ -23,6 +23,7 @@ const LARGEST_CNF_TO_SOLVE: usize = 3_000;
 
 pub struct CliqueSearch<'p> {
     problem: &'p Problem,
+    /// The likeliest first.
     candidates: Vec<Choices>,
     /// By seat.
     members: Vec<Option<Choices>>,
@@ -46,32 +47,54 @@ impl<'p> CliqueSearch<'p> {
         oracle: &mut Oracle,
         random: &mut Random,
     ) -> Result<Option<Self>, Stopped> {
-        let (mut candidates, mut seen, mut work) = (Vec::new(), 0, 0);
-        for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
-            let method = Method::quickest(layer, suite.len());
-            work += method.start_work(layer, suite.len());
-            if work > MOST_SWEEP_WORK {
-                return Ok(None);
-            }
-            Tally::new(method, layer, suite, oracle.stop(), |tuple, test| {
-                if test < problem.frozen.len() || problem.ignores(layer, tuple) {
-                    return;
-                }
-                seen += 1;
-                if candidates.len() < MOST_CANDIDATES {
-                    candidates.push(layer.choices(tuple));
-                } else if let Some(replaced) = candidates.get_mut(random.below(seen)) {
-                    *replaced = layer.choices(tuple);
-                }
-            })?;
-        }
-        candidates.retain(|tuple| !frozen.could_hold(tuple));
-
         let choice_count = problem.layout().choice_count();
         let mut holders = Matrix::new(choice_count, suite.len());
         for (test, row) in suite.iter().enumerate() {
             row.iter().for_each(|choice| bits::insert(&mut holders[choice.index()], test));
         }
+        let layers = || problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal);
+        let method = |layer| Method::quickest(layer, suite.len());
+        let mut work = layers()
+            .map(|layer| method(layer).start_work(layer, suite.len()))
+            .fold(0, u64::saturating_add);
+        if work > MOST_SWEEP_WORK {
+            return Ok(None);
+        }
+
+        // Values that few tests hold are hard to combine, so their tuples exclude most.
+        let shares: Vec<f32> = (0..choice_count)
+            .map(|choice| bits::count(&holders[choice]) as f32 / suite.len() as f32)
+            .collect();
+        let mut ranked: Vec<(f32, Choices)> = Vec::new();
+        let keep_rarest = |ranked: &mut Vec<(f32, Choices)>| {
+            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            ranked.truncate(MOST_CANDIDATES);
+        };
+        let mut threshold = f32::INFINITY;
+        for layer in layers() {
+            Tally::new(method(layer), layer, suite, oracle.stop(), |slots, test| {
+                let tuple = layer.choices(slots);
+                let noise = 1.0 + random.below(256) as f32 / 1024.0;
+                let rarity =
+                    noise * tuple.iter().map(|choice| shares[choice.index()]).product::<f32>();
+                work += 30;
+                if rarity < threshold
+                    && test >= problem.frozen.len()
+                    && !problem.ignores(layer, slots)
+                    && !frozen.could_hold(&tuple)
+                {
+                    work += 150;
+                    ranked.push((rarity, tuple));
+                    if ranked.len() == 2 * MOST_CANDIDATES {
+                        keep_rarest(&mut ranked);
+                        threshold = ranked[MOST_CANDIDATES - 1].0;
+                    }
+                }
+            })?;
+        }
+        keep_rarest(&mut ranked);
+        let candidates = ranked.into_iter().map(|(_, tuple)| tuple).collect();
+
         let mut search = Self {
             problem,
             candidates,
@@ -89,11 +112,7 @@ impl<'p> CliqueSearch<'p> {
 
     /// Whether every candidate has had many chances, so that new ones would do better.
     pub fn is_stale(&self) -> bool {
-        self.tries > 200 * self.candidates.len().max(1000)
-    }
-
-    pub fn into_members(self) -> Vec<Choices> {
-        self.members.into_iter().flatten().collect()
+        self.tries > 50 * self.candidates.len().max(1000)
     }
 
     /// The largest set found, if it has more than `record` tuples.
@@ -113,7 +132,12 @@ impl<'p> CliqueSearch<'p> {
             if self.tries.is_multiple_of(256) {
                 oracle.stop().check()?;
             }
-            let candidate = self.candidates[random.below(self.candidates.len())].clone();
+            // One greedy pass in order, then random picks that favour the front.
+            let is_first_pass = self.tries <= self.candidates.len();
+            let reach = 1 + random.below(self.candidates.len());
+            let candidate = self.candidates
+                [if is_first_pass { self.tries - 1 } else { random.below(reach) }]
+            .clone();
             doubts.copy_from_slice(&self.seated);
             candidate
                 .iter()
@@ -133,7 +157,7 @@ impl<'p> CliqueSearch<'p> {
                     rivals.push(seat);
                 }
             }
-            if rivals.len() < 2 || is_forced {
+            if rivals.len() < 2 - usize::from(is_first_pass) || is_forced {
                 if rivals.is_empty() || is_forced {
                     self.tries_since_growth = 0;
                 }

@@ -30,8 +30,7 @@ pub struct Bounder<'p> {
     exclusive: Vec<Choices>,
     cliques: Option<CliqueSearch<'p>>,
     packing: Option<Packing<'p>>,
-    /// Of the suite that `cliques` draws on.
-    suite_size: usize,
+    clique_searches: usize,
     fruitless_work: u64,
     fruitless_clique_work: u64,
 }
@@ -79,7 +78,7 @@ impl<'p> Bounder<'p> {
             exclusive,
             cliques: None,
             packing: None,
-            suite_size: 0,
+            clique_searches: 0,
             fruitless_work: 0,
             fruitless_clique_work: 0,
         }
@@ -115,14 +114,14 @@ impl<'p> Bounder<'p> {
 
     fn grow_clique(&mut self, best: &[Row], budget: u64) -> Result<(), Stopped> {
         self.fruitless_clique_work += budget;
-        if self.suite_size != best.len()
-            || self.cliques.as_ref().is_some_and(CliqueSearch::is_stale)
-        {
-            self.suite_size = best.len();
-            let members = self
-                .cliques
-                .take()
-                .map_or_else(|| self.exclusive.clone(), CliqueSearch::into_members);
+        if self.cliques.as_ref().is_none_or(CliqueSearch::is_stale) {
+            // Every other search starts afresh, in case the best set so far is a dead end.
+            self.clique_searches += 1;
+            let members = if self.clique_searches.is_multiple_of(2) {
+                self.exclusive.clone()
+            } else {
+                Vec::new()
+            };
             self.cliques = CliqueSearch::new(
                 self.problem,
                 best,

@@ -86,12 +86,12 @@ pub fn binary_pairwise_size(columns: usize) -> usize {
 /// One test of zeros, and for each column its own half of the others.
 fn binary_pairwise(columns: usize) -> Vec<Vec<usize>> {
     let tests = binary_pairwise_size(columns);
-    let mut rows = vec![vec![0; columns]; tests];
     let mut halves = Subsets::within(tests.div_ceil(2), 1, tests);
-    for column in 0..columns {
-        halves.advance().into_iter().flatten().for_each(|&test| rows[test][column] = 1);
-    }
-    rows
+    let ones: Vec<Vec<usize>> =
+        std::iter::from_fn(|| halves.advance().map(<[_]>::to_vec)).take(columns).collect();
+    (0..tests)
+        .map(|test| ones.iter().map(|half| usize::from(half.contains(&test))).collect())
+        .collect()
 }
 
 /// Each column gets a vector in each of a few blocks, and a block's tests are the products of

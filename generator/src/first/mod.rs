@@ -15,7 +15,9 @@ use crate::random::Random;
 use crate::{Effort, Options};
 
 /// Words in the covering loop's table, past which IPOG takes over.
-const LARGEST_GREEDY_TABLE: usize = 8 << 20;
+const LARGEST_GREEDY_TABLE: usize = 1 << 20;
+/// The same where IPOG would be slow.
+const LARGEST_TIED_TABLE: usize = 128 << 20;
 /// IPOG proves each cell of each test possible separately, which is slow past this many
 /// parameters that rules tie together.
 const MOST_TIED_FOR_IPOG: usize = 100;
@@ -33,15 +35,11 @@ pub fn first_suite(
     let table_words =
         problem.layers.iter().map(uncovered::table_words).fold(0, usize::saturating_add);
     let suits_ipog = largest_component(problem) <= MOST_TIED_FOR_IPOG;
-    let table_limit = if suits_ipog { LARGEST_GREEDY_TABLE } else { 16 * LARGEST_GREEDY_TABLE };
-    let mut suits_greedy =
+    let table_limit = if suits_ipog { LARGEST_GREEDY_TABLE } else { LARGEST_TIED_TABLE };
+    let suits_greedy =
         table_words <= table_limit && !(suits_ipog && options.effort == Effort::Fast);
-    let mut suits_ipog = suits_ipog;
-    if let Ok(v) = std::env::var("FIRST") {
-        suits_greedy = v == "g";
-        suits_ipog = !suits_greedy;
-    } //TUNE
 
+    // Neither method is better everywhere, so both run where both are quick.
     let mut suites: Vec<Vec<Row>> = Vec::new();
     if suits_greedy {
         suites.push(greedy::cover(problem, oracle, options, random)?);

@@ -111,7 +111,7 @@ impl<'p> Uncovered<'p> {
 
     /// Credits each `open` value with the tuples that it would make with `new` and `placed`.
     pub fn add_gains(&self, placed: &[Slot], new: Slot, open: &[u64], gains: &mut [u32]) {
-        if self.layer.strength > 1 {
+        if self.layer.strength > 1 && self.remaining[new as usize] > 0 {
             credit(self.layer, &self.table, placed, new, open, gains);
         }
     }
@@ -141,8 +141,19 @@ fn credit(
     let mut partners = Subsets::new(layer.strength - 2, placed.len());
     while let Some(partners) = partners.advance() {
         let set = &table[layer.ranks.with(0, partners.iter().map(|&at| placed[at]), new)];
-        for (index, (word, open)) in set.iter().zip(open).enumerate() {
-            bits::in_word(index, word & open).for_each(|slot| gains[slot] += 1);
+        // Late in the loop nearly every word is empty, and four can be dismissed at once.
+        let ((blocks, rest), (open_blocks, open_rest)) =
+            (set.as_chunks::<4>(), open.as_chunks::<4>());
+        for (index, (block, open)) in blocks.iter().zip(open_blocks).enumerate() {
+            let gained: [u64; 4] = std::array::from_fn(|lane| block[lane] & open[lane]);
+            if gained != [0; 4] {
+                (0..4).for_each(|lane| {
+                    bits::in_word(4 * index + lane, gained[lane]).for_each(|slot| gains[slot] += 1)
+                });
+            }
+        }
+        for (index, (word, open)) in rest.iter().zip(open_rest).enumerate() {
+            bits::in_word(4 * blocks.len() + index, word & open).for_each(|slot| gains[slot] += 1);
         }
     }
 }

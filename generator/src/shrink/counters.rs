@@ -10,12 +10,22 @@ use crate::subsets::{Subsets, binomial};
 
 const MOST_TUPLES: usize = 16 << 20;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Counter {
     count: u16,
     /// The exclusive or of the tests that cover the tuple: with a count of 1, that test.
     tests: u16,
     weight: u16,
+}
+
+/// A tuple that is about to be reported, with its counter as it is without the changed test.
+#[derive(Clone, Copy, Default)]
+struct Found {
+    rank: u32,
+    /// Where its higher values start in [`Counters::uppers`].
+    upper: u32,
+    lowest: Slot,
+    counter: Counter,
 }
 
 #[derive(Clone)]
@@ -25,15 +35,18 @@ pub struct Counters<'p> {
     /// By test: its values.
     tests: Matrix,
     others: Vec<Slot>,
+    uppers: Vec<Slot>,
+    found: Vec<Found>,
     change_work: u64,
 }
 
 /// Rough nanoseconds for one counter, which depend on the cache that the table fits.
 fn update_work(layer: &Layer) -> u64 {
     match layer.tuple_count() {
-        ..200_000 => 2,
-        200_000..3_000_000 => 3,
-        _ => 5,
+        ..100_000 => 2,
+        100_000..1_000_000 => 4,
+        1_000_000..3_000_000 => 6,
+        _ => 10,
     }
 }
 
@@ -80,7 +93,19 @@ impl<'p> Counters<'p> {
             layer.next_tuple(&mut tuple, layer.column_count());
         }
         let change_work = Self::change_work(layer, rows.len()).unwrap_or(1);
-        Ok(Self { layer, counters, tests, others: Vec::new(), change_work })
+        let found = vec![
+            Found::default();
+            binomial(layer.column_count() - 1, layer.strength - 1) as usize + 1
+        ];
+        Ok(Self {
+            layer,
+            counters,
+            tests,
+            others: Vec::new(),
+            uppers: Vec::new(),
+            found,
+            change_work,
+        })
     }
 
     #[inline]
@@ -90,57 +115,74 @@ impl<'p> Counters<'p> {
         slot: Slot,
         mut report: impl FnMut(Rare),
     ) -> u64 {
-        let Self { layer, counters, tests, others, .. } = self;
-        bits::remove(&mut tests[test], slot as usize);
-        others.clear();
-        others.extend(bits::members(&tests[test]).map(|other| other as Slot));
+        bits::remove(&mut self.tests[test], slot as usize);
+        self.others.clear();
+        for (index, &word) in self.tests[test].iter().enumerate() {
+            self.others.extend(bits::in_word(index, word).map(|other| other as Slot));
+        }
         if ENTERS {
-            bits::insert(&mut tests[test], slot as usize);
+            bits::insert(&mut self.tests[test], slot as usize);
         }
 
-        let mut tuple = Slots::from_elem(slot, layer.strength);
+        let found = self.update::<ENTERS>(test as u16, slot);
+        let mut tuple = Slots::from_elem(slot, self.layer.strength);
         let tuple = &mut tuple[..];
-        let mut update = |rank: usize, tuple: &[Slot]| {
-            let counter = &mut counters[rank];
-            let (others, other) = if ENTERS {
-                (counter.count, counter.tests)
-            } else {
-                (counter.count - 1, counter.tests ^ test as u16)
-            };
-            counter.count = others + u16::from(ENTERS);
-            counter.tests ^= test as u16;
-            if others <= 1 {
-                let other = (others == 1).then_some(other.into());
-                report(Rare { tuple, rank, weight: counter.weight.into(), other });
+        for &Found { rank, upper, lowest, counter } in &self.found[..found] {
+            if let [_, second, higher @ ..] = tuple {
+                *second = lowest;
+                higher
+                    .iter_mut()
+                    .zip(&self.uppers[upper as usize..])
+                    .for_each(|(to, from)| *to = *from);
             }
+            let other = (counter.count == 1).then_some(counter.tests.into());
+            report(Rare { tuple, rank: rank as usize, weight: counter.weight.into(), other });
+        }
+        self.change_work
+    }
+
+    /// Updates the counters and notes the rare tuples, whose number it returns. Nothing branches on
+    /// a counter, so that many cache misses are in flight at once.
+    fn update<const ENTERS: bool>(&mut self, test: u16, slot: Slot) -> usize {
+        let Self { layer, counters, others, uppers, found, .. } = self;
+        let (counters, found) = (&mut counters[..], &mut found[..]);
+        let mut found_count = 0;
+        let mut update = |rank: usize, upper: usize, lowest: Slot| {
+            let before = counters[rank];
+            let count = if ENTERS { before.count + 1 } else { before.count - 1 };
+            let after = Counter { count, tests: before.tests ^ test, ..before };
+            counters[rank] = after;
+            let counter = if ENTERS { before } else { after };
+            found[found_count] = Found { rank: rank as u32, upper: upper as u32, lowest, counter };
+            found_count += usize::from(counter.count <= 1);
         };
         if layer.strength == 1 {
-            update(slot as usize, tuple);
-            return self.change_work;
+            update(slot as usize, 0, slot);
+            return found_count;
         }
 
         // The innermost loop runs over the lowest of the other values.
+        uppers.clear();
         let below = others.partition_point(|&other| other < slot);
         let seconds = layer.ranks.at(1);
-        let mut uppers = Subsets::within(layer.strength - 2, 1, others.len());
-        while let Some(upper) = uppers.advance() {
-            tuple[2..].iter_mut().zip(upper).for_each(|(value, &at)| *value = others[at]);
-            let end = upper.first().copied().unwrap_or(others.len());
+        let mut subsets = Subsets::within(layer.strength - 2, 1, others.len());
+        while let Some(subset) = subsets.advance() {
+            let upper = uppers.len();
+            uppers.extend(subset.iter().map(|&at| others[at]));
+            let end = subset.first().copied().unwrap_or(others.len());
             let (before, after) = others[..end].split_at(below.min(end));
-            let base = layer.ranks.with(1, tuple[2..].iter().copied(), slot);
+            let base = layer.ranks.with(1, uppers[upper..].iter().copied(), slot);
             for &lowest in before {
-                tuple[1] = lowest;
-                update(base + lowest as usize, tuple);
+                update(base + lowest as usize, upper, lowest);
             }
             if !after.is_empty() {
-                let base = slot as usize + layer.ranks.from(2, tuple[2..].iter().copied());
-                for &second in after {
-                    tuple[1] = second;
-                    update(base + seconds[second as usize], tuple);
+                let base = slot as usize + layer.ranks.from(2, uppers[upper..].iter().copied());
+                for &lowest in after {
+                    update(base + seconds[lowest as usize], upper, lowest);
                 }
             }
         }
-        self.change_work
+        found_count
     }
 
     pub fn set_weight(&mut self, rank: usize, weight: u16) {

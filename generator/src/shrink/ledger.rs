@@ -18,8 +18,15 @@ const BOOKING_WORK: u64 = 12;
 pub struct Missing {
     pub tuple: Choices,
     pub weight: i32,
+    /// See [`signature`].
+    pub signature: u64,
     /// The layer, and the rank in it.
     key: (usize, usize),
+}
+
+/// Sets of choices whose signatures do not overlap have no choice in common.
+pub fn signature(choices: &[Choice]) -> u64 {
+    choices.iter().fold(0, |signature, choice| signature | 1 << (choice.index() % 64))
 }
 
 #[derive(Clone)]
@@ -56,7 +63,13 @@ impl Books {
         if ENTERS {
             self.found((layer_index, rank));
         } else {
-            self.lost(Missing { tuple: layer.choices(tuple), weight, key: (layer_index, rank) });
+            let tuple = layer.choices(tuple);
+            self.lost(Missing {
+                signature: signature(&tuple),
+                tuple,
+                weight,
+                key: (layer_index, rank),
+            });
         }
     }
 
@@ -213,12 +226,13 @@ impl<'p> Ledger<'p> {
         }
     }
 
-    /// Raises the weight of the missing tuple at this position.
-    pub fn raise(&mut self, position: usize, amount: i32) {
+    /// Raises the weight of the missing tuple at this position, and returns it.
+    pub fn raise(&mut self, position: usize, amount: i32) -> u16 {
         let missing = &mut self.books.missing[position];
         let weight = u16::try_from(missing.weight.saturating_add(amount)).unwrap_or(u16::MAX);
         missing.weight = weight.into();
         self.tallies[missing.key.0].set_weight(missing.key.1, weight);
+        weight
     }
 }
 

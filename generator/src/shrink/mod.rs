@@ -5,24 +5,29 @@
 
 mod counters;
 mod fold;
+mod kernels;
 mod ledger;
+mod scoring;
 mod search;
+mod state;
 mod tally;
 
 use rayon::prelude::*;
 use tcsat_encoder::Row;
 use tcsat_solver::{Oracle, Stopped};
 
+pub use self::kernels::Kernels;
 use self::ledger::Ledger;
-use self::search::{Search, State, Style, tune};
+use self::search::{STYLES, Search};
+use self::state::State;
 pub use self::tally::{Method, Tally};
 use crate::bound::Bounder;
 use crate::problem::Problem;
 use crate::random::Random;
 use crate::{Effort, Options, Progress};
 
-/// Work is counted in rough nanoseconds of one core.
-const NORMAL_WORK: u64 = 1_000_000_000;
+/// Work is counted in rough nanoseconds of one core, and tends to take a little longer.
+const NORMAL_WORK: u64 = 600_000_000;
 const BEST_FACTOR: u64 = 50;
 /// While the suite keeps shrinking, the search may go on for this many times its budget.
 const LONGEST_OVERTIME: u64 = 4;
@@ -30,18 +35,6 @@ const LONGEST_OVERTIME: u64 = 4;
 const PATIENCE_PER_TUPLE: u64 = 100_000;
 const FIRST_ROUND: u64 = 500_000;
 const LONGEST_ROUND: u64 = 100_000_000;
-
-fn styles() -> [Style; 2] {
-    let s = |n: &str| Style {
-        tabu: tune(&format!("TABU{n}"), tune("TABU", 3)) as u32,
-        plateau_odds: tune(&format!("PLAT{n}"), tune("PLAT", 10)) as usize,
-        mend_attempts: tune("MEND", 8) as usize,
-        raise_share: tune(&format!("SHARE{n}"), tune("SHARE", 1000000)) as i32,
-        move_odds: tune(&format!("MOVE{n}"), tune("MOVE", 1 << 40)) as usize,
-        mode: tune("MODE", 0),
-    };
-    [s("0"), s("1")]
-}
 
 pub struct Shrunk {
     pub rows: Vec<Row>,
@@ -94,19 +87,6 @@ pub fn shrink(
             break;
         }
     }
-    if tune("LOG", 0) > 0 {
-        for t in &teams {
-            for w in &t.workers {
-                eprintln!(
-                    "spent {} ms last gain {} steps {:?} missing {}",
-                    spent / 1000000,
-                    last_gain / 1000000,
-                    w.stats,
-                    w.state.missing_count()
-                );
-            }
-        }
-    } //TUNE
     teams.into_iter().map(Team::finish).collect()
 }
 
@@ -170,7 +150,7 @@ impl<'p> Team<'p> {
                     self.random.fork(),
                 )
             };
-            self.workers = styles().map(worker).into();
+            self.workers = STYLES.map(worker).into();
         }
         let budget = (self.spent / 4).clamp(FIRST_ROUND, LONGEST_ROUND);
         let (before, enough) = (self.size(), self.lower_bound);
@@ -200,13 +180,6 @@ impl<'p> Team<'p> {
         self.spent += budget;
         if self.size() < before {
             self.last_gain = self.spent;
-            if tune("LOG", 0) > 1 {
-                eprintln!(
-                    "{} ms: {:?}",
-                    self.spent / 1000000,
-                    self.workers.iter().map(|w| w.state.best_size()).collect::<Vec<_>>()
-                );
-            } //TUNE
             self.share_the_best();
         }
         Ok(budget)

@@ -30,9 +30,6 @@ pub enum Tally<'p> {
 
 impl Method {
     pub fn quickest(layer: &Layer, tests: usize) -> Self {
-        if let Ok(v) = std::env::var("TALLY") {
-            return if v == "c" { Self::Counters } else { Self::Fold };
-        } //TUNE
         match Counters::change_work(layer, tests) {
             Some(work) if work < Fold::change_work(layer, tests) => Self::Counters,
             _ => Self::Fold,

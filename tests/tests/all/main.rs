@@ -3,6 +3,7 @@
 mod checking;
 mod command_line;
 mod covering;
+mod docs;
 mod encoding;
 mod errors;
 mod examples;

@@ -35,6 +35,6 @@ pub fn shared() -> Option<PathBuf> {
     assert!(std::env::var_os("CI").is_none(), "CI needs ../shared");
     // Written directly, because the test runner hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: there is no ../shared").unwrap();
+    writeln!(std::io::stderr().lock(), "skipped {test}: there is no ../shared").unwrap();
     None
 }

@@ -1,0 +1,63 @@
+//! The search's inner operations by themselves, for micro-benchmarks. Not part of the API.
+
+use std::sync::Arc;
+
+use tcsat_encoder::{Encoding, Row};
+use tcsat_model::Model;
+
+use super::search::{STYLES, Search};
+use super::state::State;
+use super::tally::{Method, Tally};
+use crate::first::first_suite;
+use crate::problem::{Part, split};
+use crate::random::Random;
+use crate::required::{Ignored, Required};
+use crate::solve::analyse;
+use crate::{Error, Options};
+
+/// A model with its first suite.
+pub struct Kernels {
+    part: Part,
+    rows: Vec<Row>,
+}
+
+impl Kernels {
+    pub fn new(model: &Model, options: &Options) -> Result<Self, Error> {
+        let encoding = Arc::new(Encoding::new(Arc::new(model.clone()), &[])?);
+        let (required, ignored) =
+            (Required::new(model, options.strength)?, Ignored::new(model, &encoding.layout));
+        let mut part = split(&mut analyse(&encoding, options)?, &required, &ignored)?.remove(0);
+        let rows = first_suite(&part.problem, &mut part.oracle, options, &mut Random::new(0))?;
+        Ok(Self { part, rows })
+    }
+
+    pub fn test_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Each call takes one cell out and puts it back, and returns how many rare tuples it met.
+    pub fn cell_change(&self, by_fold: bool) -> Result<impl FnMut() -> usize, Error> {
+        let layer = &self.part.problem.layers[0];
+        let method = if by_fold { Method::Fold } else { Method::Counters };
+        let mut tally = Tally::new(method, layer, &self.rows, self.part.oracle.stop(), |_, _| {})?;
+        let mut random = Random::new(0);
+        Ok(move || {
+            let (test, mut rare) = (random.below(self.rows.len()), 0);
+            let param = layer.params()[random.below(layer.column_count())];
+            if let Some(slot) = layer.slot(self.rows[test][param.index()]) {
+                tally.change::<false>(test, slot, |_| rare += 1);
+                tally.change::<true>(test, slot, |_| rare += 1);
+            }
+            rare
+        })
+    }
+
+    /// Each call makes one step of a search that has had `head_start` work, and returns its best size.
+    pub fn search_step(&self, head_start: u64) -> Result<impl FnMut() -> usize, Error> {
+        let Part { problem, oracle } = &self.part;
+        let state = State::new(problem, self.rows.clone(), oracle.stop())?;
+        let mut search = Search::new(problem, state, STYLES[0], oracle.fork(), Random::new(0));
+        search.run(head_start, 0)?;
+        Ok(move || search.advance().map_or(0, |()| search.state.best_size()))
+    }
+}

@@ -1,0 +1,213 @@
+//! What writing a missing tuple into each test would gain and lose, before any mending.
+
+use multiversion::multiversion;
+use tcsat_encoder::{Choice, Layout, bits};
+
+use super::ledger::{Ledger, signature};
+use super::state::State;
+
+/// Scoring every test at once is quicker than picking out more than one in this many.
+const DENSE_SHARE: usize = 6;
+
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub test: usize,
+    /// Weight gained less weight lost.
+    pub score: i64,
+    /// The latest step at which one of the cells to change was changed.
+    last_change: u32,
+}
+
+pub struct Scorer<'p> {
+    layout: &'p Layout,
+    /// The tuple being placed and what it implies; and the same by parameter.
+    pub target: Vec<Choice>,
+    target_cells: Vec<Option<Choice>>,
+    /// The tests under consideration.
+    tests: Vec<u64>,
+    /// By test.
+    scores: Vec<i32>,
+    last_changes: Vec<u32>,
+    /// Best first. Ties go to the cells unchanged for longest.
+    pub shortlist: Vec<Candidate>,
+    pub work: u64,
+}
+
+impl<'p> Scorer<'p> {
+    pub fn new(layout: &'p Layout) -> Self {
+        Self {
+            layout,
+            target: Vec::new(),
+            target_cells: vec![None; layout.param_count()],
+            tests: Vec::new(),
+            scores: Vec::new(),
+            last_changes: Vec::new(),
+            shortlist: Vec::new(),
+            work: 0,
+        }
+    }
+
+    pub fn aim_at(&mut self, choices: impl Iterator<Item = Choice>) {
+        self.target
+            .drain(..)
+            .for_each(|choice| self.target_cells[self.layout.param(choice).index()] = None);
+        for choice in choices {
+            if self.target_cells[self.layout.param(choice).index()].replace(choice).is_none() {
+                self.target.push(choice);
+            }
+        }
+    }
+
+    /// The target's value for the parameter of `choice`.
+    #[inline]
+    pub fn target_cell(&self, choice: Choice) -> Option<Choice> {
+        self.target_cells[self.layout.param(choice).index()]
+    }
+
+    pub fn consider_all(&mut self, ledger: &Ledger) {
+        self.tests.clear();
+        self.tests.extend_from_slice(ledger.kept());
+    }
+
+    /// Only the tests that lack just one value of `tuple`.
+    pub fn consider_nearest(&mut self, ledger: &Ledger, tuple: &[Choice]) {
+        self.consider_all(ledger);
+        for (index, near) in self.tests.iter_mut().enumerate() {
+            let mut lacks_one = 0;
+            for &choice in tuple {
+                let lacking = !ledger.holders(choice)[index];
+                *near &= !(lacks_one & lacking);
+                lacks_one |= lacking;
+            }
+        }
+        self.work += (2 * self.tests.len() * tuple.len()) as u64;
+    }
+
+    /// Shortlists up to `length` tests whose cells to change all date from before `tabu_from`.
+    pub fn score(&mut self, state: &State, length: usize, tabu_from: u32) {
+        self.scores.resize(state.ledger.capacity(), 0);
+        self.last_changes.resize(state.ledger.capacity(), 0);
+        self.charge_losses(state);
+        let gained_anywhere = self.credit_gains(&state.ledger);
+
+        let rank = |candidate: &Candidate| (-candidate.score, candidate.last_change);
+        self.shortlist.clear();
+        let mut least = i64::MIN;
+        for (index, &word) in self.tests.iter().enumerate() {
+            for test in bits::in_word(index, word) {
+                let score = i64::from(self.scores[test]) + gained_anywhere;
+                if score < least || self.last_changes[test] >= tabu_from {
+                    continue;
+                }
+                let candidate = Candidate { test, score, last_change: self.last_changes[test] };
+                let position = self
+                    .shortlist
+                    .iter()
+                    .take_while(|other| rank(other) <= rank(&candidate))
+                    .count();
+                if position < length {
+                    self.shortlist.truncate(length - 1);
+                    self.shortlist.insert(position, candidate);
+                    least = self.shortlist.get(length - 1).map_or(least, |last| last.score);
+                    self.work += 20;
+                }
+            }
+        }
+    }
+
+    fn charge_losses(&mut self, state: &State) {
+        let (ledger, considered) = (&state.ledger, bits::count(&self.tests));
+        let cells = |choice| {
+            let param = self.layout.param(choice).index();
+            Cells {
+                choices: ledger.column(param),
+                losses: ledger.losses(param),
+                changed_at: state.changed_at(param),
+            }
+        };
+        self.work += 150 + 3 * considered as u64;
+        if considered * DENSE_SHARE > ledger.capacity() {
+            self.scores.fill(0);
+            self.last_changes.fill(0);
+            for &choice in &self.target {
+                charge_every_test(cells(choice), choice, &mut self.scores, &mut self.last_changes);
+            }
+            self.work += (self.target.len() * (20 + ledger.capacity() / 3)) as u64;
+            return;
+        }
+        bits::members(&self.tests)
+            .for_each(|test| (self.scores[test], self.last_changes[test]) = (0, 0));
+        for &choice in &self.target {
+            let Cells { losses, changed_at, .. } = cells(choice);
+            for (index, (tests, holders)) in
+                self.tests.iter().zip(ledger.holders(choice)).enumerate()
+            {
+                for test in bits::in_word(index, tests & !holders) {
+                    self.scores[test] = self.scores[test].wrapping_sub(losses[test]);
+                    self.last_changes[test] = self.last_changes[test].max(changed_at[test]);
+                }
+            }
+        }
+        self.work += (self.target.len() * (20 + 4 * self.tests.len()) + 8 * considered) as u64;
+    }
+
+    /// Credits each test with the missing tuples that the target would complete in it. Returns the
+    /// weight of those that lie within the target.
+    fn credit_gains(&mut self, ledger: &Ledger) -> i64 {
+        let (target_signature, mut gained_anywhere) = (signature(&self.target), 0);
+        self.work += 2 * ledger.missing().len() as u64;
+        'missing: for missing in
+            ledger.missing().iter().filter(|m| m.signature & target_signature != 0)
+        {
+            self.work += 20;
+            let mut needed: smallvec::SmallVec<[&[u64]; 6]> = smallvec::SmallVec::new();
+            for &choice in &missing.tuple {
+                match self.target_cell(choice) {
+                    None => needed.push(ledger.holders(choice)),
+                    Some(written) if written == choice => {}
+                    Some(_) => continue 'missing,
+                }
+            }
+            if needed.is_empty() {
+                gained_anywhere += i64::from(missing.weight);
+            } else if needed.len() < missing.tuple.len() {
+                for (index, &considered) in self.tests.iter().enumerate() {
+                    for test in bits::in_word(
+                        index,
+                        needed.iter().fold(considered, |all, set| all & set[index]),
+                    ) {
+                        self.scores[test] = self.scores[test].wrapping_add(missing.weight);
+                        self.work += 2;
+                    }
+                }
+                self.work += 15 + 5 * self.tests.len() as u64;
+            }
+        }
+        gained_anywhere
+    }
+}
+
+impl Candidate {
+    pub fn less(self, price: i64) -> Self {
+        Self { score: self.score - price, ..self }
+    }
+}
+
+/// One parameter's cells, by test.
+struct Cells<'a> {
+    choices: &'a [Choice],
+    losses: &'a [i32],
+    changed_at: &'a [u32],
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn charge_every_test(cells: Cells, new: Choice, scores: &mut [i32], last_changes: &mut [u32]) {
+    let cells = cells.choices.iter().zip(cells.losses).zip(cells.changed_at);
+    for (((&choice, &loss), &changed_at), (score, last_change)) in
+        cells.zip(scores.iter_mut().zip(last_changes))
+    {
+        let changes = choice != new;
+        *score = score.wrapping_sub(if changes { loss } else { 0 });
+        *last_change = (*last_change).max(if changes { changed_at } else { 0 });
+    }
+}
