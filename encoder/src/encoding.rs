@@ -81,7 +81,7 @@ impl Encoding {
         // Each constraint forbids some cubes of inputs and, if it is large, some whole gates.
         let mut forbidden_cubes: Vec<(ConstraintId, Cube)> = Vec::new();
         let mut forbidden_gates: Vec<(ConstraintId, Cube)> = Vec::new();
-        let mut formulas = Vec::new();
+        let (mut formulas, mut lemmas) = (Vec::new(), Vec::new());
         for (index, constraint) in constraints.iter().enumerate() {
             let id = ConstraintId::new(index);
             let refused = |refusal| EncodeError::new(refusal, Some(constraint.cause));
@@ -93,7 +93,9 @@ impl Encoding {
                     None => forbidden_gates.push((id, Cube::from_slice(&[way]))),
                 }
             }
+            let own_lemmas = std::mem::take(&mut lowering.lemmas);
             if forbidden_gates.len() > gates_before {
+                lemmas.extend(own_lemmas);
                 let expr = constraint.expr.as_ref();
                 let size = expr.size_and_depth().0;
                 formulas.push(Formula { expr: expr.clone(), scope: expr.scope(), size });
@@ -109,11 +111,16 @@ impl Encoding {
         let mut cnf = Cnf::default();
         let choice_lits = choice_literals(&layout, &mut cnf);
         let forbidden = || forbidden_cubes.iter().chain(&forbidden_gates);
-        let roots = forbidden().flat_map(|(_, cube)| cube).chain(&statement_wires).copied();
+        let roots = forbidden()
+            .map(|(_, cube)| cube)
+            .chain(&lemmas)
+            .flatten()
+            .chain(&statement_wires)
+            .copied();
         let gates = GateLiterals::define(circuit, roots, &choice_lits, &mut cnf);
-        for (id, cube) in forbidden() {
-            let clause: Vec<Lit> = cube.iter().map(|&wire| !gates.of(wire)).collect();
-            cnf.push(&clause, Some(*id));
+        let tagged = forbidden().map(|(id, cube)| (Some(*id), cube));
+        for (id, cube) in tagged.chain(lemmas.iter().map(|lemma| (None, lemma))) {
+            cnf.push(&cube.iter().map(|&wire| !gates.of(wire)).collect::<Vec<_>>(), id);
         }
 
         let cube_scope = |(_, cube): &(_, Cube)| cube.iter().map(|&i| circuit.set(i).0).collect();

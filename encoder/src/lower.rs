@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use tcsat_model::{Arithmetic, ArithmeticError, Comparison, Expr, Model, ParamId, Scalar, Term};
 
 use crate::circuit::{Circuit, Wire};
+use crate::cubes::Cube;
 
 /// Pairs of operand values that the arithmetic and comparisons of one model may combine.
 pub const COMBINATION_LIMIT: usize = 2_000_000;
@@ -29,12 +30,15 @@ type Outcomes<'m> = Vec<(Option<Scalar<'m>>, Wire)>;
 pub struct Lowering<'m, 'l> {
     model: &'m Model,
     pub circuit: Circuit<'l>,
+    /// Wires that are never all true together. They follow from the gates, but with them
+    /// propagation also runs back from a result to the operands that cannot reach it.
+    pub lemmas: Vec<Cube>,
     combinations: usize,
 }
 
 impl<'m, 'l> Lowering<'m, 'l> {
     pub fn new(model: &'m Model, circuit: Circuit<'l>) -> Self {
-        Self { model, circuit, combinations: 0 }
+        Self { model, circuit, lemmas: Vec::new(), combinations: 0 }
     }
 
     pub fn statement(&mut self, expr: &'m Expr) -> Result<Truth, Refusal> {
@@ -181,6 +185,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         // Results stay in order of first appearance, so the CNF does not depend on hashing.
         let mut ways: Vec<(Option<Scalar>, Vec<Wire>)> = Vec::new();
         let mut positions = FxHashMap::default();
+        let mut pairs = Vec::with_capacity(left.len() * right.len());
         for &(a, left_wire) in left {
             for &(b, right_wire) in right {
                 let result = match (a, b) {
@@ -194,6 +199,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
                     _ => None,
                 };
                 let both = self.circuit.all([left_wire, right_wire]);
+                pairs.push(both);
                 if both != Wire::FALSE {
                     let position = *positions.entry(result).or_insert_with(|| {
                         ways.push((result, Vec::new()));
@@ -203,8 +209,25 @@ impl<'m, 'l> Lowering<'m, 'l> {
                 }
             }
         }
+        self.note_lemmas(left, right, &pairs);
         let values = ways.into_iter().map(|(result, ways)| (result, self.circuit.any(ways)));
         Ok(values.collect())
+    }
+
+    /// Each operand's value pairs with some value of the other, unless that one is unknown.
+    fn note_lemmas(&mut self, left: &Outcomes, right: &Outcomes, pairs: &[Wire]) {
+        for (own, other, own_stride, other_stride) in
+            [(left, right, right.len(), 1), (right, left, 1, right.len())]
+        {
+            let is_known = self.circuit.any(other.iter().map(|&(_, wire)| wire));
+            for (position, &(_, wire)) in own.iter().enumerate() {
+                let own_pairs =
+                    pairs[position * own_stride..].iter().step_by(other_stride).take(other.len());
+                let lemma =
+                    own_pairs.map(|&pair| self.circuit.not(pair)).chain([wire, is_known]).collect();
+                self.lemmas.push(lemma);
+            }
+        }
     }
 
     fn spend(&mut self, left: usize, right: usize) -> Result<(), Refusal> {

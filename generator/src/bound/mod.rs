@@ -22,10 +22,9 @@ pub struct Bounder<'p> {
     oracle: Oracle,
     random: Random,
     frozen: FrozenReach,
-    /// Holds however the frozen tests are completed.
+    /// From counting and from SAT.
     overall: usize,
-    /// Tests needed besides the frozen ones.
-    added: usize,
+
     /// No test holds two of these, and no frozen test holds one.
     exclusive: Vec<Choices>,
     cliques: Option<CliqueSearch<'p>>,
@@ -74,7 +73,7 @@ impl<'p> Bounder<'p> {
             random,
             frozen,
             overall,
-            added: exclusive.len(),
+
             exclusive,
             cliques: None,
             packing: None,
@@ -85,7 +84,7 @@ impl<'p> Bounder<'p> {
     }
 
     pub fn lower_bound(&self) -> usize {
-        self.overall.max(self.problem.frozen.len() + self.added)
+        self.overall.max(self.problem.frozen.len() + self.exclusive.len())
     }
 
     /// Whether to go on, when the search for a suite of `size` has had `searched` work. A bound
@@ -136,7 +135,6 @@ impl<'p> Bounder<'p> {
         if let Some(larger) =
             cliques.run(self.exclusive.len(), enough, budget, &mut self.oracle, &mut self.random)?
         {
-            self.added = self.added.max(larger.len());
             self.exclusive = larger;
             (self.packing, self.fruitless_clique_work) = (None, 0);
         }
@@ -146,22 +144,15 @@ impl<'p> Bounder<'p> {
     fn pack(&mut self, best: &[Row], budget: u64) -> Result<Option<Vec<Row>>, Stopped> {
         let mut left = budget;
         while left > 0 && self.lower_bound() < best.len() {
-            let rows = self.lower_bound() - self.problem.frozen.len();
+            let rows = self.lower_bound();
             let packing = self.packing.get_or_insert_with(|| {
-                Packing::new(
-                    self.problem,
-                    best,
-                    rows,
-                    &self.exclusive,
-                    &self.frozen,
-                    self.oracle.stop(),
-                )
+                Packing::new(self.problem, best, rows, &self.exclusive, self.oracle.stop())
             });
             match packing.run(&mut left)? {
                 Packed::Undecided => break,
                 Packed::Fits(rows) => return Ok(rows),
                 Packed::Impossible => {
-                    self.added = rows + 1;
+                    self.overall = rows + 1;
                     self.packing = None;
                 }
             }

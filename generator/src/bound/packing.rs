@@ -9,7 +9,6 @@ use tcsat_encoder::{Choice, ClauseSink, Lit, Row, bits};
 use tcsat_solver::sat::{BatSat, SatResult, SatSolver, is_true};
 use tcsat_solver::{Stop, Stopped};
 
-use super::FrozenReach;
 use crate::problem::{Choices, Problem, Purpose, Slot, Slots};
 use crate::subsets::{Subsets, binomial};
 
@@ -50,18 +49,19 @@ impl<'p> Packing<'p> {
             && tests * problem.encoding.cnf.literal_count() <= MOST_LITERALS
     }
 
-    /// Asks for `test_count` tests besides the frozen ones. `suite` shows which tuples are feasible.
+    /// Asks for `test_count` tests, the frozen ones included. `suite` shows which tuples are feasible.
     pub fn new(
         problem: &'p Problem,
         suite: &[Row],
         test_count: usize,
         exclusive: &[Choices],
-        frozen: &FrozenReach,
+
         stop: &Stop,
     ) -> Self {
         let encoding = &problem.encoding;
-        let mut waiting = tuples_by_rarity(problem, suite);
-        waiting.retain(|tuple| !frozen.could_hold(tuple));
+        let waiting = tuples_by_rarity(problem, suite);
+        let frozen = problem.frozen.iter().map(|draft| draft.locked_choices().collect());
+        let pinned: Vec<Choices> = frozen.chain(exclusive.iter().cloned()).collect();
         let has_chosen_goals =
             problem.layers.iter().any(|layer| layer.purpose == Purpose::ChosenGoal);
         let mut packing = Self {
@@ -72,7 +72,7 @@ impl<'p> Packing<'p> {
             unpaid_work: (200 * waiting.len() + 40 * test_count * encoding.cnf.literal_count())
                 as u64,
             waiting,
-            is_whole_problem: problem.frozen.is_empty() && !has_chosen_goals,
+            is_whole_problem: !has_chosen_goals,
         };
         for test in 0..test_count {
             let offset = test * encoding.cnf.variable_count();
@@ -86,8 +86,7 @@ impl<'p> Packing<'p> {
             }
             let dead =
                 encoding.layout.all_choices().filter(|c| !bits::contains(&problem.live, c.index()));
-            let pinned =
-                exclusive.get(test).into_iter().flatten().map(|&choice| encoding.lit(choice));
+            let pinned = pinned.get(test).into_iter().flatten().map(|&choice| encoding.lit(choice));
             for lit in dead.map(|choice| !encoding.lit(choice)).chain(pinned) {
                 packing.solver.clause(&[lit.shifted(offset)]);
             }

@@ -19,8 +19,18 @@ use crate::{Options, Progress};
 
 /// Fixed, so that the suite does not depend on the number of threads.
 const CANDIDATES: usize = 8;
-/// Table words that a candidate reads, below which handing it to another thread costs more.
-const LEAST_PARALLEL_WORK: u64 = 1500;
+/// Work for one test, below which handing candidates to another thread costs more than it saves.
+const LEAST_PARALLEL_WORK: u64 = 60_000;
+
+/// Rough nanoseconds to build this many tests.
+pub fn work(problem: &Problem, tests: usize) -> u64 {
+    let reads = problem.layers.iter().map(|layer| {
+        let prefixes = binomial(layer.column_count(), layer.strength - 1);
+        prefixes.saturating_mul(8 + 2 * bits::words_for(layer.slot_count()) as u64)
+    });
+    let choosing = 15 * problem.layout().choice_count() + problem.encoding.cnf.literal_count() / 2;
+    reads.fold(choosing as u64, u64::saturating_add).saturating_mul((CANDIDATES * tests) as u64)
+}
 
 pub fn cover(
     problem: &Problem,
@@ -32,11 +42,7 @@ pub fn cover(
     let mut tables: Vec<Uncovered> = tables.collect::<Result<_, _>>()?;
     let mut builders: Vec<Builder> =
         (0..CANDIDATES).map(|_| Builder::new(problem, oracle.fork(), random.fork())).collect();
-    let reads = problem.layers.iter().map(|layer| {
-        binomial(layer.column_count(), layer.strength - 1)
-            .saturating_mul(bits::words_for(layer.slot_count()) as u64)
-    });
-    let batch = if reads.sum::<u64>() < LEAST_PARALLEL_WORK { CANDIDATES } else { 1 };
+    let batch = if work(problem, 1) < LEAST_PARALLEL_WORK { CANDIDATES } else { 1 };
     let mut best_row = |tables: &[Uncovered],
                         seed: &[Choice],
                         witness: Row|

@@ -14,6 +14,9 @@ use crate::random::Random;
 use crate::subsets::Subsets;
 use crate::{Options, Progress};
 
+/// Tests that have room for a tuple but reject it, after which it gets a new one.
+const MOST_FAILURES: usize = 32;
+
 pub fn cover(
     problem: &Problem,
     oracle: &mut Oracle,
@@ -215,20 +218,29 @@ impl Growth<'_> {
         openings: &mut Openings,
     ) -> Result<(), Stopped> {
         let choices: Choices = covered.layer.choices(tuple);
-        if self.problem.ignores(covered.layer, tuple)
-            || !self.oracle.propagator.assume_only(&choices)
-        {
+        // The lowest value changes with every call, so it is only looked up, not propagated.
+        let (propagator, lowest) = (&mut self.oracle.propagator, choices.len() - 1);
+        let is_plausible =
+            propagator.assume_only(&choices[..lowest]) && propagator.is_possible(choices[lowest]);
+        if !is_plausible || self.problem.ignores(covered.layer, tuple) {
             return Ok(());
         }
         self.oracle.stop().check()?;
-        let mut fresh = None;
-        for word in 0..openings.word_count() {
+        let (mut fresh, mut failures) = (None, 0);
+        'search: for word in 0..openings.word_count() {
             for position in bits::in_word(word, openings.with_room(tuple, word)) {
                 let index = openings.drafts[position];
                 if self.place(index, &choices)? {
                     covered.mark(&self.drafts[index]);
                     openings.update(position, tuple);
                     return Ok(());
+                }
+                let locked: Vec<Choice> = self.drafts[index].locked_choices().collect();
+                self.oracle.propagator.assume_only(&locked);
+                openings.narrow(position, self.oracle.propagator.possible());
+                failures += 1;
+                if failures == MOST_FAILURES {
+                    break 'search;
                 }
                 // Before failing in every other test too, make sure that the tuple is feasible.
                 if fresh.is_none() {
@@ -327,6 +339,15 @@ impl<'a> Openings<'a> {
                     .for_each(|slot| bits::insert(&mut self.room[slot as usize], position));
             } else if let Some(slot) = self.layer.slot(draft.row[param]) {
                 bits::insert(&mut self.room[slot as usize], position);
+            }
+        }
+    }
+
+    /// The test at `position` can take only `possible` choices.
+    fn narrow(&mut self, position: usize, possible: &[u64]) {
+        for (slot, room) in self.room.iter_mut().enumerate() {
+            if !bits::contains(possible, self.layer.choice(slot as Slot).index()) {
+                bits::remove(room, position);
             }
         }
     }

@@ -18,6 +18,8 @@ use crate::{Effort, Options};
 const LARGEST_GREEDY_TABLE: usize = 1 << 20;
 /// The same where IPOG would be slow.
 const LARGEST_TIED_TABLE: usize = 128 << 20;
+/// In rough nanoseconds.
+const MOST_GREEDY_WORK: u64 = 1_000_000_000;
 /// IPOG proves each cell of each test possible separately, which is slow past this many
 /// parameters that rules tie together.
 const MOST_TIED_FOR_IPOG: usize = 100;
@@ -34,18 +36,21 @@ pub fn first_suite(
     }
     let table_words =
         problem.layers.iter().map(uncovered::table_words).fold(0, usize::saturating_add);
-    let suits_ipog = largest_component(problem) <= MOST_TIED_FOR_IPOG;
-    let table_limit = if suits_ipog { LARGEST_GREEDY_TABLE } else { LARGEST_TIED_TABLE };
-    let suits_greedy =
-        table_words <= table_limit && !(suits_ipog && options.effort == Effort::Fast);
+    let needs_greedy =
+        largest_component(problem) > MOST_TIED_FOR_IPOG && table_words <= LARGEST_TIED_TABLE;
 
     // Neither method is better everywhere, so both run where both are quick.
     let mut suites: Vec<Vec<Row>> = Vec::new();
-    if suits_greedy {
-        suites.push(greedy::cover(problem, oracle, options, random)?);
-    }
-    if suits_ipog || !suits_greedy {
+    if !needs_greedy {
         suites.push(ipog::cover(problem, oracle, options, random)?);
+    }
+    let is_quick = |rows: &Vec<Row>| {
+        options.effort != Effort::Fast
+            && table_words <= LARGEST_GREEDY_TABLE
+            && greedy::work(problem, rows.len()) <= MOST_GREEDY_WORK
+    };
+    if suites.iter().all(is_quick) {
+        suites.push(greedy::cover(problem, oracle, options, random)?);
     }
     suites.extend(constructed.map(|array| array.rows));
     Ok(suites.into_iter().min_by_key(Vec::len).unwrap_or_default())
