@@ -1,11 +1,13 @@
 //! The command line. Each option is declared once, with its default and its help.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use tcsat_formats::suite::SuiteFormat;
-use tcsat_formats::{ModelFile, ModelFormat, ReadError};
+use tcsat_formats::{Filter, ModelFile, ModelFormat, ReadError, ReadOptions, Selection};
 use tcsat_generator::{Effort, Options, SolverKind};
 
 /// Builds small test suites in which every possible combination of n values appears.
@@ -30,6 +32,31 @@ pub enum Command {
     Check(CheckArgs),
     /// Show a test in which a statement holds, or the rules that forbid it
     Explain(ExplainArgs),
+    /// Write a model in another format
+    Convert(ConvertArgs),
+    /// Run as PICT does, with its flags, its output and its exit status
+    #[command(disable_help_flag = true)]
+    Pict {
+        /// The model, then flags such as /o:3
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+}
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    pub model: PathBuf,
+    /// The file to write, or - for standard output
+    #[arg(short, long, value_name = "PATH")]
+    pub output: PathBuf,
+    /// [default: by the extension of -o]
+    #[arg(long, value_name = "FORMAT", value_parser = model_format(["tcsat", "json", "xlsx", "pict", "acts", "casa", "dimacs"]))]
+    pub to: Option<ModelFormat>,
+    /// Leave out outputs, expansions, weights and what to cover, which other formats may lack
+    #[arg(long)]
+    pub rules_only: bool,
+    #[command(flatten)]
+    pub reading: ModelOptions,
 }
 
 #[derive(Args)]
@@ -59,6 +86,9 @@ pub struct SolveArgs {
     /// Keep these tests, first and in order, and add only what is missing
     #[arg(long, value_name = "SUITE")]
     pub freeze: Option<PathBuf>,
+    /// A Gherkin scenario outline with <Parameter> placeholders; the suite becomes its examples
+    #[arg(long, value_name = "FILE")]
+    pub template: Option<PathBuf>,
     /// List every valid test
     #[arg(long, conflicts_with_all = ["strength", "effort", "freeze"])]
     pub exhaustive: bool,
@@ -69,7 +99,7 @@ pub struct SolveArgs {
 #[derive(Args)]
 pub struct VerifyArgs {
     pub model: PathBuf,
-    /// CSV with a header, or JSON from `tcsat solve`
+    /// CSV or xlsx with a header, or JSON from `tcsat solve`
     pub suite: PathBuf,
     /// Values in each combination [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
@@ -120,8 +150,23 @@ pub struct ListingOptions {
 #[derive(Args)]
 pub struct ModelOptions {
     /// The model's format [default: by its extension and content]
-    #[arg(long, value_name = "FORMAT")]
-    pub from: Option<ModelFormatName>,
+    #[arg(long, value_name = "FORMAT", value_parser = model_format(ModelFormat::names()))]
+    pub from: Option<ModelFormat>,
+    /// A sheet of the model's workbook that holds no rules
+    #[arg(long, value_name = "NAME")]
+    pub ignore_sheet: Vec<String>,
+    /// The function to use [default: the first]
+    #[arg(long, value_name = "NAME", help_heading = "Testomaton models")]
+    pub function: Option<String>,
+    /// Keep only what has one of these names or labels. KIND is input, parameters, choices, logic, constraints or assignments
+    #[arg(long, value_name = "[KIND=]A,B", help_heading = "Testomaton models")]
+    pub whitelist: Vec<String>,
+    /// Drop what has one of these names or labels
+    #[arg(long, value_name = "[KIND=]A,B", help_heading = "Testomaton models")]
+    pub blacklist: Vec<String>,
+    /// Show the names of choices instead of their values
+    #[arg(long, help_heading = "Testomaton models")]
+    pub use_choice_names: bool,
     /// The SAT solver
     #[arg(long, default_value = "batsat")]
     pub solver: SolverName,
@@ -143,14 +188,11 @@ pub enum FormatName {
     Csv,
     Tsv,
     Json,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum ModelFormatName {
-    Tcsat,
-    Casa,
-    Dimacs,
-    Acts,
+    Jsonl,
+    Markdown,
+    Xlsx,
+    Gherkin,
+    GithubMatrix,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -164,15 +206,33 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("expected seconds, above 0 and at most 1000000000")
 }
 
+fn model_format(
+    names: impl IntoIterator<Item = &'static str>,
+) -> impl TypedValueParser<Value = ModelFormat> {
+    PossibleValuesParser::new(names)
+        .try_map(|name| ModelFormat::named(&name).ok_or("unknown format"))
+}
+
 impl ModelOptions {
-    pub fn read(&self, path: &std::path::Path) -> Result<ModelFile, ReadError> {
-        let format = self.from.map(|name| match name {
-            ModelFormatName::Tcsat => ModelFormat::Tcsat,
-            ModelFormatName::Casa => ModelFormat::Casa,
-            ModelFormatName::Dimacs => ModelFormat::Dimacs,
-            ModelFormatName::Acts => ModelFormat::Acts,
-        });
-        tcsat_formats::read_model(path, format)
+    /// Reads the model and passes on its warnings. `strength` is that of the suite, if given.
+    pub fn read(&self, path: &Path, strength: Option<usize>) -> Result<ModelFile, ReadError> {
+        let whitelists = self.whitelist.iter().map(|text| Filter::new(text, true));
+        let filters =
+            whitelists.chain(self.blacklist.iter().map(|text| Filter::new(text, false))).collect();
+        let selection = Selection {
+            function: self.function.clone(),
+            filters,
+            use_choice_names: self.use_choice_names,
+        };
+        let options = ReadOptions {
+            format: self.from,
+            strength,
+            ignored_sheets: self.ignore_sheet.clone(),
+            selection,
+        };
+        let file = tcsat_formats::read_model(path, &options)?;
+        crate::console::warn(&file.warnings);
+        Ok(file)
     }
 
     pub fn engine(&self, strength: Option<usize>) -> Options {
@@ -201,6 +261,11 @@ impl From<FormatName> for SuiteFormat {
             FormatName::Csv => Self::CSV,
             FormatName::Tsv => Self::TSV,
             FormatName::Json => Self::Json,
+            FormatName::Jsonl => Self::JsonLines,
+            FormatName::Markdown => Self::Markdown,
+            FormatName::Xlsx => Self::Xlsx,
+            FormatName::Gherkin => Self::Gherkin,
+            FormatName::GithubMatrix => Self::GithubMatrix,
         }
     }
 }

@@ -16,6 +16,10 @@ pub fn note(lines: &[String]) {
     let _ = write_lines(io::stderr().lock(), lines);
 }
 
+pub fn warn(warnings: &[String]) {
+    note(&warnings.iter().map(|warning| format!("warning: {warning}")).collect::<Vec<_>>());
+}
+
 /// To stdout. A closed pipe does not change a verdict.
 pub fn answer(lines: &[String]) -> Result<(), Failure> {
     match write_lines(io::BufWriter::new(io::stdout().lock()), lines) {

@@ -1,7 +1,7 @@
 //! Where results go. A file is replaced whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use tcsat_formats::ReadError;
@@ -65,6 +65,16 @@ impl Output {
             Ok(target)
         });
         probe.map(Self::File).map_err(|error| cannot_write(path, &error))
+    }
+
+    /// For content that is not text.
+    pub fn refuse_terminal(&self) -> Result<(), Failure> {
+        if matches!(self, Self::Stdout) && io::stdout().is_terminal() {
+            return Err(ReadError::new("a workbook cannot be shown on a terminal")
+                .help("name a file with `-o`")
+                .into());
+        }
+        Ok(())
     }
 
     pub fn write(

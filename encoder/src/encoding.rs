@@ -49,6 +49,7 @@ impl EncodeError {
 /// A constraint too large for nogoods. The search evaluates it instead.
 #[derive(Clone, Debug)]
 pub struct Formula {
+    pub cause: Cause,
     pub expr: Expr,
     pub scope: Vec<ParamId>,
     pub size: usize,
@@ -98,7 +99,12 @@ impl Encoding {
                 lemmas.extend(own_lemmas);
                 let expr = constraint.expr.as_ref();
                 let size = expr.size_and_depth().0;
-                formulas.push(Formula { expr: expr.clone(), scope: expr.scope(), size });
+                formulas.push(Formula {
+                    cause: constraint.cause,
+                    expr: expr.clone(),
+                    scope: expr.scope(),
+                    size,
+                });
             }
         }
         let statement_wires: Vec<Wire> = statements

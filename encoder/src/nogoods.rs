@@ -55,6 +55,17 @@ impl Nogoods {
         ranges.map(|&(start, end)| &self.conditions[start as usize..end as usize])
     }
 
+    /// Each nogood once.
+    pub fn all(&self) -> Vec<&[Condition]> {
+        let mut ranges: Vec<(u32, u32)> = self.by_choice.concat();
+        ranges.sort_unstable();
+        ranges.dedup();
+        ranges
+            .into_iter()
+            .map(|(start, end)| &self.conditions[start as usize..end as usize])
+            .collect()
+    }
+
     /// Whether `choice`, which belongs to the condition's parameter, meets it.
     #[inline]
     pub fn meets(&self, condition: Condition, choice: Choice) -> bool {

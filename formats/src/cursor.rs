@@ -139,3 +139,27 @@ pub fn quoted_length(text: &str) -> Option<usize> {
         }
     }
 }
+
+/// The text with `// …` and `/* … */` outside double quotes blanked out, and every position kept.
+pub fn without_c_comments(text: &str) -> String {
+    let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(at) = rest.find(['/', '"']) {
+        let (before, here) = rest.split_at(at);
+        let (length, is_comment) = match here.as_bytes() {
+            [b'/', b'/', ..] => (here.find('\n').unwrap_or(here.len()), true),
+            [b'/', b'*', ..] => {
+                here[2..].find("*/").map_or((here.len(), false), |end| (end + 4, true))
+            }
+            [b'"', ..] => (quoted_length(here).unwrap_or(1), false),
+            _ => (1, false),
+        };
+        kept += before;
+        if is_comment {
+            kept.extend(here[..length].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        } else {
+            kept += &here[..length];
+        }
+        rest = &here[length..];
+    }
+    kept + rest
+}

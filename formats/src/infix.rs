@@ -9,6 +9,7 @@ use crate::{ReadError, names};
 
 #[derive(Clone, Copy)]
 pub enum Operator {
+    Iff,
     Implies,
     Or,
     And,
@@ -20,6 +21,8 @@ pub enum Operand {
     Statement(Expr),
     /// `true` or `false`, which may also be the name of a value.
     Truth(bool),
+    /// A value of the parameter that it is compared with, or else a parameter.
+    Word(String),
     Term(Term),
 }
 
@@ -28,7 +31,12 @@ pub trait Dialect {
     const OPERATORS: &[(&str, Operator, u8)];
     const NEGATIONS: &[&str];
 
+    /// Whether text that is no value is simply unequal, not a mistake.
+    const TESTS_UNDECLARED_VALUES: bool = false;
+
     fn model(&self) -> &Model;
+
+    fn param(&self, name: &str) -> Option<ParamId>;
 
     fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError>;
 }
@@ -60,7 +68,7 @@ impl<D: Dialect> Parser<'_, '_, D> {
         {
             self.cursor.eat(symbol);
             // These make the tree deeper; the others only make a list longer.
-            if matches!(operator, Operator::Implies | Operator::Compare(_)) {
+            if matches!(operator, Operator::Iff | Operator::Implies | Operator::Compare(_)) {
                 self.cursor.descend()?;
             }
             let right = self.expression(power)?;
@@ -100,6 +108,7 @@ impl<D: Dialect> Parser<'_, '_, D> {
         right: Placed,
     ) -> Result<Operand, ReadError> {
         let join = match operator {
+            Operator::Iff => Expr::iff,
             Operator::Implies => Expr::implies,
             Operator::Or => Expr::or,
             Operator::And => Expr::and,
@@ -126,6 +135,8 @@ impl<D: Dialect> Parser<'_, '_, D> {
         if comparison.needs_order() {
             return Ok(Expr::compare(self.number(left)?, comparison, self.number(right)?));
         }
+        let right = self.resolved(right, Some(&left.0))?;
+        let left = self.resolved(left, Some(&right.0))?;
         let equal = match (left, right) {
             ((Operand::Term(Term::Param(param)), _), (other, span))
             | ((other, span), (Operand::Term(Term::Param(param)), _)) => {
@@ -148,7 +159,7 @@ impl<D: Dialect> Parser<'_, '_, D> {
             }
             Operand::Term(Term::Text(text)) => {
                 let values = parameter.values_where(|value| value.name() == text);
-                if values.is_empty() {
+                if values.is_empty() && !D::TESTS_UNDECLARED_VALUES {
                     let error = self
                         .cursor
                         .error(span, format!("`{}` has no value `{text}`", parameter.name));
@@ -168,9 +179,46 @@ impl<D: Dialect> Parser<'_, '_, D> {
             Operand::Term(term) => {
                 return Ok(Expr::compare(Term::Param(param), Comparison::Equal, term));
             }
+            Operand::Word(word) => parameter.values_where(|value| value.name() == word),
             Operand::Statement(statement) => return Ok(itself()?.iff(statement)),
         };
         Ok(Expr::Is(param, values))
+    }
+
+    /// Leaves a word as it is only where it stands for a value of `other`.
+    fn resolved(
+        &self,
+        (operand, span): Placed,
+        other: Option<&Operand>,
+    ) -> Result<Placed, ReadError> {
+        let Operand::Word(word) = &operand else { return Ok((operand, span)) };
+        let model = self.dialect.model();
+        let compared = match other {
+            Some(Operand::Term(Term::Param(param))) => Some(*param),
+            Some(Operand::Word(name)) => self.dialect.param(name),
+            _ => None,
+        };
+        let is_value = compared.is_some_and(|param| {
+            model.parameter(param).values.iter().any(|value| value.name() == word)
+        });
+        let is_any_value =
+            || compared.is_some() && model.values().any(|(.., value)| value.name() == word);
+        match self.dialect.param(word) {
+            Some(param) if !is_value => Ok((Operand::Term(Term::Param(param)), span)),
+            _ if is_value || is_any_value() => Ok((operand, span)),
+            _ => {
+                let values = compared
+                    .into_iter()
+                    .flat_map(|param| &model.parameter(param).values)
+                    .map(|value| value.name());
+                let known =
+                    values.chain(model.parameters.iter().map(|parameter| parameter.name.as_str()));
+                Err(self
+                    .cursor
+                    .error(span, format!("unknown name `{word}`"))
+                    .help(names::help_with(word, known)))
+            }
+        }
     }
 
     fn is_boolean(&self, param: ParamId) -> bool {
@@ -178,14 +226,15 @@ impl<D: Dialect> Parser<'_, '_, D> {
         values.iter().all(|value| value.invalid || truth_of(value.name()).is_some())
     }
 
-    fn statement(&self, (operand, span): Placed) -> Result<Expr, ReadError> {
+    fn statement(&self, placed: Placed) -> Result<Expr, ReadError> {
+        let (operand, span) = self.resolved(placed, None)?;
         match operand {
             Operand::Statement(expr) => Ok(expr),
             Operand::Truth(truth) => Ok(Expr::constant(truth)),
             Operand::Term(Term::Param(param)) if self.is_boolean(param) => {
                 self.param_equals(param, (Operand::Truth(true), span))
             }
-            Operand::Term(_) => {
+            Operand::Term(_) | Operand::Word(_) => {
                 let error = self.cursor.error(span, "this is neither true nor false");
                 Err(error
                     .help("compare it with something, and put a negated comparison in brackets"))
@@ -193,7 +242,8 @@ impl<D: Dialect> Parser<'_, '_, D> {
         }
     }
 
-    fn number(&self, (operand, span): Placed) -> Result<Term, ReadError> {
+    fn number(&self, placed: Placed) -> Result<Term, ReadError> {
+        let (operand, span) = self.resolved(placed, None)?;
         let is_numeric = |param| {
             let values = &self.dialect.model().parameter(param).values;
             values.iter().all(|value| value.invalid || value.number().is_some())
@@ -202,7 +252,7 @@ impl<D: Dialect> Parser<'_, '_, D> {
             Operand::Term(Term::Text(text)) => Number::parse(&text).map(Term::Number),
             Operand::Term(Term::Param(param)) if !is_numeric(param) => None,
             Operand::Term(term) => Some(term),
-            Operand::Statement(_) | Operand::Truth(_) => None,
+            Operand::Statement(_) | Operand::Truth(_) | Operand::Word(_) => None,
         };
         let help = "only numbers can be ordered or used in arithmetic";
         term.ok_or_else(|| self.cursor.error(span, "this is not a number").help(help))

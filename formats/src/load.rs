@@ -4,14 +4,56 @@ use std::path::{Path, PathBuf};
 
 use tcsat_model::{Model, ModelError, RuleId};
 
-use crate::{ReadError, Source, acts, casa, dimacs, tcsat};
+use crate::suite::SuiteFile;
+use crate::tomato::Selection;
+use crate::{
+    ReadError, Source, acts, casa, columns, ctwedge, dimacs, features, json, pict, tcsat, tomato,
+    xml,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ModelFormat {
     Tcsat,
+    Json,
+    Workbook,
+    Csv,
+    Pict,
+    Tomato,
+    Acts,
+    ActsXml,
+    CtWedge,
     Casa,
     Dimacs,
-    Acts,
+    FeatureIde,
+    Uvl,
+}
+
+/// Each format with its name and the extensions that only it has.
+const FORMATS: [(ModelFormat, &str, &[&str]); 13] = [
+    (ModelFormat::Tcsat, "tcsat", &["tcsat"]),
+    (ModelFormat::Json, "json", &["json"]),
+    (ModelFormat::Workbook, "xlsx", &["xlsx", "xlsm"]),
+    (ModelFormat::Csv, "csv", &["csv", "tsv"]),
+    (ModelFormat::Pict, "pict", &["pict"]),
+    (ModelFormat::Tomato, "tomato", &["yaml", "yml"]),
+    (ModelFormat::Acts, "acts", &["acts"]),
+    (ModelFormat::ActsXml, "acts-xml", &[]),
+    (ModelFormat::CtWedge, "ctwedge", &["ctw"]),
+    (ModelFormat::Casa, "casa", &["model", "citmodel"]),
+    (ModelFormat::Dimacs, "dimacs", &["dimacs", "cnf"]),
+    (ModelFormat::FeatureIde, "featureide", &[]),
+    (ModelFormat::Uvl, "uvl", &["uvl"]),
+];
+
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Otherwise the extension and the content choose one.
+    pub format: Option<ModelFormat>,
+    /// What PICT's sub-models require depends on the overall strength.
+    pub strength: Option<usize>,
+    /// Sheets of a workbook that hold no part of the model.
+    pub ignored_sheets: Vec<String>,
+    pub selection: Selection,
 }
 
 /// A model, with the text that its rules' origins point into.
@@ -21,50 +63,140 @@ pub struct ModelFile {
     pub source: Source,
     /// Every file that was read.
     pub paths: Vec<PathBuf>,
+    /// Tests that the file itself says to keep.
+    pub tests: Option<SuiteFile>,
+    pub warnings: Vec<String>,
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl ModelFormat {
-    fn of(path: &Path, source: &Source) -> Result<Self, ReadError> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        Ok(match extension.as_str() {
-            "tcsat" => Self::Tcsat,
-            "model" | "citmodel" => Self::Casa,
-            "dimacs" | "cnf" => Self::Dimacs,
-            "acts" => Self::Acts,
-            "txt" | "" if acts::recognises(source) => Self::Acts,
-            "txt" | "" => Self::Tcsat,
-            _ => {
-                let error =
-                    source.file_error(format!("`.{extension}` is not a known model format"));
-                return Err(error.help("use .tcsat, .model (CASA), .dimacs, .cnf or .txt (ACTS)"));
-            }
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().map(|&(_, name, _)| name)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        FORMATS.iter().find(|(_, own, _)| *own == name).map(|&(format, ..)| format)
+    }
+
+    /// `None` where the extension is unknown, or shared by several formats.
+    pub fn for_path(path: &Path) -> Option<Self> {
+        let extension = extension(path);
+        FORMATS
+            .iter()
+            .find(|(.., own)| own.contains(&extension.as_str()))
+            .map(|&(format, ..)| format)
+    }
+
+    fn by_content(path: &Path, source: &Source) -> Result<Self, ReadError> {
+        let extension = extension(path);
+        let help =
+            format!("name one with `--from`: {}", Self::names().collect::<Vec<_>>().join(", "));
+        if !["txt", "xml", ""].contains(&extension.as_str()) {
+            return Err(source
+                .file_error(format!("`.{extension}` is not a known model format"))
+                .help(help));
+        }
+        if extension == "xml" || source.text().trim_start().starts_with('<') {
+            return match xml::parse(source)?.root_element().tag_name().name() {
+                "System" => Ok(Self::ActsXml),
+                "featureModel" | "extendedFeatureModel" => Ok(Self::FeatureIde),
+                root => Err(source
+                    .file_error(format!("XML with the root `{root}` is not a known model format"))
+                    .help(help)),
+            };
+        }
+        let ends_a_pict_rule = |(line, _): (&str, _)| line.ends_with(';') && !line.starts_with('#');
+        let could_be_pict = extension == "txt" || source.lines().any(ends_a_pict_rule);
+        Ok(match () {
+            () if acts::recognises(source) => Self::Acts,
+            () if ctwedge::recognises(source) => Self::CtWedge,
+            () if could_be_pict && !tcsat::recognises(source) => Self::Pict,
+            () => Self::Tcsat,
         })
     }
 }
 
-/// Reads and validates a model. Without a `format`, the extension and the content choose one.
-pub fn read_model(path: &Path, format: Option<ModelFormat>) -> Result<ModelFile, ReadError> {
-    let mut source = Source::read(path)?;
-    let mut paths = vec![path.to_owned()];
-    let model = match format.map_or_else(|| ModelFormat::of(path, &source), Ok)? {
-        ModelFormat::Tcsat => tcsat::parse_unchecked(&source)?,
-        ModelFormat::Dimacs => dimacs::parse(&source)?,
-        ModelFormat::Acts => acts::parse(&source)?,
-        ModelFormat::Casa => {
-            let model = casa::parse_parameters(&source)?;
-            let rules_path = path.with_extension("constraints");
-            let help =
-                "a CASA model needs this file beside it; where there are no rules, it holds `0`";
-            source = Source::read(&rules_path).map_err(|error| error.or_help(help))?;
-            paths.push(rules_path);
-            casa::add_rules(model, &source)?
+/// Reads and validates a model.
+pub fn read_model(path: &Path, options: &ReadOptions) -> Result<ModelFile, ReadError> {
+    let format = options.format.or_else(|| ModelFormat::for_path(path));
+    let mut file = if format == Some(ModelFormat::Workbook) {
+        columns::read_workbook(path, &options.ignored_sheets)?
+    } else {
+        let source = Source::read(path)?;
+        match format.map_or_else(|| ModelFormat::by_content(path, &source), Ok)? {
+            ModelFormat::Casa => read_casa(path, &source)?,
+            format => parse(source, format, options)?,
         }
     };
-    validate(&model, &source)?;
-    Ok(ModelFile { model, source, paths })
+    file.paths.insert(0, path.to_owned());
+    validate(&file.model, &file.source)?;
+    Ok(file)
+}
+
+/// Reads and validates a model in a format that is one text. A CASA model gets no rules.
+pub fn parse_model_as(
+    source: Source,
+    format: ModelFormat,
+    options: &ReadOptions,
+) -> Result<ModelFile, ReadError> {
+    let file = parse(source, format, options)?;
+    validate(&file.model, &file.source)?;
+    Ok(file)
+}
+
+fn parse(
+    source: Source,
+    format: ModelFormat,
+    options: &ReadOptions,
+) -> Result<ModelFile, ReadError> {
+    if format != ModelFormat::Tomato && options.selection != Selection::default() {
+        return Err(
+            source.file_error("only a Testomaton model has functions, labels and choice names")
+        );
+    }
+    let (mut tests, mut warnings) = (None, Vec::new());
+    let model = match format {
+        ModelFormat::Tcsat => tcsat::parse_unchecked(&source)?,
+        ModelFormat::Json => json::parse(&source)?,
+        ModelFormat::Csv => columns::parse_delimited(&source)?,
+        ModelFormat::Workbook => return Err(source.file_error("a workbook is not text")),
+        ModelFormat::Pict => {
+            let syntax = pict::Syntax { order: options.strength, ..pict::Syntax::default() };
+            let read = pict::parse(&source, &syntax).map_err(|fault| fault.error)?;
+            warnings = read.warnings;
+            read.model
+        }
+        ModelFormat::Tomato => tomato::parse(&source, &options.selection, &mut warnings)?,
+        ModelFormat::Acts => acts::parse(&source, &mut tests)?,
+        ModelFormat::ActsXml => acts::parse_xml(&source, &mut tests)?,
+        ModelFormat::CtWedge => ctwedge::parse(&source)?,
+        ModelFormat::Casa => casa::parse_parameters(&source)?,
+        ModelFormat::Dimacs => dimacs::parse(&source)?,
+        ModelFormat::FeatureIde => features::parse_featureide(&source)?,
+        ModelFormat::Uvl => features::parse_uvl(&source)?,
+    };
+    Ok(ModelFile { tests, warnings, ..ModelFile::new(model, source) })
+}
+
+fn read_casa(path: &Path, sizes: &Source) -> Result<ModelFile, ReadError> {
+    let model = casa::parse_parameters(sizes)?;
+    let rules_path = path.with_extension("constraints");
+    let help = "a CASA model needs this file beside it; where there are no rules, it holds `0`";
+    let source = Source::read(&rules_path).map_err(|error| error.or_help(help))?;
+    Ok(ModelFile {
+        paths: vec![rules_path],
+        ..ModelFile::new(casa::add_rules(model, &source)?, source)
+    })
 }
 
 impl ModelFile {
+    pub fn new(model: Model, source: Source) -> Self {
+        Self { model, source, paths: Vec::new(), tests: None, warnings: Vec::new() }
+    }
+
     /// An error that underlines a rule, where there is one to blame.
     pub fn error(&self, rule: Option<RuleId>, message: impl Into<String>) -> ReadError {
         blame(&self.model, &self.source, rule, message.into())

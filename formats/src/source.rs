@@ -65,7 +65,7 @@ impl Source {
     }
 
     /// Every line that holds something, trimmed.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, Span)> {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (&str, Span)> + Clone {
         let spans =
             (1..=self.line_starts.len()).map(|line| trimmed(&self.text, self.line_span(line)));
         spans.filter(|span| !span.is_empty()).map(|span| (&self.text[span.clone()], span))

@@ -78,7 +78,7 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
         .zip(oracles)
         .zip(first)
         .map(|((problem, oracle), rows)| (problem, oracle, rows));
-    let shrunk = shrink::shrink(suites.collect(), options, &mut random);
+    let shrunk = shrink::shrink(suites.collect(), options, &mut random)?;
     options.report(Progress::Verifying);
     let lower_bound = shrunk.iter().map(|part| part.lower_bound).sum();
     let mut rows: Vec<Row> =

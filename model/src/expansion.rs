@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::{Model, ParamId, Test, ValueId};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expansion {
     Text(String),
     /// The integers `low`, `low + step`, … up to `high`, which is one of them.
@@ -16,6 +16,15 @@ pub enum Expansion {
 }
 
 impl Expansion {
+    /// `None` unless it runs upwards. `high` is lowered to the last step.
+    pub fn range(low: i64, high: i64, step: i64) -> Option<Self> {
+        (low <= high && step > 0).then(|| Self::Range {
+            low,
+            high: high.wrapping_sub_unsigned(high.abs_diff(low) % step.unsigned_abs()),
+            step,
+        })
+    }
+
     pub fn holds_integer(&self, number: i64) -> bool {
         let Self::Range { low, high, step } = *self else { return false };
         (low..=high).contains(&number) && number.abs_diff(low) % step.unsigned_abs() == 0

@@ -63,6 +63,21 @@ impl Comparison {
             (Scalar::Text(left), Scalar::Text(right)) => left.cmp(right),
             _ => return self == Self::NotEqual,
         };
+        self.accepts(order)
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "=",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+        }
+    }
+
+    pub fn accepts(self, order: Ordering) -> bool {
         match self {
             Self::Equal => order.is_eq(),
             Self::NotEqual => order.is_ne(),
@@ -79,6 +94,17 @@ impl Comparison {
 }
 
 impl Arithmetic {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::DivideWhole => "div",
+            Self::Remainder => "%",
+        }
+    }
+
     pub fn divides(self) -> bool {
         matches!(self, Self::Divide | Self::DivideWhole | Self::Remainder)
     }
@@ -130,6 +156,23 @@ impl Expr {
 
     pub fn iff(self, other: Self) -> Self {
         Self::Iff(Box::new(self), Box::new(other))
+    }
+
+    /// `otherwise` applies wherever this condition is not true.
+    pub fn if_else(self, then: Self, otherwise: Self) -> Self {
+        Self::All(vec![self.clone().implies(then), (!self.holds()).implies(otherwise)])
+    }
+
+    /// The three parts of a statement that [`Expr::if_else`] made.
+    pub fn as_if_else(&self) -> Option<(&Self, &Self, &Self)> {
+        let Self::All(parts) = self else { return None };
+        let [Self::Implies(condition, then), Self::Implies(opposite, otherwise)] = &parts[..]
+        else {
+            return None;
+        };
+        let Self::Not(negated) = opposite.as_ref() else { return None };
+        matches!(negated.as_ref(), Self::Holds(inner) if inner == condition)
+            .then_some((condition, then, otherwise))
     }
 
     /// Calls `visit` with this statement and everything inside it, each with its depth.

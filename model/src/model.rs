@@ -59,6 +59,16 @@ impl Model {
         self.cover.strength.unwrap_or(self.parameters.len().min(2))
     }
 
+    /// Without what has no bearing on which tests are valid: outputs, expansions, weights and
+    /// everything about coverage but the overall strength.
+    pub fn rules_only(mut self) -> Self {
+        for value in self.parameters.iter_mut().flat_map(|parameter| &mut parameter.values) {
+            (value.expansions, value.weight) = (Vec::new(), 1);
+        }
+        let cover = Cover { strength: self.cover.strength, ..Cover::default() };
+        Self { parameters: self.parameters, rules: self.rules, cover, ..Self::default() }
+    }
+
     /// The parameter that holds an invalid value in this test.
     pub fn invalid_parameter(&self, test: &impl Cells) -> Option<ParamId> {
         let is_invalid = |&param: &ParamId| {

@@ -26,6 +26,8 @@ pub struct Value {
     pub invalid: bool,
     /// What output shows in place of the name. Rules and coverage never see these.
     pub expansions: Vec<Expansion>,
+    /// How often to choose it where the choice makes no difference to coverage. The default is 1.
+    pub weight: u32,
 }
 
 /// What a comparison sees of a value.
@@ -59,7 +61,13 @@ impl Parameter {
 impl Value {
     pub fn new(name: impl Into<String>) -> Self {
         let name = name.into();
-        Self { number: Number::parse(&name), name, invalid: false, expansions: Vec::new() }
+        Self {
+            number: Number::parse(&name),
+            name,
+            invalid: false,
+            expansions: Vec::new(),
+            weight: 1,
+        }
     }
 
     pub fn invalid_if(self, invalid: bool) -> Self {

@@ -15,10 +15,7 @@ impl Model {
     }
 
     fn requirement(&self, expr: &Expr) -> String {
-        if let Expr::All(parts) = expr
-            && let [Expr::Implies(condition, then), Expr::Implies(opposite, otherwise)] = &parts[..]
-            && **opposite == !condition.as_ref().clone().holds()
-        {
+        if let Some((condition, then, otherwise)) = expr.as_if_else() {
             let [condition, then, otherwise] = [condition, then, otherwise].map(|e| self.phrase(e));
             return format!("WHEN {condition} THEN {then} OTHERWISE {otherwise}");
         }
@@ -113,7 +110,7 @@ impl Model {
                 text = format!("({text})");
             }
             is_sum = adds;
-            text += &format!(" {} {}", arithmetic_symbol(*operator), operand(term));
+            text += &format!(" {} {}", operator.symbol(), operand(term));
         }
         text
     }
@@ -135,16 +132,5 @@ fn comparison_words(comparison: Comparison) -> &'static str {
         Comparison::LessOrEqual => "is at most",
         Comparison::Greater => "is more than",
         Comparison::GreaterOrEqual => "is at least",
-    }
-}
-
-fn arithmetic_symbol(operator: Arithmetic) -> &'static str {
-    match operator {
-        Arithmetic::Add => "+",
-        Arithmetic::Subtract => "-",
-        Arithmetic::Multiply => "*",
-        Arithmetic::Divide => "/",
-        Arithmetic::DivideWhole => "div",
-        Arithmetic::Remainder => "%",
     }
 }

@@ -12,7 +12,7 @@ use crate::progress::ProgressLine;
 use crate::wording::{Wording, and_more, counted, indented, origin_json, quoted};
 
 pub fn run(args: &CheckArgs) -> Result<Outcome, Failure> {
-    let file = args.reading.read(&args.model)?;
+    let file = args.reading.read(&args.model, None)?;
     let (model, wording) = (&file.model, Wording(&file.model));
     let mut options = args.reading.engine(args.strength);
     let progress = ProgressLine::attach(&mut options);

@@ -10,7 +10,7 @@ use crate::failure::{Failure, Outcome};
 use crate::wording::{Wording, indented};
 
 pub fn run(args: &ExplainArgs) -> Result<Outcome, Failure> {
-    let file = args.reading.read(&args.model)?;
+    let file = args.reading.read(&args.model, None)?;
     let wording = Wording(&file.model);
     let statement = parse_statement(&file.model, &Source::new("statement", &args.statement))?;
     let possibility = explain(&file.model, &statement, &args.reading.engine(None))

@@ -13,7 +13,7 @@ use crate::output::is_same_file;
 use crate::wording::{Wording, counted, indented};
 
 pub struct Frozen {
-    path: PathBuf,
+    pub path: PathBuf,
     pub suite: SuiteFile,
 }
 
@@ -34,11 +34,14 @@ impl Frozen {
 
     /// A file that is written again keeps its format, so that it loses nothing.
     pub fn own_format(&self, asked: Option<SuiteFormat>) -> Result<SuiteFormat, Failure> {
-        let own = self.suite.delimiter.map_or(SuiteFormat::Json, SuiteFormat::Delimited);
+        let own = self.suite.format;
         match (asked, own) {
+            (_, SuiteFormat::Xlsx) => {
+                Err(self.left_alone("its formatting and other sheets would be lost"))
+            }
             (None, _) => Ok(own),
             (Some(asked @ SuiteFormat::Delimited(_)), SuiteFormat::Delimited(_)) => Ok(asked),
-            (Some(SuiteFormat::Json), SuiteFormat::Json) => Ok(own),
+            (Some(asked), _) if asked == own => Ok(own),
             _ => Err(self.left_alone("`--format` would change its format")),
         }
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::{Value as Json, json};
-use tcsat_formats::ModelFile;
-use tcsat_formats::suite::{SuiteFormat, SuiteWriter, TestNotes};
+use tcsat_formats::suite::{Frame, Scenario, SuiteFormat, SuiteWriter, TestNotes};
+use tcsat_formats::{ModelFile, Source};
 use tcsat_generator::{Effort, Error, Options, Solution, Stop};
 
 use super::frozen::Frozen;
@@ -36,16 +36,44 @@ pub fn run(args: &SolveArgs) -> Result<Outcome, Failure> {
             .fold(stop_on_interrupt(), |stop, limit| stop.with_deadline(started + limit)),
         ..args.reading.engine(args.strength)
     };
-    let file = args.reading.read(&args.model)?;
-    let frozen = args.freeze.as_deref().map(|path| Frozen::read(path, &file.model)).transpose()?;
+    let file = args.reading.read(&args.model, args.strength)?;
+    let frozen = match (&args.freeze, &file.tests) {
+        (Some(path), _) => Some(Frozen::read(path, &file.model)?),
+        (None, Some(tests)) if !args.exhaustive => {
+            Some(Frozen { path: args.model.clone(), suite: tests.clone() })
+        }
+        (None, _) => None,
+    };
+    if args.freeze.is_some() && file.tests.is_some() {
+        console::note(&[
+            "note: the frozen suite takes the place of the model's own test set".to_owned()
+        ]);
+    }
+    let extra: Vec<&str> = frozen
+        .iter()
+        .flat_map(|frozen| &frozen.suite.extra)
+        .map(|column| column.name.as_str())
+        .collect();
+    let scenario = args
+        .template
+        .as_deref()
+        .map(|path| Scenario::from_template(&Source::read(path)?, &file.model, &extra))
+        .transpose()?;
 
-    let mut protected: Vec<&Path> = file.paths.iter().map(PathBuf::as_path).collect();
+    let mut protected: Vec<&Path> =
+        file.paths.iter().chain(&args.template).map(PathBuf::as_path).collect();
     let output = Output::prepare(args.output.as_deref(), &protected)?;
     protected.extend(args.freeze.iter().chain(&args.output).map(PathBuf::as_path));
     let stats_output =
         args.stats.as_deref().map(|path| Output::prepare(Some(path), &protected)).transpose()?;
 
-    let job = Job { args, file: &file, options, output, started };
+    let job = Job { args, file: &file, options, output, scenario, started };
+    if job.scenario.is_some() && job.format() != SuiteFormat::Gherkin {
+        return Err(Failure::usage("`--template` is for `--format gherkin`"));
+    }
+    if job.format() == SuiteFormat::Xlsx {
+        job.output.refuse_terminal()?;
+    }
     let mut stats =
         if args.exhaustive { job.list_every_test()? } else { job.build_suite(frozen.as_ref())? };
     if let Some(stats_output) = stats_output {
@@ -74,6 +102,7 @@ struct Job<'a> {
     file: &'a ModelFile,
     options: Options,
     output: Output,
+    scenario: Option<Scenario>,
     started: Instant,
 }
 
@@ -81,10 +110,15 @@ impl Job<'_> {
     fn format(&self) -> SuiteFormat {
         match (self.args.format, &self.output, &self.args.output) {
             (Some(format), ..) => format.into(),
+            _ if self.scenario.is_some() => SuiteFormat::Gherkin,
             (None, Output::File(_), Some(path)) => SuiteFormat::for_path(path),
             _ if stdout().is_terminal() => SuiteFormat::Table,
             _ => SuiteFormat::CSV,
         }
+    }
+
+    fn frame(&self) -> Frame<'_> {
+        Frame { scenario: self.scenario.as_ref(), ..Frame::default() }
     }
 
     fn failure(&self, error: Error) -> Failure {
@@ -108,20 +142,23 @@ impl Job<'_> {
             .map_err(|error| self.failure(error))?;
         drop(progress);
 
-        let (mut format, mut extra, mut title) = (self.format(), &[][..], &[][..]);
+        let (mut format, mut frame) = (self.format(), self.frame());
         if let Some(frozen) = frozen {
-            extra = &frozen.suite.extra;
+            frame.extra = &frozen.suite.extra;
             let is_in_place = frozen.is_at(self.args.output.as_deref());
             frozen.report(model, &solution, is_in_place)?;
             if is_in_place {
-                format = frozen.own_format(self.args.format.map(SuiteFormat::from))?;
-                title = &frozen.suite.title;
+                format = frozen.own_format(
+                    (self.args.format.is_some() || self.scenario.is_some()).then_some(format),
+                )?;
+                frame.title = &frozen.suite.title;
             }
         }
         self.output.write(|out| {
-            let mut writer = SuiteWriter::start(out, format, model, extra, title)?;
+            let mut writer = SuiteWriter::start(out, format, model, frame)?;
             for (position, test) in solution.tests.iter().enumerate() {
-                let cells = extra
+                let cells = frame
+                    .extra
                     .iter()
                     .filter_map(|column| column.cells.get(position))
                     .map(String::as_str);
@@ -133,7 +170,8 @@ impl Job<'_> {
             Ok(writer.finish()?)
         })?;
 
-        console::note(&warnings(Wording(model), &solution));
+        console::note(&dead_value_warnings(Wording(model), &solution));
+        console::note(&expansion_notes(Wording(model), &solution));
         console::note(&[self.summary(&solution, frozen.map(|_| written.len()))]);
         Ok(stats(&solution, written.len(), self.args.seed))
     }
@@ -144,7 +182,7 @@ impl Job<'_> {
             .map_err(|error| self.failure(error))?;
         let mut count = 0u64;
         self.output.write(|out| {
-            let mut writer = SuiteWriter::start(out, self.format(), model, &[], &[])?;
+            let mut writer = SuiteWriter::start(out, self.format(), model, self.frame())?;
             for test in tests {
                 let test = test.map_err(|error| WriteError::Content(self.failure(error)))?;
                 writer.write(&test, &TestNotes::default())?;
@@ -185,7 +223,7 @@ impl Job<'_> {
     }
 }
 
-fn warnings(wording: Wording, solution: &Solution) -> Vec<String> {
+pub fn dead_value_warnings(wording: Wording, solution: &Solution) -> Vec<String> {
     let mut lines = Vec::new();
     let explained =
         solution.dead_values.iter().filter_map(|dead| Some((dead, dead.explanation.as_ref()?)));
@@ -202,6 +240,11 @@ fn warnings(wording: Wording, solution: &Solution) -> Vec<String> {
             counted(more, "more value")
         ));
     }
+    lines
+}
+
+fn expansion_notes(wording: Wording, solution: &Solution) -> Vec<String> {
+    let mut lines = Vec::new();
     for (param, value, texts) in solution.unshown.iter().take(SHOWN_IN_WARNINGS) {
         let rest = if texts.len() > SHOWN_IN_WARNINGS { ", …" } else { "" };
         lines.push(format!(

@@ -22,7 +22,7 @@ struct WrongOutput<'a> {
 }
 
 pub fn run(args: &VerifyArgs) -> Result<Outcome, Failure> {
-    let file = args.reading.read(&args.model)?;
+    let file = args.reading.read(&args.model, args.strength)?;
     let model = &file.model;
     let suite = read_suite(&args.suite, model)?;
     let skip_rules = model.skip_rules();

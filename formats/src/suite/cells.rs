@@ -1,6 +1,6 @@
 //! From the text of a cell to a value, as typed or as a spreadsheet rewrote it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Arithmetic, Entry, Expansion, Number, Parameter, ValueId};
 
 use crate::names::{Lookup, NameIndex, loose};
@@ -10,6 +10,8 @@ pub struct CellReader<'m> {
     /// Every name and expansion, with its value.
     texts: Vec<(&'m str, ValueId)>,
     by_name: NameIndex<usize>,
+    /// Texts that more than one value shows, as other tools' models allow.
+    shared: FxHashSet<&'m str>,
     by_number: FxHashMap<Number, Vec<usize>>,
     ranges: Vec<(&'m Expansion, ValueId)>,
 }
@@ -37,7 +39,13 @@ impl<'m> CellReader<'m> {
         }
         let by_name =
             texts.iter().enumerate().map(|(position, (text, _))| (*text, position)).collect();
-        Self { parameter, texts, by_name, by_number, ranges }
+        let mut owners = FxHashMap::default();
+        let shared = texts
+            .iter()
+            .filter(|&&(text, id)| *owners.entry(text).or_insert(id) != id)
+            .map(|&(text, _)| text)
+            .collect();
+        Self { parameter, texts, by_name, shared, by_number, ranges }
     }
 
     pub fn read(&self, cell: &str) -> Result<Entry, Ambiguity> {
@@ -46,7 +54,11 @@ impl<'m> CellReader<'m> {
         let exact =
             [cell, trimmed].into_iter().chain(unmarked).find_map(|text| self.by_name.exact(text));
         if let Some(position) = exact {
-            return Ok(self.entry(position));
+            return if self.shared.contains(self.texts[position].0) {
+                Err(Ambiguity)
+            } else {
+                Ok(self.entry(position))
+            };
         }
         if trimmed.is_empty() {
             return Ok(Entry::Empty);

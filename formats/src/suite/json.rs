@@ -6,15 +6,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tcsat_model::{Model, Test};
 
-use super::delimited::{Record, Table};
+use super::SuiteFormat;
 use super::write::TestNotes;
+use crate::delimited::{Record, Table};
+use crate::json::{check_version, parse_part};
 use crate::{ReadError, Source};
 
 const VERSION: u64 = 1;
 
 #[derive(Deserialize)]
 struct Document {
-    version: u64,
     tests: Vec<JsonTest>,
 }
 
@@ -84,27 +85,27 @@ fn json_test(model: &Model, test: &Test, extra_names: &[&str], notes: &TestNotes
     }
 }
 
-pub fn parse<T: serde::de::DeserializeOwned>(source: &Source, what: &str) -> Result<T, ReadError> {
-    serde_json::from_str(source.text()).map_err(|fault| {
-        let line = source.line_span(fault.line());
-        let at = (line.start + fault.column().saturating_sub(1)).min(line.end);
-        source.error(at..at, format!("this is not {what} in JSON: {fault}"))
-    })
-}
-
-/// JSON has no lines that belong to a test, so each row's line is 0.
-pub fn read_table(source: &Source) -> Result<Table, ReadError> {
-    let help = "`tcsat solve --format json` shows the layout";
-    let document: Document = parse(source, "a suite").map_err(|error| error.help(help))?;
-    if document.version != VERSION {
-        let error = source
-            .file_error(format!("version {} of the suite format is unknown", document.version));
-        return Err(error.help("use a newer tcsat"));
-    }
+/// A whole document, or one test a line. A row's line is 0, as a test may span many.
+pub fn read_table(source: &Source) -> Result<(Table, SuiteFormat), ReadError> {
+    let helped = |error: ReadError| error.or_help("`tcsat solve --format json` shows the layout");
+    let is_lines = source
+        .lines()
+        .next()
+        .is_some_and(|(line, _)| serde_json::from_str::<JsonTest>(line).is_ok());
+    let (tests, format): (Vec<JsonTest>, _) = if is_lines {
+        let tests = source.lines().map(|(line, _)| parse_part(source, line, "a test"));
+        (tests.collect::<Result<_, _>>().map_err(helped)?, SuiteFormat::JsonLines)
+    } else {
+        check_version(source, "a suite", VERSION).map_err(helped)?;
+        (
+            parse_part::<Document>(source, source.text(), "a suite").map_err(helped)?.tests,
+            SuiteFormat::Json,
+        )
+    };
     let mut headings: Vec<String> = Vec::new();
     let mut positions = rustc_hash::FxHashMap::default();
     let mut rows = Vec::new();
-    for test in document.tests {
+    for test in tests {
         let mut cells = Vec::new();
         for (name, value) in test.extra.into_iter().chain(test.values).chain(test.outputs) {
             let position = *positions.entry(name).or_insert_with_key(|name| {
@@ -120,10 +121,6 @@ pub fn read_table(source: &Source) -> Result<Table, ReadError> {
         }
         rows.push(Record { line: 0, cells });
     }
-    Ok(Table {
-        delimiter: b',',
-        title: Vec::new(),
-        header: Record { line: 0, cells: headings },
-        rows,
-    })
+    let header = Record { line: 0, cells: headings };
+    Ok((Table { delimiter: b',', title: Vec::new(), header, rows }, format))
 }

@@ -2,13 +2,16 @@
 
 mod cells;
 mod columns;
-mod delimited;
+
 mod json;
+mod markup;
 mod read;
 mod table;
 mod write;
+pub(crate) mod xlsx;
 
 pub use cells::reads_as;
 pub use json::test_json;
+pub use markup::Scenario;
 pub use read::{ExtraColumn, SuiteFile, read_suite};
-pub use write::{SuiteFormat, SuiteWriter, TestNotes, cell_text, printable};
+pub use write::{Frame, SuiteFormat, SuiteWriter, TestNotes, cell_text, printable};

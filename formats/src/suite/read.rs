@@ -6,9 +6,10 @@ use tcsat_model::{Entry, Model, ParamId, Parameter, WrittenTest};
 
 use super::cells::CellReader;
 use super::columns::{Column, ColumnNames};
-use super::delimited::{self, Record, Table};
-use super::json;
-use crate::{ReadError, Source, names};
+
+use super::{SuiteFormat, json};
+use crate::delimited::{self, Record, Table};
+use crate::{ReadError, Source, names, workbook};
 
 #[derive(Clone, Debug)]
 pub struct SuiteFile {
@@ -22,8 +23,7 @@ pub struct SuiteFile {
     pub extra: Vec<ExtraColumn>,
     /// The rows above the header.
     pub title: Vec<Vec<String>>,
-    /// `None` unless the file is delimited text.
-    pub delimiter: Option<u8>,
+    pub format: SuiteFormat,
 }
 
 /// A column that the model does not know, such as an ID or notes.
@@ -36,7 +36,36 @@ pub struct ExtraColumn {
 }
 
 pub fn read_suite(path: &Path, model: &Model) -> Result<SuiteFile, ReadError> {
-    SuiteFile::parse(&Source::read(path)?, model)
+    if !workbook::is_workbook(path) {
+        return SuiteFile::parse(&Source::read(path)?, model);
+    }
+    let names = ColumnNames::new(model);
+    let scored = workbook::read(path)?.into_iter().map(|sheet| {
+        (delimited::best_header(sheet.rows.iter(), |cells| names.count_in(cells)), sheet)
+    });
+    let mut sheets: Vec<_> = scored.filter(|((points, _), _)| *points > 0).collect();
+    let most = sheets.iter().map(|((points, _), _)| *points).max();
+    sheets.retain(|((points, _), _)| Some(*points) == most);
+    if sheets.len() != 1 {
+        let found: Vec<_> = sheets.iter().map(|(_, sheet)| format!(" `{}`", sheet.name)).collect();
+        let message = format!(
+            "{} has {} sheets that name the model's parameters{}",
+            path.display(),
+            found.len(),
+            found.concat()
+        );
+        return Err(
+            ReadError::new(message).help("a suite is one sheet, with the parameters as its header")
+        );
+    }
+    let ((_, position), sheet) = sheets.remove(0);
+    let suite = SuiteFile::from_table(
+        &sheet.source,
+        model,
+        &names,
+        Table::split(sheet.rows, position, b','),
+    )?;
+    Ok(SuiteFile { format: SuiteFormat::Xlsx, ..suite })
 }
 
 impl SuiteFile {
@@ -44,14 +73,14 @@ impl SuiteFile {
         let names = ColumnNames::new(model);
         let after_brace = source.text().trim_start().strip_prefix('{');
         if after_brace.is_some_and(|rest| rest.trim_start().starts_with('"')) {
-            let suite = Self::from_table(source, model, &names, json::read_table(source)?)?;
-            return Ok(Self { delimiter: None, ..suite });
+            let (table, format) = json::read_table(source)?;
+            return Ok(Self { format, ..Self::from_table(source, model, &names, table)? });
         }
         let Some(mut table) = delimited::read_table(source, |cells| names.count_in(cells))? else {
             let first: Vec<_> = model.parameters.iter().take(3).map(|p| p.name.as_str()).collect();
             let error = source.line_error(1, "no row names the model's parameters");
             return Err(error.help(format!(
-                "a suite is CSV or JSON; CSV begins with a header such as `{}`",
+                "a suite is CSV, xlsx or JSON; CSV begins with a header such as `{}`",
                 first.join(",")
             )));
         };
@@ -63,6 +92,20 @@ impl SuiteFile {
             table.rows.retain(|row| !row.is_blank());
         }
         Self::from_table(source, model, &names, table)
+    }
+
+    pub(crate) fn from_rows(
+        source: &Source,
+        model: &Model,
+        header: Record,
+        rows: Vec<Record>,
+    ) -> Result<Self, ReadError> {
+        Self::from_table(
+            source,
+            model,
+            &ColumnNames::new(model),
+            Table { delimiter: b',', title: Vec::new(), header, rows },
+        )
     }
 
     fn from_table(
@@ -105,7 +148,7 @@ impl SuiteFile {
             outputs: vec![None; model.outputs.len()],
             extra: Vec::new(),
             title: title.into_iter().map(|record| record.cells).collect(),
-            delimiter: Some(delimiter),
+            format: SuiteFormat::Delimited(delimiter),
         };
         let mut seen = rustc_hash::FxHashSet::default();
         for (position, (column, heading)) in columns.iter().zip(&header.cells).enumerate() {
@@ -120,7 +163,7 @@ impl SuiteFile {
                         let text = row.cells.get(position).map_or("", String::as_str);
                         test.entries[param.index()] = reader.read(text).map_err(|_| {
                             let error = row_error(row, format!("`{text}` could be more than one value of `{heading}`"));
-                            error.help("write it exactly as in the model; in a spreadsheet, format the column as text")
+                            error.help("give each value its own text, written as in the model; in a spreadsheet, format the column as text")
                         })?;
                     }
                 }

@@ -10,7 +10,10 @@ use super::statement::Parser;
 use crate::ReadError;
 use crate::source::Span;
 
-pub fn parse(document: &Document, scope: &mut Scope) -> Result<Cover, ReadError> {
+type Weight = (ParamId, ValueId, u32);
+
+pub fn parse(document: &Document, scope: &mut Scope) -> Result<(Cover, Vec<Weight>), ReadError> {
+    let mut weights = Vec::new();
     let mut cover = Cover::default();
     let mut group_spans = Vec::new();
     for section in &document.cover {
@@ -26,11 +29,16 @@ pub fn parse(document: &Document, scope: &mut Scope) -> Result<Cover, ReadError>
                 let span = parser.cursor.since(start);
                 parser.spend(&statement, &span)?;
                 cover.forced.push(Forced { name, statement, origin: document.origin(span) });
+            } else if parser.cursor.eat("weight") {
+                weights.extend(parser.weights()?);
             } else if parser.cursor.eat("ignore") {
                 cover.ignored.extend(parser.ignored()?);
             } else {
                 let help = "rules go below a `[rules]` line";
-                return Err(parser.cursor.expected("`strength`, `force` or `ignore`").help(help));
+                return Err(parser
+                    .cursor
+                    .expected("`strength`, `force`, `ignore` or `weight`")
+                    .help(help));
             }
             parser.end_of_rule()?;
         }
@@ -46,7 +54,7 @@ pub fn parse(document: &Document, scope: &mut Scope) -> Result<Cover, ReadError>
             return Err(error.help("list more parameters, or lower the strength"));
         }
     }
-    Ok(cover)
+    Ok((cover, weights))
 }
 
 impl Parser<'_, '_, '_> {
@@ -71,6 +79,27 @@ impl Parser<'_, '_, '_> {
                 .help("remove one"));
         }
         Ok(())
+    }
+
+    /// `10: P[a, b]`.
+    fn weights(&mut self) -> Result<Vec<Weight>, ReadError> {
+        let start = self.cursor.mark();
+        let weight = self
+            .cursor
+            .take_while(|c| c.is_ascii_digit())
+            .0
+            .parse()
+            .ok()
+            .filter(|&weight| weight > 0);
+        if let (Some(weight), true) = (weight, self.cursor.eat(":"))
+            && let Expr::Is(param, values) = self.statement()?
+        {
+            return Ok(values.into_iter().map(|value| (param, value, weight)).collect());
+        }
+        let error = self
+            .cursor
+            .error(self.cursor.since(start), "expected a weight of at least 1, and some values");
+        Err(error.help("write `weight 10: OS[Windows]`"))
     }
 
     /// The optional `Name:` of a forced interaction.

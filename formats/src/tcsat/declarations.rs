@@ -4,7 +4,7 @@ use tcsat_model::{Expansion, Number, Value};
 
 use crate::cursor::Cursor;
 use crate::source::Span;
-use crate::{ReadError, budget};
+use crate::{ReadError, Source, budget};
 
 const RULE_HELP: &str = "declare a parameter as `Size: S, M, L`; rules go below a `[rules]` line";
 pub const QUOTE_HELP: &str = "if this is one value, put it in double quotes";
@@ -68,8 +68,7 @@ impl IntegerRange {
     }
 
     pub fn expansion(self) -> Expansion {
-        let high = self.low.wrapping_add_unsigned(self.steps() * self.step.unsigned_abs());
-        Expansion::Range { low: self.low, high, step: self.step }
+        Expansion::range(self.low, self.high, self.step).expect("parsing checked the range")
     }
 
     pub fn texts(self) -> impl Iterator<Item = String> {
@@ -143,6 +142,24 @@ fn declaration(cursor: &mut Cursor) -> Result<Declaration, ReadError> {
         }
         _ => Ok(Declaration { name, name_span, span: cursor.since(start), bracketed, items }),
     }
+}
+
+/// A cell of a table is one item of a list where it can be read as one, and otherwise plain text.
+pub fn values_of_cell(text: &str) -> Result<Vec<Value>, String> {
+    let source = Source::new("cell", text);
+    let mut cursor = Cursor::new(&source, source.text(), 0..source.text().len());
+    let item = List { cursor: &mut cursor, indent: 0, bracketed: false }.item();
+    Ok(match item.ok().filter(|_| cursor.at_end()) {
+        Some(Item::Value(value)) => vec![value],
+        Some(Item::Range { range, invalid }) => {
+            budget::values_in_parameter(u128::from(range.steps()) + 1)?;
+            range.texts().map(|text| Value::new(text).invalid_if(invalid)).collect()
+        }
+        Some(Item::Reference(_)) | None => {
+            let unmarked = text.strip_prefix('~').filter(|rest| !rest.is_empty());
+            vec![Value::new(unmarked.unwrap_or(text)).invalid_if(unmarked.is_some())]
+        }
+    })
 }
 
 fn indent_at(text: &str, at: usize) -> usize {

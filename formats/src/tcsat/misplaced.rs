@@ -10,13 +10,14 @@ use crate::source::Span;
 pub fn among_rules(document: &Document, section: &Span, start: usize) -> Option<ReadError> {
     let mut cursor = document.cursor(&(start..section.end));
     let line = cursor.rest_of_line().trim_end();
-    let header = if ["force", "ignore", "strength"].iter().any(|keyword| cursor.sees(keyword)) {
-        "[cover]"
-    } else if line.split_once(':').is_some_and(|(name, _)| !name.contains(['[', '"', '>'])) {
-        "[parameters]"
-    } else {
-        return None;
-    };
+    let header =
+        if ["force", "ignore", "strength", "weight"].iter().any(|keyword| cursor.sees(keyword)) {
+            "[cover]"
+        } else if line.split_once(':').is_some_and(|(name, _)| !name.contains(['[', '"', '>'])) {
+            "[parameters]"
+        } else {
+            return None;
+        };
     let error = cursor.error(start..start + line.len(), "this is not a rule");
     Some(error.help(format!("put it below a `{header}` line")))
 }
@@ -60,7 +61,7 @@ fn proper_section(
                 after.is_empty() || after.starts_with(['[', '=', '<', '>', '!'])
             })
         });
-        if begins_with(&["strength", "force"]) && goes_on_with_parameter {
+        if begins_with(&["strength", "force", "weight"]) && goes_on_with_parameter {
             return Some("[cover]");
         }
         // In `Time = "10:30"` the colon is inside quotes.

@@ -13,9 +13,12 @@ mod scope;
 mod sections;
 mod statement;
 
-use tcsat_model::{Expr, Model};
+use tcsat_model::{Expr, Model, Parameter};
 
-use self::parameters::Instances;
+pub(crate) use self::declarations::values_of_cell;
+pub(crate) use self::expansions::shared_text;
+
+use self::parameters::{Instance, Instances};
 use self::scope::Scope;
 use self::sections::Document;
 use self::statement::Parser;
@@ -31,7 +34,7 @@ pub fn parse_model(source: &Source) -> Result<Model, ReadError> {
 }
 
 pub(crate) fn parse_unchecked(source: &Source) -> Result<Model, ReadError> {
-    let document = Document::split(source)?;
+    let document = Document::split(source, "parameters")?;
     let mut budget = Budget::default();
     let instances = Instances::of(&document, None, &mut budget)?;
     let used = instances.used_structures();
@@ -42,6 +45,37 @@ pub(crate) fn parse_unchecked(source: &Source) -> Result<Model, ReadError> {
         build(&document, Instances::of(&document, Some(structure), &mut budget)?, &mut budget)?;
     }
     Ok(model)
+}
+
+/// Whether the text has a section or a range, which a PICT model does not.
+pub(crate) fn recognises(source: &Source) -> bool {
+    let is_header = |line: &str| {
+        let first_word = line
+            .strip_prefix('[')
+            .and_then(|rest| rest.split([' ', ']']).next())
+            .unwrap_or_default();
+        line.ends_with(']')
+            && ["parameters", "rules", "outputs", "cover", "structure"]
+                .contains(&first_word.to_lowercase().as_str())
+    };
+    let has_range = |line: &str| {
+        line.split([':', ',', '{', '}'])
+            .any(|item| declarations::IntegerRange::parse(item.trim()).is_some())
+    };
+    let lines = || source.lines().map(|(line, _)| line).filter(|line| !line.starts_with('#'));
+    lines().any(is_header) || (lines().any(has_range) && !lines().any(|line| line.ends_with(';')))
+}
+
+/// Reads rules, outputs and what to cover, for parameters that came from elsewhere.
+pub(crate) fn parse_rules(parameters: Vec<Parameter>, source: &Source) -> Result<Model, ReadError> {
+    let document = Document::split(source, "rules")?;
+    let blocks = [&document.top].into_iter().chain(&document.structures);
+    if let Some(declaration) = blocks.flat_map(|block| &block.declarations).next() {
+        let error = source.error(declaration.span.clone(), "a parameter cannot be declared here");
+        return Err(error.help("list it with the others"));
+    }
+    let whole = Instance { structure: None, prefix: String::new(), params: 0..parameters.len() };
+    build(&document, Instances { parameters, copies: vec![whole] }, &mut Budget::default())
 }
 
 /// Reads one statement about `model`, which may have come from any format.
@@ -68,6 +102,7 @@ fn build(
     for copy in &copies {
         rules::declare_aliases(document, copy, &mut scope)?;
     }
+    let mut weights = Vec::new();
     let is_whole_model = copies.iter().any(|copy| copy.structure.is_none());
     if is_whole_model {
         misplaced::refuse_among_parameters(document, &scope)?;
@@ -78,10 +113,13 @@ fn build(
     model.rules.sort_by_key(|rule| rule.origin.line);
     if is_whole_model {
         (model.outputs, model.assignments) = outputs::parse(document, &mut scope)?;
-        model.cover = cover::parse(document, &mut scope)?;
+        (model.cover, weights) = cover::parse(document, &mut scope)?;
     }
     *budget = std::mem::take(&mut scope.budget);
     model.aliases = scope.into_aliases();
     model.parameters = parameters;
+    for (param, value, weight) in weights {
+        model.parameters[param.index()].values[value.index()].weight = weight;
+    }
     Ok(model)
 }

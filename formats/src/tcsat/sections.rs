@@ -29,7 +29,8 @@ pub struct Document<'a> {
 const HEADERS: [&str; 5] = ["[parameters]", "[rules]", "[outputs]", "[cover]", "[structure Name]"];
 
 impl<'a> Document<'a> {
-    pub fn split(source: &'a Source) -> Result<Self, ReadError> {
+    /// The text begins in the section `first`.
+    pub fn split(source: &'a Source, first: &str) -> Result<Self, ReadError> {
         let text = without_comments(source.text());
         let mut document = Self {
             source,
@@ -42,8 +43,7 @@ impl<'a> Document<'a> {
         };
         let mut structure_rules = Vec::new();
         for (header, body) in headed_parts(source, &text) {
-            let inside =
-                header.clone().map_or("parameters", |h| text[h.start + 1..h.end - 1].trim());
+            let inside = header.clone().map_or(first, |h| text[h.start + 1..h.end - 1].trim());
             let (keyword, name) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
             let name = name.trim().trim_matches('"');
             let header = header.unwrap_or_default();

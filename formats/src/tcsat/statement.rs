@@ -146,8 +146,7 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         let expr = if self.eat_continuation("else") {
             self.begin();
             self.spend(&condition, &self.cursor.since(start))?;
-            let otherwise = (!condition.clone().holds()).implies(self.requirement()?);
-            Expr::All(vec![condition.implies(consequence), otherwise])
+            condition.if_else(consequence, self.requirement()?)
         } else {
             condition.implies(consequence)
         };

@@ -6,7 +6,7 @@ mod redundant;
 use std::sync::Arc;
 
 use tcsat_encoder::Encoding;
-use tcsat_model::{Assignment, Expr, Model, Rotation, RuleId, Test};
+use tcsat_model::{Assignment, Expr, Model, ParamId, Rotation, RuleId, Test};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Finding, Oracle};
 
 pub use self::implied::Implied;
@@ -127,6 +127,29 @@ pub fn explain(model: &Model, statement: &Expr, options: &Options) -> Result<Pos
         Finding::Forbidden(explanation) => Ok(Possibility::Forbidden(explanation)),
         Finding::Possible(_) => Err(Error::Unverified("two solvers disagree")),
     }
+}
+
+/// For each test and each of `params`: whether the test's other parameters leave it just one value.
+pub fn determined(
+    model: &Model,
+    tests: &[Test],
+    params: &[ParamId],
+    options: &Options,
+) -> Result<Vec<Vec<bool>>, Error> {
+    let encoding = Arc::new(Encoding::new(Arc::new(model.clone()), &[])?);
+    let mut oracle = Oracle::new(&encoding, options.solver, &options.stop);
+    let mut of_test = |test: &Test| -> Result<Vec<bool>, Error> {
+        let row = encoding.layout.row(test).ok_or(Error::MalformedTest)?;
+        let others = model.param_ids().filter(|param| !params.contains(param));
+        let given: Vec<_> = others.map(|param| Assumption::Takes(row[param.index()])).collect();
+        let is_determined = |param: &ParamId| {
+            let answer =
+                oracle.solve(&[&given[..], &[Assumption::Avoids(row[param.index()])]].concat())?;
+            Ok(matches!(answer, Answer::Impossible(_)))
+        };
+        params.iter().map(is_determined).collect()
+    };
+    tests.iter().map(&mut of_test).collect()
 }
 
 fn example(oracle: &mut Oracle, facts: &[Assumption]) -> Result<Option<Test>, Error> {

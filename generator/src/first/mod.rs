@@ -18,7 +18,7 @@ use crate::{Effort, Options};
 const LARGEST_GREEDY_TABLE: usize = 1 << 20;
 /// The same where IPOG would be slow.
 const LARGEST_TIED_TABLE: usize = 128 << 20;
-/// In rough nanoseconds.
+/// In rough nanoseconds; a tenth of this for fast effort.
 const MOST_GREEDY_WORK: u64 = 1_000_000_000;
 /// IPOG proves each cell of each test possible separately, which is slow past this many
 /// parameters that rules tie together.
@@ -45,9 +45,8 @@ pub fn first_suite(
         suites.push(ipog::cover(problem, oracle, options, random)?);
     }
     let is_quick = |rows: &Vec<Row>| {
-        options.effort != Effort::Fast
-            && table_words <= LARGEST_GREEDY_TABLE
-            && greedy::work(problem, rows.len()) <= MOST_GREEDY_WORK
+        let most_work = MOST_GREEDY_WORK / if options.effort == Effort::Fast { 10 } else { 1 };
+        table_words <= LARGEST_GREEDY_TABLE && greedy::work(problem, rows.len()) <= most_work
     };
     if suites.iter().all(is_quick) {
         suites.push(greedy::cover(problem, oracle, options, random)?);

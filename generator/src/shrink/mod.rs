@@ -11,6 +11,7 @@ mod scoring;
 mod search;
 mod state;
 mod tally;
+mod weights;
 
 use rayon::prelude::*;
 use tcsat_encoder::Row;
@@ -46,7 +47,7 @@ pub fn shrink(
     suites: Vec<(&Problem, Oracle, Vec<Row>)>,
     options: &Options,
     random: &mut Random,
-) -> Vec<Shrunk> {
+) -> Result<Vec<Shrunk>, Stopped> {
     let factor = match options.effort {
         Effort::Fast => Some(0),
         Effort::Normal => Some(1),
@@ -195,9 +196,9 @@ impl<'p> Team<'p> {
         }
     }
 
-    fn finish(self) -> Shrunk {
-        let lower_bound = self.lower_bound;
+    fn finish(mut self) -> Result<Shrunk, Stopped> {
         let best = self.leader().map(|leader| leader.state.best());
-        Shrunk { rows: best.unwrap_or(self.first), lower_bound }
+        let rows = weights::apply(self.problem, best.unwrap_or(self.first), &mut self.random)?;
+        Ok(Shrunk { rows, lower_bound: self.lower_bound })
     }
 }

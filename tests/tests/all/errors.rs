@@ -189,6 +189,11 @@ fn faults_in_other_formats() {
         ("m.tcsat", String::new(), "no parameters"),
         ("m.tcsat", "A\0:\0".to_owned(), "NUL"),
         ("m.docx", "A: x".to_owned(), "not a known model format"),
+        (
+            "m.xml",
+            format!("{}{}", "<a>".repeat(100_000), "</a>".repeat(100_000)),
+            "the limit is 200",
+        ),
     ];
     for (name, text, message) in cases {
         Folder::with(&[(name, &text)]).run(&["solve", name]).exits(2).says(message);

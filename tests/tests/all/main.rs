@@ -2,14 +2,20 @@
 
 mod checking;
 mod command_line;
+mod converting;
 mod covering;
 mod docs;
 mod encoding;
 mod errors;
 mod examples;
 mod freezing;
+mod fuzzing;
 mod language;
+mod other_models;
+mod pict;
 mod reading;
 mod shared_models;
+mod suite_formats;
 mod support;
+mod tomato;
 mod verifying;

@@ -42,35 +42,51 @@ fn records(source: &Source, delimiter: u8) -> impl Iterator<Item = (Record, &str
     })
 }
 
+/// Every row, blank ones included.
+pub fn rows(source: &Source, delimiter: u8) -> Result<Vec<Record>, ReadError> {
+    let checked = |(record, raw): (Record, &str)| {
+        if raw.contains('\n') && raw.matches('"').count() % 2 == 1 {
+            let error = source.line_error(record.line, "a quote in this row is never closed");
+            return Err(error.help("end the cell with `\"`, and double any quote inside it"));
+        }
+        Ok(record)
+    };
+    records(source, delimiter).map(checked).collect()
+}
+
+/// The best score of an early row, with the position of the first row that has it.
+pub fn best_header<R: std::borrow::Borrow<Record>>(
+    rows: impl Iterator<Item = R>,
+    score: impl Fn(&[String]) -> usize,
+) -> (usize, usize) {
+    let scores = rows
+        .take(HEADER_SEARCH)
+        .enumerate()
+        .map(|(position, row)| (score(&row.borrow().cells), position));
+    scores.min_by_key(|&(points, _)| std::cmp::Reverse(points)).unwrap_or_default()
+}
+
 /// The header is the early row, under any delimiter, to which `score` gives the most.
 /// `None` when every row scores 0.
 pub fn read_table(
     source: &Source,
     score: impl Fn(&[String]) -> usize,
 ) -> Result<Option<Table>, ReadError> {
-    let mut best = (0, b',', 0);
-    for delimiter in DELIMITERS {
-        for (position, (record, _)) in records(source, delimiter).take(HEADER_SEARCH).enumerate() {
-            let points = score(&record.cells);
-            if points > best.0 {
-                best = (points, delimiter, position);
-            }
+    let scored = DELIMITERS.map(|delimiter| {
+        (best_header(records(source, delimiter).map(|(record, _)| record), &score), delimiter)
+    });
+    match scored.into_iter().min_by_key(|&((points, _), _)| std::cmp::Reverse(points)) {
+        Some(((1.., position), delimiter)) => {
+            Ok(Some(Table::split(rows(source, delimiter)?, position, delimiter)))
         }
+        _ => Ok(None),
     }
-    let (1.., delimiter, header_position) = best else { return Ok(None) };
+}
 
-    let (mut title, mut rows) = (Vec::new(), Vec::new());
-    for (position, (record, raw)) in records(source, delimiter).enumerate() {
-        if raw.contains('\n') && raw.matches('"').count() % 2 == 1 {
-            let error = source.line_error(record.line, "a quote in this row is never closed");
-            return Err(error.help("end the cell with `\"`, and double any quote inside it"));
-        }
-        if position >= header_position {
-            rows.push(record);
-        } else if !record.is_blank() {
-            title.push(record);
-        }
+impl Table {
+    pub fn split(mut rows: Vec<Record>, header_position: usize, delimiter: u8) -> Self {
+        let title = rows.drain(..header_position).filter(|row| !row.is_blank()).collect();
+        let header = rows.remove(0);
+        Self { delimiter, title, header, rows }
     }
-    let header = rows.remove(0);
-    Ok(Some(Table { delimiter, title, header, rows }))
 }

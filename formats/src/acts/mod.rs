@@ -1,15 +1,20 @@
-//! ACTS text models.
+//! ACTS models, as text and as XML.
+
+mod xml;
 
 use rustc_hash::FxHashSet;
 use tcsat_model::Arithmetic::{Add, DivideWhole, Multiply, Remainder, Subtract};
 use tcsat_model::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
-use tcsat_model::{Group, Model, Number, ParamId, Parameter, Rule, RuleKind, Term, Value};
+use tcsat_model::{Group, Model, Number, Origin, ParamId, Parameter, Rule, RuleKind, Term, Value};
 
+pub use self::xml::parse as parse_xml;
 use crate::budget::{self, Budget};
 use crate::cursor::{Cursor, is_word_character};
+use crate::delimited::Record;
 use crate::infix::{self, Dialect, Operand, Operator, truth_of};
 use crate::names::{self, NameIndex};
-use crate::source::Span;
+use crate::source::{Span, one_line};
+use crate::suite::SuiteFile;
 use crate::{ReadError, Source};
 
 const SECTIONS: [&str; 5] = ["[System]", "[Parameter]", "[Relation]", "[Constraint]", "[Test Set]"];
@@ -18,16 +23,19 @@ pub fn recognises(source: &Source) -> bool {
     source.lines().any(|(line, _)| SECTIONS[..2].iter().any(|name| line.eq_ignore_ascii_case(name)))
 }
 
-pub fn parse(source: &Source) -> Result<Model, ReadError> {
-    let [_, parameters, relations, constraints, tests] = sections(source)?;
+pub fn parse(source: &Source, tests: &mut Option<SuiteFile>) -> Result<Model, ReadError> {
+    let [_, parameters, relations, constraints, test_set] = sections(source)?;
     let mut reader = Reader::default();
     parameters.into_iter().try_for_each(|line| reader.parameter(source, line))?;
     relations.into_iter().try_for_each(|line| reader.relation(source, line))?;
-    constraints.into_iter().try_for_each(|line| reader.constraint(source, source.span_of(line)))?;
-    if let Some(line) = tests.first() {
-        let error = source.error_at(line, "a `[Test Set]` inside the model is not supported");
-        return Err(error.help("save these rows as CSV with a header, and pass that to `--freeze`"));
-    }
+    constraints
+        .into_iter()
+        .try_for_each(|line| reader.constraint(source, line, source.span_of(line)))?;
+    let row = |line: &str| Record {
+        line: source.line_of(source.span_of(line).start),
+        cells: line.split(',').map(|cell| cell.trim().to_owned()).collect(),
+    };
+    *tests = reader.test_set(source, test_set.into_iter().map(row).collect())?;
     Ok(reader.model)
 }
 
@@ -65,44 +73,56 @@ impl Reader {
             let error = source.error_at(line, "expected a parameter");
             return Err(error.help("write it as `name (enum) : a, b`"));
         };
+        let (valid, invalid) = list.split_once(';').unwrap_or((list, ""));
+        let items = [(valid, false), (invalid, true)].into_iter().flat_map(|(list, invalid)| {
+            list.split(',')
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+                .map(move |item| (item, invalid, source.span_of(item)))
+        });
+        self.add_parameter(source, name, kind, items.collect(), source.span_of(line))
+    }
+
+    /// Each item is a value or a range, with whether it is invalid.
+    fn add_parameter(
+        &mut self,
+        source: &Source,
+        name: &str,
+        kind: &str,
+        items: Vec<(&str, bool, Span)>,
+        span: Span,
+    ) -> Result<(), ReadError> {
+        let failed = |message| source.error(span.clone(), message);
         let fits: fn(&str) -> bool = match kind.to_lowercase().as_str() {
             "int" => |text| Number::parse(text).and_then(Number::as_integer).is_some(),
             "boolean" | "bool" => |text| truth_of(text).is_some(),
             "enum" => |_| true,
             _ => {
-                let error = source.error_at(kind, format!("`{kind}` is not a type"));
-                return Err(error.help("choose from `int`, `enum` and `boolean`"));
+                return Err(failed(format!("`{kind}` is not a type"))
+                    .help("choose from `int`, `enum` and `boolean`"));
             }
         };
-
-        let (valid, invalid) = list.split_once(';').unwrap_or((list, ""));
         let (mut values, mut seen) = (Vec::new(), FxHashSet::default());
-        for (list, invalid) in [(valid, false), (invalid, true)] {
-            for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-                let failed = |message| source.error_at(item, message);
-                for text in item_values(item).map_err(failed)? {
-                    if !invalid && !fits(&text) {
-                        let error = failed(format!("`{text}` is not of type `{kind}`"));
-                        return Err(error.help("declare the parameter as `enum`"));
-                    }
-                    if !seen.insert(text.clone()) {
-                        return Err(failed(format!("`{text}` is listed twice")).help("remove one"));
-                    }
-                    values.push(Value::new(text).invalid_if(invalid));
+        for (item, invalid, span) in items {
+            let failed = |message| source.error(span.clone(), message);
+            for text in item_values(item).map_err(failed)? {
+                if !invalid && !fits(&text) {
+                    return Err(failed(format!("`{text}` is not of type `{kind}`"))
+                        .help("declare the parameter as `enum`"));
                 }
-                budget::values_in_parameter(values.len() as u128).map_err(failed)?;
+                if !seen.insert(text.clone()) {
+                    return Err(failed(format!("`{text}` is listed twice")).help("remove one"));
+                }
+                values.push(Value::new(text).invalid_if(invalid));
             }
+            budget::values_in_parameter(values.len() as u128).map_err(failed)?;
         }
         if values.is_empty() {
-            return Err(source.error_at(line, format!("`{name}` has no values")).help("list some"));
+            return Err(failed(format!("`{name}` has no values")).help("list some"));
         }
-        self.budget
-            .add_parameter(values.len())
-            .map_err(|message| source.error_at(line, message))?;
+        self.budget.add_parameter(values.len()).map_err(failed)?;
         if !self.params.insert(name, ParamId::new(self.model.parameters.len())) {
-            return Err(source
-                .error_at(name, format!("`{name}` is declared twice"))
-                .help("rename one"));
+            return Err(failed(format!("`{name}` is declared twice")).help("rename one"));
         }
         self.model.parameters.push(Parameter { name: name.to_owned(), values });
         Ok(())
@@ -114,33 +134,84 @@ impl Reader {
             let (names, strength) = inside.rsplit_once(',')?;
             Some((names, strength.trim().parse::<usize>().ok()?))
         });
-        let help = "write it as `R1 : (p, q, r, 3)`, with a strength from 1 to the number of names";
-        let malformed = || source.error_at(line, "expected a relation").help(help);
-        let (names, strength) = parts.ok_or_else(malformed)?;
-        let param = |name: &str| self.param(source, source.span_of(name.trim()));
-        let mut parameters = names.split(',').map(param).collect::<Result<Vec<_>, _>>()?;
+        let failed =
+            |message| source.error_at(line, message).help("write it as `R1 : (p, q, r, 3)`");
+        let (names, strength) = parts.ok_or_else(|| failed("expected a relation".to_owned()))?;
+        let members = names
+            .split(',')
+            .map(str::trim)
+            .map(|name| self.param(source, name, source.span_of(name)));
+        self.add_relation(members.collect::<Result<_, _>>()?, strength).map_err(failed)
+    }
+
+    fn add_relation(
+        &mut self,
+        mut parameters: Vec<ParamId>,
+        strength: usize,
+    ) -> Result<(), String> {
         parameters.sort_unstable();
         parameters.dedup();
         if !(1..=parameters.len()).contains(&strength) {
-            return Err(malformed());
+            return Err(format!(
+                "the strength of this relation must be from 1 to {}",
+                parameters.len()
+            ));
         }
         self.model.cover.groups.push(Group { strength, parameters, only_adds: true });
         Ok(())
     }
 
-    fn constraint(&mut self, source: &Source, span: Span) -> Result<(), ReadError> {
-        let mut cursor = Cursor::new(source, source.text(), span.clone());
-        let expr = infix::constraint(self, &mut cursor)?;
-        if !cursor.at_end() {
-            return Err(cursor.expected("an operator").help("ACTS joins with `&&`, `||` and `=>`"));
-        }
+    /// In XML the text has had its entities replaced, so errors underline all of `span`.
+    fn constraint(&mut self, source: &Source, text: &str, span: Span) -> Result<(), ReadError> {
+        let copy = (source.text()[span.clone()] != *text)
+            .then(|| Source::new(source.name(), &one_line(text)));
+        let mut cursor = match &copy {
+            Some(copy) => Cursor::new(copy, copy.text(), 0..copy.text().len()),
+            None => Cursor::new(source, source.text(), span.clone()),
+        };
+        let expr = infix::constraint(self, &mut cursor).and_then(|expr| {
+            if cursor.at_end() {
+                Ok(expr)
+            } else {
+                Err(cursor.expected("an operator").help("ACTS joins with `&&`, `||` and `=>`"))
+            }
+        });
+        let expr = expr
+            .map_err(|error| if copy.is_some() { error.at(source, span.clone()) } else { error })?;
         self.budget.add_statement(&expr).map_err(|message| source.error(span.clone(), message))?;
-        self.model.rules.push(Rule { kind: RuleKind::Require(expr), origin: source.origin(span) });
+        let origin = Origin { text: one_line(text), ..source.unquoted_origin(span) };
+        self.model.rules.push(Rule { kind: RuleKind::Require(expr), origin });
         Ok(())
     }
 
-    fn param(&self, source: &Source, span: Span) -> Result<ParamId, ReadError> {
-        let name = &source.text()[span.clone()];
+    /// Rows in parameter order, unless the first one is a header. `*` is any value.
+    fn test_set(
+        &self,
+        source: &Source,
+        mut rows: Vec<Record>,
+    ) -> Result<Option<SuiteFile>, ReadError> {
+        let Some(first) = rows.first() else { return Ok(None) };
+        let header = if first.cells.iter().all(|cell| self.params.exact(cell).is_some()) {
+            rows.remove(0)
+        } else {
+            Record {
+                line: first.line,
+                cells: self
+                    .model
+                    .parameters
+                    .iter()
+                    .map(|parameter| parameter.name.clone())
+                    .collect(),
+            }
+        };
+        rows.iter_mut()
+            .flat_map(|row| &mut row.cells)
+            .filter(|cell| *cell == "*")
+            .for_each(String::clear);
+        SuiteFile::from_rows(source, &self.model, header, rows).map(Some)
+    }
+
+    fn param(&self, source: &Source, name: &str, span: Span) -> Result<ParamId, ReadError> {
         self.params.exact(name).ok_or_else(|| {
             let declared = self.model.parameters.iter().map(|parameter| parameter.name.as_str());
             let help = if self.model.values().any(|(.., value)| value.name() == name) {
@@ -193,6 +264,10 @@ impl Dialect for Reader {
         &self.model
     }
 
+    fn param(&self, name: &str) -> Option<ParamId> {
+        self.params.exact(name)
+    }
+
     fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
         if let Some((text, _)) = cursor.quoted()? {
             return Ok(Operand::Term(Term::Text(text)));
@@ -204,7 +279,7 @@ impl Dialect for Reader {
         Ok(match (truth_of(word), Number::parse(word)) {
             (Some(truth), _) => Operand::Truth(truth),
             (_, Some(number)) => Operand::Term(Term::Number(number)),
-            _ => Operand::Term(Term::Param(self.param(cursor.source, span)?)),
+            _ => Operand::Term(Term::Param(self.param(cursor.source, word, span)?)),
         })
     }
 }

@@ -1,0 +1,126 @@
+//! Models as tables with one column for each parameter: CSV, or a workbook with its rules.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+use tcsat_model::{Model, Parameter, Value};
+
+use crate::budget::Budget;
+use crate::delimited::{self, Record};
+use crate::workbook::{self, Sheet};
+use crate::{ModelFile, ReadError, Source, tcsat};
+
+pub fn parse_delimited(source: &Source) -> Result<Model, ReadError> {
+    let sniffed = csv_nose::Sniffer::new()
+        .sniff_bytes(source.text().as_bytes())
+        .map(|found| found.dialect.delimiter);
+    // A sniffer will split one column at its spaces, colons or slashes.
+    let delimiter = sniffed.ok().filter(|delimiter| b";\t".contains(delimiter)).unwrap_or(b',');
+    let declared = source
+        .text()
+        .strip_prefix("sep=")
+        .and_then(|rest| rest.bytes().next())
+        .filter(u8::is_ascii);
+    let mut rows = delimited::rows(source, declared.unwrap_or(delimiter))?;
+    rows.retain(|row| !row.is_blank() && (declared.is_none() || row.line > 1));
+    Ok(Model { parameters: parameters(source, &rows)?, ..Model::default() })
+}
+
+pub fn read_workbook(path: &Path, ignored: &[String]) -> Result<ModelFile, ReadError> {
+    let is_named =
+        |sheet: &Sheet, name: &str| sheet.name.trim().to_lowercase() == name.trim().to_lowercase();
+    let mut sheets = workbook::read(path)?;
+    sheets.retain(|sheet| !ignored.iter().any(|name| is_named(sheet, name)));
+    let mut take =
+        |name| sheets.iter().position(|sheet| is_named(sheet, name)).map(|at| sheets.remove(at));
+    let (inputs, rules) = (take("Inputs"), take("Rules"));
+    let Some(inputs) = inputs.or_else(|| (!sheets.is_empty()).then(|| sheets.remove(0))) else {
+        let help = "give the sheet `Inputs` one column for each parameter";
+        return Err(
+            ReadError::new(format!("{} has no sheet with parameters", path.display())).help(help)
+        );
+    };
+    if let Some(Sheet { name, .. }) = sheets.first() {
+        let error = ReadError::new(format!(
+            "{}: the sheet `{name}` is not read, and may hold rules",
+            path.display()
+        ));
+        return Err(error.help(format!("put rules on a sheet `Rules`, one a row; if this one has none, pass `--ignore-sheet '{name}'`")));
+    }
+
+    let parameters = parameters(&inputs.source, &inputs.rows)?;
+    let Some(rules) = rules else {
+        return Ok(ModelFile::new(Model { parameters, ..Model::default() }, inputs.source));
+    };
+    let mut lines = vec![String::new(); rules.rows.last().map_or(0, |row| row.line)];
+    for (position, row) in rules.rows.iter().enumerate() {
+        let filled: Vec<&str> =
+            row.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
+        if filled[1..].iter().any(|cell| !cell.starts_with('#')) && !filled[0].starts_with('#') {
+            let error = rules.source.line_error(row.line, "this row has more than one cell");
+            return Err(
+                error.help("write each rule in one cell, and begin a note beside it with `#`")
+            );
+        }
+        if position > 0 || !["rule", "rules"].contains(&filled[0].to_lowercase().as_str()) {
+            lines[row.line - 1] = filled[0].replace(['\r', '\n'], " ");
+        }
+    }
+    let source = Source::new(rules.source.name(), &lines.join("\n"));
+    Ok(ModelFile::new(tcsat::parse_rules(parameters, &source)?, source))
+}
+
+/// The header is the first row with two cells or more; what is above it is a title.
+fn parameters(source: &Source, rows: &[Record]) -> Result<Vec<Parameter>, ReadError> {
+    let filled = |row: &Record| row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
+    let Some((header, rows)) =
+        rows[rows.iter().position(|row| filled(row) > 1).unwrap_or(0)..].split_first()
+    else {
+        return Ok(Vec::new());
+    };
+    let (mut parameters, mut names, mut budget) =
+        (Vec::new(), FxHashSet::default(), Budget::default());
+    for column in 0..rows.iter().chain([header]).map(|row| row.cells.len()).max().unwrap_or(0) {
+        let cell =
+            |row: &'_ Record| row.cells.get(column).map_or("", |cell| cell.trim()).to_owned();
+        let name = cell(header).replace(['\r', '\n'], " ");
+        let (mut values, mut lines): (Vec<Value>, _) = (Vec::new(), Vec::new());
+        for row in rows.iter().filter(|row| !cell(row).is_empty()) {
+            let failed = |message| source.line_error(row.line, message);
+            if name.is_empty() {
+                let error = failed(format!(
+                    "`{}` is in a column that has no name in row {}",
+                    cell(row),
+                    header.line
+                ));
+                return Err(error.help(
+                    "name the column, or put a cell that holds the delimiter in double quotes",
+                ));
+            }
+            values.extend(tcsat::values_of_cell(&cell(row)).map_err(failed)?);
+            crate::budget::values_in_parameter(values.len() as u128).map_err(failed)?;
+            lines.resize(values.len(), row.line);
+        }
+        let failed = |message| source.line_error(header.line, message);
+        if let Some((position, text, _)) = tcsat::shared_text(&values) {
+            let error = source.line_error(lines[position], format!("`{name}` has `{text}` twice"));
+            return Err(error.help(
+                "a column lists each value once; to extend a table of tests, use `--freeze`",
+            ));
+        }
+        match (name.is_empty(), values.is_empty()) {
+            (true, _) => continue,
+            (_, true) => {
+                return Err(
+                    failed(format!("`{name}` has no values")).help("list them below the name")
+                );
+            }
+            _ if !names.insert(name.clone()) => {
+                return Err(failed(format!("two columns are headed `{name}`")).help("rename one"));
+            }
+            _ => budget.add_parameter(values.len()).map_err(failed)?,
+        }
+        parameters.push(Parameter { name, values });
+    }
+    Ok(parameters)
+}

@@ -1,0 +1,475 @@
+//! PICT's constraints, with arithmetic as an extension.
+
+use std::cmp::Ordering;
+
+use tcsat_model::{
+    Arithmetic, Comparison, Expr, Number, ParamId, Parameter, Rule, RuleKind, Term, Value,
+};
+
+use super::Reader;
+use crate::cursor::Cursor;
+use crate::source::Span;
+use crate::{ReadError, names};
+
+const HELP: &str = "a constraint looks like `IF [Size] = \"S\" THEN [Count] <= 2;`";
+const COMPARISONS: [(&str, Comparison); 6] = [
+    ("<>", Comparison::NotEqual),
+    ("<=", Comparison::LessOrEqual),
+    (">=", Comparison::GreaterOrEqual),
+    ("=", Comparison::Equal),
+    ("<", Comparison::Less),
+    (">", Comparison::Greater),
+];
+const SUMS: [(&str, Arithmetic); 2] = [("+", Arithmetic::Add), ("-", Arithmetic::Subtract)];
+const PRODUCTS: [(&str, Arithmetic); 3] =
+    [("*", Arithmetic::Multiply), ("/", Arithmetic::Divide), ("%", Arithmetic::Remainder)];
+
+/// A value as PICT compares it.
+#[derive(Clone, PartialEq, PartialOrd)]
+enum Key {
+    Number(f64),
+    Text(String),
+}
+
+/// As C's `strtod` reads the whole text.
+pub fn c_number(text: &str) -> Option<f64> {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let hexadecimal = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X"));
+    let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
+    hexadecimal.map_or_else(
+        || text.parse().ok(),
+        |digits| Some(sign * u64::from_str_radix(digits, 16).ok()? as f64),
+    )
+}
+
+pub fn is_numeric(parameter: &Parameter) -> bool {
+    parameter.values.iter().all(|value| value.invalid || c_number(value.name()).is_some())
+}
+
+fn holds(comparison: Comparison, left: &Key, right: &Key) -> bool {
+    let is_same_kind = matches!(left, Key::Number(_)) == matches!(right, Key::Number(_));
+    let order: Option<Ordering> = left.partial_cmp(right).filter(|_| is_same_kind);
+    order.map_or(comparison == Comparison::NotEqual, |order| comparison.accepts(order))
+}
+
+/// `*` is any run of characters, and `?` any one.
+fn is_like(text: &str, pattern: &str) -> bool {
+    let (text, pattern): (Vec<char>, Vec<char>) =
+        (text.chars().collect(), pattern.chars().collect());
+    let (mut at, mut matched, mut last_star) = (0, 0, None);
+    while at < text.len() {
+        match (pattern.get(matched), last_star) {
+            (Some('*'), _) => (matched, last_star) = (matched + 1, Some((matched + 1, at))),
+            (Some(&wanted), _) if wanted == '?' || wanted == text[at] => {
+                (at, matched) = (at + 1, matched + 1)
+            }
+            (_, Some((after_star, start))) => {
+                (at, matched, last_star) = (start + 1, after_star, Some((after_star, start + 1)))
+            }
+            (_, None) => return false,
+        }
+    }
+    pattern[matched..].iter().all(|&rest| rest == '*')
+}
+
+impl Reader<'_> {
+    pub fn constraints(&mut self, start: usize) -> Result<(), ReadError> {
+        let source = self.source;
+        let blanked = |line: &str| {
+            if line.trim_start().starts_with('#') {
+                " ".repeat(line.len())
+            } else {
+                line.to_owned()
+            }
+        };
+        let text = source.text().split('\n').map(blanked).collect::<Vec<_>>().join("\n");
+        let cursor = Cursor { open_brackets: 1, ..Cursor::new(source, &text, start..text.len()) };
+        let mut parser = Parser { reader: self, cursor };
+        while !parser.cursor.at_end() {
+            let start = parser.cursor.mark();
+            let expr = parser.constraint().map_err(|error| error.or_help(HELP))?;
+            let span = parser.cursor.since(start);
+            parser
+                .reader
+                .budget
+                .add_statement(&expr)
+                .map_err(|message| source.error(span.clone(), message))?;
+            parser
+                .reader
+                .read
+                .model
+                .rules
+                .push(Rule { kind: RuleKind::Require(expr), origin: source.origin(span) });
+        }
+        Ok(())
+    }
+
+    /// By value.
+    fn keys(&self, param: ParamId) -> Vec<Key> {
+        let parameter = self.read.model.parameter(param);
+        let is_numeric = is_numeric(parameter);
+        let key = |value: &Value| {
+            c_number(value.name())
+                .filter(|_| is_numeric)
+                .map_or_else(|| Key::Text(self.folded(value.name())), Key::Number)
+        };
+        parameter.values.iter().map(key).collect()
+    }
+}
+
+struct Parser<'r, 'a, 't> {
+    reader: &'r mut Reader<'a>,
+    cursor: Cursor<'t>,
+}
+
+impl Parser<'_, '_, '_> {
+    fn parameter(&self, param: ParamId) -> &Parameter {
+        self.reader.read.model.parameter(param)
+    }
+
+    /// PICT needs no space after a keyword.
+    fn eat_word(&mut self, word: &str) -> bool {
+        let is_there = self
+            .cursor
+            .rest()
+            .get(..word.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(word));
+        self.cursor.at += if is_there { word.len() } else { 0 };
+        is_there
+    }
+
+    fn constraint(&mut self) -> Result<Expr, ReadError> {
+        let expr = if self.eat_word("IF") {
+            let condition = self.disjunction()?;
+            if !self.eat_word("THEN") {
+                return Err(self.cursor.expected("`THEN`"));
+            }
+            let then = self.disjunction()?;
+            if self.eat_word("ELSE") {
+                condition.if_else(then, self.disjunction()?)
+            } else {
+                condition.implies(then)
+            }
+        } else {
+            self.disjunction()?
+        };
+        self.cursor.expect(";")?;
+        Ok(expr)
+    }
+
+    fn disjunction(&mut self) -> Result<Expr, ReadError> {
+        let mut expr = self.conjunction()?;
+        while self.eat_word("OR") {
+            expr = expr.or(self.conjunction()?);
+        }
+        Ok(expr)
+    }
+
+    fn conjunction(&mut self) -> Result<Expr, ReadError> {
+        let mut expr = self.factor()?;
+        while self.eat_word("AND") {
+            expr = expr.and(self.factor()?);
+        }
+        Ok(expr)
+    }
+
+    fn factor(&mut self) -> Result<Expr, ReadError> {
+        self.cursor.descend()?;
+        let expr = if self.eat_word("NOT") {
+            !self.factor()?
+        } else if self.cursor.eat("(") {
+            let inner = self.disjunction()?;
+            self.cursor.expect(")")?;
+            inner
+        } else if self.eat_word("IsNegative") {
+            self.is_negative()?
+        } else if self.eat_word("IsPositive") {
+            !self.is_negative()?
+        } else {
+            self.term()?
+        };
+        self.cursor.nesting -= 1;
+        Ok(expr)
+    }
+
+    /// `(Name)`, or `()` for any input.
+    fn is_negative(&mut self) -> Result<Expr, ReadError> {
+        self.cursor.expect("(")?;
+        // As in PICT, blanks before the bracket are part of the name.
+        let start = self.cursor.take_while(|c| c != ')' && c != '\n').1.start;
+        let (name, span) = (&self.cursor.text[start..self.cursor.at], start..self.cursor.at);
+        self.cursor.expect(")")?;
+        let read = &self.reader.read;
+        let params = match name {
+            "" => read.model.param_ids().filter(|param| !read.results.contains(param)).collect(),
+            name => vec![self.reader.param(name, span)?],
+        };
+        let tests = params
+            .into_iter()
+            .map(|param| (param, self.parameter(param).values_where(|value| value.invalid)));
+        Ok(Expr::Any(
+            tests
+                .filter(|(_, values)| !values.is_empty())
+                .map(|(param, values)| Expr::Is(param, values))
+                .collect(),
+        ))
+    }
+
+    /// Text up to `closer`, with the escapes `\\`, `\"` and `\]`.
+    fn delimited(&mut self, closer: char) -> Result<(String, Span), ReadError> {
+        let start = self.cursor.mark();
+        let (mut text, mut characters) = (String::new(), self.cursor.rest().char_indices().skip(1));
+        while let Some((at, character)) = characters.next() {
+            match character {
+                _ if character == closer => {
+                    self.cursor.at += at + 1;
+                    return Ok((text, start..self.cursor.at));
+                }
+                '\\' => match characters.next() {
+                    Some((_, escaped @ ('\\' | '"' | ']'))) => text.push(escaped),
+                    _ => {
+                        return Err(self
+                            .cursor
+                            .error(start + at..start + at + 1, "unknown escape")
+                            .help("write a backslash as `\\\\`"));
+                    }
+                },
+                '\n' => {}
+                _ => text.push(character),
+            }
+        }
+        Err(self
+            .cursor
+            .error(start..start + 1, "this is never closed")
+            .help(format!("add a `{closer}`")))
+    }
+
+    fn param(&mut self) -> Result<ParamId, ReadError> {
+        if !self.cursor.sees("[") {
+            return Err(self.cursor.expected("a parameter in square brackets"));
+        }
+        let (name, span) = self.delimited(']')?;
+        self.reader.param(&name, span)
+    }
+
+    fn number_text(&mut self) -> (String, Span) {
+        let (mut previous, rest) = (' ', self.cursor.rest());
+        let is_hexadecimal = rest
+            .trim_start_matches(['-', '+'])
+            .get(..2)
+            .is_some_and(|start| start.eq_ignore_ascii_case("0x"));
+        let is_exponent = |at: usize| {
+            rest[at + 1..].trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
+        };
+        let mut at = 0;
+        let (text, span) = self.cursor.take_while(|c| {
+            let fits = match c {
+                '-' | '+' => " eE".contains(previous),
+                'e' | 'E' if !is_hexadecimal => is_exponent(at),
+                _ => {
+                    c.is_ascii_digit()
+                        || c == '.'
+                        || (is_hexadecimal && (c.is_ascii_hexdigit() || "xX".contains(c)))
+                }
+            };
+            (previous, at) = (c, at + c.len_utf8());
+            fits
+        });
+        (text.to_owned(), span)
+    }
+
+    /// A literal of the parameter's type.
+    fn literal(&mut self, param: ParamId) -> Result<(Key, Span), ReadError> {
+        let mut before = self.cursor.clone();
+        let (key, span) = if self.cursor.sees("\"") {
+            let (text, span) = self.delimited('"')?;
+            (Key::Text(self.reader.folded(&text)), span)
+        } else {
+            let (text, span) = self.number_text();
+            (
+                Key::Number(
+                    c_number(&text)
+                        .ok_or_else(|| before.expected("a number, or text in double quotes"))?,
+                ),
+                span,
+            )
+        };
+        self.same_type(param, matches!(key, Key::Number(_)), &span)?;
+        Ok((key, span))
+    }
+
+    fn same_type(&self, param: ParamId, is_number: bool, span: &Span) -> Result<(), ReadError> {
+        let parameter = self.parameter(param);
+        if is_numeric(parameter) == is_number {
+            return Ok(());
+        }
+        let (kind, help) = if is_number {
+            ("text", "compare it with text in double quotes")
+        } else {
+            ("numbers", "compare it with a number")
+        };
+        Err(self
+            .cursor
+            .error(
+                span.clone(),
+                format!("`{}` holds {kind}, and this does not match", parameter.name),
+            )
+            .help(help))
+    }
+
+    fn values_where(&self, param: ParamId, test: impl Fn(&Key) -> bool) -> Expr {
+        let keys = self.reader.keys(param);
+        Expr::Is(
+            param,
+            self.parameter(param).value_ids().filter(|value| test(&keys[value.index()])).collect(),
+        )
+    }
+
+    /// PICT lets a literal that is no value match nothing.
+    fn warn_if_unknown(&mut self, param: ParamId, key: &Key, span: &Span) {
+        if !self.reader.keys(param).contains(key) {
+            let (typed, parameter) = (&self.cursor.text[span.clone()], self.parameter(param));
+            let (line, help) = (
+                self.cursor.source.line_of(span.start),
+                names::help_with_value(typed.trim_matches('"'), parameter),
+            );
+            let warning = format!(
+                "line {line}: `{}` has no value {typed}, so nothing equals it; {help}",
+                parameter.name
+            );
+            self.reader.read.warnings.push(warning);
+        }
+    }
+
+    fn term(&mut self) -> Result<Expr, ReadError> {
+        let whole = self.cursor.clone();
+        let param = self.param()?;
+        let is_negated = self.eat_word("NOT");
+        let expr = if self.eat_word("IN") {
+            self.cursor.expect("{")?;
+            let mut members = Vec::new();
+            while members.is_empty() || self.cursor.eat(",") {
+                let (key, span) = self.literal(param)?;
+                self.warn_if_unknown(param, &key, &span);
+                members.push(key);
+            }
+            self.cursor.expect("}")?;
+            self.values_where(param, |key| members.contains(key))
+        } else if self.eat_word("LIKE") {
+            self.same_type(param, false, &self.cursor.since(whole.at))?;
+            self.relation(param, false, |text, pattern| matches!((text, pattern), (Key::Text(t), Key::Text(p)) if is_like(t, p)))?
+        } else if is_negated {
+            return Err(self.cursor.expected("`IN` or `LIKE`"));
+        } else if self.has_arithmetic() {
+            self.cursor = whole;
+            let (left, comparison) = (self.sum()?, self.comparison()?);
+            Expr::compare(left, comparison, self.sum()?)
+        } else {
+            let comparison = self.comparison()?;
+            self.relation(param, !comparison.needs_order(), |left, right| {
+                holds(comparison, left, right)
+            })?
+        };
+        Ok(if is_negated { !expr } else { expr })
+    }
+
+    fn comparison(&mut self) -> Result<Comparison, ReadError> {
+        let found = COMPARISONS.iter().find(|(symbol, _)| self.cursor.eat(symbol));
+        found.map(|&(_, comparison)| comparison).ok_or_else(|| self.cursor.expected("a comparison"))
+    }
+
+    /// The parameter against the literal or the parameter that follows.
+    fn relation(
+        &mut self,
+        param: ParamId,
+        expects_value: bool,
+        test: impl Fn(&Key, &Key) -> bool,
+    ) -> Result<Expr, ReadError> {
+        let start = self.cursor.mark();
+        if !self.cursor.sees("[") {
+            let (literal, span) = self.literal(param)?;
+            if expects_value {
+                self.warn_if_unknown(param, &literal, &span);
+            }
+            return Ok(self.values_where(param, |key| test(key, &literal)));
+        }
+        let other = self.param()?;
+        let span = self.cursor.since(start);
+        if other == param {
+            return Err(self
+                .cursor
+                .error(span, "a parameter is compared with itself")
+                .help("name another one"));
+        }
+        self.same_type(param, is_numeric(self.parameter(other)), &span)?;
+        let pairs = self.parameter(param).values.len() * self.parameter(other).values.len();
+        self.reader
+            .budget
+            .add_nodes(pairs / 4)
+            .map_err(|message| self.cursor.error(span, message))?;
+        let own_keys = self.reader.keys(param);
+        let partners = |key: &Key| {
+            Expr::Is(
+                param,
+                self.parameter(param)
+                    .value_ids()
+                    .filter(|v| test(&own_keys[v.index()], key))
+                    .collect(),
+            )
+        };
+        let cases = self.parameter(other).value_ids().zip(self.reader.keys(other));
+        Ok(Expr::All(
+            cases.map(|(value, key)| Expr::is(other, value).implies(partners(&key))).collect(),
+        ))
+    }
+
+    /// Whether an arithmetic operator follows the first parameter, or the first operand after the comparison.
+    fn has_arithmetic(&mut self) -> bool {
+        let before = self.cursor.clone();
+        if self.comparison().is_ok() {
+            if self.cursor.sees("[") { drop(self.delimited(']')) } else { drop(self.number_text()) }
+        }
+        let found = SUMS.iter().chain(&PRODUCTS).any(|(symbol, _)| self.cursor.sees(symbol));
+        self.cursor = before;
+        found
+    }
+
+    fn sum(&mut self) -> Result<Term, ReadError> {
+        self.chain(&SUMS, |parser| parser.chain(&PRODUCTS, Self::operand))
+    }
+
+    fn chain(
+        &mut self,
+        operators: &[(&str, Arithmetic)],
+        part: fn(&mut Self) -> Result<Term, ReadError>,
+    ) -> Result<Term, ReadError> {
+        let mut term = part(self)?;
+        while let Some(&(_, operator)) =
+            operators.iter().find(|(symbol, _)| self.cursor.eat(symbol))
+        {
+            term = term.then(operator, part(self)?);
+        }
+        Ok(term)
+    }
+
+    fn operand(&mut self) -> Result<Term, ReadError> {
+        let mut before = self.cursor.clone();
+        if !self.cursor.sees("[") {
+            return Number::parse(&self.number_text().0)
+                .map(Term::Number)
+                .ok_or_else(|| before.expected("a decimal number or a parameter"));
+        }
+        let param = self.param()?;
+        if self
+            .parameter(param)
+            .values
+            .iter()
+            .any(|value| !value.invalid && value.number().is_none())
+        {
+            return Err(self
+                .cursor
+                .error(self.cursor.since(before.at), "arithmetic needs plain decimal values"));
+        }
+        Ok(Term::Param(param))
+    }
+}

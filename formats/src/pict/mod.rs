@@ -1,0 +1,132 @@
+//! PICT models: parameters, then sub-models, then constraints.
+
+mod constraints;
+mod orders;
+mod parameters;
+
+use tcsat_model::{Model, ParamId};
+
+pub(crate) use self::constraints::{c_number, is_numeric};
+use crate::budget::Budget;
+use crate::names::{self, NameIndex};
+use crate::{ReadError, Source};
+
+/// What PICT's flags say about a model's text.
+#[derive(Clone, Debug)]
+pub struct Syntax {
+    pub value_separator: char,
+    pub alias_separator: char,
+    pub negative_prefix: char,
+    pub case_sensitive: bool,
+    /// `usize::MAX` is the highest that the model allows.
+    pub order: Option<usize>,
+}
+
+impl Default for Syntax {
+    fn default() -> Self {
+        Self {
+            value_separator: ',',
+            alias_separator: '|',
+            negative_prefix: '~',
+            case_sensitive: false,
+            order: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PictModel {
+    pub model: Model,
+    /// Those whose names begin with `$`.
+    pub results: Vec<ParamId>,
+    /// Each with its order.
+    pub sub_models: Vec<(Vec<ParamId>, usize)>,
+    pub warnings: Vec<String>,
+}
+
+/// PICT has one exit status for each of the two.
+#[derive(Clone, Debug)]
+pub struct PictError {
+    pub is_in_constraints: bool,
+    pub error: ReadError,
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    syntax: &'a Syntax,
+    read: PictModel,
+    /// By folded name.
+    params: NameIndex<ParamId>,
+    /// By parameter: the order that it states.
+    orders: Vec<Option<usize>>,
+    budget: Budget,
+}
+
+/// Whether the constraints begin here. Unlike PICT, this knows one that starts with `NOT`.
+fn begins_constraints(line: &str) -> bool {
+    let rest = line.to_uppercase();
+    let is_parameter = rest.split_once(':').is_some_and(|(name, _)| {
+        !name.contains('"') && !name.contains('[') && !rest.ends_with(';')
+    });
+    if rest.starts_with("IF ") && rest.ends_with(';') && !rest.contains(':') {
+        return true;
+    }
+    let mut has_keyword = false;
+    let mut rest = &rest[..];
+    while let Some(after) = ["IF", "NOT", "("].iter().find_map(|word| rest.strip_prefix(word)) {
+        (rest, has_keyword) = (after.trim_start(), true);
+    }
+    let starts_term = rest.starts_with("ISNEGATIVE") || rest.starts_with("ISPOSITIVE");
+    let starts_term =
+        (starts_term && rest.contains('(')) || (rest.starts_with('[') && rest.contains(']'));
+    !is_parameter && (starts_term || (has_keyword && rest.is_empty()))
+}
+
+pub fn parse(source: &Source, syntax: &Syntax) -> Result<PictModel, PictError> {
+    let mut reader = Reader {
+        source,
+        syntax,
+        read: PictModel::default(),
+        params: NameIndex::default(),
+        orders: Vec::new(),
+        budget: Budget::default(),
+    };
+    let lines = source.lines().filter(|(line, _)| !line.starts_with('#'));
+    let start = lines
+        .clone()
+        .find(|(line, _)| begins_constraints(line))
+        .map_or(source.text().len(), |(_, span)| span.start);
+    let declared = (|| {
+        for (line, _) in lines.take_while(|(_, span)| span.start < start) {
+            if line.starts_with('{') && line.contains('}') {
+                reader.sub_model(line)?
+            } else {
+                reader.parameter(line)?
+            }
+        }
+        reader.set_orders()
+    })();
+    declared.map_err(|error| PictError { is_in_constraints: false, error })?;
+    reader.constraints(start).map_err(|error| PictError { is_in_constraints: true, error })?;
+    Ok(reader.read)
+}
+
+impl Reader<'_> {
+    fn folded(&self, text: &str) -> String {
+        if self.syntax.case_sensitive { text.to_owned() } else { text.to_uppercase() }
+    }
+
+    fn find(&self, name: &str) -> Option<ParamId> {
+        self.params.exact(&self.folded(name))
+    }
+
+    /// PICT drops what names an unknown parameter, and so prints a suite that ignores it.
+    fn param(&self, name: &str, span: crate::source::Span) -> Result<ParamId, ReadError> {
+        self.find(name).ok_or_else(|| {
+            let known = self.read.model.parameters.iter().map(|parameter| parameter.name.as_str());
+            self.source
+                .error(span, format!("unknown parameter `{name}`"))
+                .help(names::help_with(name, known))
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! Sheets of text. No cell is ever a number or a formula.
+
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
+
+/// The first row is the header.
+pub fn add_sheet(
+    workbook: &mut Workbook,
+    name: &str,
+    rows: &[Vec<String>],
+) -> Result<(), XlsxError> {
+    // A fixed date, so that the same suite is the same bytes.
+    workbook.set_properties(
+        &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
+    );
+    // The text format also keeps a cell text when someone edits it.
+    let text = Format::new().set_num_format("@");
+    let heading = text.clone().set_bold();
+    let sheet = workbook.add_worksheet().set_name(name)?.set_freeze_panes(1, 0)?;
+    for (row, cells) in rows.iter().enumerate() {
+        for (column, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            let column = u16::try_from(column).map_err(|_| XlsxError::RowColumnLimitError)?;
+            sheet.write_string_with_format(
+                row as u32,
+                column,
+                cell,
+                if row == 0 { &heading } else { &text },
+            )?;
+        }
+    }
+    sheet.autofit();
+    Ok(())
+}

@@ -1,0 +1,276 @@
+//! Testomaton's expressions. `AND` and `OR` share one level, from left to right.
+
+use tcsat_model::{Expr, ParamId, ValueId};
+
+use super::choices::Leaf;
+use super::{Element, Reader};
+use crate::cursor::Cursor;
+use crate::{ReadError, Source, budget, names};
+
+const HELP: &str = "an expression looks like `'size' IS 'small' => 'box' IN ['A', 'B']`";
+
+pub struct Parser<'p, 'y> {
+    reader: &'p Reader<'y>,
+    cursor: Cursor<'p>,
+    prefix: &'p str,
+    nodes: usize,
+}
+
+impl<'p, 'y> Parser<'p, 'y> {
+    pub fn new(reader: &'p Reader<'y>, text: &'p Source, prefix: &'p str) -> Self {
+        let cursor =
+            Cursor { open_brackets: 1, ..Cursor::new(text, text.text(), 0..text.text().len()) };
+        Self { reader, cursor, prefix, nodes: 0 }
+    }
+
+    pub fn constraint(&mut self) -> Result<Expr, ReadError> {
+        let (first, implies) = self.condition()?;
+        let expr = if implies { first.implies(self.statement()?) } else { first };
+        self.end()?;
+        Ok(expr)
+    }
+
+    /// The condition, and each output with its value.
+    pub fn assignment(&mut self) -> Result<(Expr, Vec<(usize, String)>), ReadError> {
+        let (condition, implies) = self.condition()?;
+        if !implies {
+            return Err(self
+                .cursor
+                .expected("`=>`")
+                .help("write `condition => 'output' = 'value'`"));
+        }
+        let mut values = Vec::new();
+        while values.is_empty() || self.cursor.eat(",") {
+            let name = self.name()?;
+            let Some(Element::Output(output)) = self.reader.elements.get(&name) else {
+                let outputs = self.reader.model.outputs.iter().map(|output| output.name.as_str());
+                return Err(ReadError::new(format!("`{name}` is not an output parameter"))
+                    .help(names::help_with(&name, outputs)));
+            };
+            self.cursor.expect("=")?;
+            let is_quoted = self.cursor.rest().starts_with(['\'', '"']);
+            values.push((
+                *output,
+                if is_quoted {
+                    self.name()?
+                } else {
+                    self.cursor.take_while(|c| c != ',').0.to_owned()
+                },
+            ));
+        }
+        self.end()?;
+        Ok((condition, values))
+    }
+
+    /// The first statement, and whether an implication follows it.
+    fn condition(&mut self) -> Result<(Expr, bool), ReadError> {
+        let has_if = self.cursor.eat("IF");
+        let first = self.statement()?;
+        if has_if {
+            self.cursor.expect("THEN").map_err(|error| error.help(HELP))?;
+        }
+        Ok((first, has_if || self.cursor.eat("=>")))
+    }
+
+    fn end(&mut self) -> Result<(), ReadError> {
+        if self.cursor.at_end() {
+            Ok(())
+        } else {
+            Err(self
+                .cursor
+                .expected("the end of the expression")
+                .help("one implication is allowed, outermost"))
+        }
+    }
+
+    fn statement(&mut self) -> Result<Expr, ReadError> {
+        let nesting = self.cursor.nesting;
+        let mut expr = self.factor()?;
+        while let Some(is_and) = [true, false]
+            .into_iter()
+            .find(|&is_and| self.cursor.eat(if is_and { "AND" } else { "OR" }))
+        {
+            if matches!(expr, Expr::All(_)) != is_and {
+                self.cursor.descend()?;
+            }
+            expr = if is_and { expr.and(self.factor()?) } else { expr.or(self.factor()?) };
+        }
+        self.cursor.nesting = nesting;
+        Ok(expr)
+    }
+
+    fn factor(&mut self) -> Result<Expr, ReadError> {
+        self.cursor.descend()?;
+        let expr = if self.cursor.eat("NOT") {
+            !self.factor()?
+        } else if self.cursor.eat("(") {
+            let inner = self.statement()?;
+            self.cursor
+                .expect(")")
+                .map_err(|error| error.help("one implication is allowed, outermost"))?;
+            inner
+        } else {
+            let test = self.test()?;
+            self.spend(test.size_and_depth().0)?;
+            test
+        };
+        self.cursor.nesting -= 1;
+        Ok(expr)
+    }
+
+    fn spend(&mut self, nodes: usize) -> Result<(), ReadError> {
+        let total = (self.nodes + nodes) as u128;
+        self.nodes =
+            budget::within(total, tcsat_model::limits::EXPRESSION_NODES, "terms in one rule")
+                .map_err(ReadError::new)?;
+        Ok(())
+    }
+
+    fn name(&mut self) -> Result<String, ReadError> {
+        let mut characters = self.cursor.rest().char_indices();
+        let Some((_, quote @ ('\'' | '"'))) = characters.next() else {
+            return Err(self.cursor.expected("a name in quotes").help(HELP));
+        };
+        let mut name = String::new();
+        while let Some((at, character)) = characters.next() {
+            if character == quote {
+                self.cursor.at += at + 1;
+                return Ok(name);
+            }
+            name.extend(if character == '\\' {
+                characters.next().map(|(_, escaped)| escaped)
+            } else {
+                Some(character)
+            });
+        }
+        Err(ReadError::new("a quote in this expression is never closed").help(HELP))
+    }
+
+    fn names(&mut self, is_list: bool) -> Result<Vec<String>, ReadError> {
+        if !is_list {
+            return Ok(vec![self.name()?]);
+        }
+        self.cursor.expect("[")?;
+        let mut names = vec![self.name()?];
+        while self.cursor.eat(",") {
+            names.push(self.name()?);
+        }
+        self.cursor.expect("]")?;
+        Ok(names)
+    }
+
+    /// A name is looked for in its own structure first, then further out.
+    fn find<T>(&self, name: &str, table: &'p rustc_hash::FxHashMap<String, T>) -> Option<&'p T> {
+        let prefixes =
+            self.prefix.rmatch_indices("::").map(|(at, _)| &self.prefix[..at + 2]).chain([""]);
+        prefixes.into_iter().find_map(|prefix| table.get(&format!("{prefix}{name}")))
+    }
+
+    fn params(&self, name: &str) -> Result<&'p [ParamId], ReadError> {
+        match self.find(name, &self.reader.elements) {
+            Some(Element::Params(params)) => Ok(params),
+            Some(Element::Output(_)) => {
+                Err(ReadError::new(format!("`{name}` is an output, which cannot be tested"))
+                    .help("test the inputs that set it"))
+            }
+            None => {
+                let known = self
+                    .reader
+                    .model
+                    .parameters
+                    .iter()
+                    .filter_map(|parameter| parameter.name.strip_prefix(self.prefix));
+                Err(ReadError::new(format!("`{name}` is no parameter, or is filtered out"))
+                    .help(names::help_with(name, known)))
+            }
+        }
+    }
+
+    fn test(&mut self) -> Result<Expr, ReadError> {
+        let name = self.name()?;
+        let by_label = self.cursor.eat("LABEL");
+        let is_single = self.cursor.eat("IS");
+        let is_negated = self.cursor.eat("NOT");
+        let test = if is_single || self.cursor.eat("IN") {
+            let wanted = self.names(!is_single)?;
+            self.membership(&name, &wanted, by_label)?
+        } else if !by_label && self.cursor.eat("EQUAL") {
+            self.cursor.expect("TO")?;
+            let is_any = self.cursor.eat("ANY");
+            Expr::Any(
+                self.names(is_any)?
+                    .iter()
+                    .map(|other| self.equality(&name, other))
+                    .collect::<Result<_, _>>()?,
+            )
+        } else if by_label || is_negated {
+            return Err(self.cursor.expected("`IS`, `IN` or `EQUAL TO`").help(HELP));
+        } else {
+            let unknown = || ReadError::new(format!("`{name}` is no earlier alias")).help(HELP);
+            self.find(&name, &self.reader.aliases).ok_or_else(unknown)?.clone()
+        };
+        Ok(if is_negated { !test } else { test })
+    }
+
+    fn leaves_where(&self, param: ParamId, test: impl Fn(&Leaf) -> bool) -> Vec<ValueId> {
+        let leaves = self.reader.leaves[param.index()].iter().enumerate();
+        leaves.filter(|(_, leaf)| test(leaf)).map(|(position, _)| ValueId::new(position)).collect()
+    }
+
+    fn membership(&self, name: &str, wanted: &[String], by_label: bool) -> Result<Expr, ReadError> {
+        let &[param] = self.params(name)? else {
+            return Err(ReadError::new(format!("`{name}` is a structure, which has no choices"))
+                .help(format!("name a parameter in it: `{name}::…`")));
+        };
+        let (leaves, mut values) = (&self.reader.leaves[param.index()], Vec::new());
+        for word in wanted {
+            let matches = |leaf: &Leaf, as_typed| {
+                if by_label { leaf.labels.contains(word) } else { leaf.is_within(word, as_typed) }
+            };
+            let found = [false, true]
+                .into_iter()
+                .map(|as_typed| self.leaves_where(param, |leaf| matches(leaf, as_typed)))
+                .find(|found| !found.is_empty());
+            values.extend(found.ok_or_else(|| {
+                let known: Vec<String> = if by_label {
+                    leaves.iter().flat_map(|leaf| leaf.labels.clone()).collect()
+                } else {
+                    leaves.iter().map(Leaf::path).collect()
+                };
+                let message = format!(
+                    "`{name}` has no {} `{word}`, or it is filtered out",
+                    if by_label { "label" } else { "choice" }
+                );
+                ReadError::new(message)
+                    .help(names::help_with(word, known.iter().map(String::as_str)))
+            })?);
+        }
+        values.sort_unstable();
+        values.dedup();
+        Ok(Expr::Is(param, values))
+    }
+
+    /// By value; structures by position.
+    fn equality(&mut self, name: &str, other: &str) -> Result<Expr, ReadError> {
+        let (lefts, rights) = (self.params(name)?, self.params(other)?);
+        if lefts.len() != rights.len() {
+            return Err(ReadError::new(format!("`{name}` and `{other}` differ in shape"))
+                .help("compare their parameters one by one"));
+        }
+        let mut cases = Vec::new();
+        for (&left, &right) in lefts.iter().zip(rights) {
+            self.spend(
+                self.reader.leaves[left.index()].len() * self.reader.leaves[right.index()].len()
+                    / 16,
+            )?;
+            for (position, own) in self.reader.leaves[left.index()].iter().enumerate() {
+                let partners =
+                    self.leaves_where(right, |leaf| leaf.converted_value == own.converted_value);
+                cases.push(
+                    Expr::is(left, ValueId::new(position)).implies(Expr::Is(right, partners)),
+                );
+            }
+        }
+        Ok(Expr::All(cases))
+    }
+}

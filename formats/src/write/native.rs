@@ -1,0 +1,373 @@
+//! The model language, as a `.tcsat` file or on the sheets of a workbook.
+
+use rust_xlsxwriter::Workbook;
+use tcsat_model::{
+    Arithmetic, Comparison, Expansion, Expr, Group, Model, ParamId, RuleKind, Term, Value, ValueId,
+};
+
+use super::WriteError;
+use crate::suite::xlsx;
+use crate::tcsat::{shared_text, values_of_cell};
+
+const KEYWORDS: [&str; 14] = [
+    "and", "or", "not", "if", "then", "else", "never", "let", "count", "skipped", "force",
+    "ignore", "strength", "weight",
+];
+
+/// The lines below `[rules]`, `[outputs]` and `[cover]`.
+pub struct Sections {
+    pub rules: Vec<String>,
+    pub outputs: Vec<String>,
+    pub cover: Vec<String>,
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+fn bare_or_quoted(text: &str) -> String {
+    let is_harmless = |c: char| c.is_alphanumeric() || " _-+./?%'".contains(c);
+    let is_plain = !text.is_empty()
+        && text.trim() == text
+        && !text.contains("..")
+        && text.chars().all(is_harmless);
+    if is_plain { text.to_owned() } else { quoted(text) }
+}
+
+fn has_keyword(name: &str) -> bool {
+    name.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .any(|word| KEYWORDS.contains(&word.to_lowercase().as_str()))
+}
+
+fn listed(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+fn value_text(value: &Value) -> String {
+    let expansion = |expansion: &Expansion| match expansion {
+        Expansion::Text(text) => bare_or_quoted(text),
+        Expansion::Range { low, high, step: 1 } => format!("{low}..{high}"),
+        Expansion::Range { low, high, step } => format!("{low}..{high} step {step}"),
+    };
+    let name = format!("{}{}", if value.invalid { "~" } else { "" }, bare_or_quoted(value.name()));
+    if value.expansions.is_empty() {
+        name
+    } else {
+        format!("{name} {{{}}}", listed(value.expansions.iter().map(expansion)))
+    }
+}
+
+struct Printer<'m> {
+    model: &'m Model,
+    /// Names are read longest first, so one that holds a keyword or an operator could swallow
+    /// what follows a shorter one.
+    quotes_names: bool,
+}
+
+impl<'m> Printer<'m> {
+    fn new(model: &'m Model) -> Self {
+        let is_risky = |name: &str| {
+            has_keyword(name)
+                || name.contains(|c: char| " +-*/%<>=".contains(c))
+                    && name.split(' ').any(|word| !word.starts_with(char::is_alphanumeric))
+        };
+        Self {
+            model,
+            quotes_names: model.parameters.iter().any(|parameter| is_risky(&parameter.name)),
+        }
+    }
+
+    fn name(&self, param: ParamId) -> String {
+        let name = &self.model.parameter(param).name;
+        if self.quotes_names || !name.starts_with(char::is_alphabetic) {
+            quoted(name)
+        } else {
+            bare_or_quoted(name)
+        }
+    }
+
+    fn test(&self, param: ParamId, values: &[ValueId]) -> String {
+        format!(
+            "{}[{}]",
+            self.name(param),
+            listed(
+                values.iter().map(|&value| bare_or_quoted(self.model.value(param, value).name()))
+            )
+        )
+    }
+
+    fn rule(&self, kind: &RuleKind) -> String {
+        match kind {
+            RuleKind::Skip { condition, parameters } => format!(
+                "{} >> {}",
+                self.expr(condition),
+                listed(parameters.iter().map(|&p| self.name(p)))
+            ),
+            RuleKind::Require(Expr::Not(inner)) => format!("never {}", self.expr(inner)),
+            RuleKind::Require(expr) => self.expr(expr),
+        }
+    }
+
+    fn expr(&self, expr: &Expr) -> String {
+        if let Some((condition, then, otherwise)) = expr.as_if_else() {
+            return format!(
+                "if {} then {} else {}",
+                self.operand(condition),
+                self.operand(then),
+                self.operand(otherwise)
+            );
+        }
+        let joined = |parts: &[Expr], word| {
+            parts.iter().map(|part| self.operand(part)).collect::<Vec<_>>().join(word)
+        };
+        match expr {
+            Expr::All(parts) if parts.is_empty() => "0 = 0".to_owned(),
+            Expr::Any(parts) if parts.is_empty() => "0 = 1".to_owned(),
+            Expr::Is(_, values) if values.is_empty() => "0 = 1".to_owned(),
+            Expr::Is(param, values) => self.test(*param, values),
+            Expr::Skipped(param) => format!("skipped({})", self.name(*param)),
+            Expr::Compare(left, comparison, right) => {
+                self.comparison(expr, left, *comparison, right)
+            }
+            Expr::Not(inner) => format!("not {}", self.operand(inner)),
+            Expr::Holds(inner) => format!("count({}) = 1", self.expr(inner)),
+            Expr::All(parts) => joined(parts, " and "),
+            Expr::Any(parts) => joined(parts, " or "),
+            Expr::Implies(left, right) => {
+                format!("{} -> {}", self.operand(left), self.operand(right))
+            }
+            Expr::Iff(left, right) => format!("{} <-> {}", self.operand(left), self.operand(right)),
+        }
+    }
+
+    fn operand(&self, expr: &Expr) -> String {
+        match expr {
+            Expr::All(parts) | Expr::Any(parts) if parts.len() == 1 => self.operand(&parts[0]),
+            Expr::All(_) | Expr::Any(_) | Expr::Implies(..) | Expr::Iff(..) => {
+                format!("({})", self.expr(expr))
+            }
+            _ => self.expr(expr),
+        }
+    }
+
+    fn comparison(
+        &self,
+        whole: &Expr,
+        left: &Term,
+        comparison: Comparison,
+        right: &Term,
+    ) -> String {
+        // Other formats allow forms that this language reads differently or refuses.
+        let is_unusual = match (left, right) {
+            (Term::Param(a), Term::Param(b)) => {
+                let (a, b) = (self.model.parameter(*a), self.model.parameter(*b));
+                let has_value = |p: &tcsat_model::Parameter, name: &str| {
+                    p.values.iter().any(|v| v.name().to_lowercase() == name.to_lowercase())
+                };
+                has_value(a, &b.name)
+                    || !a.values.iter().any(|x| b.values.iter().any(|y| x.scalar() == y.scalar()))
+                        && !comparison.needs_order()
+            }
+            (Term::Param(_), Term::Number(_)) | (Term::Number(_), Term::Param(_)) => {
+                !comparison.needs_order()
+            }
+            (Term::Text(_), other) | (other, Term::Text(_)) => !matches!(other, Term::Param(_)),
+            _ => false,
+        };
+        let has_skips = || self.model.rules.iter().any(|rule| !rule.skips().is_empty());
+        match (is_unusual && !has_skips())
+            .then(|| super::tabulate::tabulate(self.model, whole))
+            .flatten()
+        {
+            Some(cases) => self.operand(&cases),
+            None => format!("{} {} {}", self.term(left), comparison.symbol(), self.term(right)),
+        }
+    }
+
+    fn term(&self, term: &Term) -> String {
+        let operand = |term: &Term| {
+            if matches!(term, Term::Chain(..)) {
+                format!("({})", self.term(term))
+            } else {
+                self.term(term)
+            }
+        };
+        match term {
+            Term::Param(param) => self.name(*param),
+            Term::Number(number) => number.to_string(),
+            Term::Text(text) => quoted(text),
+            Term::Count(parts) if parts.is_empty() => "0".to_owned(),
+            Term::Count(parts) => {
+                format!("count({})", listed(parts.iter().map(|part| self.expr(part))))
+            }
+            Term::Chain(first, rest) => {
+                let (mut text, mut is_sum) = (operand(first), false);
+                for (operator, term) in rest {
+                    let (right, adds) =
+                        (operand(term), matches!(operator, Arithmetic::Add | Arithmetic::Subtract));
+                    let left = if std::mem::replace(&mut is_sum, adds) && !adds {
+                        format!("({text})")
+                    } else {
+                        text
+                    };
+                    text = match operator {
+                        // Each of these doubles the text. One too long is refused when it is read back.
+                        Arithmetic::DivideWhole if left.len() < 1 << 20 => {
+                            format!("({left} - {left} % {right}) / {right}")
+                        }
+                        _ => format!("{left} {} {right}", operator.symbol()),
+                    };
+                }
+                text
+            }
+        }
+    }
+
+    fn cover(&self) -> Vec<String> {
+        let (model, cover) = (self.model, &self.model.cover);
+        let overall = model.default_strength();
+        // Here a group below the overall strength always lowers it, so one that only adds is
+        // written above an overall strength of 1.
+        let adds_below =
+            cover.groups.iter().any(|group| group.only_adds && group.strength < overall);
+        let (strength, groups) = if adds_below {
+            (Some(1), cover.required_groups(model.parameters.len(), overall))
+        } else {
+            (cover.strength, cover.groups.clone())
+        };
+        let group = |group: &Group| {
+            let strength = if group.strength < overall && !adds_below {
+                group.strength
+            } else {
+                group.strength.min(group.parameters.len())
+            };
+            let lowers_by_mistake = strength < group.strength && strength < overall && !adds_below;
+            let strength = if lowers_by_mistake { overall } else { strength };
+            format!(
+                "strength {strength}: {}",
+                listed(group.parameters.iter().map(|&param| self.name(param)))
+            )
+        };
+        let mut lines: Vec<String> = strength
+            .iter()
+            .map(|strength| format!("strength {strength}"))
+            .chain(groups.iter().map(group))
+            .collect();
+        for forced in &cover.forced {
+            lines.push(
+                format!(
+                    "force {}: {}",
+                    quoted(forced.name.as_deref().unwrap_or_default()),
+                    self.expr(&forced.statement)
+                )
+                .replace("force \"\": ", "force "),
+            );
+        }
+        for combination in &cover.ignored {
+            lines.push(format!(
+                "ignore {}",
+                combination
+                    .iter()
+                    .map(|(param, values)| self.test(*param, values))
+                    .collect::<Vec<_>>()
+                    .join(" and ")
+            ));
+        }
+        let weighted = model.values().filter(|(.., value)| value.weight != 1);
+        lines.extend(weighted.map(|(param, id, value)| {
+            format!("weight {}: {}", value.weight, self.test(param, &[id]))
+        }));
+        lines
+    }
+}
+
+impl Sections {
+    pub fn of(model: &Model) -> Result<Self, WriteError> {
+        for parameter in &model.parameters {
+            if let Some((_, text, _)) = shared_text(&parameter.values) {
+                return Err(WriteError::new(
+                    format!("two values of `{}` that are both `{text}`", parameter.name),
+                    None,
+                ));
+            }
+        }
+        let printer = Printer::new(model);
+        let output_name = |output: usize| match &model.outputs[output].name {
+            name if has_keyword(name) => quoted(name),
+            name => bare_or_quoted(name),
+        };
+        let defaults = model.outputs.iter().enumerate().map(|(at, output)| {
+            format!("{}: {}", output_name(at), bare_or_quoted(&output.default))
+        });
+        let assignments = model.assignments.iter().map(|assignment| {
+            let values = assignment.values.iter().map(|(output, value)| {
+                format!("{} = {}", output_name(*output), bare_or_quoted(value))
+            });
+            format!("if {} then {}", printer.operand(&assignment.condition), listed(values))
+        });
+        let rules = model.rules.iter().map(|rule| printer.rule(&rule.kind)).collect();
+        Ok(Self { rules, outputs: defaults.chain(assignments).collect(), cover: printer.cover() })
+    }
+
+    fn lines(self) -> Vec<String> {
+        let sections =
+            [("[rules]", self.rules), ("[outputs]", self.outputs), ("[cover]", self.cover)];
+        let filled = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
+        filled
+            .flat_map(|(header, lines)| [String::new(), header.to_owned()].into_iter().chain(lines))
+            .collect()
+    }
+}
+
+pub fn tcsat(model: &Model) -> Result<String, WriteError> {
+    let printer = Printer::new(model);
+    let declarations = model.param_ids().map(|param| {
+        format!(
+            "{}: {}",
+            printer.name(param),
+            listed(model.parameter(param).values.iter().map(value_text))
+        )
+    });
+    Ok(declarations.chain(Sections::of(model)?.lines()).map(|line| line + "\n").collect())
+}
+
+pub fn workbook(model: &Model) -> Result<Vec<u8>, WriteError> {
+    // The sheets hold the same text, so what fails as a file would fail here too.
+    super::reads_back(model, &tcsat(model)?, crate::ModelFormat::Tcsat)?;
+    if let Some(parameter) =
+        model.parameters.iter().find(|parameter| parameter.name.trim() != parameter.name)
+    {
+        return Err(WriteError::new(
+            format!("the outer spaces of the name `{}`", parameter.name),
+            None,
+        ));
+    }
+    let cell = |value: &Value| {
+        let is_literal = value.name().trim() == value.name()
+            && !value.name().is_empty()
+            && !value.invalid
+            && value.expansions.is_empty();
+        let reads_as_itself =
+            values_of_cell(value.name()).is_ok_and(|read| read == [Value::new(value.name())]);
+        if is_literal && reads_as_itself { value.name().to_owned() } else { value_text(value) }
+    };
+    let depth = model.parameters.iter().map(|parameter| parameter.values.len()).max().unwrap_or(0);
+    let header = model.parameters.iter().map(|parameter| parameter.name.clone()).collect();
+    let row = |row: usize| {
+        model.parameters.iter().map(|p| p.values.get(row).map(cell).unwrap_or_default()).collect()
+    };
+    let inputs: Vec<Vec<String>> = [header].into_iter().chain((0..depth).map(row)).collect();
+    let lines = Sections::of(model)?
+        .lines()
+        .into_iter()
+        .skip_while(|line| line.is_empty() || line == "[rules]");
+    let rules: Vec<Vec<String>> =
+        ["Rule".to_owned()].into_iter().chain(lines).map(|line| vec![line]).collect();
+
+    let mut workbook = Workbook::new();
+    let written = xlsx::add_sheet(&mut workbook, "Inputs", &inputs)
+        .and_then(|()| xlsx::add_sheet(&mut workbook, "Rules", &rules));
+    written
+        .and_then(|()| workbook.save_to_buffer())
+        .map_err(|fault| WriteError::new(format!("a model of this size ({fault})"), None))
+}

@@ -1,0 +1,161 @@
+//! Seeded mutations of sound files: every reader answers with a model or a message, never a panic.
+//! `TCSAT_FUZZ_SECONDS` runs each reader for that long, instead of for a fixed number of cases.
+
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use tcsat_formats::suite::{Scenario, SuiteFile};
+use tcsat_formats::write::write_model;
+use tcsat_formats::{
+    ModelFormat, ReadError, ReadOptions, Source, parse_model_as, parse_statement, read_model,
+};
+
+use crate::other_models::{ACTS_XML, CSV, CTWEDGE, FEATUREIDE, JSON, UVL};
+use crate::support::command::Folder;
+use crate::support::random::Maker;
+use crate::support::{example, parse};
+
+const SPLICES: [&str; 40] = [
+    "\n",
+    "\n\t",
+    " ",
+    "\"",
+    "'",
+    "\\",
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    "<",
+    ">",
+    ",",
+    ":",
+    "::",
+    ";",
+    "#",
+    " # ",
+    "~",
+    "-",
+    "..",
+    "/*",
+    "//",
+    "@",
+    "|",
+    "*",
+    "&",
+    "0",
+    "1e9",
+    "99999999999999999999",
+    "-9223372036854775808",
+    "é",
+    "İ",
+    "\u{a0}",
+    "𝒳",
+    "not ",
+    "if ",
+    "=",
+];
+
+fn mutated(sample: &str, maker: &mut Maker) -> String {
+    let mut text: Vec<char> = sample.chars().collect();
+    for _ in 0..1 + maker.below(4) {
+        let start = maker.below(text.len() + 1);
+        let reach = if maker.one_in(5) { 60 } else { 4 };
+        let end = (start + maker.below(reach)).min(text.len());
+        let from = maker.below(text.len() + 1);
+        let replacement: Vec<char> = match maker.below(4) {
+            0 => Vec::new(),
+            1 => text[from..(from + maker.below(40)).min(text.len())].to_vec(),
+            _ => SPLICES[maker.below(SPLICES.len())].chars().collect(),
+        };
+        text.splice(start..if maker.one_in(30) { text.len() } else { end }, replacement);
+    }
+    text.into_iter().collect()
+}
+
+fn fuzz(name: &str, samples: &[String], read: &(dyn Fn(&str) -> Result<(), ReadError> + Sync)) {
+    let seconds = std::env::var("TCSAT_FUZZ_SECONDS")
+        .ok()
+        .map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
+    let (started, mut maker, mut outcomes) = (Instant::now(), Maker::new(0), [0u64; 2]);
+    while seconds.map_or(outcomes[0] + outcomes[1] < 3000, |seconds| started.elapsed() < seconds) {
+        let text = mutated(&samples[maker.below(samples.len())], &mut maker);
+        let attempt =
+            std::panic::AssertUnwindSafe(|| read(&text).map_err(|error| error.render(false)));
+        let outcome = std::panic::catch_unwind(attempt)
+            .unwrap_or_else(|_| panic!("{name} panicked on {text:?}"));
+        outcomes[usize::from(outcome.is_ok())] += 1;
+    }
+    println!("{name}: {} refused, {} read", outcomes[0], outcomes[1]);
+    assert!(outcomes.iter().all(|&count| count > 0), "{name}");
+}
+
+#[test]
+fn model_readers() {
+    let examples = ["checkout", "travellers", "portfolio", "mixed_strength", "invalid_values"];
+    let examples =
+        examples.map(|name| std::fs::read_to_string(example(&format!("{name}.tcsat"))).unwrap());
+    let pict = "A @ 2: 1, 2 (3), ~0\nB: x | y, z\nC: <A>\n$R: a, b\n{A, B} @ 1\nIF [A] < [C] THEN [B] NOT LIKE \"x*\" ELSE [B] IN {\"z\"};\n[A] + 1 > [C] OR IsNegative(A);";
+    let acts = "[Parameter]\na (int) : [1..3]; -1\nb (enum) : x, y\nc (boolean) : true, false\n[Relation]\nR : (a, b, 2)\n[Constraint]\n!c && a / 2 >= 1 => b = \"x\"\n[Test Set]\n1, *, true";
+    let one = |text: &str| vec![text.to_owned()];
+    let cases = [
+        (ModelFormat::Tcsat, examples.to_vec()),
+        (ModelFormat::Json, one(JSON)),
+        (ModelFormat::Csv, one(CSV)),
+        (ModelFormat::Pict, one(pict)),
+        (ModelFormat::Tomato, one(&tomato_model())),
+        (ModelFormat::Acts, one(acts)),
+        (ModelFormat::ActsXml, one(ACTS_XML)),
+        (ModelFormat::CtWedge, one(CTWEDGE)),
+        (ModelFormat::Dimacs, one("c 1 a\nc 2 b\np cnf 3 2\n1 -2 0\n2\n3 0\n")),
+        (ModelFormat::FeatureIde, one(FEATUREIDE)),
+        (ModelFormat::Uvl, one(UVL)),
+    ];
+    cases.par_iter().with_max_len(1).for_each(|(format, samples)| {
+        fuzz(&format!("{format:?}"), samples, &|text| {
+            let model =
+                parse_model_as(Source::new("m", text), *format, &ReadOptions::default())?.model;
+            if model.values().count() < 100 {
+                drop(write_model(&model, ModelFormat::Tcsat));
+                drop(tcsat_encoder::Encoding::new(model.into(), &[]));
+            }
+            Ok(())
+        });
+    });
+}
+
+#[test]
+fn casa_reader() {
+    let folder = Folder::new();
+    fuzz("Casa", &["2 3 2 3 2\n!2\n2 - 0 + 3\n1 - 6".to_owned()], &|text| {
+        let (sizes, clauses) = text.split_once('!').unwrap_or((text, ""));
+        folder.write("m.model", sizes);
+        folder.write("m.constraints", clauses);
+        read_model(&folder.path("m.model"), &ReadOptions::default()).map(drop)
+    });
+}
+
+#[test]
+fn readers_of_suites_statements_and_templates() {
+    let model = parse("A: 0.5, ~x, n {1..9}\nB b: \"p, q\", r\n[outputs]\nR: 1");
+    let samples = [
+        "Title\nID;A;B b;R\n1;0,5;\"p, q\";1\n2;~x;r;\n3;5E+0;;1\n",
+        "{\"version\": 1, \"tests\": [{\"values\": {\"A\": \"x\", \"B b\": null}, \"extra\": {\"ID\": 1}}]}",
+        "if A[x, 0.5] or count(B b = r, skipped(A)) * 2 > 1 then not \"B b\"[\"p, q\"]",
+        "Feature: F\n Scenario Outline: S\n  Given <A> and <B b>\n Examples:",
+    ];
+    fuzz("suites, statements and templates", &samples.map(str::to_owned), &|text| {
+        let source = Source::new("s", text);
+        drop(parse_statement(&model, &source).map_err(|error| error.render(false)));
+        drop(Scenario::from_template(&source, &model, &[]).map_err(|error| error.render(false)));
+        SuiteFile::parse(&source, &model).map(drop)
+    });
+}
+
+fn tomato_model() -> String {
+    let globals = "global parameters:\n- parameter: G\n  parameters:\n  - parameter: g\n    choices:\n    - choice: c\n      labels: [l]\n      choices: [1.5e+3, 1:30]\n  logic:\n  - constraint: k\n    expression: \"'g' LABEL IN ['l']\"\n";
+    let link = "  - linked parameter: s\n    linked to: G\n    constraints blacklist: k\n  logic:";
+    globals.to_owned() + &crate::tomato::MODEL.replace("  logic:", link)
+}
