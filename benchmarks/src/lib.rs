@@ -1,29 +1,21 @@
-//! Models of any size, for measuring tcsat.
+//! Compares algorithms, solvers and other tools on equal terms: each run is a process of its own,
+//! and each suite is verified.
 
-use tcsat_model::{Expr, Model, ParamId, Parameter, Rule, RuleKind, ValueId};
+mod compare;
+mod contender;
+mod coverwise;
+mod measure;
+mod plot;
+mod record;
+mod set;
+mod synthetic;
+mod trial;
 
-/// Equally wide parameters, with `rules` forbidden pairs spread over them. Each pair has one of the
-/// first values of its parameters, never the last, so a valid test always exists.
-pub fn uniform_model(parameters: usize, values: usize, rules: usize) -> Model {
-    let parameter =
-        |index| Parameter::new(format!("p{index}"), (0..values).map(|value| value.to_string()));
-    let forbidden_pair = |index: usize| {
-        let scattered = |salt: usize| {
-            (index + 1).wrapping_mul(0x9e37_79b1).wrapping_mul(2 * salt + 1) >> 12 & 0xf_ffff
-        };
-        let first = index % parameters;
-        let second = (first + 1 + scattered(1) % (parameters - 1)) % parameters;
-        let test = |param, salt| {
-            Expr::is(ParamId::new(param), ValueId::new(scattered(salt) % (values - 1)))
-        };
-        Rule {
-            kind: RuleKind::Require(!test(first, 22).and(test(second, 333))),
-            origin: Default::default(),
-        }
-    };
-    Model {
-        parameters: (0..parameters).map(parameter).collect(),
-        rules: (0..rules).map(forbidden_pair).collect(),
-        ..Model::default()
-    }
-}
+pub use compare::{Standing, standings};
+pub use contender::{Contender, Settings};
+pub use measure::measure;
+pub use plot::{cactus, size_over_time};
+pub use record::{Record, Status, to_csv};
+pub use set::{Case, read_set};
+pub use synthetic::uniform_model;
+pub use trial::Arena;

@@ -5,6 +5,8 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use tcsat_formats::ReadError;
+use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, TestNotes};
+use tcsat_model::{Model, Test};
 use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
@@ -32,6 +34,12 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
         || a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
     let resolved = |path: &Path| Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
     by_identity() || (!a.exists() && resolved(a).is_some() && resolved(a) == resolved(b))
+}
+
+pub fn create_folder(path: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(path).map_err(|error| {
+        Failure::usage(format!("cannot make the folder {}: {error}", path.display()))
+    })
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -65,6 +73,23 @@ impl Output {
             Ok(target)
         });
         probe.map(Self::File).map_err(|error| cannot_write(path, &error))
+    }
+
+    pub fn write_text(&self, text: &str) -> Result<(), Failure> {
+        self.write(|out| Ok(out.write_all(text.as_bytes())?))
+    }
+
+    pub fn write_suite(
+        &self,
+        format: SuiteFormat,
+        model: &Model,
+        tests: &[Test],
+    ) -> Result<(), Failure> {
+        self.write(|out| {
+            let mut writer = SuiteWriter::start(out, format, model, Frame::default())?;
+            tests.iter().try_for_each(|test| writer.write(test, &TestNotes::default()))?;
+            Ok(writer.finish()?)
+        })
     }
 
     /// For content that is not text.

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 use tcsat_formats::suite::cell_text;
-use tcsat_generator::Explanation;
+use tcsat_generator::{Coverage, Explanation};
 use tcsat_model::{Cause, Model, Origin, ParamId, RuleId, Test, ValueId};
 
 #[derive(Clone, Copy)]
@@ -14,6 +14,24 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
         1 => format!("1 {noun}"),
         count => format!("{count} {noun}s"),
     }
+}
+
+/// Rounded down, so that only the whole shows as 100%.
+pub fn percentage(part: u64, whole: u64) -> String {
+    let tenths = (u128::from(part) * 1000).checked_div(whole.into()).unwrap_or(1000);
+    format!("{}.{}%", tenths / 10, tenths % 10)
+}
+
+/// Such as "Covered: 12 of 14 possible pairs (85.7%)", for each size.
+pub fn coverage_lines(coverage: &Coverage) -> impl Iterator<Item = String> {
+    coverage.counts.iter().filter(|count| count.feasible() > 0).map(|count| {
+        let feasible = counted(count.feasible(), &format!("possible {}", tuple_noun(count.size)));
+        format!(
+            "Covered: {} of {feasible} ({})",
+            count.covered,
+            percentage(count.covered, count.feasible())
+        )
+    })
 }
 
 /// In the singular.

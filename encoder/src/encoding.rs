@@ -1,6 +1,6 @@
 //! A model in the forms that the solvers and the search need.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tcsat_model::{Cause, Expr, Model, ModelError, ParamId, index_type};
 use thiserror::Error;
@@ -9,7 +9,7 @@ use crate::circuit::{Circuit, Wire};
 use crate::clauses::{GateLiterals, choice_literals};
 use crate::cubes::{self, Cube};
 use crate::lower::{COMBINATION_LIMIT, Lowering, Refusal};
-use crate::{Choice, Cnf, Layout, Lit, Nogoods};
+use crate::{Choice, Cnf, Layout, Lit, Nogoods, Numbers, Spellings};
 
 index_type! {
     /// A position in [`Model::constraints`]. A rule's constraint has the rule's own position.
@@ -27,6 +27,8 @@ pub enum EncodeError {
     TooManyCombinations { cause: Option<Cause>, count: usize },
     #[error("arithmetic gives a number of more than 36 digits")]
     Overflow { cause: Option<Cause> },
+    #[error("these ranges are too large for a SAT solver: {reason}")]
+    RangesTooLarge { cause: Option<Cause>, reason: String },
 }
 
 impl EncodeError {
@@ -34,7 +36,9 @@ impl EncodeError {
     pub fn cause(&self) -> Option<Cause> {
         match self {
             Self::Model(error) => error.rule().map(Cause::Rule),
-            Self::TooManyCombinations { cause, .. } | Self::Overflow { cause } => *cause,
+            Self::TooManyCombinations { cause, .. }
+            | Self::Overflow { cause }
+            | Self::RangesTooLarge { cause, .. } => *cause,
         }
     }
 
@@ -63,6 +67,12 @@ pub struct Encoding {
     /// Together, nogoods and formulas say what the CNF says.
     pub nogoods: Nogoods,
     pub formulas: Vec<Formula>,
+    /// What the CNF leaves out.
+    pub numbers: Numbers,
+    /// Empty but in a spelled-out encoding.
+    pub spellings: Spellings,
+    pub(crate) statements: Vec<Expr>,
+    pub(crate) spelled: OnceLock<Result<Arc<Self>, EncodeError>>,
     causes: Vec<Cause>,
     invalid: Vec<Choice>,
     choice_lits: Vec<Lit>,
@@ -75,9 +85,19 @@ impl Encoding {
     /// Encodes the model, with a literal for the truth of each of `statements`.
     pub fn new(model: Arc<Model>, statements: &[Expr]) -> Result<Self, EncodeError> {
         model.validate()?;
+        let numbers = Numbers::new(&model, statements);
+        Self::build(model, statements, numbers, Spellings::new())
+    }
+
+    pub(crate) fn build(
+        model: Arc<Model>,
+        statements: &[Expr],
+        numbers: Numbers,
+        spellings: Spellings,
+    ) -> Result<Self, EncodeError> {
         let layout = Layout::new(&model);
         let constraints = model.constraints();
-        let mut lowering = Lowering::new(&model, Circuit::new(&layout));
+        let mut lowering = Lowering::new(&model, &spellings, Circuit::new(&layout));
 
         // Each constraint forbids some cubes of inputs and, if it is large, some whole gates.
         let mut forbidden_cubes: Vec<(ConstraintId, Cube)> = Vec::new();
@@ -85,6 +105,9 @@ impl Encoding {
         let (mut formulas, mut lemmas) = (Vec::new(), Vec::new());
         for (index, constraint) in constraints.iter().enumerate() {
             let id = ConstraintId::new(index);
+            if numbers.has_constraint(id) {
+                continue;
+            }
             let refused = |refusal| EncodeError::new(refusal, Some(constraint.cause));
             let broken = lowering.statement(&constraint.expr).map_err(refused)?.no;
             let (gates_before, mut steps) = (forbidden_gates.len(), 0);
@@ -109,7 +132,11 @@ impl Encoding {
         }
         let statement_wires: Vec<Wire> = statements
             .iter()
-            .map(|statement| lowering.statement(statement).map(|truth| truth.yes))
+            .enumerate()
+            .map(|(position, statement)| match numbers.has_statement(position) {
+                true => Ok(Wire::TRUE),
+                false => lowering.statement(statement).map(|truth| truth.yes),
+            })
             .collect::<Result<_, _>>()
             .map_err(|refusal| EncodeError::new(refusal, None))?;
 
@@ -132,6 +159,7 @@ impl Encoding {
         let cube_scope = |(_, cube): &(_, Cube)| cube.iter().map(|&i| circuit.set(i).0).collect();
         let scopes = forbidden_cubes.iter().map(cube_scope);
         let scopes = scopes.chain(formulas.iter().map(|formula| formula.scope.clone()));
+        let scopes = scopes.chain(numbers.groups.iter().cloned());
         let invalid = model.values().filter(|(.., value)| value.invalid);
         Ok(Self {
             invalid: invalid.map(|(param, value, _)| layout.choice(param, value)).collect(),
@@ -143,6 +171,10 @@ impl Encoding {
             layout,
             cnf,
             formulas,
+            numbers,
+            spellings,
+            statements: statements.to_vec(),
+            spelled: OnceLock::new(),
             choice_lits,
         })
     }
@@ -152,7 +184,7 @@ impl Encoding {
         self.choice_lits[choice.index()]
     }
 
-    /// True exactly where the statement at this position is true.
+    /// True exactly where the statement at this position is true, unless it reads numbers.
     pub fn statement_lit(&self, statement: usize) -> Lit {
         self.statement_lits[statement]
     }
@@ -197,7 +229,10 @@ impl Encoding {
     }
 }
 
-fn components(params: usize, scopes: impl Iterator<Item = Vec<ParamId>>) -> Vec<Option<ParamId>> {
+pub(crate) fn components(
+    params: usize,
+    scopes: impl Iterator<Item = Vec<ParamId>>,
+) -> Vec<Option<ParamId>> {
     fn root(parents: &mut [usize], mut member: usize) -> usize {
         while parents[member] != member {
             parents[member] = parents[parents[member]];

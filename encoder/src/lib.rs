@@ -3,7 +3,7 @@
 //! Statements are lowered to a two-valued circuit over sets of values. A small rule is then
 //! multiplied out into [nogoods](Nogoods), on which the search repairs tests; the rest become
 //! Tseitin gates. Every helper variable is defined in both directions, so unit propagation
-//! decides the formula once each parameter has a value.
+//! decides the formula once each parameter has a value, unless rules read [numbers](Numbers).
 
 pub mod bits;
 mod circuit;
@@ -14,8 +14,10 @@ mod encoding;
 mod layout;
 mod lower;
 mod nogoods;
+mod numbers;
 
 pub use cnf::{ClauseSink, Cnf, Lit};
 pub use encoding::{ConstraintId, EncodeError, Encoding, Formula};
 pub use layout::{Choice, Layout, Row, RowCells};
 pub use nogoods::{Condition, Nogoods};
+pub use numbers::{Numbers, Spelling, Spellings};

@@ -6,11 +6,15 @@
 use rustc_hash::FxHashMap;
 use tcsat_model::{Arithmetic, ArithmeticError, Comparison, Expr, Model, ParamId, Scalar, Term};
 
+use crate::Spellings;
 use crate::circuit::{Circuit, Wire};
 use crate::cubes::Cube;
 
 /// Pairs of operand values that the arithmetic and comparisons of one model may combine.
 pub const COMBINATION_LIMIT: usize = 2_000_000;
+
+/// Lower, because propagation cannot help: every worker needs a solver with all of these.
+const SPELLED_LIMIT: usize = 500_000;
 
 #[derive(Debug)]
 pub enum Refusal {
@@ -29,6 +33,7 @@ type Outcomes<'m> = Vec<(Option<Scalar<'m>>, Wire)>;
 
 pub struct Lowering<'m, 'l> {
     model: &'m Model,
+    spellings: &'m Spellings,
     pub circuit: Circuit<'l>,
     /// Wires that are never all true together. They follow from the gates, but with them
     /// propagation also runs back from a result to the operands that cannot reach it.
@@ -37,8 +42,8 @@ pub struct Lowering<'m, 'l> {
 }
 
 impl<'m, 'l> Lowering<'m, 'l> {
-    pub fn new(model: &'m Model, circuit: Circuit<'l>) -> Self {
-        Self { model, circuit, lemmas: Vec::new(), combinations: 0 }
+    pub fn new(model: &'m Model, spellings: &'m Spellings, circuit: Circuit<'l>) -> Self {
+        Self { model, spellings, circuit, lemmas: Vec::new(), combinations: 0 }
     }
 
     pub fn statement(&mut self, expr: &'m Expr) -> Result<Truth, Refusal> {
@@ -136,13 +141,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         match term {
             Term::Number(number) => Ok(constant(Scalar::Number(*number))),
             Term::Text(text) => Ok(constant(Scalar::Text(text))),
-            Term::Param(param) => {
-                let values = self.model.parameter(*param).values.iter().enumerate();
-                let values = values.map(|(position, value)| {
-                    (Some(value.scalar()), self.circuit.one_of(*param, [position]))
-                });
-                Ok(values.collect())
-            }
+            Term::Param(param) => Ok(self.param(*param)),
             Term::Count(parts) => self.count(parts, ceiling),
             Term::Chain(first, rest) => {
                 let mut result = self.term(first, None)?;
@@ -153,6 +152,30 @@ impl<'m, 'l> Lowering<'m, 'l> {
                 Ok(result)
             }
         }
+    }
+
+    fn param(&mut self, param: ParamId) -> Outcomes<'m> {
+        let mut outcomes = Vec::new();
+        for (position, value) in self.model.parameter(param).values.iter().enumerate() {
+            let is_taken = self.circuit.one_of(param, [position]);
+            let Some(spelling) =
+                self.spellings.get(&param).filter(|s| !s.numbers[position].is_empty())
+            else {
+                outcomes.push((Some(value.scalar()), is_taken));
+                continue;
+            };
+            let (numbers, width) =
+                (&spelling.numbers[position], self.circuit.layout.range(spelling.column).len());
+            for (at, &number) in numbers.iter().enumerate() {
+                let end = if at + 1 == numbers.len() { width } else { at + 1 };
+                let is_picked = self.circuit.one_of(spelling.column, at..end);
+                outcomes.push((
+                    Some(Scalar::Number(number.into())),
+                    self.circuit.all([is_taken, is_picked]),
+                ));
+            }
+        }
+        outcomes
     }
 
     /// A sequential counter: `at_least[n]` is true once `n` of the parts so far are.
@@ -232,7 +255,8 @@ impl<'m, 'l> Lowering<'m, 'l> {
 
     fn spend(&mut self, left: usize, right: usize) -> Result<(), Refusal> {
         self.combinations = self.combinations.saturating_add(left.saturating_mul(right));
-        if self.combinations > COMBINATION_LIMIT {
+        let limit = if self.spellings.is_empty() { COMBINATION_LIMIT } else { SPELLED_LIMIT };
+        if self.combinations > limit {
             return Err(Refusal::Combinations(self.combinations));
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! Delimited text → rows of cells.
 
+use crate::names::loose;
 use crate::{ReadError, Source};
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -81,6 +82,30 @@ pub fn read_table(
         }
         _ => Ok(None),
     }
+}
+
+/// The line of each row that is not blank, and its cells under these headings. The first heading
+/// must be there; another that is not gives empty cells.
+pub fn read_named_columns<const N: usize>(
+    source: &Source,
+    headings: [&str; N],
+) -> Result<Vec<(usize, [String; N])>, ReadError> {
+    let position =
+        |cells: &[String], heading: &str| cells.iter().position(|cell| loose(cell) == heading);
+    let score = |cells: &[String]| {
+        let found = headings.iter().filter(|heading| position(cells, heading).is_some()).count();
+        if position(cells, headings[0]).is_some() { found } else { 0 }
+    };
+    let Some(table) = read_table(source, score)? else {
+        let error = source.line_error(1, format!("no column is headed `{}`", headings[0]));
+        return Err(error.help(format!("begin with a header such as `{}`", headings.join(","))));
+    };
+    let positions = headings.map(|heading| position(&table.header.cells, heading));
+    let cells = |row: &Record| {
+        positions
+            .map(|at| at.and_then(|at| row.cells.get(at)).map_or("", |cell| cell.trim()).to_owned())
+    };
+    Ok(table.rows.iter().filter(|row| !row.is_blank()).map(|row| (row.line, cells(row))).collect())
 }
 
 impl Table {

@@ -59,6 +59,14 @@ impl ReadError {
         &self.message
     }
 
+    /// The file, the line and the message, on one line.
+    pub fn summary(&self) -> String {
+        match &self.place {
+            Some(place) => format!("{}:{}: {}", place.file, place.line, self.message),
+            None => self.message.clone(),
+        }
+    }
+
     pub fn line(&self) -> Option<usize> {
         self.place.as_ref().map(|place| place.line)
     }

@@ -21,6 +21,8 @@ struct Document<P, L> {
     outputs: Vec<L>,
     #[serde(default = "Vec::new")]
     cover: Vec<L>,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    steps: Vec<L>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,9 +101,12 @@ fn parse_document(source: &Source) -> Result<Model, ReadError> {
 
     // The statements are read as a text of their own, one a line, and then pointed back at the file.
     let (mut text, mut spans) = (String::new(), Vec::new());
-    for (header, lines) in
-        [("[rules]", document.rules), ("[outputs]", document.outputs), ("[cover]", document.cover)]
-    {
+    for (header, lines) in [
+        ("[rules]", document.rules),
+        ("[outputs]", document.outputs),
+        ("[cover]", document.cover),
+        ("[steps]", document.steps),
+    ] {
         text += &format!("{header}\n");
         spans.push(spans.last().cloned().unwrap_or(0..0));
         for raw in lines {
@@ -192,13 +197,14 @@ pub fn write(model: &Model) -> Result<String, WriteError> {
         name: p.name.clone(),
         values: p.values.iter().map(value).collect(),
     };
-    let Sections { rules, outputs, cover } = Sections::of(model)?;
+    let Sections { rules, outputs, cover, steps } = Sections::of(model)?;
     let document = Document {
         version: VERSION,
         parameters: model.parameters.iter().map(parameter).collect(),
         rules,
         outputs,
         cover,
+        steps,
     };
     Ok(format!("{:#}\n", serde_json::json!(document)))
 }

@@ -68,7 +68,7 @@ pub struct ModelFile {
     pub warnings: Vec<String>,
 }
 
-fn extension(path: &Path) -> String {
+pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

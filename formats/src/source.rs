@@ -95,7 +95,7 @@ impl Source {
         self.error(self.span_of(slice), message)
     }
 
-    pub(crate) fn line_error(&self, line: usize, message: impl Into<String>) -> ReadError {
+    pub fn line_error(&self, line: usize, message: impl Into<String>) -> ReadError {
         self.error(self.line_span(line), message)
     }
 

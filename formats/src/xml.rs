@@ -48,3 +48,18 @@ pub fn unsupported(source: &Source, node: Node) -> ReadError {
     let message = format!("`{}` is not supported here", node.tag_name().name());
     source.error(span(source, node), message).help("remove it, if the model holds without it")
 }
+
+/// Text for an element or an attribute. What XML cannot hold becomes U+FFFD.
+pub fn escape_xml(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '<' | '>' | '&' | '"' | '\'' | '\t' | '\n' | '\r' => {
+                escaped += &format!("&#{};", u32::from(character))
+            }
+            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}

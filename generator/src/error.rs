@@ -24,6 +24,19 @@ pub enum Error {
     /// Its position among the frozen tests.
     #[error("frozen test {} could be made valid only with an invalid value", .0 + 1)]
     Unrepairable(usize),
+    #[error("this build has no z3")]
+    NoZ3,
+    /// An algorithm or a way of handling constraints would blow up.
+    #[error("`{method}` cannot take this model: {reason}")]
+    Unsuited { method: String, reason: String },
+    #[error("the algorithm offered a test that is not valid")]
+    InvalidTest,
+    #[error("the algorithm `{algorithm}` ended with a possible combination uncovered")]
+    Incomplete { algorithm: String },
+    #[error(
+        "the frozen tests and forced interactions take {needed} tests, and {allowed} are allowed"
+    )]
+    OverBudget { needed: usize, allowed: usize },
     #[error(transparent)]
     Stopped(#[from] Stopped),
     #[error("the suite failed its own verification ({0}); this is a fault in tcsat")]

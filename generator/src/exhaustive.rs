@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use tcsat_encoder::Encoding;
 use tcsat_model::{Model, Rotation, Test};
 use tcsat_solver::AllRows;
 
-use crate::solve::{analyse, forced_statements, refuse_unforceable};
+use crate::analysis::{analyse, encode, forced_statements, refuse_unforceable};
+use crate::numbers::{Numberer, Sketch};
 use crate::{Error, Options};
 
 /// The last parameter changes fastest. Each test is checked against the model's own rules.
@@ -14,12 +14,13 @@ pub fn all_tests<'m>(
     model: &'m Model,
     options: &Options,
 ) -> Result<impl Iterator<Item = Result<Test, Error>> + use<'m>, Error> {
-    let encoding = Arc::new(Encoding::new(Arc::new(model.clone()), &forced_statements(model))?);
+    let encoding = encode(&Arc::new(model.clone()), &forced_statements(model), options)?;
     let mut oracle = analyse(&encoding, options)?;
     refuse_unforceable(&mut oracle, options)?;
     let (constraints, mut rotation) = (model.constraints(), Rotation::new(model, &[]));
+    let mut numberer = Numberer::new(&encoding, options);
     Ok(AllRows::new(oracle).map(move |row| {
-        let mut test = encoding.layout.test(&row?);
+        let mut test = numberer.test(&Sketch { row: row?, facts: Vec::new() })?;
         if constraints.iter().any(|constraint| model.is_false(&constraint.expr, &test)) {
             return Err(Error::Unverified("a test breaks a rule"));
         }

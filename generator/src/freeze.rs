@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use tcsat_encoder::{Choice, Row, bits};
-use tcsat_model::{Entry, ParamId, Test, WrittenTest};
-use tcsat_solver::{Assumption, Explainer, Explanation, Finding, Oracle};
+use tcsat_encoder::{Choice, Encoding, Row, bits};
+use tcsat_model::{Cells, Entry, Number, ParamId, Test, WrittenTest};
+use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Oracle};
 
 use crate::problem::Draft;
 use crate::{Error, Options};
@@ -23,6 +23,8 @@ pub struct Repair {
 pub enum RepairReason {
     /// The cell held text that is no longer a value.
     UnknownValue(ParamId),
+    /// The cell named a range, and a rule needs the number inside it.
+    NoNumber(ParamId),
     /// These rules forbid the filled cells together.
     Forbidden(Explanation),
 }
@@ -33,62 +35,126 @@ pub fn drafts(
     written: &[WrittenTest],
     options: &Options,
 ) -> Result<(Vec<Draft>, Vec<Repair>), Error> {
-    let encoding = Arc::clone(whole.encoding());
-    let layout = &encoding.layout;
-    let invalid = encoding.invalid_choices();
-    let mut explainer = None;
+    let mut freezer =
+        Freezer { encoding: Arc::clone(whole.encoding()), whole, explainer: None, options };
     let (mut drafts, mut repairs) = (Vec::new(), Vec::new());
-    for (test, WrittenTest { entries }) in written.iter().enumerate() {
-        let cells = || layout.params().zip(entries);
+    for (test, written) in written.iter().enumerate() {
+        let mut repair = Repair { test, changed: Vec::new(), reasons: Vec::new() };
+        drafts.push(freezer.draft(written, &mut repair)?);
+        repair.changed.sort_unstable();
+        repairs.extend(Some(repair).filter(|repair| !repair.reasons.is_empty()));
+    }
+    Ok((drafts, repairs))
+}
+
+struct Freezer<'a> {
+    encoding: Arc<Encoding>,
+    whole: &'a mut Oracle,
+    explainer: Option<Explainer>,
+    options: &'a Options,
+}
+
+impl Freezer<'_> {
+    fn draft(&mut self, written: &WrittenTest, repair: &mut Repair) -> Result<Draft, Error> {
+        let encoding = Arc::clone(&self.encoding);
+        let layout = &encoding.layout;
+        let cells = || layout.params().zip(&written.entries);
         let filled: Vec<Choice> = cells()
             .filter_map(|(param, entry)| Some(layout.choice(param, entry.value()?)))
             .collect();
-        let avoided: Vec<Choice> =
-            invalid.iter().copied().filter(|choice| !filled.contains(choice)).collect();
-        let unknown = cells().filter(|(_, entry)| matches!(entry, Entry::Unknown(_)));
-        let mut reasons: Vec<_> =
-            unknown.map(|(param, _)| RepairReason::UnknownValue(param)).collect();
+        let avoided: Vec<Choice> = encoding
+            .invalid_choices()
+            .iter()
+            .copied()
+            .filter(|choice| !filled.contains(choice))
+            .collect();
+        for (param, _) in cells().filter(|(_, entry)| matches!(entry, Entry::Unknown(_))) {
+            repair.changed.push(param);
+            repair.reasons.push(RepairReason::UnknownValue(param));
+        }
 
-        let as_written = whole
+        let as_written = self
+            .whole
             .witness(&filled)?
             .filter(|row| !row.iter().any(|choice| avoided.contains(choice)));
         let row = match as_written {
             Some(row) => row,
-            None => whole.nearest(&avoided, &filled)?.ok_or(Error::Unrepairable(test))?,
+            None => {
+                self.whole.nearest(&avoided, &filled)?.ok_or(Error::Unrepairable(repair.test))?
+            }
         };
-        let (kept, mut lost): (Vec<Choice>, Vec<Choice>) =
+        let (kept, lost): (Vec<Choice>, Vec<Choice>) =
             filled.iter().partition(|&&c| layout.row_holds(&row, &[c]));
+        let takes = kept.iter().map(|&choice| Assumption::Takes(choice));
+        let facts: Vec<_> =
+            takes.chain(avoided.iter().map(|&choice| Assumption::Avoids(choice))).collect();
 
         // Each lost cell is explained against the kept ones, so that no rule goes unmentioned.
-        while let Some(cell) = lost.pop() {
-            let explainer = explainer
-                .get_or_insert_with(|| Explainer::new(&encoding, options.solver, &options.stop));
-            let takes = kept.iter().chain([&cell]).map(|&choice| Assumption::Takes(choice));
-            let facts: Vec<_> =
-                takes.chain(avoided.iter().map(|&choice| Assumption::Avoids(choice))).collect();
-            if let Finding::Forbidden(explanation) = explainer.explain(&facts)? {
-                let reason = RepairReason::Forbidden(explanation);
-                if !reasons.contains(&reason) {
-                    reasons.push(reason);
-                }
-            }
+        for &cell in lost.iter().rev() {
+            repair.changed.push(layout.param(cell));
+            self.explain(&[&facts[..], &[Assumption::Takes(cell)]].concat(), repair)?;
         }
-
         let locked =
             bits::from_members(row.len(), kept.iter().map(|&choice| layout.param(choice).index()));
-        if !reasons.is_empty() {
-            let changed = cells().filter(|(param, entry)| {
-                **entry != Entry::Empty && !bits::contains(&locked, param.index())
-            });
-            repairs.push(Repair {
-                test,
-                changed: changed.map(|(param, _)| param).collect(),
-                reasons,
-            });
+        let mut draft = Draft { row, locked, numbers: Vec::new() };
+        if !encoding.numbers.is_empty() {
+            self.keep_numbers(&written.to_test(), facts, &mut draft, repair)?;
         }
-        drafts.push(Draft { row, locked });
+        Ok(draft)
     }
-    Ok((drafts, repairs))
+
+    /// Keeps each written number that can stay beside those before it.
+    fn keep_numbers(
+        &mut self,
+        written: &Test,
+        mut facts: Vec<Assumption>,
+        draft: &mut Draft,
+        repair: &mut Repair,
+    ) -> Result<(), Error> {
+        let encoding = Arc::clone(&self.encoding);
+        let Encoding { model, numbers, .. } = &*encoding;
+        for &param in &numbers.params {
+            let is_range =
+                written.cell(param).is_some_and(|value| model.parameter(param).holds_number(value));
+            if !is_range || !draft.is_locked(param.index()) {
+                continue;
+            }
+            let Some(number) = written.number_inside(model, param) else {
+                repair.changed.push(param);
+                repair.reasons.push(RepairReason::NoNumber(param));
+                continue;
+            };
+            let fact = Assumption::Within(draft.row[param.index()], number, number);
+            facts.push(fact);
+            if let Answer::Test(row) = self.whole.solve(&facts)? {
+                draft.row = row;
+                draft.numbers.push(fact);
+            } else {
+                repair.changed.push(param);
+                self.explain(&facts, repair)?;
+                facts.pop();
+            }
+        }
+        // The search sees no numbers, so it must not touch a cell that these ones depend on.
+        if !draft.numbers.is_empty() {
+            numbers
+                .groups
+                .iter()
+                .flatten()
+                .for_each(|param| bits::insert(&mut draft.locked, param.index()));
+        }
+        Ok(())
+    }
+
+    fn explain(&mut self, facts: &[Assumption], repair: &mut Repair) -> Result<(), Error> {
+        let Options { solver, stop, .. } = self.options;
+        let explainer =
+            self.explainer.get_or_insert_with(|| Explainer::new(&self.encoding, *solver, stop));
+        let reason = explainer.explain(facts)?.forbidden().map(RepairReason::Forbidden);
+        let new = reason.filter(|reason| !repair.reasons.contains(reason));
+        repair.reasons.extend(new);
+        Ok(())
+    }
 }
 
 pub fn keeps_locked_cells(draft: &Draft, row: &Row) -> bool {
@@ -101,7 +167,12 @@ pub fn restore_texts(test: &mut Test, written: &WrittenTest) {
         if let Entry::Value(value, Some(text)) = entry
             && test.cells[index] == Some(*value)
         {
-            test.texts.insert(ParamId::new(index), text.clone());
+            let param = ParamId::new(index);
+            let written = Number::parse(text).and_then(Number::as_integer);
+            // A number that the test has by now was chosen for the rules, and wins.
+            if test.number(param).is_none_or(|chosen| Some(chosen) == written) {
+                test.texts.insert(param, text.clone());
+            }
         }
     }
 }

@@ -1,25 +1,34 @@
 //! Builds, shrinks, bounds and verifies covering suites. Parallel work runs on the current rayon
 //! pool, and gives the same result on any number of threads.
 
+pub mod algorithm;
+mod analysis;
 mod bound;
+mod budget;
 pub mod check;
 mod coverage;
 mod error;
 mod exhaustive;
+mod finish;
 mod first;
 mod freeze;
 pub mod limits;
 mod mend;
+mod numbers;
 mod options;
 mod order;
 mod problem;
 mod random;
 mod required;
+mod sample;
 mod shrink;
 mod solve;
 mod subsets;
+pub mod survey;
 mod verify;
 
+pub use analysis::DeadValue;
+pub use budget::Budget;
 pub use coverage::{Count, Coverage, Tuple};
 pub use error::Error;
 pub use exhaustive::all_tests;
@@ -27,6 +36,6 @@ pub use freeze::{Repair, RepairReason};
 pub use options::{Effort, Options, Progress};
 #[doc(hidden)]
 pub use shrink::Kernels;
-pub use solve::{DeadValue, Solution, solve};
+pub use solve::{Solution, solve};
 pub use tcsat_solver::{Explanation, SolverKind, Stop};
-pub use verify::{Fault, Verdict, verify};
+pub use verify::{Fault, Verdict, check_strength, verify};

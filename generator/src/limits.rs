@@ -60,3 +60,12 @@ pub(crate) fn check_tests(model: &Model, groups: &[Group]) -> Result<(), Error> 
         within(tests * model.parameters.len() as f64, CELLS, group.strength, "cells in the suite")
     })
 }
+
+pub(crate) fn check_sample(model: &Model, tests: usize) -> Result<(), Error> {
+    let most = TESTS.min(CELLS / model.parameters.len() as u64);
+    if tests as u64 <= most {
+        return Ok(());
+    }
+    let reason = format!("a sample of this model may have at most {most} tests");
+    Err(Error::Unsuited { method: "random".to_owned(), reason })
+}

@@ -110,7 +110,15 @@ impl<'p> Mender<'p> {
                 }
             }
         }
-        Outcome::Mended(self.spent)
+        if self.has_numbers(row) { Outcome::Mended(self.spent) } else { Outcome::Failed }
+    }
+
+    /// Whether some numbers obey the rules that read them. A stopped solver counts as no.
+    #[inline]
+    fn has_numbers(&mut self, row: &[Choice]) -> bool {
+        let groups = self.problem.encoding.numbers.groups.len() as u64;
+        self.work += 150 * groups;
+        groups == 0 || self.problem.judge.allows(row) == Ok(true)
     }
 
     /// The new choices of the cells that the last write changed.

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use tcsat_solver::{SolverKind, Stop};
 
+use crate::Budget;
+use crate::algorithm::{Algorithm, Auto};
+
 /// Counted in work, not in seconds, so that it gives the same suite on any machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Effort {
@@ -41,12 +44,20 @@ pub struct Options {
     pub effort: Effort,
     pub seed: u64,
     pub solver: SolverKind,
+    /// What builds the first suite. The default is [`Auto`].
+    pub algorithm: Option<Arc<dyn Algorithm>>,
+    /// Without one, the suite is complete.
+    pub budget: Option<Budget>,
     /// Ends the search with the best complete suite so far, if there is one.
     pub stop: Stop,
     pub observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
 impl Options {
+    pub fn algorithm(&self) -> &dyn Algorithm {
+        self.algorithm.as_deref().unwrap_or(&Auto)
+    }
+
     pub(crate) fn report(&self, progress: Progress) {
         if let Some(observer) = &self.observer {
             observer(progress);
@@ -56,7 +67,11 @@ impl Options {
 
 impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { strength, effort, seed, solver, .. } = self;
-        write!(f, "strength {strength:?}, effort {effort:?}, seed {seed}, {solver:?}")
+        let Self { strength, effort, seed, solver, budget, .. } = self;
+        let algorithm = self.algorithm().name();
+        write!(
+            f,
+            "{algorithm}, strength {strength:?}, effort {effort:?}, seed {seed}, {solver:?}, budget {budget:?}"
+        )
     }
 }

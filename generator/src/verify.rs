@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tcsat_encoder::{Encoding, Layout, Row, RowCells};
+use tcsat_encoder::{Encoding, Row};
 use tcsat_model::{Cause, Constraint, Entry, Model, ParamId, Test, WrittenTest};
 use tcsat_solver::Oracle;
 
+use crate::analysis::encode;
 use crate::coverage::{Coverage, Listing, Meter};
 use crate::required::{Ignored, Required};
 use crate::{Error, Options};
@@ -17,6 +18,8 @@ pub enum Fault {
     UnknownValue(ParamId, String),
     /// The cell is empty, and the parameter is never skipped.
     EmptyCell(ParamId),
+    /// The cell names a range, and a rule needs the number inside it.
+    NoNumber(ParamId),
     Breaks(Cause),
 }
 
@@ -47,17 +50,20 @@ pub fn verify(
     most_listed: usize,
     options: &Options,
 ) -> Result<Verdict, Error> {
-    let encoding = Arc::new(Encoding::new(Arc::new(model.clone()), &[])?);
+    let encoding = encode(&Arc::new(model.clone()), &[], options)?;
     let required = Required::new(model, options.strength)?;
     check_shapes(model, tests)?;
     let (layout, constraints) = (&encoding.layout, model.constraints());
 
     let judged: Vec<_> =
-        tests.par_iter().map(|test| judge(model, layout, &constraints, test)).collect();
-    let (mut rows, mut faults) = (Vec::new(), Vec::new());
+        tests.par_iter().map(|test| judge(&encoding, &constraints, test)).collect();
+    let (mut rows, mut valid, mut faults) = (Vec::new(), Vec::new(), Vec::new());
     for (position, judgement) in judged.into_iter().enumerate() {
         match judgement {
-            Ok(row) => rows.push(row),
+            Ok((row, test)) => {
+                rows.push(row);
+                valid.push(test);
+            }
             Err(found) => faults.push((position, found)),
         }
     }
@@ -74,9 +80,14 @@ pub fn verify(
     Ok(Verdict {
         faults,
         coverage: meter.coverage(&findings),
-        unmet_forced: unmet_forced(&encoding, &rows),
+        unmet_forced: unmet_forced(model, &valid),
         model_has_tests,
     })
+}
+
+/// Fails at once where the model cannot be covered at the options' strength.
+pub fn check_strength(model: &Model, options: &Options) -> Result<(), Error> {
+    Required::new(model, options.strength).map(drop)
 }
 
 pub(crate) fn check_shapes(model: &Model, tests: &[WrittenTest]) -> Result<(), Error> {
@@ -91,39 +102,33 @@ pub(crate) fn check_shapes(model: &Model, tests: &[WrittenTest]) -> Result<(), E
 }
 
 fn judge(
-    model: &Model,
-    layout: &Layout,
+    encoding: &Encoding,
     constraints: &[Constraint],
     written: &WrittenTest,
-) -> Result<Row, Vec<Fault>> {
+) -> Result<(Row, Test), Vec<Fault>> {
+    let Encoding { model, layout, numbers, .. } = encoding;
+    let test = written.to_test();
+    let lacks_number = |param, value| {
+        numbers.params.contains(&param)
+            && model.parameter(param).holds_number(value)
+            && test.number_inside(model, param).is_none()
+    };
     let cell_fault = |(param, entry): (ParamId, &Entry)| match entry {
         Entry::Unknown(text) => Some(Fault::UnknownValue(param, text.clone())),
         Entry::Empty if layout.skip(param).is_none() => Some(Fault::EmptyCell(param)),
+        Entry::Value(value, _) if lacks_number(param, *value) => Some(Fault::NoNumber(param)),
         Entry::Empty | Entry::Value(..) => None,
     };
     let faults: Vec<Fault> =
         model.param_ids().zip(&written.entries).filter_map(cell_fault).collect();
-    let test = Test::new(written.entries.iter().map(Entry::value).collect());
     let Some(row) = layout.row(&test).filter(|_| faults.is_empty()) else { return Err(faults) };
     let broken = constraints.iter().filter(|constraint| model.is_false(&constraint.expr, &test));
     let faults: Vec<Fault> = broken.map(|constraint| Fault::Breaks(constraint.cause)).collect();
-    if faults.is_empty() { Ok(row) } else { Err(faults) }
+    if faults.is_empty() { Ok((row, test)) } else { Err(faults) }
 }
 
-pub(crate) fn all_valid(encoding: &Encoding, rows: &[Row]) -> bool {
-    let Encoding { model, layout, .. } = encoding;
-    let constraints = model.constraints();
-    rows.par_iter().all(|row| {
-        let test = layout.test(row);
-        row.iter().map(|&choice| layout.param(choice)).eq(layout.params())
-            && !constraints.iter().any(|constraint| model.is_false(&constraint.expr, &test))
-    })
-}
-
-pub(crate) fn unmet_forced(encoding: &Encoding, rows: &[Row]) -> Vec<usize> {
-    let Encoding { model, layout, .. } = encoding;
-    let is_met =
-        |statement| rows.iter().any(|row| model.is_true(statement, &RowCells(layout, row)));
+pub(crate) fn unmet_forced(model: &Model, tests: &[Test]) -> Vec<usize> {
+    let is_met = |statement| tests.iter().any(|test| model.is_true(statement, test));
     let forced = model.cover.forced.iter().enumerate();
     forced.filter(|(_, forced)| !is_met(&forced.statement)).map(|(position, _)| position).collect()
 }

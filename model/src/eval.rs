@@ -5,11 +5,20 @@ use crate::{Expr, Model, Number, ParamId, Parameter, Scalar, Term, Test, ValueId
 /// Anything that gives each parameter a value, or `None` where it is skipped.
 pub trait Cells {
     fn cell(&self, param: ParamId) -> Option<ValueId>;
+
+    /// The number inside a value that stands for a range. Without it, comparisons are unknown.
+    fn number(&self, _: ParamId) -> Option<i64> {
+        None
+    }
 }
 
 impl Cells for Test {
     fn cell(&self, param: ParamId) -> Option<ValueId> {
         self.cells[param.index()]
+    }
+
+    fn number(&self, param: ParamId) -> Option<i64> {
+        Number::parse(self.texts.get(&param)?)?.as_integer()
     }
 }
 
@@ -80,7 +89,12 @@ impl Evaluator<'_> {
     fn read<'a>(&'a self, term: &'a Term, test: &impl Cells) -> Reading<'a> {
         match term {
             Term::Param(param) => test.cell(*param).map_or(Reading::Unknown, |value| {
-                Reading::Known(self.0[param.index()].value(value).scalar())
+                let parameter = &self.0[param.index()];
+                if !parameter.holds_number(value) {
+                    return Reading::Known(parameter.value(value).scalar());
+                }
+                test.number(*param)
+                    .map_or(Reading::Unknown, |n| Reading::Known(Scalar::Number(n.into())))
             }),
             Term::Number(number) => Reading::Known(Scalar::Number(*number)),
             Term::Text(text) => Reading::Known(Scalar::Text(text)),

@@ -1,7 +1,7 @@
 //! The one model that every format becomes.
 
 use crate::{
-    Assignment, Cells, Cover, Expr, Output, ParamId, Parameter, Rule, RuleId, Value, ValueId,
+    Assignment, Cells, Cover, Expr, Output, ParamId, Parameter, Rule, RuleId, Step, Value, ValueId,
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,6 +10,10 @@ pub struct Model {
     pub rules: Vec<Rule>,
     pub outputs: Vec<Output>,
     pub assignments: Vec<Assignment>,
+    /// Empty where a test is a single step.
+    pub steps: Vec<Step>,
+    /// Parameters whose change by the system blocks the later steps.
+    pub essential: Vec<ParamId>,
     pub cover: Cover,
     /// Named statements, kept for questions about the model. Rules hold their own copies.
     pub aliases: Vec<(String, Expr)>,
@@ -62,8 +66,12 @@ impl Model {
     /// Without what has no bearing on which tests are valid: outputs, expansions, weights and
     /// everything about coverage but the overall strength.
     pub fn rules_only(mut self) -> Self {
-        for value in self.parameters.iter_mut().flat_map(|parameter| &mut parameter.values) {
-            (value.expansions, value.weight) = (Vec::new(), 1);
+        let is_read = self.numbers_in_rules();
+        for (parameter, is_read) in self.parameters.iter_mut().zip(is_read) {
+            for value in &mut parameter.values {
+                value.weight = 1;
+                value.expansions.retain(|_| is_read);
+            }
         }
         let cover = Cover { strength: self.cover.strength, ..Cover::default() };
         Self { parameters: self.parameters, rules: self.rules, cover, ..Self::default() }
@@ -75,16 +83,5 @@ impl Model {
             test.cell(param).is_some_and(|value| self.value(param, value).invalid)
         };
         self.param_ids().find(is_invalid)
-    }
-
-    /// The value of each output: that of the last matching assignment, or else the default.
-    pub fn expected_outputs(&self, test: &impl Cells) -> Vec<&str> {
-        let mut values: Vec<&str> = self.outputs.iter().map(|o| o.default.as_str()).collect();
-        for assignment in self.assignments.iter().filter(|a| self.is_true(&a.condition, test)) {
-            for (output, value) in &assignment.values {
-                values[*output] = value;
-            }
-        }
-        values
     }
 }

@@ -41,6 +41,11 @@ impl Number {
         (fits(ratio.numer()) && fits(ratio.denom())).then_some(Self(ratio))
     }
 
+    /// The numerator, and the denominator, which is positive.
+    pub fn as_fraction(self) -> (i128, i128) {
+        (*self.0.numer(), *self.0.denom())
+    }
+
     pub fn as_integer(self) -> Option<i64> {
         self.0.is_integer().then(|| i64::try_from(*self.0.numer()).ok()).flatten()
     }

@@ -86,8 +86,4 @@ impl Value {
     pub fn scalar(&self) -> Scalar<'_> {
         self.number.map_or(Scalar::Text(&self.name), Scalar::Number)
     }
-
-    pub fn stands_for_range(&self) -> bool {
-        self.expansions.iter().any(|expansion| matches!(expansion, Expansion::Range { .. }))
-    }
 }

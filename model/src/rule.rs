@@ -1,4 +1,4 @@
-//! Rules, outputs, and where in the user's file each came from.
+//! Rules, and where in the user's file each came from.
 
 use std::ops::Range;
 
@@ -33,21 +33,6 @@ pub struct Origin {
     pub text: String,
     /// For a structure's rule, the copy that it applies to.
     pub copy: Option<String>,
-}
-
-/// An expected result. It takes no part in coverage.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Output {
-    pub name: String,
-    pub default: String,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Assignment {
-    pub condition: Expr,
-    /// Positions in [`Model::outputs`](crate::Model::outputs), each with its value.
-    pub values: Vec<(usize, String)>,
-    pub origin: Origin,
 }
 
 impl Rule {

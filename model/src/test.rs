@@ -50,6 +50,20 @@ impl Entry {
     }
 }
 
+impl WrittenTest {
+    /// Entries that are no value count as skipped.
+    pub fn to_test(&self) -> Test {
+        let text = |(index, entry): (usize, &Entry)| match entry {
+            Entry::Value(_, Some(text)) => Some((ParamId::new(index), text.clone())),
+            _ => None,
+        };
+        Test {
+            cells: self.entries.iter().map(Entry::value).collect(),
+            texts: self.entries.iter().enumerate().filter_map(text).collect(),
+        }
+    }
+}
+
 impl From<&Test> for WrittenTest {
     fn from(test: &Test) -> Self {
         let entry = |(index, cell): (usize, &Option<ValueId>)| match cell {

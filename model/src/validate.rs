@@ -95,6 +95,11 @@ impl Model {
             self.cover.ignored.iter().flatten().all(|(param, values)| has_values(param, values));
         let mut assigned = self.assignments.iter().flat_map(|assignment| &assignment.values);
         sound &= assigned.all(|(output, _)| *output < self.outputs.len());
+        sound &= self.essential.iter().all(has_param);
+        sound &= self.steps.iter().all(|step| {
+            step.parameters.iter().all(has_param)
+                && step.outputs.iter().all(|&output| output < self.outputs.len())
+        });
         for (expr, _) in self.statements() {
             expr.walk(&mut |node, _| match node {
                 Node::Expr(Expr::Is(param, values)) => sound &= has_values(param, values),

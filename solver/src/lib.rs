@@ -3,16 +3,21 @@
 //! "Unknown" is never "impossible": a call that is stopped returns [`Stopped`], not an answer.
 
 mod backend;
+mod clausal;
 mod enumerate;
 mod explain;
+mod judge;
 mod oracle;
 mod propagator;
 pub mod sat;
+#[cfg(feature = "z3")]
+mod smt;
 mod stop;
 
 pub use backend::{Answer, Assumption, Backend, SolverKind};
 pub use enumerate::AllRows;
 pub use explain::{Explainer, Explanation, Finding};
+pub use judge::Judge;
 pub use oracle::Oracle;
 pub use propagator::Propagator;
 pub use stop::{Stop, Stopped};

@@ -1,10 +1,11 @@
 //! Feasibility of tuples and completion of partial tests: propagation first, then the back end.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tcsat_encoder::{Choice, Encoding, Row};
 
-use crate::{Answer, Assumption, Backend, Propagator, SolverKind, Stop, Stopped};
+use crate::{Answer, Assumption, Backend, Judge, Propagator, SolverKind, Stop, Stopped};
 
 /// Longer cores seldom apply again, and would only slow propagation.
 const LONGEST_LEARNED_CORE: usize = 16;
@@ -20,6 +21,9 @@ pub struct Oracle {
     backend: Mutex<Option<Box<dyn Backend>>>,
     excluded: Vec<Choice>,
     backend_calls: u64,
+    /// Shared with every fork.
+    all_calls: Arc<AtomicU64>,
+    judge: Arc<Judge>,
 }
 
 impl Oracle {
@@ -32,6 +36,8 @@ impl Oracle {
             backend: Mutex::new(None),
             excluded: Vec::new(),
             backend_calls: 0,
+            all_calls: Arc::default(),
+            judge: Arc::new(Judge::new(encoding, kind, stop)),
         }
     }
 
@@ -45,6 +51,8 @@ impl Oracle {
             backend: Mutex::new(None),
             excluded: self.excluded.clone(),
             backend_calls: 0,
+            all_calls: Arc::clone(&self.all_calls),
+            judge: Arc::clone(&self.judge),
         }
     }
 
@@ -54,6 +62,15 @@ impl Oracle {
 
     pub fn stop(&self) -> &Stop {
         &self.stop
+    }
+
+    pub fn judge(&self) -> &Arc<Judge> {
+        &self.judge
+    }
+
+    /// The calls that this oracle and all of its kin have made to a back end.
+    pub fn solver_calls(&self) -> u64 {
+        self.all_calls.load(Ordering::Relaxed) + self.judge.calls()
     }
 
     /// From now on, no test takes this choice.
@@ -70,7 +87,7 @@ impl Oracle {
         if !self.propagator.assume_only(tuple) {
             return Ok(None);
         }
-        match self.settle_the_rest(tuple, &[]) {
+        match self.settle_the_rest(tuple, &[])? {
             Some(row) => Ok(Some(row)),
             None => self.ask_backend(tuple, Vec::new()),
         }
@@ -89,7 +106,7 @@ impl Oracle {
         for &choice in preferred.iter().filter(|&&choice| self.encoding.is_constrained(choice)) {
             self.propagator.assume(choice);
         }
-        if let Some(row) = self.settle_the_rest(required, preferred) {
+        if let Some(row) = self.settle_the_rest(required, preferred)? {
             return Ok(Some(row));
         }
         let wishes = self.propagator.assumptions().skip(depth).collect();
@@ -98,10 +115,18 @@ impl Oracle {
         Ok(row.map(|row| self.with_free_choices(row, required, preferred)))
     }
 
-    fn settle_the_rest(&mut self, required: &[Choice], preferred: &[Choice]) -> Option<Row> {
+    fn settle_the_rest(
+        &mut self,
+        required: &[Choice],
+        preferred: &[Choice],
+    ) -> Result<Option<Row>, Stopped> {
         let params = self.encoding.layout.params();
-        let row = params.map(|param| self.propagator.settle(param)).collect::<Option<Row>>()?;
-        Some(self.with_free_choices(row, required, preferred))
+        Ok(match params.map(|param| self.propagator.settle(param)).collect::<Option<Row>>() {
+            Some(row) if self.judge.allows(&row)? => {
+                Some(self.with_free_choices(row, required, preferred))
+            }
+            _ => None,
+        })
     }
 
     fn with_free_choices(&self, mut row: Row, required: &[Choice], preferred: &[Choice]) -> Row {
@@ -139,6 +164,7 @@ impl Oracle {
     pub fn solve(&mut self, assumptions: &[Assumption]) -> Result<Answer, Stopped> {
         self.stop.check()?;
         self.backend_calls += 1;
+        self.all_calls.fetch_add(1, Ordering::Relaxed);
         let backend = self.backend().take().unwrap_or_else(|| self.new_backend());
         self.backend().insert(backend).solve(assumptions)
     }
@@ -182,7 +208,8 @@ impl Oracle {
 
     /// Work since the last call, in rough nanoseconds, counted without a clock.
     pub fn take_work(&mut self) -> u64 {
-        let call = 2_000 + 3 * self.encoding.cnf.literal_count() as u64;
+        let least = if self.encoding.numbers.is_empty() { 2_000 } else { 200_000 };
+        let call = least + 3 * self.encoding.cnf.literal_count() as u64;
         2 * self.propagator.take_work() + call * std::mem::take(&mut self.backend_calls)
     }
 }

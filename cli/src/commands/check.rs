@@ -50,13 +50,12 @@ pub fn run(args: &CheckArgs) -> Result<Outcome, Failure> {
     Ok(Outcome::passed_if(checked.is_ok_and(|report| !report.has_faults())))
 }
 
-fn sentences(model: &Model) -> impl Iterator<Item = (&tcsat_model::Origin, String)> {
+pub fn sentences(model: &Model) -> impl Iterator<Item = (&tcsat_model::Origin, String)> {
     let rules = model.rules.iter().map(|rule| (&rule.origin, model.sentence(rule)));
     let assignments = model.assignments.iter().map(|assignment| {
-        let settings = assignment
-            .values
-            .iter()
-            .map(|(output, value)| format!("{} to be {value}", model.outputs[*output].name));
+        let settings = assignment.values.iter().map(|(output, value)| {
+            format!("{} to be {}", model.outputs[*output].name, value.behaviours().join(" or "))
+        });
         let expected = settings.collect::<Vec<_>>().join(" AND ");
         (
             &assignment.origin,

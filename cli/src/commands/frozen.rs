@@ -2,19 +2,38 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_formats::ReadError;
 use tcsat_formats::suite::{SuiteFile, SuiteFormat, cell_text, read_suite};
-use tcsat_generator::{Repair, RepairReason, Solution};
+use tcsat_formats::{ModelFile, ReadError};
+use tcsat_generator::{Options, Repair, RepairReason, Solution, solve};
 use tcsat_model::{Entry, Model, Test};
 
 use crate::console;
 use crate::failure::Failure;
 use crate::output::is_same_file;
+use crate::progress::ProgressLine;
 use crate::wording::{Wording, counted, indented};
 
 pub struct Frozen {
     pub path: PathBuf,
     pub suite: SuiteFile,
+}
+
+/// The suite that `tcsat solve` gives by default, for the commands that can do without one.
+pub fn default_suite(
+    file: &ModelFile,
+    freeze: Option<&Path>,
+    mut options: Options,
+) -> Result<(Solution, Option<Frozen>), Failure> {
+    let frozen = Frozen::find(freeze, file)?;
+    let written = frozen.as_ref().map_or(&[][..], |frozen| &frozen.suite.tests);
+    let progress = ProgressLine::attach(&mut options);
+    let solution =
+        solve(&file.model, written, &options).map_err(|error| Failure::of_engine(error, file))?;
+    drop(progress);
+    if let Some(frozen) = &frozen {
+        frozen.tell(&file.model, &solution)?;
+    }
+    Ok((solution, frozen))
 }
 
 /// "test 3 (line 4)".
@@ -24,8 +43,16 @@ pub fn test_label(suite: &SuiteFile, test: usize) -> String {
 }
 
 impl Frozen {
-    pub fn read(path: &Path, model: &Model) -> Result<Self, ReadError> {
-        Ok(Self { path: path.to_owned(), suite: read_suite(path, model)? })
+    /// The suite at `path`, or else the test set of the model's own file.
+    pub fn find(path: Option<&Path>, file: &ModelFile) -> Result<Option<Self>, ReadError> {
+        match (path, &file.tests) {
+            (Some(path), _) => {
+                Ok(Some(Self { path: path.to_owned(), suite: read_suite(path, &file.model)? }))
+            }
+            (None, tests) => {
+                Ok(tests.clone().map(|suite| Self { path: file.paths[0].clone(), suite }))
+            }
+        }
     }
 
     pub fn is_at(&self, path: Option<&Path>) -> bool {
@@ -52,8 +79,9 @@ impl Frozen {
         model: &Model,
         solution: &Solution,
         is_in_place: bool,
+        notes: &mut Vec<String>,
     ) -> Result<(), Failure> {
-        console::note(&self.column_notes(model, is_in_place));
+        notes.extend(self.column_notes(model, is_in_place));
         let mut changes = Vec::new();
         let mut changed_tests = 0;
         let mut repairs = solution.repairs.iter().peekable();
@@ -63,7 +91,7 @@ impl Frozen {
             changed_tests += usize::from(!lines.is_empty());
             changes.extend(lines);
         }
-        console::note(&changes);
+        notes.extend(changes);
         if is_in_place && changed_tests > 0 {
             return Err(self.left_alone(&format!(
                 "filled cells of {} would change",
@@ -71,6 +99,12 @@ impl Frozen {
             )));
         }
         Ok(())
+    }
+
+    /// The same on stderr, for a file that is not written again.
+    pub fn tell(&self, model: &Model, solution: &Solution) -> Result<(), Failure> {
+        let mut notes = Vec::new();
+        self.report(model, solution, false, &mut notes).map(|()| console::note(&notes))
     }
 
     fn left_alone(&self, reason: &str) -> Failure {
@@ -123,12 +157,11 @@ impl Frozen {
                 .map_or("(skipped)".into(), |_| cell_text(model, test, param));
             cells.push(format!("{}: {old} -> {new}", wording.name(param)));
         }
-        let outputs =
-            model.outputs.iter().zip(&self.suite.outputs).zip(model.expected_outputs(test));
+        let outputs = model.outputs.iter().zip(&self.suite.outputs).zip(model.expectations(test));
         for ((output, column), new) in outputs {
             let old = column.as_ref().map_or("", |cells| cells[position].trim());
-            if !old.is_empty() && !tcsat_formats::suite::reads_as(old, new) {
-                cells.push(format!("expected {}: {old} -> {new}", output.name));
+            if !old.is_empty() && !tcsat_formats::suite::agrees_with(old, new) {
+                cells.push(format!("expected {}: {old} -> {}", output.name, new.text()));
             }
         }
         if cells.is_empty() {
@@ -138,6 +171,9 @@ impl Frozen {
             repair.iter().flat_map(|repair| &repair.reasons).flat_map(|reason| match reason {
                 RepairReason::UnknownValue(param) => {
                     vec![format!("{} has no such value", wording.name(*param))]
+                }
+                RepairReason::NoNumber(param) => {
+                    vec![format!("a rule needs the number inside {}", wording.name(*param))]
                 }
                 RepairReason::Forbidden(explanation) => wording.reasons(explanation),
             });

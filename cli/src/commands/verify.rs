@@ -2,16 +2,16 @@
 
 use serde_json::{Value as Json, json};
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::{SuiteFile, read_suite, reads_as};
-use tcsat_generator::{Count, Fault, Verdict};
-use tcsat_model::{Cause, Entry, Model, Test};
+use tcsat_formats::suite::{SuiteFile, agrees_with, read_suite};
+use tcsat_generator::{Fault, Verdict};
+use tcsat_model::{Cause, Model};
 
 use super::frozen::test_label;
 use crate::args::VerifyArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::progress::ProgressLine;
-use crate::wording::{Wording, and_more, counted, indented, origin_json, quoted, tuple_noun};
+use crate::wording::{Wording, and_more, counted, coverage_lines, indented, origin_json, quoted};
 
 /// An output cell that is not what the model expects of its test.
 struct WrongOutput<'a> {
@@ -66,13 +66,18 @@ fn wrong_outputs<'a>(
     let is_valid =
         |test: &usize| verdict.faults.binary_search_by_key(test, |(faulty, _)| *faulty).is_err();
     for test in (0..suite.tests.len()).filter(is_valid) {
-        let cells = Test::new(suite.tests[test].entries.iter().map(Entry::value).collect());
+        let cells = suite.tests[test].to_test();
         for ((output, column), expected) in
-            model.outputs.iter().zip(&suite.outputs).zip(model.expected_outputs(&cells))
+            model.outputs.iter().zip(&suite.outputs).zip(model.expectations(&cells))
         {
             let written = column.as_ref().map_or("", |cells| cells[test].trim());
-            if !written.is_empty() && !reads_as(written, expected) {
-                wrong.push(WrongOutput { test, name: &output.name, written, expected });
+            if !written.is_empty() && !agrees_with(written, expected) {
+                wrong.push(WrongOutput {
+                    test,
+                    name: &output.name,
+                    written,
+                    expected: expected.text(),
+                });
             }
         }
     }
@@ -91,24 +96,6 @@ impl Report<'_> {
         self.verdict.passes() && self.wrong_outputs.is_empty()
     }
 
-    fn fault(&self, fault: &Fault) -> String {
-        match fault {
-            Fault::UnknownValue(param, text) => {
-                let parameter = self.wording.0.parameter(*param);
-                format!(
-                    "{} has no value `{text}`; {}",
-                    parameter.name,
-                    tcsat_formats::help_with_value(text, parameter)
-                )
-            }
-            Fault::EmptyCell(param) | Fault::Breaks(Cause::NoOtherSkip(param)) => {
-                format!("{} is empty, and no rule skips it here", self.wording.name(*param))
-            }
-            Fault::Breaks(cause @ Cause::OneInvalidValue) => self.wording.cause(*cause),
-            Fault::Breaks(Cause::Rule(rule)) => format!("breaks {}", self.wording.rule(*rule)),
-        }
-    }
-
     fn text(&self, limit: usize) -> Vec<String> {
         let Verdict { faults, coverage, unmet_forced, model_has_tests } = self.verdict;
         let mut lines = Vec::new();
@@ -119,7 +106,11 @@ impl Report<'_> {
             ));
             for (test, found) in faults.iter().take(limit) {
                 lines.extend(found.iter().map(|fault| {
-                    format!("  {}: {}", test_label(self.suite, *test), self.fault(fault))
+                    format!(
+                        "  {}: {}",
+                        test_label(self.suite, *test),
+                        fault_text(self.wording, fault)
+                    )
                 }));
             }
             lines.extend(and_more(limit, faults.len()));
@@ -148,8 +139,7 @@ impl Report<'_> {
             let origin = &self.wording.0.cover.forced[position].origin;
             lines.push(format!("No test meets {}", quoted(origin, &origin.text)));
         }
-        lines
-            .extend(coverage.counts.iter().filter(|count| count.feasible() > 0).map(coverage_line));
+        lines.extend(coverage_lines(coverage));
         let judgement = match (
             faults.is_empty() && self.wrong_outputs.is_empty(),
             coverage.is_complete() && unmet_forced.is_empty(),
@@ -172,7 +162,7 @@ impl Report<'_> {
             } else {
                 None
             };
-            json!({ "test": test + 1, "line": self.suite.lines[test], "message": self.fault(fault), "rule": rule })
+            json!({ "test": test + 1, "line": self.suite.lines[test], "message": fault_text(self.wording, fault), "rule": rule })
         };
         let faults_json = faults
             .iter()
@@ -199,9 +189,23 @@ impl Report<'_> {
     }
 }
 
-fn coverage_line(count: &Count) -> String {
-    // Rounded down, so that only a complete suite shows 100%.
-    let tenths = u128::from(count.covered) * 1000 / u128::from(count.feasible());
-    let feasible = counted(count.feasible(), &format!("possible {}", tuple_noun(count.size)));
-    format!("Covered: {} of {feasible} ({}.{}%)", count.covered, tenths / 10, tenths % 10)
+pub fn fault_text(wording: Wording, fault: &Fault) -> String {
+    match fault {
+        Fault::UnknownValue(param, text) => {
+            let parameter = wording.0.parameter(*param);
+            format!(
+                "{} has no value `{text}`; {}",
+                parameter.name,
+                tcsat_formats::help_with_value(text, parameter)
+            )
+        }
+        Fault::EmptyCell(param) | Fault::Breaks(Cause::NoOtherSkip(param)) => {
+            format!("{} is empty, and no rule skips it here", wording.name(*param))
+        }
+        Fault::NoNumber(param) => {
+            format!("{} names a range, and a rule needs the number inside it", wording.name(*param))
+        }
+        Fault::Breaks(cause @ Cause::OneInvalidValue) => wording.cause(*cause),
+        Fault::Breaks(Cause::Rule(rule)) => format!("breaks {}", wording.rule(*rule)),
+    }
 }

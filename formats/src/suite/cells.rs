@@ -1,7 +1,7 @@
 //! From the text of a cell to a value, as typed or as a spreadsheet rewrote it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tcsat_model::{Arithmetic, Entry, Expansion, Number, Parameter, ValueId};
+use tcsat_model::{Arithmetic, Entry, Expansion, Expectation, Number, Parameter, ValueId};
 
 use crate::names::{Lookup, NameIndex, loose};
 
@@ -99,6 +99,11 @@ impl<'m> CellReader<'m> {
 pub fn reads_as(cell: &str, text: &str) -> bool {
     loose(cell) == loose(text)
         || scientific(text).is_some_and(|number| readings(cell.trim()).contains(&number))
+}
+
+/// Whether a cell of expected results gives the expectation, or one of its behaviours.
+pub fn agrees_with(cell: &str, expected: &Expectation) -> bool {
+    reads_as(cell, expected.text()) || expected.behaviours().iter().any(|one| reads_as(cell, one))
 }
 
 /// The numbers that a spreadsheet could mean: `1,500` is 1.5 in some countries and 1500 in others.

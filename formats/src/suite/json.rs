@@ -85,8 +85,9 @@ fn json_test(model: &Model, test: &Test, extra_names: &[&str], notes: &TestNotes
     }
 }
 
-/// A whole document, or one test a line. A row's line is 0, as a test may span many.
-pub fn read_table(source: &Source) -> Result<(Table, SuiteFormat), ReadError> {
+/// A whole document, or one test a line. A row's line is 0, as a test may span many. The
+/// positions of the frozen tests come last.
+pub fn read_table(source: &Source) -> Result<(Table, SuiteFormat, Vec<usize>), ReadError> {
     let helped = |error: ReadError| error.or_help("`tcsat solve --format json` shows the layout");
     let is_lines = source
         .lines()
@@ -102,6 +103,7 @@ pub fn read_table(source: &Source) -> Result<(Table, SuiteFormat), ReadError> {
             SuiteFormat::Json,
         )
     };
+    let frozen = (0..tests.len()).filter(|&at| tests[at].frozen).collect();
     let mut headings: Vec<String> = Vec::new();
     let mut positions = rustc_hash::FxHashMap::default();
     let mut rows = Vec::new();
@@ -122,5 +124,5 @@ pub fn read_table(source: &Source) -> Result<(Table, SuiteFormat), ReadError> {
         rows.push(Record { line: 0, cells });
     }
     let header = Record { line: 0, cells: headings };
-    Ok((Table { delimiter: b',', title: Vec::new(), header, rows }, format))
+    Ok((Table { delimiter: b',', title: Vec::new(), header, rows }, format, frozen))
 }

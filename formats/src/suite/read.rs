@@ -16,6 +16,8 @@ pub struct SuiteFile {
     pub tests: Vec<WrittenTest>,
     /// For each test, its line in the file, where tests have lines.
     pub lines: Vec<Option<usize>>,
+    /// The positions of the tests that a JSON suite marks as frozen.
+    pub frozen: Vec<usize>,
     /// Parameters that have no column. Their entries are empty.
     pub absent: Vec<ParamId>,
     /// For each output of the model, its column, if it has one.
@@ -73,11 +75,13 @@ impl SuiteFile {
         let names = ColumnNames::new(model);
         let after_brace = source.text().trim_start().strip_prefix('{');
         if after_brace.is_some_and(|rest| rest.trim_start().starts_with('"')) {
-            let (table, format) = json::read_table(source)?;
-            return Ok(Self { format, ..Self::from_table(source, model, &names, table)? });
+            let (table, format, frozen) = json::read_table(source)?;
+            return Ok(Self { format, frozen, ..Self::from_table(source, model, &names, table)? });
         }
         let Some(mut table) = delimited::read_table(source, |cells| names.count_in(cells))? else {
-            let first: Vec<_> = model.parameters.iter().take(3).map(|p| p.name.as_str()).collect();
+            let outputs = model.outputs.iter().map(|output| output.name.as_str());
+            let first: Vec<_> =
+                model.parameters.iter().map(|p| p.name.as_str()).chain(outputs).take(3).collect();
             let error = source.line_error(1, "no row names the model's parameters");
             return Err(error.help(format!(
                 "a suite is CSV, xlsx or JSON; CSV begins with a header such as `{}`",
@@ -144,6 +148,7 @@ impl SuiteFile {
                 rows.len()
             ],
             lines: rows.iter().map(|row| (row.line > 0).then_some(row.line)).collect(),
+            frozen: Vec::new(),
             absent: Vec::new(),
             outputs: vec![None; model.outputs.len()],
             extra: Vec::new(),

@@ -24,10 +24,11 @@ pub fn model_widths(model: &Model) -> Vec<usize> {
         widths.push(cells.max().unwrap_or(0).max(width(&parameter.name)));
     }
     let first_output = widths.len();
-    widths
-        .extend(model.outputs.iter().map(|output| width(&output.name).max(width(&output.default))));
+    widths.extend(
+        model.outputs.iter().map(|output| width(&output.name).max(width(output.default.text()))),
+    );
     for (output, value) in model.assignments.iter().flat_map(|assignment| &assignment.values) {
-        widths[first_output + output] = widths[first_output + output].max(width(value));
+        widths[first_output + output] = widths[first_output + output].max(width(value.text()));
     }
     widths
 }
@@ -41,13 +42,25 @@ pub fn write_row(
     widths: &[usize],
     cells: &[impl AsRef<str>],
 ) -> io::Result<()> {
+    writeln!(out, "{}", padded(widths, cells))
+}
+
+fn padded(widths: &[usize], cells: &[impl AsRef<str>]) -> String {
     let mut line = String::new();
     for (cell, column_width) in cells.iter().zip(widths) {
         let text = printable(cell.as_ref());
         line += &text;
         line += &" ".repeat(column_width.saturating_sub(text.width()) + 2);
     }
-    writeln!(out, "{}", line.trim_end())
+    line.trim_end().to_owned()
+}
+
+/// Any rows of text in aligned columns, the first being the header.
+pub fn aligned(rows: &[Vec<String>]) -> Vec<String> {
+    let columns = rows.first().map_or(0, Vec::len);
+    let widths: Vec<usize> =
+        (0..columns).map(|at| widest(rows.iter().filter_map(|row| row.get(at)))).collect();
+    rows.iter().map(|row| padded(&widths, row)).collect()
 }
 
 pub fn write_rule(out: &mut impl Write, widths: &[usize]) -> io::Result<()> {

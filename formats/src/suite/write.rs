@@ -41,6 +41,19 @@ impl SuiteFormat {
     pub const CSV: Self = Self::Delimited(b',');
     pub const TSV: Self = Self::Delimited(b'\t');
 
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Table => "txt",
+            Self::TSV => "tsv",
+            Self::Delimited(_) => "csv",
+            Self::Json | Self::GithubMatrix => "json",
+            Self::JsonLines => "jsonl",
+            Self::Markdown => "md",
+            Self::Xlsx => "xlsx",
+            Self::Gherkin => "feature",
+        }
+    }
+
     /// By extension; CSV where that says nothing.
     pub fn for_path(path: &Path) -> Self {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {

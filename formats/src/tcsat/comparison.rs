@@ -1,18 +1,24 @@
 //! Giving a comparison its meaning, and refusing one that could only mislead.
 
 use rustc_hash::FxHashSet;
-use tcsat_model::{Comparison, Expr, Number, ParamId, Parameter, Term, Value};
+use tcsat_model::{Comparison, Expr, Number, ParamId, Parameter, Stride, Term, Value};
 
 use super::statement::{Kind, Operand, Parser};
 use crate::ReadError;
 use crate::source::Span;
 
 fn is_numeric(parameter: &Parameter) -> bool {
-    parameter.values.iter().all(|value| value.invalid || value.number().is_some())
+    first_text(parameter).is_none()
 }
 
-fn has_ranges(parameter: &Parameter) -> bool {
-    parameter.values.iter().any(Value::stands_for_range)
+/// A valid value that arithmetic cannot read.
+fn first_text(parameter: &Parameter) -> Option<&Value> {
+    let has_ranges = parameter.has_ranges();
+    let is_number = |value: &Value| {
+        (has_ranges && value.expands_to_integers())
+            || (value.number().is_some() && !value.stands_for_range())
+    };
+    parameter.values.iter().find(|value| !value.invalid && !is_number(value))
 }
 
 impl Parser<'_, '_, '_> {
@@ -67,6 +73,10 @@ impl Parser<'_, '_, '_> {
             Kind::Quoted(text) => {
                 Ok(signed(Expr::is(param, self.value(param, &text, &other.span)?)))
             }
+            _ if self.reads_inside_ranges(parameter, &other.kind) => {
+                let own = Operand { kind: Kind::Term(Term::Param(param)), span: span.clone() };
+                Ok(Expr::compare(self.as_number(own)?, comparison, self.as_number(other)?))
+            }
             Kind::Term(Term::Number(number)) => {
                 // As typed first, so that versions `1.1` and `1.10` stay apart.
                 let typed = &self.cursor.text[other.span.clone()];
@@ -75,17 +85,12 @@ impl Parser<'_, '_, '_> {
                     None => parameter.values_where(|value| value.number() == Some(number)),
                 };
                 if values.is_empty() {
-                    self.refuse_ranges(param, span)?;
                     return Err(self.unknown_value(param, typed, &other.span));
                 }
                 Ok(signed(Expr::Is(param, values)))
             }
             Kind::Term(Term::Param(second)) => {
                 let partner = self.scope.parameter(second);
-                if has_ranges(parameter) != has_ranges(partner) {
-                    self.refuse_ranges(param, span)?;
-                    self.refuse_ranges(second, &other.span)?;
-                }
                 let own: FxHashSet<_> = parameter.values.iter().map(Value::scalar).collect();
                 if !partner.values.iter().any(|value| own.contains(&value.scalar())) {
                     let message = format!(
@@ -100,12 +105,32 @@ impl Parser<'_, '_, '_> {
                 Ok(Expr::compare(Term::Param(param), comparison, Term::Param(second)))
             }
             _ => {
-                self.refuse_ranges(param, span)?;
                 if parameter.values.iter().all(|value| value.number().is_none()) {
                     return Err(self.not_a_number(span));
                 }
                 Ok(Expr::compare(Term::Param(param), comparison, self.as_number(other)?))
             }
+        }
+    }
+
+    /// Otherwise the equality is about whole values, which any solver can take.
+    fn reads_inside_ranges(&self, parameter: &Parameter, other: &Kind) -> bool {
+        let may_hold = |value, number: Number| {
+            let spans =
+                |stride: &Stride| (Number::from(stride.low)..=stride.high.into()).contains(&number);
+            parameter.holds_number(value)
+                && (parameter.strides(value).iter().any(spans)
+                    || parameter.value(value).number() == Some(number))
+        };
+        match other {
+            Kind::Term(Term::Number(number)) => {
+                parameter.has_ranges()
+                    && parameter.value_ids().any(|value| may_hold(value, *number))
+            }
+            Kind::Term(Term::Param(second)) => {
+                parameter.has_ranges() || self.scope.parameter(*second).has_ranges()
+            }
+            _ => parameter.has_ranges(),
         }
     }
 
@@ -141,7 +166,7 @@ impl Parser<'_, '_, '_> {
                 let parameter = self.scope.parameter(*param);
                 let valid = || parameter.values.iter().filter(|value| !value.invalid);
                 let is_text =
-                    valid().all(|value| value.number().is_none()) && !has_ranges(parameter);
+                    valid().all(|value| value.number().is_none()) && !parameter.has_ranges();
                 Ok((is_text && valid().map(Value::name).is_sorted()).then_some(Term::Param(*param)))
             }
             _ => Ok(None),
@@ -152,13 +177,8 @@ impl Parser<'_, '_, '_> {
         let Operand { kind, span } = operand;
         match kind {
             Kind::Term(Term::Param(param)) => {
-                self.refuse_ranges(param, &span)?;
                 let parameter = self.scope.parameter(param);
-                let Some(text) =
-                    parameter.values.iter().find(|v| !v.invalid && v.number().is_none())
-                else {
-                    return Ok(Term::Param(param));
-                };
+                let Some(text) = first_text(parameter) else { return Ok(Term::Param(param)) };
                 let (name, text) = (&parameter.name, text.name());
                 let error = self
                     .cursor
@@ -188,11 +208,8 @@ impl Parser<'_, '_, '_> {
             return Ok(());
         };
         let (name, value) = (&parameter.name, value.name());
-        let message =
-            format!("`{value}` stands for a range, and a rule cannot read the number inside it");
-        let help = format!(
-            "split the range where the rule does, and name the values, as in `{name}[{value}]`"
-        );
+        let message = format!("`{value}` stands for a range, and a list names whole values");
+        let help = format!("write `{name}[{value}]`, or compare the number, as in `{name} <= 10`");
         Err(self.cursor.error(span.clone(), message).help(help))
     }
 }

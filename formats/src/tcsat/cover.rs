@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tcsat_model::{Combination, Cover, Expr, Forced, Group, ParamId, ValueId};
+use tcsat_model::{Combination, Cover, Expr, Forced, Group, Node, ParamId, Term, ValueId};
 
 use super::scope::Scope;
 use super::sections::Document;
@@ -138,6 +138,11 @@ impl Parser<'_, '_, '_> {
         }
         let [param] = expr.scope()[..] else { return None };
         let parameters = self.scope.parameters;
+        let mut compares = false;
+        expr.walk(&mut |node, _| compares |= matches!(node, Node::Term(Term::Param(_))));
+        if compares && parameters[param.index()].has_ranges() {
+            return None;
+        }
         let values = combination
             .entry(param)
             .or_insert_with(|| parameters[param.index()].value_ids().collect());

@@ -12,6 +12,7 @@ mod rules;
 mod scope;
 mod sections;
 mod statement;
+mod steps;
 
 use tcsat_model::{Expr, Model, Parameter};
 
@@ -55,7 +56,7 @@ pub(crate) fn recognises(source: &Source) -> bool {
             .and_then(|rest| rest.split([' ', ']']).next())
             .unwrap_or_default();
         line.ends_with(']')
-            && ["parameters", "rules", "outputs", "cover", "structure"]
+            && ["parameters", "rules", "outputs", "cover", "steps", "structure"]
                 .contains(&first_word.to_lowercase().as_str())
     };
     let has_range = |line: &str| {
@@ -113,6 +114,7 @@ fn build(
     model.rules.sort_by_key(|rule| rule.origin.line);
     if is_whole_model {
         (model.outputs, model.assignments) = outputs::parse(document, &mut scope)?;
+        (model.steps, model.essential) = steps::parse(document, &mut scope, &model.outputs)?;
         (model.cover, weights) = cover::parse(document, &mut scope)?;
     }
     *budget = std::mem::take(&mut scope.budget);

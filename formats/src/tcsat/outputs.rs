@@ -1,6 +1,6 @@
 //! `[outputs]` sections: expected results and the assignments that set them.
 
-use tcsat_model::{Assignment, Expr, Output};
+use tcsat_model::{Assignment, Expectation, Expr, Output};
 
 use super::scope::Scope;
 use super::sections::Document;
@@ -15,7 +15,7 @@ const HELP: &str = "declare an output as `Fee: 0`, and assign it with `if … th
 struct Setting {
     output: String,
     span: Span,
-    value: String,
+    value: Expectation,
 }
 
 pub fn parse(
@@ -79,16 +79,26 @@ impl Parser<'_, '_, '_> {
                 .error(span, format!("expected a name and `{separator}`"))
                 .help(HELP));
         }
-        let (value, value_span) = self.label(',')?;
-        if value_span.is_empty() {
+        let mut behaviours = vec![self.behaviour(separator)?];
+        while self.cursor.eat("|") {
+            behaviours.push(self.behaviour(separator)?);
+        }
+        Ok(Setting { output, span, value: Expectation::any_of(behaviours) })
+    }
+
+    fn behaviour(&mut self, separator: char) -> Result<String, ReadError> {
+        if let Some((text, _)) = self.cursor.quoted()? {
+            return Ok(text);
+        }
+        let (text, span) = self.cursor.take_while(|c| !",|\n".contains(c));
+        if text.is_empty() {
             return Err(self.cursor.expected("a value").help("write the empty value as `\"\"`"));
         }
         // Otherwise `Fee = 40 else Fee = 0` would assign all of that text.
-        let typed = &self.cursor.text[value_span.clone()];
-        if separator == '=' && typed.contains('=') && !typed.starts_with('"') {
+        if separator == '=' && text.contains('=') {
             let help = "separate assignments with commas, use the default in place of `else`, and quote a value that holds `=`";
-            return Err(self.cursor.error(value_span, "this value holds another `=`").help(help));
+            return Err(self.cursor.error(span, "this value holds another `=`").help(help));
         }
-        Ok(Setting { output, span, value })
+        Ok(text.to_owned())
     }
 }

@@ -110,31 +110,33 @@ impl Parser<'_, '_, '_> {
         Ok(RuleKind::Skip { condition, parameters: self.params(own_params.end)? })
     }
 
-    /// Names, structure copies and runs such as `P :: Q`. `!!` stands for the one before `end`.
+    /// A list of [runs](Self::run).
     pub fn params(&mut self, end: usize) -> Result<Vec<ParamId>, ReadError> {
-        let runs = self.list(|parser| {
-            let start = parser.cursor.mark();
-            let mut run = parser.params_named()?;
-            if parser.cursor.eat("::") {
-                parser.cursor.skip_line_breaks();
-                run.end = if parser.cursor.eat("!!") { end } else { parser.params_named()?.end };
-            }
-            let span = parser.cursor.since(start);
-            if run.is_empty() {
-                let error = parser.cursor.error(span, "this run of parameters goes backwards");
-                return Err(error.help("name first the parameter that is declared first"));
-            }
-            parser
-                .scope
-                .budget
-                .add_nodes(run.len())
-                .map_err(|message| parser.cursor.error(span, message))?;
-            Ok(run)
-        })?;
+        let runs = self.list(|parser| parser.run(end))?;
         let mut params: Vec<ParamId> = runs.into_iter().flatten().map(ParamId::new).collect();
         params.sort_unstable();
         params.dedup();
         Ok(params)
+    }
+
+    /// A name, a structure copy or `P :: Q`. `!!` stands for the one before `end`.
+    pub fn run(&mut self, end: usize) -> Result<Range<usize>, ReadError> {
+        let start = self.cursor.mark();
+        let mut run = self.params_named()?;
+        if self.cursor.eat("::") {
+            self.cursor.skip_line_breaks();
+            run.end = if self.cursor.eat("!!") { end } else { self.params_named()?.end };
+        }
+        let span = self.cursor.since(start);
+        if run.is_empty() {
+            let error = self.cursor.error(span, "this run of parameters goes backwards");
+            return Err(error.help("name first the parameter that is declared first"));
+        }
+        self.scope
+            .budget
+            .add_nodes(run.len())
+            .map_err(|message| self.cursor.error(span, message))?;
+        Ok(run)
     }
 
     fn params_named(&mut self) -> Result<Range<usize>, ReadError> {

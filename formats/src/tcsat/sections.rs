@@ -24,9 +24,11 @@ pub struct Document<'a> {
     pub structure_names: NameIndex<usize>,
     pub outputs: Vec<Span>,
     pub cover: Vec<Span>,
+    pub steps: Vec<Span>,
 }
 
-const HEADERS: [&str; 5] = ["[parameters]", "[rules]", "[outputs]", "[cover]", "[structure Name]"];
+const HEADERS: [&str; 6] =
+    ["[parameters]", "[rules]", "[outputs]", "[cover]", "[steps]", "[structure Name]"];
 
 impl<'a> Document<'a> {
     /// The text begins in the section `first`.
@@ -40,6 +42,7 @@ impl<'a> Document<'a> {
             structure_names: NameIndex::default(),
             outputs: Vec::new(),
             cover: Vec::new(),
+            steps: Vec::new(),
         };
         let mut structure_rules = Vec::new();
         for (header, body) in headed_parts(source, &text) {
@@ -53,6 +56,7 @@ impl<'a> Document<'a> {
                 ("rules", "") => document.top.rules.push(body),
                 ("outputs", "") => document.outputs.push(body),
                 ("cover", "") => document.cover.push(body),
+                ("steps", "") => document.steps.push(body),
                 ("rules", name) => structure_rules.push((name, header, body)),
                 ("structure", name) if !name.is_empty() => {
                     document.structure(name).declarations.extend(declared()?);

@@ -215,7 +215,7 @@ impl<'y> Reader<'y> {
             let element = if item.kind == "output parameter" {
                 let default =
                     self.scalar(&item, "default value")?.text().unwrap_or_default().to_owned();
-                self.model.outputs.push(Output { name: path.clone(), default });
+                self.model.outputs.push(Output { name: path.clone(), default: default.into() });
                 Element::Output(self.model.outputs.len() - 1)
             } else {
                 self.parameter(&item, &path, context.clone())?;
@@ -329,6 +329,8 @@ impl<'y> Reader<'y> {
         match item.kind {
             "constraint" => self.model.rules.push(Rule { kind: RuleKind::Require(expr), origin }),
             "assignment" => {
+                let values =
+                    values.into_iter().map(|(output, value)| (output, value.into())).collect();
                 self.model.assignments.push(Assignment { condition: expr, values, origin })
             }
             _ => drop(self.aliases.insert(format!("{}{}", context.prefix, item.name()), expr)),

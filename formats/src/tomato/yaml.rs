@@ -167,7 +167,9 @@ pub fn parse(source: &Source) -> Result<Rc<Node>, ReadError> {
     })
 }
 
-fn entries(source: &Source, items: &[Rc<Node>]) -> Result<Vec<(Rc<Node>, Rc<Node>)>, ReadError> {
+type Entries = Vec<(Rc<Node>, Rc<Node>)>;
+
+fn entries(source: &Source, items: &[Rc<Node>]) -> Result<Entries, ReadError> {
     let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
     for [key, value] in items.as_chunks().0 {
         match (key.text(), &value.content) {

@@ -92,13 +92,19 @@ pub enum Feature {
     Groups,
 }
 
-/// Also refuses outputs, `force` and `ignore`, which only tcsat's own formats hold.
+/// Also refuses numbers in rules, outputs, steps, `force` and `ignore`, which only tcsat's own formats hold.
 pub fn refuse(model: &Model, lacking: &[Feature]) -> Result<(), WriteError> {
     let lacks = |feature| lacking.contains(&feature);
     if let Some(rule) =
         model.rules.iter().find(|rule| lacks(Feature::Skips) && !rule.skips().is_empty())
     {
         return Err(WriteError::new("a skip", Some(&rule.origin)));
+    }
+    if let Some(rule) = model.rules.iter().find(|rule| model.reads_numbers(rule.expr())) {
+        return Err(WriteError::new(
+            "a rule that reads the number inside a range",
+            Some(&rule.origin),
+        ));
     }
     for (param, _, value) in model.values() {
         let named =
@@ -123,6 +129,9 @@ pub fn refuse(model: &Model, lacking: &[Feature]) -> Result<(), WriteError> {
         }
         (_, Some(forced)) => {
             Err(WriteError::droppable("a forced interaction", Some(&forced.origin)))
+        }
+        _ if !model.steps.is_empty() || !model.essential.is_empty() => {
+            Err(WriteError::droppable("the steps of a test", None))
         }
         _ if !cover.ignored.is_empty() => {
             Err(WriteError::droppable("a soft constraint (`ignore`)", None))

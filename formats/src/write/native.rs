@@ -2,7 +2,8 @@
 
 use rust_xlsxwriter::Workbook;
 use tcsat_model::{
-    Arithmetic, Comparison, Expansion, Expr, Group, Model, ParamId, RuleKind, Term, Value, ValueId,
+    Arithmetic, Comparison, Expansion, Expectation, Expr, Group, Model, ParamId, RuleKind, Term,
+    Value, ValueId,
 };
 
 use super::WriteError;
@@ -14,11 +15,12 @@ const KEYWORDS: [&str; 14] = [
     "ignore", "strength", "weight",
 ];
 
-/// The lines below `[rules]`, `[outputs]` and `[cover]`.
+/// The lines below `[rules]`, `[outputs]`, `[cover]` and `[steps]`.
 pub struct Sections {
     pub rules: Vec<String>,
     pub outputs: Vec<String>,
     pub cover: Vec<String>,
+    pub steps: Vec<String>,
 }
 
 fn quoted(text: &str) -> String {
@@ -41,6 +43,10 @@ fn has_keyword(name: &str) -> bool {
 
 fn listed(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+fn expectation_text(expectation: &Expectation) -> String {
+    expectation.behaviours().iter().map(|text| bare_or_quoted(text)).collect::<Vec<_>>().join(" | ")
 }
 
 fn value_text(value: &Value) -> String {
@@ -175,7 +181,7 @@ impl<'m> Printer<'m> {
             _ => false,
         };
         let has_skips = || self.model.rules.iter().any(|rule| !rule.skips().is_empty());
-        match (is_unusual && !has_skips())
+        match (is_unusual && !has_skips() && !self.model.reads_numbers(whole))
             .then(|| super::tabulate::tabulate(self.model, whole))
             .flatten()
         {
@@ -297,21 +303,40 @@ impl Sections {
             name => bare_or_quoted(name),
         };
         let defaults = model.outputs.iter().enumerate().map(|(at, output)| {
-            format!("{}: {}", output_name(at), bare_or_quoted(&output.default))
+            format!("{}: {}", output_name(at), expectation_text(&output.default))
         });
         let assignments = model.assignments.iter().map(|assignment| {
             let values = assignment.values.iter().map(|(output, value)| {
-                format!("{} = {}", output_name(*output), bare_or_quoted(value))
+                format!("{} = {}", output_name(*output), expectation_text(value))
             });
             format!("if {} then {}", printer.operand(&assignment.condition), listed(values))
         });
         let rules = model.rules.iter().map(|rule| printer.rule(&rule.kind)).collect();
-        Ok(Self { rules, outputs: defaults.chain(assignments).collect(), cover: printer.cover() })
+        let steps = model.steps.iter().map(|step| {
+            let params = step.parameters.iter().map(|&param| printer.name(param));
+            format!(
+                "{}: {}",
+                quoted(&step.name),
+                listed(params.chain(step.outputs.iter().map(|&at| output_name(at))))
+            )
+        });
+        let essential =
+            model.essential.iter().map(|&param| format!("essential: {}", printer.name(param)));
+        Ok(Self {
+            rules,
+            outputs: defaults.chain(assignments).collect(),
+            cover: printer.cover(),
+            steps: steps.chain(essential).collect(),
+        })
     }
 
     fn lines(self) -> Vec<String> {
-        let sections =
-            [("[rules]", self.rules), ("[outputs]", self.outputs), ("[cover]", self.cover)];
+        let sections = [
+            ("[rules]", self.rules),
+            ("[outputs]", self.outputs),
+            ("[cover]", self.cover),
+            ("[steps]", self.steps),
+        ];
         let filled = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
         filled
             .flat_map(|(header, lines)| [String::new(), header.to_owned()].into_iter().chain(lines))

@@ -41,7 +41,12 @@ impl FrozenReach {
     fn new(problem: &Problem, oracle: &mut Oracle) -> Self {
         let layout = problem.layout();
         let reach = problem.frozen.iter().map(|draft| {
-            let locked: Vec<Choice> = draft.locked_choices().collect();
+            // Such a cell may be locked only for the sake of a number, and another suite could differ.
+            let is_written = |&choice: &Choice| {
+                draft.numbers.is_empty()
+                    || !problem.encoding.numbers.is_in_group(layout.param(choice))
+            };
+            let locked: Vec<Choice> = draft.locked_choices().filter(is_written).collect();
             oracle.propagator.assume_only(&locked);
             let mut possible = oracle.propagator.possible().to_vec();
             for choice in locked {

@@ -44,7 +44,8 @@ impl<'p> Packing<'p> {
     pub fn is_small(problem: &Problem, tests: usize) -> bool {
         let per_test =
             problem.layers.iter().map(|layer| binomial(layer.column_count(), layer.strength));
-        tests <= MOST_TESTS
+        problem.encoding.numbers.is_empty()
+            && tests <= MOST_TESTS
             && per_test.fold(0, u64::saturating_add) <= MOST_TUPLES / tests as u64
             && tests * problem.encoding.cnf.literal_count() <= MOST_LITERALS
     }

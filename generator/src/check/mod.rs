@@ -1,16 +1,18 @@
 //! What a model's rules really say.
 
 mod implied;
+mod isolate;
 mod redundant;
 
 use std::sync::Arc;
 
-use tcsat_encoder::Encoding;
-use tcsat_model::{Assignment, Expr, Model, ParamId, Rotation, RuleId, Test};
+use tcsat_model::{Expr, Model, ParamId, Rotation, RuleId, Test};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Finding, Oracle};
 
 pub use self::implied::Implied;
-use crate::solve::{analyse, dead_values, forced_statements, unforceable};
+pub use self::isolate::isolate;
+use crate::analysis::{analyse, dead_values, encode, forced_statements, unforceable};
+use crate::numbers::{Numberer, Sketch, valid_row};
 use crate::{DeadValue, Error, Options};
 
 /// The first items of a list that may be long, and the length of the whole.
@@ -66,7 +68,7 @@ pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Rep
     let first_assignment = statements.len();
     statements.extend(model.assignments.iter().map(|assignment| assignment.condition.clone()));
 
-    let encoding = Arc::new(Encoding::new(Arc::new(model.clone()), &statements)?);
+    let encoding = encode(&Arc::new(model.clone()), &statements, options)?;
     if !(1..=parameters).contains(&strength) {
         return Err(Error::Strength { strength, parameters });
     }
@@ -103,7 +105,7 @@ pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Rep
         redundant: redundant?,
         idle_skips,
         idle_assignments,
-        overlaps: overlaps(&mut oracle, first_assignment, most_listed)?,
+        overlaps: overlaps(&mut oracle, first_assignment, most_listed, options)?,
     })
 }
 
@@ -116,11 +118,10 @@ pub enum Possibility {
 /// A valid test in which `statement` is true, or the minimal rules that forbid one. The test holds
 /// an invalid value only if it must.
 pub fn explain(model: &Model, statement: &Expr, options: &Options) -> Result<Possibility, Error> {
-    let encoding =
-        Arc::new(Encoding::new(Arc::new(model.clone()), std::slice::from_ref(statement))?);
+    let encoding = encode(&Arc::new(model.clone()), std::slice::from_ref(statement), options)?;
     let facts = [Assumption::Statement(0, true)];
     let mut oracle = Oracle::new(&encoding, options.solver, &options.stop);
-    if let Some(test) = example(&mut oracle, &facts)? {
+    if let Some(test) = example(&mut oracle, &facts, options)? {
         return Ok(Possibility::Example(test));
     }
     match Explainer::new(&encoding, options.solver, &options.stop).explain(&facts)? {
@@ -136,7 +137,7 @@ pub fn determined(
     params: &[ParamId],
     options: &Options,
 ) -> Result<Vec<Vec<bool>>, Error> {
-    let encoding = Arc::new(Encoding::new(Arc::new(model.clone()), &[])?);
+    let encoding = encode(&Arc::new(model.clone()), &[], options)?;
     let mut oracle = Oracle::new(&encoding, options.solver, &options.stop);
     let mut of_test = |test: &Test| -> Result<Vec<bool>, Error> {
         let row = encoding.layout.row(test).ok_or(Error::MalformedTest)?;
@@ -152,39 +153,35 @@ pub fn determined(
     tests.iter().map(&mut of_test).collect()
 }
 
-fn example(oracle: &mut Oracle, facts: &[Assumption]) -> Result<Option<Test>, Error> {
-    let encoding = Arc::clone(oracle.encoding());
-    let avoids = encoding.invalid_choices().iter().map(|&choice| Assumption::Avoids(choice));
-    let without_invalid: Vec<_> = facts.iter().copied().chain(avoids).collect();
-    for assumptions in [&without_invalid[..], facts] {
-        if let Answer::Test(row) = oracle.solve(assumptions)? {
-            let mut test = encoding.layout.test(&row);
-            Rotation::new(&encoding.model, &[]).fill(&mut test);
-            return Ok(Some(test));
-        }
-    }
-    Ok(None)
+fn example(
+    oracle: &mut Oracle,
+    facts: &[Assumption],
+    options: &Options,
+) -> Result<Option<Test>, Error> {
+    let Some(row) = valid_row(oracle, facts)? else { return Ok(None) };
+    let encoding = oracle.encoding();
+    let mut test = Numberer::new(encoding, options).test(&Sketch { row, facts: facts.to_vec() })?;
+    Rotation::new(&encoding.model, &[]).fill(&mut test);
+    Ok(Some(test))
 }
 
 fn overlaps(
     oracle: &mut Oracle,
     first_statement: usize,
     most_listed: usize,
+    options: &Options,
 ) -> Result<Excerpt<Overlap>, Error> {
     let model = Arc::clone(&oracle.encoding().model);
-    let value_of = |assignment: &'_ Assignment, output: usize| {
-        assignment.values.iter().rfind(|(set, _)| *set == output).map(|(_, value)| value.clone())
-    };
     let mut found = Excerpt { items: Vec::new(), total: 0 };
     for (later, second) in model.assignments.iter().enumerate() {
         for (earlier, first) in model.assignments[..later].iter().enumerate() {
             let differs = |&output: &usize| {
-                value_of(first, output).zip(value_of(second, output)).is_some_and(|(a, b)| a != b)
+                first.value_of(output).zip(second.value_of(output)).is_some_and(|(a, b)| a != b)
             };
             let outputs: Vec<usize> = (0..model.outputs.len()).filter(differs).collect();
             let both = [earlier, later].map(|at| Assumption::Statement(first_statement + at, true));
             if !outputs.is_empty()
-                && let Some(example) = example(oracle, &both)?
+                && let Some(example) = example(oracle, &both, options)?
             {
                 found.total += 1;
                 if found.items.len() < most_listed {

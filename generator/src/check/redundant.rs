@@ -5,11 +5,12 @@
 
 use std::sync::Arc;
 
-use tcsat_encoder::{ConstraintId, Encoding};
+use tcsat_encoder::ConstraintId;
 use tcsat_model::{Expr, Model, RuleId, RuleKind};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation};
 
 use super::Excerpt;
+use crate::analysis::encode;
 use crate::{Error, Options};
 
 /// Rules judged with one solver. Only these need switches, which keeps its calls quick.
@@ -35,7 +36,7 @@ pub fn find(
     for batch in requirements.chunks(BATCH).chain(skips.chunks(1)) {
         let statements: Vec<Expr> =
             batch.iter().map(|&rule| where_it_matters(model, rule, &is_gone)).collect();
-        let encoding = Arc::new(Encoding::new(Arc::clone(model), &statements)?);
+        let encoding = encode(model, &statements, options)?;
         let is_switched = |id: ConstraintId| {
             is_gone.get(id.index()) == Some(&true) || batch.contains(&RuleId::new(id.index()))
         };
@@ -57,7 +58,7 @@ pub fn find(
     redundant.truncate(most_listed);
     let statements: Vec<Expr> =
         redundant.iter().map(|&rule| where_it_matters(model, rule, &is_gone)).collect();
-    let encoding = Arc::new(Encoding::new(Arc::clone(model), &statements)?);
+    let encoding = encode(model, &statements, options)?;
     let mut explainer = Explainer::new(&encoding, options.solver, &options.stop);
     let remaining: Vec<RuleId> = model.rule_ids().filter(|id| !is_gone[id.index()]).collect();
     let mut items = Vec::new();

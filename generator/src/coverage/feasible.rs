@@ -6,6 +6,7 @@ use tcsat_encoder::{Choice, Encoding, bits};
 use tcsat_solver::{Oracle, Stopped};
 
 use crate::random::Random;
+use crate::sample::wishes;
 
 /// Past this many, looking through the witnesses costs more than finding another.
 const MOST_WITNESSES: usize = 4096;
@@ -81,11 +82,7 @@ impl Prover {
             return Ok(self.oracle.witness(tuple)?.is_some());
         }
         // Varied witnesses prove more than the solver's favourite one.
-        let layout = &self.encoding.layout;
-        let any_choice =
-            |param| layout.range(param).start + self.random.below(layout.range(param).len());
-        let mut preferred: Vec<Choice> = layout.params().map(any_choice).map(Choice::new).collect();
-        self.random.shuffle(&mut preferred);
+        let preferred = wishes(&self.encoding.layout, &mut self.random);
         let Some(witness) = self.oracle.complete(tuple, &preferred)? else { return Ok(false) };
         for choice in witness {
             let holders = &mut self.holders[choice.index()];

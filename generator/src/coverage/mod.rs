@@ -1,6 +1,7 @@
 //! Measuring what a suite covers, with none of the search's state.
 
 mod feasible;
+mod gauge;
 mod sweep;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,6 +12,7 @@ use tcsat_model::{ParamId, ValueId};
 use tcsat_solver::{Oracle, Stopped};
 
 use self::feasible::Prover;
+pub(crate) use self::gauge::{Gauge, filled_choices};
 pub(crate) use self::sweep::{Findings, Listing};
 use self::sweep::{Subject, Sweep};
 use crate::required::{Ignored, Required};
@@ -53,6 +55,25 @@ impl Coverage {
     /// The required, feasible tuples of the full strength or, in a stronger group, above it.
     pub fn tuples(&self) -> u64 {
         self.counts.iter().filter(|count| count.size >= self.strength).map(Count::feasible).sum()
+    }
+
+    /// How many of [those](Self::tuples) are covered.
+    pub fn covered(&self) -> u64 {
+        self.counts
+            .iter()
+            .filter(|count| count.size >= self.strength)
+            .map(|count| count.covered)
+            .sum()
+    }
+
+    /// Of the required tuples of the full strength or, where there are none, of the smaller ones.
+    pub fn percent(&self) -> f64 {
+        let all: u64 = self.counts.iter().map(Count::feasible).sum();
+        match (self.tuples(), all) {
+            (_, 0) => 100.0,
+            (0, _) => 100.0 * (all - self.missing_count()) as f64 / all as f64,
+            (tuples, _) => 100.0 * self.covered() as f64 / tuples as f64,
+        }
     }
 }
 

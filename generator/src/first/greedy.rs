@@ -12,7 +12,7 @@ use tcsat_model::ParamId;
 use tcsat_solver::{Oracle, Stopped};
 
 use super::uncovered::Uncovered;
-use crate::problem::{Problem, Slot};
+use crate::problem::{Choices, Problem, Slot};
 use crate::random::Random;
 use crate::subsets::binomial;
 use crate::{Options, Progress};
@@ -38,55 +38,110 @@ pub fn cover(
     options: &Options,
     random: &mut Random,
 ) -> Result<Vec<Row>, Stopped> {
-    let tables = problem.layers.iter().map(|layer| Uncovered::new(problem, layer, oracle));
-    let mut tables: Vec<Uncovered> = tables.collect::<Result<_, _>>()?;
-    let mut builders: Vec<Builder> =
-        (0..CANDIDATES).map(|_| Builder::new(problem, oracle.fork(), random.fork())).collect();
-    let batch = if work(problem, 1) < LEAST_PARALLEL_WORK { CANDIDATES } else { 1 };
-    let mut best_row = |tables: &[Uncovered],
-                        seed: &[Choice],
-                        witness: Row|
-     -> Result<Row, Stopped> {
-        options.stop.check()?;
-        let candidates =
-            builders.par_iter_mut().with_min_len(batch).map(|builder| builder.build(tables, seed));
+    let mut covering = Covering::start(problem, oracle, random)?;
+    covering.finish(oracle, options)?;
+    Ok(covering.rows)
+}
+
+/// A suite in the making, and the tuples that it has yet to cover.
+pub struct Covering<'p> {
+    problem: &'p Problem,
+    pub tables: Vec<Uncovered<'p>>,
+    pub rows: Vec<Row>,
+    builders: Vec<Builder<'p>>,
+    at_start: f64,
+}
+
+impl<'p> Covering<'p> {
+    /// Without the frozen tests. The oracle decides which tests are valid.
+    pub fn empty(
+        problem: &'p Problem,
+        oracle: &mut Oracle,
+        random: &mut Random,
+    ) -> Result<Self, Stopped> {
+        let tables = problem.layers.iter().map(|layer| Uncovered::new(problem, layer, oracle));
+        let tables = tables.collect::<Result<_, _>>()?;
+        let mut covering =
+            Self { problem, tables, rows: Vec::new(), builders: Vec::new(), at_start: 0.0 };
+        covering.build_with(oracle, random);
+        covering.at_start = covering.remaining();
+        Ok(covering)
+    }
+
+    /// With the frozen tests, filled so as to cover most.
+    pub fn start(
+        problem: &'p Problem,
+        oracle: &mut Oracle,
+        random: &mut Random,
+    ) -> Result<Self, Stopped> {
+        let mut covering = Self::empty(problem, oracle, random)?;
+        let mut rows: Vec<Row> = problem.frozen.iter().map(|draft| draft.row.clone()).collect();
+        // Whole frozen tests are counted first, so that partial ones are filled with what is left.
+        let mut by_freedom: Vec<usize> = (0..rows.len()).collect();
+        by_freedom.sort_by_key(|&index| Reverse(bits::count(&problem.frozen[index].locked)));
+        for index in by_freedom {
+            oracle.stop().check()?;
+            let locked: Vec<Choice> = problem.frozen[index].locked_choices().collect();
+            if locked.len() < rows[index].len()
+                && let Some(row) = covering.best_row(&locked)?
+            {
+                rows[index] = row;
+            }
+            covering.tables.iter_mut().for_each(|table| table.cover(&rows[index]));
+        }
+        covering.rows = rows;
+        Ok(covering)
+    }
+
+    /// From now on, candidates are kept valid by copies of this oracle.
+    pub fn build_with(&mut self, oracle: &Oracle, random: &mut Random) {
+        let builder = |_| Builder::new(self.problem, oracle.fork(), random.fork());
+        self.builders = (0..CANDIDATES).map(builder).collect();
+    }
+
+    fn remaining(&self) -> f64 {
+        self.tables.iter().flat_map(|table| &table.remaining).sum::<u64>() as f64
+    }
+
+    /// `None` where no test holds `seed`.
+    fn best_row(&mut self, seed: &[Choice]) -> Result<Option<Row>, Stopped> {
+        let batch = if work(self.problem, 1) < LEAST_PARALLEL_WORK { CANDIDATES } else { 1 };
+        let builders = self.builders.par_iter_mut().with_min_len(batch);
+        let candidates = builders.map(|builder| builder.build(&self.tables, seed));
         let candidates: Vec<Option<(u64, Row)>> = candidates.collect::<Result<_, _>>()?;
         let best = candidates.into_iter().flatten().min_by_key(|(gain, _)| Reverse(*gain));
-        Ok(best.map_or(witness, |(_, row)| row))
-    };
-    let remaining =
-        |tables: &[Uncovered]| tables.iter().flat_map(|table| &table.remaining).sum::<u64>() as f64;
-    let at_start = remaining(&tables);
-
-    // Whole frozen tests are counted first, so that partial ones are filled with what is left.
-    let mut rows: Vec<Row> = problem.frozen.iter().map(|draft| draft.row.clone()).collect();
-    let mut by_freedom: Vec<usize> = (0..rows.len()).collect();
-    by_freedom.sort_by_key(|&index| Reverse(bits::count(&problem.frozen[index].locked)));
-    for index in by_freedom {
-        let locked: Vec<Choice> = problem.frozen[index].locked_choices().collect();
-        if locked.len() < rows[index].len() {
-            rows[index] = best_row(&tables, &locked, rows[index].clone())?;
-        }
-        tables.iter_mut().for_each(|table| table.cover(&rows[index]));
+        Ok(best.map(|(_, row)| row))
     }
 
-    // Goals are last among the layers, and hardest to fit in late.
-    let goals_first =
-        (0..tables.len()).partition::<Vec<_>, _>(|&at| problem.layers[at].tuple_count() == 1);
-    for index in goals_first.0.into_iter().chain(goals_first.1) {
-        while let Some((seed, witness)) = tables[index].next_seed(oracle)? {
-            let row = best_row(&tables, &seed, witness)?;
-            tables.iter_mut().for_each(|table| table.cover(&row));
-            rows.push(row);
-            if options.observer.is_some() {
-                options.report(Progress::Covering {
-                    tests: rows.len(),
-                    done: 1.0 - remaining(&tables) / at_start,
-                });
-            }
+    /// An uncovered, feasible tuple with a witness. Goals come first, as they are hardest to fit
+    /// in late.
+    pub fn next_seed(&mut self, oracle: &mut Oracle) -> Result<Option<(Choices, Row)>, Stopped> {
+        let (goals, others): (Vec<_>, Vec<_>) =
+            self.tables.iter_mut().partition(|table| table.layer.tuple_count() == 1);
+        goals
+            .into_iter()
+            .chain(others)
+            .find_map(|table| table.next_seed(oracle).transpose())
+            .transpose()
+    }
+
+    pub fn add(&mut self, row: Row, options: &Options) {
+        self.tables.iter_mut().for_each(|table| table.cover(&row));
+        self.rows.push(row);
+        if options.observer.is_some() {
+            let done = 1.0 - self.remaining() / self.at_start;
+            options.report(Progress::Covering { tests: self.rows.len(), done });
         }
     }
-    Ok(rows)
+
+    pub fn finish(&mut self, oracle: &mut Oracle, options: &Options) -> Result<(), Stopped> {
+        while let Some((seed, witness)) = self.next_seed(oracle)? {
+            options.stop.check()?;
+            let row = self.best_row(&seed)?.unwrap_or(witness);
+            self.add(row, options);
+        }
+        Ok(())
+    }
 }
 
 /// A candidate's view of one layer.
@@ -144,8 +199,8 @@ impl<'p> Builder<'p> {
         order.retain(|&param| !self.choose(tables, param, 0));
 
         let row = match self.cells.iter().copied().collect::<Option<Row>>() {
-            Some(row) => Some(row),
-            None => self.oracle.complete(seed, &self.chosen)?,
+            Some(row) if self.oracle.judge().allows(&row)? => Some(row),
+            _ => self.oracle.complete(seed, &self.chosen)?,
         };
         Ok(row.map(|row| (self.gain, row)))
     }

@@ -269,7 +269,7 @@ impl Growth<'_> {
     /// Locks these choices into a test, if it stays valid with its locked cells as they are.
     fn place(&mut self, index: usize, choices: &[Choice]) -> Result<bool, Stopped> {
         let (encoding, layout) = (&self.problem.encoding, self.problem.layout());
-        let Draft { row, locked } = &mut self.drafts[index];
+        let Draft { row, locked, .. } = &mut self.drafts[index];
         let price = |param| (!bits::contains(locked, param)).then_some(0);
         let terms = Terms { allowed: &self.problem.live, price, budget: 0 };
         let outcome = self.mender.write(row, choices, &terms, self.random);

@@ -2,8 +2,8 @@
 
 mod construct;
 mod field;
-mod greedy;
-mod ipog;
+pub mod greedy;
+pub mod ipog;
 mod uncovered;
 
 use tcsat_encoder::{Choice, Row, bits};
@@ -17,7 +17,7 @@ use crate::{Effort, Options};
 /// Words in the covering loop's table, past which IPOG takes over.
 const LARGEST_GREEDY_TABLE: usize = 1 << 20;
 /// The same where IPOG would be slow.
-const LARGEST_TIED_TABLE: usize = 128 << 20;
+pub const LARGEST_TIED_TABLE: usize = 128 << 20;
 /// In rough nanoseconds; a tenth of this for fast effort.
 const MOST_GREEDY_WORK: u64 = 1_000_000_000;
 /// IPOG proves each cell of each test possible separately, which is slow past this many
@@ -34,8 +34,7 @@ pub fn first_suite(
     if let Some(construct::Array { rows, is_minimal: true }) = constructed {
         return Ok(rows);
     }
-    let table_words =
-        problem.layers.iter().map(uncovered::table_words).fold(0, usize::saturating_add);
+    let table_words = table_words(problem);
     let needs_greedy =
         largest_component(problem) > MOST_TIED_FOR_IPOG && table_words <= LARGEST_TIED_TABLE;
 
@@ -53,6 +52,11 @@ pub fn first_suite(
     }
     suites.extend(constructed.map(|array| array.rows));
     Ok(suites.into_iter().min_by_key(Vec::len).unwrap_or_default())
+}
+
+/// The size of the covering loop's tables.
+pub fn table_words(problem: &Problem) -> usize {
+    problem.layers.iter().map(uncovered::table_words).fold(0, usize::saturating_add)
 }
 
 fn largest_component(problem: &Problem) -> usize {

@@ -101,6 +101,28 @@ impl<'p> Uncovered<'p> {
         strike(self.layer, &mut self.table, &slots, &held, &mut self.remaining);
     }
 
+    /// Calls `visit` with each tuple of the row that may be uncovered: its lowest value, and the rest.
+    pub fn for_each_within(&self, row: &[Choice], mut visit: impl FnMut(Slot, &[Slot])) {
+        let slots: Vec<Slot> = self.layer.slots_of(row).collect();
+        let (mut subsets, mut rest) =
+            (Subsets::within(self.layer.strength - 1, 1, slots.len()), Slots::new());
+        while let Some(subset) = subsets.advance() {
+            rest.clear();
+            rest.extend(subset.iter().map(|&at| slots[at]));
+            let set = self.completions(&rest);
+            let lower = &slots[..subset.first().copied().unwrap_or(slots.len())];
+            lower
+                .iter()
+                .filter(|&&slot| bits::contains(set, slot as usize))
+                .for_each(|&slot| visit(slot, &rest));
+        }
+    }
+
+    /// The values that make an uncovered tuple with these, which ascend.
+    pub fn completions(&self, others: &[Slot]) -> &[u64] {
+        &self.table[self.layer.ranks.of(others.iter().copied())]
+    }
+
     /// What each value gains before any other is placed.
     pub fn initial_gains(&self, gains: &mut [u32]) {
         gains.fill(0);

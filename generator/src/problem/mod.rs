@@ -8,7 +8,7 @@ mod layer;
 use std::sync::Arc;
 
 use tcsat_encoder::{Choice, Encoding, Layout, Row, bits};
-use tcsat_solver::{Oracle, Stopped};
+use tcsat_solver::{Assumption, Judge, Oracle, Stopped};
 
 pub use self::goals::place_forced;
 pub use self::layer::{Choices, Layer, Purpose, Ranks, Slot, Slots};
@@ -20,11 +20,13 @@ pub struct Draft {
     pub row: Row,
     /// A set of parameters.
     pub locked: Vec<u64>,
+    /// The numbers of a frozen test that rules read.
+    pub numbers: Vec<Assumption>,
 }
 
 impl Draft {
     pub fn unlocked(row: Row) -> Self {
-        Self { locked: bits::empty(row.len()), row }
+        Self { locked: bits::empty(row.len()), row, numbers: Vec::new() }
     }
 
     #[inline]
@@ -40,6 +42,7 @@ impl Draft {
 #[derive(Debug)]
 pub struct Problem {
     pub encoding: Arc<Encoding>,
+    pub judge: Arc<Judge>,
     /// The invalid value that every test here holds.
     pub invalid: Option<Choice>,
     /// The choices that some test here can take.
@@ -124,6 +127,7 @@ pub fn split(
         oracle.propagator.keep(0);
         let mut problem = Problem {
             encoding: Arc::clone(&encoding),
+            judge: Arc::clone(oracle.judge()),
             invalid: held,
             live: oracle.propagator.possible().to_vec(),
             example,

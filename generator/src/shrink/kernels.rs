@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use tcsat_encoder::{Encoding, Row};
+use tcsat_encoder::Row;
 use tcsat_model::Model;
 
 use super::search::{STYLES, Search};
 use super::state::State;
 use super::tally::{Method, Tally};
+use crate::analysis::{analyse, encode};
 use crate::first::first_suite;
 use crate::problem::{Part, split};
 use crate::random::Random;
 use crate::required::{Ignored, Required};
-use crate::solve::analyse;
 use crate::{Error, Options};
 
 /// A model with its first suite.
@@ -23,7 +23,7 @@ pub struct Kernels {
 
 impl Kernels {
     pub fn new(model: &Model, options: &Options) -> Result<Self, Error> {
-        let encoding = Arc::new(Encoding::new(Arc::new(model.clone()), &[])?);
+        let encoding = encode(&Arc::new(model.clone()), &[], options)?;
         let (required, ignored) =
             (Required::new(model, options.strength)?, Ignored::new(model, &encoding.layout));
         let mut part = split(&mut analyse(&encoding, options)?, &required, &ignored)?.remove(0);

@@ -14,8 +14,8 @@ mod tally;
 mod weights;
 
 use rayon::prelude::*;
-use tcsat_encoder::Row;
-use tcsat_solver::{Oracle, Stopped};
+use tcsat_encoder::{Row, bits};
+use tcsat_solver::{Oracle, Stop, Stopped};
 
 pub use self::kernels::Kernels;
 use self::ledger::Ledger;
@@ -36,6 +36,23 @@ const LONGEST_OVERTIME: u64 = 4;
 const PATIENCE_PER_TUPLE: u64 = 100_000;
 const FIRST_ROUND: u64 = 500_000;
 const LONGEST_ROUND: u64 = 100_000_000;
+
+/// Drops, from the last on, each test that covers nothing alone.
+pub fn without_redundant(
+    problem: &Problem,
+    rows: Vec<Row>,
+    stop: &Stop,
+) -> Result<Vec<Row>, Stopped> {
+    let mut ledger = Ledger::new(problem, rows, Method::quickest, stop)?;
+
+    for test in (problem.frozen.len()..ledger.capacity()).rev() {
+        stop.check()?;
+        if (0..problem.layout().param_count()).all(|param| ledger.losses(param)[test] == 0) {
+            ledger.drop_test(test);
+        }
+    }
+    Ok(bits::members(ledger.kept()).map(|test| ledger.rows[test].clone()).collect())
+}
 
 pub struct Shrunk {
     pub rows: Vec<Row>,

@@ -1,12 +1,13 @@
 //! SAT solvers, at the level of clauses.
 
 mod batsat;
+pub(crate) mod remote;
 mod varisat;
 
 use tcsat_encoder::{ClauseSink, Lit};
 
 pub use self::batsat::BatSat;
-pub use self::varisat::Varisat;
+pub use self::varisat::varisat;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SatResult {

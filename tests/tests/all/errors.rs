@@ -81,7 +81,7 @@ fn faults_in_rules() {
         "Bags = 7",
         "never Coach",
         "Ticket",
-        "Age >= 65",
+        "Age[1..20]",
         "Age[17]",
         "Size < \"L\"",
         "Ticket = Size",

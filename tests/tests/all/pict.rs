@@ -23,8 +23,10 @@ fn pict_in(folder: &Path, arguments: &[&str]) -> Run {
         .into()
 }
 
+type Tuples<'a> = BTreeSet<Vec<(usize, &'a str)>>;
+
 /// The header, and each set of `order` cells with their columns.
-fn tuples(table: &str, order: usize) -> (Option<&str>, BTreeSet<Vec<(usize, &str)>>) {
+fn tuples(table: &str, order: usize) -> (Option<&str>, Tuples<'_>) {
     let mut all = BTreeSet::new();
     for line in table.lines().skip(1) {
         let cells: Vec<(usize, &str)> = line.split('\t').enumerate().collect();

@@ -89,10 +89,7 @@ fn generate(arguments: &[OsString]) -> Result<(), (Stage, Failure)> {
     };
     let written = seeds.as_ref().map_or(&[][..], |seeds| &seeds.suite.tests);
     let solution = solve(&model, written, &options).map_err(failed)?;
-    seeds
-        .iter()
-        .try_for_each(|seeds| seeds.report(&model, &solution, false))
-        .map_err(at(Stage::Seeds))?;
+    seeds.iter().try_for_each(|seeds| seeds.tell(&model, &solution)).map_err(at(Stage::Seeds))?;
     console::note(&super::solve::dead_value_warnings(Wording(&model), &solution));
 
     let known =

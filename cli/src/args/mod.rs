@@ -1,14 +1,24 @@
 //! The command line. Each option is declared once, with its default and its help.
 
+mod bench;
+mod names;
+mod results;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use tcsat_formats::suite::SuiteFormat;
+use clap::{Args, Parser, Subcommand, value_parser};
+
 use tcsat_formats::{Filter, ModelFile, ModelFormat, ReadError, ReadOptions, Selection};
-use tcsat_generator::{Effort, Options, SolverKind};
+use tcsat_generator::algorithm::Handling;
+use tcsat_generator::{Budget, Options};
+
+pub use self::bench::BenchArgs;
+pub use self::names::{EffortName, FormatName, SolverName, algorithm_named, name_of};
+use self::names::{algorithm_names, handlings};
+pub use self::results::{FindingsOptions, ReportArgs, ReviewArgs, RunArgs};
 
 /// Builds small test suites in which every possible combination of n values appears.
 #[derive(Parser)]
@@ -24,7 +34,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Build a suite
+    /// Build a suite, or one for each of many models
     Solve(SolveArgs),
     /// Say whether a suite is valid, and what it covers
     Verify(VerifyArgs),
@@ -34,6 +44,23 @@ pub enum Command {
     Explain(ExplainArgs),
     /// Write a model in another format
     Convert(ConvertArgs),
+    /// Run a command once for each test, and judge what it reports
+    Run(RunArgs),
+    /// Compare the results of a suite with what the model expects
+    Review(ReviewArgs),
+    /// Write a page that shows a suite and what it covers
+    Report(ReportArgs),
+    /// Compare algorithms, solvers and other tools over a set of models
+    Bench(BenchArgs),
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Run a program for `bench`, and write its time and memory to a file
+    #[command(hide = true)]
+    Measure {
+        figures: PathBuf,
+        #[arg(last = true, required = true)]
+        command: Vec<OsString>,
+    },
     /// Run as PICT does, with its flags, its output and its exit status
     #[command(disable_help_flag = true)]
     Pict {
@@ -61,7 +88,9 @@ pub struct ConvertArgs {
 
 #[derive(Args)]
 pub struct SolveArgs {
-    pub model: PathBuf,
+    /// A model; or several, or folders of them, with -o DIR
+    #[arg(required = true, value_name = "MODEL")]
+    pub models: Vec<PathBuf>,
     /// Values in each combination [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
@@ -77,7 +106,7 @@ pub struct SolveArgs {
     /// [default: by the extension of -o; a table on a terminal; otherwise csv]
     #[arg(long)]
     pub format: Option<FormatName>,
-    /// Write the suite to this file, whole or not at all
+    /// Write the suite to this file, whole or not at all; or each suite into this folder
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
     /// Write figures about the run to this file, as JSON
@@ -90,8 +119,20 @@ pub struct SolveArgs {
     #[arg(long, value_name = "FILE")]
     pub template: Option<PathBuf>,
     /// List every valid test
-    #[arg(long, conflicts_with_all = ["strength", "effort", "freeze"])]
+    #[arg(long, conflicts_with_all = ["strength", "effort", "freeze", "algorithm", "constraints", "max_tests", "coverage"])]
     pub exhaustive: bool,
+    /// At most this many tests, which cover as much as they can; with --algorithm random, a sample
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub max_tests: Option<u32>,
+    /// Only as many tests as cover this much
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    pub coverage: Option<f64>,
+    /// What builds the first suite [default: auto]
+    #[arg(long, value_name = "NAME", value_parser = algorithm_names())]
+    pub algorithm: Option<String>,
+    /// How the greedy algorithm keeps to the rules [default: solver]
+    #[arg(long, value_name = "WAY", value_parser = handlings())]
+    pub constraints: Option<Handling>,
     #[command(flatten)]
     pub reading: ModelOptions,
 }
@@ -167,38 +208,16 @@ pub struct ModelOptions {
     /// Show the names of choices instead of their values
     #[arg(long, help_heading = "Testomaton models")]
     pub use_choice_names: bool,
-    /// The SAT solver
-    #[arg(long, default_value = "batsat")]
+    /// The solver; auto is batsat, or z3 where rules read numbers and this build has it
+    #[arg(long, default_value = "auto", help_heading = None)]
     pub solver: SolverName,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum EffortName {
-    /// The first complete suite
-    Fast,
-    /// Shrink for about a second
-    Normal,
-    /// Shrink about 50 times as long
-    Best,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum FormatName {
-    Table,
-    Csv,
-    Tsv,
-    Json,
-    Jsonl,
-    Markdown,
-    Xlsx,
-    Gherkin,
-    GithubMatrix,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum SolverName {
-    Batsat,
-    Varisat,
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
+    percent
+        .filter(|percent| *percent > 0.0 && *percent <= 100.0)
+        .ok_or("expected a percentage, above 0 and at most 100")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -216,6 +235,12 @@ fn model_format(
 impl ModelOptions {
     /// Reads the model and passes on its warnings. `strength` is that of the suite, if given.
     pub fn read(&self, path: &Path, strength: Option<usize>) -> Result<ModelFile, ReadError> {
+        let file = tcsat_formats::read_model(path, &self.options(strength))?;
+        crate::console::warn(&file.warnings);
+        Ok(file)
+    }
+
+    pub fn options(&self, strength: Option<usize>) -> ReadOptions {
         let whitelists = self.whitelist.iter().map(|text| Filter::new(text, true));
         let filters =
             whitelists.chain(self.blacklist.iter().map(|text| Filter::new(text, false))).collect();
@@ -224,48 +249,28 @@ impl ModelOptions {
             filters,
             use_choice_names: self.use_choice_names,
         };
-        let options = ReadOptions {
+        ReadOptions {
             format: self.from,
             strength,
             ignored_sheets: self.ignore_sheet.clone(),
             selection,
-        };
-        let file = tcsat_formats::read_model(path, &options)?;
-        crate::console::warn(&file.warnings);
-        Ok(file)
+        }
     }
 
     pub fn engine(&self, strength: Option<usize>) -> Options {
-        let solver = match self.solver {
-            SolverName::Batsat => SolverKind::BatSat,
-            SolverName::Varisat => SolverKind::Varisat,
-        };
-        Options { strength, solver, ..Options::default() }
+        Options { strength, solver: self.solver.into(), ..Options::default() }
     }
 }
 
-impl From<EffortName> for Effort {
-    fn from(name: EffortName) -> Self {
-        match name {
-            EffortName::Fast => Self::Fast,
-            EffortName::Normal => Self::Normal,
-            EffortName::Best => Self::Best,
-        }
-    }
-}
-
-impl From<FormatName> for SuiteFormat {
-    fn from(name: FormatName) -> Self {
-        match name {
-            FormatName::Table => Self::Table,
-            FormatName::Csv => Self::CSV,
-            FormatName::Tsv => Self::TSV,
-            FormatName::Json => Self::Json,
-            FormatName::Jsonl => Self::JsonLines,
-            FormatName::Markdown => Self::Markdown,
-            FormatName::Xlsx => Self::Xlsx,
-            FormatName::Gherkin => Self::Gherkin,
-            FormatName::GithubMatrix => Self::GithubMatrix,
+impl SolveArgs {
+    pub fn budget(&self) -> Option<Budget> {
+        let is_random = self.algorithm.as_deref() == Some("random");
+        match (self.coverage, self.max_tests.map(|most| most as usize)) {
+            (None, None) => None,
+            (None, Some(count)) if is_random => Some(Budget::Sample(count)),
+            (None, Some(most)) => Some(Budget::Tests(most)),
+            (Some(percent), None) => Some(Budget::Coverage(percent)),
+            (Some(percent), Some(most)) => Some(Budget::CoverageWithin(percent, most)),
         }
     }
 }

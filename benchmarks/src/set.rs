@@ -1,0 +1,77 @@
+//! The models of a benchmark.
+
+use std::path::{Path, PathBuf};
+
+use tcsat_formats::{ModelFormat, ReadError, Source, find_models, read_named_columns};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    pub name: String,
+    pub path: PathBuf,
+    /// Otherwise the model's own.
+    pub strength: Option<usize>,
+    /// The smallest known suite.
+    pub reference: Option<usize>,
+}
+
+impl Case {
+    fn new(path: PathBuf, name: &Path) -> Self {
+        Self { name: name.display().to_string(), path, strength: None, reference: None }
+    }
+}
+
+/// A folder, a model, or a table with the columns `model`, `strength` and `reference`, whose paths
+/// start from its own folder. Any `strengths` take the place of the table's.
+pub fn read_set(set: &Path, strengths: &[usize]) -> Result<Vec<Case>, ReadError> {
+    let cases = if set.is_dir() {
+        let case = |path: PathBuf| Case::new(path.clone(), path.strip_prefix(set).unwrap_or(&path));
+        find_models(set, |_| false)?.models.into_iter().map(case).collect()
+    } else if ModelFormat::for_path(set) == Some(ModelFormat::Csv) {
+        read_table(set)?
+    } else {
+        vec![Case::new(set.to_owned(), set.file_name().unwrap_or_default().as_ref())]
+    };
+    if strengths.is_empty() {
+        return Ok(cases);
+    }
+    let mut chosen: Vec<Case> = Vec::new();
+    for (case, &strength) in cases.iter().flat_map(|case| strengths.iter().map(move |t| (case, t)))
+    {
+        let is_same = |other: &&Case| other.path == case.path && other.strength == Some(strength);
+        if !chosen.iter().any(|other| is_same(&other)) {
+            let reference = cases.iter().find(is_same).and_then(|listed| listed.reference);
+            chosen.push(Case { strength: Some(strength), reference, ..case.clone() });
+        }
+    }
+    Ok(chosen)
+}
+
+fn read_table(set: &Path) -> Result<Vec<Case>, ReadError> {
+    let source = Source::read(set)?;
+    let folder = set.parent().unwrap_or(Path::new(""));
+    let rows = read_named_columns(&source, ["model", "strength", "reference"])?;
+    let case = |(line, [model, strength, reference]): &(usize, [String; 3])| {
+        let number = |text: &str| {
+            let whole =
+                text.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && *number >= 1.0);
+            match whole {
+                None if !text.is_empty() => {
+                    Err(source.line_error(*line, format!("`{text}` is not a whole number above 0")))
+                }
+                whole => Ok(whole.map(|number| number as usize)),
+            }
+        };
+        // The file's name will do, unless models of different folders share it.
+        let short = Path::new(model).file_name().unwrap_or_default();
+        let is_shared = rows
+            .iter()
+            .any(|(_, [other, ..])| other != model && Path::new(other).file_name() == Some(short));
+        let name = if is_shared { Path::new(model) } else { short.as_ref() };
+        Ok(Case {
+            strength: number(strength)?,
+            reference: number(reference)?,
+            ..Case::new(folder.join(model), name)
+        })
+    };
+    rows.iter().map(case).collect()
+}

@@ -1,0 +1,92 @@
+//! The options of the commands that come after generation.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+
+use super::{ListingOptions, ModelOptions, seconds};
+
+#[derive(Args)]
+pub struct RunArgs {
+    pub model: PathBuf,
+    /// [default: the suite that `tcsat solve` gives]
+    pub suite: Option<PathBuf>,
+    /// The program and its arguments. It gets each test as JSON on stdin
+    #[arg(last = true, required = true)]
+    pub command: Vec<OsString>,
+    /// The CSV file that results are saved in as they arrive [default: the model's name with .results.csv]
+    #[arg(short, long, value_name = "PATH", visible_alias = "results")]
+    pub output: Option<PathBuf>,
+    /// Tests to run at once [default: as --threads]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// For each test, with all of its steps
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", visible_alias = "timeout")]
+    pub time_limit: Duration,
+    /// A command that sees each anomaly, and may rule on it
+    #[arg(long, value_name = "COMMAND")]
+    pub reviewer: Option<String>,
+    /// Run every test, even if an interrupted run could be resumed
+    #[arg(long)]
+    pub fresh: bool,
+    #[command(flatten)]
+    pub findings: FindingsOptions,
+    #[command(flatten)]
+    pub reading: ModelOptions,
+}
+
+#[derive(Args)]
+pub struct ReviewArgs {
+    pub model: PathBuf,
+    pub suite: PathBuf,
+    /// A table with the suite's columns: the inputs as the system took them, and the outputs seen
+    pub results: PathBuf,
+    /// Further suites, each followed by its results, such as follow-up tests
+    #[arg(value_name = "SUITE RESULTS")]
+    pub more: Vec<PathBuf>,
+    #[command(flatten)]
+    pub findings: FindingsOptions,
+    #[command(flatten)]
+    pub reading: ModelOptions,
+}
+
+#[derive(Args)]
+pub struct FindingsOptions {
+    /// Values in each combination [default: the model's own, or 2]
+    #[arg(short = 't', long, value_name = "N")]
+    pub strength: Option<usize>,
+    /// Write a suite for the combinations that did not really run
+    #[arg(long, value_name = "FILE")]
+    pub top_up: Option<PathBuf>,
+    /// Write tests that tell the suspected combinations apart
+    #[arg(long, value_name = "FILE")]
+    pub follow_up: Option<PathBuf>,
+    /// Write the verdicts as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub listing: ListingOptions,
+}
+
+#[derive(Args)]
+pub struct ReportArgs {
+    pub model: PathBuf,
+    /// [default: the suite that `tcsat solve` gives]
+    pub suite: Option<PathBuf>,
+    /// The HTML file to write
+    #[arg(short, long, value_name = "PATH")]
+    pub output: PathBuf,
+    /// Show the verdicts on these results of the suite
+    #[arg(long, value_name = "FILE")]
+    pub results: Option<PathBuf>,
+    /// The tests that the suite began with, to be marked as frozen
+    #[arg(long, value_name = "SUITE")]
+    pub freeze: Option<PathBuf>,
+    /// Values in each combination [default: the model's own, or 2]
+    #[arg(short = 't', long, value_name = "N")]
+    pub strength: Option<usize>,
+    #[command(flatten)]
+    pub reading: ModelOptions,
+}

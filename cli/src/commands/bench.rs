@@ -1,0 +1,149 @@
+//! `tcsat bench`.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use tcsat_benchmarks::{Arena, Contender, Record, Settings, Standing, Status, read_set, standings};
+use tcsat_formats::suite::aligned;
+use tcsat_formats::{ReadOptions, read_model};
+use tcsat_generator::SolverKind;
+use tcsat_generator::algorithm::Handling;
+
+use crate::args::{BenchArgs, name_of};
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::stop_on_interrupt;
+use crate::output::{Output, create_folder};
+use crate::wording::counted;
+
+pub fn run(args: &BenchArgs) -> Result<Outcome, Failure> {
+    let stop = stop_on_interrupt();
+    let contenders = contenders(args)?;
+    let mut cases = read_set(&args.set, &args.strength)?;
+    cases.retain(|case| {
+        args.only.is_empty() || args.only.iter().any(|text| case.name.contains(text))
+    });
+    if cases.is_empty() {
+        return Err(Failure::usage(format!("{} has no model to run", args.set.display())));
+    }
+    // A bad model is found now, not hours into the run.
+    let read = |case: &tcsat_benchmarks::Case| {
+        read_model(&case.path, &ReadOptions { strength: case.strength, ..ReadOptions::default() })
+    };
+    cases.iter().try_for_each(|case| read(case).map(drop))?;
+    create_folder(&args.output)?;
+    let protected: Vec<&Path> =
+        cases.iter().map(|case| case.path.as_path()).chain([args.set.as_path()]).collect();
+    let prepare = |name| Output::prepare(Some(&args.output.join(name)), &protected);
+    let (table, sizes, cactus) =
+        (prepare("results.csv")?, prepare("size-over-time.svg")?, prepare("cactus.svg")?);
+    let tcsat = std::env::current_exe()
+        .map_err(|error| Failure::usage(format!("cannot find the tcsat command: {error}")))?;
+    let arena =
+        Arena { tcsat: &tcsat, contenders: &contenders, limit: args.time_limit, stop: &stop };
+
+    let mut records = Vec::new();
+    for case in &cases {
+        let model = read(case)?.model;
+        let runs =
+            args.seed.iter().flat_map(|&seed| (0..contenders.len()).map(move |at| (at, seed)));
+        let own = runs.map(|(contender, seed)| arena.run(case, &model, contender, seed));
+        let own: Vec<Record> = own
+            .take_while(|_| !stop.was_requested())
+            .inspect(|record| tell(record, &contenders))
+            .collect();
+        // A model that only some contenders have had would skew the comparison.
+        if stop.was_requested() {
+            console::note(&["Interrupted; these are the models that were finished.".to_owned()]);
+            break;
+        }
+        records.extend(own);
+        table.write(|out| Ok(tcsat_benchmarks::to_csv(&records, &contenders, out)?))?;
+    }
+    if !records.is_empty() {
+        sizes.write_text(&tcsat_benchmarks::size_over_time(&records, &contenders))?;
+        cactus.write_text(&tcsat_benchmarks::cactus(&records, &contenders))?;
+        console::answer(&comparison(&records, &contenders))?;
+        console::note(&[format!(
+            "Wrote results.csv, size-over-time.svg and cactus.svg in {}",
+            args.output.display()
+        )]);
+    }
+    let is_faulty = |record: &Record| {
+        matches!(record.status, Status::Invalid | Status::Incomplete | Status::Failed)
+    };
+    Ok(Outcome::passed_if(!stop.was_requested() && !records.iter().any(is_faulty)))
+}
+
+pub fn measure(figures: &Path, command: &[OsString]) -> Result<Outcome, Failure> {
+    let measured = tcsat_benchmarks::measure(figures, &command[0], &command[1..]);
+    measured.map(|()| Outcome::Success).map_err(|error| Failure::usage(error.to_string()))
+}
+
+fn contenders(args: &BenchArgs) -> Result<Vec<Contender>, Failure> {
+    if args.solver.iter().any(|&solver| !SolverKind::from(solver).is_available()) {
+        return Err(Failure::no_z3());
+    }
+    let default = [if args.constraints.is_empty() { "auto" } else { "greedy" }.to_owned()];
+    let algorithms = if args.algorithm.is_empty() { &default[..] } else { &args.algorithm };
+    if !args.constraints.is_empty() && !algorithms.contains(&default[0]) {
+        return Err(Failure::usage("`--constraints` is for `--algorithm greedy`"));
+    }
+    let mut all = Vec::new();
+    for algorithm in algorithms {
+        let has_ways = algorithm == "greedy" && !args.constraints.is_empty();
+        for handling in if has_ways { &args.constraints[..] } else { &[Handling::Solver] } {
+            for (solver, effort) in
+                args.solver.iter().flat_map(|solver| args.effort.iter().map(move |e| (solver, e)))
+            {
+                let (algorithm, constraints) = (algorithm.clone(), handling.name().to_owned());
+                all.push(Settings {
+                    algorithm,
+                    constraints,
+                    solver: name_of(solver),
+                    effort: name_of(effort),
+                });
+            }
+        }
+    }
+    let mut contenders = Contender::own(&all, args.time_limit, rayon::current_num_threads());
+    for tool in &args.tool {
+        contenders.push(Contender::other(tool)?);
+    }
+    Ok(contenders)
+}
+
+fn tell(record: &Record, contenders: &[Contender]) {
+    let Record { model, strength, seed, status, message, .. } = record;
+    let result = match record.result() {
+        Some((tests, seconds)) => format!("{} ({seconds:.2} s)", counted(tests, "test")),
+        None => format!("{} ({message})", status.name()),
+    };
+    console::note(&[format!(
+        "{model}, strength {strength}, seed {seed}, {}: {result}",
+        contenders[record.contender].name
+    )]);
+}
+
+fn comparison(records: &[Record], contenders: &[Contender]) -> Vec<String> {
+    let ratio = |mean: Option<f64>| mean.map_or("-".to_owned(), |mean| format!("{mean:.3}"));
+    let row = |(contender, standing): (&Contender, Standing)| {
+        let Standing { runs, solved, wins, ties, losses, size, time, size_to_reference } = standing;
+        let counts = [wins, ties, losses].map(|count| count.to_string());
+        let start = [contender.name.clone(), format!("{solved}/{runs}")];
+        start.into_iter().chain(counts).chain([size, time, size_to_reference].map(ratio)).collect()
+    };
+    let header =
+        ["contender", "solved", "wins", "ties", "losses", "size", "time", "size/reference"];
+    let rows = contenders.iter().zip(standings(records, contenders.len())).map(row);
+    let mut rows: Vec<Vec<String>> =
+        [header.map(str::to_owned).into()].into_iter().chain(rows).collect();
+    if records.iter().all(|record| record.reference.is_none()) {
+        rows.iter_mut().for_each(|row| drop(row.pop()));
+    }
+    let legend = format!(
+        "Wins, ties and losses are by size against {}; ratios are geometric means.",
+        contenders[0].name
+    );
+    aligned(&rows).into_iter().chain([legend]).collect()
+}

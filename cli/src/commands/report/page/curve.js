@@ -1,0 +1,29 @@
+// Returns a function that moves the cursor to a number of tests, and says what those cover.
+function showCurve() {
+  const svg = byId("curve");
+  const shape = (tag, attributes, ...children) => svg.appendChild(fill(document.createElementNS(svg.namespaceURI, tag), attributes, children));
+  const [left, right, top, bottom] = [48, 700, 12, 208];
+  const total = Math.max(data.tests.length, 1);
+  const x = (tests) => left + (tests / total) * (right - left);
+  const y = (percent) => bottom - (percent / 100) * (bottom - top);
+
+  for (const percent of [0, 25, 50, 75, 100]) {
+    shape("path", { class: "grid", d: `M${left} ${y(percent)}H${right}` });
+    shape("text", { x: left - 6, y: y(percent) + 4, "text-anchor": "end" }, `${percent}%`);
+  }
+  const power = 10 ** Math.floor(Math.log10(Math.max(total / 10, 1)));
+  const step = [1, 2, 5, 10].map((factor) => factor * power).find((step) => total / step <= 12);
+  for (let tests = 0; tests <= total; tests += step) {
+    shape("text", { x: x(tests), y: bottom + 16, "text-anchor": "middle" }, String(tests));
+  }
+  shape("text", { x: (left + right) / 2, y: bottom + 36, "text-anchor": "middle" }, "tests");
+  shape("polyline", { class: "line", points: data.curve.map(([tests, percent]) => `${x(tests)},${y(percent)}`).join(" ") });
+  const cursor = shape("path", { class: "cursor" });
+
+  return (count) => {
+    cursor.setAttribute("d", `M${x(count)} ${top}V${bottom}`);
+    const [measured, percent] = data.curve.findLast(([tests]) => tests <= count);
+    return `${measured < count ? "at least " : ""}${Math.floor(percent * 10) / 10}% of the ${data.tupleNoun}s`;
+  };
+}
+

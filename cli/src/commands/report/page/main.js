@@ -1,0 +1,61 @@
+function showSummary() {
+  const tile = (headline, words, share) => {
+    const bar = share === undefined ? [] : element("div", { class: "bar" }, element("div", { style: `width: ${100 * Math.min(share, 1)}%` }));
+    byId("summary").append(element("div", { class: "tile" }, element("strong", {}, headline), words, bar));
+  };
+  const size = data.tests.length;
+  const faulty = data.tests.filter((test) => test.faults.length).length;
+  const isWhole = data.complete && !data.unmetForced.length;
+  const bound = isWhole && !faulty && size === data.lowerBound ? "Proved minimal: no complete suite is smaller." : `A complete suite needs at least ${data.lowerBound.toLocaleString("en")}.`;
+  tile(counted(size, "test"), bound, data.lowerBound / Math.max(size, 1));
+  const unmet = data.unmetForced.map((name) => ` No test meets ${name}.`).join("");
+  const missing = data.complete ? "" : ` Missing: ${counted(data.missing, "combination")}.`;
+  const covered = `${data.covered.toLocaleString("en")} of ${counted(data.tuples, `possible ${data.tupleNoun}`)} covered.`;
+  tile(isWhole ? "✓ Complete" : "✗ Incomplete", covered + missing + unmet, data.tuples ? data.covered / data.tuples : 1);
+  if (faulty) tile(`✗ ${counted(faulty, "test")} not valid`, "Such a test covers nothing.");
+  tile(counted(data.parameters.length, "parameter"), `Strength ${data.strength}.`);
+}
+
+function showResults() {
+  const { verdicts, ran, suspects } = data.results;
+  const badge = ([verdict, count]) => element("span", { class: count ? verdict : "faint" }, `${VERDICT_SYMBOLS[verdict]} ${count} ${verdict}`);
+  byId("results").hidden = false;
+  byId("results").append(
+    element("p", { class: "verdicts" }, verdicts.map(badge)),
+    element("p", {}, `${ran} of the possible ${data.tupleNoun}s really ran.`, suspects.length ? "  The likeliest causes of the failures:" : ""),
+    element("ol", {}, suspects.map((suspect) => element("li", {}, suspect))),
+  );
+}
+
+function showRules() {
+  const { items, total } = data.implied;
+  const list = (entries) => (entries.length ? element("ul", {}, entries) : element("p", {}, "None."));
+  const entry = (sentence, source) => element("li", {}, sentence, " ", element("span", { class: "faint" }, `(${source})`));
+  byId("rules").append(
+    list(data.rules.map(({ line, sentence }) => entry(sentence, `line ${line}`))),
+    element("h3", {}, "Implied constraints"),
+    list(items.map(({ sentence, from }) => entry(sentence, `from ${from}`))),
+    total > items.length ? element("p", {}, `And ${total - items.length} more, which tcsat check lists.`) : "",
+  );
+}
+
+function showByPrefix() {
+  const slider = byId("prefix");
+  const moveCursor = showCurve();
+  byId("pairs").hidden = data.parameters.length < 2;
+  const showPairs = byId("pairs").hidden ? null : showMatrix();
+  slider.max = data.tests.length;
+  slider.value = slider.max;
+  slider.oninput = () => {
+    const count = Number(slider.value);
+    byId("prefix-count").textContent = `${counted(count, "test")}: ${moveCursor(count)}`;
+    showPairs?.(count);
+  };
+  slider.oninput();
+}
+
+showSummary();
+if (data.results) showResults();
+showSuite();
+showByPrefix();
+showRules();

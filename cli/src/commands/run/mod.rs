@@ -1,0 +1,112 @@
+//! `tcsat run`.
+
+mod store;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+use tcsat_formats::ModelFile;
+use tcsat_formats::suite::read_suite;
+use tcsat_review::{Journal, Judge, Observation, Plan, Runner};
+
+use self::store::Store;
+use super::frozen::default_suite;
+use super::review::{Reviewing, judge_all};
+use crate::args::RunArgs;
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::stop_on_interrupt;
+use crate::wording::counted;
+
+pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
+    let file = args.reading.read(&args.model, args.findings.strength)?;
+    let reviewer = args.reviewer.as_deref().map(words).transpose()?;
+    let mut protected: Vec<&Path> =
+        file.paths.iter().chain(&args.suite).map(PathBuf::as_path).collect();
+    let store = Store::prepare(args, &protected)?;
+    protected.extend(store.paths());
+    let reviewing = Reviewing::prepare(&file, &args.findings, &args.reading, protected)?;
+
+    let (judge, plan) = (Judge::new(&file.model), plan(args, &file)?);
+    let journal = Journal::new(
+        &judge,
+        &plan,
+        &format!("{:?}", (file.source.text(), &args.command, &args.reviewer)),
+    );
+    let mut observations = store.begin(&judge, &plan, &journal, args.fresh)?;
+    let stop = stop_on_interrupt();
+    let jobs = args.jobs.map_or_else(rayon::current_num_threads, usize::from);
+    let runner = Runner {
+        judge: &judge,
+        plan: &plan,
+        command: &args.command,
+        reviewer: reviewer.as_deref(),
+        limit: args.time_limit,
+        jobs,
+        stop: &stop,
+    };
+    let notes = run_and_save(&runner, &journal, &store, &mut observations)
+        .map_err(|error| Failure::usage(error.to_string()))?;
+    // Rows arrive in any order.
+    store.rewrite(&journal, &observations)?;
+    console::note(&notes.iter().map(|note| format!("note: {note}")).collect::<Vec<_>>());
+    let done = observations.iter().flatten().count();
+    if stop.was_requested() && done < observations.len() {
+        let all = counted(observations.len(), "test");
+        return Err(Failure::Verdict(vec![
+            format!("Interrupted after {done} of {all}; the same command resumes the run"),
+            store.whereabouts(),
+        ]));
+    }
+
+    let not_run = || Observation { steps: Vec::new(), is_blocked: true };
+    let observations: Vec<_> =
+        observations.into_iter().map(|own| own.unwrap_or_else(not_run)).collect();
+    let outcome = reviewing.conclude(&judge_all(&judge, &plan, &observations))?;
+    console::note(&[store.whereabouts()]);
+    Ok(outcome)
+}
+
+fn words(command: &str) -> Result<Vec<OsString>, Failure> {
+    // A path with spaces needs no second layer of quotes.
+    if Path::new(command).is_file() {
+        return Ok(vec![command.into()]);
+    }
+    let words = shlex::split(command).filter(|words| !words.is_empty());
+    let words = words.ok_or_else(|| {
+        Failure::usage(format!("the reviewer `{command}` is empty, or has an unclosed quote"))
+    })?;
+    Ok(words.into_iter().map(OsString::from).collect())
+}
+
+fn plan(args: &RunArgs, file: &ModelFile) -> Result<Plan, Failure> {
+    Ok(match &args.suite {
+        Some(path) => Plan::of_suite(
+            &read_suite(path, &file.model)?,
+            &path.display().to_string(),
+            &file.model,
+        )?,
+        None => Plan::numbered(
+            default_suite(file, None, args.reading.engine(args.findings.strength))?.0.tests,
+        ),
+    })
+}
+
+fn run_and_save(
+    runner: &Runner,
+    journal: &Journal,
+    store: &Store,
+    observations: &mut [Option<Observation>],
+) -> std::io::Result<Vec<String>> {
+    let mut file = store.appender()?;
+    let bar = ProgressBar::new(observations.len() as u64)
+        .with_position(observations.iter().flatten().count() as u64);
+    let notes = runner.run(observations, |test, observation| {
+        bar.inc(1);
+        file.write_all(&journal.row(test, observation))
+    });
+    bar.finish_and_clear();
+    notes
+}

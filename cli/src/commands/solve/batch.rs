@@ -1,0 +1,206 @@
+//! Solving many models, each into a file of its own.
+
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use serde_json::{Value as Json, json};
+use tcsat_formats::suite::SuiteFormat;
+use tcsat_formats::{ModelFile, ReadError, fingerprint, read_model};
+use tcsat_generator::{SolverKind, Stop};
+
+use super::job::{Job, engine_options};
+use super::plan::{self, Item};
+use crate::args::SolveArgs;
+use crate::failure::{Failure, Outcome};
+use crate::output::{Output, create_folder, is_same_file};
+use crate::wording::counted;
+use crate::{console, thread_pool};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Solved,
+    /// Finished by an earlier batch, and unchanged.
+    Skipped,
+    /// The rules clash, or the time ran out.
+    NoSuite,
+    Error,
+    Interrupted,
+}
+
+/// Each with its name in JSON, and in the summary.
+const STATUSES: [(Status, &str, &str); 5] = [
+    (Status::Solved, "solved", "solved"),
+    (Status::Skipped, "skipped", "skipped as unchanged"),
+    (Status::NoSuite, "no_suite", "without a suite"),
+    (Status::Error, "error", "with an error"),
+    (Status::Interrupted, "interrupted", "interrupted"),
+];
+
+struct Batch<'a> {
+    args: &'a SolveArgs,
+    folder: &'a Path,
+    items: Vec<Item>,
+    /// Everything but the model that a suite depends on.
+    settings: String,
+    stop: &'a Stop,
+}
+
+pub fn run(args: &SolveArgs, stop: &Stop) -> Result<Outcome, Failure> {
+    let started = Instant::now();
+    let Some(folder) = args.output.as_deref().filter(|path| *path != Path::new("-")) else {
+        return Err(ReadError::new("several models need a folder for their suites")
+            .help("name one with `-o DIR`")
+            .into());
+    };
+    for (option, path) in
+        [("freeze", &args.freeze), ("template", &args.template), ("stats", &args.stats)]
+    {
+        if path.is_some() {
+            let help =
+                "a batch gives each model's figures on stdout, and takes no file for one model";
+            return Err(ReadError::new(format!("`--{option}` is for a single model"))
+                .help(help)
+                .into());
+        }
+    }
+    let format = args.format.map_or(SuiteFormat::CSV, SuiteFormat::from);
+    let settings = format!(
+        "{:?}",
+        (
+            (env!("CARGO_PKG_VERSION"), SolverKind::Z3.is_available()),
+            (engine_options(args)?, args.reading.options(args.strength)),
+            (args.constraints, args.time_limit, args.exhaustive, format),
+        )
+    );
+    let items = plan::items(&args.models, folder, format.extension())?;
+    create_folder(folder)?;
+    let statuses = Batch { args, folder, items, settings, stop }.solve_all()?;
+
+    let count = |status| statuses.iter().filter(|&&own| own == status).count();
+    let present = STATUSES.iter().filter(|(status, ..)| count(*status) > 0);
+    let parts: Vec<_> =
+        present.map(|(status, _, words)| format!("{} {words}", count(*status))).collect();
+    let seconds = started.elapsed().as_secs_f64();
+    console::note(&[format!(
+        "{}: {} ({seconds:.2} s)",
+        counted(statuses.len(), "model"),
+        parts.join(", ")
+    )]);
+    Ok(match count(Status::Error) {
+        0 => Outcome::passed_if(count(Status::NoSuite) + count(Status::Interrupted) == 0),
+        _ => Outcome::BadInput,
+    })
+}
+
+impl Batch<'_> {
+    /// Each worker has threads of its own, so that no model's time limit is spent on another.
+    fn solve_all(&self) -> Result<Vec<Status>, Failure> {
+        let threads = rayon::current_num_threads();
+        let workers = threads.min(self.items.len());
+        let pools: Vec<_> =
+            (0..workers).map(|_| thread_pool(threads / workers)).collect::<Result<_, _>>()?;
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let items = std::iter::from_fn(|| self.items.get(next.fetch_add(1, Ordering::Relaxed)));
+            items.map(|item| self.solve_and_tell(item)).collect::<Result<Vec<_>, _>>()
+        };
+        std::thread::scope(|scope| {
+            let threads: Vec<_> =
+                pools.iter().map(|pool| scope.spawn(|| pool.install(work))).collect();
+            let joined = threads.into_iter().map(|thread| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            Ok(joined.collect::<Result<Vec<_>, _>>()?.concat())
+        })
+    }
+
+    fn solve_and_tell(&self, item: &Item) -> Result<Status, Failure> {
+        let mut notes = Vec::new();
+        let result = match self.stop.was_requested() {
+            true => Err(Failure::Verdict(vec!["Not started.".to_owned()])),
+            false => self.solve(item, &mut notes),
+        };
+        let (status, figures) = result.unwrap_or_else(|failure| {
+            let (status, lines) = match failure {
+                Failure::Input(error) => (Status::Error, vec![error.summary()]),
+                Failure::Verdict(lines) if self.stop.was_requested() => {
+                    (Status::Interrupted, lines)
+                }
+                Failure::Verdict(lines) => (Status::NoSuite, lines),
+                Failure::ClosedPipe => {
+                    (Status::Error, vec!["its reader closed the output".to_owned()])
+                }
+            };
+            let figures = json!({ "output": null, "message": lines.join("\n") });
+            notes.extend(lines);
+            if self.folder.join(&item.suite).exists() && status != Status::Interrupted {
+                notes.push(format!(
+                    "note: {} is left from before",
+                    self.folder.join(&item.suite).display()
+                ));
+            }
+            (status, figures)
+        });
+
+        let name = STATUSES.iter().find(|(own, ..)| *own == status).map(|(_, name, _)| name);
+        let mut line = json!({ "model": item.model.to_string_lossy(), "status": name, "output": self.folder.join(&item.suite).to_string_lossy() });
+        figures
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, value)| line[key] = value.clone());
+        console::note(
+            &notes
+                .iter()
+                .map(|note| format!("{}: {note}", item.model.display()))
+                .collect::<Vec<_>>(),
+        );
+        console::answer_json_line(&line).map(|()| status)
+    }
+
+    fn solve(&self, item: &Item, notes: &mut Vec<String>) -> Result<(Status, Json), Failure> {
+        let started = Instant::now();
+        let file = read_model(&item.model, &self.args.reading.options(self.args.strength))?;
+        let (suite, record) =
+            (self.folder.join(&item.suite), plan::record_path(self.folder, &item.suite));
+        let inputs = self.inputs(&file);
+        let written = || fs::read(&suite).ok().map(|bytes| fingerprint([bytes]));
+        let known =
+            fs::read(&record).ok().and_then(|bytes| serde_json::from_slice::<Json>(&bytes).ok());
+        if let Some(known) = known.filter(|known| {
+            known["inputs"] == inputs && written().is_some_and(|own| known["suite"] == own)
+        }) {
+            return Ok((Status::Skipped, known["figures"].clone()));
+        }
+        if suite.exists()
+            && let Some(other) = self.items.iter().find(|other| is_same_file(&suite, &other.model))
+        {
+            let error = ReadError::new(format!(
+                "its suite would overwrite the model {}",
+                other.model.display()
+            ));
+            return Err(error.into());
+        }
+
+        [&suite, &record].iter().filter_map(|path| path.parent()).try_for_each(create_folder)?;
+        let mut job = Job::new(self.args, &file, Some(&suite), self.stop, started)?;
+        let figures = job.run();
+        notes.extend(file.warnings.iter().map(|warning| format!("warning: {warning}")));
+        notes.extend(job.notes);
+        let figures = figures?;
+        // Such a suite is complete but may be larger than asked for, so the next batch tries again.
+        if self.stop.was_requested() {
+            return Ok((Status::Interrupted, figures));
+        }
+        let known = json!({ "inputs": inputs, "suite": written(), "figures": figures });
+        Output::prepare(Some(&record), &[])?.write(|out| Ok(writeln!(out, "{known}")?))?;
+        Ok((Status::Solved, figures))
+    }
+
+    /// Of the model as it was read, which its file may no longer hold.
+    fn inputs(&self, file: &ModelFile) -> String {
+        fingerprint([&self.settings, file.source.text(), &format!("{:?}", file.model.parameters)])
+    }
+}

@@ -1,0 +1,230 @@
+//! Solving one model.
+
+use std::io::{IsTerminal, stdout};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use serde_json::{Value as Json, json};
+use tcsat_formats::suite::{Frame, Scenario, SuiteFormat, SuiteWriter, TestNotes};
+use tcsat_formats::{ModelFile, Source};
+use tcsat_generator::{Effort, Error, Options, Progress, Stop};
+
+use super::summary;
+use crate::args::{SolveArgs, algorithm_named};
+use crate::commands::frozen::Frozen;
+use crate::failure::Failure;
+use crate::output::{Output, WriteError};
+use crate::progress::ProgressLine;
+use crate::wording::{Wording, counted};
+
+/// Each smaller size that the search reached, with the seconds that it took.
+type History = Arc<Mutex<Vec<(f64, usize)>>>;
+
+pub struct Job<'a> {
+    args: &'a SolveArgs,
+    file: &'a ModelFile,
+    options: Options,
+    frozen: Option<Frozen>,
+    destination: Option<&'a Path>,
+    output: Output,
+    scenario: Option<Scenario>,
+    started: Instant,
+    pub shows_progress: bool,
+    /// For stderr, whether the job succeeds or not. The summary comes last.
+    pub notes: Vec<String>,
+}
+
+pub fn engine_options(args: &SolveArgs) -> Result<Options, Failure> {
+    Ok(Options {
+        effort: match (args.effort, args.time_limit) {
+            (Some(effort), _) => effort.into(),
+            (None, Some(_)) => Effort::UntilStopped,
+            (None, None) => Effort::Normal,
+        },
+        seed: args.seed,
+        algorithm: algorithm_named(args.algorithm.as_deref(), args.constraints)?,
+        budget: args.budget(),
+        ..args.reading.engine(args.strength)
+    })
+}
+
+impl<'a> Job<'a> {
+    /// Refuses now whatever can be known to fail.
+    pub fn new(
+        args: &'a SolveArgs,
+        file: &'a ModelFile,
+        destination: Option<&'a Path>,
+        stop: &Stop,
+        started: Instant,
+    ) -> Result<Self, Failure> {
+        let stop = args
+            .time_limit
+            .into_iter()
+            .fold(stop.clone(), |stop, limit| stop.with_deadline(started + limit));
+        let options = Options { stop, ..engine_options(args)? };
+        let frozen = Frozen::find(args.freeze.as_deref(), file)?.filter(|_| !args.exhaustive);
+        let mut notes = Vec::new();
+        if args.freeze.is_some() && file.tests.is_some() {
+            notes.push(
+                "note: the frozen suite takes the place of the model's own test set".to_owned(),
+            );
+        }
+        let extra: Vec<&str> = frozen
+            .iter()
+            .flat_map(|frozen| &frozen.suite.extra)
+            .map(|column| column.name.as_str())
+            .collect();
+        let scenario = args
+            .template
+            .as_deref()
+            .map(|path| Scenario::from_template(&Source::read(path)?, &file.model, &extra))
+            .transpose()?;
+        let protected: Vec<&Path> =
+            file.paths.iter().chain(&args.template).map(PathBuf::as_path).collect();
+        let output = Output::prepare(destination, &protected)?;
+
+        let job = Self {
+            args,
+            file,
+            options,
+            frozen,
+            destination,
+            output,
+            scenario,
+            started,
+            shows_progress: false,
+            notes,
+        };
+        if job.scenario.is_some() && job.format() != SuiteFormat::Gherkin {
+            return Err(Failure::usage("`--template` is for `--format gherkin`"));
+        }
+        if job.format() == SuiteFormat::Xlsx {
+            job.output.refuse_terminal()?;
+        }
+        Ok(job)
+    }
+
+    /// Returns the figures of the run.
+    pub fn run(&mut self) -> Result<Json, Failure> {
+        let mut stats =
+            if self.args.exhaustive { self.list_every_test()? } else { self.build_suite()? };
+        let seconds = self.started.elapsed().as_secs_f64();
+        stats["seconds"] = seconds.into();
+        let ending = if self.options.stop.was_requested() { ", interrupted" } else { "" };
+        if let Some(summary) = self.notes.last_mut() {
+            *summary += &format!(" ({seconds:.2} s{ending})");
+        }
+        Ok(stats)
+    }
+
+    fn format(&self) -> SuiteFormat {
+        match (self.args.format, &self.output, self.destination) {
+            (Some(format), ..) => format.into(),
+            _ if self.scenario.is_some() => SuiteFormat::Gherkin,
+            (None, Output::File(_), Some(path)) => SuiteFormat::for_path(path),
+            _ if stdout().is_terminal() => SuiteFormat::Table,
+            _ => SuiteFormat::CSV,
+        }
+    }
+
+    fn failure(&self, error: Error) -> Failure {
+        let stop = &self.options.stop;
+        if !matches!(error, Error::Stopped(_)) || stop.check().is_ok() {
+            return Failure::of_engine(error, self.file);
+        }
+        let cause = if stop.was_requested() { "Interrupted" } else { "The time limit passed" };
+        let awaited = if self.args.exhaustive {
+            "every test was listed"
+        } else {
+            "there was a complete suite"
+        };
+        Failure::Verdict(vec![format!("{cause} before {awaited}.")])
+    }
+
+    fn record_history(&self, options: &mut Options) -> History {
+        let (history, started, shown) = (History::default(), self.started, options.observer.take());
+        let shared = Arc::clone(&history);
+        options.observer = Some(Arc::new(move |progress| {
+            if let Progress::Shrinking { tests, .. } = progress {
+                let mut history = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                if history.last().is_none_or(|&(_, size)| tests < size) {
+                    history.push((started.elapsed().as_secs_f64(), tests));
+                }
+            }
+            shown.iter().for_each(|observer| observer(progress));
+        }));
+        history
+    }
+
+    fn build_suite(&mut self) -> Result<Json, Failure> {
+        let model = &self.file.model;
+        let mut options = self.options.clone();
+        let progress = self.shows_progress.then(|| ProgressLine::attach(&mut options));
+        let history = self.args.stats.is_some().then(|| self.record_history(&mut options));
+        let written = self.frozen.as_ref().map_or(&[][..], |frozen| &frozen.suite.tests);
+        let solution = tcsat_generator::solve(model, written, &options)
+            .map_err(|error| self.failure(error))?;
+        drop(progress);
+
+        let mut format = self.format();
+        let mut frame = Frame { scenario: self.scenario.as_ref(), ..Frame::default() };
+        if let Some(frozen) = &self.frozen {
+            frame.extra = &frozen.suite.extra;
+            let is_in_place = frozen.is_at(self.destination);
+            frozen.report(model, &solution, is_in_place, &mut self.notes)?;
+            if is_in_place {
+                format = frozen.own_format(
+                    (self.args.format.is_some() || self.scenario.is_some()).then_some(format),
+                )?;
+                frame.title = &frozen.suite.title;
+            }
+        }
+        self.output.write(|out| {
+            let mut writer = SuiteWriter::start(out, format, model, frame)?;
+            for (position, test) in solution.tests.iter().enumerate() {
+                let cells = frame
+                    .extra
+                    .iter()
+                    .filter_map(|column| column.cells.get(position))
+                    .map(String::as_str);
+                writer.write(
+                    test,
+                    &TestNotes { frozen: position < written.len(), extra: cells.collect() },
+                )?;
+            }
+            Ok(writer.finish()?)
+        })?;
+
+        self.notes.extend(summary::dead_value_warnings(Wording(model), &solution));
+        self.notes.extend(summary::expansion_notes(Wording(model), &solution));
+        self.notes.push(summary::size_and_coverage(
+            &solution,
+            self.frozen.as_ref().map(|_| written.len()),
+        ));
+        let mut stats = summary::stats(&solution, written.len(), self.args.seed);
+        if let Some(history) = history {
+            stats["history"] = json!(*history.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+        Ok(stats)
+    }
+
+    fn list_every_test(&mut self) -> Result<Json, Failure> {
+        let model = &self.file.model;
+        let tests = tcsat_generator::all_tests(model, &self.options)
+            .map_err(|error| self.failure(error))?;
+        let mut count = 0u64;
+        self.output.write(|out| {
+            let frame = Frame { scenario: self.scenario.as_ref(), ..Frame::default() };
+            let mut writer = SuiteWriter::start(out, self.format(), model, frame)?;
+            for test in tests {
+                let test = test.map_err(|error| WriteError::Content(self.failure(error)))?;
+                writer.write(&test, &TestNotes::default())?;
+                count += 1;
+            }
+            Ok(writer.finish()?)
+        })?;
+        self.notes.push(format!("{} in all", counted(count, "valid test")));
+        Ok(json!({ "tests": count, "tuples": count, "lower_bound": count }))
+    }
+}

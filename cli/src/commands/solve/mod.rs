@@ -1,0 +1,44 @@
+//! `tcsat solve`.
+
+mod batch;
+mod job;
+mod plan;
+mod summary;
+
+use std::path::{Path, PathBuf, is_separator};
+use std::time::Instant;
+
+use self::job::Job;
+pub use self::summary::dead_value_warnings;
+use crate::args::SolveArgs;
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::stop_on_interrupt;
+use crate::output::Output;
+
+fn names_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(is_separator)
+}
+
+pub fn run(args: &SolveArgs) -> Result<Outcome, Failure> {
+    let (started, stop) = (Instant::now(), stop_on_interrupt());
+    let model = match &args.models[..] {
+        [model] if !model.is_dir() && !args.output.as_deref().is_some_and(names_folder) => model,
+        _ => return batch::run(args, &stop),
+    };
+    let file = args.reading.read(model, args.strength)?;
+    let mut job = Job::new(args, &file, args.output.as_deref(), &stop, started)?;
+    let written = file.paths.iter().chain(&args.template).chain(&args.freeze).chain(&args.output);
+    let protected: Vec<&Path> = written.map(PathBuf::as_path).collect();
+    let stats_output =
+        args.stats.as_deref().map(|path| Output::prepare(Some(path), &protected)).transpose()?;
+
+    job.shows_progress = true;
+    let stats = job.run();
+    console::note(&job.notes);
+    let stats = stats?;
+    if let Some(stats_output) = stats_output {
+        stats_output.write(|out| Ok(writeln!(out, "{stats:#}")?))?;
+    }
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,181 @@
+//! The rules of one problem as forbidden *cubes*: some parameters, each with a set of choices.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tcsat_encoder::{Choice, Condition, Encoding};
+use tcsat_model::{Expr, Model, Origin, ParamId, Parameter, Rule, RuleKind, ValueId};
+use tcsat_solver::Oracle;
+
+use super::Task;
+use crate::Error;
+
+/// Each set ascends, and is neither empty nor all that its parameter can take.
+pub type Cube = BTreeMap<ParamId, Vec<Choice>>;
+/// By parameter: the choices that it may take, ascending.
+pub type Domains = Vec<Vec<Choice>>;
+
+/// Solver questions for spelling out the rules that are too large for nogoods.
+const MOST_QUESTIONS: usize = 200_000;
+const MOST_PRIMES: usize = 20_000;
+const MOST_COMPARISONS: usize = 100_000_000;
+
+/// The part of the cube that lies within the domains. `None` where there is none.
+pub fn restricted(cube: &Cube, domains: &Domains) -> Option<Cube> {
+    let mut inside = Cube::new();
+    for (&param, set) in cube {
+        let domain = &domains[param.index()];
+        let set: Vec<Choice> =
+            set.iter().copied().filter(|c| domain.binary_search(c).is_ok()).collect();
+        match set.len() {
+            0 => return None,
+            size if size < domain.len() => drop(inside.insert(param, set)),
+            _ => {}
+        }
+    }
+    Some(inside)
+}
+
+/// Within the task's choices, a row is valid exactly when it lies in none of these.
+/// `None` where there would be too many.
+pub fn forbidden(task: &mut Task) -> Result<Option<Vec<Cube>>, Error> {
+    let (encoding, domains) = (&task.problem.encoding, task.choices());
+    let set = |&condition: &Condition| {
+        let choices = encoding.layout.choices(condition.param);
+        (
+            condition.param,
+            choices.filter(|&choice| encoding.nogoods.meets(condition, choice)).collect(),
+        )
+    };
+    let mut cubes: Vec<Cube> =
+        encoding.nogoods.all().into_iter().map(|nogood| nogood.iter().map(set).collect()).collect();
+    let mut questions = 0;
+    for scope in
+        encoding.formulas.iter().map(|formula| &formula.scope).chain(&encoding.numbers.groups)
+    {
+        let columns: Vec<&[Choice]> =
+            scope.iter().map(|param| &domains[param.index()][..]).collect();
+        let is_whole = walk(task.oracle, &columns, |tuple, is_possible| {
+            if !is_possible {
+                cubes.push(
+                    tuple
+                        .iter()
+                        .map(|&choice| (encoding.layout.param(choice), vec![choice]))
+                        .collect(),
+                );
+            }
+            questions += 1;
+            questions < MOST_QUESTIONS
+        })?;
+        if !is_whole {
+            return Ok(None);
+        }
+    }
+    Ok(Some(cubes.iter().filter_map(|cube| restricted(cube, &domains)).collect()))
+}
+
+/// Visits each possible combination of the columns, and each shortest impossible beginning of one,
+/// for as long as `visit` says to go on. Returns whether it reached the end.
+pub fn walk(
+    oracle: &mut Oracle,
+    columns: &[&[Choice]],
+    mut visit: impl FnMut(&[Choice], bool) -> bool,
+) -> Result<bool, Error> {
+    let mut waiting = vec![Vec::new()];
+    while let Some(tuple) = waiting.pop() {
+        oracle.stop().check()?;
+        let is_possible = oracle.witness(&tuple)?.is_some();
+        match columns.get(tuple.len()).filter(|_| is_possible) {
+            Some(column) => {
+                waiting.extend(column.iter().rev().map(|&next| [&tuple[..], &[next]].concat()))
+            }
+            None if visit(&tuple, is_possible) => {}
+            None => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
+fn contains(outer: &Cube, inner: &Cube) -> bool {
+    let is_within = |(param, set): (&ParamId, &Vec<Choice>)| {
+        inner
+            .get(param)
+            .is_some_and(|own| own.iter().all(|choice| set.binary_search(choice).is_ok()))
+    };
+    outer.len() <= inner.len() && outer.iter().all(is_within)
+}
+
+/// What two cubes forbid between them: on `pivot` either one's set, and elsewhere both.
+fn consensus(left: &Cube, right: &Cube, pivot: ParamId, domains: &Domains) -> Option<Cube> {
+    let mut merged = left.clone();
+    for (&param, set) in right {
+        let own = merged.entry(param).or_insert_with(|| set.clone());
+        if param == pivot {
+            own.extend(set);
+            own.sort_unstable();
+            own.dedup();
+        } else {
+            own.retain(|choice| set.binary_search(choice).is_ok());
+        }
+    }
+    restricted(&merged, domains).filter(|new| !contains(left, new) && !contains(right, new))
+}
+
+/// All the largest forbidden cubes. Each minimal forbidden tuple lies in one, so a partial test
+/// that lies in none can be completed. `None` where there would be too many.
+pub fn primes(task: &Task, mut waiting: Vec<Cube>) -> Result<Option<Vec<Cube>>, Error> {
+    let domains = task.choices();
+    let (mut primes, mut comparisons) = (Vec::<Cube>::new(), 0);
+    while !waiting.is_empty() {
+        // Short cubes first: they make many others needless.
+        let mut round = std::mem::take(&mut waiting);
+        round.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        round.dedup();
+        for cube in round {
+            task.options.stop.check()?;
+            comparisons += primes.len();
+            if primes.len() > MOST_PRIMES
+                || waiting.len() > 20 * MOST_PRIMES
+                || comparisons > MOST_COMPARISONS
+            {
+                return Ok(None);
+            }
+            if primes.iter().any(|prime| contains(prime, &cube)) {
+                continue;
+            }
+            primes.retain(|prime| !contains(&cube, prime));
+            for prime in &primes {
+                let shared = cube.keys().filter(|param| prime.contains_key(param));
+                waiting
+                    .extend(shared.filter_map(|&pivot| consensus(&cube, prime, pivot, &domains)));
+            }
+            primes.push(cube);
+        }
+    }
+    Ok(Some(primes))
+}
+
+/// An oracle, over the task's own choices, that knows no rules but these.
+pub fn oracle(task: &Task, domains: &Domains, cubes: &[Cube]) -> Result<Oracle, Error> {
+    let layout = task.problem.layout();
+    let parameter = |param| Parameter::new("", layout.range(param).map(|index| index.to_string()));
+    let is = |param: ParamId, set: &[Choice]| {
+        let start = layout.range(param).start;
+        Expr::Is(param, set.iter().map(|choice| ValueId::new(choice.index() - start)).collect())
+    };
+    let narrowed =
+        layout.params().zip(domains).filter(|(param, set)| set.len() < layout.range(*param).len());
+    let nevers = cubes
+        .iter()
+        .map(|cube| !Expr::All(cube.iter().map(|(&param, set)| is(param, set)).collect()));
+    let statements = narrowed.map(|(param, set)| is(param, set)).chain(nevers);
+    let model = Model {
+        parameters: layout.params().map(parameter).collect(),
+        rules: statements
+            .map(|expr| Rule { kind: RuleKind::Require(expr), origin: Origin::default() })
+            .collect(),
+        ..Model::default()
+    };
+    let encoding = Arc::new(Encoding::new(Arc::new(model), &[])?);
+    Ok(Oracle::new(&encoding, task.options.solver, &task.options.stop))
+}

@@ -1,0 +1,97 @@
+//! What every command first finds out about a model.
+
+use std::sync::Arc;
+
+use tcsat_encoder::Encoding;
+use tcsat_model::{Expr, Model, ParamId, ValueId};
+use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Finding, Oracle};
+
+use crate::{Error, Options};
+
+/// A value that no valid test holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DeadValue {
+    pub param: ParamId,
+    pub value: ValueId,
+    /// Given for the first few.
+    pub explanation: Option<Explanation>,
+}
+
+/// An encoding that the chosen solver can take.
+pub fn encode(
+    model: &Arc<Model>,
+    statements: &[Expr],
+    options: &Options,
+) -> Result<Arc<Encoding>, Error> {
+    if !options.solver.is_available() {
+        return Err(Error::NoZ3);
+    }
+    let encoding = Encoding::new(Arc::clone(model), statements)?;
+    options.solver.accept(&encoding)?;
+    Ok(Arc::new(encoding))
+}
+
+pub fn forced_statements(model: &Model) -> Vec<Expr> {
+    model.cover.forced.iter().map(|forced| forced.statement.clone()).collect()
+}
+
+/// A new oracle, with the dead choices excluded.
+pub fn analyse(encoding: &Arc<Encoding>, options: &Options) -> Result<Oracle, Error> {
+    let mut oracle = Oracle::new(encoding, options.solver, &options.stop);
+    if oracle.exclude_dead_choices()? {
+        return Ok(oracle);
+    }
+    match Explainer::new(encoding, options.solver, &options.stop).explain(&[])? {
+        Finding::Forbidden(explanation) => Err(Error::NoValidTest(explanation)),
+        Finding::Possible(_) => Err(Error::Unverified("two solvers disagree")),
+    }
+}
+
+/// The encoding's first statements are the forced ones.
+pub fn unforceable(
+    oracle: &mut Oracle,
+    options: &Options,
+) -> Result<Vec<(usize, Explanation)>, Error> {
+    let encoding = Arc::clone(oracle.encoding());
+    let (mut explainer, mut found) = (None, Vec::new());
+    for statement in 0..encoding.model.cover.forced.len() {
+        let facts = [Assumption::Statement(statement, true)];
+        if let Answer::Impossible(_) = oracle.solve(&facts)? {
+            let explainer = explainer
+                .get_or_insert_with(|| Explainer::new(&encoding, options.solver, &options.stop));
+            if let Finding::Forbidden(explanation) = explainer.explain(&facts)? {
+                found.push((statement, explanation));
+            }
+        }
+    }
+    Ok(found)
+}
+
+pub fn refuse_unforceable(oracle: &mut Oracle, options: &Options) -> Result<(), Error> {
+    let found = unforceable(oracle, options)?;
+    if found.is_empty() { Ok(()) } else { Err(Error::Unforceable(found)) }
+}
+
+pub fn dead_values(
+    oracle: &mut Oracle,
+    explained: usize,
+    options: &Options,
+) -> Result<Vec<DeadValue>, Error> {
+    let encoding = Arc::clone(oracle.encoding());
+    oracle.propagator.keep(0);
+    let (mut explainer, mut dead) = (None, Vec::new());
+    for (param, value, _) in encoding.model.values() {
+        let choice = encoding.layout.choice(param, value);
+        if oracle.propagator.is_possible(choice) {
+            continue;
+        }
+        let mut explanation = None;
+        if dead.len() < explained {
+            let explainer = explainer
+                .get_or_insert_with(|| Explainer::new(&encoding, options.solver, &options.stop));
+            explanation = explainer.explain(&[Assumption::Takes(choice)])?.forbidden();
+        }
+        dead.push(DeadValue { param, value, explanation });
+    }
+    Ok(dead)
+}

@@ -1,0 +1,66 @@
+//! Counting what many different parts of a suite cover.
+
+use std::sync::Arc;
+
+use tcsat_encoder::{Encoding, Row};
+use tcsat_model::{Cells, Test};
+use tcsat_solver::{Oracle, Stop};
+
+use super::{Count, Coverage, Listing, Meter};
+use crate::analysis::analyse;
+use crate::{Error, Options};
+
+pub struct Gauge<'a> {
+    meter: &'a Meter<'a>,
+    totals: Totals<'a>,
+}
+
+enum Totals<'a> {
+    Known(&'a Coverage),
+    /// A solver must also say which tuples may count beside an invalid value.
+    Asked(Box<Oracle>),
+}
+
+/// The choices of the test's filled cells. Skips are part of no tuple, so they can be left out.
+pub fn filled_choices(encoding: &Encoding, test: &Test) -> Row {
+    let layout = &encoding.layout;
+    layout.params().filter_map(|param| Some(layout.choice(param, test.cell(param)?))).collect()
+}
+
+impl<'a> Gauge<'a> {
+    /// `whole` is the coverage of any suite. With it, the gauge works even when the time is up.
+    pub fn new(
+        encoding: &Arc<Encoding>,
+        meter: &'a Meter,
+        whole: Option<&'a Coverage>,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let totals = match whole {
+            Some(whole) if encoding.invalid_choices().is_empty() => Totals::Known(whole),
+            Some(_) => Totals::Asked(
+                analyse(encoding, &Options { stop: Stop::default(), ..options.clone() })?.into(),
+            ),
+            None => Totals::Asked(analyse(encoding, options)?.into()),
+        };
+        Ok(Self { meter, totals })
+    }
+
+    /// The tests are valid.
+    pub fn read(&self, tests: &[Test]) -> Result<Coverage, Error> {
+        let meter = self.meter;
+        let rows: Vec<Row> =
+            tests.iter().map(|test| filled_choices(meter.encoding, test)).collect();
+        match &self.totals {
+            Totals::Asked(oracle) => {
+                Ok(meter.coverage(&meter.measure(&rows, oracle, Listing::Missing(0))?))
+            }
+            Totals::Known(whole) => {
+                let mut coverage = meter.coverage(&meter.recount(&rows)?);
+                for (count, all) in coverage.counts.iter_mut().zip(&whole.counts) {
+                    *count = Count { missing: all.feasible() - count.covered, ..*count };
+                }
+                Ok(coverage)
+            }
+        }
+    }
+}

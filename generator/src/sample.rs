@@ -1,0 +1,65 @@
+//! Different valid tests, drawn at random. The draw is varied, but not uniform.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use tcsat_encoder::{Choice, Layout, Row};
+use tcsat_solver::{AllRows, Assumption, Oracle};
+
+use crate::numbers::valid_row;
+use crate::problem::Draft;
+use crate::random::Random;
+use crate::{Error, limits};
+
+/// Repeats in a row after which the tests that remain are taken in order.
+const MOST_REPEATS: usize = 200;
+
+/// A random choice for each parameter, in random order.
+pub fn wishes(layout: &Layout, random: &mut Random) -> Vec<Choice> {
+    let any_choice = |param| layout.range(param).start + random.below(layout.range(param).len());
+    let mut choices: Vec<Choice> = layout.params().map(any_choice).map(Choice::new).collect();
+    random.shuffle(&mut choices);
+    choices
+}
+
+/// The frozen tests and one for each forced interaction come first. The others hold an invalid
+/// value only where every test does.
+pub fn draw(
+    whole: &mut Oracle,
+    drafts: &[Draft],
+    count: usize,
+    random: &mut Random,
+) -> Result<Vec<Row>, Error> {
+    let encoding = Arc::clone(whole.encoding());
+    limits::check_sample(&encoding.model, count)?;
+    let mut rows: Vec<Row> = drafts.iter().map(|draft| draft.row.clone()).collect();
+    for (position, forced) in encoding.model.cover.forced.iter().enumerate() {
+        let meets =
+            |row: &Row| encoding.model.is_true(&forced.statement, &encoding.layout.test(row));
+        if encoding.numbers.has_statement(position) || !rows.iter().any(meets) {
+            rows.extend(valid_row(whole, &[Assumption::Statement(position, true)])?);
+        }
+    }
+
+    let mut oracle = whole.fork();
+    encoding.invalid_choices().iter().for_each(|&choice| oracle.exclude(choice));
+    if oracle.witness(&[])?.is_none() {
+        oracle = whole.fork();
+    }
+    let mut seen: FxHashSet<Row> = rows.iter().cloned().collect();
+    let mut repeats = 0;
+    while rows.len() < count && repeats < MOST_REPEATS {
+        oracle.stop().check()?;
+        let row = oracle.complete(&[], &wishes(&encoding.layout, random))?;
+        let new = row.filter(|row| seen.insert(row.clone()));
+        repeats = if new.is_some() { 0 } else { repeats + 1 };
+        rows.extend(new);
+    }
+    let mut all = AllRows::new(oracle);
+    while rows.len() < count
+        && let Some(row) = all.next().transpose()?
+    {
+        rows.extend(Some(row).filter(|row| !seen.contains(row)));
+    }
+    Ok(rows)
+}

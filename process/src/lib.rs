@@ -1,0 +1,123 @@
+//! Runs another program under a time limit. No shell is involved.
+//!
+//! Its input and output are files, not pipes, so neither a program that reads nothing nor a child
+//! that it leaves behind can make the caller wait.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+
+/// Bytes on either stream, past which the program is ended.
+pub const OUTPUT_LIMIT: u64 = 256 << 20;
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+const SHOWN_ERROR_CHARACTERS: usize = 300;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    /// By a signal that the caller did not send.
+    Killed,
+    TimedOut,
+    TooMuchOutput,
+    /// The caller asked for it.
+    Stopped,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finished {
+    pub ending: Ending,
+    pub stdout: String,
+    pub stderr: String,
+    pub time: Duration,
+}
+
+impl Finished {
+    /// How it ended, with its last words on stderr.
+    pub fn describe(&self) -> String {
+        let ending = match self.ending {
+            Ending::Exited(code) => format!("exit status {code}"),
+            Ending::Killed => "killed by a signal".to_owned(),
+            Ending::TimedOut => "over the time limit".to_owned(),
+            Ending::TooMuchOutput => format!("more than {} MB of output", OUTPUT_LIMIT >> 20),
+            Ending::Stopped => "interrupted".to_owned(),
+        };
+        match self.stderr.lines().map(str::trim).rfind(|line| !line.is_empty()) {
+            Some(line) => format!(
+                "{ending}: {}",
+                line.chars().take(SHOWN_ERROR_CHARACTERS).collect::<String>()
+            ),
+            None => ending,
+        }
+    }
+}
+
+/// A program that is ended early takes the processes that it started with it, on Unix.
+pub fn run(
+    mut command: Command,
+    input: &[u8],
+    limit: Duration,
+    must_stop: impl Fn() -> bool,
+) -> io::Result<Finished> {
+    let (mut stdin, stdout, stderr) =
+        (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    stdin.write_all(input)?;
+    stdin.rewind()?;
+    command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+
+    let started = Instant::now();
+    let mut child = command.spawn()?;
+    let is_flooded = |file: &File| file.metadata().is_ok_and(|about| about.len() > OUTPUT_LIMIT);
+    let ending = loop {
+        let ending = match child.try_wait()? {
+            Some(status) => break status.code().map_or(Ending::Killed, Ending::Exited),
+            None if must_stop() => Ending::Stopped,
+            None if started.elapsed() >= limit => Ending::TimedOut,
+            None if is_flooded(&stdout) || is_flooded(&stderr) => Ending::TooMuchOutput,
+            None => {
+                std::thread::sleep((started.elapsed() / 10).min(LONGEST_PAUSE));
+                continue;
+            }
+        };
+        kill(&mut child)?;
+        break ending;
+    };
+    Ok(Finished {
+        ending,
+        time: started.elapsed(),
+        stdout: text_of(stdout)?,
+        stderr: text_of(stderr)?,
+    })
+}
+
+fn kill(child: &mut Child) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use nix::sys::signal::{Signal, killpg};
+        // It fails only where the group has ended already.
+        let _ = killpg(nix::unistd::Pid::from_raw(child.id().cast_signed()), Signal::SIGKILL);
+    }
+    child.kill()?;
+    child.wait().map(drop)
+}
+
+fn text_of(mut file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(OUTPUT_LIMIT).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The most memory, in bytes, that any finished child of this process held. Only Unix tells.
+pub fn peak_memory_of_children() -> Option<u64> {
+    #[cfg(unix)]
+    {
+        use nix::sys::resource::{UsageWho, getrusage};
+        let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+        Some(u64::try_from(getrusage(UsageWho::RUSAGE_CHILDREN).ok()?.max_rss()).ok()? * unit)
+    }
+    #[cfg(not(unix))]
+    None
+}

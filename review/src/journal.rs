@@ -1,0 +1,184 @@
+//! The results of a run, as rows of a table that `review` reads.
+//!
+//! The last column holds each observation as JSON, which says more than cells can. It counts only
+//! while the row's other cells are as they were written, so a row that someone edits is read like
+//! any other.
+
+use serde::{Deserialize, Serialize};
+use tcsat_formats::suite::{ResultsTable, printable, reads_as};
+use tcsat_formats::{fingerprint, loose};
+use tcsat_model::{Entry, Model, Test};
+
+use crate::plan::{ID_HEADINGS, column_headed, id_key};
+use crate::{Judge, Observation, Plan};
+
+const LOG_HEADING: &str = "tcsat log";
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Log {
+    version: u64,
+    /// The fingerprint of the model, the suite and the command.
+    run: String,
+    /// The fingerprint of the planned test.
+    test: String,
+    #[serde(flatten)]
+    observation: Observation,
+}
+
+pub struct Journal<'a> {
+    judge: &'a Judge<'a>,
+    plan: &'a Plan,
+    run: String,
+}
+
+fn test_fingerprint(model: &Model, test: &Test) -> String {
+    let mut cells: Vec<String> = model
+        .param_ids()
+        .map(|param| {
+            format!(
+                "{}={}",
+                model.parameter(param).name,
+                test.text(model, param).unwrap_or_default()
+            )
+        })
+        .collect();
+    cells.sort_unstable();
+    fingerprint(cells)[..8].to_owned()
+}
+
+fn csv_line(cells: impl IntoIterator<Item = String>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(cells).expect("writing to memory succeeds");
+    writer.into_inner().expect("writing to memory succeeds")
+}
+
+/// The inputs as taken and the outputs as reported, each on one line; and the verdict.
+fn cells(
+    judge: &Judge,
+    id: &str,
+    planned: &Test,
+    observation: &Observation,
+) -> (Vec<String>, &'static str) {
+    let (model, judged) = (judge.model, judge.judge(id, planned, observation));
+    let inputs = model.param_ids().map(|param| {
+        let is_invalid = matches!(judged.taken.entries[param.index()], Entry::Value(value, _) if model.value(param, value).invalid);
+        format!("{}{}", if is_invalid { "~" } else { "" }, judged.text(model, param).unwrap_or_default())
+    });
+    let outputs = model.outputs.iter().map(|output| {
+        observation
+            .steps
+            .iter()
+            .find_map(|step| step.outputs.get(&output.name))
+            .cloned()
+            .unwrap_or_default()
+    });
+    (
+        inputs.chain(outputs).map(|cell| printable(&cell).into_owned()).collect(),
+        judged.verdict().name(),
+    )
+}
+
+fn log(table: &ResultsTable, row: usize) -> Option<Log> {
+    let cell = &column_headed(&table.extra, &[LOG_HEADING])?.cells[row];
+    serde_json::from_str(cell).ok().filter(|log: &Log| log.version == VERSION)
+}
+
+/// What a run observed, if it wrote this row for this test and nobody has changed it.
+pub fn observation(
+    table: &ResultsTable,
+    row: usize,
+    judge: &Judge,
+    id: &str,
+    planned: &Test,
+) -> Option<Observation> {
+    let log = log(table, row).filter(|log| log.test == test_fingerprint(judge.model, planned))?;
+    let (written, _) = cells(judge, id, planned, &log.observation);
+    let is_intact = |(column, written): (&Option<Vec<String>>, &String)| {
+        // The mark of an invalid value follows the model, which may have changed since.
+        column.as_ref().is_none_or(|cells| {
+            reads_as(cells[row].trim_start_matches('~'), written.trim_start_matches('~'))
+        })
+    };
+    table
+        .parameters
+        .iter()
+        .chain(&table.outputs)
+        .zip(&written)
+        .all(is_intact)
+        .then_some(log.observation)
+}
+
+impl<'a> Journal<'a> {
+    /// `setting` is whatever else a resumed run must have in common with the interrupted one.
+    pub fn new(judge: &'a Judge, plan: &'a Plan, setting: &str) -> Self {
+        let tests = plan.tests.iter().map(|test| test_fingerprint(judge.model, test));
+        let run = fingerprint(
+            [setting.to_owned()].into_iter().chain(tests).chain(plan.ids.iter().cloned()),
+        );
+        Self { judge, plan, run: run[..12].to_owned() }
+    }
+
+    pub fn header(&self) -> Vec<u8> {
+        let model = self.judge.model;
+        let names = || {
+            model
+                .parameters
+                .iter()
+                .map(|p| p.name.clone())
+                .chain(model.outputs.iter().map(|o| o.name.clone()))
+        };
+        let unused = |heading: &str| match names().any(|name| loose(&name) == loose(heading)) {
+            true => format!("tcsat {heading}"),
+            false => heading.to_owned(),
+        };
+        csv_line(
+            [unused("ID")]
+                .into_iter()
+                .chain(names())
+                .chain([unused("Verdict"), LOG_HEADING.to_owned()]),
+        )
+    }
+
+    pub fn row(&self, test: usize, observation: &Observation) -> Vec<u8> {
+        let (id, planned) = (&self.plan.ids[test], &self.plan.tests[test]);
+        let (cells, verdict) = cells(self.judge, id, planned, observation);
+        let log = Log {
+            version: VERSION,
+            run: self.run.clone(),
+            test: test_fingerprint(self.judge.model, planned),
+            observation: observation.clone(),
+        };
+        csv_line(
+            [id.clone()]
+                .into_iter()
+                .chain(cells)
+                .chain([verdict.to_owned(), serde_json::json!(log).to_string()]),
+        )
+    }
+
+    /// Whether a run wrote this text, for whatever model.
+    pub fn is_journal(text: &str) -> bool {
+        text.lines().any(|line| line.ends_with(&format!(",{LOG_HEADING}")))
+    }
+
+    /// For each test, what this same run has observed already. `None` if the table holds anything else.
+    pub fn earlier(&self, table: &ResultsTable) -> Option<Vec<Option<Observation>>> {
+        let ids = column_headed(&table.extra, &ID_HEADINGS)?;
+        let positions: rustc_hash::FxHashMap<String, usize> =
+            self.plan.ids.iter().map(|id| id_key(id)).zip(0..).collect();
+        let mut earlier = vec![None; self.plan.tests.len()];
+        for &(row, _) in &table.rows {
+            let test = *positions.get(&id_key(&ids.cells[row]))?;
+            log(table, row).filter(|log| log.run == self.run)?;
+            earlier[test] = Some(observation(
+                table,
+                row,
+                self.judge,
+                &self.plan.ids[test],
+                &self.plan.tests[test],
+            )?);
+        }
+        Some(earlier)
+    }
+}

@@ -1,0 +1,217 @@
+//! From what was observed to a verdict, step by step.
+
+use rustc_hash::FxHashMap;
+use tcsat_formats::suite::{CellReader, reads_as};
+use tcsat_model::{Entry, Model, ParamId, Step, Test};
+
+use crate::dependence::Doubt;
+use crate::{Anomaly, Fact, Judged, JudgedStep, Observation, StepReport, Verdict};
+
+pub struct Judge<'m> {
+    pub model: &'m Model,
+    pub steps: Vec<Step>,
+    readers: Vec<CellReader<'m>>,
+    params: FxHashMap<&'m str, ParamId>,
+    skippable: Vec<bool>,
+    /// By output.
+    known: Vec<Vec<&'m str>>,
+}
+
+impl<'m> Judge<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        Self {
+            model,
+            steps: model.full_steps(),
+            readers: model.parameters.iter().map(CellReader::new).collect(),
+            params: model.param_ids().map(|id| (model.parameter(id).name.as_str(), id)).collect(),
+            skippable: model.skip_rules().iter().map(|rules| !rules.is_empty()).collect(),
+            known: (0..model.outputs.len()).map(|output| model.known_behaviours(output)).collect(),
+        }
+    }
+
+    pub fn param_named(&self, name: &str) -> Option<ParamId> {
+        self.params.get(name).copied()
+    }
+
+    /// The model's own spelling of a behaviour of this output.
+    pub fn known_behaviour(&self, output: usize, observed: &str) -> Option<&'m str> {
+        let known = || self.known[output].iter().copied();
+        known().find(|own| *own == observed).or_else(|| known().find(|own| reads_as(observed, own)))
+    }
+
+    /// The value that a cell is nearest to, with the model's own spelling of it.
+    pub fn nearest(&self, param: ParamId, cell: &str) -> Option<(Entry, String)> {
+        let entry = self.readers[param.index()].read(cell).ok()?;
+        let Entry::Value(value, text) = &entry else { return None };
+        let spelling =
+            text.clone().unwrap_or_else(|| self.model.value(param, *value).name().to_owned());
+        Some((entry, spelling))
+    }
+
+    /// Only the very text of a value is that value.
+    fn entry(&self, param: ParamId, text: &str) -> Entry {
+        match self.nearest(param, text) {
+            Some((entry, spelling)) if spelling == text => entry,
+            _ if text.is_empty() && self.skippable[param.index()] => Entry::Empty,
+            _ => Entry::Unknown(text.to_owned()),
+        }
+    }
+
+    pub fn judge(&self, id: &str, planned: &Test, observation: &Observation) -> Judged {
+        let mut judged = Judged {
+            id: id.to_owned(),
+            planned: planned.clone(),
+            taken: planned.into(),
+            entered: vec![false; self.model.parameters.len()],
+            steps: Vec::new(),
+            has_unchecked: false,
+            blocker: None,
+        };
+        let mut has_gap = false;
+        for (position, step) in self.steps.iter().enumerate() {
+            let report = observation.steps.get(position);
+            let mut facts =
+                report.map(|report| self.apply_changes(report, &mut judged)).unwrap_or_default();
+            let mut notes = Vec::new();
+            let ran = report.filter(|_| judged.blocker.is_none());
+            match ran {
+                Some(report) => {
+                    step.parameters.iter().for_each(|param| judged.entered[param.index()] = true);
+                    judged.blocker = self.check(step, report, &mut judged, &mut facts, &mut notes);
+                }
+                None if judged.blocker.is_some() => notes.extend(judged.blocker.clone()),
+                None if observation.is_blocked => notes.push("marked as blocked".to_owned()),
+                // One anomaly stands for all the steps that are missing.
+                None => {
+                    facts.extend((!std::mem::replace(&mut has_gap, true)).then_some(Fact::NoResult))
+                }
+            }
+            let anomalies: Vec<Anomaly> =
+                facts.into_iter().map(|fact| self.anomaly(id, step, report, fact)).collect();
+            let verdict = |anomaly: &Anomaly| match anomaly.fact.kind() {
+                kind if anomaly.consequence_of.is_none() || kind == Verdict::Modified => kind,
+                _ => Verdict::Blocked,
+            };
+            let least = if ran.is_some() { Verdict::Passed } else { Verdict::Blocked };
+            judged.steps.push(JudgedStep {
+                name: step.name.clone(),
+                verdict: anomalies.iter().map(verdict).fold(least, Verdict::max),
+                anomalies,
+                notes,
+                ran: ran.is_some(),
+                seconds: report.and_then(|report| report.seconds),
+            });
+        }
+        judged
+    }
+
+    fn anomaly(&self, test: &str, step: &Step, report: Option<&StepReport>, fact: Fact) -> Anomaly {
+        let step = if self.steps.len() > 1 { &step.name } else { "" };
+        let parts: Vec<&str> =
+            [test, step, fact.subject()].into_iter().filter(|part| !part.is_empty()).collect();
+        let ruling = report.and_then(|report| report.rulings.get(fact.subject()));
+        Anomaly {
+            id: parts.join("/"),
+            consequence_of: ruling.and_then(|ruling| ruling.consequence_of.clone()),
+            fact,
+        }
+    }
+
+    fn apply_changes(&self, report: &StepReport, judged: &mut Judged) -> Vec<Fact> {
+        let mut changes: Vec<_> = report
+            .changed
+            .iter()
+            .filter_map(|(name, text)| Some((self.param_named(name)?, name, text)))
+            .collect();
+        changes.sort_unstable();
+        let apply = |(param, name, taken): (ParamId, &String, &String)| {
+            let (given, entry) = (
+                judged.text(self.model, param).unwrap_or_default().to_owned(),
+                self.entry(param, taken),
+            );
+            let is_in_model = !matches!(entry, Entry::Unknown(_));
+            judged.taken.entries[param.index()] = entry;
+            Fact::Changed { parameter: name.clone(), given, taken: taken.clone(), is_in_model }
+        };
+        changes.into_iter().map(apply).collect()
+    }
+
+    /// Adds what is wrong with a step that ran. Returns why the later ones are blocked, if they are.
+    fn check(
+        &self,
+        step: &Step,
+        report: &StepReport,
+        judged: &mut Judged,
+        facts: &mut Vec<Fact>,
+        notes: &mut Vec<String>,
+    ) -> Option<String> {
+        let is_essential = |name: &&String| {
+            self.param_named(name).is_some_and(|param| self.model.essential.contains(&param))
+        };
+        let mut deviation = report
+            .changed
+            .keys()
+            .find(is_essential)
+            .map(|name| format!("changed {name}, which is essential"));
+        let ruled = |subject: &str| {
+            report.rulings.get(subject).and_then(|ruling| ruling.behaviour.as_deref())
+        };
+        // A reviewer can name the behaviour behind an unreadable report, where there is one output.
+        let trouble = report.trouble.as_ref().filter(|_| ruled("").is_none());
+        if let Some(trouble) = trouble {
+            facts.push(Fact::Trouble(trouble.clone()));
+            deviation = Some("failed".to_owned());
+        }
+
+        let (model, test, unknown) = (self.model, judged.adapted(), judged.unknown());
+        let (planned, adapted) = (model.expectations(&judged.planned), model.expectations(&test));
+        for &output in step.outputs.iter().filter(|_| trouble.is_none()) {
+            let name = &model.outputs[output].name;
+            let reported = report.outputs.get(name).map_or("", String::as_str);
+            let observed = ruled(name)
+                .or(ruled(""))
+                .inspect(|ruled| notes.push(format!("the reviewer takes {name} to be `{ruled}`")));
+            let observed = observed.unwrap_or(reported);
+            let known = self.known_behaviour(output, observed);
+            let is_among =
+                |behaviours: &[String]| behaviours.iter().any(|own| Some(own.as_str()) == known);
+            if !is_among(planned[output].behaviours()) {
+                deviation.get_or_insert_with(|| format!("did not give the planned {name}"));
+            }
+
+            let sources = Doubt { model, test: &test, unknown: &unknown }.sources(output);
+            if !sources.is_empty() {
+                let names: Vec<_> =
+                    sources.iter().map(|&param| model.parameter(param).name.as_str()).collect();
+                notes
+                    .push(format!("{name} is unchecked, as it depends on {}", names.join(" and ")));
+                judged.has_unchecked = true;
+            } else if adapted[output] != planned[output] {
+                let (now, before) = (adapted[output].text(), planned[output].text());
+                notes.push(format!("for the inputs as taken, {name} is expected to be `{now}`, not `{before}` as planned"));
+            }
+            // What the model knows for no input at all is undefined, whatever the inputs were.
+            if known.is_none() || (sources.is_empty() && !is_among(adapted[output].behaviours())) {
+                let expected = if sources.is_empty() {
+                    adapted[output].text().to_owned()
+                } else {
+                    self.known[output].join(" | ")
+                };
+                let observed = known.unwrap_or(observed).to_owned();
+                facts.push(Fact::Output {
+                    output: name.clone(),
+                    expected,
+                    observed,
+                    is_known: known.is_some(),
+                });
+            }
+        }
+
+        let decisions = || report.rulings.values().filter_map(|ruling| ruling.go_on);
+        match decisions().min() {
+            Some(true) => None,
+            Some(false) => Some(format!("the reviewer ended the test after `{}`", step.name)),
+            None => deviation.map(|deviation| format!("`{}` {deviation}", step.name)),
+        }
+    }
+}

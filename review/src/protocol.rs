@@ -1,0 +1,154 @@
+//! What a test command and a reviewer are told, and what they answer. `docs/running.md` has it all.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde_json::value::RawValue;
+use serde_json::{Value as Json, json};
+use tcsat_formats::suite::reads_as;
+use tcsat_model::{Model, Step};
+use tcsat_process::{Ending, Finished};
+
+use crate::{Anomaly, Fact, Judge, Judged, Observation, StepReport, Trouble};
+
+type Object<'a> = BTreeMap<String, &'a RawValue>;
+
+/// By parameter, such as `TCSAT_VALUE_SCREEN_SIZE`. A name that is taken gets a number.
+pub fn variable_names(model: &Model) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let name = |parameter: &tcsat_model::Parameter| {
+        let plain = parameter
+            .name
+            .chars()
+            .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' });
+        let first = format!("TCSAT_VALUE_{}", plain.collect::<String>());
+        let numbered = (2..).map(|number| format!("{first}_{number}"));
+        [first.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| taken.insert(name.clone()))
+            .unwrap_or_default()
+    };
+    model.parameters.iter().map(name).collect()
+}
+
+/// For the step after those that were `observed`.
+pub fn request(model: &Model, step: &Step, judged: &Judged, observed: &Observation) -> Json {
+    let values: Json = model
+        .param_ids()
+        .map(|param| (model.parameter(param).name.as_str(), judged.text(model, param)))
+        .collect();
+    let invalid =
+        model.invalid_parameter(&judged.taken.to_test()).map(|param| &model.parameter(param).name);
+    let earlier: Json = observed
+        .steps
+        .iter()
+        .flat_map(|step| &step.outputs)
+        .map(|(name, text)| (name.as_str(), text.as_str()))
+        .collect();
+    json!({ "test": judged.id, "step": step.name, "values": values, "invalid": invalid, "observed": earlier })
+}
+
+/// The whole text or else, below lines of logging, the last line that is an object.
+pub fn json_object<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T, serde_json::Error> {
+    let last_line = text.lines().rfind(|line| line.starts_with('{'));
+    serde_json::from_str(text).or_else(|error| last_line.map_or(Err(error), serde_json::from_str))
+}
+
+/// Numbers and truth values stay as they were typed.
+fn text_of(raw: &RawValue) -> String {
+    serde_json::from_str::<Option<String>>(raw.get())
+        .map_or_else(|_| raw.get().to_owned(), Option::unwrap_or_default)
+}
+
+pub fn report(judge: &Judge, step: &Step, judged: &Judged, finished: &Finished) -> StepReport {
+    let mut report = StepReport {
+        seconds: Some((finished.time.as_secs_f64() * 1e3).round() / 1e3),
+        ..StepReport::default()
+    };
+    let Ending::Exited(code) = finished.ending else {
+        return StepReport { trouble: Some(Trouble::Unreadable(finished.describe())), ..report };
+    };
+    let read = match json_object::<Object>(&finished.stdout) {
+        Ok(object) => read_object(judge, step, judged, &object, &mut report),
+        Err(_) if step.outputs.is_empty() => Ok(()),
+        Err(_) => Err("no JSON object on stdout".to_owned()),
+    };
+    report.trouble = match read {
+        Err(why) if code == 0 => Some(Trouble::Unreadable(why)),
+        Err(why) => Some(Trouble::Unreadable(format!("{why}; {}", finished.describe()))),
+        Ok(()) if code != 0 && step.outputs.is_empty() => {
+            Some(Trouble::Failed(finished.describe()))
+        }
+        Ok(()) => None,
+    };
+    report
+}
+
+fn read_object(
+    judge: &Judge,
+    step: &Step,
+    judged: &Judged,
+    object: &Object,
+    report: &mut StepReport,
+) -> Result<(), String> {
+    let model = judge.model;
+    let is_column = |name: &str| {
+        judge.param_named(name).is_some() || model.outputs.iter().any(|output| output.name == name)
+    };
+    let section = |name: &str| {
+        object.get(name).and_then(|raw| serde_json::from_str::<Object>(raw.get()).ok())
+    };
+    let (values, outputs) = (section("values"), section("outputs"));
+    // A misspelt name would hide a change.
+    if let Some(name) =
+        values.iter().chain(&outputs).flat_map(Object::keys).find(|name| !is_column(name))
+    {
+        return Err(format!("it names `{name}`, which is not in the model"));
+    }
+    // Without those two, the object may name parameters and outputs itself.
+    let entries: Vec<_> = match (&values, &outputs) {
+        (None, None) => object.iter().collect(),
+        _ => values.iter().chain(&outputs).flatten().collect(),
+    };
+    for (name, raw) in entries {
+        let text = text_of(raw);
+        if let Some(param) = judge.param_named(name) {
+            let is_text = raw.get().starts_with('"');
+            let nearest = judge.nearest(param, &text).map(|(_, spelling)| spelling);
+            let taken =
+                nearest.filter(|spelling| !is_text && reads_as(&text, spelling)).unwrap_or(text);
+            if taken != judged.text(model, param).unwrap_or_default() {
+                report.changed.insert(name.clone(), taken);
+            }
+        } else if step.outputs.iter().any(|&output| model.outputs[output].name == *name) {
+            report.outputs.insert(name.clone(), text);
+        }
+    }
+    match step.outputs.first() {
+        Some(&output) if report.outputs.is_empty() => {
+            Err(format!("it has no output `{}`", model.outputs[output].name))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Anomaly {
+    pub fn json(&self) -> Json {
+        let mut json = match &self.fact {
+            Fact::Changed { parameter, given, taken, is_in_model } => {
+                json!({ "parameter": parameter, "given": given, "taken": taken, "in_model": is_in_model })
+            }
+            Fact::Output { output, expected, observed, .. } => {
+                json!({ "output": output, "expected": expected, "observed": observed })
+            }
+            Fact::Trouble(_) | Fact::NoResult => json!({}),
+        };
+        json["id"] = self.id.as_str().into();
+        json["kind"] = self.fact.kind().name().into();
+        json["message"] = self.fact.message().into();
+        if let Some(cause) = &self.consequence_of {
+            json["consequence_of"] = cause.as_str().into();
+        }
+        json
+    }
+}

@@ -1,0 +1,142 @@
+//! Running a command for each step of each test.
+
+use std::ffi::OsString;
+use std::io;
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use tcsat_generator::Stop;
+use tcsat_process::Ending;
+
+use crate::reviewer::Reviewer;
+use crate::{Judge, Observation, Plan, protocol};
+
+/// Statements are walked recursively.
+const STACK_SIZE: usize = 16 << 20;
+/// Linux starts no program with a longer variable. Stdin has the value all the same.
+const LONGEST_VARIABLE: usize = 100_000;
+
+pub struct Runner<'a> {
+    pub judge: &'a Judge<'a>,
+    pub plan: &'a Plan,
+    /// A program and its arguments, as is the reviewer.
+    pub command: &'a [OsString],
+    pub reviewer: Option<&'a [OsString]>,
+    /// For each test, with all of its steps.
+    pub limit: Duration,
+    pub jobs: usize,
+    /// Ends the running tests, which then count as not run.
+    pub stop: &'a Stop,
+}
+
+pub(crate) fn command(words: &[OsString]) -> Command {
+    let mut command = Command::new(words.first().cloned().unwrap_or_default());
+    command.args(words.iter().skip(1));
+    command
+}
+
+pub(crate) fn cannot_run(words: &[OsString], error: &io::Error) -> io::Error {
+    io::Error::new(
+        error.kind(),
+        format!("cannot run {}: {error}", command(words).get_program().display()),
+    )
+}
+
+impl Runner<'_> {
+    /// Runs the tests that have no observation yet, and calls `save` with each as it ends.
+    /// Returns what there is to say about the reviewer.
+    pub fn run(
+        &self,
+        observations: &mut [Option<Observation>],
+        save: impl FnMut(usize, &Observation) -> io::Result<()> + Send,
+    ) -> io::Result<Vec<String>> {
+        let waiting: Vec<usize> =
+            (0..observations.len()).filter(|&test| observations[test].is_none()).collect();
+        let reviewer = self.reviewer.map(|words| Reviewer::new(self, words, observations));
+        let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let (variables, shared) =
+            (protocol::variable_names(self.judge.model), Mutex::new((observations, save)));
+        let goes_on = || {
+            !has_failed.load(Ordering::Relaxed)
+                && !reviewer.as_ref().is_some_and(Reviewer::has_stopped_the_run)
+        };
+        let work = || {
+            while let Some(&test) =
+                waiting.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| goes_on())
+            {
+                let Some(observation) = self.run_test(test, &variables, reviewer.as_ref())? else {
+                    break;
+                };
+                let (observations, save) =
+                    &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+                save(test, observations[test].insert(observation))?;
+            }
+            Ok(())
+        };
+        std::thread::scope(|scope| {
+            let work =
+                || work().inspect_err(|_: &io::Error| has_failed.store(true, Ordering::Relaxed));
+            let spawn =
+                |_| std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
+            let threads: Vec<_> =
+                (0..self.jobs.min(waiting.len())).map(spawn).collect::<Result<_, _>>()?;
+            threads.into_iter().try_for_each(|thread| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })?;
+        Ok(reviewer.map(Reviewer::into_notes).unwrap_or_default())
+    }
+
+    /// `None` where it was interrupted.
+    fn run_test(
+        &self,
+        test: usize,
+        variables: &[String],
+        reviewer: Option<&Reviewer>,
+    ) -> io::Result<Option<Observation>> {
+        let (model, id) = (self.judge.model, &self.plan.ids[test]);
+        let (mut observation, mut time_left) = (Observation::default(), self.limit);
+        for step in &self.judge.steps {
+            let judged = self.judge.judge(id, &self.plan.tests[test], &observation);
+            if self.stop.was_requested() {
+                return Ok(None);
+            } else if judged.blocker.is_some() {
+                break;
+            }
+            let mut command = command(self.command);
+            let values = variables
+                .iter()
+                .map(String::as_str)
+                .zip(model.param_ids().map(|param| judged.text(model, param)));
+            for (name, value) in values.chain([
+                ("TCSAT_TEST", Some(id.as_str())),
+                ("TCSAT_STEP", Some(step.name.as_str())),
+            ]) {
+                match value.filter(|value| value.len() < LONGEST_VARIABLE && !value.contains('\0'))
+                {
+                    Some(value) => command.env(name, value),
+                    None => command.env_remove(name),
+                };
+            }
+            let request = protocol::request(model, step, &judged, &observation);
+            let finished =
+                tcsat_process::run(command, format!("{request}\n").as_bytes(), time_left, || {
+                    self.stop.was_requested()
+                })
+                .map_err(|error| cannot_run(self.command, &error))?;
+            if finished.ending == Ending::Stopped {
+                return Ok(None);
+            }
+            time_left = time_left.saturating_sub(finished.time);
+            observation.steps.push(protocol::report(self.judge, step, &judged, &finished));
+            if let Some(reviewer) = reviewer
+                && !reviewer.review_last_step(test, &request, &mut observation)?
+            {
+                return Ok(None);
+            }
+        }
+        Ok(Some(observation))
+    }
+}

@@ -1,0 +1,174 @@
+//! What the judge finds.
+
+use tcsat_model::{Cells, Entry, Model, ParamId, Test, WrittenTest};
+
+use crate::Trouble;
+
+/// A test has the last of these that any of its steps has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Passed,
+    Modified,
+    Blocked,
+    Undefined,
+    Discrepancy,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    /// The system took an input differently.
+    Changed {
+        parameter: String,
+        given: String,
+        taken: String,
+        is_in_model: bool,
+    },
+    /// An output is not as expected for the inputs that the system took.
+    Output {
+        output: String,
+        expected: String,
+        observed: String,
+        is_known: bool,
+    },
+    Trouble(Trouble),
+    NoResult,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Anomaly {
+    /// The test's ID, the step where there are several, and the subject, joined by `/`.
+    pub id: String,
+    pub fact: Fact,
+    /// The earlier anomaly that a reviewer put this one down to. It then does not count.
+    pub consequence_of: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct JudgedStep {
+    pub name: String,
+    pub verdict: Verdict,
+    pub anomalies: Vec<Anomaly>,
+    pub notes: Vec<String>,
+    /// It was reported on, and not blocked.
+    pub ran: bool,
+    pub seconds: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Judged {
+    pub id: String,
+    pub planned: Test,
+    /// The inputs as the system took them.
+    pub taken: WrittenTest,
+    /// By parameter: whether the step that enters it ran.
+    pub entered: Vec<bool>,
+    pub steps: Vec<JudgedStep>,
+    /// Whether some output could not be checked.
+    pub has_unchecked: bool,
+    /// Why the steps after those that were reported on may not run.
+    pub blocker: Option<String>,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 5] =
+        [Self::Passed, Self::Discrepancy, Self::Undefined, Self::Modified, Self::Blocked];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Modified => "modified",
+            Self::Blocked => "blocked",
+            Self::Undefined => "undefined",
+            Self::Discrepancy => "discrepancy",
+        }
+    }
+}
+
+impl Fact {
+    pub fn kind(&self) -> Verdict {
+        match self {
+            Self::Changed { .. } => Verdict::Modified,
+            Self::Output { is_known: true, .. } | Self::Trouble(Trouble::Failed(_)) => {
+                Verdict::Discrepancy
+            }
+            Self::Output { .. } | Self::Trouble(Trouble::Unreadable(_)) | Self::NoResult => {
+                Verdict::Undefined
+            }
+        }
+    }
+
+    /// The parameter or output that it is about; empty for the step as a whole.
+    pub fn subject(&self) -> &str {
+        match self {
+            Self::Changed { parameter: name, .. } | Self::Output { output: name, .. } => name,
+            Self::Trouble(_) | Self::NoResult => "",
+        }
+    }
+
+    pub fn message(&self) -> String {
+        match self {
+            Self::Changed { parameter, given, taken, is_in_model } => {
+                let remark = if *is_in_model { "" } else { ", which is not in the model" };
+                format!("{parameter} was given as `{given}` and taken as `{taken}`{remark}")
+            }
+            Self::Output { output, expected, observed, .. } if observed.is_empty() => {
+                format!("{output} is empty; expected `{expected}`")
+            }
+            Self::Output { output, expected, observed, is_known } => {
+                let remark = if *is_known { "" } else { ", which the model does not know" };
+                format!("{output} is `{observed}`{remark}; expected `{expected}`")
+            }
+            Self::Trouble(Trouble::Failed(how)) => format!("failed ({how})"),
+            Self::Trouble(Trouble::Unreadable(why)) => format!("no readable report ({why})"),
+            Self::NoResult => "no result".to_owned(),
+        }
+    }
+}
+
+impl Judged {
+    pub fn verdict(&self) -> Verdict {
+        self.steps.iter().map(|step| step.verdict).max().unwrap_or(Verdict::Passed)
+    }
+
+    /// Those that are no consequence of another.
+    pub fn anomalies(&self) -> impl Iterator<Item = &Anomaly> {
+        self.steps
+            .iter()
+            .flat_map(|step| &step.anomalies)
+            .filter(|anomaly| anomaly.consequence_of.is_none())
+    }
+
+    /// It ran, and the system misbehaved beyond changing an input.
+    pub fn failed(&self) -> bool {
+        self.anomalies()
+            .any(|anomaly| matches!(anomaly.fact, Fact::Output { .. } | Fact::Trouble(_)))
+    }
+
+    /// The input as the system last took it; `None` where it is skipped.
+    pub fn text<'a>(&'a self, model: &'a Model, param: ParamId) -> Option<&'a str> {
+        match &self.taken.entries[param.index()] {
+            Entry::Value(_, Some(text)) | Entry::Unknown(text) => Some(text),
+            Entry::Value(value, None) => Some(model.value(param, *value).name()),
+            Entry::Empty => None,
+        }
+    }
+
+    /// The parameters that the system took with a value that the model does not have.
+    pub fn unknown(&self) -> Vec<ParamId> {
+        let entries = self.taken.entries.iter().enumerate();
+        entries
+            .filter(|(_, entry)| matches!(entry, Entry::Unknown(_)))
+            .map(|(at, _)| ParamId::new(at))
+            .collect()
+    }
+
+    /// The inputs as taken, with the planned value in place of each unknown one.
+    pub fn adapted(&self) -> Test {
+        let mut test = self.taken.to_test();
+        for param in self.unknown() {
+            test.cells[param.index()] = self.planned.cell(param);
+            test.texts.extend(self.planned.texts.get(&param).map(|text| (param, text.clone())));
+        }
+        test
+    }
+}

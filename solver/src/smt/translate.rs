@@ -1,0 +1,264 @@
+//! Three-valued statements → z3 terms, with the meaning that the model's own evaluator gives them.
+
+use std::collections::BTreeMap;
+
+use tcsat_encoder::{Choice, Encoding, Lit};
+use tcsat_model::{Arithmetic, Comparison, Expr, Number, ParamId, Scalar, Stride, Term};
+use z3::ast::{Bool, Int, Real};
+
+/// Where neither holds, the statement is unknown.
+pub struct Truth {
+    pub yes: Bool,
+    pub no: Bool,
+}
+
+/// A known term that is neither a number nor a text is undefined, as after dividing by zero.
+struct Reading<'a> {
+    is_known: Bool,
+    is_number: Bool,
+    number: Real,
+    texts: Vec<(&'a str, Bool)>,
+}
+
+pub struct Translator<'e> {
+    encoding: &'e Encoding,
+    variables: Vec<Bool>,
+    numbers: BTreeMap<ParamId, Int>,
+}
+
+fn real(number: Number) -> Real {
+    let (numerator, denominator) = number.as_fraction();
+    Real::from_rational_str(&numerator.to_string(), &denominator.to_string())
+        .expect("two integers make a fraction")
+}
+
+fn truncated(number: &Real) -> Real {
+    let floor = |number: &Real| number.to_int().to_real();
+    number.ge(real(0.into())).ite(&floor(number), &floor(&number.unary_minus()).unary_minus())
+}
+
+fn between(number: &Int, low: i64, high: i64) -> Bool {
+    Bool::and(&[number.ge(Int::from_i64(low)), number.le(Int::from_i64(high))])
+}
+
+impl Truth {
+    fn two_valued(yes: Bool) -> Self {
+        Self { no: yes.not(), yes }
+    }
+}
+
+impl Reading<'_> {
+    fn of_number(number: Real) -> Self {
+        Self {
+            is_known: Bool::from_bool(true),
+            is_number: Bool::from_bool(true),
+            number,
+            texts: Vec::new(),
+        }
+    }
+
+    fn is_text(&self) -> Bool {
+        Bool::or(&self.texts.iter().map(|(_, holds)| holds.clone()).collect::<Vec<_>>())
+    }
+
+    fn combine(self, operator: Arithmetic, other: &Self) -> Self {
+        let (a, b) = (&self.number, &other.number);
+        let number = match operator {
+            Arithmetic::Add => a + b,
+            Arithmetic::Subtract => a - b,
+            Arithmetic::Multiply => a * b,
+            Arithmetic::Divide => a.div(b),
+            Arithmetic::DivideWhole => truncated(&a.div(b)),
+            Arithmetic::Remainder => a - truncated(&a.div(b)) * b,
+        };
+        let is_defined =
+            if operator.divides() { b.eq(real(0.into())).not() } else { Bool::from_bool(true) };
+        Self {
+            is_known: Bool::and(&[&self.is_known, &other.is_known]),
+            is_number: Bool::and(&[&self.is_number, &other.is_number, &is_defined]),
+            number,
+            texts: Vec::new(),
+        }
+    }
+
+    fn compare(&self, comparison: Comparison, other: &Self) -> Truth {
+        let (a, b) = (&self.number, &other.number);
+        let as_numbers = match comparison {
+            Comparison::Equal => a.eq(b),
+            Comparison::NotEqual => a.eq(b).not(),
+            Comparison::Less => a.lt(b),
+            Comparison::LessOrEqual => a.le(b),
+            Comparison::Greater => a.gt(b),
+            Comparison::GreaterOrEqual => a.ge(b),
+        };
+        let mut ways = vec![Bool::and(&[&self.is_number, &other.is_number, &as_numbers])];
+        if comparison == Comparison::NotEqual {
+            ways.push(Bool::and(&[&self.is_number, &other.is_text()]));
+            ways.push(Bool::and(&[&self.is_text(), &other.is_number]));
+        }
+        for (left, has_left) in &self.texts {
+            let fits = |(right, _): &&(&str, Bool)| {
+                comparison.holds(Scalar::Text(left), Scalar::Text(right))
+            };
+            ways.extend(
+                other
+                    .texts
+                    .iter()
+                    .filter(fits)
+                    .map(|(_, has_right)| Bool::and(&[has_left, has_right])),
+            );
+        }
+        let (holds, is_known) = (Bool::or(&ways), Bool::and(&[&self.is_known, &other.is_known]));
+        Truth { yes: Bool::and(&[&is_known, &holds]), no: Bool::and(&[is_known, holds.not()]) }
+    }
+}
+
+impl<'e> Translator<'e> {
+    pub fn new(encoding: &'e Encoding) -> Self {
+        let numbers = encoding.numbers.params.iter().map(|&param| (param, Int::fresh_const("n")));
+        let mut translator = Self { encoding, variables: Vec::new(), numbers: numbers.collect() };
+        translator.declare(encoding.cnf.variable_count());
+        translator
+    }
+
+    pub fn declare(&mut self, variables: usize) {
+        self.variables.resize_with(variables, || Bool::fresh_const("v"));
+    }
+
+    pub fn cnf_variables(&self) -> &[Bool] {
+        &self.variables[..self.encoding.cnf.variable_count()]
+    }
+
+    pub fn lit(&self, lit: Lit) -> Bool {
+        let variable = &self.variables[lit.variable()];
+        if lit.is_positive() { variable.clone() } else { variable.not() }
+    }
+
+    fn takes(&self, choice: Choice) -> Bool {
+        self.lit(self.encoding.lit(choice))
+    }
+
+    fn skipped(&self, param: ParamId) -> Bool {
+        self.encoding
+            .layout
+            .skip(param)
+            .map_or_else(|| Bool::from_bool(false), |skip| self.takes(skip))
+    }
+
+    pub fn within(&self, choice: Choice, low: i64, high: i64) -> Bool {
+        between(&self.numbers[&self.encoding.layout.param(choice)], low, high)
+    }
+
+    /// Each number lies inside the value that its parameter takes.
+    pub fn domains(&self) -> Vec<Bool> {
+        let mut domains = Vec::new();
+        for (&param, number) in &self.numbers {
+            let inside = |&Stride { low, high, step }: &Stride| {
+                let on_step = || {
+                    (number - Int::from_i64(low)).modulo(Int::from_i64(step)).eq(Int::from_i64(0))
+                };
+                let bounded = between(number, low, high);
+                if step == 1 { bounded } else { Bool::and(&[bounded, on_step()]) }
+            };
+            let parameter = self.encoding.model.parameter(param);
+            for value in parameter.value_ids().filter(|&value| parameter.holds_number(value)) {
+                let strides: Vec<Bool> = parameter.strides(value).iter().map(inside).collect();
+                domains.push(
+                    self.takes(self.encoding.layout.choice(param, value))
+                        .implies(Bool::or(&strides)),
+                );
+            }
+        }
+        domains
+    }
+
+    pub fn statement(&self, expr: &Expr) -> Truth {
+        let parts = |parts: &[Expr]| -> (Vec<Bool>, Vec<Bool>) {
+            parts.iter().map(|part| self.statement(part)).map(|truth| (truth.yes, truth.no)).unzip()
+        };
+        match expr {
+            Expr::Is(param, values) => {
+                let choices =
+                    values.iter().map(|&value| self.encoding.layout.choice(*param, value));
+                let yes = Bool::or(&choices.map(|choice| self.takes(choice)).collect::<Vec<_>>());
+                Truth { no: Bool::or(&[&yes, &self.skipped(*param)]).not(), yes }
+            }
+            Expr::Skipped(param) => Truth::two_valued(self.skipped(*param)),
+            Expr::Compare(left, comparison, right) => {
+                self.term(left).compare(*comparison, &self.term(right))
+            }
+            Expr::Not(inner) => {
+                let Truth { yes, no } = self.statement(inner);
+                Truth { yes: no, no: yes }
+            }
+            Expr::Holds(inner) => Truth::two_valued(self.statement(inner).yes),
+            Expr::All(all) => {
+                let (yes, no) = parts(all);
+                Truth { yes: Bool::and(&yes), no: Bool::or(&no) }
+            }
+            Expr::Any(any) => {
+                let (yes, no) = parts(any);
+                Truth { yes: Bool::or(&yes), no: Bool::and(&no) }
+            }
+            Expr::Implies(condition, consequence) => {
+                let (a, b) = (self.statement(condition), self.statement(consequence));
+                Truth { yes: Bool::or(&[a.no, b.yes]), no: Bool::and(&[a.yes, b.no]) }
+            }
+            Expr::Iff(left, right) => {
+                let (a, b) = (self.statement(left), self.statement(right));
+                let either =
+                    |x: [&Bool; 2], y: [&Bool; 2]| Bool::or(&[Bool::and(&x), Bool::and(&y)]);
+                Truth {
+                    yes: either([&a.yes, &b.yes], [&a.no, &b.no]),
+                    no: either([&a.yes, &b.no], [&a.no, &b.yes]),
+                }
+            }
+        }
+    }
+
+    fn term<'a>(&'a self, term: &'a Term) -> Reading<'a> {
+        let zero = real(0.into());
+        match term {
+            Term::Param(param) => self.param(*param),
+            Term::Number(number) => Reading::of_number(real(*number)),
+            Term::Text(text) => Reading {
+                is_number: Bool::from_bool(false),
+                texts: vec![(text, Bool::from_bool(true))],
+                ..Reading::of_number(zero)
+            },
+            Term::Count(parts) => {
+                let ones =
+                    parts.iter().map(|part| self.statement(part).yes.ite(&real(1.into()), &zero));
+                Reading::of_number(Real::add(&ones.chain([zero.clone()]).collect::<Vec<_>>()))
+            }
+            Term::Chain(first, rest) => {
+                rest.iter().fold(self.term(first), |left, (operator, right)| {
+                    left.combine(*operator, &self.term(right))
+                })
+            }
+        }
+    }
+
+    fn param(&self, param: ParamId) -> Reading<'e> {
+        let parameter = self.encoding.model.parameter(param);
+        let mut number = self.numbers.get(&param).map_or_else(|| real(0.into()), Int::to_real);
+        let (mut numeric, mut texts) = (Vec::new(), Vec::new());
+        for value in parameter.value_ids() {
+            let is_taken = self.takes(self.encoding.layout.choice(param, value));
+            match parameter.value(value).scalar() {
+                _ if parameter.holds_number(value) => numeric.push(is_taken),
+                Scalar::Number(own) => {
+                    number = is_taken.ite(&real(own), &number);
+                    numeric.push(is_taken);
+                }
+                Scalar::Text(text) => texts.push((text, is_taken)),
+            }
+        }
+        Reading {
+            is_known: self.skipped(param).not(),
+            is_number: Bool::or(&numeric),
+            number,
+            texts,
+        }
+    }
+}
