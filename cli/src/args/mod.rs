@@ -79,7 +79,7 @@ pub struct ConvertArgs {
     /// [default: by the extension of -o]
     #[arg(long, value_name = "FORMAT", value_parser = model_format(["tcsat", "json", "xlsx", "pict", "acts", "casa", "dimacs"]))]
     pub to: Option<ModelFormat>,
-    /// Leave out outputs, expansions, weights and what to cover, which other formats may lack
+    /// Leave out outputs, steps, expansions, weights and what to cover, which other formats may lack
     #[arg(long)]
     pub rules_only: bool,
     #[command(flatten)]

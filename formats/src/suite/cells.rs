@@ -111,7 +111,8 @@ fn readings(text: &str) -> Vec<Number> {
     if let Some(number) = scientific(text) {
         return vec![number];
     }
-    let reading = |(decimal_mark, separators): (char, &str)| {
+    if !text.contains(|c: char| c.is_ascii_digit()) { return Vec::new(); }
+let reading = |(decimal_mark, separators): (char, &str)| {
         let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((text, "0"));
         let groups: Vec<&str> = whole.split(|c| separators.contains(c)).collect();
         let in_thousands = groups[1..].iter().all(|group| group.len() == 3);
@@ -132,4 +133,13 @@ fn scientific(text: &str) -> Option<Number> {
     let scale = Number::parse(&format!("1{}", "0".repeat(exponent.unsigned_abs().into())))?;
     let operator = if exponent < 0 { Arithmetic::Divide } else { Arithmetic::Multiply };
     Number::parse(mantissa)?.apply(operator, scale).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_digits_make_a_number() {
+        assert!(["", " ", "-", "+", ",", "-."].iter().all(|cell| !super::reads_as(cell, "0")));
+        assert!(["0,0", "-0", "0E0"].iter().all(|cell| super::reads_as(cell, "0")));
+    }
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use tcsat_formats::{Source, parse_statement};
 use tcsat_generator::check::{Possibility, check, explain};
-use tcsat_generator::{Error, Explanation, Options, SolverKind};
+use tcsat_generator::{Error, Explanation, Options};
 
+use crate::support::back_ends;
 use crate::support::brute::{Tuple, holds, tuples_of};
 use crate::support::command::Folder;
 use crate::support::random::{Maker, seeds};
@@ -26,10 +27,7 @@ pub fn assert_explains(spec: &Spec, explanation: &Explanation, forbidden: impl F
 }
 
 fn options(seed: u64) -> Options {
-    Options {
-        solver: [SolverKind::BatSat, SolverKind::Varisat][seed as usize % 2],
-        ..Options::default()
-    }
+    Options { solver: back_ends()[seed as usize % back_ends().len()], ..Options::default() }
 }
 
 /// The minimal forbidden tuples of two or more values that neither the language nor one rule states.

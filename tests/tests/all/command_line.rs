@@ -182,3 +182,12 @@ fn ctrl_c_during_a_hard_call_says_that_there_is_no_suite() {
         .says("Interrupted before there was a complete suite");
     assert_eq!(folder.file_names(), ["m.tcsat"]);
 }
+
+#[test]
+fn completions_offer_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let run =
+            Folder::new().run(&["completions", shell]).exits(0).says("review").says("max-tests");
+        assert!(!run.stdout.contains("measure"));
+    }
+}

@@ -1,14 +1,14 @@
 //! `solve`, against brute force.
 
 use rayon::prelude::*;
-use tcsat_generator::{Effort, Error, Options, Solution, SolverKind, all_tests, solve};
+use tcsat_generator::{Effort, Error, Options, Solution, all_tests, solve};
 
 use crate::support::brute::{Demands, tuples_of};
 use crate::support::random::{Maker, seeds};
 use crate::support::spec::{Cells, Spec};
-use crate::support::{cells, parse};
+use crate::support::{back_ends, cells, parse};
 
-fn solve_and_judge(spec: &Spec, demands: &Demands, options: &Options) -> Option<Solution> {
+pub fn solve_and_judge(spec: &Spec, demands: &Demands, options: &Options) -> Option<Solution> {
     let solution = match solve(&parse(&spec.to_string()), &[], options) {
         Ok(solution) => solution,
         Err(Error::NoValidTest(_)) if demands.valid.is_empty() => return None,
@@ -34,15 +34,13 @@ fn solve_and_judge(spec: &Spec, demands: &Demands, options: &Options) -> Option<
 }
 
 #[test]
-fn suites_are_valid_and_complete_at_each_effort_on_both_back_ends() {
+fn suites_are_valid_and_complete_at_each_effort_on_each_back_end() {
     let solved = seeds(600).into_par_iter().filter(|&seed| {
         let spec = Maker::new(seed).spec(6, 4);
         let demands = Demands::new(&spec);
-        let runs = [
-            (Effort::Fast, SolverKind::BatSat),
-            (Effort::Fast, SolverKind::Varisat),
-            (Effort::Normal, [SolverKind::BatSat, SolverKind::Varisat][seed as usize % 2]),
-        ];
+        let all = back_ends();
+        let shrunk = (Effort::Normal, all[seed as usize % all.len()]);
+        let runs = all.into_iter().map(|solver| (Effort::Fast, solver)).chain([shrunk]);
         let run = |(effort, solver)| {
             solve_and_judge(
                 &spec,
@@ -50,7 +48,7 @@ fn suites_are_valid_and_complete_at_each_effort_on_both_back_ends() {
                 &Options { effort, solver, seed, ..Options::default() },
             )
         };
-        runs.map(run).iter().all(Option::is_some)
+        runs.map(run).collect::<Vec<_>>().iter().all(Option::is_some)
     });
     assert!(solved.count() > 400);
 }

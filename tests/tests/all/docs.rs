@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::support::command::Folder;
-use crate::support::{parse, repository};
+use crate::support::{has_program, parse, repository};
 
 /// Splits at spaces outside single quotes.
 fn words(command: &str) -> Vec<&str> {
@@ -35,6 +35,10 @@ fn transcript(folder: &Folder, written: &str) -> String {
     for command in written.lines().filter_map(|line| line.strip_prefix("$ ")) {
         let output = match &words(command)[..] {
             ["cat", name] => folder.read(name),
+            ["cd", example] => {
+                folder.copy_from(&repository().join(example));
+                String::new()
+            }
             ["tcsat", arguments @ ..] => {
                 let run = folder.run(arguments);
                 run.stdout + &run.stderr
@@ -49,6 +53,9 @@ fn transcript(folder: &Folder, written: &str) -> String {
 /// Returns the number of examples.
 fn run_page(path: &Path) -> usize {
     let (folder, page) = (Folder::new(), fs::read_to_string(path).unwrap().replace("\r\n", "\n"));
+    if page.contains("-- python3") && !has_program("python3") {
+        return 0;
+    }
     let is_updating = std::env::var_os("TCSAT_UPDATE_DOCS").is_some();
     let mut parts: Vec<String> = page.split("```").map(str::to_owned).collect();
     let mut examples = 0;
@@ -80,7 +87,30 @@ fn run_page(path: &Path) -> usize {
 #[test]
 fn every_example_gives_what_its_page_shows() {
     let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let examples: usize =
         pages.chain([repository().join("README.md")]).map(|page| run_page(&page)).sum();
     assert!(examples >= 20, "{examples}");
+}
+
+/// The fence of a page that holds this text.
+pub fn fence_with(page: &str, text: &str) -> String {
+    let page = fs::read_to_string(repository().join("docs").join(page)).unwrap();
+    let fence = page.split("```").skip(1).step_by(2).find(|fence| fence.contains(text)).unwrap();
+    fence.split_once('\n').unwrap().1.to_owned()
+}
+
+#[test]
+#[cfg(unix)]
+fn a_suite_feeds_pytest_as_the_page_shows() {
+    if !has_program("pytest") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("shipping.tcsat", fence_with("pytest.md", "[outputs]"));
+    let test = fence_with("pytest.md", "import pytest");
+    folder.write("test_shipping.py", &test);
+    folder.shell("pytest -q").exits(0).says("5 passed");
+    folder.write("test_shipping.py", test.replace("return 0", "return 1"));
+    folder.shell("pytest -q").exits(1).says("failed");
 }

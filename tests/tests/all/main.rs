@@ -1,5 +1,8 @@
 //! All tests are one binary, so that they link once.
 
+mod algorithms;
+mod batch;
+mod bench;
 mod checking;
 mod command_line;
 mod converting;
@@ -13,7 +16,12 @@ mod fuzzing;
 mod language;
 mod other_models;
 mod pict;
+mod ranges;
 mod reading;
+mod report;
+mod reviewing;
+#[cfg(unix)]
+mod running;
 mod shared_models;
 mod suite_formats;
 mod support;

@@ -100,7 +100,11 @@ pub struct Demands<'s> {
 
 impl<'s> Demands<'s> {
     pub fn new(spec: &'s Spec) -> Self {
-        let valid = spec.valid_tests();
+        Self::of_tests(spec, spec.valid_tests())
+    }
+
+    /// As if these were the valid tests.
+    pub fn of_tests(spec: &'s Spec, valid: Vec<Cells>) -> Self {
         let required = |cells| tuples_of(cells).filter(|tuple| spec.is_required(tuple));
         let tuples = valid.iter().flat_map(required).collect();
         let plain = valid

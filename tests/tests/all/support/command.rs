@@ -30,7 +30,18 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn copy_from(&self, folder: &Path) {
+        for path in std::fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.is_file())
+        {
+            std::fs::copy(&path, self.path(path.file_name().unwrap())).unwrap();
+        }
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -53,6 +64,21 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tcsat-under-test"));
         command.args(arguments).current_dir(self.0.path());
         command
+    }
+
+    /// Runs a shell script that can call `tcsat`.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Run {
+        let bin = TempDir::new().unwrap();
+        std::os::unix::fs::symlink(
+            env!("CARGO_BIN_EXE_tcsat-under-test"),
+            bin.path().join("tcsat"),
+        )
+        .unwrap();
+        let path = format!("{}:{}", bin.path().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("sh");
+        command.args(["-ec", script]).env("PATH", path).current_dir(self.0.path());
+        command.output().unwrap().into()
     }
 
     pub fn run(&self, arguments: &[&str]) -> Run {

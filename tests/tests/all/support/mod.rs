@@ -7,6 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tcsat_formats::Source;
+use tcsat_generator::SolverKind;
 use tcsat_model::{Model, Test};
 
 pub fn parse(text: &str) -> Model {
@@ -32,9 +33,30 @@ pub fn shared() -> Option<PathBuf> {
     if folder.join("models").is_dir() {
         return Some(folder);
     }
-    assert!(std::env::var_os("CI").is_none(), "CI needs ../shared");
+    skip("../shared");
+    None
+}
+
+/// Whether a program that the test needs is installed. CI must have it.
+pub fn has_program(program: &str) -> bool {
+    let is_there = std::process::Command::new(program).arg("--version").output().is_ok();
+    if !is_there {
+        skip(program);
+    }
+    is_there
+}
+
+fn skip(missing: &str) {
+    assert!(std::env::var_os("CI").is_none(), "CI needs {missing}");
     // Written directly, because the test runner hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr().lock(), "skipped {test}: there is no ../shared").unwrap();
-    None
+    writeln!(std::io::stderr().lock(), "skipped {test}: there is no {missing}").unwrap();
+}
+
+/// Those of this build.
+pub fn back_ends() -> Vec<SolverKind> {
+    [SolverKind::BatSat, SolverKind::Varisat, SolverKind::Z3]
+        .into_iter()
+        .filter(|kind| kind.is_available())
+        .collect()
 }

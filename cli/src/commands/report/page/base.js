@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 const VERDICT_SYMBOLS = { passed: "✓", discrepancy: "✗", undefined: "?", modified: "≈", blocked: "⊘" };
+const verdictText = ({ verdict }) => (verdict ? `${VERDICT_SYMBOLS[verdict]} ${verdict}` : "");
 
 // Strings among the children become text nodes, so users' text is never read as markup.
 function fill(node, attributes, children) {

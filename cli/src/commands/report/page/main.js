@@ -19,11 +19,16 @@ function showSummary() {
 function showResults() {
   const { verdicts, ran, suspects } = data.results;
   const badge = ([verdict, count]) => element("span", { class: count ? verdict : "faint" }, `${VERDICT_SYMBOLS[verdict]} ${count} ${verdict}`);
+  const odd = data.tests.filter((test) => test.findings.length);
+  const row = (tag, texts) => element("tr", {}, texts.map((text) => element(tag, { class: "wraps" }, text)));
+  const finding = (test) => row("td", [test.id, verdictText(test), test.findings.join("\n")]);
+  const findings = element("table", {}, element("thead", {}, row("th", ["Test", "Verdict", "Findings"])), element("tbody", {}, odd.map(finding)));
   byId("results").hidden = false;
   byId("results").append(
     element("p", { class: "verdicts" }, verdicts.map(badge)),
-    element("p", {}, `${ran} of the possible ${data.tupleNoun}s really ran.`, suspects.length ? "  The likeliest causes of the failures:" : ""),
+    element("p", {}, `${ran} of the possible ${data.tupleNoun}s really ran.`, suspects.length ? " The likeliest causes of the failures:" : ""),
     element("ol", {}, suspects.map((suspect) => element("li", {}, suspect))),
+    odd.length ? element("div", { class: "scroll" }, findings) : "",
   );
 }
 

@@ -41,6 +41,8 @@ class Pairs {
   }
 
   reason(p, a, q, b) {
+    const isInvalid = (parameter, value) => data.parameters[parameter].values[value].invalid;
+    if (isInvalid(p, a) && isInvalid(q, b)) return ["(a test holds at most one invalid value)"];
     if (!this.hasExclusions(p, q)) return undefined;
     const keys = [[p, a], [q, b], p < q ? [p, a, q, b] : [q, b, p, a]];
     return keys.map((key) => this.reasons.get(key.join())).find(Boolean);

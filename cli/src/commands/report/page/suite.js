@@ -55,11 +55,10 @@ function showSuite() {
 
 function suiteColumns() {
   const marks = (test) => [test.frozen ? ["❄ frozen"] : [], test.forced.map((name) => `★ forced: ${name}`)].flat().join("\n");
-  const findings = (test) => [...test.faults.map((fault) => `✗ not valid: ${fault}`), ...test.findings].join("\n");
   const notes = [
     { name: "Marks", text: marks },
-    { name: "Verdict", text: ({ verdict }) => (verdict ? `${VERDICT_SYMBOLS[verdict]} ${verdict}` : ""), value: (test) => test.verdict, style: (test) => test.verdict },
-    { name: "Findings", text: findings, style: (test) => (test.faults.length ? "wraps faulty" : "wraps") },
+    { name: "Verdict", text: verdictText, value: (test) => test.verdict, style: (test) => test.verdict },
+    { name: "Not valid", text: (test) => test.faults.join("\n"), style: (test) => (test.faults.length ? "faulty" : "") },
   ];
   const parameters = data.parameters.map(({ name }, parameter) => {
     const value = (test) => (test.cells[parameter] === null ? "skipped" : valueName(parameter, test.cells[parameter]));
@@ -67,7 +66,6 @@ function suiteColumns() {
   });
   const outputs = data.outputs.map((name, output) => ({ name: `${name} (expected)`, text: (test) => test.expected[output] }));
   const used = notes.filter((column) => data.tests.some(column.text)).map((column) => ({ ...column, stays: true }));
-  const [before, after] = [used.filter(({ name }) => name !== "Findings"), used.filter(({ name }) => name === "Findings")];
-  return [{ name: "Test", text: (test) => test.id, stays: true }, ...before, ...parameters, ...outputs, ...after];
+  return [{ name: "Test", text: (test) => test.id, stays: true }, ...used, ...parameters, ...outputs];
 }
 

@@ -1,0 +1,158 @@
+//! `tcsat report`, in headless Chromium.
+
+use std::process::Command;
+
+use serde_json::{Value as Json, json};
+
+use crate::support::command::Folder;
+use crate::support::has_program;
+
+const HELPERS: &str = r#"
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const texts = (selector) => all(selector).map((node) => node.textContent);
+    const set = (id, value) => { byId(id).value = value; byId(id).dispatchEvent(new Event(id.endsWith("parameter") ? "change" : "input")); };
+    const states = () => ["covered", "waiting", "excluded"].map((state) => all(`#matrix .${state}`).length);
+"#;
+
+/// Opens the page, and returns what the script does.
+fn probe(folder: &Folder, script: &str) -> Json {
+    let script = format!(
+        "<script>{HELPERS} document.title = encodeURIComponent(JSON.stringify((() => {{ {script} }})()));</script></body>"
+    );
+    folder.write("probe.html", folder.read("r.html").replace("</body>", &script));
+    let mut command = Command::new("chromium");
+    command.args([
+        "--headless",
+        "--disable-gpu",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--dump-dom",
+    ]);
+    // Chromium does not start as root with its sandbox.
+    #[cfg(unix)]
+    command.args(
+        (std::os::unix::fs::MetadataExt::uid(&folder.path("").metadata().unwrap()) == 0)
+            .then_some("--no-sandbox"),
+    );
+    command
+        .arg(format!("--user-data-dir={}", folder.path("profile").display()))
+        .arg(folder.path("probe.html"));
+    let page = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    let mut parts =
+        page.split_once("<title>").unwrap().1.split_once("</title>").unwrap().0.split('%');
+    let mut bytes = parts.next().unwrap().as_bytes().to_vec();
+    parts.for_each(|part| {
+        bytes.extend(
+            [u8::from_str_radix(&part[..2], 16).unwrap()].iter().chain(&part.as_bytes()[2..]),
+        )
+    });
+    serde_json::from_slice(&bytes).expect("the page's scripts run to their end")
+}
+
+const MODEL: &str = r#"Device: Phone, Server
+Screen: None, "</script><img src=x onerror=alert(1)>"
+Input: Keyboard, Touch
+Size: 9, 10
+[rules]
+Device[Server] -> Screen[None]
+never Screen[None] and Input[Touch]
+Device[Server] >> Size
+[cover]
+force Big: Input[Touch] and Size[10]
+"#;
+
+#[test]
+fn the_page_is_one_file_in_which_users_text_is_only_data() {
+    let folder = Folder::with(&[("<b>.tcsat", MODEL)]);
+    folder.run(&["report", "<b>.tcsat", "-o", "r.html"]).exits(0);
+    let page = folder.read("r.html");
+    assert!(
+        ["<img", "<b>", "http:", "https:", "innerHTML"].iter().all(|text| !page.contains(text))
+    );
+    assert_eq!(page.matches("</script>").count(), 2);
+    folder.run(&["report", "<b>.tcsat", "-o", "<b>.tcsat"]).exits(2);
+}
+
+#[test]
+fn the_page_sorts_filters_and_explains() {
+    if !has_program("chromium") {
+        return;
+    }
+    let folder = Folder::with(&[("m.tcsat", MODEL), ("old.csv", "Device\nServer\n")]);
+    folder.run(&["solve", "m.tcsat", "--freeze", "old.csv", "-o", "s.csv"]).exits(0);
+    let suite = folder.read("s.csv");
+    let status = |(row, line): (usize, &str)| {
+        format!("{line},{}\n", ["Status", "failed"].get(row).unwrap_or(&"passed"))
+    };
+    folder.write("results.csv", suite.lines().enumerate().map(status).collect::<String>());
+    folder
+        .run(&[
+            "report",
+            "m.tcsat",
+            "s.csv",
+            "--freeze",
+            "old.csv",
+            "--results",
+            "results.csv",
+            "-o",
+            "r.html",
+        ])
+        .exits(0);
+    let found = probe(
+        &folder,
+        r##"
+        const first = texts("#suite-table tbody tr:first-child td");
+        all("#suite-table th button").at(-1).click();
+        const sizes = [...new Set(texts("#suite-table td:last-child"))];
+        const forced = texts("#suite-table td:nth-child(2)").includes("★ forced: Big");
+        set("test-filter", "device=server");
+        const filtered = all("#suite-table tbody tr").length;
+        const whole = states();
+        set("prefix", 1);
+        const reasons = all("#matrix .excluded").map((cell) => (cell.click(), texts("#detail li").map((rule) => rule.split(":")[0]).join()));
+        return { first, sizes, forced, filtered, whole, afterOne: states(), reasons, images: all("img").length,
+                 slider: byId("prefix-count").textContent, implied: texts("#rules ul:last-of-type li"), suspect: texts("#results li")[0] };
+    "##,
+    );
+    assert_eq!(
+        found,
+        json!({
+            "first": ["1", "❄ frozen", "✗ discrepancy", "Server", "None", "Keyboard", "skipped"],
+            "sizes": ["9", "10", "skipped"],
+            "forced": true,
+            "filtered": 1,
+            "whole": [19, 0, 5],
+            "afterOne": [3, 16, 5],
+            "reasons": ["line 6", "line 6,line 7", "line 7", "line 8", "line 8"],
+            "images": 0,
+            "slider": "1 test: 15.7% of the pairs",
+            "implied": ["NEVER Device is Server AND Input is Touch (from lines 6, 7)"],
+            "suspect": "Device[Server]: in 1 of 1 failure",
+        })
+    );
+}
+
+#[test]
+fn a_wide_model_gets_an_overview_and_one_block_at_a_time() {
+    if !has_program("chromium") {
+        return;
+    }
+    let parameters: String = (0..200).map(|index| format!("P{index}: a, b, c\n")).collect();
+    let folder =
+        Folder::with(&[("m.tcsat", &format!("{parameters}[rules]\nnever P150[a] and P7[b]"))]);
+    folder.run(&["report", "m.tcsat", "-o", "r.html"]).exits(0);
+    let found = probe(
+        &folder,
+        r##"
+        set("row-parameter", "P150");
+        set("column-parameter", "P7");
+        set("column-filter", "p199");
+        const shade = (x, y) => byId("overview").getContext("2d").getImageData(x, y, 1, 1).data[1];
+        const [whole, covered] = [states(), shade(7, 150)];
+        set("prefix", 0);
+        return [whole, states(), texts("#suite-table th"), shade(7, 150) < covered, shade(150, 7) < shade(150, 8)];
+    "##,
+    );
+    assert_eq!(found, json!([[8, 0, 1], [0, 8, 1], ["Test", "P199"], true, true]));
+}
