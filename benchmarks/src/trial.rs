@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde_json::Value as Json;
 use tcsat_formats::suite::SuiteFile;
 use tcsat_formats::write::write_model;
-use tcsat_formats::{ModelFormat, Source};
+use tcsat_formats::{ModelFormat, ReadError, Source};
 use tcsat_generator::{Options, Stop, verify};
 use tcsat_model::Model;
 use tcsat_process::{Ending, Finished};
@@ -30,10 +30,13 @@ pub struct Arena<'a> {
     pub stop: &'a Stop,
 }
 
-type Mishap = (Status, String);
+enum Mishap {
+    Unsolved(Status, String),
+    NotStarted(String),
+}
 
 fn failed(error: impl ToString) -> Mishap {
-    (Status::Failed, error.to_string())
+    Mishap::Unsolved(Status::Failed, error.to_string())
 }
 
 /// Text that takes a placeholder's place is not looked at again.
@@ -50,7 +53,14 @@ fn substituted(word: &str, values: &HashMap<&str, OsString>) -> OsString {
 }
 
 impl Arena<'_> {
-    pub fn run(&self, case: &Case, model: &Model, contender: usize, seed: u64) -> Record {
+    /// Fails only where the contender's program cannot be started at all.
+    pub fn run(
+        &self,
+        case: &Case,
+        model: &Model,
+        contender: usize,
+        seed: u64,
+    ) -> Result<Record, ReadError> {
         let mut record = Record {
             model: case.name.clone(),
             strength: case.strength.unwrap_or_else(|| model.default_strength()),
@@ -61,9 +71,13 @@ impl Arena<'_> {
         };
         (record.status, record.message) = match self.attempt(case, model, &mut record) {
             Ok(()) => (Status::Solved, String::new()),
-            Err(mishap) => mishap,
+            Err(Mishap::Unsolved(status, message)) => (status, message),
+            Err(Mishap::NotStarted(message)) => {
+                return Err(ReadError::new(message)
+                    .help("install it, or give its path with `--tool NAME=COMMAND`"));
+            }
         };
-        record
+        Ok(record)
     }
 
     fn attempt(&self, case: &Case, model: &Model, record: &mut Record) -> Result<(), Mishap> {
@@ -104,9 +118,18 @@ impl Arena<'_> {
         let verdict = verify(model, &tests, 0, &options).map_err(failed)?;
         match (verdict.faults.len(), verdict.coverage.missing_count()) {
             _ if verdict.passes() => Ok(()),
-            (0, 0) => Err((Status::Incomplete, "a forced interaction is not met".to_owned())),
-            (0, missing) => Err((Status::Incomplete, format!("missing combinations: {missing}"))),
-            (invalid, _) => Err((Status::Invalid, format!("tests that are not valid: {invalid}"))),
+            (0, 0) => Err(Mishap::Unsolved(
+                Status::Incomplete,
+                "a forced interaction is not met".to_owned(),
+            )),
+            (0, missing) => Err(Mishap::Unsolved(
+                Status::Incomplete,
+                format!("missing combinations: {missing}"),
+            )),
+            (invalid, _) => Err(Mishap::Unsolved(
+                Status::Invalid,
+                format!("tests that are not valid: {invalid}"),
+            )),
         }
     }
 
@@ -119,20 +142,22 @@ impl Arena<'_> {
         if finished.ending != Ending::Exited(0) {
             let status =
                 if finished.ending == Ending::TimedOut { Status::Timeout } else { Status::Failed };
-            return Err((status, finished.describe()));
+            return Err(Mishap::Unsolved(status, finished.describe()));
         }
         let (code, seconds, peak_bytes) =
             match serde_json::from_slice(&fs::read(figures).map_err(failed)?).map_err(failed)? {
                 Measured::Ran { code, seconds, peak_bytes } => (code, seconds, peak_bytes),
-                Measured::NotStarted(message) => return Err(failed(message)),
+                Measured::NotStarted(message) => return Err(Mishap::NotStarted(message)),
             };
         (record.seconds, record.peak_bytes) = (Some(seconds), peak_bytes);
         let is_own = self.contenders[record.contender].settings.is_some();
         let first_line = || finished.stderr.lines().next().unwrap_or_default().to_owned();
         match code {
             Some(0) => Ok(()),
-            Some(2) if is_own => Err((Status::Refused, first_line())),
-            _ if seconds >= self.limit.as_secs_f64() => Err((Status::Timeout, first_line())),
+            Some(2) if is_own => Err(Mishap::Unsolved(Status::Refused, first_line())),
+            _ if seconds >= self.limit.as_secs_f64() => {
+                Err(Mishap::Unsolved(Status::Timeout, first_line()))
+            }
             _ => Err(failed(
                 Finished {
                     ending: code.map_or(Ending::Killed, Ending::Exited),
@@ -158,7 +183,8 @@ fn converted(
             None => coverwise::input(model, record.strength, record.seed).map(String::into_bytes),
         };
         let path = folder.join(format!("{name}.txt"));
-        fs::write(&path, bytes.map_err(|reason| (Status::Refused, reason))?).map_err(failed)?;
+        fs::write(&path, bytes.map_err(|reason| Mishap::Unsolved(Status::Refused, reason))?)
+            .map_err(failed)?;
         paths.insert(name, path.into());
     }
     Ok(paths)

@@ -175,7 +175,24 @@ impl<'m, 'l> Lowering<'m, 'l> {
                 ));
             }
         }
+        let skipped = self.skipped(param);
+        let has_value = self.circuit.not(skipped);
+        self.note_known(&[has_value], &outcomes);
         outcomes
+    }
+
+    fn is_known(&mut self, outcomes: &Outcomes) -> Wire {
+        self.circuit.any(outcomes.iter().map(|&(_, wire)| wire))
+    }
+
+    /// Where the `given` wires are true, the term has one of its outcomes. The other lemmas wait for
+    /// that, and propagation cannot see it through a hidden column.
+    fn note_known(&mut self, given: &[Wire], outcomes: &Outcomes) {
+        if !self.spellings.is_empty() {
+            let is_known = self.is_known(outcomes);
+            let is_unknown = self.circuit.not(is_known);
+            self.lemmas.push(given.iter().copied().chain([is_unknown]).collect());
+        }
     }
 
     /// A sequential counter: `at_least[n]` is true once `n` of the parts so far are.
@@ -233,8 +250,11 @@ impl<'m, 'l> Lowering<'m, 'l> {
             }
         }
         self.note_lemmas(left, right, &pairs);
-        let values = ways.into_iter().map(|(result, ways)| (result, self.circuit.any(ways)));
-        Ok(values.collect())
+        let results =
+            ways.into_iter().map(|(result, ways)| (result, self.circuit.any(ways))).collect();
+        let operands = [left, right].map(|operand| self.is_known(operand));
+        self.note_known(&operands, &results);
+        Ok(results)
     }
 
     /// Each operand's value pairs with some value of the other, unless that one is unknown.
@@ -242,7 +262,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         for (own, other, own_stride, other_stride) in
             [(left, right, right.len(), 1), (right, left, 1, right.len())]
         {
-            let is_known = self.circuit.any(other.iter().map(|&(_, wire)| wire));
+            let is_known = self.is_known(other);
             for (position, &(_, wire)) in own.iter().enumerate() {
                 let own_pairs =
                     pairs[position * own_stride..].iter().step_by(other_stride).take(other.len());

@@ -17,6 +17,8 @@ pub struct Numberer {
     oracle: Oracle,
     /// How often each range has had a choice of numbers.
     turns: FxHashMap<Choice, u64>,
+    /// By what bears on a number, and the end that it should be near.
+    found: FxHashMap<(Vec<Assumption>, i64), i64>,
 }
 
 /// A valid row, with what else must hold in it.
@@ -29,7 +31,12 @@ impl Numberer {
     /// A suite that was found in time must still get its numbers, so nothing stops this.
     pub fn new(encoding: &Arc<Encoding>, options: &Options) -> Self {
         let oracle = Oracle::new(encoding, options.solver, &Stop::default());
-        Self { encoding: Arc::clone(encoding), oracle, turns: FxHashMap::default() }
+        Self {
+            encoding: Arc::clone(encoding),
+            oracle,
+            turns: FxHashMap::default(),
+            found: FxHashMap::default(),
+        }
     }
 
     /// Gives each forced interaction that reads numbers to the first test that can meet it, or to
@@ -68,11 +75,30 @@ impl Numberer {
             let turn = self.turns.entry(choice).or_default();
             *turn += 1;
             let (best, worst) = if *turn % 2 == 1 { (low, high) } else { (high, low) };
-            let number = self.nearest(&given, choice, best, worst)?;
+            let question = (self.bearing_on(choice, &given), best);
+            let number = match self.found.get(&question) {
+                Some(&number) => number,
+                None => self.nearest(&question.0, choice, best, worst)?,
+            };
+            self.found.insert(question, number);
             given.push(Assumption::Within(choice, number, number));
             test.texts.insert(param, number.to_string());
         }
         Ok(test)
+    }
+
+    /// The facts about the choice's own group, unless a statement may tie it to others.
+    fn bearing_on(&self, choice: Choice, given: &[Assumption]) -> Vec<Assumption> {
+        let (layout, groups) = (&self.encoding.layout, &self.encoding.numbers.groups);
+        let group = groups.iter().find(|group| group.contains(&layout.param(choice)));
+        let is_tied = given.iter().any(|fact| matches!(fact, Assumption::Statement(..)));
+        let bears = |fact: &Assumption| match *fact {
+            Assumption::Takes(other) | Assumption::Within(other, ..) if !is_tied => {
+                other == choice || group.is_some_and(|group| group.contains(&layout.param(other)))
+            }
+            _ => true,
+        };
+        given.iter().copied().filter(bears).collect()
     }
 
     /// The possible number that is nearest to `best`, by bisection.

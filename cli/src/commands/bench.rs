@@ -50,8 +50,8 @@ pub fn run(args: &BenchArgs) -> Result<Outcome, Failure> {
         let own = runs.map(|(contender, seed)| arena.run(case, &model, contender, seed));
         let own: Vec<Record> = own
             .take_while(|_| !stop.was_requested())
-            .inspect(|record| tell(record, &contenders))
-            .collect();
+            .map(|record| record.inspect(|record| tell(record, &contenders)))
+            .collect::<Result<_, _>>()?;
         // A model that only some contenders have had would skew the comparison.
         if stop.was_requested() {
             console::note(&["Interrupted; these are the models that were finished.".to_owned()]);
@@ -69,8 +69,9 @@ pub fn run(args: &BenchArgs) -> Result<Outcome, Failure> {
             args.output.display()
         )]);
     }
-    let is_faulty = |record: &Record| {
-        matches!(record.status, Status::Invalid | Status::Incomplete | Status::Failed)
+    let is_faulty = |record: &Record| match record.status {
+        Status::Failed => contenders[record.contender].settings.is_some(),
+        status => matches!(status, Status::Invalid | Status::Incomplete),
     };
     Ok(Outcome::passed_if(!stop.was_requested() && !records.iter().any(is_faulty)))
 }

@@ -111,8 +111,10 @@ fn readings(text: &str) -> Vec<Number> {
     if let Some(number) = scientific(text) {
         return vec![number];
     }
-    if !text.contains(|c: char| c.is_ascii_digit()) { return Vec::new(); }
-let reading = |(decimal_mark, separators): (char, &str)| {
+    if !text.contains(|c: char| c.is_ascii_digit()) {
+        return Vec::new();
+    }
+    let reading = |(decimal_mark, separators): (char, &str)| {
         let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((text, "0"));
         let groups: Vec<&str> = whole.split(|c| separators.contains(c)).collect();
         let in_thousands = groups[1..].iter().all(|group| group.len() == 3);

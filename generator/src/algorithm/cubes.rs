@@ -121,38 +121,71 @@ fn consensus(left: &Cube, right: &Cube, pivot: ParamId, domains: &Domains) -> Op
     restricted(&merged, domains).filter(|new| !contains(left, new) && !contains(right, new))
 }
 
+/// Cubes, none of which lies within another.
+#[derive(Default)]
+struct Largest {
+    cubes: Vec<Cube>,
+    comparisons: usize,
+}
+
+impl Largest {
+    /// False where the cube adds nothing.
+    fn insert(&mut self, cube: Cube) -> bool {
+        self.comparisons += self.cubes.len();
+        if self.cubes.iter().any(|own| contains(own, &cube)) {
+            return false;
+        }
+        self.cubes.retain(|own| !contains(&cube, own));
+        self.cubes.push(cube);
+        true
+    }
+
+    fn is_too_much(&self) -> bool {
+        self.cubes.len() > MOST_PRIMES || self.comparisons > MOST_COMPARISONS
+    }
+}
+
 /// All the largest forbidden cubes. Each minimal forbidden tuple lies in one, so a partial test
 /// that lies in none can be completed. `None` where there would be too many.
-pub fn primes(task: &Task, mut waiting: Vec<Cube>) -> Result<Option<Vec<Cube>>, Error> {
-    let domains = task.choices();
-    let (mut primes, mut comparisons) = (Vec::<Cube>::new(), 0);
-    while !waiting.is_empty() {
-        // Short cubes first: they make many others needless.
-        let mut round = std::mem::take(&mut waiting);
-        round.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        round.dedup();
-        for cube in round {
-            task.options.stop.check()?;
-            comparisons += primes.len();
-            if primes.len() > MOST_PRIMES
-                || waiting.len() > 20 * MOST_PRIMES
-                || comparisons > MOST_COMPARISONS
-            {
-                return Ok(None);
-            }
-            if primes.iter().any(|prime| contains(prime, &cube)) {
-                continue;
-            }
-            primes.retain(|prime| !contains(&cube, prime));
-            for prime in &primes {
-                let shared = cube.keys().filter(|param| prime.contains_key(param));
-                waiting
-                    .extend(shared.filter_map(|&pivot| consensus(&cube, prime, pivot, &domains)));
-            }
-            primes.push(cube);
+///
+/// This is Tison's method: all consensus on one parameter, and then never again on it.
+pub fn primes(task: &Task, given: Vec<Cube>) -> Result<Option<Vec<Cube>>, Error> {
+    let (domains, mut largest) = (task.choices(), Largest::default());
+    for cube in given {
+        task.options.stop.check()?;
+        largest.insert(cube);
+        if largest.is_too_much() {
+            return Ok(None);
         }
     }
-    Ok(Some(primes))
+    // Parameters in few cubes come first, as they add few.
+    let mut pivots: Vec<ParamId> = task.problem.layout().params().collect();
+    pivots.sort_by_cached_key(|pivot| {
+        largest.cubes.iter().filter(|cube| cube.contains_key(pivot)).count()
+    });
+    for pivot in pivots {
+        let mut waiting: Vec<Cube> =
+            largest.cubes.iter().filter(|cube| cube.contains_key(&pivot)).cloned().collect();
+        let mut paired: Vec<Cube> = Vec::new();
+        while let Some(cube) = waiting.pop() {
+            if !largest.cubes.contains(&cube) {
+                continue;
+            }
+            paired.retain(|other| !contains(&cube, other));
+            for new in paired.iter().filter_map(|other| consensus(&cube, other, pivot, &domains)) {
+                task.options.stop.check()?;
+                if largest.insert(new.clone()) && new.contains_key(&pivot) {
+                    waiting.push(new);
+                }
+                if largest.is_too_much() {
+                    return Ok(None);
+                }
+            }
+            largest.comparisons += largest.cubes.len() + 20 * paired.len();
+            paired.push(cube);
+        }
+    }
+    Ok(Some(largest.cubes))
 }
 
 /// An oracle, over the task's own choices, that knows no rules but these.

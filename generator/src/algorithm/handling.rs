@@ -10,8 +10,10 @@ use crate::first::greedy::{self, Covering};
 use crate::problem::Choices;
 
 const MOST_SUBMODELS: usize = 2_000;
+/// In all of them together. Removing the redundant ones takes time in the square of this.
+const MOST_SUBMODEL_TESTS: usize = 50_000;
 /// In rough nanoseconds.
-pub const MOST_WORK: u64 = 30_000_000_000;
+pub const MOST_WORK: u64 = 10_000_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Handling {
@@ -89,10 +91,14 @@ fn unconstrained_suite(task: &mut Task, domains: &Domains) -> Result<Vec<Row>, E
 fn cover_submodels(task: &mut Task) -> Result<(), Error> {
     let conflicts = Handling::Submodels.conflicts(task)?;
     let submodels = split(task, conflicts)?;
-    for domains in &submodels {
+    let mut tests = 0;
+    for (position, domains) in submodels.iter().enumerate() {
         let rows = unconstrained_suite(task, domains)?;
-        if greedy::work(task.problem, rows.len() * submodels.len()) > MOST_WORK {
-            let (count, size) = (submodels.len(), rows.len());
+        tests += rows.len();
+        let (count, size) = (submodels.len(), tests / (position + 1));
+        if count * size > MOST_SUBMODEL_TESTS
+            || greedy::work(task.problem, count * size) > MOST_WORK
+        {
             return Err(Handling::Submodels
                 .refusal(format!("it splits into {count} sub-models of about {size} tests each")));
         }

@@ -99,7 +99,7 @@ impl<'a> Task<'a> {
     pub fn next_uncovered(&mut self) -> Result<Option<Vec<Choice>>, Error> {
         self.options.stop.check()?;
         let (covering, oracle, _) = self.covering()?;
-        Ok(covering.next_seed(oracle)?.map(|(tuple, _)| tuple.to_vec()))
+        Ok(covering.next_seed(oracle)?.map(|tuple| tuple.to_vec()))
     }
 
     /// A valid test that holds `required` and much of `preferred`, earlier choices first. `None`

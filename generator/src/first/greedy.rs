@@ -113,16 +113,27 @@ impl<'p> Covering<'p> {
         Ok(best.map(|(_, row)| row))
     }
 
-    /// An uncovered, feasible tuple with a witness. Goals come first, as they are hardest to fit
-    /// in late.
-    pub fn next_seed(&mut self, oracle: &mut Oracle) -> Result<Option<(Choices, Row)>, Stopped> {
-        let (goals, others): (Vec<_>, Vec<_>) =
-            self.tables.iter_mut().partition(|table| table.layer.tuple_count() == 1);
-        goals
-            .into_iter()
-            .chain(others)
-            .find_map(|table| table.next_seed(oracle).transpose())
-            .transpose()
+    /// An uncovered tuple that may be infeasible, with its table. Goals come first, as they are
+    /// hardest to fit in late.
+    fn first_uncovered(&mut self) -> Option<(usize, Choices)> {
+        let (goals, others): (Vec<_>, Vec<_>) = self
+            .tables
+            .iter_mut()
+            .enumerate()
+            .partition(|(_, table)| table.layer.tuple_count() == 1);
+        goals.into_iter().chain(others).find_map(|(index, table)| Some((index, table.first()?)))
+    }
+
+    /// An uncovered, feasible tuple.
+    pub fn next_seed(&mut self, oracle: &mut Oracle) -> Result<Option<Choices>, Stopped> {
+        while let Some((table, tuple)) = self.first_uncovered() {
+            if oracle.witness(&tuple)?.is_some() {
+                return Ok(Some(tuple));
+            }
+            oracle.stop().check()?;
+            self.tables[table].drop_first();
+        }
+        Ok(None)
     }
 
     pub fn add(&mut self, row: Row, options: &Options) {
@@ -135,10 +146,25 @@ impl<'p> Covering<'p> {
     }
 
     pub fn finish(&mut self, oracle: &mut Oracle, options: &Options) -> Result<(), Stopped> {
-        while let Some((seed, witness)) = self.next_seed(oracle)? {
+        // Proving a seed feasible would keep the other threads waiting, and the candidates prove it
+        // anyway. It is done only for a while after one was not, as a vain round costs more.
+        let mut doubts = 0;
+        while let Some((table, seed)) = self.first_uncovered() {
             options.stop.check()?;
-            let row = self.best_row(&seed)?.unwrap_or(witness);
-            self.add(row, options);
+            let is_plausible = oracle.propagator.assume_only(&seed);
+            let is_tried = is_plausible && (doubts == 0 || oracle.witness(&seed)?.is_some());
+            match if is_tried { self.best_row(&seed)? } else { None } {
+                Some(row) => {
+                    self.add(row, options);
+                    doubts -= doubts.min(1);
+                }
+                None => {
+                    self.tables[table].drop_first();
+                    if is_plausible {
+                        doubts = 2 * CANDIDATES;
+                    }
+                }
+            }
         }
         Ok(())
     }
@@ -189,7 +215,9 @@ impl<'p> Builder<'p> {
             view.open.fill(!0);
             table.initial_gains(&mut view.gains);
         }
-        self.oracle.propagator.assume_only(seed);
+        if !self.oracle.propagator.assume_only(seed) {
+            return Ok(None);
+        }
         seed.iter().for_each(|&choice| self.place(tables, choice));
         self.place_implied(tables, 0);
 

@@ -2,13 +2,19 @@
 //! uncovered one. Each tuple is in it once for each of its values, so that a value's gains can be
 //! read a word at a time.
 
+use std::ops::Range;
+
 use multiversion::multiversion;
+use rayon::prelude::*;
+use tcsat_encoder::Choice;
 use tcsat_encoder::bits::{self, Matrix};
-use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Stopped};
 
 use crate::problem::{Choices, Layer, Problem, Slot, Slots};
-use crate::subsets::Subsets;
+use crate::subsets::{Subsets, binomial};
+
+/// Words to strike, below which another thread costs more than it saves.
+const LEAST_PARALLEL_WORK: u64 = 40_000;
 
 pub fn table_words(layer: &Layer) -> usize {
     let prefixes = layer.ranks.count(layer.strength - 1, layer.column_count());
@@ -70,35 +76,65 @@ impl<'p> Uncovered<'p> {
         Ok(Self { layer, table, remaining, cursor: Some(prefix) })
     }
 
-    /// The first uncovered, feasible tuple, which lies in the fullest columns, with a witness.
-    pub fn next_seed(&mut self, oracle: &mut Oracle) -> Result<Option<(Choices, Row)>, Stopped> {
+    /// The first uncovered tuple, which lies in the fullest columns. It may be infeasible.
+    pub fn first(&mut self) -> Option<Choices> {
+        let (prefix, last) = self.seek()?;
+        Some(prefix.iter().rev().chain([&last]).map(|&slot| self.layer.choice(slot)).collect())
+    }
+
+    /// For when the first tuple proves infeasible.
+    pub fn drop_first(&mut self) {
+        if let Some((prefix, last)) = self.seek() {
+            bits::remove(&mut self.table[self.layer.ranks.of(prefix)], last as usize);
+            self.remaining[last as usize] -= 1;
+        }
+    }
+
+    fn seek(&mut self) -> Option<(Slots, Slot)> {
         let layer = self.layer;
         while let Some(prefix) = &mut self.cursor {
-            let set = &mut self.table[layer.ranks.of(prefix.iter().copied())];
+            let set = &self.table[layer.ranks.of(prefix.iter().copied())];
             let below = prefix.first().map_or(layer.slot_count(), |&slot| slot as usize);
-            let Some(last) = bits::members(set).next().filter(|&slot| slot < below) else {
-                if !layer.next_tuple(prefix, layer.column_count()) {
-                    self.cursor = None;
-                }
-                continue;
-            };
-            let slots = prefix.iter().rev().copied().chain([last as Slot]);
-            let tuple: Choices = slots.map(|slot| layer.choice(slot)).collect();
-            if let Some(witness) = oracle.witness(&tuple)? {
-                return Ok(Some((tuple, witness)));
+            if let Some(last) = bits::members(set).next().filter(|&slot| slot < below) {
+                return Some((prefix.clone(), last as Slot));
             }
-            oracle.stop().check()?;
-            bits::remove(set, last);
-            self.remaining[last] -= 1;
+            if !layer.next_tuple(prefix, layer.column_count()) {
+                self.cursor = None;
+            }
         }
-        Ok(None)
+        None
     }
 
     pub fn cover(&mut self, row: &[Choice]) {
         let slots: Vec<Slot> = self.layer.slots_of(row).collect();
         let held =
             bits::from_members(self.layer.slot_count(), slots.iter().map(|&slot| slot as usize));
-        strike(self.layer, &mut self.table, &slots, &held, &mut self.remaining);
+        let (layer, size) = (self.layer, self.layer.strength - 1);
+        let work = binomial(slots.len(), size).saturating_mul(8 + self.table.width() as u64);
+        let parts =
+            (work / LEAST_PARALLEL_WORK).clamp(1, rayon::current_num_threads() as u64) as usize;
+        if size == 0 {
+            return strike_set(&mut self.table[0], &held, &mut self.remaining);
+        }
+        let whole = Stretch { words: self.table.words_mut(), first_rank: 0, tops: 0..slots.len() };
+        if parts == 1 {
+            return strike(layer, whole, &slots, &held, &mut self.remaining);
+        }
+        let changes: Vec<Vec<u64>> = whole
+            .split(layer, &slots, parts)
+            .into_par_iter()
+            .map(|stretch| {
+                let mut changes = vec![0; layer.slot_count()];
+                strike(layer, stretch, &slots, &held, &mut changes);
+                changes
+            })
+            .collect();
+        for changes in changes {
+            self.remaining
+                .iter_mut()
+                .zip(changes)
+                .for_each(|(own, change)| *own = own.wrapping_add(change));
+        }
     }
 
     /// Calls `visit` with each tuple of the row that may be uncovered: its lowest value, and the rest.
@@ -139,15 +175,60 @@ impl<'p> Uncovered<'p> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn strike(layer: &Layer, table: &mut Matrix, slots: &[Slot], held: &[u64], remaining: &mut [u64]) {
-    let mut prefixes = Subsets::new(layer.strength - 1, slots.len());
-    while let Some(prefix) = prefixes.advance() {
-        let set = &mut table[layer.ranks.of(prefix.iter().map(|&at| slots[at]))];
-        for (index, (word, held)) in set.iter_mut().zip(held).enumerate() {
-            bits::in_word(index, *word & held).for_each(|slot| remaining[slot] -= 1);
-            *word &= !held;
+/// The sets of a row's prefixes whose highest value is at one of some positions. Ranks grow with
+/// that value, so they lie together in the table.
+struct Stretch<'t> {
+    words: &'t mut [u64],
+    first_rank: usize,
+    tops: Range<usize>,
+}
+
+impl Stretch<'_> {
+    /// Into parts with about as many prefixes each.
+    fn split(mut self, layer: &Layer, slots: &[Slot], parts: usize) -> Vec<Self> {
+        let (size, mut stretches) = (layer.strength - 1, Vec::new());
+        let share = binomial(slots.len(), size) / parts as u64;
+        for part in 1..parts as u64 {
+            let Some(top) = self.tops.clone().find(|&top| binomial(top, size) >= part * share)
+            else {
+                break;
+            };
+            let first_rank = layer.ranks.count(size, layer.column(slots[top]));
+            let (lower, higher) = self
+                .words
+                .split_at_mut((first_rank - self.first_rank) * bits::words_for(layer.slot_count()));
+            stretches.push(Self {
+                words: lower,
+                first_rank: self.first_rank,
+                tops: self.tops.start..top,
+            });
+            self = Self { words: higher, first_rank, tops: top..self.tops.end };
         }
+        stretches.push(self);
+        stretches
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
+fn strike(layer: &Layer, stretch: Stretch, slots: &[Slot], held: &[u64], remaining: &mut [u64]) {
+    let lower_size = layer.strength - 2;
+    for top in stretch.tops {
+        let base = layer.ranks.at(lower_size)[slots[top] as usize] - stretch.first_rank;
+        let mut lower_parts = Subsets::new(lower_size, top);
+        while let Some(lower) = lower_parts.advance() {
+            let rank = base + layer.ranks.of(lower.iter().map(|&at| slots[at]));
+            strike_set(&mut stretch.words[rank * held.len()..][..held.len()], held, remaining);
+        }
+    }
+}
+
+/// The counts may wrap, so that they can be changes to be added later.
+#[inline(always)]
+fn strike_set(set: &mut [u64], held: &[u64], remaining: &mut [u64]) {
+    for (index, (word, held)) in set.iter_mut().zip(held).enumerate() {
+        bits::in_word(index, *word & held)
+            .for_each(|slot| remaining[slot] = remaining[slot].wrapping_sub(1));
+        *word &= !held;
     }
 }
 

@@ -72,7 +72,7 @@ fn other_tools_suites_are_verified_and_their_time_is_limited() {
     ]);
     let script = r#"tcsat bench set.tsv -o out --time-limit 2 --tool 'as <pict>=tcsat pict {pict} /o:{t} /r:{seed}' \
         --tool 'invalid=sh -c "cat invalid.csv" {model}' --tool 'short=sh -c "cat short.csv" {model}' \
-        --tool 'slow=sh -c "sleep 100" {model}' --tool 'absent=./nothing {model}' \
+        --tool 'slow=sh -c "sleep 100" {model}' --tool 'broken=false {model}' \
         --tool 'json=sh -c "grep -q NOT.*p0.=.v0 \$0 && cat cw.json" {coverwise}'"#;
     folder.shell(script).exits(1).says("size/reference").says("1.500");
     let statuses: Vec<_> = records(&folder).iter().map(|record| record["status"].clone()).collect();
@@ -81,5 +81,9 @@ fn other_tools_suites_are_verified_and_their_time_is_limited() {
         ["solved", "solved", "invalid", "incomplete", "timeout", "failed", "solved"]
     );
     roxmltree::Document::parse(&folder.read("out/size-over-time.svg")).unwrap();
+    folder
+        .run(&["bench", "set.tsv", "--tool", "absent=./nothing {model}"])
+        .exits(2)
+        .says("cannot start ./nothing");
     folder.run(&["bench", "set.tsv", "--tool", "pcit"]).exits(2).says("not a known tool");
 }

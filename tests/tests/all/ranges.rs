@@ -162,11 +162,8 @@ fn listings_and_explanations_agree_with_brute_force_on_each_back_end() {
             let listed: Vec<Test> =
                 all_tests(&model, &options).into_iter().flatten().map(Result::unwrap).collect();
             let mut listed: Vec<Cells> = listed.iter().map(cells).collect();
-listed.sort();
-assert_eq!(listed, grouped.demands().valid,
-                "{}",
-                grouped.text()
-            );
+            listed.sort();
+            assert_eq!(listed, grouped.demands().valid, "{}", grouped.text());
             match explain(&model, &question, &options).unwrap() {
                 Possibility::Example(test) => {
                     let test = numbers(&model, &test);

@@ -201,6 +201,8 @@ impl Batch<'_> {
 
     /// Of the model as it was read, which its file may no longer hold.
     fn inputs(&self, file: &ModelFile) -> String {
-        fingerprint([&self.settings, file.source.text(), &format!("{:?}", file.model.parameters)])
+        // A CASA model or a workbook has these outside its source text.
+        let rest = format!("{:?}", (&file.model.parameters, file.model.cover.strength));
+        fingerprint([&self.settings, file.source.text(), &rest])
     }
 }
