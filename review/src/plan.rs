@@ -38,6 +38,9 @@ impl Plan {
 
     /// `name` is what messages call the suite.
     pub fn of_suite(suite: &SuiteFile, name: &str, model: &Model) -> Result<Self, ReadError> {
+        if suite.tests.is_empty() {
+            return Err(ReadError::new(format!("{name} has no tests")));
+        }
         let skip_rules = model.skip_rules();
         for (position, test) in suite.tests.iter().enumerate() {
             for ((parameter, entry), skips) in

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use tcsat_formats::suite::{ExtraColumn, ResultsTable, reads_as};
+use tcsat_formats::suite::{ExtraColumn, ResultsTable, is_respelling};
 use tcsat_formats::{ReadError, loose, suggestion};
 use tcsat_model::{Number, ParamId, Test};
 
@@ -81,6 +81,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn check_columns(&mut self, name: &str) -> Result<(), ReadError> {
         let (model, table) = (self.judge.model, self.table);
+        let is_unused = |heading: &&str| {
+            !ID_HEADINGS.iter().chain(&STATUS_HEADINGS).any(|own| *own == loose(heading))
+        };
         let likely = |wanted: &str| {
             suggestion(wanted, table.extra.iter().map(|column| column.name.as_str()))
         };
@@ -101,11 +104,12 @@ impl Reader<'_> {
         for (parameter, _) in
             model.parameters.iter().zip(&table.parameters).filter(|(_, column)| column.is_none())
         {
-            let hint = likely(&parameter.name).map(|hint| format!(" ({hint})")).unwrap_or_default();
-            self.notes.push(format!(
-                "{name} has no column for `{}`, which is taken to be as planned{hint}",
-                parameter.name
-            ));
+            let lack = format!("{name} has no column for `{}`", parameter.name);
+            // A misspelt heading would hide every change of that input.
+            if let Some(help) = likely(&parameter.name) {
+                return Err(ReadError::new(lack).help(help));
+            }
+            self.notes.push(format!("{lack}, which is taken to be as planned"));
         }
         Ok(())
     }
@@ -270,7 +274,8 @@ impl Reader<'_> {
         let text = match nearest {
             Some((_, spelling)) if spelling == unmarked || spelling == unmarked.trim() => spelling,
             Some((_, spelling))
-                if !keeps_spellings && is_spreadsheets_spelling(unmarked.trim(), &spelling) =>
+                if is_respelling(unmarked.trim(), &spelling)
+                    && !(keeps_spellings && Number::parse(&spelling).is_some()) =>
             {
                 if spelling == given && Number::parse(given).is_some() {
                     self.rewritten
@@ -283,10 +288,4 @@ impl Reader<'_> {
         };
         (text != given).then_some(text)
     }
-}
-
-/// Of a number or a truth value. Other changes of letter case or spacing are the system's own.
-fn is_spreadsheets_spelling(cell: &str, text: &str) -> bool {
-    let is_truth = ["true", "false"].iter().any(|truth| text.eq_ignore_ascii_case(truth));
-    reads_as(cell, text) && (is_truth || loose(cell) != loose(text))
 }

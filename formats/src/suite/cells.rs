@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Arithmetic, Entry, Expansion, Expectation, Number, Parameter, ValueId};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::names::{Lookup, NameIndex, loose};
 
@@ -99,6 +100,13 @@ impl<'m> CellReader<'m> {
 pub fn reads_as(cell: &str, text: &str) -> bool {
     loose(cell) == loose(text)
         || scientific(text).is_some_and(|number| readings(cell.trim()).contains(&number))
+}
+
+/// Whether saving a table could have turned `text` into this cell: another spelling of a number or
+/// a truth value, or another Unicode composition. Other changes of case or spacing do not count.
+pub fn is_respelling(cell: &str, text: &str) -> bool {
+    let is_truth = ["true", "false"].iter().any(|truth| text.eq_ignore_ascii_case(truth));
+    cell.nfc().eq(text.nfc()) || (reads_as(cell, text) && (is_truth || loose(cell) != loose(text)))
 }
 
 /// Whether a cell of expected results gives the expectation, or one of its behaviours.

@@ -11,7 +11,7 @@ mod table;
 mod write;
 pub(crate) mod xlsx;
 
-pub use cells::{Ambiguity, CellReader, agrees_with, reads_as};
+pub use cells::{Ambiguity, CellReader, agrees_with, is_respelling, reads_as};
 pub use json::test_json;
 pub use markup::Scenario;
 pub use read::{ExtraColumn, SuiteFile, read_suite};

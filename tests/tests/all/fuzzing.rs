@@ -4,11 +4,14 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use tcsat_formats::suite::{Scenario, SuiteFile};
+use tcsat_encoder::Encoding;
+use tcsat_formats::suite::{ResultsTable, Scenario, SuiteFile};
 use tcsat_formats::write::write_model;
 use tcsat_formats::{
     ModelFormat, ReadError, ReadOptions, Source, parse_model_as, parse_statement, read_model,
 };
+use tcsat_generator::SolverKind;
+use tcsat_review::{Judge, Plan, credited, junit, read_results, suspects};
 
 use crate::other_models::{ACTS_XML, CSV, CTWEDGE, FEATUREIDE, JSON, UVL};
 use crate::support::command::Folder;
@@ -94,7 +97,14 @@ fn fuzz(name: &str, samples: &[String], read: &(dyn Fn(&str) -> Result<(), ReadE
 
 #[test]
 fn model_readers() {
-    let examples = ["checkout", "travellers", "portfolio", "mixed_strength", "invalid_values"];
+    let examples = [
+        "checkout",
+        "travellers",
+        "portfolio",
+        "mixed_strength",
+        "invalid_values",
+        "order_form/order",
+    ];
     let examples =
         examples.map(|name| std::fs::read_to_string(example(&format!("{name}.tcsat"))).unwrap());
     let pict = "A @ 2: 1, 2 (3), ~0\nB: x | y, z\nC: <A>\n$R: a, b\n{A, B} @ 1\nIF [A] < [C] THEN [B] NOT LIKE \"x*\" ELSE [B] IN {\"z\"};\n[A] + 1 > [C] OR IsNegative(A);";
@@ -102,6 +112,12 @@ fn model_readers() {
     let one = |text: &str| vec![text.to_owned()];
     let cases = [
         (ModelFormat::Tcsat, examples.to_vec()),
+        (
+            ModelFormat::Tcsat,
+            one(
+                "A: s {1..9, 12}, l {20..90 step 7}, ~x\nB: 0, b {-5..5}\n[rules]\nA % B = 1 -> A != B and B = 0",
+            ),
+        ),
         (ModelFormat::Json, one(JSON)),
         (ModelFormat::Csv, one(CSV)),
         (ModelFormat::Pict, one(pict)),
@@ -119,7 +135,10 @@ fn model_readers() {
                 parse_model_as(Source::new("m", text), *format, &ReadOptions::default())?.model;
             if model.values().count() < 100 {
                 drop(write_model(&model, ModelFormat::Tcsat));
-                drop(tcsat_encoder::Encoding::new(model.into(), &[]));
+                drop(
+                    Encoding::new(model.into(), &[])
+                        .map(|encoding| SolverKind::BatSat.accept(&encoding)),
+                );
             }
             Ok(())
         });
@@ -151,6 +170,34 @@ fn readers_of_suites_statements_and_templates() {
         drop(parse_statement(&model, &source).map_err(|error| error.render(false)));
         drop(Scenario::from_template(&source, &model, &[]).map_err(|error| error.render(false)));
         SuiteFile::parse(&source, &model).map(drop)
+    });
+}
+
+#[test]
+fn reader_of_results() {
+    let model = parse(
+        "A: 0.5, ~x, n {1..9}\nB: p, q\n[rules]\nA[x] >> B\n[outputs]\nR: 1\nS: a | b\nif A > 2 then R = 2\n[steps]\nOne: A, R\nTwo: B\nessential: A",
+    );
+    let suite =
+        SuiteFile::parse(&Source::new("s", "ID,A,B\nT1,0.5,p\nT2,~x,\n,7,q"), &model).unwrap();
+    let (judge, plan) = (Judge::new(&model), Plan::of_suite(&suite, "s", &model).unwrap());
+    let samples = [
+        "ID;A;B;R;S;Status\nT1;0,5;q;1;a;pass\nT2;x;;blocked;;\n;3;q;2;c;failed\n",
+        "S,R,A\na,1,1\nb,2,x\n",
+    ];
+    fuzz("results", &samples.map(str::to_owned), &|text| {
+        let results = read_results(
+            &ResultsTable::parse(&Source::new("r", text), &model)?,
+            "r",
+            &judge,
+            &plan,
+        )?;
+        let tests = plan.tests.iter().zip(&results.observations);
+        let judged: Vec<_> =
+            tests.map(|(test, observation)| judge.judge("1", test, observation)).collect();
+        drop((credited(&model, &judged), suspects(&model, &judged, 2)));
+        roxmltree::Document::parse(&junit(&model, "m", &judged)).unwrap();
+        Ok(())
     });
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::support::command::{Folder, Run};
 
-const MODEL: &str = r#"Name: Ada, " Ada ", Bob
+const MODEL: &str = r#"Name: Ada, " Ada ", Bob, Zoë
 Quantity: 007, 12, 500, ~-1
 Wrap: true, false
 [outputs]
@@ -42,6 +42,7 @@ fn one_fault_raises_one_anomaly() {
         ("Ada,~-1,true", "Ada,-1,true,refused,0", "passed", ""),
         ("Ada,007,true", " Ada\t, 7 ,TRUE,Accepted,0.0", "passed", ""),
         ("Ada,12,true", ",,,accepted,5", "passed", ""),
+        ("Zoë,12,true", "Zoe\u{308},12,true,accepted,5", "passed", ""),
         ("Ada,12,true", "Ada,12,true,refused,5", "discrepancy, discrepancy Result", ""),
         ("Ada,12,true", "Ada,12,true,HTTP 500,5", "undefined, undefined Result", ""),
         ("Ada,12,true", "Ada,12,true,,", "undefined, undefined -", ""),
@@ -118,6 +119,10 @@ fn rows_are_matched_by_id_or_else_in_order() {
     review(model, suite, "ID,A,R\nT1,x,no\nT1,x,no\n").exits(2).says("has a second row");
     review(model, "A\nx\n", "A,R\nx,no\ny,yes\n").exits(2).says("has 2 rows");
     review(model, suite, "A,Rr\nx,no\n").exits(2).says("no column for the output `R`");
+    review(model, "A\n", "A,R\n").exits(2).says("has no tests");
+    review(MODEL, &format!("{HEADER}Ada,12,true"), &HEADER.replace("Quantity", "Quantiy"))
+        .exits(2)
+        .says("did you mean `Quantiy`");
     review(model, "A\nw\n", "A,R\nw,no\n").exits(2).says("has no value `w`");
 }
 
