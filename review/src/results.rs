@@ -85,7 +85,10 @@ impl Reader<'_> {
             !ID_HEADINGS.iter().chain(&STATUS_HEADINGS).any(|own| *own == loose(heading))
         };
         let likely = |wanted: &str| {
-            suggestion(wanted, table.extra.iter().map(|column| column.name.as_str()))
+            suggestion(
+                wanted,
+                table.extra.iter().map(|column| column.name.as_str()).filter(is_unused),
+            )
         };
         if let Some((output, _)) =
             model.outputs.iter().zip(&table.outputs).find(|(_, column)| column.is_none())

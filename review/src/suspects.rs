@@ -17,7 +17,9 @@ use crate::credit::known_values;
 use crate::{Fact, Judged, Verdict};
 
 /// Tuples looked at, past which no larger ones than pairs are tried.
-const MOST_TUPLES: usize = 2_000_000;
+const MOST_TUPLES: usize = 30_000_000;
+/// The same for the tuples of one size that are kept in memory.
+const MOST_KEPT: usize = 1_000_000;
 /// A follow-up test avoids this many of the other suspects.
 const MOST_AVOIDED: usize = 500;
 
@@ -129,10 +131,8 @@ impl Evidence {
         let mut cleared: BTreeMap<Tuple, Set> = [(Vec::new(), self.all.clone())].into();
         for size in 1..=largest {
             seen += cleared.len() * singles.len() / size;
-            if cleared.is_empty()
-                || (size > 2 && seen > MOST_TUPLES)
-                || (size > usual && bits::is_empty(&unexplained))
-            {
+            let is_too_many = size > 2 && (seen > MOST_TUPLES || cleared.len() == MOST_KEPT);
+            if cleared.is_empty() || is_too_many || (size > usual && bits::is_empty(&unexplained)) {
                 break;
             }
             let mut next = BTreeMap::new();
@@ -148,7 +148,11 @@ impl Evidence {
                     }
                     let tuple: Tuple = prefix.iter().chain([last]).copied().collect();
                     if bits::overlap(&both, passing) {
-                        next.insert(tuple, both);
+                        let may_grow =
+                            size < usual || (size < largest && !bits::is_empty(&unexplained));
+                        if may_grow && next.len() < MOST_KEPT {
+                            next.insert(tuple, both);
+                        }
                     } else if (0..prefix.len())
                         .all(|at| cleared.contains_key(&[&tuple[..at], &tuple[at + 1..]].concat()))
                     {

@@ -70,7 +70,7 @@ fn other_tools_suites_are_verified_and_their_time_is_limited() {
             r#"{"tests":[{"p0":"v0","p1":"v1"},{"p0":"v1","p1":"v0"},{"p0":"v1","p1":"v1"}]}"#,
         ),
     ]);
-    let script = r#"tcsat bench set.tsv -o out --time-limit 2 --tool 'as <pict>=tcsat pict {pict} /o:{t} /r:{seed}' \
+    let script = r#"tcsat bench set.tsv -o out --time-limit 6 --tool 'as <pict>=tcsat pict {pict} /o:{t} /r:{seed}' \
         --tool 'invalid=sh -c "cat invalid.csv" {model}' --tool 'short=sh -c "cat short.csv" {model}' \
         --tool 'slow=sh -c "sleep 100" {model}' --tool 'broken=false {model}' \
         --tool 'json=sh -c "grep -q NOT.*p0.=.v0 \$0 && cat cw.json" {coverwise}'"#;

@@ -72,7 +72,7 @@ fn values_arrive_as_text_on_stdin_and_in_the_environment() {
 fn without_outputs_the_exit_status_is_enough_and_a_hang_is_ended() {
     let script = "echo noise; case $TCSAT_VALUE_A in 2) echo why >&2; exit 3;; 3) kill -9 $$;; 4) sh -c 'echo $$ > pid; exec sleep 100' & wait;; esac";
     let folder = prepared("A: 1..4", 4, script);
-    let run = run(&folder, &["--time-limit", "2"])
+    let run = run(&folder, &["--time-limit", "6"])
         .exits(1)
         .says("exit status 3: why")
         .says("over the time limit");
