@@ -80,7 +80,7 @@ impl Freezer<'_> {
         let row = match as_written {
             Some(row) => row,
             None => {
-                self.whole.nearest(&avoided, &filled)?.ok_or(Error::Unrepairable(repair.test))?
+                self.nearest(written, &filled, &avoided)?.ok_or(Error::Unrepairable(repair.test))?
             }
         };
         let (kept, lost): (Vec<Choice>, Vec<Choice>) =
@@ -101,6 +101,26 @@ impl Freezer<'_> {
             self.keep_numbers(&written.to_test(), facts, &mut draft, repair)?;
         }
         Ok(draft)
+    }
+
+    /// A row that keeps the most filled cells and, where that costs none of them, the skips too.
+    fn nearest(
+        &self,
+        written: &WrittenTest,
+        filled: &[Choice],
+        avoided: &[Choice],
+    ) -> Result<Option<Row>, Error> {
+        let layout = &self.encoding.layout;
+        let empty = layout.params().filter(|param| written.entries[param.index()] == Entry::Empty);
+        let skips: Vec<Choice> = empty.filter_map(|param| layout.skip(param)).collect();
+
+        let mut rows = Vec::new();
+        if !skips.is_empty() {
+            rows.extend(self.whole.nearest(avoided, &[filled, &skips].concat())?);
+        }
+        rows.extend(self.whole.nearest(avoided, filled)?);
+        let lost = |row: &Row| filled.iter().filter(|&&c| !layout.row_holds(row, &[c])).count();
+        Ok(rows.into_iter().min_by_key(lost))
     }
 
     /// Keeps each written number that can stay beside those before it.

@@ -195,6 +195,18 @@ fn a_change_is_reported_and_never_made_in_place() {
 }
 
 #[test]
+fn of_equally_small_changes_the_one_that_keeps_a_skip_wins() {
+    let rules = "[rules]\nPay[Invoice] >> Card\nnever Pay[Invoice] and OS[Linux]\n";
+    let (os, pay) = ("OS: Linux, macOS\n", "Pay: Card, Invoice\n");
+    for params in [[os, pay], [pay, os]] {
+        let model = format!("{}Card: Visa, Amex\n{rules}", params.concat());
+        let folder =
+            Folder::with(&[("m.tcsat", &model), ("s.csv", "OS,Pay,Card\nLinux,Invoice,\n")]);
+        folder.run(&["solve", "m.tcsat", "--freeze", "s.csv"]).exits(0).says("OS: Linux -> macOS");
+    }
+}
+
+#[test]
 fn a_removed_parameter_is_carried_along_and_repeats_are_kept() {
     let folder = Folder::with(&[("m.tcsat", "A: x, y\n"), ("s.csv", "A,Old\nx,1\nx,2\n")]);
     let run = folder.run(&["solve", "m.tcsat", "--freeze", "s.csv"]).exits(0).says("`Old`");
