@@ -103,7 +103,8 @@ impl Freezer<'_> {
         Ok(draft)
     }
 
-    /// A row that keeps the most filled cells and, where that costs none of them, the skips too.
+    /// A row that keeps the most filled cells. The row nearest to those and the skips together
+    /// wins a tie, and cannot serve alone because it may trade a filled cell for skips.
     fn nearest(
         &self,
         written: &WrittenTest,

@@ -29,6 +29,7 @@ pub struct Arguments {
     pub command: Command,
     /// Threads to use; the result does not depend on it [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    // In help, after each command's own options instead of among them.
     #[arg(display_order = 100)]
     pub threads: Option<u16>,
 }
