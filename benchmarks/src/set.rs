@@ -47,7 +47,7 @@ pub fn read_set(set: &Path, strengths: &[usize]) -> Result<Vec<Case>, ReadError>
 }
 
 fn read_table(set: &Path) -> Result<Vec<Case>, ReadError> {
-    let source = Source::read(set)?;
+    let source = Source::read(set, None)?;
     let folder = set.parent().unwrap_or(Path::new(""));
     let rows = read_named_columns(&source, ["model", "strength", "reference"])?;
     let case = |(line, [model, strength, reference]): &(usize, [String; 3])| {

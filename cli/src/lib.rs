@@ -27,6 +27,7 @@ mod commands;
 mod console;
 mod failure;
 mod interrupt;
+mod keeping;
 mod output;
 mod progress;
 mod wording;

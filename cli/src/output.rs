@@ -1,19 +1,26 @@
-//! Where results go. A file is replaced whole or not at all.
+//! Where results go. A file is replaced whole or not at all, and never with a loss of someone's work.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use tcsat_formats::ReadError;
+use tcsat_formats::suite::formula::WouldRun;
 use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, TestNotes};
+use tcsat_formats::{ReadError, file_fingerprint, holds_model};
 use tcsat_model::{Model, Test};
 use tempfile::NamedTempFile;
 
+use crate::console;
 use crate::failure::Failure;
+use crate::keeping::{self, Content};
 
-pub enum Output {
-    Stdout,
-    File(PathBuf),
+pub struct Output {
+    /// With links followed. `None` is standard output.
+    file: Option<PathBuf>,
+    /// `None` where it has people's own cells in it, so that it must be kept when it is replaced.
+    pub content: Option<Content>,
+    /// The caller knows that replacing the file loses nothing.
+    pub is_expendable: bool,
 }
 
 /// Writing stops because the destination failed, or because the content did.
@@ -47,11 +54,30 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 impl Output {
-    /// Finds out now, not after the search, whether the file can be written. It must be none of
-    /// the `protected` files.
+    pub const STDOUT: Self = Self { file: None, content: None, is_expendable: false };
+
+    /// Finds out now, not after the search, whether the file can be written. It must be neither a
+    /// model nor one of the `protected` files.
     pub fn prepare(path: Option<&Path>, protected: &[&Path]) -> Result<Self, Failure> {
+        let output = Self::prepare_for(Content::Generated, path, protected)?;
+        if let Some(path) = path.filter(|path| output.is_file() && is_filled(path))
+            && !keeping::is_as_written(path, Content::Generated)
+            && holds_model(path)
+        {
+            let error =
+                ReadError::new(format!("{} is a model, and is left as it is", path.display()));
+            return Err(error.help("name another file").into());
+        }
+        Ok(output)
+    }
+
+    pub fn prepare_for(
+        content: Content,
+        path: Option<&Path>,
+        protected: &[&Path],
+    ) -> Result<Self, Failure> {
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-            return Ok(Self::Stdout);
+            return Ok(Self::STDOUT);
         };
         if let Some(other) = protected.iter().find(|other| is_same_file(path, other)) {
             let error = ReadError::new(format!(
@@ -62,7 +88,11 @@ impl Output {
             return Err(error.help("name another file").into());
         }
         // A link is followed, so that it still leads to the suite afterwards.
-        let target = if path.is_file() { path.canonicalize() } else { Ok(path.to_owned()) };
+        let target = if path.is_file() && path.is_symlink() {
+            path.canonicalize()
+        } else {
+            Ok(path.to_owned())
+        };
         let probe = target.and_then(|target| {
             if target.is_dir() {
                 return Err(io::Error::other("it is a folder"));
@@ -72,7 +102,12 @@ impl Output {
             }
             Ok(target)
         });
-        probe.map(Self::File).map_err(|error| cannot_write(path, &error))
+        let file = Some(probe.map_err(|error| cannot_write(path, &error))?);
+        Ok(Self { file, content: Some(content), is_expendable: false })
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.file.is_some()
     }
 
     pub fn write_text(&self, text: &str) -> Result<(), Failure> {
@@ -84,9 +119,10 @@ impl Output {
         format: SuiteFormat,
         model: &Model,
         tests: &[Test],
+        frame: Frame,
     ) -> Result<(), Failure> {
         self.write(|out| {
-            let mut writer = SuiteWriter::start(out, format, model, Frame::default())?;
+            let mut writer = SuiteWriter::start(out, format, model, frame)?;
             tests.iter().try_for_each(|test| writer.write(test, &TestNotes::default()))?;
             Ok(writer.finish()?)
         })
@@ -94,7 +130,7 @@ impl Output {
 
     /// For content that is not text.
     pub fn refuse_terminal(&self) -> Result<(), Failure> {
-        if matches!(self, Self::Stdout) && io::stdout().is_terminal() {
+        if !self.is_file() && io::stdout().is_terminal() {
             return Err(ReadError::new("a workbook cannot be shown on a terminal")
                 .help("name a file with `-o`")
                 .into());
@@ -111,29 +147,50 @@ impl Output {
             content(&mut out)?;
             Ok(out.flush()?)
         };
-        let written = || match self {
-            Self::Stdout => buffered(&mut io::stdout().lock()),
-            Self::File(path) if is_stream(path) => {
-                buffered(&mut File::options().write(true).open(path)?)
-            }
-            Self::File(path) => {
+        let written = || match &self.file {
+            None => buffered(&mut io::stdout().lock()),
+            Some(path) if is_stream(path) => buffered(&mut File::options().write(true).open(path)?),
+            Some(path) => {
                 let mut temporary = temporary_beside(path)?;
                 buffered(temporary.as_file_mut())?;
-                temporary.as_file().sync_all()?;
-                temporary.persist(path).map(drop).map_err(|failed| WriteError::Io(failed.error))
+                Ok(self.replace(path, temporary)?)
             }
         };
-        written().map_err(|error| match (error, self) {
-            (WriteError::Content(failure), _) => failure,
-            (WriteError::Io(error), _) if error.kind() == ErrorKind::BrokenPipe => {
-                Failure::ClosedPipe
+        written().map_err(|error| match error {
+            WriteError::Content(failure) => failure,
+            WriteError::Io(error) if error.kind() == ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            WriteError::Io(error) => {
+                cannot_write(self.file.as_deref().unwrap_or(Path::new("standard output")), &error)
             }
-            (WriteError::Io(error), Self::Stdout) => {
-                cannot_write(Path::new("standard output"), &error)
-            }
-            (WriteError::Io(error), Self::File(path)) => cannot_write(path, &error),
         })
     }
+
+    fn replace(&self, path: &Path, temporary: NamedTempFile) -> io::Result<()> {
+        temporary.as_file().sync_all()?;
+        let is_own = || {
+            [Content::Generated, Content::Model]
+                .into_iter()
+                .any(|own| keeping::is_as_written(path, own))
+        };
+        if is_filled(path)
+            && !self.is_expendable
+            && !is_own()
+            && file_fingerprint(path)? != file_fingerprint(temporary.path())?
+        {
+            let kept = keeping::keep_beside(path)?;
+            console::note(&[format!(
+                "note: {} may hold what tcsat did not write, so that is kept as {}",
+                path.display(),
+                kept.display()
+            )]);
+        }
+        self.content.iter().for_each(|&content| keeping::stamp(temporary.path(), content));
+        temporary.persist(path).map(drop).map_err(|failed| failed.error)
+    }
+}
+
+pub fn is_filled(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|about| about.is_file() && about.len() > 0)
 }
 
 /// A device or a pipe, which must be written to and not replaced.
@@ -154,6 +211,10 @@ fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     Ok(temporary)
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    Failure::usage(format!("cannot write {}: {error}", path.display()))
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    let failure = ReadError::new(format!("cannot write {}: {error}", path.display()));
+    match error.get_ref().is_some_and(|cause| cause.is::<WouldRun>()) {
+true => failure.help("write .xlsx, in which every cell is text; or, for a program to read, ask `solve` for `--format csv` or `tsv`").into(),
+false => failure.into(),
+}
 }

@@ -67,29 +67,13 @@ pub fn origin_json(origin: &Origin, text: &str) -> Json {
     json
 }
 
-/// In quotes where a rule would need them, so that a tuple can be pasted into one.
-fn as_in_rule(text: &str) -> String {
-    let is_plain = !text.is_empty()
-        && text.trim() == text
-        && !text.contains([',', '[', ']', '"'])
-        && !text.starts_with('~');
-    if is_plain { text.to_owned() } else { format!("\"{}\"", text.replace('"', "\"\"")) }
-}
-
 impl Wording<'_> {
     pub fn name(&self, param: ParamId) -> &str {
         &self.0.parameter(param).name
     }
 
     pub fn tuple(&self, tuple: &[(ParamId, ValueId)]) -> String {
-        let test = |&(param, value): &(ParamId, ValueId)| {
-            format!(
-                "{}[{}]",
-                as_in_rule(self.name(param)),
-                as_in_rule(self.0.value(param, value).name())
-            )
-        };
-        tuple.iter().map(test).collect::<Vec<_>>().join(" and ")
+        tcsat_formats::write::tuple_text(self.0, tuple)
     }
 
     pub fn tuple_json(&self, tuple: &[(ParamId, ValueId)]) -> Json {

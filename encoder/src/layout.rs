@@ -10,7 +10,7 @@ index_type! {
     Choice(u32)
 }
 
-/// One choice for each parameter.
+/// One choice for each parameter, and then for each helper.
 pub type Row = Vec<Choice>;
 
 #[derive(Clone, Debug)]
@@ -18,20 +18,28 @@ pub struct Layout {
     starts: Vec<usize>,
     owners: Vec<ParamId>,
     skippable: Vec<bool>,
+    column_count: usize,
 }
 
 impl Layout {
     pub fn new(model: &Model) -> Self {
         let skippable: Vec<bool> = model.skip_rules().iter().map(|r| !r.is_empty()).collect();
         let (mut starts, mut owners) = (vec![0], Vec::new());
-        for param in model.param_ids() {
+        for param in (0..model.variable_count()).map(ParamId::new) {
             let size = model.parameter(param).values.len() + usize::from(skippable[param.index()]);
             owners.extend(std::iter::repeat_n(param, size));
             starts.push(owners.len());
         }
-        Self { starts, owners, skippable }
+        Self { starts, owners, skippable, column_count: model.parameters.len() }
     }
 
+    /// The parameters that a test has cells for. The model's helpers come after them.
+    #[inline]
+    pub fn column_count(&self) -> usize {
+        self.column_count
+    }
+
+    /// Helpers included.
     #[inline]
     pub fn param_count(&self) -> usize {
         self.skippable.len()
@@ -85,17 +93,17 @@ impl Layout {
         (self.skip(param) != Some(choice)).then_some(value)
     }
 
-    /// `None` when the test leaves a parameter empty that cannot be skipped.
+    /// Without the helpers. `None` when the test leaves a parameter empty that cannot be skipped.
     pub fn row(&self, test: &Test) -> Option<Row> {
         let choice = |param| match test.cell(param) {
             Some(value) => Some(self.choice(param, value)),
             None => self.skip(param),
         };
-        self.params().map(choice).collect()
+        self.params().take(self.column_count).map(choice).collect()
     }
 
     pub fn test(&self, row: &[Choice]) -> Test {
-        Test::new(row.iter().map(|&choice| self.value(choice)).collect())
+        Test::new(row[..self.column_count].iter().map(|&choice| self.value(choice)).collect())
     }
 
     /// The parameters and values of a tuple, without its skips.

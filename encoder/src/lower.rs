@@ -39,11 +39,20 @@ pub struct Lowering<'m, 'l> {
     /// propagation also runs back from a result to the operands that cannot reach it.
     pub lemmas: Vec<Cube>,
     combinations: usize,
+    /// A comparison that is asked about again costs nothing more.
+    comparisons: FxHashMap<&'m Expr, Truth>,
 }
 
 impl<'m, 'l> Lowering<'m, 'l> {
     pub fn new(model: &'m Model, spellings: &'m Spellings, circuit: Circuit<'l>) -> Self {
-        Self { model, spellings, circuit, lemmas: Vec::new(), combinations: 0 }
+        Self {
+            model,
+            spellings,
+            circuit,
+            lemmas: Vec::new(),
+            combinations: 0,
+            comparisons: FxHashMap::default(),
+        }
     }
 
     pub fn statement(&mut self, expr: &'m Expr) -> Result<Truth, Refusal> {
@@ -58,7 +67,14 @@ impl<'m, 'l> Lowering<'m, 'l> {
                 let skipped = self.skipped(*param);
                 self.two_valued(skipped)
             }
-            Expr::Compare(left, comparison, right) => self.comparison(left, *comparison, right)?,
+            Expr::Compare(left, comparison, right) => match self.comparisons.get(expr) {
+                Some(&truth) => truth,
+                None => {
+                    let truth = self.comparison(left, *comparison, right)?;
+                    self.comparisons.insert(expr, truth);
+                    truth
+                }
+            },
             Expr::Not(inner) => {
                 let Truth { yes, no } = self.statement(inner)?;
                 Truth { yes: no, no: yes }
@@ -228,15 +244,10 @@ impl<'m, 'l> Lowering<'m, 'l> {
         let mut pairs = Vec::with_capacity(left.len() * right.len());
         for &(a, left_wire) in left {
             for &(b, right_wire) in right {
-                let result = match (a, b) {
-                    (Some(Scalar::Number(a)), Some(Scalar::Number(b))) => {
-                        match a.apply(operator, b) {
-                            Ok(number) => Some(Scalar::Number(number)),
-                            Err(ArithmeticError::DivisionByZero) => None,
-                            Err(ArithmeticError::Overflow) => return Err(Refusal::Overflow),
-                        }
-                    }
-                    _ => None,
+                let result = match a.zip(b).map(|(a, b)| a.apply(operator, b)) {
+                    Some(Ok(result)) => Some(result),
+                    None | Some(Err(ArithmeticError::DivisionByZero)) => None,
+                    Some(Err(ArithmeticError::Overflow)) => return Err(Refusal::Overflow),
                 };
                 let both = self.circuit.all([left_wire, right_wire]);
                 pairs.push(both);

@@ -50,8 +50,8 @@ impl Numbers {
         params.dedup();
 
         let mut groups: BTreeMap<ParamId, Vec<ParamId>> = BTreeMap::new();
-        let roots = components(model.parameters.len(), exprs.map(Expr::scope));
-        for (param, root) in model.param_ids().zip(roots) {
+        let roots = components(model.variable_count(), exprs.map(Expr::scope));
+        for (param, root) in (0..).map(ParamId::new).zip(roots) {
             if let Some(root) = root {
                 groups.entry(root).or_default().push(param);
             }
@@ -100,8 +100,8 @@ impl Encoding {
             let numbers: Vec<Vec<i64>> = numbers.collect::<Result<_, _>>()?;
             let positions = 0..numbers.iter().map(Vec::len).max().unwrap_or(0).max(1);
             spellings
-                .insert(param, Spelling { column: ParamId::new(model.parameters.len()), numbers });
-            model.parameters.push(Parameter::new("", positions.map(|at| at.to_string())));
+                .insert(param, Spelling { column: ParamId::new(model.variable_count()), numbers });
+            model.helpers.push(Parameter::new("", positions.map(|at| at.to_string())));
         }
         Self::build(Arc::new(model), &self.statements, Numbers::default(), spellings).map_err(
             |error| match error {

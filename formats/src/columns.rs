@@ -8,9 +8,9 @@ use tcsat_model::{Model, Parameter, Value};
 use crate::budget::Budget;
 use crate::delimited::{self, Record};
 use crate::workbook::{self, Sheet};
-use crate::{ModelFile, ReadError, Source, tcsat};
+use crate::{ModelFile, ReadError, ReadOptions, Source, meaning, tcsat};
 
-pub fn parse_delimited(source: &Source) -> Result<Model, ReadError> {
+pub fn parse_delimited(source: &Source, header_row: Option<usize>) -> Result<Model, ReadError> {
     let sniffed = csv_nose::Sniffer::new()
         .sniff_bytes(source.text().as_bytes())
         .map(|found| found.dialect.delimiter);
@@ -23,14 +23,29 @@ pub fn parse_delimited(source: &Source) -> Result<Model, ReadError> {
         .filter(u8::is_ascii);
     let mut rows = delimited::rows(source, declared.unwrap_or(delimiter))?;
     rows.retain(|row| !row.is_blank() && (declared.is_none() || row.line > 1));
-    Ok(Model { parameters: parameters(source, &rows)?, ..Model::default() })
+    Ok(Model { parameters: parameters(source, &rows, header_row)?, ..Model::default() })
 }
 
-pub fn read_workbook(path: &Path, ignored: &[String]) -> Result<ModelFile, ReadError> {
-    let is_named =
-        |sheet: &Sheet, name: &str| sheet.name.trim().to_lowercase() == name.trim().to_lowercase();
-    let mut sheets = workbook::read(path)?;
-    sheets.retain(|sheet| !ignored.iter().any(|name| is_named(sheet, name)));
+fn is_named(sheet: &Sheet, name: &str) -> bool {
+    sheet.name.trim().to_lowercase() == name.trim().to_lowercase()
+}
+
+pub fn is_model_workbook(path: &Path) -> bool {
+    let is_part = |sheet: &Sheet| is_named(sheet, "Inputs") || is_named(sheet, "Rules");
+    workbook::read(path).is_ok_and(|sheets| sheets.iter().any(is_part))
+}
+
+pub fn read_workbook(path: &Path, options: &ReadOptions) -> Result<ModelFile, ReadError> {
+    parse_workbook(path, workbook::read(path)?, options)
+}
+
+pub fn parse_workbook(
+    path: &Path,
+    mut sheets: Vec<Sheet>,
+    options: &ReadOptions,
+) -> Result<ModelFile, ReadError> {
+    sheets.retain(|sheet| !options.ignored_sheets.iter().any(|name| is_named(sheet, name)));
+    sheets.iter().try_for_each(Sheet::check)?;
     let mut take =
         |name| sheets.iter().position(|sheet| is_named(sheet, name)).map(|at| sheets.remove(at));
     let (inputs, rules) = (take("Inputs"), take("Rules"));
@@ -48,14 +63,13 @@ pub fn read_workbook(path: &Path, ignored: &[String]) -> Result<ModelFile, ReadE
         return Err(error.help(format!("put rules on a sheet `Rules`, one a row; if this one has none, pass `--ignore-sheet '{name}'`")));
     }
 
-    let parameters = parameters(&inputs.source, &inputs.rows)?;
+    let parameters = parameters(&inputs.source, &inputs.rows, options.header_row)?;
     let Some(rules) = rules else {
         return Ok(ModelFile::new(Model { parameters, ..Model::default() }, inputs.source));
     };
     let mut lines = vec![String::new(); rules.rows.last().map_or(0, |row| row.line)];
     for (position, row) in rules.rows.iter().enumerate() {
-        let filled: Vec<&str> =
-            row.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect();
+        let filled: Vec<&str> = row.filled().collect();
         if filled[1..].iter().any(|cell| !cell.starts_with('#')) && !filled[0].starts_with('#') {
             let error = rules.source.line_error(row.line, "this row has more than one cell");
             return Err(
@@ -71,13 +85,36 @@ pub fn read_workbook(path: &Path, ignored: &[String]) -> Result<ModelFile, ReadE
 }
 
 /// The header is the first row with two cells or more; what is above it is a title.
-fn parameters(source: &Source, rows: &[Record]) -> Result<Vec<Parameter>, ReadError> {
-    let filled = |row: &Record| row.cells.iter().filter(|cell| !cell.trim().is_empty()).count();
-    let Some((header, rows)) =
-        rows[rows.iter().position(|row| filled(row) > 1).unwrap_or(0)..].split_first()
-    else {
-        return Ok(Vec::new());
+fn header_position(source: &Source, rows: &[Record]) -> Result<usize, ReadError> {
+    let position = rows.iter().position(|row| row.filled().count() > 1).unwrap_or(0);
+    let [first, second, _, ..] = &rows[position..] else { return Ok(position) };
+    let is_no_name = |cell: &&str| !meaning::readings(cell).is_empty() || cell.ends_with(':');
+    let are_names = |row: &Record| {
+        let mut seen = FxHashSet::default();
+        row.filled().all(|cell| !is_no_name(&cell) && seen.insert(cell))
     };
+    let is_mixed = (1..first.filled().count()).contains(&first.filled().filter(is_no_name).count());
+    if is_mixed && second.filled().count() >= first.filled().count() && are_names(second) {
+        let error = source
+            .line_error(first.line, "this row could be a title, or the header with the names");
+        return Err(error.help(format!(
+            "say which row is the header: `--header-row {}` or `--header-row {}`",
+            second.line, first.line
+        )));
+    }
+    Ok(position)
+}
+
+fn parameters(
+    source: &Source,
+    rows: &[Record],
+    header_row: Option<usize>,
+) -> Result<Vec<Parameter>, ReadError> {
+    let position = match header_row {
+        Some(line) => rows.partition_point(|row| row.line < line),
+        None => header_position(source, rows)?,
+    };
+    let Some((header, rows)) = rows[position..].split_first() else { return Ok(Vec::new()) };
     let (mut parameters, mut names, mut budget) =
         (Vec::new(), FxHashSet::default(), Budget::default());
     for column in 0..rows.iter().chain([header]).map(|row| row.cells.len()).max().unwrap_or(0) {

@@ -6,28 +6,37 @@ use tcsat_model::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual,
 use tcsat_model::{Model, Number, ParamId, Parameter, Rule, RuleKind, Term};
 
 use crate::budget::{self, Budget};
-use crate::cursor::{Cursor, is_word_character, without_c_comments};
+use crate::cursor::{Cursor, escaped_string, is_word_character, without_c_comments};
 use crate::infix::{self, Dialect, Operand, Operator, truth_of};
 use crate::names::NameIndex;
+use crate::source::Span;
 use crate::{ReadError, Source};
 
 const LAYOUT: &str =
     "write `Model name`, `Parameters:`, lines such as `p: {a, b}`, and `Constraints:`";
 
 fn words<'a>(source: &'a Source, text: &'a str) -> Cursor<'a> {
-    Cursor { open_brackets: 1, ..Cursor::new(source, text, 0..text.len()) }
+    Cursor { open_brackets: 1, minds_case: true, ..Cursor::new(source, text, 0..text.len()) }
+}
+
+fn without_comments(source: &Source) -> String {
+    without_c_comments(source.text(), |_, string| Some(escaped_string(string)?.1))
+}
+
+/// A word, which `^` keeps from being a keyword.
+fn word<'a>(cursor: &mut Cursor<'a>, also: &str) -> (&'a str, Span) {
+    cursor.eat("^");
+    cursor.take_while(|c| is_word_character(c) || also.contains(c))
 }
 
 pub fn recognises(source: &Source) -> bool {
-    let text = without_c_comments(source.text());
+    let text = without_comments(source);
     let mut cursor = words(source, &text);
-    cursor.eat("Model")
-        && !cursor.take_while(is_word_character).0.is_empty()
-        && cursor.eat("Parameters")
+    cursor.eat("Model") && !word(&mut cursor, "").0.is_empty() && cursor.eat("Parameters")
 }
 
 pub fn parse(source: &Source) -> Result<Model, ReadError> {
-    let text = without_c_comments(source.text());
+    let text = without_comments(source);
     let mut reader = Reader::default();
     reader.read(&mut words(source, &text)).map_err(|error| error.or_help(LAYOUT))?;
     Ok(reader.model)
@@ -43,16 +52,17 @@ struct Reader {
 impl Reader {
     fn read(&mut self, cursor: &mut Cursor) -> Result<(), ReadError> {
         cursor.expect("Model")?;
-        cursor.take_while(is_word_character);
+        word(cursor, "");
         cursor.expect("Parameters")?;
         cursor.expect(":")?;
         while !cursor.at_end() {
-            let (name, span) = cursor.take_while(is_word_character);
+            let is_escaped = cursor.sees("^");
+            let (name, span) = word(cursor, "");
             if name.is_empty() {
                 return Err(cursor.expected("a parameter"));
             }
             cursor.expect(":")?;
-            if name == "Constraints" {
+            if name == "Constraints" && !is_escaped {
                 break;
             }
             let values = domain(cursor)?;
@@ -118,8 +128,8 @@ fn domain(cursor: &mut Cursor) -> Result<Vec<String>, ReadError> {
     cursor.expect("{")?;
     let (mut values, mut seen) = (Vec::new(), FxHashSet::default());
     while values.is_empty() || !cursor.eat("}") {
-        let (value, span) = cursor.quoted()?.unwrap_or_else(|| {
-            let (word, span) = cursor.take_while(|c| is_word_character(c) || c == '-' || c == '.');
+        let (value, span) = cursor.escaped_string()?.unwrap_or_else(|| {
+            let (word, span) = word(cursor, "-.");
             (word.to_owned(), span)
         });
         if span.is_empty() {
@@ -145,9 +155,11 @@ impl Dialect for Reader {
         ("||", Operator::Or, 2),
         ("|", Operator::Or, 2),
         ("or", Operator::Or, 2),
+        ("OR", Operator::Or, 2),
         ("&&", Operator::And, 3),
         ("&", Operator::And, 3),
         ("and", Operator::And, 3),
+        ("AND", Operator::And, 3),
         ("==", Operator::Compare(Equal), 4),
         ("!=", Operator::Compare(NotEqual), 4),
         ("=", Operator::Compare(Equal), 4),
@@ -161,7 +173,8 @@ impl Dialect for Reader {
         ("/", Operator::Arithmetic(Divide), 7),
         ("%", Operator::Arithmetic(Remainder), 7),
     ];
-    const NEGATIONS: &[&str] = &["!", "not"];
+    const NEGATIONS: &[&str] = &["!", "not", "NOT"];
+    const SHORT_CIRCUITS: bool = true;
     const TESTS_UNDECLARED_VALUES: bool = true;
 
     fn model(&self) -> &Model {
@@ -173,11 +186,13 @@ impl Dialect for Reader {
     }
 
     fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
-        if let Some((text, _)) = cursor.quoted()? {
+        if let Some((text, _)) = cursor.escaped_string()? {
             return Ok(Operand::Term(Term::Text(text)));
         }
-        let (word, _) = cursor.take_while(|c| is_word_character(c) || c == '.');
-        Ok(match (truth_of(word), Number::parse(word)) {
+        let is_escaped = cursor.sees("^");
+        let (word, _) = word(cursor, ".");
+        let is_truth = |_: &bool| !is_escaped && self.params.exact(word).is_none();
+        Ok(match (truth_of(word).filter(is_truth), Number::parse(word)) {
             _ if word.is_empty() => return Err(cursor.expected("a parameter or a value")),
             (Some(truth), _) => Operand::Truth(truth),
             (_, Some(number)) => Operand::Term(Term::Number(number)),

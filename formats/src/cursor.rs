@@ -13,6 +13,7 @@ pub struct Cursor<'a> {
     /// Where positive, as inside brackets, a line break is just another blank.
     pub open_brackets: usize,
     pub nesting: usize,
+    pub minds_case: bool,
 }
 
 pub fn is_word_character(character: char) -> bool {
@@ -21,7 +22,15 @@ pub fn is_word_character(character: char) -> bool {
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a Source, text: &'a str, span: Span) -> Self {
-        Self { source, text, at: span.start, end: span.end, open_brackets: 0, nesting: 0 }
+        Self {
+            source,
+            text,
+            at: span.start,
+            end: span.end,
+            open_brackets: 0,
+            nesting: 0,
+            minds_case: false,
+        }
     }
 
     /// What follows, after any blanks.
@@ -59,10 +68,12 @@ impl<'a> Cursor<'a> {
         trimmed(self.text, start..self.at)
     }
 
-    /// Symbols match as they are; words match whole, in any letter case.
+    /// Symbols match as they are; words match whole, and in any letter case unless that is minded.
     pub fn sees(&mut self, token: &str) -> bool {
         let rest = self.rest();
-        rest.get(..token.len()).is_some_and(|start| start.eq_ignore_ascii_case(token))
+        let is_token =
+            |start: &str| start == token || (!self.minds_case && start.eq_ignore_ascii_case(token));
+        rest.get(..token.len()).is_some_and(is_token)
             && !(token.ends_with(is_word_character)
                 && rest[token.len()..].starts_with(is_word_character))
     }
@@ -100,6 +111,22 @@ impl<'a> Cursor<'a> {
         };
         self.at += length;
         Ok(Some((self.text[start + 1..self.at - 1].replace("\"\"", "\""), start..self.at)))
+    }
+
+    /// Text in single or double quotes, on one line, with backslash escapes.
+    pub fn escaped_string(&mut self) -> Result<Option<(String, Span)>, ReadError> {
+        let start = self.mark();
+        if !self.rest().starts_with(['"', '\'']) {
+            return Ok(None);
+        }
+        let Some((text, length)) = escaped_string(self.rest()) else {
+            let error = self.error(start..start + 1, "this quote is never closed");
+            return Err(
+                error.help("end the text with the same quote, and write one inside it after `\\`")
+            );
+        };
+        self.at += length;
+        Ok(Some((text, start..self.at)))
     }
 
     /// Counts one more level of recursion. The caller lowers `nesting` again.
@@ -140,17 +167,38 @@ pub fn quoted_length(text: &str) -> Option<usize> {
     }
 }
 
-/// The text with `// …` and `/* … */` outside double quotes blanked out, and every position kept.
-pub fn without_c_comments(text: &str) -> String {
+/// The string at the start of `text`, and its length with the quotes.
+pub fn escaped_string(text: &str) -> Option<(String, usize)> {
+    let mut characters = text.char_indices().take_while(|&(_, c)| c != '\n');
+    let (quote, mut string) = (characters.next()?.1, String::new());
+    loop {
+        string.push(match characters.next()? {
+            (at, c) if c == quote => return Some((string, at + 1)),
+            (_, '\\') => match characters.next()?.1 {
+                'n' => '\n',
+                't' => '\t',
+                'r' => '\r',
+                other => other,
+            },
+            (_, c) => c,
+        });
+    }
+}
+
+/// The text with `// …` and `/* … */` blanked out, and every position kept. `string_length` is
+/// given what stands before a quote and what begins with it, and says how much that protects.
+pub fn without_c_comments(text: &str, string_length: fn(&str, &str) -> Option<usize>) -> String {
     let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(at) = rest.find(['/', '"']) {
+    while let Some(at) = rest.find(['/', '"', '\'']) {
         let (before, here) = rest.split_at(at);
         let (length, is_comment) = match here.as_bytes() {
             [b'/', b'/', ..] => (here.find('\n').unwrap_or(here.len()), true),
             [b'/', b'*', ..] => {
                 here[2..].find("*/").map_or((here.len(), false), |end| (end + 4, true))
             }
-            [b'"', ..] => (quoted_length(here).unwrap_or(1), false),
+            [b'"' | b'\'', ..] => {
+                (string_length(&text[..text.len() - here.len()], here).unwrap_or(1), false)
+            }
             _ => (1, false),
         };
         kept += before;

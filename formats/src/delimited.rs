@@ -14,8 +14,13 @@ pub struct Record {
 }
 
 impl Record {
+    /// The cells that hold something, trimmed.
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
+    }
+
     pub fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| cell.trim().is_empty())
+        self.filled().next().is_none()
     }
 }
 
@@ -84,6 +89,17 @@ pub fn read_table(
     }
 }
 
+/// The same for tab-separated text in which a quote is an ordinary character, as PICT writes it.
+pub fn read_unquoted_table(source: &Source, score: impl Fn(&[String]) -> usize) -> Option<Table> {
+    let record = |(line, text): (usize, &str)| Record {
+        line,
+        cells: text.split('\t').map(str::to_owned).collect(),
+    };
+    let rows: Vec<Record> = (1..).zip(source.text().lines()).map(record).collect();
+    let (points, position) = best_header(rows.iter(), score);
+    (points > 0).then(|| Table::split(rows, position, b'\t'))
+}
+
 /// The line of each row that is not blank, and its cells under these headings. The first heading
 /// must be there; another that is not gives empty cells.
 pub fn read_named_columns<const N: usize>(
@@ -109,6 +125,10 @@ pub fn read_named_columns<const N: usize>(
 }
 
 impl Table {
+    pub fn new(header: Record, rows: Vec<Record>) -> Self {
+        Self { delimiter: b',', title: Vec::new(), header, rows }
+    }
+
     pub fn split(mut rows: Vec<Record>, header_position: usize, delimiter: u8) -> Self {
         let title = rows.drain(..header_position).filter(|row| !row.is_blank()).collect();
         let header = rows.remove(0);

@@ -1,4 +1,4 @@
-//! DIMACS CNF: each variable is a parameter with the values `false` and `true`.
+//! DIMACS CNF: each variable is a parameter with the values `false` and `true`, or else a helper.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Expr, Model, ParamId, Parameter, Rule, RuleKind, ValueId, limits};
@@ -9,6 +9,19 @@ use crate::{ReadError, Source};
 
 const HEADER_HELP: &str = "the clauses follow a line such as `p cnf 20 91`";
 
+/// What Kconfig exporters put after a name. `nonbool` is followed by a default.
+const KCONFIG_TYPES: [&str; 6] =
+    ["bool", "choice_bool", "hidden_bool", "tristate", "hidden_tristate", "nonbool"];
+
+/// What the comments say of the variables.
+#[derive(Default)]
+struct Remarks<'a> {
+    names: FxHashMap<usize, &'a str>,
+    marked_as_helpers: FxHashSet<usize>,
+    /// Those on `c ind` lines, each with its word.
+    independent: FxHashMap<usize, &'a str>,
+}
+
 struct Header {
     variables: usize,
     clauses: usize,
@@ -16,23 +29,25 @@ struct Header {
 }
 
 pub fn parse(source: &Source) -> Result<Model, ReadError> {
-    let mut header: Option<Header> = None;
-    let mut names: FxHashMap<usize, &str> = FxHashMap::default();
-    let mut clauses = Clauses::default();
     // SATLIB's files end with `%` and a stray `0`.
-    for (line, span) in source.lines().take_while(|(line, _)| *line != "%") {
+    let lines = source.lines().take_while(|(line, _)| *line != "%");
+    let mut content = lines.clone().filter(|(line, _)| !line.starts_with('c'));
+    let (line, span) =
+        content.next().ok_or_else(|| source.file_error("no `p cnf` line").help(HEADER_HELP))?;
+    let header = parse_header(source, line, span)?;
+    let first_clause = content.clone().next().map_or(usize::MAX, |(_, span)| span.start);
+    let mut remarks = Remarks::default();
+    for (line, span) in lines {
         if let Some(comment) = line.strip_prefix('c') {
-            if let (Some((variable, name)), true) = (naming(comment), clauses.is_empty()) {
-                names.entry(variable).or_insert(name);
-            }
-        } else if let Some(header) = &header {
-            line.split_whitespace()
-                .try_for_each(|word| clauses.add(source, word, header.variables))?;
-        } else {
-            header = Some(parse_header(source, line, span)?);
+            remarks.read(comment.trim_start(), span.start < first_clause);
         }
     }
-    let header = header.ok_or_else(|| source.file_error("no `p cnf` line").help(HEADER_HELP))?;
+
+    let (model, ids) = remarks.variables(source, header.variables)?;
+    let mut clauses = Clauses::default();
+    for word in content.flat_map(|(line, _)| line.split_whitespace()) {
+        clauses.add(source, word, &ids)?;
+    }
     if let Some(unfinished) = clauses.span.clone() {
         clauses.finish(source, unfinished);
     }
@@ -42,13 +57,7 @@ pub fn parse(source: &Source) -> Result<Model, ReadError> {
             source.error(header.span, format!("{announced} clauses announced, {found} found"));
         return Err(error.help("if the file is whole, correct this number"));
     }
-    let parameters = parameters(header.variables, &names);
-    Ok(Model { parameters, rules: clauses.rules, ..Model::default() })
-}
-
-fn naming(comment: &str) -> Option<(usize, &str)> {
-    let (number, name) = comment.trim_start().split_once(char::is_whitespace)?;
-    Some((number.trim_end_matches('$').parse().ok()?, name.trim()))
+    Ok(Model { rules: clauses.rules, ..model })
 }
 
 fn parse_header(source: &Source, line: &str, span: Span) -> Result<Header, ReadError> {
@@ -64,17 +73,62 @@ fn parse_header(source: &Source, line: &str, span: Span) -> Result<Header, ReadE
     Ok(Header { variables, clauses, span })
 }
 
-fn parameters(count: usize, names: &FxHashMap<usize, &str>) -> Vec<Parameter> {
-    let mut used = FxHashSet::default();
-    let parameter = |variable: usize| {
-        let mut name = names.get(&variable).map_or(variable.to_string(), |&name| name.to_owned());
-        // Columns must be told apart, even where the comments repeat a name.
-        while !used.insert(name.clone()) {
-            name = format!("{name} ({variable})");
+impl<'a> Remarks<'a> {
+    fn read(&mut self, comment: &'a str, is_before_clauses: bool) {
+        let (first, rest) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
+        let list = if first == "p" {
+            rest.strip_prefix("show ")
+        } else {
+            (first == "ind").then_some(rest)
+        };
+        if let Some(list) = list {
+            let numbers =
+                list.split_whitespace().map(|word| Some((word.parse::<usize>().ok()?, word)));
+            // A comment with other words is prose.
+            let numbers = numbers.collect::<Option<Vec<_>>>().unwrap_or_default();
+            self.independent.extend(numbers.into_iter().filter(|&(variable, _)| variable > 0));
+        } else if let (Ok(variable), true) =
+            (first.trim_end_matches('$').parse(), is_before_clauses)
+        {
+            self.marked_as_helpers.extend(first.ends_with('$').then_some(variable));
+            let name = match rest.split_whitespace().take(3).collect::<Vec<_>>()[..] {
+                [] => return,
+                [name, "nonbool", ..] => name,
+                [name, kind] if KCONFIG_TYPES.contains(&kind) => name,
+                _ => rest.trim(),
+            };
+            self.names.entry(variable).or_insert(name);
         }
-        Parameter::new(name, ["false", "true"])
-    };
-    (1..=count).map(parameter).collect()
+    }
+
+    /// A model without rules, and the ID in it of each variable.
+    fn variables(&self, source: &Source, count: usize) -> Result<(Model, Vec<ParamId>), ReadError> {
+        if let Some((_, word)) =
+            self.independent.iter().filter(|(variable, _)| **variable > count).min()
+        {
+            let error = source.error_at(word, format!("there is no variable {word}"));
+            return Err(error.help(format!("the header announces {count}")));
+        }
+        let is_parameter = |variable: &usize| {
+            !self.marked_as_helpers.contains(variable)
+                && (self.independent.is_empty() || self.independent.contains_key(variable))
+        };
+        let (shown, hidden): (Vec<usize>, Vec<usize>) = (1..=count).partition(is_parameter);
+        let (mut ids, mut used, mut parameters) =
+            (vec![ParamId::default(); count], FxHashSet::default(), Vec::new());
+        for &variable in shown.iter().chain(&hidden) {
+            let mut name =
+                self.names.get(&variable).map_or(variable.to_string(), |&name| name.to_owned());
+            // Columns must be told apart, even where the comments repeat a name.
+            while !used.insert(name.clone()) {
+                name = format!("{name} ({variable})");
+            }
+            ids[variable - 1] = ParamId::new(parameters.len());
+            parameters.push(Parameter::new(name, ["false", "true"]));
+        }
+        let helpers = parameters.split_off(shown.len());
+        Ok((Model { parameters, helpers, is_feature_model: true, ..Model::default() }, ids))
+    }
 }
 
 #[derive(Default)]
@@ -87,11 +141,8 @@ struct Clauses {
 }
 
 impl Clauses {
-    fn is_empty(&self) -> bool {
-        self.rules.is_empty() && self.terms.is_empty()
-    }
-
-    fn add(&mut self, source: &Source, word: &str, variables: usize) -> Result<(), ReadError> {
+    fn add(&mut self, source: &Source, word: &str, ids: &[ParamId]) -> Result<(), ReadError> {
+        let variables = ids.len();
         let help = || format!("a literal is a variable from 1 to {variables}, or its negative");
         let literal = word.parse::<i64>().ok().filter(|n| n.unsigned_abs() <= variables as u64);
         let Some(literal) = literal else {
@@ -103,7 +154,7 @@ impl Clauses {
         if literal == 0 {
             self.finish(source, span);
         } else {
-            let param = ParamId::new(literal.unsigned_abs() as usize - 1);
+            let param = ids[literal.unsigned_abs() as usize - 1];
             self.terms.push(Expr::is(param, ValueId::new(usize::from(literal > 0))));
             self.span = Some(span);
         }

@@ -3,9 +3,10 @@
 
 use tcsat_model::{Arithmetic, Comparison, Expr, Model, Number, ParamId, Scalar, Term};
 
+use crate::budget::Budget;
 use crate::cursor::Cursor;
 use crate::source::Span;
-use crate::{ReadError, names};
+use crate::{ReadError, names, order};
 
 #[derive(Clone, Copy)]
 pub enum Operator {
@@ -33,6 +34,8 @@ pub trait Dialect {
 
     /// Whether text that is no value is simply unequal, not a mistake.
     const TESTS_UNDECLARED_VALUES: bool = false;
+    /// Whether `||`, `&&` and `=>` leave their right side alone where the left settles them.
+    const SHORT_CIRCUITS: bool = false;
 
     fn model(&self) -> &Model;
 
@@ -41,19 +44,20 @@ pub trait Dialect {
     fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError>;
 }
 
-/// Reads one constraint. Dividing by zero anywhere in it makes the whole of it false.
+/// Reads one constraint. Dividing by zero in a part that is evaluated makes the whole of it false.
 pub fn constraint<D: Dialect>(dialect: &D, cursor: &mut Cursor) -> Result<Expr, ReadError> {
-    let mut parser = Parser { dialect, cursor, divisors: Vec::new() };
+    let mut parser = Parser { dialect, cursor, guards: Vec::new(), budget: Budget::default() };
     let whole = parser.expression(0)?;
     let statement = parser.statement(whole)?;
-    let nonzero = |divisor| Expr::compare(divisor, Comparison::NotEqual, Term::Number(0.into()));
-    Ok(parser.divisors.into_iter().map(nonzero).fold(statement, Expr::and))
+    Ok(parser.guards.into_iter().fold(statement, Expr::and))
 }
 
 struct Parser<'p, 'a, D> {
     dialect: &'p D,
     cursor: &'p mut Cursor<'a>,
-    divisors: Vec<Term>,
+    /// For each division, that it is not by zero or is not reached.
+    guards: Vec<Expr>,
+    budget: Budget,
 }
 
 type Placed = (Operand, Span);
@@ -71,11 +75,34 @@ impl<D: Dialect> Parser<'_, '_, D> {
             if matches!(operator, Operator::Iff | Operator::Implies | Operator::Compare(_)) {
                 self.cursor.descend()?;
             }
+            let earlier_guards = self.guards.len();
             let right = self.expression(power)?;
+            let is_lazy = matches!(operator, Operator::Or | Operator::And | Operator::Implies);
+            if D::SHORT_CIRCUITS && is_lazy && self.guards.len() > earlier_guards {
+                left = self.relax_guards(earlier_guards, left, operator)?;
+            }
             left = (self.combine(left, operator, right)?, self.cursor.since(start));
         }
         self.cursor.nesting = nesting;
         Ok(left)
+    }
+
+    /// The guards from `first` on hold too where `left` settles the operator.
+    fn relax_guards(
+        &mut self,
+        first: usize,
+        left: Placed,
+        operator: Operator,
+    ) -> Result<Placed, ReadError> {
+        let span = left.1.clone();
+        let left = self.statement(left)?;
+        self.budget
+            .add_statement(&left)
+            .map_err(|message| self.cursor.error(span.clone(), message))?;
+        let settles = if matches!(operator, Operator::Or) { left.clone() } else { !left.clone() };
+        let guards = Expr::All(self.guards.split_off(first));
+        self.guards.push(settles.or(guards));
+        Ok((Operand::Statement(left), span))
     }
 
     fn unary(&mut self) -> Result<Placed, ReadError> {
@@ -118,7 +145,11 @@ impl<D: Dialect> Parser<'_, '_, D> {
             Operator::Arithmetic(arithmetic) => {
                 let (left, right) = (self.number(left)?, self.number(right)?);
                 if arithmetic.divides() && !matches!(right, Term::Number(n) if n != 0.into()) {
-                    self.divisors.push(right.clone());
+                    self.guards.push(Expr::compare(
+                        right.clone(),
+                        Comparison::NotEqual,
+                        Term::Number(0.into()),
+                    ));
                 }
                 return Ok(Operand::Term(left.then(arithmetic, right)));
             }
@@ -133,7 +164,25 @@ impl<D: Dialect> Parser<'_, '_, D> {
         right: Placed,
     ) -> Result<Expr, ReadError> {
         if comparison.needs_order() {
-            return Ok(Expr::compare(self.number(left)?, comparison, self.number(right)?));
+            let spans = [left.1.clone(), right.1.clone()];
+            let (left, right) = (self.number(left)?, self.number(right)?);
+            let texts = |term: &Term, span: &Span| match term {
+                Term::Param(param) => order::texts(self.dialect.model().parameter(*param)),
+                Term::Number(_) => {
+                    vec![self.cursor.text[span.clone()].trim_matches(['"', '\'', '(', ')'])]
+                }
+                _ => Vec::new(),
+            };
+            return match order::doubt(
+                &texts(&left, &spans[0]),
+                comparison,
+                &texts(&right, &spans[1]),
+            ) {
+                Some(doubt) => {
+                    Err(self.cursor.error(spans[0].start..spans[1].end, doubt).help(order::HELP))
+                }
+                None => Ok(Expr::compare(left, comparison, right)),
+            };
         }
         let right = self.resolved(right, Some(&left.0))?;
         let left = self.resolved(left, Some(&right.0))?;

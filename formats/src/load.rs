@@ -7,8 +7,8 @@ use tcsat_model::{Model, ModelError, RuleId};
 use crate::suite::SuiteFile;
 use crate::tomato::Selection;
 use crate::{
-    ReadError, Source, acts, casa, columns, ctwedge, dimacs, features, json, pict, tcsat, tomato,
-    xml,
+    ReadError, Source, TextEncoding, acts, casa, columns, ctwedge, dimacs, features, json, pict,
+    tcsat, tomato, xml,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,10 @@ pub struct ReadOptions {
     pub strength: Option<usize>,
     /// Sheets of a workbook that hold no part of the model.
     pub ignored_sheets: Vec<String>,
+    /// Of a file that is not UTF-8.
+    pub encoding: Option<TextEncoding>,
+    /// In a table of values, counted from 1. Otherwise it is the first row with two cells or more.
+    pub header_row: Option<usize>,
     pub selection: Selection,
 }
 
@@ -94,13 +98,31 @@ impl ModelFormat {
         let extension = extension(path);
         let help =
             format!("name one with `--from`: {}", Self::names().collect::<Vec<_>>().join(", "));
-        if !["txt", "xml", ""].contains(&extension.as_str()) {
+        if extension == "model"
+            && source.text().trim_start().starts_with(|c: char| c.is_ascii_digit())
+            && !source.text().contains(':')
+        {
+            return Ok(Self::Casa);
+        }
+        if !["txt", "xml", "model", ""].contains(&extension.as_str()) {
             return Err(source
                 .file_error(format!("`.{extension}` is not a known model format"))
                 .help(help));
         }
         if extension == "xml" || source.text().trim_start().starts_with('<') {
-            return match xml::parse(source)?.root_element().tag_name().name() {
+            let document = xml::parse(source)?;
+            let root = document.root_element();
+            let unread = |what: &str| {
+                let error = source
+                    .file_error(format!("this is {what}, which tcsat does not read as a model"));
+                Err(error.help("tcsat reads the XML of ACTS and of FeatureIDE's feature models"))
+            };
+            return match root.tag_name().name() {
+                "System" if xml::elements(root).any(|own| own.has_tag_name("Function")) => {
+                    unread("a Tcases input definition")
+                }
+                "feature_model" => unread("SXFM, the format of SPLOT"),
+                "configuration" => unread("a FeatureIDE configuration"),
                 "System" => Ok(Self::ActsXml),
                 "featureModel" | "extendedFeatureModel" => Ok(Self::FeatureIde),
                 root => Err(source
@@ -109,7 +131,7 @@ impl ModelFormat {
             };
         }
         let ends_a_pict_rule = |(line, _): (&str, _)| line.ends_with(';') && !line.starts_with('#');
-        let could_be_pict = extension == "txt" || source.lines().any(ends_a_pict_rule);
+        let could_be_pict = !extension.is_empty() || source.lines().any(ends_a_pict_rule);
         Ok(match () {
             () if acts::recognises(source) => Self::Acts,
             () if ctwedge::recognises(source) => Self::CtWedge,
@@ -121,19 +143,32 @@ impl ModelFormat {
 
 /// Reads and validates a model.
 pub fn read_model(path: &Path, options: &ReadOptions) -> Result<ModelFile, ReadError> {
-    let format = options.format.or_else(|| ModelFormat::for_path(path));
+    // PICT's users name their files `.model` too.
+    let format = options
+        .format
+        .or_else(|| ModelFormat::for_path(path).filter(|_| extension(path) != "model"));
     let mut file = if format == Some(ModelFormat::Workbook) {
-        columns::read_workbook(path, &options.ignored_sheets)?
+        columns::read_workbook(path, options)?
     } else {
-        let source = Source::read(path)?;
+        let source = Source::read(path, options.encoding)?;
         match format.map_or_else(|| ModelFormat::by_content(path, &source), Ok)? {
-            ModelFormat::Casa => read_casa(path, &source)?,
+            ModelFormat::Casa => read_casa(path, &source, options)?,
             format => parse(source, format, options)?,
         }
     };
     file.paths.insert(0, path.to_owned());
     validate(&file.model, &file.source)?;
     Ok(file)
+}
+
+/// Whether the file is a model beyond doubt. A table could as well be a suite.
+pub fn holds_model(path: &Path) -> bool {
+    match ModelFormat::for_path(path) {
+        Some(ModelFormat::Csv) => false,
+        Some(ModelFormat::Workbook) => columns::is_model_workbook(path),
+        Some(ModelFormat::Json) | None => read_model(path, &ReadOptions::default()).is_ok(),
+        Some(_) => true,
+    }
 }
 
 /// Reads and validates a model in a format that is one text. A CASA model gets no rules.
@@ -161,7 +196,7 @@ fn parse(
     let model = match format {
         ModelFormat::Tcsat => tcsat::parse_unchecked(&source)?,
         ModelFormat::Json => json::parse(&source)?,
-        ModelFormat::Csv => columns::parse_delimited(&source)?,
+        ModelFormat::Csv => columns::parse_delimited(&source, options.header_row)?,
         ModelFormat::Workbook => return Err(source.file_error("a workbook is not text")),
         ModelFormat::Pict => {
             let syntax = pict::Syntax { order: options.strength, ..pict::Syntax::default() };
@@ -181,11 +216,25 @@ fn parse(
     Ok(ModelFile { tests, warnings, ..ModelFile::new(model, source) })
 }
 
-fn read_casa(path: &Path, sizes: &Source) -> Result<ModelFile, ReadError> {
+/// Published sets give `X_2way.model` and `X_3way.model` one `X.constraints`.
+fn casa_rules_path(path: &Path) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let family = stem.strip_suffix("way").and_then(|rest| {
+        rest.trim_end_matches('-')
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .strip_suffix(['_', '-'])
+    });
+    let shared = family.map(|family| path.with_file_name(format!("{family}.constraints")));
+    let own = path.with_extension("constraints");
+    shared.filter(|shared| !own.exists() && shared.exists()).unwrap_or(own)
+}
+
+fn read_casa(path: &Path, sizes: &Source, options: &ReadOptions) -> Result<ModelFile, ReadError> {
     let model = casa::parse_parameters(sizes)?;
-    let rules_path = path.with_extension("constraints");
+    let rules_path = casa_rules_path(path);
     let help = "a CASA model needs this file beside it; where there are no rules, it holds `0`";
-    let source = Source::read(&rules_path).map_err(|error| error.or_help(help))?;
+    let source =
+        Source::read(&rules_path, options.encoding).map_err(|error| error.or_help(help))?;
     Ok(ModelFile {
         paths: vec![rules_path],
         ..ModelFile::new(casa::add_rules(model, &source)?, source)

@@ -17,6 +17,11 @@ pub fn suggestion<'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
+    nearest(typed, candidates).map(|best| format!("did you mean `{best}`?"))
+}
+
+/// The candidate that is spelt most like `typed`, if any is close.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if typed.len() > LONGEST_SUGGESTION {
         return None;
     }
@@ -25,7 +30,7 @@ pub fn suggestion<'a>(
     let scored =
         short.map(|candidate| (strsim::jaro_winkler(&typed, &loose(candidate)), candidate));
     let (score, best) = scored.min_by(|a, b| b.0.total_cmp(&a.0))?;
-    (score >= 0.75).then(|| format!("did you mean `{best}`?"))
+    (score >= 0.75).then_some(best)
 }
 
 /// A suggestion, or else the first few candidates.

@@ -5,10 +5,10 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use tcsat_model::Origin;
 
-use crate::ReadError;
+use crate::text::{self, Decoded};
+use crate::{ReadError, TextEncoding, TextStyle};
 
 /// In bytes.
 pub const FILE_SIZE_LIMIT: u64 = 256 << 20;
@@ -21,6 +21,7 @@ pub struct Source {
     name: String,
     text: String,
     line_starts: Vec<usize>,
+    style: TextStyle,
 }
 
 impl Source {
@@ -28,20 +29,46 @@ impl Source {
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
-        Self { name: name.into(), line_starts: line_starts.collect(), text }
+        Self {
+            name: name.into(),
+            line_starts: line_starts.collect(),
+            text,
+            style: TextStyle::default(),
+        }
     }
 
-    pub fn read(path: &Path) -> Result<Self, ReadError> {
-        let bytes = read_bytes(path)?;
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes, true);
-        let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
-        let source = Self::new(path.display().to_string(), &text);
+    /// UTF-8, UTF-16 with a byte-order mark, or else the `encoding` that the user names.
+    pub fn read(path: &Path, encoding: Option<TextEncoding>) -> Result<Self, ReadError> {
+        Self::decode(path.display().to_string(), &read_bytes(path)?, encoding)
+    }
+
+    /// The same for bytes that are already at hand.
+    pub fn decode(
+        name: String,
+        bytes: &[u8],
+        encoding: Option<TextEncoding>,
+    ) -> Result<Self, ReadError> {
+        let Decoded { text, style, fault } = text::decode(bytes, encoding);
+        let source = Self { style, ..Self::new(name, &text) };
+        if let Some(fault) = fault.filter(|_| !text.contains('\0')) {
+            let at = fault - text[..fault].matches("\r\n").count();
+            let message =
+                format!("line {} is not {} text", source.line_of(at), style.encoding_name());
+            return Err(source.error(at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message).help(
+"save the file as UTF-8, or name its encoding, such as `--encoding windows-1252`",
+));
+        }
         if source.text.contains('\0') {
             let error = source.file_error("holds NUL bytes, so it is not text");
-            return Err(error.help("save it as UTF-8, or as UTF-16 with a byte-order mark"));
+            return Err(
+                error.help("save it as UTF-8, or name its encoding, such as `--encoding utf-16le`")
+            );
         }
         Ok(source)
+    }
+
+    pub fn style(&self) -> TextStyle {
+        self.style
     }
 
     pub fn name(&self) -> &str {

@@ -1,10 +1,13 @@
-//! The sheets of an xlsx workbook, as rows of text.
+//! The sheets of an xlsx workbook, as rows of the text that they show.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::Path;
 
-use calamine::{DataRef, Reader, Xlsx};
+use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, Style, Xlsx, XlsxError};
+use rust_xlsxwriter::utility::row_col_to_cell;
+use rustc_hash::FxHashMap;
+use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use crate::delimited::Record;
 use crate::source::read_bytes;
@@ -12,7 +15,12 @@ use crate::{ReadError, Source, budget};
 
 /// Counting the empty ones before a row's last.
 const MOST_CELLS: usize = 50_000_000;
-const LAST_ROW: u32 = 1 << 20;
+const LAST_ROW: u32 = (1 << 20) - 1;
+const LAST_COLUMN: u32 = (1 << 14) - 1;
+/// A spreadsheet keeps this many digits of a number.
+const DIGITS: usize = 15;
+/// The built-in formats for dates that follow the reader's country.
+const LOCAL_DATE_FORMATS: [u32; 2] = [14, 22];
 
 pub struct Sheet {
     pub name: String,
@@ -20,6 +28,22 @@ pub struct Sheet {
     pub rows: Vec<Record>,
     /// The rows as lines, for messages to quote.
     pub source: Source,
+    /// By line and column.
+    pub stored: FxHashMap<(usize, usize), Stored>,
+    merged: Vec<Dimensions>,
+    /// The first cell that shows nothing that could be read.
+    fault: Option<ReadError>,
+}
+
+/// What lies behind a cell that shows something else.
+#[derive(Clone, Debug, Default)]
+pub struct Stored {
+    /// A number without its format, or a date as `2030-12-31`.
+    pub plain: String,
+    pub is_date: bool,
+    pub formula: Option<String>,
+    /// A number too long for a spreadsheet to have kept every digit.
+    pub is_rounded: bool,
 }
 
 pub fn is_workbook(path: &Path) -> bool {
@@ -28,78 +52,191 @@ pub fn is_workbook(path: &Path) -> bool {
 
 /// The sheets that hold something.
 pub fn read(path: &Path) -> Result<Vec<Sheet>, ReadError> {
-    let unreadable = |fault| {
+    parse(path, read_bytes(path)?)
+}
+
+pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Vec<Sheet>, ReadError> {
+    let unreadable = |fault: XlsxError| {
         ReadError::new(format!("{} is not a readable workbook: {fault}", path.display()))
             .help("save it as .xlsx, without a password")
     };
-    let mut workbook = Xlsx::new(Cursor::new(read_bytes(path)?)).map_err(unreadable)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let worksheets = workbook
         .sheets_metadata()
         .iter()
         .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
-    let (names, mut sheets, mut cell_count): (Vec<String>, _, _) =
-        (worksheets.map(|sheet| sheet.name.clone()).collect(), Vec::new(), 0);
+    let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
+    let (mut sheets, mut cell_count) = (Vec::new(), 0);
     for name in names {
         let place = format!("{} (sheet {name})", path.display());
-        let mut rows: BTreeMap<u32, Vec<String>> = BTreeMap::new();
-        // Cell by cell: reading a whole range would fill in all that lies between two far cells.
-        let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
-        while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-            let (row, column) =
-                (cell.get_position().0.min(LAST_ROW), cell.get_position().1 as usize);
-            let failed = |message| {
-                ReadError::new(format!(
-                    "{place}, row {}, column {}: {message}",
-                    row + 1,
-                    column + 1
-                ))
-            };
-            let text = text(cell.get_value()).map_err(failed)?;
-            if !text.trim().is_empty() {
-                let row = rows.entry(row).or_default();
-                cell_count = budget::within(
-                    (cell_count + (column + 1).saturating_sub(row.len())) as u128,
-                    MOST_CELLS,
-                    "cells",
-                )
-                .map_err(failed)?;
-                row.resize(row.len().max(column + 1), String::new());
-                row[column] = text;
-            }
-        }
-        let Some(&last) = rows.keys().next_back() else { continue };
-        let line = |row| {
-            rows.get(&row)
-                .map(|cells| cells.join(" | ").replace(['\r', '\n'], " "))
-                .unwrap_or_default()
-        };
-        let source = Source::new(place, &(0..=last).map(line).collect::<Vec<_>>().join("\n"));
-        let rows =
-            rows.into_iter().map(|(row, cells)| Record { line: row as usize + 1, cells }).collect();
-        sheets.push(Sheet { name, rows, source });
+        let sheet = read_sheet(&mut workbook, name, place, &mut cell_count).map_err(unreadable)?;
+        sheets.extend(Some(sheet).filter(|sheet| !sheet.rows.is_empty() || sheet.fault.is_some()));
     }
     Ok(sheets)
 }
 
-fn text(value: &DataRef) -> Result<String, String> {
-    Ok(match value {
-        DataRef::Empty => String::new(),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
-            text.clone()
+/// Cell by cell: reading a whole range would fill in all that lies between two far cells.
+fn read_sheet(
+    workbook: &mut Xlsx<Cursor<Vec<u8>>>,
+    name: String,
+    place: String,
+    cell_count: &mut usize,
+) -> Result<Sheet, XlsxError> {
+    let date_system =
+        if workbook.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
+    let options = FormatOptions { date_system, ..FormatOptions::default() };
+    let merged = workbook.merge_cells_by_sheet_name(&name)?;
+    let mut formulas = read_formulas(workbook, &name)?;
+    let mut cells = workbook.worksheet_cells_reader(&name)?;
+    let formats: Vec<Option<NumberFormat>> = cells.styles().iter().map(number_format).collect();
+    let (mut rows, mut stored, mut fault) =
+        (BTreeMap::<u32, Vec<String>>::new(), FxHashMap::default(), None);
+    while let Some((cell, style)) = cells.next_cell_with_style_id()? {
+        let formula = formulas.remove(&cell.get_position());
+        let (row, column) =
+            (cell.get_position().0.min(LAST_ROW), cell.get_position().1.min(LAST_COLUMN) as usize);
+        let failed = |message| {
+            ReadError::new(format!(
+                "{place}, cell {}: {message}",
+                row_col_to_cell(row, column as u16)
+            ))
+        };
+        let format = formats.get(style).and_then(Option::as_ref);
+        let (text, behind) = match texts(cell.get_value(), formula, format, &options) {
+            Ok((text, _)) if text.trim().is_empty() => continue,
+            Ok(texts) => texts,
+            Err((message, help)) => {
+                fault.get_or_insert_with(|| failed(message).help(help));
+                continue;
+            }
+        };
+        let own = rows.entry(row).or_default();
+        *cell_count += (column + 1).saturating_sub(own.len());
+        if let Err(message) = budget::within(*cell_count as u128, MOST_CELLS, "cells") {
+            (fault, rows) = (Some(failed(message)), BTreeMap::new());
+            break;
         }
-        DataRef::SharedString(text) => (*text).to_owned(),
-        DataRef::Int(number) => number.to_string(),
-        // A spreadsheet shows 15 digits; the rest is the noise of binary fractions.
-        DataRef::Float(number) => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
-        DataRef::Bool(truth) => truth.to_string().to_uppercase(),
-        DataRef::DateTime(moment) => {
-            let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
-            let date = (moment.as_f64() >= 1.0).then(|| format!("{year}-{month:02}-{day:02}"));
-            let seconds = if second > 0 { format!(":{second:02}") } else { String::new() };
-            let time = (date.is_none() || moment.as_f64().fract() > 0.0)
-                .then(|| format!("{hour:02}:{minute:02}{seconds}"));
-            date.into_iter().chain(time).collect::<Vec<_>>().join(" ")
+        if behind.plain != text || behind.formula.is_some() || behind.is_rounded {
+            stored.insert((row as usize + 1, column), behind);
         }
-        DataRef::Error(fault) => return Err(format!("the cell holds the error {fault}")),
-    })
+        own.resize(own.len().max(column + 1), String::new());
+        own[column] = text;
+    }
+    let line = |row| {
+        rows.get(&row).map(|cells| cells.join(" | ").replace(['\r', '\n'], " ")).unwrap_or_default()
+    };
+    let last = rows.keys().next_back().copied().unwrap_or(0);
+    let source = Source::new(place, &(0..=last).map(line).collect::<Vec<_>>().join("\n"));
+    let rows =
+        rows.into_iter().map(|(row, cells)| Record { line: row as usize + 1, cells }).collect();
+    Ok(Sheet { name, rows, source, stored, merged, fault })
+}
+
+fn read_formulas(
+    workbook: &mut Xlsx<Cursor<Vec<u8>>>,
+    sheet: &str,
+) -> Result<FxHashMap<(u32, u32), String>, XlsxError> {
+    let (mut cells, mut formulas) = (workbook.worksheet_cells_reader(sheet)?, FxHashMap::default());
+    while let Some(cell) = cells.next_formula()? {
+        if !cell.get_value().is_empty() {
+            formulas.insert(cell.get_position(), format!("={}", cell.get_value()));
+        }
+    }
+    Ok(formulas)
+}
+
+/// `None` where the file does not say how a number looks.
+fn number_format(style: &Style) -> Option<NumberFormat> {
+    let format = style.number_format.as_ref()?;
+    let code = format.format_code.to_lowercase();
+    let is_local = format.format_id.is_some_and(|id| LOCAL_DATE_FORMATS.contains(&id))
+        || ["[$-f800]", "[$-x-sysdate]"].iter().any(|mark| code.contains(mark));
+    (!is_local && code != "general" && code != "@")
+        .then(|| NumberFormat::parse(&format.format_code).ok())?
+}
+
+/// What the cell shows, and what it holds. The error is a message with its help.
+fn texts(
+    value: &DataRef,
+    formula: Option<String>,
+    format: Option<&NumberFormat>,
+    options: &FormatOptions,
+) -> Result<(String, Stored), (String, &'static str)> {
+    let (plain, number) = match (value, &formula) {
+        (DataRef::Empty, Some(formula)) => {
+            let help = "open the workbook in a spreadsheet and save it, or type the value";
+            return Err((format!("the formula `{formula}` has no saved result"), help));
+        }
+        (DataRef::Error(fault), _) => {
+            return Err((
+                format!("the cell holds the error {fault}"),
+                "mend its formula, or type the value",
+            ));
+        }
+        (DataRef::Empty, None) => (String::new(), None),
+        (DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text), _) => {
+            (text.clone(), None)
+        }
+        (DataRef::SharedString(text), _) => ((*text).to_owned(), None),
+        (DataRef::Bool(truth), _) => (truth.to_string().to_uppercase(), None),
+        (DataRef::Int(number), _) => (number.to_string(), Some(*number as f64)),
+        // Past these digits there is only the noise of binary fractions.
+        (DataRef::Float(number), _) => (
+            format!("{number:.0$e}", DIGITS - 1).parse().unwrap_or(*number).to_string(),
+            Some(*number),
+        ),
+        (DataRef::DateTime(moment), _) => (plain_moment(moment), Some(moment.as_f64())),
+    };
+    let formatted =
+        number.zip(format).and_then(|(number, format)| format.try_format(number, options).ok());
+    let shown = formatted.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+    let is_rounded = number.is_some_and(|number| number.abs() >= 10f64.powi(DIGITS as i32));
+    let is_date = matches!(value, DataRef::DateTime(_));
+    Ok((shown.unwrap_or_else(|| plain.clone()), Stored { plain, is_date, formula, is_rounded }))
+}
+
+fn plain_moment(moment: &ExcelDateTime) -> String {
+    let clock = |seconds: u64| {
+        let rest = if seconds.is_multiple_of(60) {
+            String::new()
+        } else {
+            format!(":{:02}", seconds % 60)
+        };
+        format!("{:02}:{:02}{rest}", seconds / 3600, seconds / 60 % 60)
+    };
+    let seconds = |days: f64| (days * 86_400.0).round() as u64;
+    if moment.is_duration() || moment.as_f64() < 1.0 {
+        return clock(seconds(moment.as_f64()));
+    }
+    let (year, month, day, ..) = moment.to_ymd_hms_milli();
+    match seconds(moment.as_f64().fract()) {
+        0 => format!("{year}-{month:02}-{day:02}"),
+        time => format!("{year}-{month:02}-{day:02} {}", clock(time)),
+    }
+}
+
+impl Sheet {
+    /// Fails if a cell could not be read. That matters only for a sheet that is used.
+    pub fn check(&self) -> Result<(), ReadError> {
+        self.fault.clone().map_or(Ok(()), Err)
+    }
+
+    /// Below the row at `header`, gives each part of a merged cell what the whole shows.
+    pub fn spread_merged_cells(&mut self, header: usize) {
+        let width = self.rows[header].cells.len();
+        let rows = &mut self.rows[header + 1..];
+        for Dimensions { start, end } in &self.merged {
+            let (line, column) = (start.0 as usize + 1, start.1 as usize);
+            let Ok(first) = rows.binary_search_by_key(&line, |row| row.line) else { continue };
+            let Some(text) = rows[first].cells.get(column).cloned() else { continue };
+            let behind = self.stored.get(&(line, column)).cloned();
+            for row in rows[first..].iter_mut().take_while(|row| row.line <= end.0 as usize + 1) {
+                row.cells.resize(row.cells.len().max(width), String::new());
+                for column in column..width.min(end.1 as usize + 1) {
+                    row.cells[column].clone_from(&text);
+                    self.stored.extend(behind.clone().map(|behind| ((row.line, column), behind)));
+                }
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tcsat_encoder::Encoding;
-use tcsat_model::{Expr, Model, ParamId, ValueId};
+use tcsat_model::{Expr, Forcing, Model, ParamId, ValueId};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Finding, Oracle};
 
 use crate::{Error, Options};
@@ -67,9 +67,37 @@ pub fn unforceable(
     Ok(found)
 }
 
+/// The encoding's first statements are the forced ones.
+pub fn forcing(oracle: &mut Oracle) -> Result<Forcing, Error> {
+    let encoding = Arc::clone(oracle.encoding());
+    let avoids = encoding.invalid_choices().iter().map(|&choice| Assumption::Avoids(choice));
+    let mut forcing = Forcing::default();
+    for position in (0..encoding.model.cover.forced.len()).filter(|_| avoids.len() > 0) {
+        let facts: Vec<_> = avoids.clone().chain([Assumption::Statement(position, true)]).collect();
+        if let Answer::Impossible(_) = oracle.solve(&facts)? {
+            forcing.beside_invalid.push(position);
+        }
+    }
+    Ok(forcing)
+}
+
+/// For tests that come without a [`Solution`](crate::Solution) or a [`Verdict`](crate::Verdict).
+pub fn forcing_of(model: &Model, options: &Options) -> Result<Forcing, Error> {
+    if model.cover.forced.is_empty() {
+        return Ok(Forcing::default());
+    }
+    let encoding = encode(&Arc::new(model.clone()), &forced_statements(model), options)?;
+    forcing(&mut Oracle::new(&encoding, options.solver, &options.stop))
+}
+
 pub fn refuse_unforceable(oracle: &mut Oracle, options: &Options) -> Result<(), Error> {
     let found = unforceable(oracle, options)?;
     if found.is_empty() { Ok(()) } else { Err(Error::Unforceable(found)) }
+}
+
+/// Such a value is never taken when every product has the feature, which is no fault.
+pub fn is_absence(model: &Model, value: ValueId) -> bool {
+    model.is_feature_model && value.index() == 0
 }
 
 pub fn dead_values(
@@ -82,7 +110,7 @@ pub fn dead_values(
     let (mut explainer, mut dead) = (None, Vec::new());
     for (param, value, _) in encoding.model.values() {
         let choice = encoding.layout.choice(param, value);
-        if oracle.propagator.is_possible(choice) {
+        if oracle.propagator.is_possible(choice) || is_absence(&encoding.model, value) {
             continue;
         }
         let mut explanation = None;

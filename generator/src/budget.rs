@@ -89,8 +89,8 @@ pub fn cut(
 fn bring_forced_forward(finisher: &Finisher, tests: &mut [Test]) -> usize {
     let model = &finisher.encoding.model;
     let mut needed = finisher.frozen.len();
-    for forced in &model.cover.forced {
-        let meeting = tests.iter().position(|test| model.is_true(&forced.statement, test));
+    for forced in 0..model.cover.forced.len() {
+        let meeting = tests.iter().position(|test| finisher.forcing.meets(model, forced, test));
         if let Some(position) = meeting.filter(|&position| position >= needed) {
             tests[needed..=position].rotate_right(1);
             needed += 1;

@@ -6,6 +6,7 @@ use tcsat_model::{Model, Rotation, Test};
 use tcsat_solver::AllRows;
 
 use crate::analysis::{analyse, encode, forced_statements, refuse_unforceable};
+use crate::inspect::Inspector;
 use crate::numbers::{Numberer, Sketch};
 use crate::{Error, Options};
 
@@ -17,14 +18,15 @@ pub fn all_tests<'m>(
     let encoding = encode(&Arc::new(model.clone()), &forced_statements(model), options)?;
     let mut oracle = analyse(&encoding, options)?;
     refuse_unforceable(&mut oracle, options)?;
-    let (constraints, mut rotation) = (model.constraints(), Rotation::new(model, &[]));
+    let (inspector, mut rotation) = (Inspector::new(model, &encoding), Rotation::new(model, &[]));
     let mut numberer = Numberer::new(&encoding, options);
     Ok(AllRows::new(oracle).map(move |row| {
         let mut test = numberer.test(&Sketch { row: row?, facts: Vec::new() })?;
-        if constraints.iter().any(|constraint| model.is_false(&constraint.expr, &test)) {
-            return Err(Error::Unverified("a test breaks a rule"));
-        }
         rotation.fill(&mut test);
-        Ok(test)
+        if inspector.passes(&test) {
+            Ok(test)
+        } else {
+            Err(Error::Unverified("a test is not valid"))
+        }
     }))
 }

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use tcsat_encoder::RowCells;
 use tcsat_encoder::{Encoding, Row};
-use tcsat_model::{ParamId, Rotation, Test, ValueId, WrittenTest};
+use tcsat_model::{Forcing, ParamId, Rotation, Test, ValueId, WrittenTest};
 
 use crate::coverage::Meter;
+use crate::inspect::Inspector;
 use crate::numbers::{Numberer, Sketch};
 use crate::problem::Draft;
-use crate::{Error, Options, freeze, order, verify};
+use crate::{Error, Options, freeze, order};
 
 /// Values, each with the texts that no test shows.
 pub type Unshown = Vec<(ParamId, ValueId, Vec<String>)>;
@@ -20,6 +22,7 @@ pub struct Finisher<'a> {
     pub meter: &'a Meter<'a>,
     pub frozen: &'a [WrittenTest],
     pub drafts: &'a [Draft],
+    pub forcing: &'a Forcing,
     pub options: &'a Options,
 }
 
@@ -39,6 +42,11 @@ impl Finisher<'_> {
         let is_whole =
             |row: &Row| row.iter().map(|&choice| layout.param(choice)).eq(layout.params());
         ensure(rows.iter().all(is_whole), "a test lacks a parameter")?;
+        // Tests have no cells for helpers, so the rules that read those are checked on the rows.
+        let (model, inspector) =
+            (&self.encoding.model, Inspector::new(&self.encoding.model, self.encoding));
+        let obeys = |row: &Row| inspector.broken(&RowCells(layout, row)).next().is_none();
+        ensure(model.helpers.is_empty() || rows.par_iter().all(obeys), "a test breaks a rule")?;
         let mut kept = self.drafts.iter().zip(&rows);
         ensure(
             kept.all(|(draft, row)| freeze::keeps_locked_cells(draft, row)),
@@ -51,26 +59,24 @@ impl Finisher<'_> {
         };
         let mut sketches = rows.into_iter().enumerate().map(sketch).collect();
         let mut numberer = Numberer::new(self.encoding, self.options);
-        numberer.place_forced(&mut sketches)?;
+        numberer.place_forced(&mut sketches, self.forcing)?;
         sketches.iter().map(|sketch| numberer.test(sketch)).collect()
     }
 
-    /// Deals out the expansions, and checks the tests against the model's own statements.
+    /// Deals out the expansions, and checks the finished tests as `verify` would.
     pub fn complete_and_verify(&self, tests: &mut [Test]) -> Result<Unshown, Error> {
         let model = &self.encoding.model;
-        tests
-            .iter_mut()
-            .zip(self.frozen)
-            .for_each(|(test, written)| freeze::restore_texts(test, written));
+        let read_by_outputs = model.numbers_in_outputs();
+        for (test, written) in tests.iter_mut().zip(self.frozen) {
+            freeze::restore_texts(model, test, written, &read_by_outputs);
+        }
         let mut rotation = Rotation::new(model, &tests[..self.frozen.len()]);
         tests.iter_mut().for_each(|test| rotation.fill(test));
 
-        let constraints = model.constraints();
-        let is_valid = |test: &Test| {
-            !constraints.iter().any(|constraint| model.is_false(&constraint.expr, test))
-        };
-        ensure(tests.par_iter().all(is_valid), "a test breaks a rule")?;
-        ensure(verify::unmet_forced(model, tests).is_empty(), "a forced interaction is not met")?;
+        let inspector = Inspector::new(model, self.encoding);
+        ensure(tests.par_iter().all(|test| inspector.passes(test)), "a test is not valid")?;
+        let is_met = |position| tests.iter().any(|test| self.forcing.meets(model, position, test));
+        ensure((0..model.cover.forced.len()).all(is_met), "a forced interaction is not met")?;
 
         let mut unshown = rotation.unshown();
         unshown.retain(|(param, ..)| !self.encoding.numbers.params.contains(param));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tcsat_encoder::{Choice, Encoding, Row, bits};
-use tcsat_model::{Cells, Entry, Number, ParamId, Test, WrittenTest};
+use tcsat_model::{Cells, Entry, Model, Number, ParamId, Test, WrittenTest};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Oracle};
 
 use crate::problem::Draft;
@@ -23,7 +23,7 @@ pub struct Repair {
 pub enum RepairReason {
     /// The cell held text that is no longer a value.
     UnknownValue(ParamId),
-    /// The cell named a range, and a rule needs the number inside it.
+    /// The cell named a range, and a rule or an output needs the number inside it.
     NoNumber(ParamId),
     /// These rules forbid the filled cells together.
     Forbidden(Explanation),
@@ -35,8 +35,9 @@ pub fn drafts(
     written: &[WrittenTest],
     options: &Options,
 ) -> Result<(Vec<Draft>, Vec<Repair>), Error> {
-    let mut freezer =
-        Freezer { encoding: Arc::clone(whole.encoding()), whole, explainer: None, options };
+    let encoding = Arc::clone(whole.encoding());
+    let read_by_outputs = encoding.model.numbers_in_outputs();
+    let mut freezer = Freezer { encoding, whole, explainer: None, options, read_by_outputs };
     let (mut drafts, mut repairs) = (Vec::new(), Vec::new());
     for (test, written) in written.iter().enumerate() {
         let mut repair = Repair { test, changed: Vec::new(), reasons: Vec::new() };
@@ -52,6 +53,7 @@ struct Freezer<'a> {
     whole: &'a mut Oracle,
     explainer: Option<Explainer>,
     options: &'a Options,
+    read_by_outputs: Vec<ParamId>,
 }
 
 impl Freezer<'_> {
@@ -97,8 +99,17 @@ impl Freezer<'_> {
         let locked =
             bits::from_members(row.len(), kept.iter().map(|&choice| layout.param(choice).index()));
         let mut draft = Draft { row, locked, numbers: Vec::new() };
+        let test = written.to_test();
+        for &param in &self.read_by_outputs {
+            let is_settled =
+                encoding.numbers.params.contains(&param) || !draft.is_locked(param.index());
+            if !is_settled && test.lacks_number(&encoding.model, param) {
+                repair.changed.push(param);
+                repair.reasons.push(RepairReason::NoNumber(param));
+            }
+        }
         if !encoding.numbers.is_empty() {
-            self.keep_numbers(&written.to_test(), facts, &mut draft, repair)?;
+            self.keep_numbers(&test, facts, &mut draft, repair)?;
         }
         Ok(draft)
     }
@@ -112,8 +123,9 @@ impl Freezer<'_> {
         avoided: &[Choice],
     ) -> Result<Option<Row>, Error> {
         let layout = &self.encoding.layout;
-        let empty = layout.params().filter(|param| written.entries[param.index()] == Entry::Empty);
-        let skips: Vec<Choice> = empty.filter_map(|param| layout.skip(param)).collect();
+        let empty =
+            layout.params().zip(&written.entries).filter(|(_, entry)| **entry == Entry::Empty);
+        let skips: Vec<Choice> = empty.filter_map(|(param, _)| layout.skip(param)).collect();
 
         let mut rows = Vec::new();
         if !skips.is_empty() {
@@ -183,15 +195,23 @@ pub fn keeps_locked_cells(draft: &Draft, row: &Row) -> bool {
 }
 
 /// Gives back the expansions and numbers that were written for cells that still hold their value.
-pub fn restore_texts(test: &mut Test, written: &WrittenTest) {
+pub fn restore_texts(
+    model: &Model,
+    test: &mut Test,
+    written: &WrittenTest,
+    read_by_outputs: &[ParamId],
+) {
+    let as_written = written.to_test();
     for (index, entry) in written.entries.iter().enumerate() {
         if let Entry::Value(value, Some(text)) = entry
             && test.cells[index] == Some(*value)
         {
             let param = ParamId::new(index);
             let written = Number::parse(text).and_then(Number::as_integer);
+            let needs_number =
+                read_by_outputs.contains(&param) && as_written.lacks_number(model, param);
             // A number that the test has by now was chosen for the rules, and wins.
-            if test.number(param).is_none_or(|chosen| Some(chosen) == written) {
+            if !needs_number && test.number(param).is_none_or(|chosen| Some(chosen) == written) {
                 test.texts.insert(param, text.clone());
             }
         }

@@ -12,6 +12,7 @@ mod exhaustive;
 mod finish;
 mod first;
 mod freeze;
+mod inspect;
 pub mod limits;
 mod mend;
 mod numbers;
@@ -27,15 +28,16 @@ mod subsets;
 pub mod survey;
 mod verify;
 
-pub use analysis::DeadValue;
+pub use analysis::{DeadValue, forcing_of};
 pub use budget::Budget;
 pub use coverage::{Count, Coverage, Tuple};
 pub use error::Error;
 pub use exhaustive::all_tests;
 pub use freeze::{Repair, RepairReason};
+pub use inspect::Fault;
 pub use options::{Effort, Options, Progress};
 #[doc(hidden)]
 pub use shrink::Kernels;
 pub use solve::{Solution, solve};
 pub use tcsat_solver::{Explanation, SolverKind, Stop};
-pub use verify::{Fault, Verdict, check_strength, verify};
+pub use verify::{Verdict, check_strength, verify};

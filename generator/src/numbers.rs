@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use tcsat_encoder::{Choice, Encoding, Row};
-use tcsat_model::{Cells, Test};
+use tcsat_model::{Cells, Forcing, Test};
 use tcsat_solver::{Answer, Assumption, Oracle, Stop};
 
 use crate::{Error, Options};
@@ -17,8 +17,8 @@ pub struct Numberer {
     oracle: Oracle,
     /// How often each range has had a choice of numbers.
     turns: FxHashMap<Choice, u64>,
-    /// By what bears on a number, and the end that it should be near.
-    found: FxHashMap<(Vec<Assumption>, i64), i64>,
+    /// By what bears on a number, its range, and the end that it should be near.
+    found: FxHashMap<(Vec<Assumption>, Choice, i64), i64>,
 }
 
 /// A valid row, with what else must hold in it.
@@ -41,12 +41,18 @@ impl Numberer {
 
     /// Gives each forced interaction that reads numbers to the first test that can meet it, or to
     /// a new one.
-    pub fn place_forced(&mut self, sketches: &mut Vec<Sketch>) -> Result<(), Error> {
+    pub fn place_forced(
+        &mut self,
+        sketches: &mut Vec<Sketch>,
+        forcing: &Forcing,
+    ) -> Result<(), Error> {
         let encoding = Arc::clone(&self.encoding);
         'statements: for (position, _) in &encoding.numbers.statements {
             let fact = Assumption::Statement(*position, true);
             for sketch in sketches.iter_mut() {
-                if self.is_possible(&given(sketch), fact)? {
+                let counts = forcing.beside_invalid.contains(position)
+                    || encoding.invalid_in(&sketch.row).is_none();
+                if counts && self.is_possible(&given(sketch), fact)? {
                     sketch.facts.push(fact);
                     continue 'statements;
                 }
@@ -75,7 +81,7 @@ impl Numberer {
             let turn = self.turns.entry(choice).or_default();
             *turn += 1;
             let (best, worst) = if *turn % 2 == 1 { (low, high) } else { (high, low) };
-            let question = (self.bearing_on(choice, &given), best);
+            let question = (self.bearing_on(choice, &given), choice, best);
             let number = match self.found.get(&question) {
                 Some(&number) => number,
                 None => self.nearest(&question.0, choice, best, worst)?,

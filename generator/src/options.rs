@@ -58,6 +58,10 @@ impl Options {
         self.algorithm.as_deref().unwrap_or(&Auto)
     }
 
+    pub(crate) fn unstoppable(&self) -> Self {
+        Self { stop: Stop::default(), ..self.clone() }
+    }
+
     pub(crate) fn report(&self, progress: Progress) {
         if let Some(observer) = &self.observer {
             observer(progress);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use tcsat_encoder::{Choice, Layout, Row};
+use tcsat_model::Forcing;
 use tcsat_solver::{AllRows, Assumption, Oracle};
 
 use crate::numbers::valid_row;
@@ -27,15 +28,16 @@ pub fn wishes(layout: &Layout, random: &mut Random) -> Vec<Choice> {
 pub fn draw(
     whole: &mut Oracle,
     drafts: &[Draft],
+    forcing: &Forcing,
     count: usize,
     random: &mut Random,
 ) -> Result<Vec<Row>, Error> {
     let encoding = Arc::clone(whole.encoding());
     limits::check_sample(&encoding.model, count)?;
     let mut rows: Vec<Row> = drafts.iter().map(|draft| draft.row.clone()).collect();
-    for (position, forced) in encoding.model.cover.forced.iter().enumerate() {
+    for position in 0..encoding.model.cover.forced.len() {
         let meets =
-            |row: &Row| encoding.model.is_true(&forced.statement, &encoding.layout.test(row));
+            |row: &Row| forcing.meets(&encoding.model, position, &encoding.layout.test(row));
         if encoding.numbers.has_statement(position) || !rows.iter().any(meets) {
             rows.extend(valid_row(whole, &[Assumption::Statement(position, true)])?);
         }
@@ -46,12 +48,13 @@ pub fn draw(
     if oracle.witness(&[])?.is_none() {
         oracle = whole.fork();
     }
-    let mut seen: FxHashSet<Row> = rows.iter().cloned().collect();
+    let cells = |row: &Row| row[..encoding.layout.column_count()].to_vec();
+    let mut seen: FxHashSet<Row> = rows.iter().map(cells).collect();
     let mut repeats = 0;
     while rows.len() < count && repeats < MOST_REPEATS {
         oracle.stop().check()?;
         let row = oracle.complete(&[], &wishes(&encoding.layout, random))?;
-        let new = row.filter(|row| seen.insert(row.clone()));
+        let new = row.filter(|row| seen.insert(cells(row)));
         repeats = if new.is_some() { 0 } else { repeats + 1 };
         rows.extend(new);
     }
@@ -59,7 +62,9 @@ pub fn draw(
     while rows.len() < count
         && let Some(row) = all.next().transpose()?
     {
-        rows.extend(Some(row).filter(|row| !seen.contains(row)));
+        if !seen.contains(&row) {
+            rows.extend(whole.witness(&row)?);
+        }
     }
     Ok(rows)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tcsat_encoder::{Choice, Row};
-use tcsat_model::{Model, ParamId, Test, ValueId, WrittenTest};
+use tcsat_model::{Forcing, Model, ParamId, Test, ValueId, WrittenTest};
 use tcsat_solver::Oracle;
 
 use crate::algorithm::Task;
@@ -32,6 +32,7 @@ pub struct Solution {
     /// Calls to the back end while building the suite. Propagation answers most questions.
     pub solver_calls: u64,
     pub repairs: Vec<Repair>,
+    pub forcing: Forcing,
     pub dead_values: Vec<DeadValue>,
     /// For some values, the expansions and ends of ranges that no test had room for.
     pub unshown: Vec<(ParamId, ValueId, Vec<String>)>,
@@ -67,8 +68,15 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
     analysis::refuse_unforceable(&mut whole, options)?;
     let dead_values = analysis::dead_values(&mut whole, EXPLAINED_DEAD_VALUES, options)?;
     let (drafts, repairs) = freeze::drafts(&mut whole, frozen, options)?;
-    let finisher =
-        Finisher { encoding: &encoding, meter: &meter, frozen, drafts: &drafts, options };
+    let forcing = analysis::forcing(&mut whole)?;
+    let finisher = Finisher {
+        encoding: &encoding,
+        meter: &meter,
+        frozen,
+        drafts: &drafts,
+        forcing: &forcing,
+        options,
+    };
 
     let Found { mut tests, coverage, lower_bound, first_size } = match options.budget {
         Some(Budget::Sample(count)) => draw(&mut whole, &finisher, count)?,
@@ -86,26 +94,28 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
         first_size,
         solver_calls,
         repairs,
+        forcing,
         dead_values,
         unshown,
     })
 }
 
 fn draw(whole: &mut Oracle, finisher: &Finisher, count: usize) -> Result<Found, Error> {
-    let Finisher { drafts, options, .. } = *finisher;
-    let rows = sample::draw(whole, drafts, count, &mut Random::new(options.seed))?;
+    let Finisher { drafts, forcing, options, .. } = *finisher;
+    let rows = sample::draw(whole, drafts, forcing, count, &mut Random::new(options.seed))?;
     let tests = finisher.tests(rows)?;
     let (tests, coverage) = budget::cut(finisher, vec![tests], Budget::Tests(count), None)?;
     Ok(Found { first_size: tests.len(), lower_bound: drafts.len().max(1), tests, coverage })
 }
 
 fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
-    let Finisher { encoding, meter, drafts, options, .. } = *finisher;
+    let Finisher { encoding, meter, drafts, forcing, options, .. } = *finisher;
     let mut parts = problem::split(whole, meter.required, meter.ignored)?;
     let homes = place_frozen(&mut parts, drafts)?;
     let forced = 0..encoding.model.cover.forced.len();
     for statement in forced.filter(|&position| !encoding.numbers.has_statement(position)) {
-        problem::place_forced(&mut parts, statement)?;
+        let end = if forcing.beside_invalid.contains(&statement) { parts.len() } else { 1 };
+        problem::place_forced(&mut parts[..end], statement)?;
     }
 
     let mut random = Random::new(options.seed);
@@ -120,7 +130,12 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
         frozen.chain(added).cloned().collect()
     };
     let first_rows = joined(&first);
-    let proof = meter.measure(&first_rows, &analyse(encoding, options)?, Listing::Missing(0))?;
+    // The suite is in hand, so a stop no longer ends its proof.
+    let proof = meter.measure(
+        &first_rows,
+        &analyse(encoding, &options.unstoppable())?,
+        Listing::Missing(0),
+    )?;
     let coverage = meter.coverage(&proof);
     if !coverage.is_complete() {
         return Err(Error::Incomplete { algorithm: options.algorithm().name().to_owned() });

@@ -1,27 +1,17 @@
-//! Judging anyone's suite. Tests are checked against the model's own statements, not the CNF.
+//! Judging anyone's suite.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tcsat_encoder::{Encoding, Row};
-use tcsat_model::{Cause, Constraint, Entry, Model, ParamId, Test, WrittenTest};
-use tcsat_solver::Oracle;
+use tcsat_encoder::{Choice, Row};
+use tcsat_model::{Cause, Entry, Forcing, Model, ParamId, WrittenTest};
+use tcsat_solver::{Answer, Assumption, Explainer, Oracle};
 
-use crate::analysis::encode;
-use crate::coverage::{Coverage, Listing, Meter};
+use crate::analysis::{self, encode};
+use crate::coverage::{Listing, Meter, filled_choices};
+use crate::inspect::{Fault, Inspector};
 use crate::required::{Ignored, Required};
-use crate::{Error, Options};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// The cell holds text that is no value of the parameter.
-    UnknownValue(ParamId, String),
-    /// The cell is empty, and the parameter is never skipped.
-    EmptyCell(ParamId),
-    /// The cell names a range, and a rule needs the number inside it.
-    NoNumber(ParamId),
-    Breaks(Cause),
-}
+use crate::{Coverage, Error, Options};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
@@ -30,16 +20,22 @@ pub struct Verdict {
     pub coverage: Coverage,
     /// Positions among the model's forced interactions.
     pub unmet_forced: Vec<usize>,
+    pub forcing: Forcing,
     /// False when the rules contradict each other.
     pub model_has_tests: bool,
 }
 
 impl Verdict {
     pub fn passes(&self) -> bool {
-        self.model_has_tests
-            && self.faults.is_empty()
-            && self.coverage.is_complete()
-            && self.unmet_forced.is_empty()
+        self.faults.is_empty() && self.is_complete()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.model_has_tests && self.coverage.is_complete() && self.unmet_forced.is_empty()
+    }
+
+    pub fn is_valid(&self, test: usize) -> bool {
+        self.faults.binary_search_by_key(&test, |(faulty, _)| *faulty).is_err()
     }
 }
 
@@ -50,39 +46,81 @@ pub fn verify(
     most_listed: usize,
     options: &Options,
 ) -> Result<Verdict, Error> {
-    let encoding = encode(&Arc::new(model.clone()), &[], options)?;
+    let encoding = encode(&Arc::new(model.clone()), &analysis::forced_statements(model), options)?;
     let required = Required::new(model, options.strength)?;
     check_shapes(model, tests)?;
-    let (layout, constraints) = (&encoding.layout, model.constraints());
-
-    let judged: Vec<_> =
-        tests.par_iter().map(|test| judge(&encoding, &constraints, test)).collect();
-    let (mut rows, mut valid, mut faults) = (Vec::new(), Vec::new(), Vec::new());
-    for (position, judgement) in judged.into_iter().enumerate() {
-        match judgement {
-            Ok((row, test)) => {
-                rows.push(row);
-                valid.push(test);
-            }
-            Err(found) => faults.push((position, found)),
-        }
-    }
-
     let mut oracle = Oracle::new(&encoding, options.solver, &options.stop);
     let model_has_tests = oracle.exclude_dead_choices()?;
-    let meter =
-        Meter { encoding: &encoding, required: &required, ignored: &Ignored::new(model, layout) };
+
+    let inspector = Inspector::new(model, &encoding);
+    let found: Vec<Vec<Fault>> = tests.par_iter().map(|test| inspector.faults(test)).collect();
+    let (mut valid, mut faults, mut explainer) = (Vec::new(), Vec::new(), None);
+    for (position, (test, mut found)) in tests.iter().zip(found).enumerate() {
+        if found.is_empty() && (!model.helpers.is_empty() || test.entries.contains(&Entry::Any)) {
+            found = completion_faults(test, &mut oracle, &mut explainer, options)?;
+        }
+        if found.is_empty() { valid.push(test) } else { faults.push((position, found)) }
+    }
+
+    let rows: Vec<Row> =
+        valid.iter().map(|test| filled_choices(&encoding, &test.to_test())).collect();
+    let ignored = Ignored::new(model, &encoding.layout);
+    let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
     let findings = if model_has_tests {
         meter.measure(&rows, &oracle, Listing::Missing(most_listed))?
     } else {
         meter.recount(&rows)?
     };
+    let forcing = analysis::forcing(&mut oracle)?;
+    let is_met = |&position: &usize| {
+        let scope = model.cover.forced[position].statement.scope();
+        let is_open = |test: &WrittenTest| {
+            scope.iter().any(|param| test.entries[param.index()] == Entry::Any)
+        };
+        valid.iter().any(|test| !is_open(test) && forcing.meets(model, position, &test.to_test()))
+    };
+    let unmet_forced = (0..model.cover.forced.len()).filter(|position| !is_met(position)).collect();
     Ok(Verdict {
         faults,
         coverage: meter.coverage(&findings),
-        unmet_forced: unmet_forced(model, &valid),
+        unmet_forced,
+        forcing,
         model_has_tests,
     })
+}
+
+/// The rules that leave no value for the test's `*` cells and the model's helpers.
+fn completion_faults(
+    written: &WrittenTest,
+    oracle: &mut Oracle,
+    explainer: &mut Option<Explainer>,
+    options: &Options,
+) -> Result<Vec<Fault>, Error> {
+    let (encoding, test) = (Arc::clone(oracle.encoding()), written.to_test());
+    let (model, layout) = (&encoding.model, &encoding.layout);
+    let choice = |param: ParamId| match &written.entries[param.index()] {
+        Entry::Empty => layout.skip(param),
+        entry => entry.value().map(|value| layout.choice(param, value)),
+    };
+    let given: Vec<Choice> = model.param_ids().filter_map(choice).collect();
+    let numbers = encoding.numbers.params.iter().filter_map(|&param| {
+        let number = test.number_inside(model, param)?;
+        Some(Assumption::Within(choice(param)?, number, number))
+    });
+    let facts: Vec<_> =
+        given.iter().map(|&choice| Assumption::Takes(choice)).chain(numbers).collect();
+    let is_possible = match facts.len() == given.len() {
+        true => oracle.witness(&given)?.is_some(),
+        false => matches!(oracle.solve(&facts)?, Answer::Test(_)),
+    };
+    if is_possible {
+        return Ok(Vec::new());
+    }
+    let explainer =
+        explainer.get_or_insert_with(|| Explainer::new(&encoding, options.solver, &options.stop));
+    let why =
+        explainer.explain(&facts)?.forbidden().ok_or(Error::Unverified("two solvers disagree"))?;
+    Ok(why.rules.into_iter().map(Cause::Rule).chain(why.laws).map(Fault::Breaks).collect())
 }
 
 /// Fails at once where the model cannot be covered at the options' strength.
@@ -99,36 +137,4 @@ pub(crate) fn check_shapes(model: &Model, tests: &[WrittenTest]) -> Result<(), E
             })
     };
     if tests.iter().all(fits) { Ok(()) } else { Err(Error::MalformedTest) }
-}
-
-fn judge(
-    encoding: &Encoding,
-    constraints: &[Constraint],
-    written: &WrittenTest,
-) -> Result<(Row, Test), Vec<Fault>> {
-    let Encoding { model, layout, numbers, .. } = encoding;
-    let test = written.to_test();
-    let lacks_number = |param, value| {
-        numbers.params.contains(&param)
-            && model.parameter(param).holds_number(value)
-            && test.number_inside(model, param).is_none()
-    };
-    let cell_fault = |(param, entry): (ParamId, &Entry)| match entry {
-        Entry::Unknown(text) => Some(Fault::UnknownValue(param, text.clone())),
-        Entry::Empty if layout.skip(param).is_none() => Some(Fault::EmptyCell(param)),
-        Entry::Value(value, _) if lacks_number(param, *value) => Some(Fault::NoNumber(param)),
-        Entry::Empty | Entry::Value(..) => None,
-    };
-    let faults: Vec<Fault> =
-        model.param_ids().zip(&written.entries).filter_map(cell_fault).collect();
-    let Some(row) = layout.row(&test).filter(|_| faults.is_empty()) else { return Err(faults) };
-    let broken = constraints.iter().filter(|constraint| model.is_false(&constraint.expr, &test));
-    let faults: Vec<Fault> = broken.map(|constraint| Fault::Breaks(constraint.cause)).collect();
-    if faults.is_empty() { Ok((row, test)) } else { Err(faults) }
-}
-
-pub(crate) fn unmet_forced(model: &Model, tests: &[Test]) -> Vec<usize> {
-    let is_met = |statement| tests.iter().any(|test| model.is_true(statement, test));
-    let forced = model.cover.forced.iter().enumerate();
-    forced.filter(|(_, forced)| !is_met(&forced.statement)).map(|(position, _)| position).collect()
 }

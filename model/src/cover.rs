@@ -1,6 +1,6 @@
 //! What a suite must cover.
 
-use crate::{Expr, Origin, ParamId, ValueId};
+use crate::{Cells, Expr, Model, Origin, ParamId, ValueId};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cover {
@@ -12,7 +12,7 @@ pub struct Cover {
     pub ignored: Vec<Combination>,
 }
 
-/// Parameters with a strength of their own.
+/// Parameters with a strength of their own. At 0 they need no coverage.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     pub strength: usize,
@@ -27,6 +27,27 @@ pub struct Forced {
     pub name: Option<String>,
     pub statement: Expr,
     pub origin: Origin,
+}
+
+/// Which tests meet which forced interactions. An invalid value stops the system early, so a test
+/// that holds one counts only where no other test could.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Forcing {
+    /// The positions of the forced interactions that are true only beside an invalid value.
+    pub beside_invalid: Vec<usize>,
+}
+
+impl Forcing {
+    pub fn meets(&self, model: &Model, position: usize, test: &impl Cells) -> bool {
+        model.is_true(&model.cover.forced[position].statement, test)
+            && (self.beside_invalid.contains(&position) || model.invalid_parameter(test).is_none())
+    }
+
+    /// Of the forced interactions that the test meets.
+    pub fn labels<'m>(&self, model: &'m Model, test: &impl Cells) -> Vec<&'m str> {
+        let met = (0..model.cover.forced.len()).filter(|&at| self.meets(model, at, test));
+        met.map(|at| model.cover.forced[at].label()).collect()
+    }
 }
 
 /// Distinct parameters, each with the values that match.
@@ -47,7 +68,7 @@ impl Cover {
         let mut levels = caps.clone();
         levels.sort_unstable();
         levels.dedup();
-        let overall = levels.into_iter().rev().map(|level| Group {
+        let overall = levels.into_iter().rev().filter(|&level| level > 0).map(|level| Group {
             strength: level,
             only_adds: true,
             parameters: (0..caps.len()).filter(|&p| caps[p] >= level).map(ParamId::new).collect(),

@@ -13,8 +13,9 @@ pub trait Cells {
 }
 
 impl Cells for Test {
+    #[inline]
     fn cell(&self, param: ParamId) -> Option<ValueId> {
-        self.cells[param.index()]
+        self.cells.get(param.index()).copied().flatten()
     }
 
     fn number(&self, param: ParamId) -> Option<i64> {
@@ -26,7 +27,7 @@ enum Reading<'a> {
     Known(Scalar<'a>),
     /// The term reads a skipped parameter.
     Unknown,
-    /// Division by zero or arithmetic on text, which make a comparison false.
+    /// Division by zero, which makes a comparison false.
     Undefined,
 }
 
@@ -106,9 +107,9 @@ impl Evaluator<'_> {
                 rest.iter().fold(self.read(first, test), |left, (operator, right)| {
                     match (left, self.read(right, test)) {
                         (Reading::Unknown, _) | (_, Reading::Unknown) => Reading::Unknown,
-                        (Reading::Known(Scalar::Number(a)), Reading::Known(Scalar::Number(b))) => a
-                            .apply(*operator, b)
-                            .map_or(Reading::Undefined, |n| Reading::Known(Scalar::Number(n))),
+                        (Reading::Known(a), Reading::Known(b)) => {
+                            a.apply(*operator, b).map_or(Reading::Undefined, Reading::Known)
+                        }
                         _ => Reading::Undefined,
                     }
                 })

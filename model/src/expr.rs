@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use crate::{Number, ParamId, Scalar, ValueId};
 
 /// A statement about a test: true, false, or unknown where it reads a skipped parameter.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     /// The parameter has one of these values.
     Is(ParamId, Vec<ValueId>),
@@ -22,7 +22,7 @@ pub enum Expr {
 }
 
 /// One side of a comparison.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
     Param(ParamId),
     Number(Number),
@@ -33,7 +33,7 @@ pub enum Term {
     Chain(Box<Term>, Vec<(Arithmetic, Term)>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Equal,
     NotEqual,
@@ -43,7 +43,7 @@ pub enum Comparison {
     GreaterOrEqual,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
     Add,
     Subtract,
@@ -184,6 +184,33 @@ impl Expr {
         }
     }
 
+    /// For the same statement in a model that lists its values in another order.
+    pub fn renumber_values(&mut self, new_id: &impl Fn(ParamId, ValueId) -> ValueId) {
+        match self {
+            Self::Is(param, values) => {
+                values.iter_mut().for_each(|value| *value = new_id(*param, *value));
+                values.sort_unstable();
+            }
+            Self::Skipped(_) => {}
+            Self::Compare(left, _, right) => {
+                [left, right].into_iter().for_each(|term| term.renumber_values(new_id))
+            }
+            Self::Not(inner) | Self::Holds(inner) => inner.renumber_values(new_id),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter_mut().for_each(|part| part.renumber_values(new_id))
+            }
+            Self::Implies(left, right) | Self::Iff(left, right) => {
+                [left, right].into_iter().for_each(|side| side.renumber_values(new_id))
+            }
+        }
+    }
+
+    pub fn has_comparison(&self) -> bool {
+        let mut found = false;
+        self.walk(&mut |node, _| found |= matches!(node, Node::Expr(Self::Compare(..))));
+        found
+    }
+
     /// The parameters that the statement reads, in model order.
     pub fn scope(&self) -> Vec<ParamId> {
         let mut scope = Vec::new();
@@ -206,6 +233,17 @@ impl Expr {
 }
 
 impl Term {
+    fn renumber_values(&mut self, new_id: &impl Fn(ParamId, ValueId) -> ValueId) {
+        match self {
+            Self::Param(_) | Self::Number(_) | Self::Text(_) => {}
+            Self::Count(parts) => parts.iter_mut().for_each(|part| part.renumber_values(new_id)),
+            Self::Chain(first, rest) => {
+                first.renumber_values(new_id);
+                rest.iter_mut().for_each(|(_, term)| term.renumber_values(new_id));
+            }
+        }
+    }
+
     pub fn then(self, operator: Arithmetic, right: Self) -> Self {
         match self {
             Self::Chain(first, mut rest) => {

@@ -17,7 +17,7 @@ mod test;
 mod validate;
 
 pub use constraint::{Cause, Constraint};
-pub use cover::{Combination, Cover, Forced, Group};
+pub use cover::{Combination, Cover, Forced, Forcing, Group};
 pub use eval::Cells;
 pub use expansion::{Expansion, Rotation};
 pub use expr::{Arithmetic, Comparison, Expr, Node, Term};

@@ -7,6 +7,11 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     pub parameters: Vec<Parameter>,
+    /// Variables that only the rules know. Their IDs follow the parameters'. A test has no cell for
+    /// them, and is valid when some values of theirs make it so.
+    pub helpers: Vec<Parameter>,
+    /// Each parameter is a feature, `false` or `true`, and one that is never `false` is no fault.
+    pub is_feature_model: bool,
     pub rules: Vec<Rule>,
     pub outputs: Vec<Output>,
     pub assignments: Vec<Assignment>,
@@ -20,8 +25,21 @@ pub struct Model {
 }
 
 impl Model {
+    /// Or a helper.
     pub fn parameter(&self, id: ParamId) -> &Parameter {
-        &self.parameters[id.index()]
+        let helper = || &self.helpers[id.index() - self.parameters.len()];
+        self.parameters.get(id.index()).unwrap_or_else(helper)
+    }
+
+    /// Parameters and helpers.
+    pub fn variable_count(&self) -> usize {
+        self.parameters.len() + self.helpers.len()
+    }
+
+    /// The names of the parameters, then those of the outputs.
+    pub fn column_names(&self) -> impl Iterator<Item = &str> + Clone {
+        let parameters = self.parameters.iter().map(|parameter| parameter.name.as_str());
+        parameters.chain(self.outputs.iter().map(|output| output.name.as_str()))
     }
 
     pub fn value(&self, param: ParamId, value: ValueId) -> &Value {
@@ -47,9 +65,9 @@ impl Model {
         })
     }
 
-    /// For each parameter, the rules that can skip it.
+    /// For each parameter and helper, the rules that can skip it.
     pub fn skip_rules(&self) -> Vec<Vec<RuleId>> {
-        let mut skip_rules = vec![Vec::new(); self.parameters.len()];
+        let mut skip_rules = vec![Vec::new(); self.variable_count()];
         for id in self.rule_ids() {
             for param in self.rule(id).skips() {
                 skip_rules[param.index()].push(id);
@@ -74,7 +92,8 @@ impl Model {
             }
         }
         let cover = Cover { strength: self.cover.strength, ..Cover::default() };
-        Self { parameters: self.parameters, rules: self.rules, cover, ..Self::default() }
+        let Self { parameters, helpers, is_feature_model, rules, .. } = self;
+        Self { parameters, helpers, is_feature_model, rules, cover, ..Self::default() }
     }
 
     /// The parameter that holds an invalid value in this test.

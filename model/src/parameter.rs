@@ -1,6 +1,6 @@
 //! Parameters and their values.
 
-use crate::{Expansion, Number, index_type};
+use crate::{Arithmetic, ArithmeticError, Expansion, Number, index_type};
 
 index_type! {
     /// A parameter's position in its model.
@@ -35,6 +35,20 @@ pub struct Value {
 pub enum Scalar<'a> {
     Number(Number),
     Text(&'a str),
+    /// The result of arithmetic on text. It differs from everything, and has no order.
+    NotANumber,
+}
+
+impl Scalar<'_> {
+    pub fn apply(self, operator: Arithmetic, other: Self) -> Result<Self, ArithmeticError> {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a.apply(operator, b).map(Self::Number),
+            (_, Self::Number(b)) if operator.divides() && b == 0.into() => {
+                Err(ArithmeticError::DivisionByZero)
+            }
+            _ => Ok(Self::NotANumber),
+        }
+    }
 }
 
 impl Parameter {
@@ -81,6 +95,16 @@ impl Value {
 
     pub fn number(&self) -> Option<Number> {
         self.number
+    }
+
+    /// Whether a cell may hold this text for the value: its name, an expansion, or a number inside.
+    pub fn is_shown_by(&self, text: &str) -> bool {
+        let integer = Number::parse(text).and_then(Number::as_integer);
+        let shows = |expansion: &Expansion| match expansion {
+            Expansion::Text(own) => own == text,
+            Expansion::Range { .. } => integer.is_some_and(|n| expansion.holds_integer(n)),
+        };
+        self.name == text || self.expansions.iter().any(shows)
     }
 
     pub fn scalar(&self) -> Scalar<'_> {

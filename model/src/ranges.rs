@@ -66,6 +66,12 @@ impl Parameter {
 }
 
 impl Test {
+    /// Whether the cell gives only the name of a range.
+    pub fn lacks_number(&self, model: &Model, param: ParamId) -> bool {
+        self.cell(param).is_some_and(|value| model.parameter(param).holds_number(value))
+            && self.number_inside(model, param).is_none()
+    }
+
     /// The number that the cell gives for a range, unless it gives only the range's name.
     pub fn number_inside(&self, model: &Model, param: ParamId) -> Option<i64> {
         let strides = model.parameter(param).strides(self.cell(param)?);
@@ -90,6 +96,15 @@ impl Model {
 
     pub fn reads_numbers(&self, expr: &Expr) -> bool {
         !self.numbers_read(expr).is_empty()
+    }
+
+    /// The parameters whose numbers an expected output depends on, in model order.
+    pub fn numbers_in_outputs(&self) -> Vec<ParamId> {
+        let conditions = self.assignments.iter().map(|assignment| &assignment.condition);
+        let mut read: Vec<ParamId> = conditions.flat_map(|expr| self.numbers_read(expr)).collect();
+        read.sort_unstable();
+        read.dedup();
+        read
     }
 
     /// By parameter: whether some rule reads its numbers.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Model, ParamId, ValueId};
+use crate::{Model, ParamId, Parameter, ValueId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Test {
@@ -25,6 +25,8 @@ pub enum Entry {
     Value(ValueId, Option<String>),
     /// Skipped, or not filled in.
     Empty,
+    /// `*`: any value will do, and none is covered.
+    Any,
     /// Text that is no value of the parameter.
     Unknown(String),
 }
@@ -45,7 +47,16 @@ impl Entry {
     pub fn value(&self) -> Option<ValueId> {
         match self {
             Self::Value(value, _) => Some(*value),
-            Self::Empty | Self::Unknown(_) => None,
+            Self::Empty | Self::Any | Self::Unknown(_) => None,
+        }
+    }
+
+    /// As it was written, unless the cell gives no value.
+    pub fn text<'a>(&'a self, parameter: &'a Parameter) -> Option<&'a str> {
+        match self {
+            Self::Value(_, Some(text)) | Self::Unknown(text) => Some(text),
+            Self::Value(value, None) => Some(parameter.value(*value).name()),
+            Self::Empty | Self::Any => None,
         }
     }
 }

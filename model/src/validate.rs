@@ -53,8 +53,8 @@ impl Model {
             let message = || format!("the model has {count} {what}, and the limit is {limit}");
             if count <= limit { Ok(()) } else { Err(ModelError::Malformed(message())) }
         };
-        within(self.parameters.len(), limits::PARAMETERS, "parameters")?;
-        for parameter in &self.parameters {
+        within(self.variable_count(), limits::PARAMETERS, "parameters")?;
+        for parameter in self.parameters.iter().chain(&self.helpers) {
             if parameter.values.is_empty() {
                 return Err(ModelError::Malformed(format!("`{}` has no values", parameter.name)));
             }
@@ -100,8 +100,18 @@ impl Model {
             step.parameters.iter().all(has_param)
                 && step.outputs.iter().all(|&output| output < self.outputs.len())
         });
-        for (expr, _) in self.statements() {
+        for (position, (expr, _)) in self.statements().enumerate() {
+            let may_read_helpers =
+                self.rules.get(position).is_some_and(|rule| rule.skips().is_empty());
             expr.walk(&mut |node, _| match node {
+                Node::Expr(Expr::Is(helper, values)) if may_read_helpers && !has_param(helper) => {
+                    let size = self
+                        .helpers
+                        .get(helper.index() - self.parameters.len())
+                        .map(|own| own.values.len());
+                    sound &=
+                        size.is_some_and(|size| values.iter().all(|value| value.index() < size));
+                }
                 Node::Expr(Expr::Is(param, values)) => sound &= has_values(param, values),
                 _ => sound &= node.param().as_ref().is_none_or(has_param),
             });

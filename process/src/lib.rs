@@ -3,10 +3,16 @@
 //! Its input and output are files, not pipes, so neither a program that reads nothing nor a child
 //! that it leaves behind can make the caller wait.
 
+mod running;
+mod words;
+
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
+
+pub use self::running::exit_with_children;
+pub use self::words::split_command;
 
 /// Bytes on either stream, past which the program is ended.
 pub const OUTPUT_LIMIT: u64 = 256 << 20;
@@ -68,7 +74,8 @@ pub fn run(
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
 
     let started = Instant::now();
-    let mut child = command.spawn()?;
+    let mut child = running::spawn(&mut command)?;
+    let _listed = running::Listed(child.id());
     let is_flooded = |file: &File| file.metadata().is_ok_and(|about| about.len() > OUTPUT_LIMIT);
     let ending = loop {
         let ending = match child.try_wait()? {
@@ -93,12 +100,7 @@ pub fn run(
 }
 
 fn kill(child: &mut Child) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use nix::sys::signal::{Signal, killpg};
-        // It fails only where the group has ended already.
-        let _ = killpg(nix::unistd::Pid::from_raw(child.id().cast_signed()), Signal::SIGKILL);
-    }
+    running::end_group(child.id());
     child.kill()?;
     child.wait().map(drop)
 }

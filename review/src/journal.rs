@@ -5,14 +5,15 @@
 //! any other.
 
 use serde::{Deserialize, Serialize};
+use tcsat_formats::suite::formula::escaped;
+use tcsat_formats::suite::headings::{ID_HEADINGS, LOG_HEADING};
 use tcsat_formats::suite::{ResultsTable, printable, reads_as};
 use tcsat_formats::{fingerprint, loose};
 use tcsat_model::{Entry, Model, Test};
 
-use crate::plan::{ID_HEADINGS, column_headed, id_key};
+use crate::plan::{column_headed, id_key};
 use crate::{Judge, Observation, Plan};
 
-const LOG_HEADING: &str = "tcsat log";
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +23,9 @@ struct Log {
     run: String,
     /// The fingerprint of the planned test.
     test: String,
+    /// As it was written beside the log, so that an edit shows. The first release left it out.
+    #[serde(default)]
+    verdict: Option<String>,
     #[serde(flatten)]
     observation: Observation,
 }
@@ -49,7 +53,10 @@ fn test_fingerprint(model: &Model, test: &Test) -> String {
 
 fn csv_line(cells: impl IntoIterator<Item = String>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(cells).expect("writing to memory succeeds");
+    // The system under test chooses some of these texts, and people open results in a spreadsheet.
+    writer
+        .write_record(cells.into_iter().map(|cell| escaped(&cell).into_owned()))
+        .expect("writing to memory succeeds");
     writer.into_inner().expect("writing to memory succeeds")
 }
 
@@ -84,29 +91,34 @@ fn log(table: &ResultsTable, row: usize) -> Option<Log> {
     serde_json::from_str(cell).ok().filter(|log: &Log| log.version == VERSION)
 }
 
-/// What a run observed, if it wrote this row for this test and nobody has changed it.
-pub fn observation(
-    table: &ResultsTable,
-    row: usize,
-    judge: &Judge,
-    id: &str,
-    planned: &Test,
-) -> Option<Observation> {
-    let log = log(table, row).filter(|log| log.test == test_fingerprint(judge.model, planned))?;
-    let (written, _) = cells(judge, id, planned, &log.observation);
+/// What the log says of a row.
+pub enum Logged {
+    Nothing,
+    OfAnotherTest,
+    OfThisTest {
+        verdict: String,
+        /// `None` where someone has changed an input or an output.
+        observation: Option<Observation>,
+    },
+}
+
+pub fn logged(table: &ResultsTable, row: usize, judge: &Judge, id: &str, planned: &Test) -> Logged {
+    let Some(log) = log(table, row) else { return Logged::Nothing };
+    if log.test != test_fingerprint(judge.model, planned) {
+        return Logged::OfAnotherTest;
+    }
+    let (written, verdict) = cells(judge, id, planned, &log.observation);
     let is_intact = |(column, written): (&Option<Vec<String>>, &String)| {
         // The mark of an invalid value follows the model, which may have changed since.
         column.as_ref().is_none_or(|cells| {
             reads_as(cells[row].trim_start_matches('~'), written.trim_start_matches('~'))
         })
     };
-    table
-        .parameters
-        .iter()
-        .chain(&table.outputs)
-        .zip(&written)
-        .all(is_intact)
-        .then_some(log.observation)
+    let is_intact = table.parameters.iter().chain(&table.outputs).zip(&written).all(is_intact);
+    Logged::OfThisTest {
+        verdict: log.verdict.unwrap_or_else(|| verdict.to_owned()),
+        observation: is_intact.then_some(log.observation),
+    }
 }
 
 impl<'a> Journal<'a> {
@@ -121,21 +133,15 @@ impl<'a> Journal<'a> {
 
     pub fn header(&self) -> Vec<u8> {
         let model = self.judge.model;
-        let names = || {
-            model
-                .parameters
-                .iter()
-                .map(|p| p.name.clone())
-                .chain(model.outputs.iter().map(|o| o.name.clone()))
-        };
-        let unused = |heading: &str| match names().any(|name| loose(&name) == loose(heading)) {
-            true => format!("tcsat {heading}"),
-            false => heading.to_owned(),
-        };
+        let unused =
+            |heading: &str| match model.column_names().any(|name| loose(name) == loose(heading)) {
+                true => format!("tcsat {heading}"),
+                false => heading.to_owned(),
+            };
         csv_line(
             [unused("ID")]
                 .into_iter()
-                .chain(names())
+                .chain(model.column_names().map(str::to_owned))
                 .chain([unused("Verdict"), LOG_HEADING.to_owned()]),
         )
     }
@@ -147,6 +153,7 @@ impl<'a> Journal<'a> {
             version: VERSION,
             run: self.run.clone(),
             test: test_fingerprint(self.judge.model, planned),
+            verdict: Some(verdict.to_owned()),
             observation: observation.clone(),
         };
         csv_line(
@@ -157,13 +164,9 @@ impl<'a> Journal<'a> {
         )
     }
 
-    /// Whether a run wrote this text, for whatever model.
-    pub fn is_journal(text: &str) -> bool {
-        text.lines().any(|line| line.ends_with(&format!(",{LOG_HEADING}")))
-    }
-
     /// For each test, what this same run has observed already. `None` if the table holds anything else.
     pub fn earlier(&self, table: &ResultsTable) -> Option<Vec<Option<Observation>>> {
+        let [_, verdicts, _] = &table.extra[..] else { return None };
         let ids = column_headed(&table.extra, &ID_HEADINGS)?;
         let positions: rustc_hash::FxHashMap<String, usize> =
             self.plan.ids.iter().map(|id| id_key(id)).zip(0..).collect();
@@ -171,13 +174,18 @@ impl<'a> Journal<'a> {
         for &(row, _) in &table.rows {
             let test = *positions.get(&id_key(&ids.cells[row]))?;
             log(table, row).filter(|log| log.run == self.run)?;
-            earlier[test] = Some(observation(
+            earlier[test] = match logged(
                 table,
                 row,
                 self.judge,
                 &self.plan.ids[test],
                 &self.plan.tests[test],
-            )?);
+            ) {
+                Logged::OfThisTest { verdict, observation } if verdict == verdicts.cells[row] => {
+                    Some(observation?)
+                }
+                _ => return None,
+            };
         }
         Some(earlier)
     }

@@ -36,7 +36,11 @@ impl<'m> Judge<'m> {
     /// The model's own spelling of a behaviour of this output.
     pub fn known_behaviour(&self, output: usize, observed: &str) -> Option<&'m str> {
         let known = || self.known[output].iter().copied();
-        known().find(|own| *own == observed).or_else(|| known().find(|own| reads_as(observed, own)))
+        let mut alike = known().filter(|own| reads_as(observed, own));
+        // A text that could be either of two behaviours is evidence for neither.
+        known()
+            .find(|own| *own == observed)
+            .or_else(|| alike.next().filter(|first| alike.all(|other| reads_as(other, first))))
     }
 
     /// The value that a cell is nearest to, with the model's own spelling of it.
@@ -80,6 +84,7 @@ impl<'m> Judge<'m> {
                     judged.blocker = self.check(step, report, &mut judged, &mut facts, &mut notes);
                 }
                 None if judged.blocker.is_some() => notes.extend(judged.blocker.clone()),
+                None if observation.is_not_run => {}
                 None if observation.is_blocked => notes.push("marked as blocked".to_owned()),
                 // One anomaly stands for all the steps that are missing.
                 None => {
@@ -92,7 +97,11 @@ impl<'m> Judge<'m> {
                 kind if anomaly.consequence_of.is_none() || kind == Verdict::Modified => kind,
                 _ => Verdict::Blocked,
             };
-            let least = if ran.is_some() { Verdict::Passed } else { Verdict::Blocked };
+            let least = match ran {
+                Some(_) => Verdict::Passed,
+                None if observation.is_not_run => Verdict::NotRun,
+                None => Verdict::Blocked,
+            };
             judged.steps.push(JudgedStep {
                 name: step.name.clone(),
                 verdict: anomalies.iter().map(verdict).fold(least, Verdict::max),
@@ -167,7 +176,10 @@ impl<'m> Judge<'m> {
         let (planned, adapted) = (model.expectations(&judged.planned), model.expectations(&test));
         for &output in step.outputs.iter().filter(|_| trouble.is_none()) {
             let name = &model.outputs[output].name;
-            let reported = report.outputs.get(name).map_or("", String::as_str);
+            let reported = match report.outputs.get(name) {
+                None if report.is_vouched_for => continue,
+                reported => reported.map_or("", String::as_str),
+            };
             let observed = ruled(name)
                 .or(ruled(""))
                 .inspect(|ruled| notes.push(format!("the reviewer takes {name} to be `{ruled}`")));

@@ -9,6 +9,7 @@ fn element(step: &JudgedStep) -> Option<&'static str> {
     let counts = step.anomalies.iter().any(|anomaly| anomaly.consequence_of.is_none());
     match step.verdict {
         Verdict::Passed => None,
+        Verdict::NotRun => Some("skipped"),
         Verdict::Undefined => Some("error"),
         Verdict::Discrepancy | Verdict::Modified | Verdict::Blocked if counts => Some("failure"),
         Verdict::Discrepancy | Verdict::Modified | Verdict::Blocked => Some("skipped"),
@@ -23,24 +24,29 @@ fn test_case(model: &Model, suite: &str, test: &Judged, step: &JudgedStep) -> St
         escape_xml(&name),
         step.seconds.unwrap_or(0.0)
     );
+    let values = model.param_ids().filter_map(|param| {
+        Some(format!("{}: {}\n", model.parameter(param).name, test.planned.text(model, param)?))
+    });
+    let inputs = escape_xml(&values.collect::<String>());
     if let Some(element) = element(step) {
         let messages = step.anomalies.iter().map(|anomaly| anomaly.fact.message());
-        let message =
-            escape_xml(&messages.chain(step.notes.iter().cloned()).collect::<Vec<_>>().join("; "));
+        let not_run = (step.verdict == Verdict::NotRun).then(|| step.verdict.name().to_owned());
+        let message = escape_xml(
+            &messages
+                .chain(step.notes.iter().cloned())
+                .chain(not_run)
+                .collect::<Vec<_>>()
+                .join("; "),
+        );
         let kind = if element == "skipped" {
             String::new()
         } else {
             format!(r#" type="{}""#, step.verdict.name())
         };
-        xml += &format!(r#"<{element}{kind} message="{message}">{message}</{element}>"#);
+        // GitLab shows this text and not `system-out`, so it has the inputs too.
+        xml += &format!("<{element}{kind} message=\"{message}\">{message}\n\n{inputs}</{element}>");
     }
-    let values = model.param_ids().filter_map(|param| {
-        Some(format!("{}: {}\n", model.parameter(param).name, test.planned.text(model, param)?))
-    });
-    xml + &format!(
-        "<system-out>{}</system-out></testcase>\n",
-        escape_xml(&values.collect::<String>())
-    )
+    xml + &format!("<system-out>{inputs}</system-out></testcase>\n")
 }
 
 pub fn junit(model: &Model, name: &str, tests: &[Judged]) -> String {

@@ -8,12 +8,14 @@ mod dependence;
 mod journal;
 mod judge;
 mod junit;
+mod matching;
 mod observation;
 mod plan;
 mod protocol;
 mod results;
 mod reviewer;
 mod runner;
+mod status;
 mod suspects;
 mod verdict;
 

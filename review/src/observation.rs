@@ -11,6 +11,9 @@ pub struct Observation {
     /// The tester says that the steps without a report could not be run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_blocked: bool,
+    /// Nobody says that the test was run.
+    #[serde(skip)]
+    pub is_not_run: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +26,9 @@ pub struct StepReport {
     pub outputs: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trouble: Option<Trouble>,
+    /// The tester's mark stands in for the outputs that are not here.
+    #[serde(skip)]
+    pub is_vouched_for: bool,
     /// By the subject of the anomaly.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub rulings: BTreeMap<String, Ruling>,

@@ -1,13 +1,10 @@
 //! The tests that were to be run, and what each is called.
 
 use rustc_hash::FxHashSet;
-use tcsat_formats::suite::{ExtraColumn, SuiteFile};
+use tcsat_formats::suite::headings::ID_HEADINGS;
+use tcsat_formats::suite::{ExtraColumn, Renames, SuiteFile};
 use tcsat_formats::{ReadError, loose};
 use tcsat_model::{Entry, Model, Test, WrittenTest};
-
-/// In order of preference.
-pub const ID_HEADINGS: [&str; 9] =
-    ["tcsat id", "id", "test id", "test_id", "testid", "test case", "test", "case", "#"];
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -15,6 +12,8 @@ pub struct Plan {
     /// Different from each other. A test without one goes by its position, from 1.
     pub ids: Vec<String>,
     pub has_own_ids: bool,
+    /// By output, then by test: what the suite itself says to expect, where it does.
+    pub expected: Vec<Option<Vec<String>>>,
 }
 
 pub fn column_headed<'a>(extra: &'a [ExtraColumn], headings: &[&str]) -> Option<&'a ExtraColumn> {
@@ -28,38 +27,63 @@ pub fn id_key(id: &str) -> String {
 }
 
 impl Plan {
-    pub fn numbered(tests: Vec<Test>) -> Self {
+    /// For a suite as `solve` writes it.
+    pub fn numbered(model: &Model, tests: Vec<Test>) -> Self {
+        let mut expected = vec![Vec::new(); model.outputs.len()];
+        for test in &tests {
+            expected
+                .iter_mut()
+                .zip(model.expected_outputs(test))
+                .for_each(|(column, text)| column.push(text.to_owned()));
+        }
         Self {
             ids: (1..=tests.len()).map(|id| id.to_string()).collect(),
+            expected: expected.into_iter().map(Some).collect(),
             tests,
             has_own_ids: false,
         }
     }
 
     /// `name` is what messages call the suite.
-    pub fn of_suite(suite: &SuiteFile, name: &str, model: &Model) -> Result<Self, ReadError> {
+    pub fn of_suite(
+        suite: &SuiteFile,
+        name: &str,
+        model: &Model,
+        renames: &Renames,
+    ) -> Result<Self, ReadError> {
         if suite.tests.is_empty() {
             return Err(ReadError::new(format!("{name} has no tests")));
         }
-        let skip_rules = model.skip_rules();
-        for (position, test) in suite.tests.iter().enumerate() {
-            for ((parameter, entry), skips) in
-                model.parameters.iter().zip(&test.entries).zip(&skip_rules)
-            {
-                let fault = match entry {
-                    Entry::Unknown(text) => format!("`{}` has no value `{text}`", parameter.name),
-                    Entry::Empty if skips.is_empty() => {
-                        format!("`{}` has no value", parameter.name)
+        let (skip_rules, needs_number) = (model.skip_rules(), model.numbers_in_outputs());
+        let tests: Vec<Test> = suite.tests.iter().map(WrittenTest::to_test).collect();
+        for (position, (written, test)) in suite.tests.iter().zip(&tests).enumerate() {
+            for (param, entry) in model.param_ids().zip(&written.entries) {
+                let lack = match entry {
+                    Entry::Unknown(text) => format!("has no value `{text}`"),
+                    Entry::Empty if !skip_rules[param.index()].is_empty() => continue,
+                    Entry::Empty | Entry::Any => "has no value".to_owned(),
+                    Entry::Value(..)
+                        if needs_number.contains(&param) && test.lacks_number(model, param) =>
+                    {
+                        "names a range, and an output needs the number inside it".to_owned()
                     }
-                    Entry::Empty | Entry::Value(..) => continue,
+                    Entry::Value(..) => continue,
                 };
-                let error = ReadError::new(format!("{name}, test {}: {fault}", position + 1));
-                return Err(error.help(
-                    "the suite must fit the model; `tcsat solve --freeze` brings it up to date",
+                let error = ReadError::new(format!(
+                    "{name}, test {}: `{}` {lack}",
+                    position + 1,
+                    model.parameter(param).name
                 ));
+                return Err(error.help(match suite.likely_renames(model, renames).first() {
+                    Some(likely) => likely.advice(),
+                    None => {
+                        "the suite must fit the model; `tcsat solve --freeze` brings it up to date"
+                            .to_owned()
+                    }
+                }));
             }
         }
-        let mut plan = Self::numbered(suite.tests.iter().map(WrittenTest::to_test).collect());
+        let mut plan = Self { expected: suite.outputs.clone(), ..Self::numbered(model, tests) };
         let Some(column) = column_headed(&suite.extra, &ID_HEADINGS) else { return Ok(plan) };
         plan.has_own_ids = true;
         let mut seen = FxHashSet::default();

@@ -2,40 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-use tcsat_formats::suite::{ExtraColumn, ResultsTable, is_respelling};
-use tcsat_formats::{ReadError, loose, suggestion};
-use tcsat_model::{Number, ParamId, Test};
+use tcsat_formats::suite::headings::{Role, role};
+use tcsat_formats::suite::{ResultsTable, agrees_with, is_respelling, reads_as};
+use tcsat_formats::{ReadError, suggestion};
+use tcsat_model::{Number, ParamId, Step, Test};
 
-use crate::plan::{ID_HEADINGS, column_headed, id_key};
-use crate::{Judge, Observation, Plan, StepReport, Trouble, journal};
-
-const STATUS_HEADINGS: [&str; 5] = ["tcsat verdict", "verdict", "status", "outcome", "result"];
+use crate::journal::{self, Logged};
+use crate::matching::match_rows;
+use crate::status::{Mark, Statuses};
+use crate::{Fact, Judge, Observation, Plan, StepReport, Trouble};
 
 pub struct Results {
     /// One for each test of the plan.
     pub observations: Vec<Observation>,
     pub notes: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
-    Passed,
-    Failed,
-    Blocked,
-    NotRun,
-}
-
-impl Mark {
-    fn of(cell: &str) -> Option<Self> {
-        match loose(cell).as_str() {
-            "passed" | "pass" | "ok" => Some(Self::Passed),
-            "failed" | "fail" => Some(Self::Failed),
-            "blocked" => Some(Self::Blocked),
-            "not run" | "skipped" => Some(Self::NotRun),
-            _ => None,
-        }
-    }
 }
 
 /// `name` is what messages call the table.
@@ -45,23 +25,24 @@ pub fn read_results(
     judge: &Judge,
     plan: &Plan,
 ) -> Result<Results, ReadError> {
+    let statuses = Statuses::find(&table.extra, name)?;
     let mut reader = Reader {
         table,
         judge,
-        status: column_headed(&table.extra, &STATUS_HEADINGS),
+        plan,
+        statuses,
+        keeps_spellings: false,
         notes: Vec::new(),
         rewritten: None,
     };
     reader.check_columns(name)?;
-    let rows = reader.match_rows(name, plan)?;
-    let keeps_spellings = reader.keeps_spellings(plan, &rows);
+    let rows = match_rows(table, name, plan, &mut reader.notes)?;
+    reader.require_evidence(name, &rows)?;
+    reader.keeps_spellings = reader.keeps_spellings(&rows);
     let mut observations = Vec::new();
-    for (position, row) in rows.into_iter().enumerate() {
-        let observe = |row| {
-            journal::observation(table, row, judge, &plan.ids[position], &plan.tests[position])
-                .unwrap_or_else(|| reader.observation(row, &plan.tests[position], keeps_spellings))
-        };
-        observations.push(row.map(observe).unwrap_or_default());
+    for (test, row) in rows.into_iter().enumerate() {
+        observations
+            .push(row.map(|row| reader.read_row(name, row, test)).transpose()?.unwrap_or_default());
     }
     reader.notes.extend(reader.rewritten.map(|(given, cell)| {
         format!("`{cell}` is read as a spreadsheet's spelling of `{given}`; format the column as text to record such a change")
@@ -72,39 +53,40 @@ pub fn read_results(
 struct Reader<'a> {
     table: &'a ResultsTable,
     judge: &'a Judge<'a>,
-    status: Option<&'a ExtraColumn>,
+    plan: &'a Plan,
+    statuses: Statuses<'a>,
+    keeps_spellings: bool,
     notes: Vec<String>,
     /// A number as it was given, and as the table has it.
     rewritten: Option<(String, String)>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn check_columns(&mut self, name: &str) -> Result<(), ReadError> {
         let (model, table) = (self.judge.model, self.table);
-        let is_unused = |heading: &&str| {
-            !ID_HEADINGS.iter().chain(&STATUS_HEADINGS).any(|own| *own == loose(heading))
-        };
+        let headings = table.extra.iter().map(|column| column.name.as_str());
         let likely = |wanted: &str| {
-            suggestion(
-                wanted,
-                table.extra.iter().map(|column| column.name.as_str()).filter(is_unused),
-            )
+            suggestion(wanted, headings.clone().filter(|heading| role(heading) == Role::Other))
         };
-        if let Some((output, _)) =
-            model.outputs.iter().zip(&table.outputs).find(|(_, column)| column.is_none())
+        for (output, _) in
+            model.outputs.iter().zip(&table.outputs).filter(|(_, column)| column.is_none())
         {
-            let help = likely(&output.name)
-                .unwrap_or_else(|| "add one, with what was observed".to_owned());
-            return Err(ReadError::new(format!(
-                "{name} has no column for the output `{}`",
-                output.name
-            ))
-            .help(help));
+            let lack = format!("{name} has no column for the output `{}`", output.name);
+            match likely(&output.name) {
+                None if self.statuses.has_column() => {
+                    self.notes.push(format!("{lack}, so the status stands for it"))
+                }
+                help => {
+                    let fallback =
+                        || "add one with what was observed, or a `Status` column".to_owned();
+                    return Err(ReadError::new(lack).help(help.unwrap_or_else(fallback)));
+                }
+            }
         }
-        if model.outputs.is_empty() && self.status.is_none() {
-            self.notes.push("the model has no outputs and the results no `Status` column, so only the inputs are checked".to_owned());
-        }
-        for (parameter, _) in
+        if model.outputs.is_empty() && !self.statuses.has_column() {
+self.notes.push("the model has no outputs and the results no `Status` column, so only the inputs are checked".to_owned());
+}
+for (parameter, _) in
             model.parameters.iter().zip(&table.parameters).filter(|(_, column)| column.is_none())
         {
             let lack = format!("{name} has no column for `{}`", parameter.name);
@@ -112,57 +94,66 @@ impl Reader<'_> {
             if let Some(help) = likely(&parameter.name) {
                 return Err(ReadError::new(lack).help(help));
             }
-            self.notes.push(format!("{lack}, which is taken to be as planned"));
+            if table.parameters.iter().any(Option::is_some) {
+                self.notes.push(format!("{lack}, which is taken to be as planned"));
+            }
         }
         Ok(())
     }
 
-    /// For each test, its row.
-    fn match_rows(&mut self, name: &str, plan: &Plan) -> Result<Vec<Option<usize>>, ReadError> {
-        let rows = &self.table.rows;
-        let positions: FxHashMap<String, usize> =
-            plan.ids.iter().map(|id| id_key(id)).zip(0..).collect();
-        let names_tests = |ids: &&ExtraColumn| {
-            plan.has_own_ids
-                || rows.iter().all(|&(row, _)| positions.contains_key(&id_key(&ids.cells[row])))
-        };
-        let Some(ids) = column_headed(&self.table.extra, &ID_HEADINGS).filter(names_tests) else {
-            let (results, tests) = (rows.len(), plan.tests.len());
-            if results > tests {
-                return Err(ReadError::new(format!(
-                    "{name} has {results} rows, and the suite has {tests}"
-                ))
-                .help("give both an `ID` column, or one row for each test"));
-            } else if results < tests {
-                self.notes.push(format!("{name} has {results} rows for {tests} tests; without IDs, they are taken to be the first ones"));
-            }
-            return Ok((0..tests).map(|test| rows.get(test).map(|&(row, _)| row)).collect());
-        };
-
-        let mut matched = vec![None; plan.tests.len()];
-        // Rows without an ID go, in order, to the tests without one.
-        let mut nameless =
-            (0..plan.ids.len()).filter(|&test| plan.ids[test] == format!("#{}", test + 1));
-        for &(row, line) in rows {
-            let id = ids.cells[row].trim();
-            let test =
-                if id.is_empty() { nameless.next() } else { positions.get(&id_key(id)).copied() };
-            let fault = match test {
-                Some(test) if matched[test].replace(row).is_none() => continue,
-                Some(_) => format!("`{id}` has a second row"),
-                None if id.is_empty() => format!("this row has no `{}`", ids.name),
-                None => format!("the suite has no test `{id}`"),
+    /// Fails for a table that could be a mere copy of the suite.
+    fn require_evidence(&self, name: &str, rows: &[Option<usize>]) -> Result<(), ReadError> {
+        let outputs = &self.judge.model.outputs;
+        let is_seen = |(test, row): (usize, &Option<usize>)| {
+            let is_new = |row, output| {
+                self.cell(row, output)
+                    .is_some_and(|cell| !cell.is_empty() && !self.is_copied(cell, test, output))
             };
-            let place = line.map(|line| format!(":{line}")).unwrap_or_default();
-            return Err(ReadError::new(format!("{name}{place}: {fault}"))
-                .help("give each test one row, with its ID from the suite"));
+            let is_changed = |row: usize| {
+let mut inputs = self.judge.model.param_ids().zip(&self.table.parameters).filter(|_| self.has_inputs(row));
+inputs.any(|(param, column)| {
+let given = self.plan.tests[test].text(self.judge.model, param).unwrap_or_default();
+column.as_ref().is_some_and(|cells| !reads_as(cells[row].trim().trim_start_matches('~'), given.trim_start_matches('~')))
+})
+};
+// Where the model has no outputs, the inputs as taken are all that there is to see.
+row.is_some_and(|row| if outputs.is_empty() { is_changed(row) } else { (0..outputs.len()).any(|output| is_new(row, output)) })
+        };
+        let is_filled =
+            self.table.outputs.iter().flatten().flatten().any(|cell| !cell.trim().is_empty());
+        if self.statuses.has_column()
+            || rows.iter().enumerate().any(is_seen)
+            || !(outputs.is_empty() || is_filled)
+        {
+            return Ok(());
         }
-        Ok(matched)
+        let error = |cause: &str| {
+            ReadError::new(format!("nothing in {name} shows that a test was run: {cause}"))
+        };
+        Err(match outputs.first() {
+            Some(output) => error("its outputs are the suite's own expected ones").help(format!(
+                "add a `Status` column, or head what was observed `Actual {}`",
+                output.name
+            )),
+            None => error("the model has no outputs, and the table no `Status` column")
+                .help("add one, with `passed`, `failed` or `blocked`"),
+        })
+    }
+
+    /// `None` where the table has no column for the output.
+    fn cell(&self, row: usize, output: usize) -> Option<&'a str> {
+        Some(self.table.outputs[output].as_ref()?[row].trim())
+    }
+
+    /// Whether the cell may be the suite's own expectation, left as it was.
+    fn is_copied(&self, cell: &str, test: usize, output: usize) -> bool {
+        let own = self.plan.expected[output].as_ref().filter(|_| !self.table.is_observed[output]);
+        own.is_some_and(|own| reads_as(cell, own[test].trim()))
     }
 
     /// Whether some `007` or `1.50` stands as it was given, so that no spreadsheet has been at work.
-    fn keeps_spellings(&self, plan: &Plan, rows: &[Option<usize>]) -> bool {
-        let model = self.judge.model;
+    fn keeps_spellings(&self, rows: &[Option<usize>]) -> bool {
+        let (model, plan) = (self.judge.model, self.plan);
         let is_unusual =
             |text: &str| Number::parse(text).is_some_and(|number| number.to_string() != text);
         plan.tests.iter().zip(rows).any(|(test, row)| {
@@ -173,112 +164,171 @@ impl Reader<'_> {
         })
     }
 
-    fn observation(&mut self, row: usize, planned: &Test, keeps_spellings: bool) -> Observation {
-        let (table, judge, model) = (self.table, self.judge, self.judge.model);
-        let is_filled = |column: &Option<Vec<String>>| {
-            column.as_ref().is_some_and(|cells| !cells[row].trim().is_empty())
+    fn read_row(&mut self, name: &str, row: usize, test: usize) -> Result<Observation, ReadError> {
+        let (id, planned) = (&self.plan.ids[test], &self.plan.tests[test]);
+        let mut mark = self.statuses.mark(row);
+        match journal::logged(self.table, row, self.judge, id, planned) {
+            Logged::OfAnotherTest if !self.table.is_renamed => {
+                let error = ReadError::new(format!(
+                    "{name} holds the results of another suite: test {id} had other values"
+                ));
+                return Err(error.help(
+                    "name the suite that was run; `tcsat run` saves its own beside the results",
+                ));
+            }
+            Logged::OfThisTest { verdict, observation } => {
+                let is_unedited = mark.0 != Mark::Blank
+                    && self.statuses.marks(row).all(|(_, cell)| reads_as(cell, &verdict));
+                match observation {
+                    Some(observation) if is_unedited => return Ok(observation),
+                    // The run's own verdict followed from outputs that someone has corrected since.
+                    None if is_unedited && !self.judge.model.outputs.is_empty() => {
+                        mark = (Mark::Passed, mark.1)
+                    }
+                    _ => {}
+                }
+            }
+            Logged::OfAnotherTest | Logged::Nothing => {}
+        }
+        Ok(self.observation(row, test, mark))
+    }
+
+    fn observation(
+        &mut self,
+        row: usize,
+        test: usize,
+        (mark, status): (Mark, &str),
+    ) -> Observation {
+        let (judge, planned) = (self.judge, &self.plan.tests[test]);
+        let not_run = Observation { is_not_run: true, ..Observation::default() };
+        if mark == Mark::NotRun {
+            return not_run;
+        }
+        // Beside a status, the suite's own expectation is no observation. A pass does say that the
+        // system met it, which matters where the model now expects otherwise.
+        let expected = judge.model.expectations(planned);
+        let is_mere_copy = |cell: &str, output: usize| {
+            self.statuses.has_column()
+                && self.is_copied(cell, test, output)
+                && (mark != Mark::Passed || agrees_with(cell, expected[output]))
         };
-        let has_inputs = table.parameters.iter().any(is_filled);
-        let status = self.status.map_or("", |column| column.cells[row].trim());
-        let mark = Mark::of(status);
+        let seen: Vec<Option<&str>> = (0..expected.len())
+            .map(|output| self.cell(row, output).filter(|cell| !is_mere_copy(cell, output)))
+            .collect();
+
+        let has_outputs = seen.iter().flatten().any(|cell| !cell.is_empty());
         let mut observation =
-            Observation { steps: Vec::new(), is_blocked: mark == Some(Mark::Blocked) };
-        let has_outputs = table.outputs.iter().any(is_filled);
-        let is_untouched = if self.status.is_some() && model.outputs.is_empty() {
-            status.is_empty()
-        } else {
-            !has_inputs && !has_outputs && status.is_empty()
-        };
-        if is_untouched || mark == Some(Mark::NotRun) || (observation.is_blocked && !has_outputs) {
-            return observation;
+            Observation { is_blocked: mark == Mark::Blocked, ..Observation::default() };
+        let is_untouched = mark == Mark::Blank && !has_outputs && !self.has_inputs(row);
+        if !has_outputs && (observation.is_blocked || is_untouched) {
+            return if is_untouched && self.statuses.has_column() { not_run } else { observation };
+        }
+        for step in &judge.steps {
+            let Some(report) =
+                self.step_report(step, row, planned, &seen, &mut observation.is_blocked)
+            else {
+                break;
+            };
+            observation.steps.push(report);
         }
 
-        for step in &judge.steps {
-            let observed = |&output: &usize| {
-                (output, table.outputs[output].as_ref().map_or("", |cells| cells[row].trim()))
-            };
-            let cells: Vec<(usize, &str)> = step.outputs.iter().map(observed).collect();
-            let strange = || {
-                cells.iter().filter(|(output, cell)| judge.known_behaviour(*output, cell).is_none())
-            };
-            let is_silent = !cells.is_empty()
-                && strange().filter(|(_, cell)| cell.is_empty()).count() == cells.len();
-            observation.is_blocked |=
-                strange().any(|(_, cell)| Mark::of(cell) == Some(Mark::Blocked));
-            if observation.is_blocked
-                && (is_silent || strange().any(|(_, cell)| Mark::of(cell) == Some(Mark::Blocked)))
+        let judged = judge.judge("", planned, &observation);
+        let has = |is_wanted: fn(&Fact) -> bool| {
+            judged.anomalies().any(|anomaly| is_wanted(&anomaly.fact))
+        };
+        let shows_fault =
+            has(|fact| matches!(fact, Fact::Output { observed, .. } if !observed.is_empty()));
+        let trouble = match mark {
+            // What went wrong is evidence of a run even without a status.
+            Mark::Blank
+                if self.statuses.has_column()
+                    && !shows_fault
+                    && !has(|fact| matches!(fact, Fact::Changed { .. })) =>
             {
-                break;
+                return not_run;
             }
-            let changes = step.parameters.iter().filter(|_| has_inputs).filter_map(|&param| {
-                let cell = &table.parameters[param.index()].as_ref()?[row];
-                // In a step that was not run, an empty cell is no change.
-                let taken = self
-                    .taken(param, cell, planned, keeps_spellings)
-                    .filter(|taken| !(is_silent && taken.is_empty()))?;
-                Some((model.parameter(param).name.clone(), taken))
-            });
-            let changed: BTreeMap<String, String> = changes.collect();
-            let outputs = cells
-                .iter()
-                .map(|&(output, cell)| (model.outputs[output].name.clone(), cell.to_owned()));
-            let trouble =
-                is_silent.then(|| Trouble::Unreadable("the outputs are empty".to_owned()));
-            observation.steps.push(StepReport {
-                changed,
-                outputs: outputs.collect(),
-                trouble,
-                ..StepReport::default()
-            });
+            Mark::Blocked if observation.steps.len() == judge.steps.len() && !judged.failed() => {
+                observation.steps.pop();
+                return observation;
+            }
+            Mark::Failed if !shows_fault => Trouble::Failed(format!("marked as `{status}`")),
+            Mark::Unknown if !judged.failed() => Trouble::Unreadable(format!(
+                "the status is `{status}`, not passed, failed or blocked"
+            )),
+            _ => return observation,
+        };
+        if let Some(last) = judged.steps.iter().rposition(|step| step.ran) {
+            observation.steps[last].trouble = Some(trouble);
         }
-        self.add_the_testers_word(status, planned, &mut observation);
         observation
     }
 
-    /// A status counts where the outputs show nothing wrong.
-    fn add_the_testers_word(&self, status: &str, planned: &Test, observation: &mut Observation) {
-        let trouble = match (Mark::of(status), loose(status).as_str()) {
-            (Some(Mark::Failed), _) => Trouble::Failed(format!("marked as `{status}`")),
-            (Some(_), _) | (None, "" | "modified") => return,
-            _ if !self.judge.model.outputs.is_empty() => return,
-            (None, "discrepancy") => Trouble::Failed(format!("marked as `{status}`")),
-            (None, _) => Trouble::Unreadable(format!(
-                "the status is `{status}`, not passed, failed or blocked"
-            )),
-        };
-        let judged = self.judge.judge("", planned, observation);
-        if let Some(last) =
-            judged.steps.iter().rposition(|step| step.ran).filter(|_| !judged.failed())
-        {
-            observation.steps[last].trouble = Some(trouble);
+    fn has_inputs(&self, row: usize) -> bool {
+        self.table.parameters.iter().flatten().any(|cells| !cells[row].trim().is_empty())
+    }
+
+    /// `None` where the step was blocked. `seen` has each output that was observed.
+    fn step_report(
+        &mut self,
+        step: &Step,
+        row: usize,
+        planned: &Test,
+        seen: &[Option<&str>],
+        is_blocked: &mut bool,
+    ) -> Option<StepReport> {
+        let (table, judge, model) = (self.table, self.judge, self.judge.model);
+        let cells: Vec<(usize, &str)> =
+            step.outputs.iter().filter_map(|&output| Some((output, seen[output]?))).collect();
+        let strange =
+            || cells.iter().filter(|(output, cell)| judge.known_behaviour(*output, cell).is_none());
+        let is_silent = !cells.is_empty()
+            && strange().filter(|(_, cell)| cell.is_empty()).count() == cells.len();
+        let says_blocked = strange().any(|(_, cell)| Mark::of(cell) == Mark::Blocked);
+        *is_blocked |= says_blocked;
+        if *is_blocked && (is_silent || says_blocked) {
+            return None;
         }
+        let has_inputs = self.has_inputs(row);
+        let changes = step.parameters.iter().filter(|_| has_inputs).filter_map(|&param| {
+            let cell = &table.parameters[param.index()].as_ref()?[row];
+            // In a step that was not run, an empty cell is no change.
+            let taken = self
+                .taken(param, cell, planned)
+                .filter(|taken| !(is_silent && taken.is_empty()))?;
+            Some((model.parameter(param).name.clone(), taken))
+        });
+        let changed: BTreeMap<String, String> = changes.collect();
+        let outputs = cells
+            .iter()
+            .map(|&(output, cell)| (model.outputs[output].name.clone(), cell.to_owned()));
+        let trouble = is_silent.then(|| Trouble::Unreadable("the outputs are empty".to_owned()));
+        Some(StepReport {
+            changed,
+            outputs: outputs.collect(),
+            trouble,
+            is_vouched_for: true,
+            ..StepReport::default()
+        })
     }
 
     /// What the system took, where that is not what it was given.
-    fn taken(
-        &mut self,
-        param: ParamId,
-        cell: &str,
-        planned: &Test,
-        keeps_spellings: bool,
-    ) -> Option<String> {
+    fn taken(&mut self, param: ParamId, cell: &str, planned: &Test) -> Option<String> {
         let model = self.judge.model;
         let given = planned.text(model, param).unwrap_or_default();
+        if cell == given {
+            return None;
+        }
         let nearest = self.judge.nearest(param, cell);
         let is_invalid = nearest
             .as_ref()
             .and_then(|(entry, _)| entry.value())
             .is_some_and(|value| model.value(param, value).invalid);
-        let unmarked = cell
-            .trim_start()
-            .strip_prefix('~')
-            .filter(|_| is_invalid && cell != given)
-            .unwrap_or(cell);
+        let unmarked = cell.trim_start().strip_prefix('~').filter(|_| is_invalid).unwrap_or(cell);
         let text = match nearest {
             Some((_, spelling)) if spelling == unmarked || spelling == unmarked.trim() => spelling,
             Some((_, spelling))
                 if is_respelling(unmarked.trim(), &spelling)
-                    && !(keeps_spellings && Number::parse(&spelling).is_some()) =>
+                    && !(self.keeps_spellings && Number::parse(&spelling).is_some()) =>
             {
                 if spelling == given && Number::parse(given).is_some() {
                     self.rewritten

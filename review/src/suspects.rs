@@ -9,9 +9,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
-use tcsat_encoder::bits;
+use smallvec::SmallVec;
+use tcsat_encoder::bits::{self, Matrix};
 use tcsat_generator::{Error, Options, Tuple, check};
-use tcsat_model::{Cells, Expr, Model, ParamId, Test, ValueId};
+use tcsat_model::{Cells, Expr, Model, Test};
 
 use crate::credit::known_values;
 use crate::{Fact, Judged, Verdict};
@@ -33,8 +34,8 @@ pub struct Suspect {
     pub may_be_hidden: bool,
 }
 
-/// A set of tests.
-type Set = Vec<u64>;
+/// A tuple, as ascending positions among all the values of the model.
+type Positions = SmallVec<[u32; 6]>;
 /// An output, and the known behaviour that it wrongly had.
 type Symptom<'a> = (usize, &'a str);
 
@@ -51,28 +52,25 @@ fn symptoms<'a>(model: &Model, test: &'a Judged) -> BTreeSet<Symptom<'a>> {
 /// Those that explain most failures come first, and of those the smallest. Tuples larger than
 /// `strength` are tried only while some failure has no explanation.
 pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect> {
-    let set = |is_member: &dyn Fn(usize) -> bool| {
-        bits::from_members(tests.len(), (0..tests.len()).filter(|&at| is_member(at)))
-    };
-    let failing = set(&|at| tests[at].failed());
-    let passing = set(&|at| tests[at].verdict() <= Verdict::Modified && !tests[at].has_unchecked);
-    if bits::is_empty(&failing) {
+    let failing: Vec<usize> = (0..tests.len()).filter(|&at| tests[at].failed()).collect();
+    if failing.is_empty() {
         return Vec::new();
     }
+    let has_passed =
+        |at: usize| tests[at].verdict() <= Verdict::Modified && !tests[at].has_unchecked;
+    let passing: Vec<usize> = (0..tests.len()).filter(|&at| has_passed(at)).collect();
     let ran: Vec<Test> = tests.iter().map(known_values).collect();
-    let singles = model
-        .values()
-        .map(|(param, value, _)| ((param, value), set(&|at| ran[at].cell(param) == Some(value))));
-    let evidence = Evidence { singles: singles.collect(), all: set(&|_| true) };
-
+    let values: Tuple = model.values().map(|(param, value, _)| (param, value)).collect();
+    let holders = |members: &[usize]| Holders::new(&values, members.iter().map(|&at| &ran[at]));
+    let (all_failing, all_passing) = (holders(&failing), holders(&passing));
     let mut kinds: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for test in bits::members(&failing) {
+    for &test in &failing {
         kinds
             .entry((symptoms(model, &tests[test]), model.invalid_parameter(&ran[test])))
             .or_default()
             .push(test);
     }
-    let mut found = evidence.search(&failing, &passing, strength, strength);
+    let mut found = search(&values, &all_failing, &all_passing, strength, strength);
     let expected: Vec<_> = tests.iter().map(|test| model.expectations(&test.adapted())).collect();
     for ((symptoms, invalid), members) in kinds {
         let allows = |at: usize, &(output, wrong): &Symptom| {
@@ -82,19 +80,13 @@ pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect
             model.invalid_parameter(&ran[at]).is_some_and(|own| Some(own) != invalid)
                 || (!symptoms.is_empty() && symptoms.iter().all(|symptom| allows(at, symptom)))
         };
-        let telling = set(&|at| bits::contains(&passing, at) && !could_hide(at));
-        found.extend(evidence.search(
-            &bits::from_members(tests.len(), members),
-            &telling,
-            strength,
-            usize::MAX,
-        ));
+        let telling: Vec<usize> = passing.iter().copied().filter(|&at| !could_hide(at)).collect();
+        found.extend(search(&values, &holders(&members), &holders(&telling), strength, usize::MAX));
     }
-
-    let suspect = |(tuple, holders): (Tuple, Set)| Suspect {
-        tuple,
-        failures: bits::members(&holders).filter(|&at| bits::contains(&failing, at)).collect(),
-        may_be_hidden: bits::overlap(&holders, &passing),
+    let suspect = |tuple: Positions| Suspect {
+        failures: bits::members(&all_failing.of_all(&tuple)).map(|at| failing[at]).collect(),
+        may_be_hidden: !bits::is_empty(&all_passing.of_all(&tuple)),
+        tuple: tuple.iter().map(|&at| values[at as usize]).collect(),
     };
     let mut suspects: Vec<Suspect> = found.into_iter().map(suspect).collect();
     suspects.sort_by_key(|own| {
@@ -108,63 +100,87 @@ pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect
     suspects
 }
 
-struct Evidence {
-    /// Each value, with the tests that ran it.
-    singles: Vec<((ParamId, ValueId), Set)>,
-    all: Set,
+/// For each value of the model, which of some tests ran it.
+struct Holders {
+    by_value: Matrix,
+    all: Vec<u64>,
 }
 
-impl Evidence {
-    /// The smallest tuples that are in a failing test and in no passing one, each with its tests.
-    /// Past the `usual` size, it goes on to the `largest` only for a failure that has none.
-    fn search(
-        &self,
-        failing: &Set,
-        passing: &Set,
-        usual: usize,
-        largest: usize,
-    ) -> BTreeMap<Tuple, Set> {
-        let singles: Vec<_> =
-            self.singles.iter().filter(|(_, holders)| bits::overlap(holders, failing)).collect();
-        let (mut found, mut unexplained, mut seen) = (BTreeMap::new(), failing.clone(), 0);
-        // The tuples of the last size that are in both a failing and a passing test.
-        let mut cleared: BTreeMap<Tuple, Set> = [(Vec::new(), self.all.clone())].into();
-        for size in 1..=largest {
-            seen += cleared.len() * singles.len() / size;
-            let is_too_many = size > 2 && (seen > MOST_TUPLES || cleared.len() == MOST_KEPT);
-            if cleared.is_empty() || is_too_many || (size > usual && bits::is_empty(&unexplained)) {
-                break;
-            }
-            let mut next = BTreeMap::new();
-            for (prefix, holders) in &cleared {
-                let later = singles.partition_point(|((param, _), _)| {
-                    prefix.last().is_some_and(|(last, _)| param <= last)
-                });
-                for (last, own) in &singles[later..] {
-                    let mut both = holders.clone();
-                    bits::intersect(&mut both, own);
-                    if !bits::overlap(&both, failing) {
-                        continue;
+impl Holders {
+    fn new<'t>(values: &Tuple, tests: impl ExactSizeIterator<Item = &'t Test>) -> Self {
+        let mut holders = Self {
+            by_value: Matrix::new(values.len(), tests.len()),
+            all: bits::from_members(tests.len(), 0..tests.len()),
+        };
+        for (position, test) in tests.enumerate() {
+            let held = values
+                .iter()
+                .enumerate()
+                .filter(|(_, (param, value))| test.cell(*param) == Some(*value));
+            held.for_each(|(at, _)| bits::insert(&mut holders.by_value[at], position));
+        }
+        holders
+    }
+
+    fn of_all(&self, tuple: &[u32]) -> Vec<u64> {
+        let mut tests = self.all.clone();
+        tuple.iter().for_each(|&value| bits::intersect(&mut tests, &self.by_value[value as usize]));
+        tests
+    }
+}
+
+/// The smallest tuples that are in a failing test and in no passing one. Past the `usual` size, it
+/// goes on to the `largest` only for a failure that has none.
+fn search(
+    values: &Tuple,
+    failing: &Holders,
+    passing: &Holders,
+    usual: usize,
+    largest: usize,
+) -> BTreeSet<Positions> {
+    let singles: Vec<usize> =
+        (0..values.len()).filter(|&at| !bits::is_empty(&failing.by_value[at])).collect();
+    let (mut found, mut unexplained, mut work) = (BTreeSet::new(), failing.all.clone(), 0);
+    // The tuples of the last size that are in both a failing and a passing test, in order.
+    let mut cleared = vec![Positions::new()];
+    for size in 1..=largest {
+        // Intersecting the passing tests costs about as much as looking at one tuple for each 16 words.
+        work += cleared.len() * (singles.len() / size + size * passing.all.len() / 16);
+        let is_too_many = size > 2 && (work > MOST_TUPLES || cleared.len() == MOST_KEPT);
+        if cleared.is_empty() || is_too_many || (size > usual && bits::is_empty(&unexplained)) {
+            break;
+        }
+        let mut next = Vec::new();
+        for prefix in &cleared {
+            let (failures, passes) = (failing.of_all(prefix), passing.of_all(prefix));
+            let later = singles.partition_point(|&at| {
+                prefix.last().is_some_and(|&last| values[at].0 <= values[last as usize].0)
+            });
+            for &last in singles[later..]
+                .iter()
+                .filter(|&&at| bits::overlap(&failures, &failing.by_value[at]))
+            {
+                let tuple: Positions = prefix.iter().copied().chain([last as u32]).collect();
+                let is_cleared_without = |at: usize| {
+                    let mut part = tuple.clone();
+                    part.remove(at);
+                    cleared.binary_search(&part).is_ok()
+                };
+                if bits::overlap(&passes, &passing.by_value[last]) {
+                    let may_grow =
+                        size < usual || (size < largest && !bits::is_empty(&unexplained));
+                    if may_grow && next.len() < MOST_KEPT {
+                        next.push(tuple);
                     }
-                    let tuple: Tuple = prefix.iter().chain([last]).copied().collect();
-                    if bits::overlap(&both, passing) {
-                        let may_grow =
-                            size < usual || (size < largest && !bits::is_empty(&unexplained));
-                        if may_grow && next.len() < MOST_KEPT {
-                            next.insert(tuple, both);
-                        }
-                    } else if (0..prefix.len())
-                        .all(|at| cleared.contains_key(&[&tuple[..at], &tuple[at + 1..]].concat()))
-                    {
-                        bits::subtract(&mut unexplained, &both);
-                        found.insert(tuple, both);
-                    }
+                } else if (0..prefix.len()).all(is_cleared_without) {
+                    bits::subtract(&mut unexplained, &failing.of_all(&tuple));
+                    found.insert(tuple);
                 }
             }
-            cleared = next;
         }
-        found
+        cleared = next;
     }
+    found
 }
 
 /// True of the tests in which the symptom would be right.

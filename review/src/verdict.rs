@@ -9,6 +9,7 @@ use crate::Trouble;
 pub enum Verdict {
     Passed,
     Modified,
+    NotRun,
     Blocked,
     Undefined,
     Discrepancy,
@@ -70,13 +71,20 @@ pub struct Judged {
 }
 
 impl Verdict {
-    pub const ALL: [Self; 5] =
-        [Self::Passed, Self::Discrepancy, Self::Undefined, Self::Modified, Self::Blocked];
+    pub const ALL: [Self; 6] = [
+        Self::Passed,
+        Self::Discrepancy,
+        Self::Undefined,
+        Self::Modified,
+        Self::Blocked,
+        Self::NotRun,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Passed => "passed",
             Self::Modified => "modified",
+            Self::NotRun => "not run",
             Self::Blocked => "blocked",
             Self::Undefined => "undefined",
             Self::Discrepancy => "discrepancy",
@@ -146,11 +154,7 @@ impl Judged {
 
     /// The input as the system last took it; `None` where it is skipped.
     pub fn text<'a>(&'a self, model: &'a Model, param: ParamId) -> Option<&'a str> {
-        match &self.taken.entries[param.index()] {
-            Entry::Value(_, Some(text)) | Entry::Unknown(text) => Some(text),
-            Entry::Value(value, None) => Some(model.value(param, *value).name()),
-            Entry::Empty => None,
-        }
+        self.taken.entries[param.index()].text(model.parameter(param))
     }
 
     /// The parameters that the system took with a value that the model does not have.

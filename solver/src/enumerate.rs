@@ -5,7 +5,7 @@ use tcsat_model::ParamId;
 
 use crate::{Oracle, Stopped};
 
-/// The last parameter changes fastest. A branch is entered only when it holds a test.
+/// Rows without helpers, in which the last parameter changes fastest. A branch is entered only when it holds a test.
 pub struct AllRows {
     oracle: Oracle,
     path: Row,
@@ -21,7 +21,7 @@ impl AllRows {
     }
 
     fn advance(&mut self) -> Result<Option<Row>, Stopped> {
-        let param_count = self.oracle.encoding().layout.param_count();
+        let param_count = self.oracle.encoding().layout.column_count();
         while let Some(index) = self.next {
             let depth = self.path.len();
             if depth == param_count {

@@ -11,7 +11,7 @@ use tcsat_model::{Cause, RuleId};
 
 use crate::{Answer, Assumption, Backend, SolverKind, Stop, Stopped};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Explanation {
     /// Together they suffice, and none can be left out.
     pub rules: Vec<RuleId>,
@@ -38,6 +38,7 @@ pub struct Explainer {
     encoding: Arc<Encoding>,
     backend: Box<dyn Backend>,
     laws: Vec<Assumption>,
+    calls: u64,
 }
 
 impl Explainer {
@@ -47,7 +48,19 @@ impl Explainer {
             encoding: Arc::clone(encoding),
             backend: kind.backend(encoding, stop, |_| true),
             laws: laws.map(Assumption::Obeys).collect(),
+            calls: 0,
         }
+    }
+
+    /// The work so far, in rough nanoseconds, counted without a clock.
+    pub fn work(&self) -> u64 {
+        let constraints = self.encoding.model.rules.len() + self.laws.len();
+        self.calls * (4 * self.encoding.cnf.literal_count() + 60 * constraints) as u64
+    }
+
+    fn solve(&mut self, assumptions: &[Assumption]) -> Result<Answer, Stopped> {
+        self.calls += 1;
+        self.backend.solve(assumptions)
     }
 
     pub fn explain(&mut self, facts: &[Assumption]) -> Result<Finding, Stopped> {
@@ -61,14 +74,14 @@ impl Explainer {
         facts: &[Assumption],
         rules: &[RuleId],
     ) -> Result<Finding, Stopped> {
-        let mut needed_rules = obeying(rules);
+        let (mut needed_rules, mut needed_laws) = (obeying(rules), self.laws.clone());
         let background = [&self.laws, facts].concat();
-        match self.backend.solve(&[&needed_rules[..], &background].concat())? {
+        match self.solve(&[&needed_rules[..], &background].concat())? {
             Answer::Test(row) => return Ok(Finding::Possible(row)),
             Answer::Impossible(core) => keep_only(&mut needed_rules, core),
         }
         let needed_rules = self.minimise(&background, needed_rules)?;
-        let needed_laws = self.minimise(&[&needed_rules, facts].concat(), self.laws.clone())?;
+        needed_laws = self.minimise(&[&needed_rules, facts].concat(), needed_laws)?;
 
         let mut explanation = Explanation::default();
         for assumption in needed_rules.into_iter().chain(needed_laws) {
@@ -85,7 +98,7 @@ impl Explainer {
     /// Whether these rules suffice, without asking which of them are needed.
     pub fn forbids(&mut self, facts: &[Assumption], rules: &[RuleId]) -> Result<bool, Stopped> {
         let assumptions = [&obeying(rules), &self.laws, facts].concat();
-        Ok(matches!(self.backend.solve(&assumptions)?, Answer::Impossible(_)))
+        Ok(matches!(self.solve(&assumptions)?, Answer::Impossible(_)))
     }
 
     /// Shrinks `suspects`, which clash with `background`, until each of them is needed.
@@ -96,7 +109,7 @@ impl Explainer {
     ) -> Result<Vec<Assumption>, Stopped> {
         let mut needed = Vec::new();
         while let Some(suspect) = suspects.pop() {
-            match self.backend.solve(&[background, &needed, &suspects].concat())? {
+            match self.solve(&[background, &needed, &suspects].concat())? {
                 Answer::Test(_) => needed.push(suspect),
                 Answer::Impossible(core) => keep_only(&mut suspects, core),
             }

@@ -11,7 +11,10 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 
-use tcsat_formats::{Filter, ModelFile, ModelFormat, ReadError, ReadOptions, Selection};
+use tcsat_formats::suite::{Renames, SuiteOptions};
+use tcsat_formats::{
+    Filter, ModelFile, ModelFormat, ReadError, ReadOptions, Selection, TextEncoding,
+};
 use tcsat_generator::algorithm::Handling;
 use tcsat_generator::{Budget, Options};
 
@@ -136,14 +139,18 @@ pub struct SolveArgs {
     #[arg(long, value_name = "WAY", value_parser = handlings())]
     pub constraints: Option<Handling>,
     #[command(flatten)]
+    pub changes: NameChanges,
+    #[command(flatten)]
     pub reading: ModelOptions,
 }
 
 #[derive(Args)]
 pub struct VerifyArgs {
     pub model: PathBuf,
-    /// CSV or xlsx with a header, or JSON from `tcsat solve`
+    /// CSV or xlsx with a header, JSON from `tcsat solve`, or FeatureIDE configurations
     pub suite: PathBuf,
+    #[command(flatten)]
+    pub changes: NameChanges,
     /// Values in each combination [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
@@ -191,7 +198,23 @@ pub struct ListingOptions {
 }
 
 #[derive(Args)]
+pub struct NameChanges {
+    /// A column or a value of the suite that has another name now; Parameter[OLD]=NEW for one parameter's value
+    #[arg(long, value_name = "OLD=NEW", value_parser = old_and_new, allow_hyphen_values = true)]
+    pub rename: Vec<String>,
+    /// A column or a value of the suite that the model no longer has under any name
+    #[arg(long, value_name = "OLD", allow_hyphen_values = true)]
+    pub removed: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct ModelOptions {
+    /// Of files that are not UTF-8, such as windows-1252
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<TextEncoding>,
+    /// The row with the names, in a model that is a table [default: the first with two cells]
+    #[arg(long, value_name = "N")]
+    pub header_row: Option<usize>,
     /// The model's format [default: by its extension and content]
     #[arg(long, value_name = "FORMAT", value_parser = model_format(ModelFormat::names()))]
     pub from: Option<ModelFormat>,
@@ -213,6 +236,10 @@ pub struct ModelOptions {
     /// The solver; auto is batsat, or z3 where rules read numbers and this build has it
     #[arg(long, default_value = "auto", help_heading = None)]
     pub solver: SolverName,
+}
+
+fn old_and_new(text: &str) -> Result<String, &'static str> {
+    text.contains('=').then(|| text.to_owned()).ok_or("expected OLD=NEW")
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -255,8 +282,15 @@ impl ModelOptions {
             format: self.from,
             strength,
             ignored_sheets: self.ignore_sheet.clone(),
+            encoding: self.encoding,
+            header_row: self.header_row,
             selection,
         }
+    }
+
+    pub fn for_suites(&self, changes: &NameChanges) -> SuiteOptions {
+        let renames = Renames { renamed: changes.rename.clone(), removed: changes.removed.clone() };
+        SuiteOptions { encoding: self.encoding, renames }
     }
 
     pub fn engine(&self, strength: Option<usize>) -> Options {

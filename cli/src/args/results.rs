@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use super::{ListingOptions, ModelOptions, seconds};
+use super::{ListingOptions, ModelOptions, NameChanges, seconds};
 
 #[derive(Args)]
 pub struct RunArgs {
@@ -34,6 +34,8 @@ pub struct RunArgs {
     #[command(flatten)]
     pub findings: FindingsOptions,
     #[command(flatten)]
+    pub changes: NameChanges,
+    #[command(flatten)]
     pub reading: ModelOptions,
 }
 
@@ -48,6 +50,8 @@ pub struct ReviewArgs {
     pub more: Vec<PathBuf>,
     #[command(flatten)]
     pub findings: FindingsOptions,
+    #[command(flatten)]
+    pub changes: NameChanges,
     #[command(flatten)]
     pub reading: ModelOptions,
 }
@@ -73,7 +77,7 @@ pub struct FindingsOptions {
 #[derive(Args)]
 pub struct ReportArgs {
     pub model: PathBuf,
-    /// [default: the suite that `tcsat solve` gives]
+    /// [default: the one that `tcsat run` saved beside the results, or that `tcsat solve` gives]
     pub suite: Option<PathBuf>,
     /// The HTML file to write
     #[arg(short, long, value_name = "PATH")]
@@ -87,6 +91,8 @@ pub struct ReportArgs {
     /// Values in each combination [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
+    #[command(flatten)]
+    pub changes: NameChanges,
     #[command(flatten)]
     pub reading: ModelOptions,
 }

@@ -43,7 +43,7 @@ pub fn run(args: &CheckArgs) -> Result<Outcome, Failure> {
         }
         lines.extend(checked.as_ref().map_or_else(
             |clash| wording.contradiction(clash),
-            |report| report_text(wording, report),
+            |report| report_text(wording, report, args.listing.limit),
         ));
         console::answer(&lines)?;
     }
@@ -81,7 +81,7 @@ fn section<T>(
     [format!("{heading}: {total}")].into_iter().chain(body).chain([String::new()]).collect()
 }
 
-fn report_text(wording: Wording, report: &Report) -> Vec<String> {
+fn report_text(wording: Wording, report: &Report, limit: usize) -> Vec<String> {
     let model = wording.0;
     let explained = |subject: String, why: &Explanation| -> Vec<String> {
         [subject].into_iter().chain(indented(wording.reasons(why))).collect()
@@ -91,6 +91,8 @@ fn report_text(wording: Wording, report: &Report) -> Vec<String> {
     };
     let Report {
         dead_values,
+        core_features,
+        unexamined_assignments,
         unforceable,
         implied,
         redundant,
@@ -110,6 +112,12 @@ fn report_text(wording: Wording, report: &Report) -> Vec<String> {
                     &dead.explanation.clone().unwrap_or_default(),
                 )
             },
+        ),
+        section(
+            "Features that every product has",
+            &core_features[..core_features.len().min(limit)],
+            core_features.len(),
+            |&feature| vec![wording.name(feature).to_owned()],
         ),
         section(
             "Forced interactions that cannot hold",
@@ -153,6 +161,12 @@ fn report_text(wording: Wording, report: &Report) -> Vec<String> {
             idle_assignments,
             idle_assignments.len(),
             |(position, why)| explained(assignment(*position), why),
+        ),
+        section(
+            "Assignments that were not examined, as their arithmetic is too large for the solver",
+            &unexamined_assignments[..unexamined_assignments.len().min(limit)],
+            unexamined_assignments.len(),
+            |&position| vec![assignment(position)],
         ),
         section(
             "Assignments that overlap, where the later one wins",
@@ -205,6 +219,8 @@ fn report_json(wording: Wording, report: &Report) -> Json {
             let fields = json!({ "parameter": wording.name(dead.param), "value": model.value(dead.param, dead.value).name() });
             wording.explained_json(fields, &dead.explanation.clone().unwrap_or_default())
         }),
+        "core_features": whole(report.core_features.iter().map(|&feature| wording.name(feature).into()).collect()),
+        "unexamined_assignments": whole(report.unexamined_assignments.iter().map(|&at| assignment(at)).collect()),
         "unforceable": whole(report.unforceable.iter().map(|(at, why)| wording.explained_json(written(&model.cover.forced[*at].origin), why)).collect()),
         "implied": excerpt_json(&report.implied, |implied| {
             wording.explained_json(json!({ "tuple": wording.tuple_json(&implied.tuple) }), &implied.explanation)

@@ -16,6 +16,6 @@ pub fn run(shell: Shell) -> Result<Outcome, Failure> {
         .args(all.get_arguments().cloned())
         .subcommands(visible);
     command.build();
-    Output::Stdout.write(|out| Ok(shell.try_generate(&command, out)?))?;
+    Output::STDOUT.write(|out| Ok(shell.try_generate(&command, out)?))?;
     Ok(Outcome::Success)
 }

@@ -1,11 +1,15 @@
 //! `--freeze`: saying what became of the tests, and guarding the file that they came from.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use tcsat_formats::suite::{SuiteFile, SuiteFormat, cell_text, read_suite};
+use tcsat_formats::suite::headings::{Role, role};
+use tcsat_formats::suite::{
+    SuiteFile, SuiteFormat, SuiteOptions, TestNotes, agrees_with, cell_text, read_suite,
+};
 use tcsat_formats::{ModelFile, ReadError};
 use tcsat_generator::{Options, Repair, RepairReason, Solution, solve};
-use tcsat_model::{Entry, Model, Test};
+use tcsat_model::{Model, Test};
 
 use crate::console;
 use crate::failure::Failure;
@@ -18,22 +22,29 @@ pub struct Frozen {
     pub suite: SuiteFile,
 }
 
+/// What a solution did to the frozen tests.
+#[derive(Default)]
+pub struct Fate {
+    /// The positions of the tests in which no filled cell changed. Any other is a new test.
+    pub kept: BTreeSet<usize>,
+    /// For stderr.
+    pub notes: Vec<String>,
+}
+
 /// The suite that `tcsat solve` gives by default, for the commands that can do without one.
 pub fn default_suite(
     file: &ModelFile,
-    freeze: Option<&Path>,
+    frozen: Option<&Frozen>,
     mut options: Options,
-) -> Result<(Solution, Option<Frozen>), Failure> {
-    let frozen = Frozen::find(freeze, file)?;
-    let written = frozen.as_ref().map_or(&[][..], |frozen| &frozen.suite.tests);
+) -> Result<(Solution, Fate), Failure> {
+    let written = frozen.map_or(&[][..], |frozen| &frozen.suite.tests);
     let progress = ProgressLine::attach(&mut options);
     let solution =
         solve(&file.model, written, &options).map_err(|error| Failure::of_engine(error, file))?;
     drop(progress);
-    if let Some(frozen) = &frozen {
-        frozen.tell(&file.model, &solution)?;
-    }
-    Ok((solution, frozen))
+    let fate = frozen.map(|frozen| frozen.fate(&file.model, &solution, false)).unwrap_or_default();
+    console::note(&fate.notes);
+    Ok((solution, fate))
 }
 
 /// "test 3 (line 4)".
@@ -44,15 +55,17 @@ pub fn test_label(suite: &SuiteFile, test: usize) -> String {
 
 impl Frozen {
     /// The suite at `path`, or else the test set of the model's own file.
-    pub fn find(path: Option<&Path>, file: &ModelFile) -> Result<Option<Self>, ReadError> {
-        match (path, &file.tests) {
-            (Some(path), _) => {
-                Ok(Some(Self { path: path.to_owned(), suite: read_suite(path, &file.model)? }))
-            }
-            (None, tests) => {
-                Ok(tests.clone().map(|suite| Self { path: file.paths[0].clone(), suite }))
-            }
-        }
+    pub fn find(
+        path: Option<&Path>,
+        file: &ModelFile,
+        options: &SuiteOptions,
+    ) -> Result<Option<Self>, ReadError> {
+        let Some(path) = path else {
+            return Ok(file.tests.clone().map(|suite| Self { path: file.paths[0].clone(), suite }));
+        };
+        let suite = read_suite(path, &file.model, options)?;
+        suite.refuse_likely_renames(&path.display().to_string(), &file.model, &options.renames)?;
+        Ok(Some(Self { path: path.to_owned(), suite }))
     }
 
     pub fn is_at(&self, path: Option<&Path>) -> bool {
@@ -61,53 +74,46 @@ impl Frozen {
 
     /// A file that is written again keeps its format, so that it loses nothing.
     pub fn own_format(&self, asked: Option<SuiteFormat>) -> Result<SuiteFormat, Failure> {
-        let own = self.suite.format;
-        match (asked, own) {
-            (_, SuiteFormat::Xlsx) => {
-                Err(self.left_alone("its formatting and other sheets would be lost"))
+        match (asked, self.suite.format) {
+            (_, None) => {
+                Err(self.left_alone("its formatting and whatever else it holds would be lost"))
             }
-            (None, _) => Ok(own),
-            (Some(asked @ SuiteFormat::Delimited(_)), SuiteFormat::Delimited(_)) => Ok(asked),
-            (Some(asked), _) if asked == own => Ok(own),
+            (None, Some(own)) => Ok(own),
+            (Some(asked @ SuiteFormat::Delimited(_)), Some(SuiteFormat::Delimited(_))) => Ok(asked),
+            (Some(asked), Some(own)) if asked == own => Ok(own),
             _ => Err(self.left_alone("`--format` would change its format")),
         }
     }
 
-    /// Fails where the file is to be written again and a filled cell would change.
-    pub fn report(
-        &self,
-        model: &Model,
-        solution: &Solution,
-        is_in_place: bool,
-        notes: &mut Vec<String>,
-    ) -> Result<(), Failure> {
-        notes.extend(self.column_notes(model, is_in_place));
-        let mut changes = Vec::new();
-        let mut changed_tests = 0;
+    pub fn fate(&self, model: &Model, solution: &Solution, is_in_place: bool) -> Fate {
+        let mut fate = Fate { notes: self.column_notes(model, is_in_place), ..Fate::default() };
         let mut repairs = solution.repairs.iter().peekable();
         for (position, test) in solution.tests[..self.suite.tests.len()].iter().enumerate() {
             let repair = repairs.next_if(|repair| repair.test == position);
             let lines = self.changes(model, position, test, repair);
-            changed_tests += usize::from(!lines.is_empty());
-            changes.extend(lines);
+            fate.kept.extend(lines.is_empty().then_some(position));
+            fate.notes.extend(lines);
         }
-        notes.extend(changes);
-        if is_in_place && changed_tests > 0 {
-            return Err(self.left_alone(&format!(
-                "filled cells of {} would change",
-                counted(changed_tests, "test")
-            )));
-        }
-        Ok(())
+        fate
     }
 
-    /// The same on stderr, for a file that is not written again.
-    pub fn tell(&self, model: &Model, solution: &Solution) -> Result<(), Failure> {
-        let mut notes = Vec::new();
-        self.report(model, solution, false, &mut notes).map(|()| console::note(&notes))
+    /// For a file that is to be written again.
+    pub fn refuse_changes(&self, fate: &Fate) -> Result<(), Failure> {
+        match self.suite.tests.len() - fate.kept.len() {
+            0 => Ok(()),
+            changed => Err(self
+                .left_alone(&format!("filled cells of {} would change", counted(changed, "test")))),
+        }
     }
 
-    fn left_alone(&self, reason: &str) -> Failure {
+    /// Only a test that was kept has its ID, status and notes.
+    pub fn notes_of(&self, position: usize, fate: &Fate) -> TestNotes<'_> {
+        let columns = self.suite.extra.iter().filter(|_| fate.kept.contains(&position));
+        let extra = columns.map(|column| column.cells[position].as_str()).collect();
+        TestNotes { frozen: fate.kept.contains(&position), extra }
+    }
+
+    pub fn left_alone(&self, reason: &str) -> Failure {
         let error =
             ReadError::new(format!("{} is left as it is, because {reason}", self.path.display()));
         error.help("write the new suite to another file, and compare the two").into()
@@ -116,13 +122,10 @@ impl Frozen {
     fn column_notes(&self, model: &Model, is_in_place: bool) -> Vec<String> {
         let mut notes = Vec::new();
         for &param in self.suite.absent.iter().filter(|_| !self.suite.tests.is_empty()) {
-            let name = &model.parameter(param).name;
-            let hint = self
-                .suite
-                .likely_column(name)
-                .map(|hint| format!(" (if it was renamed, {hint})"))
-                .unwrap_or_default();
-            notes.push(format!("note: `{name}` has no column, so it is filled in{hint}"));
+            notes.push(format!(
+                "note: `{}` has no column, so it is filled in",
+                model.parameter(param).name
+            ));
         }
         if !self.suite.extra.is_empty() {
             let names: Vec<_> =
@@ -148,20 +151,20 @@ impl Frozen {
         let wording = Wording(model);
         let mut cells = Vec::new();
         for &param in repair.iter().flat_map(|repair| &repair.changed) {
-            let old = match &self.suite.tests[position].entries[param.index()] {
-                Entry::Value(_, Some(text)) | Entry::Unknown(text) => text,
-                Entry::Value(value, None) => model.value(param, *value).name(),
-                Entry::Empty => "",
-            };
+            let old =
+                self.suite.tests[position].entries[param.index()].text(model.parameter(param));
             let new = test.cells[param.index()]
                 .map_or("(skipped)".into(), |_| cell_text(model, test, param));
-            cells.push(format!("{}: {old} -> {new}", wording.name(param)));
+            cells.push(format!("{}: {} -> {new}", wording.name(param), old.unwrap_or_default()));
         }
-        let outputs = model.outputs.iter().zip(&self.suite.outputs).zip(model.expectations(test));
-        for ((output, column), new) in outputs {
-            let old = column.as_ref().map_or("", |cells| cells[position].trim());
-            if !old.is_empty() && !tcsat_formats::suite::agrees_with(old, new) {
-                cells.push(format!("expected {}: {old} -> {}", output.name, new.text()));
+        for (output, new) in model.expectations(test).into_iter().enumerate() {
+            let old = self.suite.output_cell(position, output);
+            if !old.is_empty() && !agrees_with(old, new) {
+                cells.push(format!(
+                    "expected {}: {old} -> {}",
+                    model.outputs[output].name,
+                    new.text()
+                ));
             }
         }
         if cells.is_empty() {
@@ -173,12 +176,25 @@ impl Frozen {
                     vec![format!("{} has no such value", wording.name(*param))]
                 }
                 RepairReason::NoNumber(param) => {
-                    vec![format!("a rule needs the number inside {}", wording.name(*param))]
+                    vec![format!("the number inside {} is needed", wording.name(*param))]
                 }
                 RepairReason::Forbidden(explanation) => wording.reasons(explanation),
             });
         let heading =
             format!("changed {}: {}", test_label(&self.suite, position), cells.join("; "));
-        [heading].into_iter().chain(indented(reasons)).collect()
+        [heading].into_iter().chain(indented(reasons.chain(self.left_behind(position)))).collect()
+    }
+
+    /// What stays with the old test.
+    fn left_behind(&self, position: usize) -> Option<String> {
+        let filled =
+            self.suite.extra.iter().filter(|column| !column.cells[position].trim().is_empty());
+        let names = filled.map(|column| match role(&column.name) {
+            Role::Id => format!("{} {}", column.name, column.cells[position].trim()),
+            _ => column.name.clone(),
+        });
+        let names: Vec<String> = names.collect();
+        (!names.is_empty())
+            .then(|| format!("it is a new test, without the old one's {}", names.join(", ")))
     }
 }

@@ -2,9 +2,9 @@
 
 use serde_json::{Value as Json, json};
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::{SuiteFile, agrees_with, read_suite};
+use tcsat_formats::suite::{ SuiteFile, WrongOutput, read_suite};
 use tcsat_generator::{Fault, Verdict};
-use tcsat_model::{Cause, Model};
+use tcsat_model::Cause;
 
 use super::frozen::test_label;
 use crate::args::VerifyArgs;
@@ -13,18 +13,12 @@ use crate::failure::{Failure, Outcome};
 use crate::progress::ProgressLine;
 use crate::wording::{Wording, and_more, counted, coverage_lines, indented, origin_json, quoted};
 
-/// An output cell that is not what the model expects of its test.
-struct WrongOutput<'a> {
-    test: usize,
-    name: &'a str,
-    written: &'a str,
-    expected: &'a str,
-}
-
 pub fn run(args: &VerifyArgs) -> Result<Outcome, Failure> {
     let file = args.reading.read(&args.model, args.strength)?;
     let model = &file.model;
-    let suite = read_suite(&args.suite, model)?;
+    let reading = args.reading.for_suites(&args.changes);
+    let suite = read_suite(&args.suite, model, &reading)?;
+    let likely = suite.likely_renames(model, &reading.renames);
     let skip_rules = model.skip_rules();
     if let Some(&param) = suite
         .absent
@@ -32,9 +26,8 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome, Failure> {
         .find(|param| !suite.tests.is_empty() && skip_rules[param.index()].is_empty())
     {
         let name = &model.parameter(param).name;
-        let help = suite
-            .likely_column(name)
-            .unwrap_or_else(|| "`tcsat solve --freeze` fills in a new parameter".to_owned());
+        let help = likely.iter().find(|own| own.new == *name).map_or_else(
+            || "`tcsat solve --freeze` fills in a new parameter".to_owned(), |own| format!("did you mean `{}`? {}", own.old, own.advice()));
         return Err(ReadError::new(format!("{} has no column for `{name}`", args.suite.display()))
             .help(help)
             .into());
@@ -46,7 +39,8 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome, Failure> {
     drop(progress);
     let verdict = verdict.map_err(|error| Failure::of_engine(error, &file))?;
 
-    let wrong_outputs = wrong_outputs(model, &suite, &verdict);
+    let wrong_outputs = suite.wrong_outputs(model, |test| verdict.is_valid(test));
+    console::note(&likely.iter().map(|own| format!("note: {}", own.advice())).collect::<Vec<_>>());
     let report =
         Report { wording: Wording(model), suite: &suite, verdict: &verdict, wrong_outputs };
     if args.listing.json {
@@ -57,38 +51,21 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome, Failure> {
     Ok(Outcome::passed_if(report.passes()))
 }
 
-fn wrong_outputs<'a>(
-    model: &'a Model,
-    suite: &'a SuiteFile,
-    verdict: &Verdict,
-) -> Vec<WrongOutput<'a>> {
-    let mut wrong = Vec::new();
-    let is_valid =
-        |test: &usize| verdict.faults.binary_search_by_key(test, |(faulty, _)| *faulty).is_err();
-    for test in (0..suite.tests.len()).filter(is_valid) {
-        let cells = suite.tests[test].to_test();
-        for ((output, column), expected) in
-            model.outputs.iter().zip(&suite.outputs).zip(model.expectations(&cells))
-        {
-            let written = column.as_ref().map_or("", |cells| cells[test].trim());
-            if !written.is_empty() && !agrees_with(written, expected) {
-                wrong.push(WrongOutput {
-                    test,
-                    name: &output.name,
-                    written,
-                    expected: expected.text(),
-                });
-            }
+pub fn wrong_output_text(wording: Wording, wrong: &WrongOutput) -> String {
+    let (name, written) = (&wording.0.outputs[wrong.output].name, &wrong.written);
+    match &wrong.expected {
+        Ok(expected) => format!("{name} is `{written}`, not `{expected}`"),
+        Err(param) => {
+            format!("{name} cannot be checked without the number inside {}", wording.name(*param))
         }
     }
-    wrong
 }
 
 struct Report<'a> {
     wording: Wording<'a>,
     suite: &'a SuiteFile,
     verdict: &'a Verdict,
-    wrong_outputs: Vec<WrongOutput<'a>>,
+    wrong_outputs: Vec<WrongOutput>,
 }
 
 impl Report<'_> {
@@ -97,7 +74,7 @@ impl Report<'_> {
     }
 
     fn text(&self, limit: usize) -> Vec<String> {
-        let Verdict { faults, coverage, unmet_forced, model_has_tests } = self.verdict;
+        let Verdict { faults, coverage, unmet_forced, .. } = self.verdict;
         let mut lines = Vec::new();
         if !faults.is_empty() {
             lines.push(format!(
@@ -120,14 +97,13 @@ impl Report<'_> {
                 "Not what the model expects: {}",
                 counted(self.wrong_outputs.len(), "output")
             ));
-            lines.extend(self.wrong_outputs.iter().take(limit).map(
-                |WrongOutput { test, name, written, expected }| {
-                    format!(
-                        "  {}: {name} is `{written}`, not `{expected}`",
-                        test_label(self.suite, *test)
-                    )
-                },
-            ));
+            lines.extend(self.wrong_outputs.iter().take(limit).map(|wrong| {
+                format!(
+                    "  {}: {}",
+                    test_label(self.suite, wrong.test),
+                    wrong_output_text(self.wording, wrong)
+                )
+            }));
             lines.extend(and_more(limit, self.wrong_outputs.len()));
         }
         if !coverage.is_complete() {
@@ -142,9 +118,11 @@ impl Report<'_> {
         lines.extend(coverage_lines(coverage));
         let judgement = match (
             faults.is_empty() && self.wrong_outputs.is_empty(),
-            coverage.is_complete() && unmet_forced.is_empty(),
+            self.verdict.is_complete(),
         ) {
-            _ if !model_has_tests => "but the model has no valid test; `tcsat check` says why",
+            _ if !self.verdict.model_has_tests => {
+                "but the model has no valid test; `tcsat check` says why"
+            }
             (true, true) => "valid and complete",
             (true, false) => "valid but incomplete",
             (false, true) => "complete but not all valid",
@@ -155,7 +133,7 @@ impl Report<'_> {
     }
 
     fn json(&self) -> Json {
-        let Verdict { faults, coverage, unmet_forced, model_has_tests } = self.verdict;
+        let Verdict { faults, coverage, unmet_forced, .. } = self.verdict;
         let fault_json = |test: usize, fault: &Fault| {
             let rule = if let Fault::Breaks(Cause::Rule(rule)) = fault {
                 Some(self.wording.rule_json(*rule))
@@ -168,14 +146,14 @@ impl Report<'_> {
             .iter()
             .flat_map(|(test, found)| found.iter().map(|fault| fault_json(*test, fault)));
         let outputs_json = self.wrong_outputs.iter().map(|wrong| {
-            json!({ "test": wrong.test + 1, "output": wrong.name, "written": wrong.written, "expected": wrong.expected })
+            json!({ "test": wrong.test + 1, "output": self.wording.0.outputs[wrong.output].name, "written": wrong.written, "expected": wrong.expected.as_ref().ok() })
         });
         let counts = coverage.counts.iter().map(|count| json!({ "size": count.size, "feasible": count.feasible(), "covered": count.covered }));
         let forced =
             unmet_forced.iter().map(|&position| &self.wording.0.cover.forced[position].origin);
         json!({
             "valid": faults.is_empty() && self.wrong_outputs.is_empty(),
-            "complete": *model_has_tests && coverage.is_complete() && unmet_forced.is_empty(),
+            "complete": self.verdict.is_complete(),
             "tests": self.suite.tests.len(),
             "strength": coverage.strength,
             "tuples": coverage.tuples(),

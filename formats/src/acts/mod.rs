@@ -184,7 +184,7 @@ impl Reader {
         Ok(())
     }
 
-    /// Rows in parameter order, unless the first one is a header. `*` is any value.
+    /// Rows in parameter order, unless the first one is a header.
     fn test_set(
         &self,
         source: &Source,
@@ -204,10 +204,7 @@ impl Reader {
                     .collect(),
             }
         };
-        rows.iter_mut()
-            .flat_map(|row| &mut row.cells)
-            .filter(|cell| *cell == "*")
-            .for_each(String::clear);
+
         SuiteFile::from_rows(source, &self.model, header, rows).map(Some)
     }
 

@@ -30,6 +30,8 @@ pub fn parse(source: &Source, tests: &mut Option<SuiteFile>) -> Result<Model, Re
                         elements(item).skip(1).map(|value| text(value).to_owned()).collect();
                     rows.push(Record { line: source.line_of(item.range().start), cells });
                 }
+                // Saved with a test set, and no part of the model.
+                ("Header" | "Stat-Data", _) => {}
                 _ => return Err(unsupported(source, section)),
             }
         }

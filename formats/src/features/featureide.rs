@@ -44,7 +44,7 @@ pub fn parse(source: &Source) -> Result<Model, ReadError> {
             }
         }
     }
-    Ok(tree.model)
+    Ok(tree.finish())
 }
 
 fn subtree(tree: &mut Tree, node: Node, parent: Option<ParamId>) -> Result<ParamId, ReadError> {
@@ -53,6 +53,9 @@ fn subtree(tree: &mut Tree, node: Node, parent: Option<ParamId>) -> Result<Param
         return Err(unsupported(source, node));
     }
     let feature = tree.add_feature(attribute(source, node, "name")?, parent, span(source, node))?;
+    if node.attribute("abstract") == Some("true") {
+        tree.abstract_features.push(feature);
+    }
     let is_group = tag == "or" || tag == "alt";
     let mut members = Vec::new();
     for child in children(node) {

@@ -3,7 +3,9 @@
 mod featureide;
 mod uvl;
 
-use tcsat_model::{Comparison, Expr, Model, ParamId, Parameter, Rule, RuleKind, Term, ValueId};
+use tcsat_model::{
+    Comparison, Expr, Group, Model, ParamId, Parameter, Rule, RuleKind, Term, ValueId,
+};
 
 pub use self::featureide::parse as parse_featureide;
 pub use self::uvl::parse as parse_uvl;
@@ -19,6 +21,7 @@ struct Tree<'s> {
     source: &'s Source,
     model: Model,
     features: NameIndex<ParamId>,
+    abstract_features: Vec<ParamId>,
     budget: Budget,
 }
 
@@ -51,8 +54,22 @@ impl<'s> Tree<'s> {
             source,
             model: Model::default(),
             features: NameIndex::default(),
+            abstract_features: Vec::new(),
             budget: Budget::default(),
         }
+    }
+
+    /// Abstract features only group others, so they need no coverage unless there are no others.
+    fn finish(mut self) -> Model {
+        self.abstract_features.dedup();
+        if (1..self.model.parameters.len()).contains(&self.abstract_features.len()) {
+            self.model.cover.groups.push(Group {
+                strength: 0,
+                parameters: self.abstract_features,
+                only_adds: false,
+            });
+        }
+        Model { is_feature_model: true, ..self.model }
     }
 
     /// A feature without a parent is always selected.

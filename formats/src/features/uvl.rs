@@ -24,18 +24,31 @@ struct Reader<'a> {
     constraints: Vec<Span>,
 }
 
+fn is_name_character(character: char) -> bool {
+    is_word_character(character) || "#§%?\\';.".contains(character)
+}
+
+/// Of the string or quoted name that `here` begins with. A `'` that goes on from a name is part of it.
+fn string_length(before: &str, here: &str) -> Option<usize> {
+    let quote = here
+        .chars()
+        .next()
+        .filter(|&quote| quote == '"' || !before.ends_with(is_name_character))?;
+    let end = 1 + here[1..].find([quote, '\n'])?;
+    here[end..].starts_with(quote).then_some(end + 1)
+}
+
 /// Splits `span` at each `separator` that is outside quotes and brackets.
 fn split(text: &str, span: Span, separator: char) -> Vec<Span> {
-    let (mut parts, mut start, mut depth, mut quote) = (Vec::new(), span.start, 0usize, None);
+    let (mut parts, mut start, mut depth, mut string_end) = (Vec::new(), span.start, 0usize, 0);
     for (at, character) in text[span.clone()].char_indices().map(|(at, c)| (span.start + at, c)) {
-        match (quote, character) {
-            (Some(open), _) if character != '\n' => quote = (character != open).then_some(open),
-            (_, '"' | '\'') => quote = Some(character),
-            (_, '(' | '[' | '{') => depth += 1,
-            (_, ')' | ']' | '}') => depth = depth.saturating_sub(1),
+        match character {
+            _ if at < string_end => {}
+            '"' | '\'' => string_end = at + string_length(&text[..at], &text[at..]).unwrap_or(0),
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
             _ if character == separator && depth == 0 => {
-                parts.push(std::mem::replace(&mut start, at + 1)..at);
-                quote = None;
+                parts.push(std::mem::replace(&mut start, at + 1)..at)
             }
             _ => {}
         }
@@ -46,14 +59,13 @@ fn split(text: &str, span: Span, separator: char) -> Vec<Span> {
 }
 
 pub fn parse(source: &Source) -> Result<Model, ReadError> {
-    let text = without_c_comments(source.text());
+    let text = without_c_comments(source.text(), string_length);
     let line = |whole: Span| {
         let span = trimmed(&text, whole.clone());
         Line {
             indent: text[whole.start..span.start]
                 .chars()
-                .map(|c| if c == '\t' { 4 } else { 1 })
-                .sum(),
+                .fold(0, |column, c| if c == '\t' { column / 8 * 8 + 8 } else { column + 1 }),
             span,
         }
     };
@@ -70,12 +82,16 @@ pub fn parse(source: &Source) -> Result<Model, ReadError> {
     for span in std::mem::take(&mut reader.constraints) {
         reader.constraint(span)?;
     }
-    Ok(reader.tree.model)
+    Ok(reader.tree.finish())
 }
 
 impl<'a> Reader<'a> {
     fn cursor(&self, span: &Span) -> Cursor<'a> {
-        Cursor { open_brackets: 1, ..Cursor::new(self.tree.source, self.text, span.clone()) }
+        Cursor {
+            open_brackets: 1,
+            minds_case: true,
+            ..Cursor::new(self.tree.source, self.text, span.clone())
+        }
     }
 
     fn next_inside(&mut self, outer: &Line) -> Option<Line> {
@@ -151,7 +167,7 @@ impl<'a> Reader<'a> {
         Ok(feature)
     }
 
-    /// Only `constraint` and `constraints` bear on validity.
+    /// Only `constraint` and `constraints` bear on validity, and `abstract` on coverage.
     fn attributes(&mut self, inside: Span) {
         for attribute in split(self.text, inside, ',') {
             let mut cursor = self.cursor(&trimmed(self.text, attribute));
@@ -159,6 +175,8 @@ impl<'a> Reader<'a> {
                 self.constraints.extend(split(self.text, cursor.at + 1..cursor.end - 1, ','));
             } else if cursor.eat("constraint") {
                 self.constraints.push(cursor.at..cursor.end);
+            } else if cursor.eat("abstract") && (cursor.at_end() || cursor.eat("true")) {
+                self.tree.abstract_features.push(ParamId::new(self.tree.model.parameters.len()));
             }
         }
     }
@@ -224,7 +242,7 @@ fn name(cursor: &mut Cursor) -> Result<(String, Span), ReadError> {
     if let Some(quoted) = cursor.quoted()? {
         return Ok(quoted);
     }
-    match cursor.take_while(|c| is_word_character(c) || "#§%?\\';.".contains(c)) {
+    match cursor.take_while(is_name_character) {
         ("", _) => Err(cursor.expected("a feature").help(BOOLEAN_ONLY)),
         (word, span) => Ok((word.to_owned(), span)),
     }
@@ -249,11 +267,11 @@ impl Dialect for Tree<'_> {
 
     fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
         let (name, span) = name(cursor)?;
-        let feature = self.feature(&name, span).map(Operand::Statement);
-        if name.contains('.') || cursor.sees("(") {
-            feature.map_err(|error| error.help(BOOLEAN_ONLY))
-        } else {
-            feature
+        if cursor.sees("(") {
+            let message = format!("the function `{name}` is not supported");
+            return Err(cursor.error(span, message).help(BOOLEAN_ONLY));
         }
+        let feature = self.feature(&name, span).map(Operand::Statement);
+        if name.contains('.') { feature.map_err(|error| error.help(BOOLEAN_ONLY)) } else { feature }
     }
 }

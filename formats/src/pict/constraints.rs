@@ -9,7 +9,7 @@ use tcsat_model::{
 use super::Reader;
 use crate::cursor::Cursor;
 use crate::source::Span;
-use crate::{ReadError, names};
+use crate::{ReadError, names, order};
 
 const HELP: &str = "a constraint looks like `IF [Size] = \"S\" THEN [Count] <= 2;`";
 const COMPARISONS: [(&str, Comparison); 6] = [
@@ -177,6 +177,8 @@ impl Parser<'_, '_, '_> {
         self.cursor.descend()?;
         let expr = if self.eat_word("NOT") {
             !self.factor()?
+        } else if self.opens_a_number() {
+            self.arithmetic_comparison()?
         } else if self.cursor.eat("(") {
             let inner = self.disjunction()?;
             self.cursor.expect(")")?;
@@ -190,6 +192,19 @@ impl Parser<'_, '_, '_> {
         };
         self.cursor.nesting -= 1;
         Ok(expr)
+    }
+
+    /// Whether a bracket follows that holds a number, not a statement.
+    fn opens_a_number(&mut self) -> bool {
+        let before = self.cursor.clone();
+        let found = self.cursor.sees("(") && self.operand().is_ok();
+        self.cursor = before;
+        found
+    }
+
+    fn arithmetic_comparison(&mut self) -> Result<Expr, ReadError> {
+        let (left, comparison) = (self.sum()?, self.comparison()?);
+        Ok(Expr::compare(left, comparison, self.sum()?))
     }
 
     /// `(Name)`, or `()` for any input.
@@ -362,15 +377,43 @@ impl Parser<'_, '_, '_> {
             return Err(self.cursor.expected("`IN` or `LIKE`"));
         } else if self.has_arithmetic() {
             self.cursor = whole;
-            let (left, comparison) = (self.sum()?, self.comparison()?);
-            Expr::compare(left, comparison, self.sum()?)
+            self.arithmetic_comparison()?
         } else {
             let comparison = self.comparison()?;
+            self.warn_of_doubtful_order(param, comparison);
             self.relation(param, !comparison.needs_order(), |left, right| {
                 holds(comparison, left, right)
             })?
         };
         Ok(if is_negated { !expr } else { expr })
+    }
+
+    /// Against the literal or the parameter that follows.
+    fn warn_of_doubtful_order(&mut self, param: ParamId, comparison: Comparison) {
+        let before = self.cursor.clone();
+        let folded = |parser: &Self, param| -> Vec<String> {
+            order::texts(parser.parameter(param))
+                .into_iter()
+                .map(|text| parser.reader.folded(text))
+                .collect()
+        };
+        let right = match self.param() {
+            Ok(other) => folded(self, other),
+            Err(_) if self.cursor.sees("\"") => {
+                self.delimited('"').iter().map(|(text, _)| self.reader.folded(text)).collect()
+            }
+            Err(_) => vec![self.number_text().0],
+        };
+        self.cursor = before;
+        let sides = [folded(self, param), right];
+        let [left, right] =
+            sides.each_ref().map(|side| side.iter().map(String::as_str).collect::<Vec<_>>());
+        if let Some(doubt) =
+            comparison.needs_order().then(|| order::doubt(&left, comparison, &right)).flatten()
+        {
+            let line = self.cursor.source.line_of(self.cursor.at);
+            self.reader.read.warnings.push(format!("line {line}: {doubt}; that is PICT's meaning too, so list the values that you mean with `IN`"));
+        }
     }
 
     fn comparison(&mut self) -> Result<Comparison, ReadError> {
@@ -429,7 +472,8 @@ impl Parser<'_, '_, '_> {
         if self.comparison().is_ok() {
             if self.cursor.sees("[") { drop(self.delimited(']')) } else { drop(self.number_text()) }
         }
-        let found = SUMS.iter().chain(&PRODUCTS).any(|(symbol, _)| self.cursor.sees(symbol));
+        let found = SUMS.iter().chain(&PRODUCTS).any(|(symbol, _)| self.cursor.sees(symbol))
+            || self.cursor.sees("(");
         self.cursor = before;
         found
     }
@@ -454,6 +498,12 @@ impl Parser<'_, '_, '_> {
 
     fn operand(&mut self) -> Result<Term, ReadError> {
         let mut before = self.cursor.clone();
+        if self.cursor.eat("(") {
+            self.cursor.descend()?;
+            let inner = self.sum()?;
+            self.cursor.nesting -= 1;
+            return self.cursor.expect(")").map(|()| inner);
+        }
         if !self.cursor.sees("[") {
             return Number::parse(&self.number_text().0)
                 .map(Term::Number)

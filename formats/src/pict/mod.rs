@@ -7,6 +7,7 @@ mod parameters;
 use tcsat_model::{Model, ParamId};
 
 pub(crate) use self::constraints::{c_number, is_numeric};
+pub(crate) use self::parameters::split_weight;
 use crate::budget::Budget;
 use crate::names::{self, NameIndex};
 use crate::{ReadError, Source};
@@ -82,6 +83,17 @@ fn begins_constraints(line: &str) -> bool {
     !is_parameter && (starts_term || (has_keyword && rest.is_empty()))
 }
 
+/// Whether PICT itself would take this line for the first constraint, parameter or not.
+pub(crate) fn looks_like_constraint(line: &str) -> bool {
+    let line = line.trim().to_uppercase();
+    let holds = |first: &str, then: char| {
+        line.split_once(first).is_some_and(|(_, rest)| rest.contains(then))
+    };
+    let has_test = holds("ISNEGATIVE", '(') || holds("ISPOSITIVE", '(');
+    (line.starts_with("IF") && has_test)
+        || ((line.starts_with("IF") || line.starts_with(['[', '('])) && holds("[", ']'))
+}
+
 pub fn parse(source: &Source, syntax: &Syntax) -> Result<PictModel, PictError> {
     let mut reader = Reader {
         source,
@@ -107,11 +119,33 @@ pub fn parse(source: &Source, syntax: &Syntax) -> Result<PictModel, PictError> {
         reader.set_orders()
     })();
     declared.map_err(|error| PictError { is_in_constraints: false, error })?;
-    reader.constraints(start).map_err(|error| PictError { is_in_constraints: true, error })?;
+    reader
+        .refuse_late_parameter(start)
+        .and_then(|()| reader.constraints(start))
+        .map_err(|error| PictError { is_in_constraints: true, error })?;
     Ok(reader.read)
 }
 
 impl Reader<'_> {
+    /// It would otherwise be reported as unknown, by the constraint that uses it.
+    fn refuse_late_parameter(&self, start: usize) -> Result<(), ReadError> {
+        let mut is_between_constraints = false;
+        for (line, span) in
+            self.source.lines().filter(|(line, span)| span.start >= start && !line.starts_with('#'))
+        {
+            if let Some((name, _)) = line.split_once(':')
+                && is_between_constraints
+                && !name.contains(['[', '"', '('])
+            {
+                let message =
+                    format!("the parameter `{}` must come before the constraints", name.trim());
+                return Err(self.source.error(span, message).help("move this line up"));
+            }
+            is_between_constraints = line.ends_with(';');
+        }
+        Ok(())
+    }
+
     fn folded(&self, text: &str) -> String {
         if self.syntax.case_sensitive { text.to_owned() } else { text.to_uppercase() }
     }

@@ -4,7 +4,13 @@ use rustc_hash::FxHashMap;
 use tcsat_model::{Expansion, ParamId, Parameter, Value};
 
 use super::Reader;
-use crate::{ReadError, budget};
+use crate::{ReadError, budget, slips};
+
+/// `Cup (1.5)`: any final number from 1 up is a weight.
+pub fn split_weight(item: &str) -> Option<(&str, u32)> {
+    let (names, weight) = item.strip_suffix(')')?.rsplit_once('(')?;
+    Some((names, super::c_number(weight.trim()).filter(|&weight| weight >= 1.0)? as u32))
+}
 
 impl Reader<'_> {
     pub fn parameter(&mut self, line: &str) -> Result<(), ReadError> {
@@ -26,6 +32,15 @@ impl Reader<'_> {
         let order = ordered.map(|(_, order)| order).filter(|&order| order > 0);
 
         // Equal values cannot be told apart in a constraint or in a suite, so they are one.
+        if let Some(number) =
+            slips::split_number(list).filter(|_| self.syntax.value_separator == ',')
+        {
+            self.read.warnings.push(format!(
+                "line {}: as in PICT, `{}` is several values; for one, leave out the commas",
+                self.source.line_of(self.source.span_of(line).start),
+                &list[number]
+            ));
+        }
         let (mut values, mut positions): (Vec<Value>, FxHashMap<_, usize>) = Default::default();
         for item in list.split(self.syntax.value_separator).map(str::trim) {
             for value in self.values(item) {
@@ -62,11 +77,7 @@ impl Reader<'_> {
         if let Some(param) = copied {
             return self.read.model.parameter(param).values.clone();
         }
-        let weighted = item.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
-        let weighted = weighted.and_then(|(names, weight)| {
-            Some((names, weight.trim().parse().ok().filter(|&w: &u32| w > 0)?))
-        });
-        let (names, weight) = weighted.unwrap_or((item, 1));
+        let (names, weight) = split_weight(item).unwrap_or((item, 1));
         let mut names: Vec<&str> =
             names.trim().split(self.syntax.alias_separator).map(str::trim).collect();
         let unmarked = names[0].strip_prefix(self.syntax.negative_prefix).map(str::trim);

@@ -1,9 +1,10 @@
 //! From the text of a cell to a value, as typed or as a spreadsheet rewrote it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tcsat_model::{Arithmetic, Entry, Expansion, Expectation, Number, Parameter, ValueId};
+use tcsat_model::{Entry, Expansion, Expectation, Number, Parameter, ValueId};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::meaning::{Meaning, Reading, own_readings, readings};
 use crate::names::{Lookup, NameIndex, loose};
 
 pub struct CellReader<'m> {
@@ -13,7 +14,7 @@ pub struct CellReader<'m> {
     by_name: NameIndex<usize>,
     /// Texts that more than one value shows, as other tools' models allow.
     shared: FxHashSet<&'m str>,
-    by_number: FxHashMap<Number, Vec<usize>>,
+    by_meaning: FxHashMap<Meaning, Vec<(Reading, usize)>>,
     ranges: Vec<(&'m Expansion, ValueId)>,
 }
 
@@ -32,10 +33,10 @@ impl<'m> CellReader<'m> {
                 }
             }
         }
-        let mut by_number: FxHashMap<Number, Vec<usize>> = FxHashMap::default();
+        let mut by_meaning: FxHashMap<Meaning, Vec<_>> = FxHashMap::default();
         for (position, (text, _)) in texts.iter().enumerate() {
-            if let Some(number) = scientific(text) {
-                by_number.entry(number).or_default().push(position);
+            for reading in own_readings(text) {
+                by_meaning.entry(reading.meaning).or_default().push((reading, position));
             }
         }
         let by_name =
@@ -46,7 +47,7 @@ impl<'m> CellReader<'m> {
             .filter(|&&(text, id)| *owners.entry(text).or_insert(id) != id)
             .map(|&(text, _)| text)
             .collect();
-        Self { parameter, texts, by_name, shared, by_number, ranges }
+        Self { parameter, texts, by_name, shared, by_meaning, ranges }
     }
 
     pub fn read(&self, cell: &str) -> Result<Entry, Ambiguity> {
@@ -55,22 +56,27 @@ impl<'m> CellReader<'m> {
         let exact =
             [cell, trimmed].into_iter().chain(unmarked).find_map(|text| self.by_name.exact(text));
         if let Some(position) = exact {
-            return if self.shared.contains(self.texts[position].0) {
-                Err(Ambiguity)
-            } else {
-                Ok(self.entry(position))
-            };
+            let is_shared = self.shared.contains(self.texts[position].0);
+            return if is_shared { Err(Ambiguity) } else { Ok(self.entry(position)) };
         }
-        if trimmed.is_empty() {
-            return Ok(Entry::Empty);
-        }
-        match self.by_name.lookup(unmarked[1]) {
-            Lookup::Found(position) => Ok(self.entry(position)),
-            Lookup::Ambiguous => Err(Ambiguity),
-            Lookup::Missing => Ok(self
-                .read_number(unmarked[1])?
+        match (trimmed, self.by_name.lookup(unmarked[1])) {
+            ("", _) => Ok(Entry::Empty),
+            ("*", _) => Ok(Entry::Any),
+            (_, Lookup::Found(position)) => Ok(self.entry(position)),
+            (_, Lookup::Ambiguous) => Err(Ambiguity),
+            (_, Lookup::Missing) => Ok(self
+                .read_meaning(unmarked[1])?
                 .unwrap_or_else(|| Entry::Unknown(trimmed.to_owned()))),
         }
+    }
+
+    pub(crate) fn has_exactly(&self, cell: &str) -> bool {
+        self.by_name.exact(cell).is_some()
+    }
+
+    /// Whether the cell is one value.
+    pub(crate) fn knows(&self, cell: &str) -> bool {
+        matches!(self.read(cell), Ok(Entry::Value(..)))
     }
 
     fn entry(&self, position: usize) -> Entry {
@@ -79,34 +85,40 @@ impl<'m> CellReader<'m> {
         Entry::Value(value, has_expansions.then(|| text.to_owned()))
     }
 
-    fn read_number(&self, text: &str) -> Result<Option<Entry>, Ambiguity> {
+    fn read_meaning(&self, text: &str) -> Result<Option<Entry>, Ambiguity> {
         let mut entries = Vec::new();
-        for number in readings(text) {
+        for reading in readings(text) {
+            let alike = self.by_meaning.get(&reading.meaning).into_iter().flatten();
             entries.extend(
-                self.by_number.get(&number).into_iter().flatten().map(|&at| self.entry(at)),
+                alike.filter(|(own, _)| own.agrees_with(reading)).map(|&(_, at)| self.entry(at)),
             );
+            let Meaning::Number(number) = reading.meaning else { continue };
             let Some(integer) = number.as_integer() else { continue };
             let written =
                 if Number::parse(text).is_some() { text.to_owned() } else { integer.to_string() };
             let holders = self.ranges.iter().filter(|(range, _)| range.holds_integer(integer));
             entries.extend(holders.map(|&(_, value)| Entry::Value(value, Some(written.clone()))));
         }
-        entries.dedup_by_key(|entry| entry.value());
+        // `1,000` is in doubt even where one range holds both 1 and 1000.
+        let text = |entry: &Entry| entry.text(self.parameter).unwrap_or_default().to_owned();
+        entries.dedup_by(|a, b| a.value() == b.value() && reads_as(&text(a), &text(b)));
         if entries.len() > 1 { Err(Ambiguity) } else { Ok(entries.pop()) }
     }
 }
 
 /// Whether a cell is `text`, allowing for what a spreadsheet does to it.
 pub fn reads_as(cell: &str, text: &str) -> bool {
-    loose(cell) == loose(text)
-        || scientific(text).is_some_and(|number| readings(cell.trim()).contains(&number))
+    let is_meant = |own: Reading| readings(cell).into_iter().any(|other| own.agrees_with(other));
+    cell == text || loose(cell) == loose(text) || own_readings(text).into_iter().any(is_meant)
 }
 
-/// Whether saving a table could have turned `text` into this cell: another spelling of a number or
-/// a truth value, or another Unicode composition. Other changes of case or spacing do not count.
+/// Whether saving a table could have turned `text` into this cell: another spelling of a number, a
+/// date or a truth value, another kind of space, or another Unicode composition. Other changes of
+/// case or spacing do not count.
 pub fn is_respelling(cell: &str, text: &str) -> bool {
     let is_truth = ["true", "false"].iter().any(|truth| text.eq_ignore_ascii_case(truth));
-    cell.nfc().eq(text.nfc()) || (reads_as(cell, text) && (is_truth || loose(cell) != loose(text)))
+    let [own, other] = [cell, text].map(|text| text.replace(['\u{a0}', '\u{202f}'], " "));
+    own.nfc().eq(other.nfc()) || (reads_as(cell, text) && (is_truth || loose(cell) != loose(text)))
 }
 
 /// Whether a cell of expected results gives the expectation, or one of its behaviours.
@@ -114,42 +126,36 @@ pub fn agrees_with(cell: &str, expected: &Expectation) -> bool {
     reads_as(cell, expected.text()) || expected.behaviours().iter().any(|one| reads_as(cell, one))
 }
 
-/// The numbers that a spreadsheet could mean: `1,500` is 1.5 in some countries and 1500 in others.
-fn readings(text: &str) -> Vec<Number> {
-    if let Some(number) = scientific(text) {
-        return vec![number];
-    }
-    if !text.contains(|c: char| c.is_ascii_digit()) {
-        return Vec::new();
-    }
-    let reading = |(decimal_mark, separators): (char, &str)| {
-        let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((text, "0"));
-        let groups: Vec<&str> = whole.split(|c| separators.contains(c)).collect();
-        let in_thousands = groups[1..].iter().all(|group| group.len() == 3);
-        in_thousands.then(|| scientific(&format!("{}.{fraction}", groups.concat()))).flatten()
-    };
-    [('.', ", '\u{a0}\u{202f}"), (',', ". '\u{a0}\u{202f}")]
-        .into_iter()
-        .filter_map(reading)
-        .collect()
-}
-
-/// A decimal with an optional exponent.
-fn scientific(text: &str) -> Option<Number> {
-    let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else {
-        return Number::parse(text);
-    };
-    let exponent: i8 = exponent.parse().ok()?;
-    let scale = Number::parse(&format!("1{}", "0".repeat(exponent.unsigned_abs().into())))?;
-    let operator = if exponent < 0 { Arithmetic::Divide } else { Arithmetic::Multiply };
-    Number::parse(mantissa)?.apply(operator, scale).ok()
-}
-
 #[cfg(test)]
 mod tests {
+    use super::reads_as;
+
     #[test]
     fn only_digits_make_a_number() {
-        assert!(["", " ", "-", "+", ",", "-."].iter().all(|cell| !super::reads_as(cell, "0")));
-        assert!(["0,0", "-0", "0E0"].iter().all(|cell| super::reads_as(cell, "0")));
+        assert!(["", " ", "-", "+", ",", "-.", "%", "$"].iter().all(|cell| !reads_as(cell, "0")));
+        assert!(["0,0", "-0", "0E0"].iter().all(|cell| reads_as(cell, "0")));
+    }
+
+    #[test]
+    fn respelt_values_are_the_same_and_others_are_not() {
+        for (cell, text) in [
+            ("2030/03/04", "2030-03-04"),
+            ("3/4/2030", "2030-03-04"),
+            ("04.03.30", "2030-03-04"),
+            ("4-Mar-30", "2030-03-04"),
+            ("March 4, 2030", "2030-03-04"),
+            ("3/4/2030 0:00", "2030-03-04"),
+            ("1/2/2030", "01/02/2030"),
+            ("10,00 %", "10%"),
+            ("$75,000.00", "$75,000"),
+            ("9:30:00 PM", "21:30"),
+        ] {
+            assert!(reads_as(cell, text), "{cell}");
+        }
+        for (cell, text) in
+            [("02/01/2030", "01/02/2030"), ("€5", "$5"), ("10", "10%"), ("1.2.30", "2030-02-01")]
+        {
+            assert!(!reads_as(cell, text), "{cell}");
+        }
     }
 }

@@ -1,7 +1,11 @@
 //! Which column of a table holds what.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Model, ParamId};
 
+use super::formula::unescaped;
+use super::headings::{Role, observed_subject, role, words};
+use super::renames::Renames;
 use crate::names::NameIndex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,32 +14,79 @@ pub enum Column {
     Output(usize),
 }
 
-pub struct ColumnNames(NameIndex<Column>);
+/// What a table is read as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Suite,
+    /// Here `Actual Fee` is the column of `Fee`.
+    Results,
+}
 
-impl ColumnNames {
-    pub fn new(model: &Model) -> Self {
-        let params =
-            model.param_ids().map(|id| (model.parameter(id).name.as_str(), Column::Param(id)));
-        let outputs = model
-            .outputs
-            .iter()
-            .enumerate()
-            .map(|(at, output)| (output.name.as_str(), Column::Output(at)));
-        Self(params.chain(outputs).collect())
+pub struct ColumnNames<'a> {
+    by_name: NameIndex<Column>,
+    /// `None` where several names have the same words.
+    by_words: FxHashMap<Vec<String>, Option<Column>>,
+    renames: &'a Renames,
+    purpose: Purpose,
+}
+
+impl<'a> ColumnNames<'a> {
+    pub fn new(model: &Model, renames: &'a Renames, purpose: Purpose) -> Self {
+        let columns = model
+            .param_ids()
+            .map(Column::Param)
+            .chain((0..model.outputs.len()).map(Column::Output));
+        let named: Vec<(&str, Column)> = model.column_names().zip(columns).collect();
+        let mut by_words = FxHashMap::default();
+        for &(name, column) in named.iter().filter(|_| purpose == Purpose::Results) {
+            by_words.entry(words(name)).and_modify(|own| *own = None).or_insert(Some(column));
+        }
+        Self { by_name: named.into_iter().collect(), by_words, renames, purpose }
+    }
+
+    /// The heading as it is now called.
+    pub fn current<'h>(&'h self, heading: &'h str) -> &'h str {
+        let is_known = self.by_name.exact(heading).is_some();
+        self.renames.new_name(heading).unwrap_or(if is_known {
+            heading
+        } else {
+            unescaped(heading)
+        })
     }
 
     /// The meaning of each heading. An exact name beats one in another letter case, so that an
     /// `ID` column can stand beside a parameter `id`.
     pub fn identify(&self, headings: &[String]) -> Vec<Option<Column>> {
-        let exact =
-            |heading: &String| self.0.exact(heading).or_else(|| self.0.exact(heading.trim()));
-        let taken: rustc_hash::FxHashSet<Column> = headings.iter().filter_map(exact).collect();
-        let loose = |heading: &String| self.0.get(heading).filter(|column| !taken.contains(column));
-        headings.iter().map(|heading| exact(heading).or_else(|| loose(heading))).collect()
+        let headings = || headings.iter().map(|heading| self.current(heading));
+        let exact = |heading: &str| {
+            self.by_name.exact(heading).or_else(|| self.by_name.exact(heading.trim()))
+        };
+        let taken: FxHashSet<Column> = headings().filter_map(exact).collect();
+        let loose =
+            |heading: &str| self.by_name.get(heading).filter(|column| !taken.contains(column));
+        headings().map(|heading| exact(heading).or_else(|| loose(heading))).collect()
     }
 
-    /// How many different columns of the model the headings name.
-    pub fn count_in(&self, headings: &[String]) -> usize {
-        self.identify(headings).into_iter().flatten().collect::<rustc_hash::FxHashSet<_>>().len()
+    /// The column of the model whose observations a heading such as `Actual Fee` announces.
+    pub fn observed(&self, heading: &str) -> Option<Column> {
+        let mut subject = observed_subject(self.current(heading))?;
+        let named = |subject: &[String]| self.by_words.get(subject).copied().flatten();
+        named(&subject).or_else(|| {
+            subject.pop_if(|last| ["result", "value", "output"].contains(&last.as_str()))?;
+            named(&subject)
+        })
+    }
+
+    /// How much a row looks like the header.
+    pub fn score(&self, headings: &[String]) -> usize {
+        let named = self.identify(headings).into_iter().flatten().collect::<FxHashSet<_>>().len();
+        if self.purpose == Purpose::Suite {
+            return named;
+        }
+        let has =
+            |wanted: Role| headings.iter().any(|heading| role(self.current(heading)) == wanted);
+        let observed = headings.iter().filter(|heading| self.observed(heading).is_some()).count();
+        // A row of results has a verdict too, and no heading for IDs.
+        2 * (named + observed) + usize::from(has(Role::Id)) + usize::from(has(Role::Verdict))
     }
 }

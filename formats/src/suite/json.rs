@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
-use tcsat_model::{Model, Test};
+use tcsat_model::{Forcing, Model, Test};
 
 use super::SuiteFormat;
 use super::write::TestNotes;
@@ -52,16 +52,23 @@ pub fn write_test(
     test: &Test,
     extra_names: &[&str],
     notes: &TestNotes,
+    forcing: &Forcing,
 ) -> io::Result<()> {
-    Ok(serde_json::to_writer(out, &json_test(model, test, extra_names, notes))?)
+    Ok(serde_json::to_writer(out, &json_test(model, test, extra_names, notes, forcing))?)
 }
 
 /// One test, as it stands in a suite.
 pub fn test_json(model: &Model, test: &Test) -> Json {
-    serde_json::json!(json_test(model, test, &[], &TestNotes::default()))
+    serde_json::json!(json_test(model, test, &[], &TestNotes::default(), &Forcing::default()))
 }
 
-fn json_test(model: &Model, test: &Test, extra_names: &[&str], notes: &TestNotes) -> JsonTest {
+fn json_test(
+    model: &Model,
+    test: &Test,
+    extra_names: &[&str],
+    notes: &TestNotes,
+    forcing: &Forcing,
+) -> JsonTest {
     let value = |param| (model.parameter(param).name.clone(), test.text(model, param).into());
     let outputs = model.outputs.iter().zip(model.expected_outputs(test));
     let mut extra = Map::new();
@@ -74,14 +81,14 @@ fn json_test(model: &Model, test: &Test, extra_names: &[&str], notes: &TestNotes
         };
         extra.insert(key, notes.extra.get(position).copied().unwrap_or_default().into());
     }
-    let forced = model.cover.forced.iter().filter(|forced| model.is_true(&forced.statement, test));
+
     JsonTest {
         values: model.param_ids().map(value).collect(),
         invalid: model.invalid_parameter(test).map(|param| model.parameter(param).name.clone()),
         outputs: outputs.map(|(output, value)| (output.name.clone(), value.into())).collect(),
         extra,
         frozen: notes.frozen,
-        forced: forced.map(|forced| forced.label().to_owned()).collect(),
+        forced: forcing.labels(model, test).into_iter().map(str::to_owned).collect(),
     }
 }
 
@@ -124,5 +131,5 @@ pub fn read_table(source: &Source) -> Result<(Table, SuiteFormat, Vec<usize>), R
         rows.push(Record { line: 0, cells });
     }
     let header = Record { line: 0, cells: headings };
-    Ok((Table { delimiter: b',', title: Vec::new(), header, rows }, format, frozen))
+    Ok((Table::new(header, rows), format, frozen))
 }

@@ -2,19 +2,27 @@
 
 mod cells;
 mod columns;
-
+mod configuration;
+pub mod formula;
+mod gherkin;
+mod grid;
+pub mod headings;
 mod json;
-mod markup;
+mod markdown;
+mod matrix;
 mod read;
+mod renames;
 mod results;
 mod table;
 mod write;
 pub(crate) mod xlsx;
 
-pub use cells::{Ambiguity, CellReader, agrees_with, is_respelling, reads_as};
-pub use json::test_json;
-pub use markup::Scenario;
-pub use read::{ExtraColumn, SuiteFile, read_suite};
-pub use results::ResultsTable;
-pub use table::aligned;
-pub use write::{Frame, SuiteFormat, SuiteWriter, TestNotes, cell_text, printable};
+pub use self::cells::{Ambiguity, CellReader, agrees_with, is_respelling, reads_as};
+pub use self::gherkin::Template;
+pub use self::grid::{ExtraColumn, SuiteOptions};
+pub use self::json::test_json;
+pub use self::read::{SuiteFile, WrongOutput, read_suite};
+pub use self::renames::{LikelyRename, Renames, shell_word};
+pub use self::results::ResultsTable;
+pub use self::table::aligned;
+pub use self::write::{Frame, SuiteFormat, SuiteWriter, TestNotes, cell_text, printable};

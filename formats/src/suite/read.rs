@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use tcsat_model::{Entry, Model, ParamId, Parameter, WrittenTest};
+use tcsat_model::{Entry, Model, ParamId, WrittenTest};
 
-use super::cells::CellReader;
-use super::columns::{Column, ColumnNames};
-
-use super::{SuiteFormat, json};
-use crate::delimited::{self, Record, Table};
-use crate::{ReadError, Source, names, workbook};
+use super::cells::{CellReader, agrees_with};
+use super::columns::{Column, Purpose};
+use super::grid::Grid;
+use super::{ExtraColumn, Renames, SuiteFormat, SuiteOptions};
+use crate::delimited::{Record, Table};
+use crate::{ReadError, Source, TextStyle};
 
 #[derive(Clone, Debug)]
 pub struct SuiteFile {
@@ -25,77 +25,32 @@ pub struct SuiteFile {
     pub extra: Vec<ExtraColumn>,
     /// The rows above the header.
     pub title: Vec<Vec<String>>,
-    pub format: SuiteFormat,
+    /// `None` where tcsat cannot write the file again without loss, as with a workbook.
+    pub format: Option<SuiteFormat>,
+    pub style: TextStyle,
 }
 
-/// A column that the model does not know, such as an ID or notes.
+/// An output cell that is not what the model expects of its test.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ExtraColumn {
-    pub name: String,
-    /// It stands before the model's columns, not after them.
-    pub leads: bool,
-    pub cells: Vec<String>,
+pub struct WrongOutput {
+    pub test: usize,
+    pub output: usize,
+    pub written: String,
+    /// The error is a parameter whose number the output needs, and whose cell names only a range.
+    pub expected: Result<String, ParamId>,
 }
 
-pub fn read_suite(path: &Path, model: &Model) -> Result<SuiteFile, ReadError> {
-    if !workbook::is_workbook(path) {
-        return SuiteFile::parse(&Source::read(path)?, model);
-    }
-    let names = ColumnNames::new(model);
-    let scored = workbook::read(path)?.into_iter().map(|sheet| {
-        (delimited::best_header(sheet.rows.iter(), |cells| names.count_in(cells)), sheet)
-    });
-    let mut sheets: Vec<_> = scored.filter(|((points, _), _)| *points > 0).collect();
-    let most = sheets.iter().map(|((points, _), _)| *points).max();
-    sheets.retain(|((points, _), _)| Some(*points) == most);
-    if sheets.len() != 1 {
-        let found: Vec<_> = sheets.iter().map(|(_, sheet)| format!(" `{}`", sheet.name)).collect();
-        let message = format!(
-            "{} has {} sheets that name the model's parameters{}",
-            path.display(),
-            found.len(),
-            found.concat()
-        );
-        return Err(
-            ReadError::new(message).help("a suite is one sheet, with the parameters as its header")
-        );
-    }
-    let ((_, position), sheet) = sheets.remove(0);
-    let suite = SuiteFile::from_table(
-        &sheet.source,
-        model,
-        &names,
-        Table::split(sheet.rows, position, b','),
-    )?;
-    Ok(SuiteFile { format: SuiteFormat::Xlsx, ..suite })
+pub fn read_suite(
+    path: &Path,
+    model: &Model,
+    options: &SuiteOptions,
+) -> Result<SuiteFile, ReadError> {
+    SuiteFile::of_grid(Grid::read(path, model, options, Purpose::Suite)?, model)
 }
 
 impl SuiteFile {
     pub fn parse(source: &Source, model: &Model) -> Result<Self, ReadError> {
-        let names = ColumnNames::new(model);
-        let after_brace = source.text().trim_start().strip_prefix('{');
-        if after_brace.is_some_and(|rest| rest.trim_start().starts_with('"')) {
-            let (table, format, frozen) = json::read_table(source)?;
-            return Ok(Self { format, frozen, ..Self::from_table(source, model, &names, table)? });
-        }
-        let Some(mut table) = delimited::read_table(source, |cells| names.count_in(cells))? else {
-            let outputs = model.outputs.iter().map(|output| output.name.as_str());
-            let first: Vec<_> =
-                model.parameters.iter().map(|p| p.name.as_str()).chain(outputs).take(3).collect();
-            let error = source.line_error(1, "no row names the model's parameters");
-            return Err(error.help(format!(
-                "a suite is CSV, xlsx or JSON; CSV begins with a header such as `{}`",
-                first.join(",")
-            )));
-        };
-        // A blank row is padding, except in the rare model where a whole test can look like that.
-        let can_be_blank = |(parameter, skips): (&Parameter, Vec<_>)| {
-            !skips.is_empty() || parameter.values.iter().any(|value| value.name().trim().is_empty())
-        };
-        if !model.parameters.iter().zip(model.skip_rules()).all(can_be_blank) {
-            table.rows.retain(|row| !row.is_blank());
-        }
-        Self::from_table(source, model, &names, table)
+        Self::of_grid(Grid::parse(source, model, &Renames::default(), Purpose::Suite)?, model)
     }
 
     pub(crate) fn from_rows(
@@ -104,96 +59,86 @@ impl SuiteFile {
         header: Record,
         rows: Vec<Record>,
     ) -> Result<Self, ReadError> {
-        Self::from_table(
-            source,
-            model,
-            &ColumnNames::new(model),
-            Table { delimiter: b',', title: Vec::new(), header, rows },
-        )
+        Self::of_grid(Grid::of_table(source, model, Table::new(header, rows))?, model)
     }
 
-    fn from_table(
-        source: &Source,
-        model: &Model,
-        names: &ColumnNames,
-        table: Table,
-    ) -> Result<Self, ReadError> {
-        let Table { delimiter, title, header, rows } = table;
-        let row_error = |row: &Record, message: String| match row.line {
-            0 => source.file_error(message),
-            line => source.line_error(line, message),
-        };
-        let width = header.cells.len();
-        if let Some(row) =
-            rows.iter().find(|row| row.cells.iter().skip(width).any(|cell| !cell.trim().is_empty()))
-        {
-            let error = row_error(
-                row,
-                format!("this row has {} cells, and the header has {width}", row.cells.len()),
-            );
-            return Err(error.help(format!(
-                "put a cell that holds {:?} in double quotes",
-                char::from(delimiter)
-            )));
-        }
-
-        let columns = names.identify(&header.cells);
-        let cell =
-            |row: &'_ Record, position: usize| row.cells.get(position).cloned().unwrap_or_default();
-        let column_cells =
-            |position| rows.iter().map(|row| cell(row, position)).collect::<Vec<_>>();
-        let mut suite = Self {
-            tests: vec![
-                WrittenTest { entries: vec![Entry::Empty; model.parameters.len()] };
-                rows.len()
-            ],
-            lines: rows.iter().map(|row| (row.line > 0).then_some(row.line)).collect(),
-            frozen: Vec::new(),
-            absent: Vec::new(),
-            outputs: vec![None; model.outputs.len()],
-            extra: Vec::new(),
-            title: title.into_iter().map(|record| record.cells).collect(),
-            format: SuiteFormat::Delimited(delimiter),
-        };
-        let mut seen = rustc_hash::FxHashSet::default();
-        for (position, (column, heading)) in columns.iter().zip(&header.cells).enumerate() {
-            match *column {
-                Some(column) if !seen.insert(column) => {
-                    return Err(row_error(&header, format!("two columns are headed `{heading}`"))
-                        .help("remove or rename one"));
-                }
+    fn of_grid(mut grid: Grid, model: &Model) -> Result<Self, ReadError> {
+        let blank = WrittenTest { entries: vec![Entry::Empty; model.parameters.len()] };
+        let mut tests = vec![blank; grid.table.rows.len()];
+        let (mut outputs, mut has_column) =
+            (vec![None; model.outputs.len()], vec![false; model.parameters.len()]);
+        for (position, column) in grid.columns.clone().into_iter().enumerate() {
+            match column {
                 Some(Column::Param(param)) => {
-                    let reader = CellReader::new(model.parameter(param));
-                    for (test, row) in suite.tests.iter_mut().zip(&rows) {
-                        let text = row.cells.get(position).map_or("", String::as_str);
+                    has_column[param.index()] = true;
+                    let (name, reader) =
+                        (&model.parameter(param).name, CellReader::new(model.parameter(param)));
+                    for (test, row) in tests.iter_mut().zip(&grid.table.rows) {
+                        let text = &row.cells[position];
                         test.entries[param.index()] = reader.read(text).map_err(|_| {
-                            let error = row_error(row, format!("`{text}` could be more than one value of `{heading}`"));
+                            let error = grid.error(row, format!("`{text}` could be more than one value of `{name}`"));
                             error.help("give each value its own text, written as in the model; in a spreadsheet, format the column as text")
                         })?;
                     }
                 }
-                Some(Column::Output(output)) => {
-                    suite.outputs[output] = Some(column_cells(position))
-                }
-                None => {
-                    let cells = column_cells(position);
-                    if cells.iter().chain([heading]).any(|text| !text.trim().is_empty()) {
-                        suite.extra.push(ExtraColumn {
-                            name: heading.clone(),
-                            leads: seen.is_empty(),
-                            cells,
-                        });
-                    }
+                Some(Column::Output(output)) => outputs[output] = Some(grid.take_column(position)),
+                None => {}
+            }
+        }
+        Ok(Self {
+            tests,
+            outputs,
+            extra: grid.take_extra_columns(),
+            lines: grid.table.rows.iter().map(|row| (row.line > 0).then_some(row.line)).collect(),
+            absent: model.param_ids().filter(|param| !has_column[param.index()]).collect(),
+            title: grid.table.title.into_iter().map(|record| record.cells).collect(),
+            style: grid.source.style(),
+            frozen: grid.frozen,
+            format: grid.format,
+        })
+    }
+
+    /// What a test's row holds for an output, trimmed; empty where it holds nothing.
+    pub fn output_cell(&self, test: usize, output: usize) -> &str {
+        self.outputs[output].as_ref().map_or("", |cells| cells[test].trim())
+    }
+
+    /// Among the tests that are valid and have a value in every cell.
+    pub fn wrong_outputs(
+        &self,
+        model: &Model,
+        is_valid: impl Fn(usize) -> bool,
+    ) -> Vec<WrongOutput> {
+        let numbers_of = |output: usize| -> Vec<ParamId> {
+            let assignments = model.assignments.iter().filter(|own| own.value_of(output).is_some());
+            assignments.flat_map(|own| model.numbers_read(&own.condition)).collect()
+        };
+        let numbers: Vec<Vec<ParamId>> = (0..model.outputs.len()).map(numbers_of).collect();
+        let mut wrong = Vec::new();
+        for (position, written) in self.tests.iter().enumerate() {
+            if model.outputs.is_empty()
+                || !is_valid(position)
+                || written.entries.contains(&Entry::Any)
+            {
+                continue;
+            }
+            let test = written.to_test();
+            for (output, expected) in model.expectations(&test).into_iter().enumerate() {
+                let written = self.output_cell(position, output);
+                let lacking =
+                    numbers[output].iter().find(|&&param| test.lacks_number(model, param));
+                if !written.is_empty() && (lacking.is_some() || !agrees_with(written, expected)) {
+                    let expected =
+                        lacking.map_or_else(|| Ok(expected.text().to_owned()), |&param| Err(param));
+                    wrong.push(WrongOutput {
+                        test: position,
+                        output,
+                        written: written.to_owned(),
+                        expected,
+                    });
                 }
             }
         }
-        suite.absent =
-            model.param_ids().filter(|&param| !seen.contains(&Column::Param(param))).collect();
-        Ok(suite)
-    }
-
-    /// "did you mean …?" for a parameter without a column, where an extra column has a like name.
-    pub fn likely_column(&self, name: &str) -> Option<String> {
-        names::suggestion(name, self.extra.iter().map(|column| column.name.as_str()))
+        wrong
     }
 }

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use tcsat_model::{Model, Output};
+use tcsat_model::Model;
 
-use super::{ExtraColumn, SuiteFile, read_suite};
+use super::columns::{Column, Purpose};
+use super::grid::Grid;
+use super::{ExtraColumn, Renames, SuiteOptions};
 use crate::{ReadError, Source};
 
 /// Each column is `None` where the table lacks it.
@@ -12,33 +14,49 @@ use crate::{ReadError, Source};
 pub struct ResultsTable {
     pub parameters: Vec<Option<Vec<String>>>,
     pub outputs: Vec<Option<Vec<String>>>,
+    /// By output: whether its heading says that it was observed, as `Actual Fee` does.
+    pub is_observed: Vec<bool>,
     pub extra: Vec<ExtraColumn>,
     /// The positions of the rows that hold something, each with its line, where rows have lines.
     pub rows: Vec<(usize, Option<usize>)>,
-}
-
-/// Nothing but outputs, whose cells are not read as values.
-fn as_outputs(model: &Model) -> Model {
-    let names = model.parameters.iter().map(|parameter| &parameter.name);
-    let names = names.chain(model.outputs.iter().map(|output| &output.name));
-    let outputs = names.map(|name| Output { name: name.clone(), default: String::new().into() });
-    Model { outputs: outputs.collect(), ..Model::default() }
+    /// Whether names were changed on the way in.
+    pub is_renamed: bool,
 }
 
 impl ResultsTable {
-    pub fn read(path: &Path, model: &Model) -> Result<Self, ReadError> {
-        Ok(Self::new(read_suite(path, &as_outputs(model))?, model))
+    pub fn read(path: &Path, model: &Model, options: &SuiteOptions) -> Result<Self, ReadError> {
+        let table = Self::new(Grid::read(path, model, options, Purpose::Results)?, model);
+        Ok(Self { is_renamed: !options.renames.renamed.is_empty(), ..table })
     }
 
     pub fn parse(source: &Source, model: &Model) -> Result<Self, ReadError> {
-        Ok(Self::new(SuiteFile::parse(source, &as_outputs(model))?, model))
+        Ok(Self::new(Grid::parse(source, model, &Renames::default(), Purpose::Results)?, model))
     }
 
-    fn new(SuiteFile { mut outputs, extra, lines, .. }: SuiteFile, model: &Model) -> Self {
-        let columns = || outputs.iter().flatten().chain(extra.iter().map(|column| &column.cells));
-        let is_filled =
-            |&(row, _): &(usize, _)| columns().any(|cells| !cells[row].trim().is_empty());
-        let rows = lines.into_iter().enumerate().filter(is_filled).collect();
-        Self { parameters: outputs.drain(..model.parameters.len()).collect(), outputs, extra, rows }
+    fn new(mut grid: Grid, model: &Model) -> Self {
+        let filled = grid.table.rows.iter().enumerate().filter(|(_, row)| !row.is_blank());
+        let rows =
+            filled.map(|(position, row)| (position, (row.line > 0).then_some(row.line))).collect();
+        let (mut parameters, mut outputs) =
+            (vec![None; model.parameters.len()], vec![None; model.outputs.len()]);
+        for (position, column) in grid.columns.clone().into_iter().enumerate() {
+            match column {
+                Some(Column::Param(param)) => {
+                    parameters[param.index()] = Some(grid.take_column(position))
+                }
+                Some(Column::Output(output)) => outputs[output] = Some(grid.take_column(position)),
+                None => {}
+            }
+        }
+        let is_observed =
+            (0..outputs.len()).map(|at| grid.observed.contains(&Column::Output(at))).collect();
+        Self {
+            parameters,
+            outputs,
+            is_observed,
+            extra: grid.take_extra_columns(),
+            rows,
+            is_renamed: false,
+        }
     }
 }

@@ -4,13 +4,11 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
-use tcsat_model::{Model, ParamId, Test};
+use tcsat_model::{Forcing, Model, ParamId, Test};
 
-use super::markup::{Scenario, gherkin_row, markdown_row};
-use super::{ExtraColumn, json, table, xlsx};
+use super::formula::{self, Formulas};
+use super::{ExtraColumn, Template, gherkin, json, markdown, matrix, table, xlsx};
 
-/// GitHub refuses a larger matrix.
-const MOST_JOBS: usize = 256;
 const MOST_SHEET_ROWS: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +32,33 @@ pub struct Frame<'a> {
     /// Rows above the header, for delimited text.
     pub title: &'a [Vec<String>],
     /// For Gherkin. Without one, each column gets a step.
-    pub scenario: Option<&'a Scenario>,
+    pub template: Option<&'a Template>,
+    /// Without it, no test with an invalid value is said to meet a forced interaction.
+    pub forcing: Option<&'a Forcing>,
+    /// These two are for delimited text.
+    pub formulas: Formulas,
+    pub has_crlf: bool,
+}
+
+impl<'a> Frame<'a> {
+    pub fn header(&self, model: &'a Model) -> Vec<&'a str> {
+        let extra = self.extra.iter().map(|column| column.name.as_str());
+        arranged(extra.collect(), self.leading(), model.column_names())
+    }
+
+    /// How many extra columns stand before the model's.
+    fn leading(&self) -> usize {
+        self.extra.iter().take_while(|column| column.leads).count()
+    }
+}
+
+/// A test for a consumer that wants real values, without marks.
+pub(super) struct Case {
+    /// `None` where a parameter is skipped.
+    pub cells: Vec<Option<String>>,
+    /// The parameter that holds an invalid value.
+    pub invalid: Option<String>,
+    pub forced: Vec<String>,
 }
 
 impl SuiteFormat {
@@ -97,8 +121,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 pub struct SuiteWriter<'a, W: Write> {
     model: &'a Model,
     extra_names: Vec<&'a str>,
-    /// How many extra columns stand before the model's.
-    leading: usize,
+    frame: Frame<'a>,
+    forcing: Forcing,
     header: Vec<&'a str>,
     sink: Sink<W>,
 }
@@ -109,10 +133,10 @@ enum Sink<W: Write> {
     Json { out: W, is_empty: bool },
     JsonLines(W),
     Markdown(W),
-    Gherkin(W),
-    // These two are written whole at the end.
+    // These three are written whole at the end.
+    Gherkin(W, Vec<Case>),
     Xlsx(W, Vec<Vec<String>>),
-    GithubMatrix(W, Vec<Vec<String>>),
+    GithubMatrix(W, Vec<Case>),
 }
 
 impl<'a, W: Write> SuiteWriter<'a, W> {
@@ -123,12 +147,9 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
         model: &'a Model,
         frame: Frame<'a>,
     ) -> io::Result<Self> {
-        let Frame { extra, title, scenario } = frame;
+        let Frame { extra, title, formulas, .. } = frame;
         let extra_names: Vec<&str> = extra.iter().map(|column| column.name.as_str()).collect();
-        let leading = extra.iter().take_while(|column| column.leads).count();
-        let own_names =
-            model.parameters.iter().map(|p| &p.name).chain(model.outputs.iter().map(|o| &o.name));
-        let header = arranged(extra_names.clone(), leading, own_names.map(String::as_str));
+        let (leading, header) = (frame.leading(), frame.header(model));
         let sink = match format {
             SuiteFormat::Table => {
                 let extra_widths = extra
@@ -140,10 +161,18 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
                 Sink::Table { out, widths }
             }
             SuiteFormat::Delimited(delimiter) => {
-                let mut writer =
-                    csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(out);
-                title.iter().try_for_each(|row| writer.write_record(row)).map_err(io_error)?;
-                writer.write_record(&header).map_err(io_error)?;
+                let line_end = if frame.has_crlf {
+                    csv::Terminator::CRLF
+                } else {
+                    csv::Terminator::Any(b'\n')
+                };
+                let mut writer = csv::WriterBuilder::new()
+                    .delimiter(delimiter)
+                    .terminator(line_end)
+                    .flexible(true)
+                    .from_writer(out);
+                title.iter().try_for_each(|row| write_record(&mut writer, row, formulas))?;
+                write_record(&mut writer, &header, formulas)?;
                 Sink::Delimited(Box::new(writer))
             }
             SuiteFormat::Json => {
@@ -152,62 +181,69 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
             }
             SuiteFormat::JsonLines => Sink::JsonLines(out),
             SuiteFormat::Markdown => {
-                writeln!(out, "{}\n|{}", markdown_row(&header), "---|".repeat(header.len()))?;
+                writeln!(out, "{}\n|{}", markdown::row(&header), "---|".repeat(header.len()))?;
                 Sink::Markdown(out)
             }
-            SuiteFormat::Gherkin => {
-                let scenario = scenario.cloned().unwrap_or_else(|| Scenario::plain(model));
-                writeln!(
-                    out,
-                    "{}{}",
-                    scenario.0,
-                    gherkin_row(&header, &[]).map_err(io::Error::other)?
-                )?;
-                Sink::Gherkin(out)
-            }
+            SuiteFormat::Gherkin => Sink::Gherkin(out, Vec::new()),
             SuiteFormat::Xlsx => Sink::Xlsx(out, vec![owned(&header)]),
-            SuiteFormat::GithubMatrix => Sink::GithubMatrix(out, Vec::new()),
+            SuiteFormat::GithubMatrix => {
+                matrix::check_keys(&header).map_err(io::Error::other)?;
+                Sink::GithubMatrix(out, Vec::new())
+            }
         };
-        Ok(Self { model, extra_names, leading, header, sink })
+        let forcing = frame.forcing.cloned().unwrap_or_default();
+        Ok(Self { model, extra_names, frame, forcing, header, sink })
     }
 
     pub fn write(&mut self, test: &Test, notes: &TestNotes) -> io::Result<()> {
-        let model = self.model;
+        let (model, leading) = (self.model, self.frame.leading());
+        let extra = || {
+            (0..self.extra_names.len()).map(|at| notes.extra.get(at).copied().unwrap_or_default())
+        };
         let cells = || {
-            let mut extra: Vec<Cow<str>> = notes.extra.iter().map(|&cell| cell.into()).collect();
-            extra.resize(self.extra_names.len(), "".into());
             let values = model.param_ids().map(|param| cell_text(model, test, param));
-            arranged(
-                extra,
-                self.leading,
-                values.chain(model.expected_outputs(test).into_iter().map(Cow::from)),
-            )
+            let outputs = model.expected_outputs(test).into_iter().map(Cow::from);
+            arranged(extra().map(Cow::from).collect(), leading, values.chain(outputs))
+        };
+        let case = || {
+            let values = model.param_ids().map(|param| test.text(model, param));
+            let outputs = model.expected_outputs(test).into_iter().map(Some);
+            let cells = arranged(extra().map(Some).collect(), leading, values.chain(outputs));
+            Case {
+                cells: cells.into_iter().map(|cell| cell.map(str::to_owned)).collect(),
+                invalid: model
+                    .invalid_parameter(test)
+                    .map(|param| model.parameter(param).name.clone()),
+                forced: owned(&self.forcing.labels(model, test)),
+            }
         };
         match &mut self.sink {
             Sink::Table { out, widths } => table::write_row(out, widths, &cells()),
-            Sink::Delimited(writer) => {
-                writer.write_record(cells().iter().map(|cell| cell.as_bytes())).map_err(io_error)
-            }
+            Sink::Delimited(writer) => write_record(writer, &cells(), self.frame.formulas),
             Sink::Json { out, is_empty } => {
                 out.write_all(if std::mem::take(is_empty) { b"\n    " } else { b",\n    " })?;
-                json::write_test(out, model, test, &self.extra_names, notes)
+                json::write_test(out, model, test, &self.extra_names, notes, &self.forcing)
             }
-            Sink::JsonLines(out) => json::write_test(out, model, test, &self.extra_names, notes)
-                .and_then(|()| writeln!(out)),
-            Sink::Markdown(out) => writeln!(out, "{}", markdown_row(&cells())),
-            Sink::Gherkin(out) => {
-                writeln!(out, "{}", gherkin_row(&cells(), &self.header).map_err(io::Error::other)?)
+            Sink::JsonLines(out) => {
+                json::write_test(out, model, test, &self.extra_names, notes, &self.forcing)
+                    .and_then(|()| writeln!(out))
             }
+            Sink::Markdown(out) => writeln!(out, "{}", markdown::row(&cells())),
             Sink::Xlsx(_, rows) if rows.len() == MOST_SHEET_ROWS => {
                 Err(io::Error::other(format!("a sheet holds at most {MOST_SHEET_ROWS} rows")))
             }
-            Sink::GithubMatrix(_, rows) if rows.len() == MOST_JOBS => {
+            Sink::GithubMatrix(_, rows) if rows.len() == matrix::MOST_JOBS => {
                 Err(io::Error::other(format!(
-                    "a GitHub Actions matrix holds at most {MOST_JOBS} jobs, and the suite has more tests"
+                    "a GitHub Actions matrix holds at most {} jobs, and the suite has more tests",
+                    matrix::MOST_JOBS
                 )))
             }
-            Sink::Xlsx(_, rows) | Sink::GithubMatrix(_, rows) => {
+            Sink::Xlsx(_, rows) => {
                 rows.push(owned(&cells()));
+                Ok(())
+            }
+            Sink::Gherkin(_, cases) | Sink::GithubMatrix(_, cases) => {
+                cases.push(case());
                 Ok(())
             }
         }
@@ -215,29 +251,55 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
 
     pub fn finish(self) -> io::Result<()> {
         match self.sink {
-            Sink::Table { mut out, .. }
-            | Sink::JsonLines(mut out)
-            | Sink::Markdown(mut out)
-            | Sink::Gherkin(mut out) => out.flush(),
+            Sink::Table { mut out, .. } | Sink::JsonLines(mut out) | Sink::Markdown(mut out) => {
+                out.flush()
+            }
+            Sink::Gherkin(mut out, cases) => {
+                let inputs =
+                    self.frame.leading()..self.frame.leading() + self.model.parameters.len();
+                let outputs = inputs.end..inputs.end + self.model.outputs.len();
+                let template = self
+                    .frame
+                    .template
+                    .cloned()
+                    .unwrap_or_else(|| Template::plain(&self.header, inputs, outputs));
+                let text =
+                    gherkin::text(&template, &self.header, &cases).map_err(io::Error::other)?;
+                out.write_all(text.as_bytes()).and_then(|()| out.flush())
+            }
             Sink::Xlsx(mut out, rows) => {
                 let mut workbook = rust_xlsxwriter::Workbook::new();
                 let bytes = xlsx::add_sheet(&mut workbook, "Tests", &rows)
                     .and_then(|()| workbook.save_to_buffer());
                 out.write_all(&bytes.map_err(io::Error::other)?).and_then(|()| out.flush())
             }
-            Sink::GithubMatrix(mut out, rows) => {
-                let jobs = rows
-                    .into_iter()
-                    .map(|row| self.header.iter().copied().zip(row).collect::<serde_json::Value>());
-                writeln!(out, "{}", serde_json::json!({ "include": jobs.collect::<Vec<_>>() }))
-                    .and_then(|()| out.flush())
-            }
+            Sink::GithubMatrix(mut out, cases) => out
+                .write_all(matrix::text(&self.header, &cases).as_bytes())
+                .and_then(|()| out.flush()),
             Sink::Delimited(mut writer) => writer.flush(),
             Sink::Json { mut out, .. } => {
                 out.write_all(json::END.as_bytes()).and_then(|()| out.flush())
             }
         }
     }
+}
+
+fn write_record(
+    writer: &mut csv::Writer<impl Write>,
+    cells: &[impl AsRef<str>],
+    formulas: Formulas,
+) -> io::Result<()> {
+    for cell in cells.iter().map(AsRef::as_ref) {
+        let text = match formulas {
+            Formulas::Refuse if formula::is_formula(cell) => {
+                return Err(io::Error::other(formula::WouldRun(cell.to_owned())));
+            }
+            Formulas::Escape => formula::escaped(cell),
+            Formulas::Keep | Formulas::Refuse => cell.into(),
+        };
+        writer.write_field(text.as_bytes()).map_err(io_error)?;
+    }
+    writer.write_record(None::<&[u8]>).map_err(io_error)
 }
 
 fn owned(cells: &[impl AsRef<str>]) -> Vec<String> {

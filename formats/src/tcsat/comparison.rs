@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 use tcsat_model::{Comparison, Expr, Number, ParamId, Parameter, Stride, Term, Value};
 
 use super::statement::{Kind, Operand, Parser};
-use crate::ReadError;
 use crate::source::Span;
+use crate::{ReadError, order};
 
 fn is_numeric(parameter: &Parameter) -> bool {
     first_text(parameter).is_none()
@@ -140,11 +140,33 @@ impl Parser<'_, '_, '_> {
         comparison: Comparison,
         right: Operand,
     ) -> Result<Expr, ReadError> {
+        self.refuse_doubtful_order(&left, comparison, &right)?;
         match (self.as_ordered_text(&left, &right)?, self.as_ordered_text(&right, &left)?) {
             (Some(a), Some(b)) if matches!(a, Term::Param(_)) || matches!(b, Term::Param(_)) => {
                 Ok(Expr::compare(a, comparison, b))
             }
             _ => Ok(Expr::compare(self.as_number(left)?, comparison, self.as_number(right)?)),
+        }
+    }
+
+    fn refuse_doubtful_order(
+        &self,
+        left: &Operand,
+        comparison: Comparison,
+        right: &Operand,
+    ) -> Result<(), ReadError> {
+        let texts = |operand: &Operand| match operand.kind {
+            Kind::Term(Term::Param(param)) => order::texts(self.scope.parameter(param)),
+            Kind::Term(Term::Number(_)) | Kind::Quoted(_) => {
+                vec![self.cursor.text[operand.span.clone()].trim_matches(['"', '(', ')'])]
+            }
+            Kind::Term(_) | Kind::Statement(_) => Vec::new(),
+        };
+        match order::doubt(&texts(left), comparison, &texts(right)) {
+            Some(doubt) => {
+                Err(self.cursor.error(left.span.start..right.span.end, doubt).help(order::HELP))
+            }
+            None => Ok(()),
         }
     }
 

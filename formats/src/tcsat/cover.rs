@@ -43,6 +43,12 @@ pub fn parse(document: &Document, scope: &mut Scope) -> Result<(Cover, Vec<Weigh
             parser.end_of_rule()?;
         }
     }
+    if cover.required_groups(scope.parameters.len(), 1).iter().all(|group| group.strength == 0)
+        && let Some(span) = group_spans.last()
+    {
+        let error = document.source.error(span.clone(), "this leaves nothing to cover");
+        return Err(error.help("give some parameter a strength above 0"));
+    }
     let overall = cover.strength.unwrap_or(2);
     for (group, span) in cover.groups.iter().zip(group_spans) {
         let (strength, size) = (group.strength, group.parameters.len());
@@ -62,7 +68,9 @@ impl Parser<'_, '_, '_> {
         let most = self.scope.parameters.len();
         let (digits, span): (&str, Span) =
             self.cursor.take_while(|c| c != ':' && !c.is_whitespace());
-        let Some(strength) = digits.parse().ok().filter(|strength| (1..=most).contains(strength))
+        let least = usize::from(!self.cursor.sees(":"));
+        let Some(strength) =
+            digits.parse().ok().filter(|strength| (least..=most).contains(strength))
         else {
             let error = self.cursor.error(
                 span,

@@ -4,7 +4,7 @@ use tcsat_model::{Expansion, Number, Value};
 
 use crate::cursor::Cursor;
 use crate::source::Span;
-use crate::{ReadError, Source, budget};
+use crate::{ReadError, Source, budget, slips};
 
 const RULE_HELP: &str = "declare a parameter as `Size: S, M, L`; rules go below a `[rules]` line";
 pub const QUOTE_HELP: &str = "if this is one value, put it in double quotes";
@@ -40,7 +40,8 @@ pub struct IntegerRange {
 impl IntegerRange {
     /// `None` for text that is not meant as a range.
     pub fn parse(text: &str) -> Option<Result<Self, &'static str>> {
-        let (low, rest) = text.split_once("..")?;
+        // Word processors turn three dots into one character.
+        let (low, rest) = ["...", "..", "…"].iter().find_map(|dots| text.split_once(dots))?;
         let rest = rest.to_lowercase();
         let (high, step) = rest.split_once("step").unwrap_or((&rest, "1"));
         let [low, high, step] = [low, high, step].map(str::trim);
@@ -122,7 +123,10 @@ fn declaration(cursor: &mut Cursor) -> Result<Declaration, ReadError> {
         return Err(not_a_parameter());
     }
     let mut list = List { indent: indent_at(cursor.text, start), bracketed, cursor };
-    let items = list.items()?;
+    let list_start = list.cursor.at;
+    let items = list.items();
+    refuse_split_number(cursor, list_start..cursor.at)?;
+    let items = items?;
     if bracketed && !(cursor.eat("]") && cursor.at_line_end()) {
         return Err(not_a_parameter());
     }
@@ -142,6 +146,27 @@ fn declaration(cursor: &mut Cursor) -> Result<Declaration, ReadError> {
         }
         _ => Ok(Declaration { name, name_span, span: cursor.since(start), bracketed, items }),
     }
+}
+
+fn refuse_split_number(cursor: &Cursor, list: Span) -> Result<(), ReadError> {
+    let Some(number) = slips::split_number(&cursor.text[list.clone()]) else { return Ok(()) };
+    let span = list.start + number.start..list.start + number.end;
+    let text = &cursor.text[span.clone()];
+    let mend = match text.contains("..") {
+        true => format!("write `{}`", text.replace(',', "")),
+        false => format!("for one value, write `\"{text}\"`"),
+    };
+    let error = cursor.error(span, format!("`{text}` could be one number or several values"));
+    Err(error.help(format!("{mend}; for several values, put a space after each comma")))
+}
+
+pub fn refuse_curly_quote(cursor: &Cursor, span: &Span) -> Result<(), ReadError> {
+    if !slips::begins_with_curly_quote(&cursor.text[span.clone()]) {
+        return Ok(());
+    }
+    let error = cursor.error(span.clone(), "this begins with a curly quote, which quotes nothing");
+    Err(error
+        .help("type straight quotes (\"), in its place or, to keep it, around the whole value"))
 }
 
 /// A cell of a table is one item of a list where it can be read as one, and otherwise plain text.
@@ -279,6 +304,7 @@ impl<'a> List<'_, 'a> {
             let help = "put symbols in double quotes, and write the empty value as `\"\"`";
             return Err(self.cursor.expected("a value").help(help));
         }
+        refuse_curly_quote(self.cursor, &span)?;
         Ok((text, span))
     }
 }

@@ -94,6 +94,7 @@ impl Parser<'_, '_, '_> {
         if text.is_empty() {
             return Err(self.cursor.expected("a value").help("write the empty value as `\"\"`"));
         }
+        super::declarations::refuse_curly_quote(&self.cursor, &span)?;
         // Otherwise `Fee = 40 else Fee = 0` would assign all of that text.
         if separator == '=' && text.contains('=') {
             let help = "separate assignments with commas, use the default in place of `else`, and quote a value that holds `=`";

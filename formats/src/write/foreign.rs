@@ -77,7 +77,7 @@ fn alike(
 }
 
 pub fn pict(model: &Model) -> Result<String, WriteError> {
-    use crate::pict::{c_number, is_numeric};
+    use crate::pict::{c_number, is_numeric, looks_like_constraint, split_weight};
     refuse(model, &[Feature::Skips, Feature::Groups])?;
     let mut text = String::new();
     for parameter in &model.parameters {
@@ -109,8 +109,12 @@ pub fn pict(model: &Model) -> Result<String, WriteError> {
                     ));
                 }
             };
-            let weight =
-                if value.weight == 1 { String::new() } else { format!(" ({})", value.weight) };
+            // Without a weight of its own, `Petrol (1.6)` would have the weight 1.6.
+            let weight = if value.weight == 1 && split_weight(&names).is_none() {
+                String::new()
+            } else {
+                format!(" ({})", value.weight)
+            };
             items.push(format!("{}{names}{weight}", if value.invalid { "~" } else { "" }));
         }
         if parameter.name.starts_with('$') {
@@ -119,7 +123,14 @@ pub fn pict(model: &Model) -> Result<String, WriteError> {
                 None,
             ));
         }
-        text += &format!("{}: {}\n", parameter.name, items.join(", "));
+        let line = format!("{}: {}\n", parameter.name, items.join(", "));
+        if looks_like_constraint(&line) {
+            return Err(WriteError::new(
+                format!("`{}`, which PICT would take for a constraint", line.trim()),
+                None,
+            ));
+        }
+        text += &line;
     }
 
     let test = |parameter: &Parameter, values: &[ValueId]| {
@@ -193,10 +204,11 @@ pub fn acts(model: &Model) -> Result<String, WriteError> {
             if list(true).is_empty() { String::new() } else { format!("; {}", list(true)) };
         text += &format!("{name} ({}) : {}{invalid}\n", acts_type(parameter), list(false));
     }
-    if !model.cover.groups.is_empty() {
+    let groups = || model.cover.groups.iter().filter(|group| group.strength > 0);
+    if groups().next().is_some() {
         text += "\n[Relation]\n";
     }
-    for (number, group) in (1..).zip(&model.cover.groups) {
+    for (number, group) in (1..).zip(groups()) {
         if !group.only_adds && group.strength < model.default_strength() {
             return Err(WriteError::droppable("a strength below the overall one", None));
         }

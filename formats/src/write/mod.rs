@@ -1,17 +1,20 @@
-//! Models out. A written model has the same valid tests; what a format cannot hold is an error.
+//! Models out. What a format cannot hold is an error, and what is written is read back.
 
 mod foreign;
 mod native;
 mod numbered;
+mod quoting;
 mod tabulate;
 
 use std::fmt;
+use std::path::Path;
 
-use tcsat_model::{Model, Origin};
+use tcsat_model::{Model, Origin, Parameter};
 
 pub(crate) use self::native::Sections;
-pub use self::numbered::{casa_text, dimacs_text};
-use crate::{ModelFormat, ReadOptions, Source, json, parse_model_as};
+pub use self::numbered::{Variable, casa, dimacs};
+pub use self::quoting::tuple_text;
+use crate::{ModelFormat, ReadError, ReadOptions, Source, columns, json, parse_model_as, workbook};
 
 /// Something in the model that the format has no way to say.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,29 +43,58 @@ impl fmt::Display for WriteError {
 
 impl std::error::Error for WriteError {}
 
+pub struct Written {
+    /// The content of each file. Only CASA has two.
+    pub files: Vec<Vec<u8>>,
+    /// What a reader makes of them, for the caller to compare with the original.
+    pub read_back: Model,
+}
+
 /// `None` for a format that is not written here. CASA and DIMACS need clauses from the encoder.
-pub fn write_model(model: &Model, format: ModelFormat) -> Option<Result<Vec<u8>, WriteError>> {
-    let text = match format {
-        ModelFormat::Tcsat => native::tcsat(model),
-        ModelFormat::Json => json::write(model),
-        ModelFormat::Pict => foreign::pict(model),
-        ModelFormat::Acts => foreign::acts(model),
-        ModelFormat::Workbook => return Some(native::workbook(model)),
+pub fn write_model(model: &Model, format: ModelFormat) -> Option<Result<Written, WriteError>> {
+    let write: fn(&Model) -> _ = match format {
+        ModelFormat::Tcsat => |model| native::tcsat(model).map(String::into_bytes),
+        ModelFormat::Json => |model| json::write(model).map(String::into_bytes),
+        ModelFormat::Pict => |model| foreign::pict(model).map(String::into_bytes),
+        ModelFormat::Acts => |model| foreign::acts(model).map(String::into_bytes),
+        ModelFormat::Workbook => native::workbook,
         _ => return None,
     };
-    Some(text.and_then(|text| reads_back(model, &text, format).map(|()| text.into_bytes())))
+    Some(refuse_helpers(model).and_then(|()| write(model)).and_then(|bytes| {
+        let read_back = read_back(&bytes, format)?;
+        compare_names(model, &read_back).map(|()| Written { files: vec![bytes], read_back })
+    }))
+}
+
+fn refuse_helpers(model: &Model) -> Result<(), WriteError> {
+    let refusal = |helper: &Parameter| {
+        WriteError::new(format!("the helper variable `{}`", helper.name), None)
+    };
+    model.helpers.first().map(refusal).map_or(Ok(()), Err)
+}
+
+fn read_back(bytes: &[u8], format: ModelFormat) -> Result<Model, WriteError> {
+    let (path, options, text) =
+        (Path::new("output"), ReadOptions::default(), str::from_utf8(bytes).unwrap_or_default());
+    let read = match format {
+        ModelFormat::Workbook => workbook::parse(path, bytes.to_vec())
+            .and_then(|sheets| columns::parse_workbook(path, sheets, &options)),
+        _ => parse_model_as(Source::new("output", text), format, &options),
+    };
+    read.map(|file| file.model).map_err(|error| unreadable(text, &error))
+}
+
+fn unreadable(text: &str, error: &ReadError) -> WriteError {
+    match error.line().and_then(|line| text.lines().nth(line - 1)) {
+        Some(line) => WriteError::new(format!("`{}` ({})", line.trim(), error.message()), None),
+        None => WriteError::new(format!("this model ({})", error.message()), None),
+    }
 }
 
 /// Formats without quoting cannot hold every name, and reading the text again finds which.
-fn reads_back(model: &Model, text: &str, format: ModelFormat) -> Result<(), WriteError> {
-    let read = parse_model_as(Source::new("output", text), format, &ReadOptions::default())
-        .map_err(|error| {
-            let line = error.line().and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
-            WriteError::new(format!("`{}` ({})", line.trim(), error.message()), None)
-        })?;
+fn compare_names(model: &Model, read_back: &Model) -> Result<(), WriteError> {
     for (position, parameter) in model.parameters.iter().enumerate() {
-        let again =
-            read.model.parameters.get(position).filter(|again| again.name == parameter.name);
+        let again = read_back.parameters.get(position).filter(|again| again.name == parameter.name);
         let Some(again) = again else {
             return Err(WriteError::new(format!("the name `{}`", parameter.name), None));
         };
@@ -90,11 +122,15 @@ pub enum Feature {
     Expansions,
     Weights,
     Groups,
+    Helpers,
 }
 
 /// Also refuses numbers in rules, outputs, steps, `force` and `ignore`, which only tcsat's own formats hold.
 pub fn refuse(model: &Model, lacking: &[Feature]) -> Result<(), WriteError> {
     let lacks = |feature| lacking.contains(&feature);
+    if lacks(Feature::Helpers) {
+        refuse_helpers(model)?;
+    }
     if let Some(rule) =
         model.rules.iter().find(|rule| lacks(Feature::Skips) && !rule.skips().is_empty())
     {
@@ -122,6 +158,7 @@ pub fn refuse(model: &Model, lacking: &[Feature]) -> Result<(), WriteError> {
             () => {}
         }
     }
+    // A strength of 0 may be lost, as covering more is safe.
     let cover = &model.cover;
     match (model.outputs.first(), cover.forced.first()) {
         (Some(output), _) => {
@@ -136,7 +173,7 @@ pub fn refuse(model: &Model, lacking: &[Feature]) -> Result<(), WriteError> {
         _ if !cover.ignored.is_empty() => {
             Err(WriteError::droppable("a soft constraint (`ignore`)", None))
         }
-        _ if lacks(Feature::Groups) && !cover.groups.is_empty() => {
+        _ if lacks(Feature::Groups) && cover.groups.iter().any(|group| group.strength > 0) => {
             Err(WriteError::droppable("this mixed strength", None))
         }
         _ => Ok(()),

@@ -7,6 +7,8 @@ use tcsat_model::{
 };
 
 use super::WriteError;
+use crate::cursor::is_word_character;
+use crate::names::loose;
 use crate::suite::xlsx;
 use crate::tcsat::{shared_text, values_of_cell};
 
@@ -23,7 +25,7 @@ pub struct Sections {
     pub steps: Vec<String>,
 }
 
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 
@@ -34,6 +36,10 @@ fn bare_or_quoted(text: &str) -> String {
         && !text.contains("..")
         && text.chars().all(is_harmless);
     if is_plain { text.to_owned() } else { quoted(text) }
+}
+
+pub fn begins_with_keyword(name: &str) -> bool {
+    name.split(|c: char| !is_word_character(c)).next().is_some_and(has_keyword)
 }
 
 fn has_keyword(name: &str) -> bool {
@@ -186,8 +192,30 @@ impl<'m> Printer<'m> {
             .flatten()
         {
             Some(cases) => self.operand(&cases),
-            None => format!("{} {} {}", self.term(left), comparison.symbol(), self.term(right)),
+            None => format!(
+                "{} {} {}",
+                self.side(left, right),
+                comparison.symbol(),
+                self.side(right, left)
+            ),
         }
+    }
+
+    /// In quotes, a name that is also a value of the other side would be read as that value.
+    fn side(&self, term: &Term, other: &Term) -> String {
+        if let (Term::Param(param), Term::Param(other)) = (term, other) {
+            let name = &self.model.parameter(*param).name;
+            if self
+                .model
+                .parameter(*other)
+                .values
+                .iter()
+                .any(|value| loose(value.name()) == loose(name))
+            {
+                return name.clone();
+            }
+        }
+        self.term(term)
     }
 
     fn term(&self, term: &Term) -> String {
@@ -237,7 +265,15 @@ impl<'m> Printer<'m> {
         let adds_below =
             cover.groups.iter().any(|group| group.only_adds && group.strength < overall);
         let (strength, groups) = if adds_below {
-            (Some(1), cover.required_groups(model.parameters.len(), overall))
+            let uncovered = cover.groups.iter().filter(|group| group.strength == 0).cloned();
+            (
+                Some(1),
+                cover
+                    .required_groups(model.parameters.len(), overall)
+                    .into_iter()
+                    .chain(uncovered)
+                    .collect(),
+            )
         } else {
             (cover.strength, cover.groups.clone())
         };
@@ -357,8 +393,6 @@ pub fn tcsat(model: &Model) -> Result<String, WriteError> {
 }
 
 pub fn workbook(model: &Model) -> Result<Vec<u8>, WriteError> {
-    // The sheets hold the same text, so what fails as a file would fail here too.
-    super::reads_back(model, &tcsat(model)?, crate::ModelFormat::Tcsat)?;
     if let Some(parameter) =
         model.parameters.iter().find(|parameter| parameter.name.trim() != parameter.name)
     {

@@ -146,11 +146,13 @@ impl<'a> Task<'a> {
         Ok(covering.finish(oracle, options)?)
     }
 
-    /// Drops each test whose tuples the others cover.
+    /// Drops each test whose tuples the others cover, unless the time is up.
     pub fn remove_redundant(&mut self) -> Result<(), Error> {
         let (problem, stop) = (self.problem, &self.options.stop);
         let rows = &mut self.covering()?.0.rows;
-        *rows = shrink::without_redundant(problem, rows.clone(), stop)?;
+        if let Ok(fewer) = shrink::without_redundant(problem, rows.clone(), stop) {
+            *rows = fewer;
+        }
         Ok(())
     }
 

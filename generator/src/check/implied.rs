@@ -78,7 +78,7 @@ struct Readers(Vec<Vec<RuleId>>);
 impl Readers {
     fn new(encoding: &Encoding) -> Self {
         let model = &encoding.model;
-        let mut readers = vec![Vec::new(); model.parameters.len()];
+        let mut readers = vec![Vec::new(); model.variable_count()];
         for id in model.rule_ids() {
             let rule = model.rule(id);
             for param in rule.expr().scope().iter().chain(rule.skips()) {

@@ -2,16 +2,18 @@
 
 mod implied;
 mod isolate;
+mod overlaps;
 mod redundant;
 
 use std::sync::Arc;
 
-use tcsat_model::{Expr, Model, ParamId, Rotation, RuleId, Test};
+use tcsat_model::{Expr, Model, ParamId, Rotation, RuleId, Test, ValueId};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Finding, Oracle};
 
 pub use self::implied::Implied;
 pub use self::isolate::isolate;
-use crate::analysis::{analyse, dead_values, encode, forced_statements, unforceable};
+pub use self::overlaps::Overlap;
+use crate::analysis::{analyse, dead_values, encode, forced_statements, is_absence, unforceable};
 use crate::numbers::{Numberer, Sketch, valid_row};
 use crate::{DeadValue, Error, Options};
 
@@ -22,20 +24,11 @@ pub struct Excerpt<T> {
     pub total: usize,
 }
 
-/// Two assignments that give one output different values in the same test. The later one wins.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Overlap {
-    /// Positions among the model's assignments.
-    pub earlier: usize,
-    pub later: usize,
-    /// Positions among the model's outputs.
-    pub outputs: Vec<usize>,
-    pub example: Test,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     pub dead_values: Excerpt<DeadValue>,
+    /// The features that every product has.
+    pub core_features: Vec<ParamId>,
     /// Positions among the forced interactions.
     pub unforceable: Vec<(usize, Explanation)>,
     pub implied: Excerpt<Implied>,
@@ -46,6 +39,16 @@ pub struct Report {
     /// The same for assignments, by position.
     pub idle_assignments: Vec<(usize, Explanation)>,
     pub overlaps: Excerpt<Overlap>,
+    /// Assignments with comparisons, where those are too large for the solver.
+    pub unexamined_assignments: Vec<usize>,
+}
+
+impl<T> Excerpt<T> {
+    fn of(mut items: Vec<T>, most_listed: usize) -> Self {
+        let total = items.len();
+        items.truncate(most_listed);
+        Self { items, total }
+    }
 }
 
 impl Report {
@@ -66,9 +69,19 @@ pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Rep
     let first_skip = statements.len();
     statements.extend(skips.iter().map(|&id| model.rule(id).expr().clone()));
     let first_assignment = statements.len();
-    statements.extend(model.assignments.iter().map(|assignment| assignment.condition.clone()));
-
-    let encoding = encode(&Arc::new(model.clone()), &statements, options)?;
+    let shared = Arc::new(model.clone());
+    let encode_with = |assignments: &[usize]| {
+        let conditions = assignments.iter().map(|&at| model.assignments[at].condition.clone());
+        encode(&shared, &statements.iter().cloned().chain(conditions).collect::<Vec<_>>(), options)
+    };
+    let mut examined: Vec<usize> = (0..model.assignments.len()).collect();
+    let mut unexamined_assignments = Vec::new();
+    // `solve` needs no solver for assignments, so they are no reason to refuse a model.
+    let encoding = encode_with(&examined).or_else(|_| {
+        let compares = |at: &mut usize| model.assignments[*at].condition.has_comparison();
+        unexamined_assignments.extend(examined.extract_if(.., compares));
+        encode_with(&examined)
+    })?;
     if !(1..=parameters).contains(&strength) {
         return Err(Error::Strength { strength, parameters });
     }
@@ -79,8 +92,10 @@ pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Rep
         |statements: std::ops::Range<usize>| -> Result<Vec<(usize, Explanation)>, Error> {
             let mut found = Vec::new();
             for (position, statement) in statements.enumerate() {
-                let finding = explainer.explain(&[Assumption::Statement(statement, true)])?;
-                found.extend(finding.forbidden().map(|explanation| (position, explanation)));
+                let facts = [Assumption::Statement(statement, true)];
+                if let Answer::Impossible(_) = oracle.solve(&facts)? {
+                    found.extend(explainer.explain(&facts)?.forbidden().map(|why| (position, why)));
+                }
             }
             Ok(found)
         };
@@ -88,25 +103,64 @@ pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Rep
         .into_iter()
         .map(|(at, why)| (skips[at], why))
         .collect();
-    let idle_assignments = never_true(first_assignment..statements.len())?;
-
-    let mut dead = dead_values(&mut oracle, most_listed, options)?;
-    let dead_count = dead.len();
-    dead.truncate(most_listed);
+    let idle_assignments = never_true(first_assignment..first_assignment + examined.len())?
+        .into_iter()
+        .map(|(at, why)| (examined[at], why))
+        .collect();
+    let dead_values = Excerpt::of(dead_values(&mut oracle, most_listed, options)?, most_listed);
+    let is_core = |&(param, value, _): &(ParamId, ValueId, _)| {
+        is_absence(model, value)
+            && !oracle.propagator.is_possible(encoding.layout.choice(param, value))
+    };
+    let core_features = model.values().filter(is_core).map(|(param, ..)| param).collect();
     let idle: Vec<RuleId> = idle_skips.iter().map(|(rule, _)| *rule).collect();
     let (implied, redundant) = rayon::join(
         || implied::find(&oracle, &mut explainer, &required, most_listed),
         || redundant::find(&encoding.model, &idle, most_listed, options),
     );
     Ok(Report {
-        dead_values: Excerpt { items: dead, total: dead_count },
+        dead_values,
+        core_features,
         unforceable: unforceable(&mut oracle, options)?,
         implied: implied?,
         redundant: redundant?,
         idle_skips,
         idle_assignments,
-        overlaps: overlaps(&mut oracle, first_assignment, most_listed, options)?,
+        overlaps: overlaps::find(&mut oracle, &examined, first_assignment, most_listed, options)?,
+        unexamined_assignments,
     })
+}
+
+/// Of all that [`check`] finds, just the dead values and the implied pairs.
+pub fn consequences(
+    model: &Model,
+    most_listed: usize,
+    options: &Options,
+) -> Result<(Excerpt<DeadValue>, Excerpt<Implied>), Error> {
+    let encoding = encode(&Arc::new(model.clone()), &[], options)?;
+    let required = crate::required::Required::everything(model, model.parameters.len().min(2))?;
+    let mut oracle = analyse(&encoding, options)?;
+    let dead = Excerpt::of(dead_values(&mut oracle, most_listed, options)?, most_listed);
+    let mut explainer = Explainer::new(&encoding, options.solver, &options.stop);
+    Ok((dead, implied::find(&oracle, &mut explainer, &required, most_listed)?))
+}
+
+/// The position of the first pair of statements that some test, valid or not, judges differently.
+pub fn first_difference(
+    model: &Model,
+    pairs: &[(Expr, Expr)],
+    options: &Options,
+) -> Result<Option<usize>, Error> {
+    let differs = |(a, b): &(Expr, Expr)| !a.clone().holds().iff(b.clone().holds());
+    let statements: Vec<Expr> = pairs.iter().map(differs).collect();
+    let encoding = encode(&Arc::new(model.clone()), &statements, options)?;
+    let mut backend = options.solver.backend(&encoding, &options.stop, |_| true);
+    for position in 0..pairs.len() {
+        if let Answer::Test(_) = backend.solve(&[Assumption::Statement(position, true)])? {
+            return Ok(Some(position));
+        }
+    }
+    Ok(None)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -163,32 +217,4 @@ fn example(
     let mut test = Numberer::new(encoding, options).test(&Sketch { row, facts: facts.to_vec() })?;
     Rotation::new(&encoding.model, &[]).fill(&mut test);
     Ok(Some(test))
-}
-
-fn overlaps(
-    oracle: &mut Oracle,
-    first_statement: usize,
-    most_listed: usize,
-    options: &Options,
-) -> Result<Excerpt<Overlap>, Error> {
-    let model = Arc::clone(&oracle.encoding().model);
-    let mut found = Excerpt { items: Vec::new(), total: 0 };
-    for (later, second) in model.assignments.iter().enumerate() {
-        for (earlier, first) in model.assignments[..later].iter().enumerate() {
-            let differs = |&output: &usize| {
-                first.value_of(output).zip(second.value_of(output)).is_some_and(|(a, b)| a != b)
-            };
-            let outputs: Vec<usize> = (0..model.outputs.len()).filter(differs).collect();
-            let both = [earlier, later].map(|at| Assumption::Statement(first_statement + at, true));
-            if !outputs.is_empty()
-                && let Some(example) = example(oracle, &both, options)?
-            {
-                found.total += 1;
-                if found.items.len() < most_listed {
-                    found.items.push(Overlap { earlier, later, outputs, example });
-                }
-            }
-        }
-    }
-    Ok(found)
 }

@@ -32,10 +32,12 @@ pub fn find(
         .partition(|&id| !model.rule(id).skips().is_empty());
 
     let mut redundant = Vec::new();
-    // A skip's statement depends on which other skips remain, so each is a batch of its own.
-    for batch in requirements.chunks(BATCH).chain(skips.chunks(1)) {
-        let statements: Vec<Expr> =
-            batch.iter().map(|&rule| where_it_matters(model, rule, &is_gone)).collect();
+    let (skip_rules, skip_batches) = (model.skip_rules(), independent_batches(model, &skips));
+    for batch in requirements.chunks(BATCH).chain(skip_batches.iter().map(Vec::as_slice)) {
+        let statements: Vec<Expr> = batch
+            .iter()
+            .map(|&rule| where_it_matters(model, rule, &skip_rules, &is_gone))
+            .collect();
         let encoding = encode(model, &statements, options)?;
         let is_switched = |id: ConstraintId| {
             is_gone.get(id.index()) == Some(&true) || batch.contains(&RuleId::new(id.index()))
@@ -56,8 +58,10 @@ pub fn find(
     redundant.sort_unstable();
     let total = redundant.len();
     redundant.truncate(most_listed);
-    let statements: Vec<Expr> =
-        redundant.iter().map(|&rule| where_it_matters(model, rule, &is_gone)).collect();
+    let statements: Vec<Expr> = redundant
+        .iter()
+        .map(|&rule| where_it_matters(model, rule, &skip_rules, &is_gone))
+        .collect();
     let encoding = encode(model, &statements, options)?;
     let mut explainer = Explainer::new(&encoding, options.solver, &options.stop);
     let remaining: Vec<RuleId> = model.rule_ids().filter(|id| !is_gone[id.index()]).collect();
@@ -70,13 +74,33 @@ pub fn find(
     Ok(Excerpt { items, total })
 }
 
+/// A skip's statement depends on which other skips of its parameters remain, so it waits for a
+/// later batch than theirs.
+fn independent_batches(model: &Model, skips: &[RuleId]) -> Vec<Vec<RuleId>> {
+    let mut batches: Vec<Vec<RuleId>> = Vec::new();
+    let mut earliest = vec![0; model.parameters.len()];
+    for &rule in skips {
+        let params = model.rule(rule).skips();
+        let mut position = params.iter().map(|param| earliest[param.index()]).max().unwrap_or(0);
+        position += batches[position..].iter().take_while(|batch| batch.len() == BATCH).count();
+        batches.resize(batches.len().max(position + 1), Vec::new());
+        batches[position].push(rule);
+        params.iter().for_each(|param| earliest[param.index()] = position + 1);
+    }
+    batches
+}
+
 /// True in a test that this rule alone treats as it does: one that it forbids or, for a skip, one
 /// in which it skips a parameter that no other remaining skip does.
-fn where_it_matters(model: &Model, rule: RuleId, is_gone: &[bool]) -> Expr {
+fn where_it_matters(
+    model: &Model,
+    rule: RuleId,
+    skip_rules: &[Vec<RuleId>],
+    is_gone: &[bool],
+) -> Expr {
     match &model.rule(rule).kind {
         RuleKind::Require(expr) => !expr.clone(),
         RuleKind::Skip { condition, parameters } => {
-            let skip_rules = model.skip_rules();
             let no_other_skips = |param: &tcsat_model::ParamId| {
                 let others = skip_rules[param.index()]
                     .iter()

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use tcsat_encoder::{Choice, Encoding, bits};
+use tcsat_model::ParamId;
 use tcsat_solver::{Oracle, Stopped};
 
+use crate::problem::Choices;
 use crate::random::Random;
 use crate::sample::wishes;
 
@@ -15,8 +18,9 @@ pub struct Prover {
     oracle: Oracle,
     encoding: Arc<Encoding>,
     /// Knows only tests without invalid values. Built on first need.
-    all_valid: Option<Oracle>,
-    constrained: Vec<u64>,
+    all_valid: Option<Box<Self>>,
+    /// By the first parameter of a component: its choices.
+    components: FxHashMap<ParamId, Vec<u64>>,
     /// For each choice, the witnesses that hold it. Each witness proves all of its tuples.
     holders: Vec<Vec<u64>>,
     witnesses: usize,
@@ -27,9 +31,8 @@ impl Prover {
     pub fn new(oracle: Oracle) -> Self {
         let encoding = Arc::clone(oracle.encoding());
         let choice_count = encoding.layout.choice_count();
-        let constrained = encoding.layout.all_choices().filter(|&c| encoding.is_constrained(c));
         Self {
-            constrained: bits::from_members(choice_count, constrained.map(Choice::index)),
+            components: FxHashMap::default(),
             holders: vec![Vec::new(); choice_count],
             oracle,
             encoding,
@@ -47,19 +50,27 @@ impl Prover {
     pub fn keep_feasible(&mut self, prefix: &[Choice], choices: &mut [u64]) -> Result<(), Stopped> {
         self.oracle.propagator.assume_only(prefix);
         bits::intersect(choices, self.oracle.propagator.possible());
-        let mut part = Vec::new();
-        for word in 0..choices.len() {
-            for index in bits::in_word(word, choices[word] & self.constrained[word]) {
-                let choice = Choice::new(index);
-                let component =
-                    |choice| self.encoding.component(self.encoding.layout.param(choice));
-                part.clear();
-                part.extend(prefix.iter().filter(|&&other| component(other) == component(choice)));
-                part.push(choice);
-                // Alone in its component, a choice that is not dead is feasible.
-                if part.len() > 1 && !self.is_feasible(&part)? {
+        // Alone in its component, a choice that is not dead is feasible.
+        let encoding = Arc::clone(&self.encoding);
+        let component = |choice: Choice| encoding.component(encoding.layout.param(choice));
+        let mut roots: Choices =
+            prefix.iter().copied().filter(|&choice| component(choice).is_some()).collect();
+        roots.sort_by_key(|&choice| component(choice));
+        for same in roots.chunk_by(|&a, &b| component(a) == component(b)) {
+            let root = component(same[0]);
+            let members = self.components.entry(root.unwrap_or_default()).or_insert_with(|| {
+                let own = encoding.layout.all_choices().filter(|&choice| component(choice) == root);
+                bits::from_members(encoding.layout.choice_count(), own.map(Choice::index))
+            });
+            let mut doubtful = members.clone();
+            bits::intersect(&mut doubtful, choices);
+            let mut part = Choices::from_slice(same);
+            for index in bits::members(&doubtful) {
+                part.push(Choice::new(index));
+                if !self.is_feasible(&part)? {
                     bits::remove(choices, index);
                 }
+                part.pop();
             }
         }
         Ok(())
@@ -97,11 +108,11 @@ impl Prover {
         &mut self,
         tuple: &[Choice],
     ) -> Result<bool, Stopped> {
-        let oracle = self.all_valid.get_or_insert_with(|| {
+        let prover = self.all_valid.get_or_insert_with(|| {
             let mut oracle = self.oracle.fork();
             self.encoding.invalid_choices().iter().for_each(|&choice| oracle.exclude(choice));
-            oracle
+            Box::new(Self::new(oracle))
         });
-        Ok(oracle.witness(tuple)?.is_some())
+        prover.is_feasible(tuple)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tcsat_encoder::{Encoding, Row};
 use tcsat_model::{Cells, Test};
-use tcsat_solver::{Oracle, Stop};
+use tcsat_solver::Oracle;
 
 use super::{Count, Coverage, Listing, Meter};
 use crate::analysis::analyse;
@@ -16,8 +16,8 @@ pub struct Gauge<'a> {
 }
 
 enum Totals<'a> {
-    Known(&'a Coverage),
-    /// A solver must also say which tuples may count beside an invalid value.
+    /// With invalid values, a solver must still say which tuples may count beside one.
+    Known(&'a Coverage, Option<Box<Oracle>>),
     Asked(Box<Oracle>),
 }
 
@@ -36,10 +36,10 @@ impl<'a> Gauge<'a> {
         options: &Options,
     ) -> Result<Self, Error> {
         let totals = match whole {
-            Some(whole) if encoding.invalid_choices().is_empty() => Totals::Known(whole),
-            Some(_) => Totals::Asked(
-                analyse(encoding, &Options { stop: Stop::default(), ..options.clone() })?.into(),
-            ),
+            Some(whole) if encoding.invalid_choices().is_empty() => Totals::Known(whole, None),
+            Some(whole) => {
+                Totals::Known(whole, Some(analyse(encoding, &options.unstoppable())?.into()))
+            }
             None => Totals::Asked(analyse(encoding, options)?.into()),
         };
         Ok(Self { meter, totals })
@@ -54,8 +54,9 @@ impl<'a> Gauge<'a> {
             Totals::Asked(oracle) => {
                 Ok(meter.coverage(&meter.measure(&rows, oracle, Listing::Missing(0))?))
             }
-            Totals::Known(whole) => {
-                let mut coverage = meter.coverage(&meter.recount(&rows)?);
+            Totals::Known(whole, oracle) => {
+                let mut coverage =
+                    meter.coverage(&meter.run(&rows, oracle.as_deref(), Listing::CountOnly)?);
                 for (count, all) in coverage.counts.iter_mut().zip(&whole.counts) {
                     *count = Count { missing: all.feasible() - count.covered, ..*count };
                 }

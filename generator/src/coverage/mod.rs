@@ -11,7 +11,8 @@ use tcsat_encoder::{Choice, Encoding, Row};
 use tcsat_model::{ParamId, ValueId};
 use tcsat_solver::{Oracle, Stopped};
 
-use self::feasible::Prover;
+pub(crate) use self::feasible::Prover;
+
 pub(crate) use self::gauge::{Gauge, filled_choices};
 pub(crate) use self::sweep::{Findings, Listing};
 use self::sweep::{Subject, Sweep};
@@ -98,7 +99,7 @@ impl Meter<'_> {
     /// Counts the covered tuples alone. Valid rows cover only feasible tuples, so a suite that
     /// counts as many as a complete one is complete, and no solver has to be waited for.
     pub fn recount(&self, rows: &[Row]) -> Result<Findings, Stopped> {
-        self.run(rows, None, Listing::Missing(0))
+        self.run(rows, None, Listing::CountOnly)
     }
 
     fn run(

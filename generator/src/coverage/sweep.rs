@@ -14,6 +14,8 @@ const PREFIXES_PER_STOP_CHECK: u32 = 4096;
 /// Which tuples to name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
+    /// None, and the uncovered ones are not even told apart.
+    CountOnly,
     /// The first of the missing ones.
     Missing(usize),
     /// Every missing one that holds no invalid value.
@@ -247,16 +249,19 @@ impl<'a> Sweep<'a> {
             return Ok(());
         }
         bits::subtract(&mut self.extensions[length], &self.uncovered);
-        let Some(prover) = &mut self.prover else { return Ok(()) };
+        self.findings.levels[length].covered -= misplaced.len() as u64;
+        let Some(prover) =
+            self.prover.as_mut().filter(|_| self.subject.listing != Listing::CountOnly)
+        else {
+            return Ok(());
+        };
         let doubtful =
             (self.subject.listing == Listing::Infeasible).then(|| self.uncovered.clone());
         prover.keep_feasible(&self.prefix, &mut self.uncovered)?;
         bits::unite(&mut self.extensions[length], &self.uncovered);
 
         misplaced.iter().for_each(|choice| bits::insert(&mut self.uncovered, choice.index()));
-        let level = &mut self.findings.levels[length];
-        level.covered -= misplaced.len() as u64;
-        level.missing += bits::count(&self.uncovered) as u64;
+        self.findings.levels[length].missing += bits::count(&self.uncovered) as u64;
         self.list(doubtful);
         Ok(())
     }
@@ -302,6 +307,7 @@ impl<'a> Sweep<'a> {
             return;
         }
         let room = match self.subject.listing {
+            Listing::CountOnly => 0,
             Listing::Missing(most) => most - self.listed_by_size[length],
             Listing::MissingValid | Listing::Infeasible => usize::MAX,
         };

@@ -39,19 +39,20 @@ pub fn first_suite(
         largest_component(problem) > MOST_TIED_FOR_IPOG && table_words <= LARGEST_TIED_TABLE;
 
     // Neither method is better everywhere, so both run where both are quick.
-    let mut suites: Vec<Vec<Row>> = Vec::new();
+    let mut suites: Vec<Result<Vec<Row>, Stopped>> = Vec::new();
     if !needs_greedy {
-        suites.push(ipog::cover(problem, oracle, options, random)?);
+        suites.push(ipog::cover(problem, oracle, options, random));
     }
     let is_quick = |rows: &Vec<Row>| {
         let most_work = MOST_GREEDY_WORK / if options.effort == Effort::Fast { 10 } else { 1 };
         table_words <= LARGEST_GREEDY_TABLE && greedy::work(problem, rows.len()) <= most_work
     };
-    if suites.iter().all(is_quick) {
-        suites.push(greedy::cover(problem, oracle, options, random)?);
+    if suites.iter().all(|suite| suite.as_ref().is_ok_and(is_quick)) {
+        suites.push(greedy::cover(problem, oracle, options, random));
     }
-    suites.extend(constructed.map(|array| array.rows));
-    Ok(suites.into_iter().min_by_key(Vec::len).unwrap_or_default())
+    // A method that was stopped takes nothing from those that finished.
+    let finished = suites.into_iter().flatten().chain(constructed.map(|array| array.rows));
+    finished.min_by_key(Vec::len).ok_or(Stopped)
 }
 
 /// The size of the covering loop's tables.

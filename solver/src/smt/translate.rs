@@ -12,9 +12,10 @@ pub struct Truth {
     pub no: Bool,
 }
 
-/// A known term that is neither a number nor a text is undefined, as after dividing by zero.
 struct Reading<'a> {
     is_known: Bool,
+    /// False after dividing by zero.
+    is_defined: Bool,
     is_number: Bool,
     number: Real,
     texts: Vec<(&'a str, Bool)>,
@@ -51,14 +52,11 @@ impl Reading<'_> {
     fn of_number(number: Real) -> Self {
         Self {
             is_known: Bool::from_bool(true),
+            is_defined: Bool::from_bool(true),
             is_number: Bool::from_bool(true),
             number,
             texts: Vec::new(),
         }
-    }
-
-    fn is_text(&self) -> Bool {
-        Bool::or(&self.texts.iter().map(|(_, holds)| holds.clone()).collect::<Vec<_>>())
     }
 
     fn combine(self, operator: Arithmetic, other: &Self) -> Self {
@@ -71,10 +69,13 @@ impl Reading<'_> {
             Arithmetic::DivideWhole => truncated(&a.div(b)),
             Arithmetic::Remainder => a - truncated(&a.div(b)) * b,
         };
-        let is_defined =
-            if operator.divides() { b.eq(real(0.into())).not() } else { Bool::from_bool(true) };
+        let is_defined = match operator.divides() {
+            true => Bool::and(&[&other.is_number, &b.eq(real(0.into()))]).not(),
+            false => Bool::from_bool(true),
+        };
         Self {
             is_known: Bool::and(&[&self.is_known, &other.is_known]),
+            is_defined: Bool::and(&[&self.is_defined, &other.is_defined, &is_defined]),
             is_number: Bool::and(&[&self.is_number, &other.is_number, &is_defined]),
             number,
             texts: Vec::new(),
@@ -82,20 +83,25 @@ impl Reading<'_> {
     }
 
     fn compare(&self, comparison: Comparison, other: &Self) -> Truth {
+        let holds = self.holds(comparison, other);
+        let is_known = Bool::and(&[&self.is_known, &other.is_known]);
+        Truth { yes: Bool::and(&[&is_known, &holds]), no: Bool::and(&[is_known, holds.not()]) }
+    }
+
+    fn holds(&self, comparison: Comparison, other: &Self) -> Bool {
         let (a, b) = (&self.number, &other.number);
         let as_numbers = match comparison {
             Comparison::Equal => a.eq(b),
-            Comparison::NotEqual => a.eq(b).not(),
+            Comparison::NotEqual => {
+                let differs = self.holds(Comparison::Equal, other).not();
+                return Bool::and(&[&self.is_defined, &other.is_defined, &differs]);
+            }
             Comparison::Less => a.lt(b),
             Comparison::LessOrEqual => a.le(b),
             Comparison::Greater => a.gt(b),
             Comparison::GreaterOrEqual => a.ge(b),
         };
         let mut ways = vec![Bool::and(&[&self.is_number, &other.is_number, &as_numbers])];
-        if comparison == Comparison::NotEqual {
-            ways.push(Bool::and(&[&self.is_number, &other.is_text()]));
-            ways.push(Bool::and(&[&self.is_text(), &other.is_number]));
-        }
         for (left, has_left) in &self.texts {
             let fits = |(right, _): &&(&str, Bool)| {
                 comparison.holds(Scalar::Text(left), Scalar::Text(right))
@@ -108,8 +114,7 @@ impl Reading<'_> {
                     .map(|(_, has_right)| Bool::and(&[has_left, has_right])),
             );
         }
-        let (holds, is_known) = (Bool::or(&ways), Bool::and(&[&self.is_known, &other.is_known]));
-        Truth { yes: Bool::and(&[&is_known, &holds]), no: Bool::and(&[is_known, holds.not()]) }
+        Bool::or(&ways)
     }
 }
 
@@ -251,11 +256,12 @@ impl<'e> Translator<'e> {
                     number = is_taken.ite(&real(own), &number);
                     numeric.push(is_taken);
                 }
-                Scalar::Text(text) => texts.push((text, is_taken)),
+                _ => texts.push((parameter.value(value).name(), is_taken)),
             }
         }
         Reading {
             is_known: self.skipped(param).not(),
+            is_defined: Bool::from_bool(true),
             is_number: Bool::or(&numeric),
             number,
             texts,

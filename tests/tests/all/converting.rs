@@ -139,7 +139,7 @@ fn what_a_format_cannot_say_is_named() {
     let cases = [
         ("A: x, y\n[outputs]\nFee: 0", "out.pict", "the output `Fee`"),
         ("A: \"x, y\", z", "out.pict", "the value `x, y` of `A`"),
-        ("A: x (2), y", "out.pict", "the value `x (2)` of `A`"),
+        ("A: x | z, y", "out.pict", "the value `x | z` of `A`"),
         ("A: x, X", "out.pict", "takes for the same"),
         ("Gift wrap: x, y", "out.acts", "the name `Gift wrap`"),
         ("A: x {p, q}", "out.acts", "--rules-only"),
@@ -153,4 +153,29 @@ fn what_a_format_cannot_say_is_named() {
         folder.run(&["convert", "m.tcsat", "-o", output]).exits(2).says(message);
         assert_eq!(folder.file_names(), ["m.tcsat"]);
     }
+}
+
+#[test]
+fn values_named_like_parameters_keep_their_meaning() {
+    const NAMES: [&str; 4] = ["Main", "Backup", "Pick and pay", "not"];
+    let conversions = seeds(40).into_par_iter().map(|seed| {
+        let mut maker = Maker::new(seed);
+        let mut text: String = NAMES.iter().map(|name| {
+            format!("\"{name}\": Cloud, \"{}\", \"{}\"\n", NAMES[maker.below(2)].to_lowercase(), NAMES[2 + maker.below(2)])
+        }).collect();
+        text += if maker.one_in(2) { "[rules]\n\"Main\"[Cloud] >> \"not\"\n" } else { "[rules]\n" };
+        for _ in 0..2 {
+            let mut side = |quotes: bool| {
+                let quote = if quotes && maker.one_in(3) { "\"" } else { "" };
+                format!("{quote}{}{quote}", NAMES[maker.below(3)])
+            };
+            text += &format!("{} != {} or Backup[Cloud]\n", side(false), side(true));
+        }
+        let folder = Folder::with(&[("m.tcsat", &text)]);
+        let expected = every_test(&folder, "m.tcsat");
+        let is_written = |name: &&str| folder.run(&["convert", "m.tcsat", "-o", name]).code == 0;
+        let written = ["out.tcsat", "out.json", "out.xlsx", "out.pict"].into_iter().filter(is_written);
+        written.map(|name| assert_eq!(every_test(&folder, name), expected, "{name}\n{text}")).count()
+    });
+    assert!(conversions.sum::<usize>() > 100);
 }

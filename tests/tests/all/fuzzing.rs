@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use tcsat_encoder::Encoding;
-use tcsat_formats::suite::{ResultsTable, Scenario, SuiteFile};
+use tcsat_formats::suite::{ResultsTable, SuiteFile, Template};
 use tcsat_formats::write::write_model;
 use tcsat_formats::{
     ModelFormat, ReadError, ReadOptions, Source, parse_model_as, parse_statement, read_model,
@@ -168,7 +168,10 @@ fn readers_of_suites_statements_and_templates() {
     fuzz("suites, statements and templates", &samples.map(str::to_owned), &|text| {
         let source = Source::new("s", text);
         drop(parse_statement(&model, &source).map_err(|error| error.render(false)));
-        drop(Scenario::from_template(&source, &model, &[]).map_err(|error| error.render(false)));
+        drop(
+            Template::parse(&source, &model.column_names().collect::<Vec<_>>())
+                .map_err(|error| error.render(false)),
+        );
         SuiteFile::parse(&source, &model).map(drop)
     });
 }
@@ -180,7 +183,8 @@ fn reader_of_results() {
     );
     let suite =
         SuiteFile::parse(&Source::new("s", "ID,A,B\nT1,0.5,p\nT2,~x,\n,7,q"), &model).unwrap();
-    let (judge, plan) = (Judge::new(&model), Plan::of_suite(&suite, "s", &model).unwrap());
+    let (judge, plan) =
+        (Judge::new(&model), Plan::of_suite(&suite, "s", &model, &Default::default()).unwrap());
     let samples = [
         "ID;A;B;R;S;Status\nT1;0,5;q;1;a;pass\nT2;x;;blocked;;\n;3;q;2;c;failed\n",
         "S,R,A\na,1,1\nb,2,x\n",

@@ -11,6 +11,7 @@ mod docs;
 mod encoding;
 mod errors;
 mod examples;
+mod faults;
 mod freezing;
 mod fuzzing;
 mod language;

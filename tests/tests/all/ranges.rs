@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use tcsat_generator::check::{Possibility, explain};
 use tcsat_generator::{Effort, Error, Options, SolverKind, all_tests, solve, verify};
-use tcsat_model::{Model, Test, WrittenTest};
+use tcsat_model::{Entry, Model, Test, ValueId, WrittenTest};
 
 use crate::algorithms::methods;
 use crate::support::brute::Demands;
@@ -260,4 +260,39 @@ fn large_ranges_need_the_z3_back_end() {
         .run(&["explain", "m.tcsat", "Amount[large] and Fee[some] and Limit[low]"])
         .exits(1)
         .says("line 5");
+}
+
+#[test]
+fn partial_and_outdated_frozen_tests_get_numbers_that_obey_the_rules() {
+    let kept = seeds(400).into_par_iter().map(|seed| {
+        let mut maker = Maker::new(seed);
+        let grouped = Grouped::new(&mut maker);
+        let (text, valid) = (grouped.text(), grouped.plain.valid_tests());
+        let model = parse(&text);
+        let mut frozen: Vec<Cells> = Vec::new();
+        for _ in 0..3 {
+            let sizes = grouped.plain.invalid.iter().map(Vec::len);
+            frozen.push(sizes.map(|size| Some(maker.below(size)).filter(|_| !maker.one_in(3))).collect());
+        }
+        let entry = |(cell, &width): (&Option<usize>, &usize)| match *cell {
+            Some(number) => Entry::Value(ValueId::new(number / width), (width > 1).then(|| number.to_string())),
+            None => Entry::Empty,
+        };
+        let written = frozen.iter().map(|test| WrittenTest { entries: test.iter().zip(&grouped.widths).map(entry).collect() });
+        let options = Options { seed, effort: Effort::Fast, ..Options::default() };
+        let solution = match solve(&model, &written.collect::<Vec<_>>(), &options) {
+            Ok(solution) => solution,
+            Err(Error::NoValidTest(_) | Error::Unforceable(_) | Error::Unrepairable(_)) => return 0,
+            Err(error) => panic!("{error}\n{text}"),
+        };
+        let suite: Vec<Cells> = solution.tests.iter().map(|test| numbers(&model, test)).collect();
+        assert!(suite.iter().all(|test| valid.contains(test)), "{frozen:?}\n{text}");
+        grouped.demands().assert_met_by(&solution.tests.iter().map(cells).collect::<Vec<_>>());
+        for (position, (before, after)) in frozen.iter().zip(&suite).enumerate() {
+            let is_kept = before.iter().zip(after).all(|(old, new)| old.is_none() || old == new);
+            assert_eq!(is_kept, !solution.repairs.iter().any(|repair| repair.test == position), "{frozen:?}\n{text}");
+        }
+        frozen.len() - solution.repairs.len()
+    });
+    assert!(kept.sum::<usize>() > 200);
 }

@@ -126,7 +126,7 @@ fn the_page_sorts_filters_and_explains() {
             "afterOne": [3, 16, 5],
             "reasons": ["line 6", "line 6,line 7", "line 7", "line 8", "line 8"],
             "images": 0,
-            "slider": "1 test: 15.7% of the pairs",
+            "slider": "1 test: 37.5% of the values, 15.7% of the pairs",
             "implied": ["NEVER Device is Server AND Input is Touch (from lines 6, 7)"],
             "suspect": "Device[Server]: in 1 of 1 failure",
         })
@@ -155,4 +155,66 @@ fn a_wide_model_gets_an_overview_and_one_block_at_a_time() {
     "##,
     );
     assert_eq!(found, json!([[8, 0, 1], [0, 8, 1], ["Test", "P199"], true, true]));
+}
+
+#[test]
+fn the_figures_are_those_of_verify() {
+    if !has_program("chromium") {
+        return;
+    }
+    let (folder, model) = (Folder::new(), crate::support::example("mixed_strength.tcsat"));
+    let suite = folder.run(&["solve", &model]).exits(0).stdout;
+    for count in [9, usize::MAX - 1] {
+        folder.write("s.csv", suite.lines().take(count + 1).collect::<Vec<_>>().join("\n"));
+        folder.run(&["report", &model, "s.csv", "-o", "r.html"]).exits(0);
+        let verdict = folder.run(&["verify", &model, "s.csv", "--json"]).json();
+        let found = probe(&folder, r##"return [byId("summary").textContent, states(), all("#matrix .needless").length];"##);
+        for line in folder.run(&["verify", &model, "s.csv"]).stdout.lines().filter(|line| line.starts_with("Covered")) {
+            assert!(found[0].as_str().unwrap().contains(line), "{line}");
+        }
+        let pairs = verdict["coverage"].as_array().unwrap().iter().find(|count| count["size"] == 2).unwrap();
+        let [covered, feasible] = ["covered", "feasible"].map(|key| pairs[key].as_u64().unwrap());
+        assert_eq!([&found[1][0], &found[1][1]], [covered, feasible - covered]);
+        assert_ne!(found[2], 0);
+    }
+}
+
+#[test]
+fn a_wrong_expected_output_is_shown_as_the_file_has_it() {
+    if !has_program("chromium") {
+        return;
+    }
+    let folder = Folder::with(&[("m.tcsat", "A: a\n[outputs]\nFee: 5\n"), ("s.csv", "A,Fee\na,7\n")]);
+    folder.tcsat("report m.tcsat s.csv -o r.html").exits(0);
+    let found = probe(&folder, r##"return [texts("#suite-table td"), byId("summary").textContent.includes("1 wrong output")];"##);
+    assert_eq!(found, json!([["1", "Fee is `7`, not `5`", "a", "7"], true]));
+}
+
+#[test]
+fn a_chosen_cell_is_in_view_with_its_labels_and_its_answer() {
+    if !has_program("chromium") {
+        return;
+    }
+    let folder = Folder::of_inputs("results");
+    folder.write("m.tcsat", folder.read("long-value.tcsat") + "Note: Your order has been received and will be sent within three working days., no\n");
+    folder.tcsat("report m.tcsat -o r.html").exits(0);
+    // A frame, because a window cannot be made as narrow as a phone.
+    let script = r##"
+        const page = "<!doctype html>" + document.documentElement.outerHTML;
+        return [1280, 390].map((width) => {
+            const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), { width, height: 700 }));
+            const inner = frame.contentDocument;
+            inner.write(page.replace(/<script[^]*/, ""));
+            inner.close();
+            const cell = [...inner.querySelectorAll("#matrix button")].at(-1);
+            cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+            const column = inner.querySelector("#matrix thead tr:last-child th:last-child");
+            return [cell, cell.closest("tr").querySelector("th.value"), column, inner.getElementById("detail")].every((node) => {
+                const { left, right, top, bottom } = node.getBoundingClientRect();
+                return right <= width && node.contains(inner.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+            });
+        });
+    "##;
+    let script = script.replace("<script", r"\x3cscript");
+    assert_eq!(probe(&folder, &script), json!([true, true]));
 }

@@ -139,9 +139,7 @@ fn without_outputs_the_status_decides() {
         [
             "passed",
             "discrepancy, discrepancy -",
-            "blocked",
-            "undefined, undefined -",
-            "undefined, undefined -"
+            "blocked", "not run", "undefined, undefined -"
         ]
     );
     assert_eq!(run.json()["coverage"]["covered"], 2);

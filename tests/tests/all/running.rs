@@ -200,14 +200,13 @@ fn a_run_harms_no_other_file() {
     let folder = prepared("A: 1..2", 2, "true");
     folder.write("notes.csv", "mine");
     folder.write("old.suite.csv", "A\n2\n");
-    run(&folder, &["-o", "notes.csv"]).exits(2).says("does not hold the results of a run");
+    run(&folder, &["-o", "notes.csv"]).exits(0).says("kept as notes.previous.csv");
     run(&folder, &["-o", "s.csv"]).exits(2).says("would overwrite");
     folder
         .run(&["run", "m.tcsat", "-o", "old.csv", "--", "true"])
-        .exits(2)
-        .says("would overwrite old.suite.csv");
+        .exits(0).says("kept as old.suite.previous.csv");
     assert_eq!(
-        (folder.read("notes.csv"), folder.read("old.suite.csv")),
+        (folder.read("notes.previous.csv"), folder.read("old.suite.previous.csv")),
         ("mine".into(), "A\n2\n".into())
     );
 

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use tcsat_formats::ReadError;
 use tcsat_formats::pict::Syntax;
+use tcsat_formats::{ReadError, TextEncoding};
 
 pub const USAGE: &str = "\
 Usage: tcsat pict MODEL [flags]
@@ -18,13 +18,15 @@ Usage: tcsat pict MODEL [flags]
   /r[:N]        another suite, from seed N or a random one
   /c            letter case matters
   /f:text|json  format of the output (default: text)
-  /s            statistics instead of the suite";
+  /s            statistics instead of the suite
+  --encoding L  of files that are not UTF-8, such as windows-1252";
 
 #[derive(Default)]
 pub struct Flags {
     pub syntax: Syntax,
     pub seed_file: Option<PathBuf>,
     pub random_seed: Option<u16>,
+    pub encoding: Option<TextEncoding>,
     pub json: bool,
     pub statistics: bool,
 }
@@ -40,7 +42,13 @@ fn character(text: &str) -> Option<char> {
 impl Flags {
     pub fn parse(words: &[OsString]) -> Result<Self, ReadError> {
         let (mut flags, mut seen) = (Self::default(), Vec::new());
-        for word in words.iter().map(|word| word.to_string_lossy()) {
+        let mut words = words.iter().map(|word| word.to_string_lossy());
+        while let Some(word) = words.next() {
+            if let Some(rest) = word.strip_prefix("--encoding") {
+                let label = rest.strip_prefix('=').map(Into::into).or_else(|| words.next());
+                flags.encoding = Some(label.unwrap_or_default().parse().map_err(ReadError::new)?);
+                continue;
+            }
             let (letter, value) = word
                 .split_once(':')
                 .map_or((&*word, None), |(letter, value)| (letter, Some(value)));

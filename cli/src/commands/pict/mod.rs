@@ -54,7 +54,7 @@ fn generate(arguments: &[OsString]) -> Result<(), (Stage, Failure)> {
         return Err((Stage::Flags, Failure::Verdict(USAGE.lines().map(str::to_owned).collect())));
     };
     let flags = Flags::parse(words).map_err(at(Stage::Flags))?;
-    let source = Source::read(Path::new(path)).map_err(at(Stage::Model))?;
+    let source = Source::read(Path::new(path), flags.encoding).map_err(at(Stage::Model))?;
     let read = pict::parse(&source, &flags.syntax).map_err(|fault| {
         (
             if fault.is_in_constraints { Stage::Constraints } else { Stage::Model },
@@ -89,20 +89,20 @@ fn generate(arguments: &[OsString]) -> Result<(), (Stage, Failure)> {
     };
     let written = seeds.as_ref().map_or(&[][..], |seeds| &seeds.suite.tests);
     let solution = solve(&model, written, &options).map_err(failed)?;
-    seeds.iter().try_for_each(|seeds| seeds.tell(&model, &solution)).map_err(at(Stage::Seeds))?;
+    seeds.iter().for_each(|seeds| console::note(&seeds.fate(&model, &solution, false).notes));
     console::note(&super::solve::dead_value_warnings(Wording(&model), &solution));
 
     let known =
         determined(&read.model, &solution.tests, &read.results, &options).map_err(failed)?;
     let table = Table { read: &read, flags: &flags, solution: &solution, known };
-    Output::Stdout
+    Output::STDOUT
         .write(|out| Ok(table.write(out, started.elapsed())?))
         .map_err(at(Stage::Generation))
 }
 
 /// A seed file ends at its first blank line, and what it says of results is ignored.
 fn read_seeds(path: &Path, read: &PictModel, flags: &Flags) -> Result<Option<Frozen>, ReadError> {
-    let whole = Source::read(path)?;
+    let whole = Source::read(path, flags.encoding)?;
     // Cells are unquoted in a seed file, so each is quoted for the table reader.
     let quoted = |cell: &str| {
         format!(

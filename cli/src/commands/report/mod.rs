@@ -1,19 +1,21 @@
 //! `tcsat report`.
 
 mod data;
+mod pairs;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
-use tcsat_formats::suite::read_suite;
-use tcsat_formats::{ModelFile, escape_xml};
+use tcsat_formats::suite::{SuiteOptions, read_suite};
+use tcsat_formats::{ModelFile, ReadError, escape_xml};
 use tcsat_generator::Options;
-use tcsat_model::WrittenTest;
+use tcsat_model::{Entry, WrittenTest};
 use tcsat_review::{Judge, Plan};
 
 use self::data::Subject;
 use super::frozen::{Frozen, default_suite};
-use super::review::{judge_all, observations};
+use super::review::{judge_all, observations, read_plan};
+use super::run::suite_beside;
 use crate::args::ReportArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
@@ -33,23 +35,33 @@ pub fn run(args: &ReportArgs) -> Result<Outcome, Failure> {
     let output =
         Output::prepare(Some(&args.output), &inputs.map(PathBuf::as_path).collect::<Vec<_>>())?;
     let options = args.reading.engine(args.strength);
-    let mut subject = match &args.suite {
-        Some(path) => given_suite(args, &file, path, &options)?,
+    let reading = args.reading.for_suites(&args.changes);
+    let saved = args.results.as_deref().map(suite_beside).filter(|path| path.is_file());
+    let mut subject = match args.suite.as_ref().or(saved.as_ref()) {
+        Some(path) => given_suite(args, &file, path, &reading, &options)?,
         None => {
-            let (solution, frozen) = default_suite(&file, args.freeze.as_deref(), options.clone())?;
-            let frozen = (0..frozen.map_or(0, |frozen| frozen.suite.tests.len())).collect();
+            let frozen = Frozen::find(args.freeze.as_deref(), &file, &reading)?;
+            let (solution, fate) = default_suite(&file, frozen.as_ref(), options.clone())?;
+            let plan = Plan::numbered(&file.model, solution.tests);
             Subject {
-                plan: Plan::numbered(solution.tests),
-                frozen,
+                plan,
+                file: None,
+                frozen: fate.kept,
                 lower_bound: solution.lower_bound,
                 judged: Vec::new(),
             }
         }
     };
     if let Some(results) = &args.results {
+        if subject.file.is_none() {
+            refuse_other_suite(results, &file, &subject.plan, &reading)?;
+        }
         let judge = Judge::new(&file.model);
-        subject.judged =
-            judge_all(&judge, &subject.plan, &observations(&judge, &subject.plan, results)?);
+        subject.judged = judge_all(
+            &judge,
+            &subject.plan,
+            &observations(&judge, &subject.plan, results, &reading)?,
+        );
     }
     let data = data::gather(&file.model, &subject, &options)
         .map_err(|error| Failure::of_engine(error, &file))?;
@@ -59,29 +71,55 @@ pub fn run(args: &ReportArgs) -> Result<Outcome, Failure> {
     Ok(Outcome::Success)
 }
 
+/// A suite that was made just now is the one that was run only if the results show it.
+fn refuse_other_suite(
+    results: &Path,
+    file: &ModelFile,
+    plan: &Plan,
+    reading: &SuiteOptions,
+) -> Result<(), ReadError> {
+    let shown = read_suite(results, &file.model, reading);
+    if shown.is_ok_and(|shown| {
+        shown.tests.iter().map(WrittenTest::to_test).eq(plan.tests.iter().cloned())
+    }) {
+        return Ok(());
+    }
+    let error = ReadError::new(format!(
+        "{} does not show that it is of the suite that the model gives now",
+        results.display()
+    ));
+    Err(error.help("name the suite that was run, after the model"))
+}
+
 fn given_suite(
     args: &ReportArgs,
     file: &ModelFile,
     path: &Path,
+    reading: &SuiteOptions,
     options: &Options,
 ) -> Result<Subject, Failure> {
-    let suite = read_suite(path, &file.model)?;
-    let plan = Plan::of_suite(&suite, &path.display().to_string(), &file.model)?;
-    let earlier = Frozen::find(args.freeze.as_deref(), file)?
+    let (plan, suite) = read_plan(path, &file.model, reading)?;
+    let earlier = Frozen::find(args.freeze.as_deref(), file, reading)?
         .map(|frozen| frozen.suite.tests)
         .unwrap_or_default();
     let continues = |(old, new): (&WrittenTest, &WrittenTest)| {
         old.entries
             .iter()
             .zip(&new.entries)
-            .all(|(old, new)| old.value().is_none() || old.value() == new.value())
+            .all(|(old, new)| matches!(old, Entry::Empty | Entry::Any) || old == new)
     };
     let kept = earlier.iter().zip(&suite.tests).enumerate().filter(|&(_, pair)| continues(pair));
     let frozen = kept.map(|(position, _)| position).chain(suite.frozen.iter().copied()).collect();
     // The bound comes from the search, and holds for every suite.
     let solution = tcsat_generator::solve(&file.model, &[], options)
         .map_err(|error| Failure::of_engine(error, file))?;
-    Ok(Subject { plan, frozen, lower_bound: solution.lower_bound, judged: Vec::new() })
+    Ok(Subject {
+        plan,
+        file: Some(suite),
+        frozen,
+        lower_bound: solution.lower_bound,
+        judged: Vec::new(),
+    })
 }
 
 /// Users' text is only ever data: the scripts put it into the page as text nodes.

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use tcsat_formats::ModelFile;
-use tcsat_formats::suite::SuiteFormat;
+use tcsat_formats::suite::formula::Formulas;
+use tcsat_formats::suite::{Frame, SuiteFormat};
 use tcsat_generator::{Error, Options, survey};
 use tcsat_review::{Judged, credited, follow_up, junit, suspects, top_up};
 
@@ -58,13 +59,14 @@ impl<'a> Reviewing<'a> {
         let suspects = suspects(model, tests, coverage.strength);
 
         let mut written = Vec::new();
+        let frame = Frame { formulas: Formulas::Refuse, ..Frame::default() };
         if let Some((path, output)) = &self.outputs[0] {
             let tests = if coverage.is_complete() {
                 Vec::new()
             } else {
                 top_up(model, &ran, &self.options).map_err(failure)?
             };
-            output.write_suite(SuiteFormat::for_path(path), model, &tests)?;
+            output.write_suite(SuiteFormat::for_path(path), model, &tests, frame)?;
             written.push(format!(
                 "Wrote {} to {}",
                 counted(tests.len(), "top-up test"),
@@ -74,7 +76,7 @@ impl<'a> Reviewing<'a> {
         if let Some((path, output)) = &self.outputs[1] {
             let tests =
                 follow_up(model, &suspects, limit, tests, &self.options).map_err(failure)?;
-            output.write_suite(SuiteFormat::for_path(path), model, &tests)?;
+            output.write_suite(SuiteFormat::for_path(path), model, &tests, frame)?;
             written.push(format!(
                 "Wrote {} to {}",
                 counted(tests.len(), "follow-up test"),

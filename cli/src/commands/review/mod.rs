@@ -6,7 +6,8 @@ mod telling;
 use std::path::{Path, PathBuf};
 
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::{ResultsTable, read_suite};
+use tcsat_formats::suite::{ResultsTable, SuiteFile, SuiteOptions, read_suite};
+use tcsat_model::Model;
 use tcsat_review::{Judge, Judged, Observation, Plan, read_results};
 
 pub use self::findings::Reviewing;
@@ -29,17 +30,13 @@ pub fn run(args: &ReviewArgs) -> Result<Outcome, Failure> {
         &args.reading,
         inputs.map(PathBuf::as_path).collect(),
     )?;
-    let judge = Judge::new(&file.model);
+    let (judge, reading) = (Judge::new(&file.model), args.reading.for_suites(&args.changes));
     let mut tests = Vec::new();
     for (round, [suite, results]) in
         [[args.suite.clone(), args.results.clone()]].iter().chain(more).enumerate()
     {
-        let mut plan = Plan::of_suite(
-            &read_suite(suite, &file.model)?,
-            &suite.display().to_string(),
-            &file.model,
-        )?;
-        let observations = observations(&judge, &plan, results)?;
+        let mut plan = read_plan(suite, &file.model, &reading)?.0;
+        let observations = observations(&judge, &plan, results, &reading)?;
         if round > 0 {
             plan.ids.iter_mut().for_each(|id| *id = format!("{}.{id}", round + 1));
         }
@@ -48,13 +45,23 @@ pub fn run(args: &ReviewArgs) -> Result<Outcome, Failure> {
     reviewing.conclude(&tests)
 }
 
+pub fn read_plan(
+    path: &Path,
+    model: &Model,
+    reading: &SuiteOptions,
+) -> Result<(Plan, SuiteFile), ReadError> {
+    let suite = read_suite(path, model, reading)?;
+    Ok((Plan::of_suite(&suite, &path.display().to_string(), model, &reading.renames)?, suite))
+}
+
 pub fn observations(
     judge: &Judge,
     plan: &Plan,
     results: &Path,
+    reading: &SuiteOptions,
 ) -> Result<Vec<Observation>, ReadError> {
     let read = read_results(
-        &ResultsTable::read(results, judge.model)?,
+        &ResultsTable::read(results, judge.model, reading)?,
         &results.display().to_string(),
         judge,
         plan,

@@ -47,7 +47,7 @@ pub fn suspect_line(wording: Wording, suspect: &Suspect, failures: usize) -> Str
     )
 }
 
-pub fn verdict_counts(tests: &[Judged]) -> [(&'static str, usize); 5] {
+pub fn verdict_counts(tests: &[Judged]) -> [(&'static str, usize); 6] {
     Verdict::ALL.map(|verdict| {
         (verdict.name(), tests.iter().filter(|test| test.verdict() == verdict).count())
     })

@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use tcsat_formats::ModelFile;
-use tcsat_formats::suite::read_suite;
+
 use tcsat_review::{Journal, Judge, Observation, Plan, Runner};
 
 use self::store::Store;
-use super::frozen::default_suite;
-use super::review::{Reviewing, judge_all};
+pub use self::store::suite_beside;
+use super::frozen::{Frozen, default_suite};
+use super::review::{Reviewing, judge_all, read_plan};
 use crate::args::RunArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
@@ -61,7 +62,7 @@ pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
         ]));
     }
 
-    let not_run = || Observation { steps: Vec::new(), is_blocked: true };
+    let not_run = || Observation { is_blocked: true, ..Observation::default() };
     let observations: Vec<_> =
         observations.into_iter().map(|own| own.unwrap_or_else(not_run)).collect();
     let outcome = reviewing.conclude(&judge_all(&judge, &plan, &observations))?;
@@ -74,24 +75,21 @@ fn words(command: &str) -> Result<Vec<OsString>, Failure> {
     if Path::new(command).is_file() {
         return Ok(vec![command.into()]);
     }
-    let words = shlex::split(command).filter(|words| !words.is_empty());
-    let words = words.ok_or_else(|| {
+    let words = tcsat_process::split_command(command).ok_or_else(|| {
         Failure::usage(format!("the reviewer `{command}` is empty, or has an unclosed quote"))
     })?;
     Ok(words.into_iter().map(OsString::from).collect())
 }
 
 fn plan(args: &RunArgs, file: &ModelFile) -> Result<Plan, Failure> {
-    Ok(match &args.suite {
-        Some(path) => Plan::of_suite(
-            &read_suite(path, &file.model)?,
-            &path.display().to_string(),
-            &file.model,
-        )?,
-        None => Plan::numbered(
-            default_suite(file, None, args.reading.engine(args.findings.strength))?.0.tests,
-        ),
-    })
+    let reading = args.reading.for_suites(&args.changes);
+    if let Some(path) = &args.suite {
+        return Ok(read_plan(path, &file.model, &reading)?.0);
+    }
+    let frozen = Frozen::find(None, file, &reading)?;
+    let (solution, _) =
+        default_suite(file, frozen.as_ref(), args.reading.engine(args.findings.strength))?;
+    Ok(Plan::numbered(&file.model, solution.tests))
 }
 
 fn run_and_save(

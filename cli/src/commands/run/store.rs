@@ -3,25 +3,31 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use tcsat_formats::suite::{ResultsTable, SuiteFormat, read_suite};
+use tcsat_formats::suite::formula::Formulas;
+use tcsat_formats::suite::{Frame, ResultsTable, SuiteFormat};
 use tcsat_formats::{ReadError, Source};
-use tcsat_model::{Model, WrittenTest};
+
 use tcsat_review::{Journal, Judge, Observation, Plan};
 
 use crate::args::RunArgs;
 use crate::console;
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::keeping::{self, Content};
+use crate::output::{Output, cannot_write, is_filled, is_same_file};
 use crate::wording::counted;
 
 type Destination = (PathBuf, Output);
 
 pub struct Store {
     results: Destination,
-    previous: Destination,
     suite: Option<Destination>,
-    /// What an earlier run left in the results.
-    saved: Option<Source>,
+    /// The run's inputs, which must stay where they are.
+    inputs: Vec<PathBuf>,
+}
+
+/// Where a run saves the suite that it made for these results.
+pub fn suite_beside(results: &Path) -> PathBuf {
+    results.with_extension("suite.csv")
 }
 
 impl Store {
@@ -41,22 +47,19 @@ impl Store {
         }
         let destination =
             |path: PathBuf| Output::prepare(Some(&path), protected).map(|output| (path, output));
-        let (results, previous) =
-            (destination(path.clone())?, destination(path.with_extension("previous.csv"))?);
-        let suite = args
-            .suite
-            .is_none()
-            .then(|| destination(path.with_extension("suite.csv")))
-            .transpose()?;
-        saved_results(&previous.0)?;
-        Ok(Self { saved: saved_results(&path)?, results, previous, suite })
+        let mut results = destination(path.clone())?;
+        // `begin` sets aside whatever is not resumed.
+        results.1.is_expendable = true;
+        let suite = args.suite.is_none().then(|| destination(suite_beside(&path))).transpose()?;
+        Ok(Self {
+            results,
+            suite,
+            inputs: protected.iter().map(|path| path.to_path_buf()).collect(),
+        })
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.results, &self.previous]
-            .into_iter()
-            .chain(&self.suite)
-            .map(|(path, _)| path.as_path())
+        [&self.results].into_iter().chain(&self.suite).map(|(path, _)| path.as_path())
     }
 
     pub fn whereabouts(&self) -> String {
@@ -73,43 +76,56 @@ impl Store {
         journal: &Journal,
         is_fresh: bool,
     ) -> Result<Vec<Option<Observation>>, Failure> {
-        self.save_suite(judge.model, plan)?;
-        let resumed = self
-            .saved
-            .as_ref()
-            .filter(|_| !is_fresh)
-            .and_then(|saved| resumable(saved, journal, judge));
-        match (&resumed, &self.saved) {
-            (Some(done), _) => {
-                let (count, all) = (done.iter().flatten().count(), counted(done.len(), "test"));
-                console::note(&[format!(
-                    "Resuming after {count} of {all}; `--fresh` starts again"
-                )]);
-            }
-            (None, Some(saved)) if saved.text().lines().count() > 1 => {
-                self.previous.1.write_text(saved.text())?
-            }
-            (None, _) => {}
+        let path = &self.results.0;
+        let saved = Source::read(path, None).ok().filter(|_| !is_fresh);
+        let resumed = saved.and_then(|saved| resumable(&saved, journal, judge));
+        if let Some(done) = &resumed {
+            let (count, all) = (done.iter().flatten().count(), counted(done.len(), "test"));
+            console::note(&[format!("Resuming after {count} of {all}; `--fresh` starts again")]);
+        } else if is_filled(path) && fs::read(path).ok() != Some(journal.header()) {
+            let kept = self.set_aside().map_err(|error| cannot_write(path, &error))?;
+            console::note(&[format!(
+                "note: what {} held is kept as {}",
+                path.display(),
+                kept.display()
+            )]);
+        }
+        if let Some((_, output)) = &self.suite {
+            let frame = Frame { formulas: Formulas::Escape, ..Frame::default() };
+            output.write_suite(SuiteFormat::CSV, judge.model, &plan.tests, frame)?;
         }
         let observations = resumed.unwrap_or_else(|| vec![None; plan.tests.len()]);
         self.rewrite(journal, &observations).map(|()| observations)
     }
 
-    fn save_suite(&self, model: &Model, plan: &Plan) -> Result<(), Failure> {
-        let Some((path, output)) = &self.suite else { return Ok(()) };
-        let is_the_same = || {
-            read_suite(path, model).is_ok_and(|suite| {
-                suite.extra.is_empty()
-                    && suite.tests.iter().map(WrittenTest::to_test).eq(plan.tests.iter().cloned())
-            })
+    /// Gives the earlier results, and the suite beside them, a previous name. They take the place of
+    /// still earlier ones only where nobody has touched those.
+    fn set_aside(&self) -> std::io::Result<PathBuf> {
+        let path = &self.results.0;
+        let is_input = |path: &Path| self.inputs.iter().any(|input| is_same_file(input, path));
+        let is_free = |path: &Path| {
+            !path.exists() || (!is_input(path) && keeping::is_as_written(path, Content::Generated))
         };
-        if self.saved.is_none() && path.exists() && !is_the_same() {
-            let error = ReadError::new(format!("the suite would overwrite {}", path.display()));
-            return Err(error
-                .help("name that file as the suite to run, or name other results with `-o`")
-                .into());
+        let mut names = keeping::previous_names(path);
+        let kept =
+            names.find(|name| is_free(name) && is_free(&suite_beside(name))).unwrap_or_default();
+        for (from, to) in [(path.clone(), kept.clone()), (suite_beside(path), suite_beside(&kept))]
+        {
+            if to.exists() {
+                fs::remove_file(&to)?;
+            }
+            if from.is_file() {
+                keeping::copy_to_new(&from, &to)?;
+                if keeping::is_as_written(&from, Content::Generated) {
+                    keeping::stamp(&to, Content::Generated);
+                }
+            }
         }
-        output.write_suite(SuiteFormat::CSV, model, &plan.tests)
+        // It is not the suite of the results to come.
+        if self.suite.is_none() && suite_beside(path).is_file() && !is_input(&suite_beside(path)) {
+            fs::remove_file(suite_beside(path))?;
+        }
+        Ok(kept)
     }
 
     pub fn rewrite(
@@ -132,19 +148,6 @@ impl Store {
     pub fn appender(&self) -> std::io::Result<File> {
         File::options().append(true).open(&self.results.0)
     }
-}
-
-/// What an earlier run left in the file. Anything else there is not to be overwritten.
-fn saved_results(path: &Path) -> Result<Option<Source>, ReadError> {
-    if fs::metadata(path).map_or(0, |about| about.len()) == 0 {
-        return Ok(None);
-    }
-    let saved = Source::read(path).ok().filter(|saved| Journal::is_journal(saved.text()));
-    let error = || {
-        ReadError::new(format!("{} exists, and does not hold the results of a run", path.display()))
-            .help("name another file with `-o`")
-    };
-    saved.map(Some).ok_or_else(error)
 }
 
 /// A finished run is not resumed: the system may have changed since.

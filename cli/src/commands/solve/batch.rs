@@ -169,9 +169,8 @@ impl Batch<'_> {
         let written = || fs::read(&suite).ok().map(|bytes| fingerprint([bytes]));
         let known =
             fs::read(&record).ok().and_then(|bytes| serde_json::from_slice::<Json>(&bytes).ok());
-        if let Some(known) = known.filter(|known| {
-            known["inputs"] == inputs && written().is_some_and(|own| known["suite"] == own)
-        }) {
+        let known = known.filter(|known| written().is_some_and(|own| known["suite"] == own));
+        if let Some(known) = known.as_ref().filter(|known| known["inputs"] == inputs) {
             return Ok((Status::Skipped, known["figures"].clone()));
         }
         if suite.exists()
@@ -186,6 +185,7 @@ impl Batch<'_> {
 
         [&suite, &record].iter().filter_map(|path| path.parent()).try_for_each(create_folder)?;
         let mut job = Job::new(self.args, &file, Some(&suite), self.stop, started)?;
+        job.output.is_expendable = known.is_some();
         let figures = job.run();
         notes.extend(file.warnings.iter().map(|warning| format!("warning: {warning}")));
         notes.extend(job.notes);
@@ -195,7 +195,9 @@ impl Batch<'_> {
             return Ok((Status::Interrupted, figures));
         }
         let known = json!({ "inputs": inputs, "suite": written(), "figures": figures });
-        Output::prepare(Some(&record), &[])?.write(|out| Ok(writeln!(out, "{known}")?))?;
+        let mut output = Output::prepare(Some(&record), &[])?;
+        output.is_expendable = true;
+        output.write(|out| Ok(writeln!(out, "{known}")?))?;
         Ok((Status::Solved, figures))
     }
 

@@ -1,18 +1,19 @@
 //! Solving one model.
 
-use std::io::{IsTerminal, stdout};
+use std::io::{self, IsTerminal, Write, stdout};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use serde_json::{Value as Json, json};
-use tcsat_formats::suite::{Frame, Scenario, SuiteFormat, SuiteWriter, TestNotes};
+use tcsat_formats::suite::formula::Formulas;
+use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, Template, TestNotes};
 use tcsat_formats::{ModelFile, Source};
-use tcsat_generator::{Effort, Error, Options, Progress, Stop};
+use tcsat_generator::{Effort, Error, Options, Progress, Solution, Stop};
 
 use super::summary;
 use crate::args::{SolveArgs, algorithm_named};
-use crate::commands::frozen::Frozen;
+use crate::commands::frozen::{Fate, Frozen};
 use crate::failure::Failure;
 use crate::output::{Output, WriteError};
 use crate::progress::ProgressLine;
@@ -27,8 +28,8 @@ pub struct Job<'a> {
     options: Options,
     frozen: Option<Frozen>,
     destination: Option<&'a Path>,
-    output: Output,
-    scenario: Option<Scenario>,
+    pub output: Output,
+    template: Option<Template>,
     started: Instant,
     pub shows_progress: bool,
     /// For stderr, whether the job succeeds or not. The summary comes last.
@@ -63,26 +64,27 @@ impl<'a> Job<'a> {
             .into_iter()
             .fold(stop.clone(), |stop, limit| stop.with_deadline(started + limit));
         let options = Options { stop, ..engine_options(args)? };
-        let frozen = Frozen::find(args.freeze.as_deref(), file)?.filter(|_| !args.exhaustive);
+        let frozen =
+            Frozen::find(args.freeze.as_deref(), file, &args.reading.for_suites(&args.changes))?
+                .filter(|_| !args.exhaustive);
         let mut notes = Vec::new();
         if args.freeze.is_some() && file.tests.is_some() {
             notes.push(
                 "note: the frozen suite takes the place of the model's own test set".to_owned(),
             );
         }
-        let extra: Vec<&str> = frozen
-            .iter()
-            .flat_map(|frozen| &frozen.suite.extra)
-            .map(|column| column.name.as_str())
-            .collect();
-        let scenario = args
+        let extra = frozen.as_ref().map_or(&[][..], |frozen| &frozen.suite.extra);
+        let header = Frame { extra, ..Frame::default() }.header(&file.model);
+        let template = args
             .template
             .as_deref()
-            .map(|path| Scenario::from_template(&Source::read(path)?, &file.model, &extra))
+            .map(|path| Template::parse(&Source::read(path, args.reading.encoding)?, &header))
             .transpose()?;
         let protected: Vec<&Path> =
             file.paths.iter().chain(&args.template).map(PathBuf::as_path).collect();
-        let output = Output::prepare(destination, &protected)?;
+        let mut output = Output::prepare(destination, &protected)?;
+        output.is_expendable = frozen.as_ref().is_some_and(|frozen| frozen.is_at(destination));
+        output.content = output.content.filter(|_| extra.is_empty() && !output.is_expendable);
 
         let job = Self {
             args,
@@ -91,12 +93,12 @@ impl<'a> Job<'a> {
             frozen,
             destination,
             output,
-            scenario,
+            template,
             started,
             shows_progress: false,
             notes,
         };
-        if job.scenario.is_some() && job.format() != SuiteFormat::Gherkin {
+        if job.template.is_some() && job.format() != SuiteFormat::Gherkin {
             return Err(Failure::usage("`--template` is for `--format gherkin`"));
         }
         if job.format() == SuiteFormat::Xlsx {
@@ -119,13 +121,70 @@ impl<'a> Job<'a> {
     }
 
     fn format(&self) -> SuiteFormat {
-        match (self.args.format, &self.output, self.destination) {
+        match (self.args.format, self.destination) {
             (Some(format), ..) => format.into(),
-            _ if self.scenario.is_some() => SuiteFormat::Gherkin,
-            (None, Output::File(_), Some(path)) => SuiteFormat::for_path(path),
+            _ if self.template.is_some() => SuiteFormat::Gherkin,
+            (None, Some(path)) if self.output.is_file() => SuiteFormat::for_path(path),
             _ if stdout().is_terminal() => SuiteFormat::Table,
             _ => SuiteFormat::CSV,
         }
+    }
+
+    fn frame(&self) -> Frame<'_> {
+        // Such a file may well be opened in a spreadsheet.
+        let is_by_extension = self.args.format.is_none() && self.output.is_file();
+        Frame {
+            extra: self.frozen.as_ref().map_or(&[], |frozen| &frozen.suite.extra),
+            template: self.template.as_ref(),
+            formulas: if is_by_extension { Formulas::Refuse } else { Formulas::Keep },
+            ..Frame::default()
+        }
+    }
+
+    fn write_tests(
+        &self,
+        out: &mut dyn Write,
+        format: SuiteFormat,
+        frame: Frame,
+        solution: &Solution,
+        fate: &Fate,
+    ) -> io::Result<()> {
+        let frame = Frame { forcing: Some(&solution.forcing), ..frame };
+        let mut writer = SuiteWriter::start(out, format, &self.file.model, frame)?;
+        for (position, test) in solution.tests.iter().enumerate() {
+            let notes = self.frozen.as_ref().map(|frozen| frozen.notes_of(position, fate));
+            writer.write(test, &notes.unwrap_or_default())?;
+        }
+        writer.finish()
+    }
+
+    /// The frozen file keeps its format, title rows, encoding and line ends.
+    fn write_in_place(
+        &self,
+        frozen: &Frozen,
+        solution: &Solution,
+        fate: &Fate,
+    ) -> Result<(), Failure> {
+        frozen.refuse_changes(fate)?;
+        let is_asked = self.args.format.is_some() || self.template.is_some();
+        let (format, style) =
+            (frozen.own_format(is_asked.then(|| self.format()))?, frozen.suite.style);
+        let frame = Frame { title: &frozen.suite.title, has_crlf: style.has_crlf, ..self.frame() };
+        self.output.write(|out| {
+            let mut bytes = Vec::new();
+            self.write_tests(&mut bytes, format, frame, solution, fate)?;
+            let mut text = String::from_utf8_lossy(&bytes);
+            if style.has_crlf && !matches!(format, SuiteFormat::Delimited(_)) {
+                text = text.replace('\n', "\r\n").into();
+            }
+            let lack = || {
+                frozen.left_alone(&format!(
+                    "{} lacks a character of the new suite",
+                    style.encoding_name()
+                ))
+            };
+            Ok(out.write_all(&style.encode(&text).ok_or_else(|| WriteError::Content(lack()))?)?)
+        })
     }
 
     fn failure(&self, error: Error) -> Failure {
@@ -167,42 +226,26 @@ impl<'a> Job<'a> {
             .map_err(|error| self.failure(error))?;
         drop(progress);
 
-        let mut format = self.format();
-        let mut frame = Frame { scenario: self.scenario.as_ref(), ..Frame::default() };
-        if let Some(frozen) = &self.frozen {
-            frame.extra = &frozen.suite.extra;
-            let is_in_place = frozen.is_at(self.destination);
-            frozen.report(model, &solution, is_in_place, &mut self.notes)?;
-            if is_in_place {
-                format = frozen.own_format(
-                    (self.args.format.is_some() || self.scenario.is_some()).then_some(format),
-                )?;
-                frame.title = &frozen.suite.title;
-            }
+        let in_place = self.frozen.as_ref().filter(|frozen| frozen.is_at(self.destination));
+        let mut fate = self
+            .frozen
+            .as_ref()
+            .map(|frozen| frozen.fate(model, &solution, in_place.is_some()))
+            .unwrap_or_default();
+        self.notes.append(&mut fate.notes);
+        match in_place {
+            Some(frozen) => self.write_in_place(frozen, &solution, &fate)?,
+            None => self.output.write(|out| {
+                Ok(self.write_tests(out, self.format(), self.frame(), &solution, &fate)?)
+            })?,
         }
-        self.output.write(|out| {
-            let mut writer = SuiteWriter::start(out, format, model, frame)?;
-            for (position, test) in solution.tests.iter().enumerate() {
-                let cells = frame
-                    .extra
-                    .iter()
-                    .filter_map(|column| column.cells.get(position))
-                    .map(String::as_str);
-                writer.write(
-                    test,
-                    &TestNotes { frozen: position < written.len(), extra: cells.collect() },
-                )?;
-            }
-            Ok(writer.finish()?)
-        })?;
-
         self.notes.extend(summary::dead_value_warnings(Wording(model), &solution));
         self.notes.extend(summary::expansion_notes(Wording(model), &solution));
         self.notes.push(summary::size_and_coverage(
             &solution,
-            self.frozen.as_ref().map(|_| written.len()),
+            self.frozen.as_ref().map(|_| fate.kept.len()),
         ));
-        let mut stats = summary::stats(&solution, written.len(), self.args.seed);
+        let mut stats = summary::stats(&solution, fate.kept.len(), self.args.seed);
         if let Some(history) = history {
             stats["history"] = json!(*history.lock().unwrap_or_else(PoisonError::into_inner));
         }
@@ -213,9 +256,11 @@ impl<'a> Job<'a> {
         let model = &self.file.model;
         let tests = tcsat_generator::all_tests(model, &self.options)
             .map_err(|error| self.failure(error))?;
+        let forcing = tcsat_generator::forcing_of(model, &self.options)
+            .map_err(|error| self.failure(error))?;
         let mut count = 0u64;
         self.output.write(|out| {
-            let frame = Frame { scenario: self.scenario.as_ref(), ..Frame::default() };
+            let frame = Frame { forcing: Some(&forcing), ..self.frame() };
             let mut writer = SuiteWriter::start(out, self.format(), model, frame)?;
             for test in tests {
                 let test = test.map_err(|error| WriteError::Content(self.failure(error)))?;

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use tcsat_formats::{ReadError, find_models};
 
 use crate::console;
+use crate::keeping::is_previous;
 use crate::wording::counted;
 
 pub struct Item {
@@ -29,8 +30,8 @@ pub fn items(named: &[PathBuf], folder: &Path, extension: &str) -> Result<Vec<It
         others.extend(contents.others);
         for model in contents.models {
             let inner = model.strip_prefix(path).unwrap_or(&model).to_owned();
-            // A suite that an earlier batch wrote among its models.
-            if !(is_output(path) && record_path(folder, &inner).exists()) {
+            // A suite that an earlier batch wrote, or kept, among its models.
+            if !(is_output(path) && (record_path(folder, &inner).exists() || is_previous(&inner))) {
                 models.push((model, inner));
             }
         }

@@ -25,6 +25,18 @@ impl Folder {
         folder
     }
 
+    /// A copy of a folder of `tests/inputs`.
+    pub fn of_inputs(name: &str) -> Self {
+        let folder = Self::new();
+        folder.copy_from(&super::repository().join("tests/inputs").join(name));
+        folder
+    }
+
+    /// For a command whose arguments hold no spaces.
+    pub fn tcsat(&self, line: &str) -> Run {
+        self.run(&line.split(' ').collect::<Vec<_>>())
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
     }
@@ -110,6 +122,17 @@ impl Run {
         assert!(
             self.stdout.contains(text) || self.stderr.contains(text),
             "no {text:?} in\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "{text:?} in\n{}{}",
             self.stdout,
             self.stderr
         );

@@ -46,6 +46,17 @@ pub fn has_program(program: &str) -> bool {
     is_there
 }
 
+/// The same for a module of Python.
+pub fn has_python_module(module: &str) -> bool {
+    let import =
+        std::process::Command::new("python3").args(["-c", &format!("import {module}")]).output();
+    let is_there = import.is_ok_and(|output| output.status.success());
+    if !is_there {
+        skip(module);
+    }
+    is_there
+}
+
 fn skip(missing: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI needs {missing}");
     // Written directly, because the test runner hides what a passing test prints.

@@ -4,7 +4,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-const VERDICT_SYMBOLS = { passed: "✓", discrepancy: "✗", undefined: "?", modified: "≈", blocked: "⊘" };
+const VERDICT_SYMBOLS = { passed: "✓", discrepancy: "✗", undefined: "?", modified: "≈", blocked: "⊘", "not run": "○" };
 const verdictText = ({ verdict }) => (verdict ? `${VERDICT_SYMBOLS[verdict]} ${verdict}` : "");
 
 // Strings among the children become text nodes, so users' text is never read as markup.

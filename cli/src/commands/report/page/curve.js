@@ -17,13 +17,22 @@ function showCurve() {
     shape("text", { x: x(tests), y: bottom + 16, "text-anchor": "middle" }, String(tests));
   }
   shape("text", { x: (left + right) / 2, y: bottom + 36, "text-anchor": "middle" }, "tests");
-  shape("polyline", { class: "line", points: data.curve.map(([tests, percent]) => `${x(tests)},${y(percent)}`).join(" ") });
+  data.curves.forEach(({ noun, points }, position) => {
+    const pattern = { "stroke-dasharray": ["none", "8 4", "2 3", "10 3 2 3"][(data.curves.length - 1 - position) % 4] };
+    shape("polyline", { class: "line", ...pattern, points: points.map(([tests, percent]) => `${x(tests)},${y(percent)}`).join(" ") });
+    const keyHeight = bottom - 12 - 16 * position;
+    shape("path", { class: "line", ...pattern, d: `M${right - 36} ${keyHeight - 4}H${right}` });
+    shape("text", { x: right - 42, y: keyHeight, "text-anchor": "end" }, `${noun}s`);
+  });
   const cursor = shape("path", { class: "cursor" });
 
   return (count) => {
     cursor.setAttribute("d", `M${x(count)} ${top}V${bottom}`);
-    const [measured, percent] = data.curve.findLast(([tests]) => tests <= count);
-    return `${measured < count ? "at least " : ""}${Math.floor(percent * 10) / 10}% of the ${data.tupleNoun}s`;
+    const share = ({ noun, points }) => {
+      const [measured, percent] = points.findLast(([tests]) => tests <= count);
+      return `${measured < count ? "at least " : ""}${Math.floor(percent * 10) / 10}% of the ${noun}s`;
+    };
+    return data.curves.map(share).join(", ");
   };
 }
 

@@ -5,13 +5,13 @@ function showSummary() {
   };
   const size = data.tests.length;
   const faulty = data.tests.filter((test) => test.faults.length).length;
-  const isWhole = data.complete && !data.unmetForced.length;
-  const bound = isWhole && !faulty && size === data.lowerBound ? "Proved minimal: no complete suite is smaller." : `A complete suite needs at least ${data.lowerBound.toLocaleString("en")}.`;
+  const wrong = data.tests.flatMap((test) => test.wrongOutputs).filter(Boolean).length;
+  const bound = data.complete && !faulty && size === data.lowerBound ? "Proved minimal: no complete suite is smaller." : `A complete suite needs at least ${data.lowerBound.toLocaleString("en")}.`;
   tile(counted(size, "test"), bound, data.lowerBound / Math.max(size, 1));
   const unmet = data.unmetForced.map((name) => ` No test meets ${name}.`).join("");
-  const missing = data.complete ? "" : ` Missing: ${counted(data.missing, "combination")}.`;
-  const covered = `${data.covered.toLocaleString("en")} of ${counted(data.tuples, `possible ${data.tupleNoun}`)} covered.`;
-  tile(isWhole ? "✓ Complete" : "✗ Incomplete", covered + missing + unmet, data.tuples ? data.covered / data.tuples : 1);
+  const missing = data.missing ? ` Missing: ${counted(data.missing, "combination")}.` : "";
+  tile(data.complete ? "✓ Complete" : "✗ Incomplete", [...data.coverage.map((line) => element("div", {}, line)), missing + unmet], data.share);
+  if (wrong) tile(`✗ ${counted(wrong, "wrong output")}`, "The suite expects what the model does not.");
   if (faulty) tile(`✗ ${counted(faulty, "test")} not valid`, "Such a test covers nothing.");
   tile(counted(data.parameters.length, "parameter"), `Strength ${data.strength}.`);
 }
@@ -26,7 +26,8 @@ function showResults() {
   byId("results").hidden = false;
   byId("results").append(
     element("p", { class: "verdicts" }, verdicts.map(badge)),
-    element("p", {}, `${ran} of the possible ${data.tupleNoun}s really ran.`, suspects.length ? " The likeliest causes of the failures:" : ""),
+    element("p", {}, "Of what really ran: ", ran.map((line) => element("div", {}, line))),
+    element("p", {}, suspects.length ? "The likeliest causes of the failures:" : ""),
     element("ol", {}, suspects.map((suspect) => element("li", {}, suspect))),
     odd.length ? element("div", { class: "scroll" }, findings) : "",
   );
@@ -47,7 +48,7 @@ function showRules() {
 function showByPrefix() {
   const slider = byId("prefix");
   const moveCursor = showCurve();
-  byId("pairs").hidden = data.parameters.length < 2;
+  byId("pairs").hidden = data.pairs.shown.length < 2;
   const showPairs = byId("pairs").hidden ? null : showMatrix();
   slider.max = data.tests.length;
   slider.value = slider.max;

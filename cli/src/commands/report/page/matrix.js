@@ -5,58 +5,41 @@ const PAIR_STATES = {
   needless: { symbol: "–", words: "not required" },
 };
 
-// What is known of the pairs of any two parameters, worked out on first need.
+// The state of each pair of values, as tcsat worked it out. `pairs.rs` writes the codes.
 class Pairs {
-  constructor() {
-    this.blocks = new Map();
-    this.reasons = new Map();
-    this.constrained = new Set();
-    for (const [reason, ...tuple] of data.exclusions.tuples) {
-      this.reasons.set(tuple.join(), data.exclusions.reasons[reason]);
-      this.constrained.add(tuple.filter((_, at) => at % 2 === 0).join());
+  constructor({ shown, base, zero, states, reasons }) {
+    this.reasons = reasons;
+    this.starts = shown.reduce((starts, count) => [...starts, starts.at(-1) + count], [0]);
+    this.codes = new Uint32Array((this.starts.at(-1) * (this.starts.at(-1) - 1)) / 2);
+    for (let at = 0, pair = 0, place = 1; at < states.length; at++) {
+      const digit = states.charCodeAt(at) - zero;
+      this.codes[pair] += (digit % base) * place;
+      place = digit < base ? 1 : place * base;
+      if (digit < base) pair++;
     }
-    const isInvalid = (value, parameter) => value !== null && data.parameters[parameter].values[value].invalid;
-    this.invalidParameters = data.tests.map((test) => test.cells.findIndex(isInvalid));
   }
 
-  // For each pair of values, the first test that covers it, from 1; or 0.
-  block(p, q) {
-    const key = p * data.parameters.length + q;
-    if (this.blocks.has(key)) return this.blocks.get(key);
-    const width = data.parameters[q].values.length;
-    const firsts = new Uint32Array(data.parameters[p].values.length * width);
-    // Beside an invalid value, a pair counts only if a complete suite has it nowhere else.
-    for (const takesAny of data.complete ? [false, true] : [false]) {
-      data.tests.forEach(({ cells, faults }, position) => {
-        const counts = takesAny || [-1, p, q].includes(this.invalidParameters[position]);
-        if (counts && !faults.length && cells[p] !== null && cells[q] !== null) firsts[cells[p] * width + cells[q]] ||= position + 1;
-      });
-    }
-    this.blocks.set(key, firsts);
-    return firsts;
+  code(p, a, q, b) {
+    const later = Math.max(this.starts[p] + a, this.starts[q] + b);
+    return this.codes[(later * (later - 1)) / 2 + Math.min(this.starts[p] + a, this.starts[q] + b)];
   }
 
-  hasExclusions(p, q) {
-    return [`${p}`, `${q}`, `${Math.min(p, q)},${Math.max(p, q)}`].some((key) => this.constrained.has(key));
+  // From 1; or 0 where no test covers the pair.
+  firstTest(p, a, q, b) {
+    const code = this.code(p, a, q, b);
+    return code % 2 ? 0 : code / 2;
   }
 
   reason(p, a, q, b) {
-    const isInvalid = (parameter, value) => data.parameters[parameter].values[value].invalid;
-    if (isInvalid(p, a) && isInvalid(q, b)) return ["(a test holds at most one invalid value)"];
-    if (!this.hasExclusions(p, q)) return undefined;
-    const keys = [[p, a], [q, b], p < q ? [p, a, q, b] : [q, b, p, a]];
-    return keys.map((key) => this.reasons.get(key.join())).find(Boolean);
-  }
-
-  firstTest(p, a, q, b) {
-    return this.block(p, q)[a * data.parameters[q].values.length + b];
+    const code = this.code(p, a, q, b);
+    return code % 2 && code > 1 ? (this.reasons[(code - 5) / 2] ?? []) : undefined;
   }
 
   state(p, a, q, b, count) {
-    const first = this.firstTest(p, a, q, b);
-    if (first) return first <= count ? "covered" : "waiting";
-    if (this.reason(p, a, q, b)) return "excluded";
-    return data.complete ? "needless" : "waiting";
+    const code = this.code(p, a, q, b);
+    if (code < 2) return code ? "waiting" : "needless";
+    if (code % 2) return "excluded";
+    return code / 2 <= count ? "covered" : "waiting";
   }
 
   // A sentence, and any rules that it refers to.
@@ -66,17 +49,17 @@ class Pairs {
     if (first) return [`${pair}: first covered by test ${data.tests[first - 1].id}.`];
     if (rules?.length) return [`${pair}: excluded by`, ...rules];
     if (rules) return [`${pair}: excluded. This page has no room for so many reasons; tcsat explain gives this one.`];
-    return [`${pair}: ${data.complete ? "not required" : "no test covers it"}.`];
+    return [`${pair}: ${this.code(p, a, q, b) ? "no test covers it" : "not required"}.`];
   }
 }
 
 // Returns a function that shows the pairs as some number of first tests leave them.
 function showMatrix() {
   const MOST_VALUES_AT_ONCE = 60;
-  const MOST_VALUES_SHOWN = 150;
-  const pairs = new Pairs();
-  const all = data.parameters.map((_, parameter) => parameter);
-  const valuesOf = (parameter) => data.parameters[parameter].values.slice(0, MOST_VALUES_SHOWN).map((_, value) => [parameter, value]);
+  const { shown } = data.pairs;
+  const pairs = new Pairs(data.pairs);
+  const all = shown.map((_, parameter) => parameter);
+  const valuesOf = (parameter) => Array.from({ length: shown[parameter] }, (_, value) => [parameter, value]);
   const isLast = ([parameter, value]) => value + 1 === data.parameters[parameter].values.length;
   const isWhole = data.parameters.reduce((sum, { values }) => sum + values.length, 0) <= MOST_VALUES_AT_ONCE;
   const [rowPicker, columnPicker] = [byId("row-parameter"), byId("column-parameter")];
@@ -114,12 +97,13 @@ function showMatrix() {
     const row = ([p, a]) => element(
       "tr",
       { class: isLast([p, a]) ? "last-row" : "" },
-      a === 0 ? element("th", { class: "parameter", rowspan: valuesOf(p).length }, name(p)) : [],
-      element("th", {}, valueName(p, a)),
+      a === 0 ? element("th", { class: "parameter", rowspan: valuesOf(p).length }, upright(name(p))) : [],
+      element("th", { class: "value" }, upright(valueName(p, a))),
       across.map((other) => cell([p, a], other)),
     );
-    const isCut = [...rows, ...columns].some((parameter) => data.parameters[parameter].values.length > MOST_VALUES_SHOWN);
-    const caption = isCut ? element("caption", {}, `Only the first ${MOST_VALUES_SHOWN} values are shown.`) : "";
+    const isCut = [...rows, ...columns].some((parameter) => data.parameters[parameter].values.length > shown[parameter]);
+    const limits = [isCut ? "Only the first values are shown." : "", shown.length < data.parameters.length ? `Only the first ${shown.length} parameters are here.` : ""];
+    const caption = limits.some(Boolean) ? element("caption", {}, limits.join(" ")) : "";
     byId("matrix").replaceChildren(caption, head, element("tbody", {}, rows.flatMap(valuesOf).map(row)));
     paint();
   }
@@ -139,7 +123,7 @@ function showMatrix() {
   byId("legend").append(...Object.entries(PAIR_STATES).map(([state, { symbol, words }]) => element("span", {}, element("b", { class: state }, symbol), words)));
   byId("picker").hidden = isWhole;
   for (const picker of [rowPicker, columnPicker]) {
-    fill(picker, {}, data.parameters.map(({ name }) => element("option", {}, name))).onchange = build;
+    fill(picker, {}, data.parameters.slice(0, shown.length).map(({ name }) => element("option", {}, name))).onchange = build;
   }
   const paintOverview = isWhole ? null : showOverview(pairs, choose);
   choose(1, 0);
@@ -151,11 +135,10 @@ function showMatrix() {
 }
 
 function showOverview(pairs, choose) {
-  const MOST_PAIRS = 5e6;
-  const MOST_CELLS_READ = 5e8;
-  const size = data.parameters.length;
-  const values = data.parameters.reduce((sum, { values }) => sum + values.length, 0);
-  if (size > 600 || (values * values) / 2 > MOST_PAIRS || size * size * data.tests.length > MOST_CELLS_READ) return null;
+  const MOST_PARAMETERS = 600;
+  const { shown } = data.pairs;
+  const size = shown.length;
+  if (size > MOST_PARAMETERS) return null;
 
   const canvas = byId("overview");
   byId("overview-figure").hidden = false;
@@ -164,10 +147,10 @@ function showOverview(pairs, choose) {
   canvas.onclick = (event) => choose(...at(event));
   canvas.onmousemove = (event) => (canvas.title = at(event).map((parameter) => data.parameters[parameter].name).join(" × "));
 
-  function shareWaiting(p, q, count) {
-    const [firsts, width] = [pairs.block(p, q), data.parameters[q].values.length];
-    const isWaiting = (first, at) => (first ? first > count : pairs.state(p, Math.floor(at / width), q, at % width, count) === "waiting");
-    return firsts.reduce((sum, first, at) => sum + isWaiting(first, at), 0) / firsts.length;
+  function share(state, p, q, count) {
+    let found = 0;
+    for (let a = 0; a < shown[p]; a++) for (let b = 0; b < shown[q]; b++) found += pairs.state(p, a, q, b, count) === state;
+    return found / (shown[p] * shown[q]);
   }
 
   const context = canvas.getContext("2d");
@@ -177,9 +160,9 @@ function showOverview(pairs, choose) {
     for (let p = 0; p < size; p++) {
       set(p, p, [140, 149, 159]);
       for (let q = 0; q < p; q++) {
-        const share = shareWaiting(p, q, count);
-        set(p, q, share ? [235 - 130 * share, 170 - 130 * share, 80 - 80 * share] : [217, 233, 249]);
-        set(q, p, pairs.hasExclusions(p, q) ? [27, 31, 36] : [255, 255, 255]);
+        const waiting = share("waiting", p, q, count);
+        set(p, q, waiting ? [235 - 130 * waiting, 170 - 130 * waiting, 80 - 80 * waiting] : [217, 233, 249]);
+        set(q, p, share("excluded", p, q, count) ? [27, 31, 36] : [255, 255, 255]);
       }
     }
     context.putImageData(image, 0, 0);

@@ -55,16 +55,18 @@ function showSuite() {
 
 function suiteColumns() {
   const marks = (test) => [test.frozen ? ["❄ frozen"] : [], test.forced.map((name) => `★ forced: ${name}`)].flat().join("\n");
+  const wrongOutputs = (test) => test.wrongOutputs.filter(Boolean).join("\n");
   const notes = [
     { name: "Marks", text: marks },
     { name: "Verdict", text: verdictText, value: (test) => test.verdict, style: (test) => test.verdict },
     { name: "Not valid", text: (test) => test.faults.join("\n"), style: (test) => (test.faults.length ? "faulty" : "") },
+    { name: "Wrong outputs", text: wrongOutputs, style: (test) => (wrongOutputs(test) ? "faulty" : "") },
   ];
   const parameters = data.parameters.map(({ name }, parameter) => {
     const value = (test) => (test.cells[parameter] === null ? "skipped" : valueName(parameter, test.cells[parameter]));
     return { name, value, text: (test) => test.texts[parameter] ?? value(test), style: (test) => (test.cells[parameter] === null ? "skipped" : "") };
   });
-  const outputs = data.outputs.map((name, output) => ({ name: `${name} (expected)`, text: (test) => test.expected[output] }));
+  const outputs = data.outputs.map((name, output) => ({ name: `${name} (expected)`, text: (test) => test.expected[output], style: (test) => (test.wrongOutputs[output] ? "faulty" : "") }));
   const used = notes.filter((column) => data.tests.some(column.text)).map((column) => ({ ...column, stays: true }));
   return [{ name: "Test", text: (test) => test.id, stays: true }, ...used, ...parameters, ...outputs];
 }

@@ -1,0 +1,54 @@
+//! Lists of values that were typed to mean something other than they say.
+
+use std::ops::Range;
+
+use crate::meaning::has_currency;
+
+/// A number that the commas of this list would cut into several values, such as `4,999.99`.
+/// `1,2,3` and `100,200,300` are lists.
+pub fn split_number(list: &str) -> Option<Range<usize>> {
+    let mut is_quoted = false;
+    let commas: Vec<usize> = list
+        .match_indices([',', '"'])
+        .filter_map(|(at, mark)| {
+            is_quoted ^= mark == "\"";
+            (mark == "," && !is_quoted).then_some(at)
+        })
+        .collect();
+    let is_digit = |c: char| c.is_ascii_digit();
+    let is_tight =
+        |&at: &usize| list[..at].ends_with(is_digit) && list[at + 1..].starts_with(is_digit);
+    let is_spaced = commas.iter().any(|&at| list[at + 1..].starts_with(char::is_whitespace));
+    // As in `0,5, 1,25`.
+    let has_decimal_commas = is_spaced
+        && commas.iter().filter(|at| is_tight(at)).count() > 1
+        && !commas.windows(2).any(|pair| pair.iter().all(is_tight));
+    let ends_item = |c: char| c.is_whitespace() || ",{}[]".contains(c);
+    let cuts = |&at: &usize| {
+        let before = list[..at].rsplit(ends_item).next().unwrap_or_default();
+        let after = list[at + 1..].split(ends_item).next().unwrap_or_default();
+        let lead = &before[before.trim_end_matches(is_digit).len()..];
+        let tail = after.trim_start_matches(is_digit);
+        let is_after_fraction =
+            before[..before.len() - lead.len()].ends_with('.') && !before.contains("..");
+        let is_group = after.len() - tail.len() == 3
+            && lead.len() <= 3
+            && !lead.starts_with('0')
+            && !is_after_fraction;
+        let is_hinted = is_spaced
+            || after.starts_with('0')
+            || tail.starts_with('.')
+            || before.contains("..")
+            || has_currency(before) != has_currency(after);
+        has_decimal_commas || (is_group && is_hinted)
+    };
+    let comma = commas.iter().copied().filter(is_tight).find(cuts)?;
+    let ends_number = |c: char| c.is_whitespace() || "{}[]~".contains(c);
+    let start = comma - list[..comma].rsplit(ends_number).next()?.len();
+    Some(start..comma + list[comma..].split(ends_number).next()?.trim_end_matches(',').len())
+}
+
+/// Word processors put these in place of `"`.
+pub fn begins_with_curly_quote(text: &str) -> bool {
+    text.starts_with(['“', '”', '„', '‘', '«'])
+}

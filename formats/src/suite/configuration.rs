@@ -1,0 +1,122 @@
+//! FeatureIDE's configurations as a table, with one row for each file.
+
+use std::path::{Path, PathBuf};
+
+use tcsat_model::{Expr, Model, ParamId, RuleKind};
+
+use crate::delimited::{Record, Table};
+use crate::load::extension;
+use crate::names::{self, NameIndex};
+use crate::{ReadError, Source, TextEncoding, xml};
+
+/// A folder of them, or one.
+pub fn is_at(path: &Path) -> bool {
+    path.is_dir() || ["xml", "config"].contains(&extension(path).as_str())
+}
+
+pub fn read(
+    path: &Path,
+    model: &Model,
+    encoding: Option<TextEncoding>,
+) -> Result<Table, ReadError> {
+    let files = if path.is_dir() { files_in(path)? } else { vec![path.to_owned()] };
+    let features: NameIndex<ParamId> =
+        model.param_ids().map(|id| (model.parameter(id).name.as_str(), id)).collect();
+    let mut rows = Vec::new();
+    for file in &files {
+        let source = Source::read(file, encoding)?;
+        let mut choices = vec![None; model.variable_count()];
+        for (name, is_selected) in decisions(&source, extension(file) == "xml")? {
+            match features.exact(&name) {
+                Some(feature) => choices[feature.index()] = Some(is_selected),
+                None if is_selected && !model.helpers.iter().any(|helper| helper.name == name) => {
+                    let error = source.file_error(format!("unknown feature `{name}`"));
+                    return Err(error.help(names::help_with(&name, model.column_names())));
+                }
+                None => {}
+            }
+        }
+        select_implied(model, &mut choices);
+        let cells = choices[..model.parameters.len()]
+            .iter()
+            .map(|choice| choice.unwrap_or(false).to_string());
+        let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        rows.push(Record { line: 0, cells: [name].into_iter().chain(cells).collect() });
+    }
+    let id = if features.get("ID").is_some() { "tcsat ID" } else { "ID" };
+    let names = [id].into_iter().chain(model.column_names().take(model.parameters.len()));
+    Ok(Table::new(Record { line: 0, cells: names.map(str::to_owned).collect() }, rows))
+}
+
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
+    let failed = |error| ReadError::new(format!("cannot read {}: {error}", folder.display()));
+    let entries = folder.read_dir().map_err(failed)?.map(|entry| entry.map(|entry| entry.path()));
+    let mut files: Vec<PathBuf> = entries.collect::<Result<_, _>>().map_err(failed)?;
+    files.retain(|file| file.is_file() && is_at(file));
+    files.sort();
+    if files.is_empty() {
+        let error = ReadError::new(format!(
+            "{} is a folder without FeatureIDE configurations",
+            folder.display()
+        ));
+        return Err(error.help("name a suite, or a folder of `.xml` or `.config` files"));
+    }
+    Ok(files)
+}
+
+/// The features that the file selects or unselects. The older format lists the selected ones.
+fn decisions(source: &Source, is_xml: bool) -> Result<Vec<(String, bool)>, ReadError> {
+    if !is_xml {
+        return Ok(source
+            .lines()
+            .map(|(line, _)| (line.trim_matches('"').to_owned(), true))
+            .collect());
+    }
+    let document = xml::parse(source)?;
+    if !document.root_element().has_tag_name("configuration") {
+        let error = source.file_error("this XML is no FeatureIDE configuration");
+        return Err(
+            error.help("a suite is CSV, xlsx, JSON, or a folder that holds only configurations")
+        );
+    }
+    let mut decisions = Vec::new();
+    for feature in
+        xml::elements(document.root_element()).filter(|node| node.has_tag_name("feature"))
+    {
+        let states = ["manual", "automatic"].map(|kind| feature.attribute(kind));
+        if let Some(state) = states.into_iter().flatten().find(|state| *state != "undefined") {
+            decisions
+                .push((xml::attribute(source, feature, "name")?.to_owned(), state == "selected"));
+        }
+    }
+    Ok(decisions)
+}
+
+/// Selects the undecided features that follow directly: the root, parents and mandatory children.
+fn select_implied(model: &Model, choices: &mut [Option<bool>]) {
+    let selected = |expr: &Expr| match expr {
+        Expr::Is(feature, values) if values.iter().map(|value| value.index()).eq([1]) => {
+            Some(feature.index())
+        }
+        _ => None,
+    };
+    let mut implied = vec![Vec::new(); choices.len()];
+    let mut waiting: Vec<usize> =
+        (0..choices.len()).filter(|&at| choices[at] == Some(true)).collect();
+    for rule in &model.rules {
+        match &rule.kind {
+            RuleKind::Require(Expr::Implies(cause, effect)) => {
+                if let Some((cause, effect)) = selected(cause).zip(selected(effect)) {
+                    implied[cause].push(effect);
+                }
+            }
+            RuleKind::Require(always) => waiting.extend(selected(always)),
+            RuleKind::Skip { .. } => {}
+        }
+    }
+    while let Some(feature) = waiting.pop() {
+        if *choices[feature].get_or_insert(true) {
+            waiting.append(&mut implied[feature]);
+        }
+    }
+}

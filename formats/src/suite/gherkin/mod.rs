@@ -1,0 +1,155 @@
+//! A suite as the examples of Gherkin scenario outlines.
+//!
+//! An outline is written once for each set of its steps that skips leave, and negative and forced
+//! tests get tagged examples of their own.
+
+mod template;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::template::Template;
+use self::template::{Outline, Part, Step};
+use super::write::Case;
+
+/// Some parsers put a column's name into a regular expression as it is.
+const UNSAFE_IN_NAMES: &str = "\\^$|?*+()[]{}<>";
+
+/// A name for each column that every parser can fill in.
+fn placeholders(header: &[&str]) -> Vec<String> {
+    let safe = |name: &str| {
+        let words = name.split(|c: char| c.is_whitespace() || UNSAFE_IN_NAMES.contains(c));
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    };
+    let reserved: FxHashSet<&str> =
+        header.iter().copied().filter(|name| safe(name) == *name).collect();
+    let mut taken = FxHashSet::default();
+    let unique = |name: &&str| {
+        let stem =
+            Some(safe(name)).filter(|stem| !stem.is_empty()).unwrap_or_else(|| "column".to_owned());
+        let mut candidates =
+            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
+        candidates.find(|own| {
+            (own == name || !reserved.contains(own.as_str())) && taken.insert(own.clone())
+        })
+    };
+    header.iter().filter_map(unique).collect()
+}
+
+/// The error names what Gherkin would change.
+pub fn text(template: &Template, header: &[&str], cases: &[Case]) -> Result<String, String> {
+    let writer = Writer { header, placeholders: placeholders(header) };
+    let mut text = String::new();
+    for part in &template.parts {
+        match part {
+            Part::Text(own) => text += own,
+            Part::Outline(outline) => text += &writer.outlines(outline, cases)?.join("\n"),
+        }
+    }
+    Ok(text)
+}
+
+/// Keeps the order in which keys first appear.
+fn grouped<'c, K: Clone + Eq + std::hash::Hash>(
+    cases: impl IntoIterator<Item = &'c Case>,
+    key: impl Fn(&'c Case) -> K,
+) -> Vec<(K, Vec<&'c Case>)> {
+    let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
+    for case in cases {
+        let position = *positions.entry(key(case)).or_insert_with_key(|key| {
+            groups.push((key.clone(), Vec::new()));
+            groups.len() - 1
+        });
+        groups[position].1.push(case);
+    }
+    groups
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+struct Writer<'a> {
+    header: &'a [&'a str],
+    placeholders: Vec<String>,
+}
+
+impl Writer<'_> {
+    fn outlines(&self, outline: &Outline, cases: &[Case]) -> Result<Vec<String>, String> {
+        let applies = |step: &Step, case: &Case| {
+            let mut columns = step.text.columns().peekable();
+            columns.peek().is_none() || columns.any(|column| case.cells[column].is_some())
+        };
+        let pattern =
+            |case| outline.steps.iter().map(|step| applies(step, case)).collect::<Vec<_>>();
+        let mut outlines = Vec::new();
+        for (kept, cases) in grouped(cases, pattern) {
+            let mut text =
+                outline.head.filled(&self.placeholders) + &self.steps(&outline.steps, &kept);
+            let mut groups = grouped(cases, |case| (&case.invalid, &case.forced));
+            groups.sort_by_key(|((invalid, forced), _)| (invalid.is_some(), !forced.is_empty()));
+            for ((invalid, forced), cases) in groups {
+                text += &examples_heading(outline, invalid.as_deref(), forced);
+                text += &self.row(self.placeholders.iter().map(String::as_str))?;
+                for case in cases {
+                    text += &self
+                        .row(case.cells.iter().map(|cell| cell.as_deref().unwrap_or_default()))?;
+                }
+            }
+            outlines.push(text);
+        }
+        Ok(outlines)
+    }
+
+    /// An `And` whose `Given` is left out takes its place.
+    fn steps(&self, steps: &[Step], kept: &[bool]) -> String {
+        let (mut text, mut orphaned) = (String::new(), None);
+        for (step, &is_kept) in steps.iter().zip(kept) {
+            if step.opens {
+                orphaned = Some(&step.keyword);
+            }
+            if is_kept {
+                text += orphaned.take().unwrap_or(&step.keyword);
+                text += &step.text.filled(&self.placeholders);
+            }
+        }
+        text
+    }
+
+    fn row<'c>(&self, cells: impl Iterator<Item = &'c str>) -> Result<String, String> {
+        let mut row = "      |".to_owned();
+        for (cell, name) in cells.zip(self.header) {
+            if cell.trim() != cell {
+                return Err(format!("Gherkin would trim the spaces around `{cell}` of `{name}`"));
+            }
+            if cell.contains('<')
+                && self.placeholders.iter().any(|own| cell.contains(&format!("<{own}>")))
+            {
+                return Err(format!("Gherkin would take the value `{cell}` for a placeholder"));
+            }
+            row += &format!(
+                " {} |",
+                cell.replace('\\', "\\\\").replace('|', "\\|").replace('\n', "\\n")
+            );
+        }
+        Ok(row + "\n")
+    }
+}
+
+fn examples_heading(outline: &Outline, invalid: Option<&str>, forced: &[String]) -> String {
+    let own_tags =
+        outline.examples_tags.iter().map(|tag| format!("@{}", tag.trim_start_matches('@')));
+    let kinds = [(invalid.is_some(), "@negative"), (!forced.is_empty(), "@forced")];
+    let tags: Vec<String> = own_tags
+        .chain(kinds.iter().filter(|(is, _)| *is).map(|(_, tag)| (*tag).to_owned()))
+        .collect();
+    let names = outline
+        .examples_name
+        .iter()
+        .chain(forced)
+        .cloned()
+        .chain(invalid.map(|name| format!("invalid {name}")));
+    let heading = format!("{}: {}", outline.examples_keyword, names.collect::<Vec<_>>().join(", "));
+    let tag_line =
+        if tags.is_empty() { String::new() } else { format!("    {}\n", tags.join(" ")) };
+    format!("\n{tag_line}    {}\n", one_line(&heading))
+}

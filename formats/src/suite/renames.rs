@@ -1,0 +1,262 @@
+//! Names in a suite that the model has since changed: following them, and noticing them.
+
+use rustc_hash::FxHashSet;
+use tcsat_model::{Entry, Model, ParamId, Parameter};
+
+use super::cells::CellReader;
+use super::headings::{Role, role};
+use super::{ExtraColumn, SuiteFile};
+use crate::ReadError;
+use crate::names::{loose, nearest};
+
+const MOST_DOUBTS: usize = 8;
+
+/// What the user says became of names that the model no longer has.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Renames {
+    /// Each is `OLD=NEW` for a column or a value, or `Parameter[OLD]=NEW`.
+    pub renamed: Vec<String>,
+    /// Each is `OLD` or `Parameter[OLD]`.
+    pub removed: Vec<String>,
+}
+
+impl Renames {
+    /// Names may hold `=` themselves, so each one is tried as the separator.
+    fn splits(&self) -> impl Iterator<Item = (&str, &str)> {
+        let splits =
+            |text| str::match_indices(text, '=').map(move |(at, _)| (&text[..at], &text[at + 1..]));
+        self.renamed.iter().flat_map(move |text| splits(text.as_str()))
+    }
+
+    pub(super) fn new_name(&self, old: &str) -> Option<&str> {
+        let is_old = |(own, _): &(&str, &str)| loose(own) == loose(old);
+        self.splits()
+            .find(|(own, _)| *own == old)
+            .or_else(|| self.splits().find(is_old))
+            .map(|(_, new)| new)
+    }
+
+    /// A rename that names no parameter applies where `OLD` is no value and `NEW` is one.
+    pub(super) fn new_value(&self, column: &str, reader: &CellReader, cell: &str) -> Option<&str> {
+        if self.renamed.is_empty() {
+            return None;
+        }
+        let old = cell.trim().trim_start_matches('~');
+        let fits = |(own, new): &(&str, &str)| {
+            loose(own) == loose(old) && reader.knows(new) && !reader.knows(cell)
+        };
+        self.new_name(&format!("{column}[{old}]"))
+            .or_else(|| self.splits().find(fits).map(|(_, new)| new))
+    }
+
+    fn was_removed(&self, name: &str) -> bool {
+        self.removed.iter().any(|own| loose(own) == loose(name))
+    }
+}
+
+/// A column or a value that seems to have a new name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LikelyRename {
+    /// As `--rename` and `--removed` take it.
+    pub old: String,
+    pub new: String,
+    pub sentence: String,
+}
+
+impl LikelyRename {
+    pub fn advice(&self) -> String {
+        format!("{}; if so, pass `{}`", self.sentence, self.option())
+    }
+
+    fn option(&self) -> String {
+        format!("--rename {}", shell_word(&format!("{}={}", self.old, self.new)))
+    }
+}
+
+/// As one argument, which no shell expands.
+pub fn shell_word(text: &str) -> String {
+    let is_plain =
+        !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "=_-+./:".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+impl SuiteFile {
+    /// Fails where tests would be changed because a name seems to have been.
+    pub fn refuse_likely_renames(
+        &self,
+        name: &str,
+        model: &Model,
+        renames: &Renames,
+    ) -> Result<(), ReadError> {
+        let likely = self.likely_renames(model, renames);
+        if likely.is_empty() {
+            return Ok(());
+        }
+        let joined = |word: fn(&LikelyRename) -> String, separator| {
+            likely.iter().map(word).collect::<Vec<_>>().join(separator)
+        };
+        let error = ReadError::new(format!("{name}: {}", joined(|own| own.sentence.clone(), "; ")));
+        Err(error.help(format!(
+            "to keep the tests, pass `{}`; for a name that really was removed, pass `{}`",
+            joined(LikelyRename::option, " "),
+            joined(|own| format!("--removed {}", shell_word(&own.old)), " ")
+        )))
+    }
+
+    /// The first few, columns before values.
+    pub fn likely_renames(&self, model: &Model, renames: &Renames) -> Vec<LikelyRename> {
+        let mut likely = self.renamed_columns(model, renames);
+        for param in model.param_ids() {
+            likely.extend(self.renamed_values(model, param, renames));
+            if likely.len() >= MOST_DOUBTS {
+                break;
+            }
+        }
+        likely.truncate(MOST_DOUBTS);
+        likely
+    }
+
+    fn renamed_columns(&self, model: &Model, renames: &Renames) -> Vec<LikelyRename> {
+        let mut unclaimed: Vec<&ExtraColumn> =
+            self.extra.iter().filter(|column| !renames.was_removed(&column.name)).collect();
+        unclaimed
+            .retain(|column| column.filled().next().is_some() && !column.name.trim().is_empty());
+        let outputs = (0..model.outputs.len()).filter(|&output| self.outputs[output].is_none());
+        let mut absent: Vec<(Parameter, bool)> =
+            self.absent.iter().map(|&param| (model.parameter(param).clone(), true)).collect();
+        absent.extend(outputs.map(|output| (behaviours_of(model, output), false)));
+
+        let mut likely = Vec::new();
+        // Stronger evidence is matched first, so that two renames are not crossed.
+        for least in
+            [Likeness::SameValuesAndName, Likeness::SameValues, Likeness::Name, Likeness::Shape]
+        {
+            absent.retain(|(wanted, is_input)| {
+                if likely.len() == MOST_DOUBTS || unclaimed.is_empty() {
+                    return true;
+                }
+                let reader = CellReader::new(wanted);
+                let fits =
+                    |column: &&ExtraColumn| likeness(column, wanted, &reader, *is_input) >= least;
+                let Some(position) = unclaimed.iter().position(fits) else { return true };
+                let (old, new) =
+                    (unclaimed.remove(position).name.trim().to_owned(), wanted.name.clone());
+                likely.push(LikelyRename {
+                    sentence: format!("`{old}` seems to have become `{new}`"),
+                    old,
+                    new,
+                });
+                false
+            });
+        }
+        likely
+    }
+
+    fn renamed_values(
+        &self,
+        model: &Model,
+        param: ParamId,
+        renames: &Renames,
+    ) -> Vec<LikelyRename> {
+        let parameter = model.parameter(param);
+        let entries = || self.tests.iter().map(|test| &test.entries[param.index()]);
+        let mut seen = FxHashSet::default();
+        let unknown = entries().filter_map(|entry| match entry {
+            Entry::Unknown(text) => {
+                Some(text.trim_start_matches('~')).filter(|text| seen.insert(*text))
+            }
+            _ => None,
+        });
+        let is_explained = |old: &&str| {
+            // Such a number is outside its range, whatever the range is called.
+            let is_outside = parameter.has_ranges() && old.parse::<f64>().is_ok();
+            is_outside
+                || renames.was_removed(old)
+                || renames.was_removed(&format!("{}[{old}]", parameter.name))
+        };
+        let unknown: Vec<&str> =
+            unknown.filter(|old| !is_explained(old)).take(10 * MOST_DOUBTS).collect();
+        if unknown.is_empty() {
+            return Vec::new();
+        }
+        let used: FxHashSet<_> = entries().filter_map(Entry::value).collect();
+        let all = || parameter.value_ids().map(|value| (value, parameter.value(value).name()));
+        let unused: Vec<&str> =
+            all().filter(|(value, _)| !used.contains(value)).map(|(_, name)| name).collect();
+        let near: Vec<Option<&str>> = unknown
+            .iter()
+            .map(|old| {
+                nearest(old, unused.iter().copied())
+                    .or_else(|| nearest(old, all().map(|(_, name)| name)))
+            })
+            .collect();
+        let mut spare = unused.iter().copied().filter(|name| !near.contains(&Some(name)));
+        let rename = |(&old, near): (&&str, &Option<&str>)| {
+            let new = near.or_else(|| spare.next())?.to_owned();
+            let is_old = |entry: &Entry| matches!(entry, Entry::Unknown(text) if text.trim_start_matches('~') == old);
+            let is_elsewhere = self.tests.iter().any(|test| {
+                test.entries
+                    .iter()
+                    .enumerate()
+                    .any(|(at, entry)| at != param.index() && is_old(entry))
+            });
+            Some(LikelyRename {
+                sentence: format!("`{old}` of `{}` seems to have become `{new}`", parameter.name),
+                old: if is_elsewhere {
+                    format!("{}[{old}]", parameter.name)
+                } else {
+                    old.to_owned()
+                },
+                new,
+            })
+        };
+        unknown.iter().zip(&near).filter_map(rename).collect()
+    }
+}
+
+/// An output as a parameter, whose values are what it can be expected to be.
+pub(super) fn behaviours_of(model: &Model, output: usize) -> Parameter {
+    Parameter::new(&model.outputs[output].name, model.known_behaviours(output))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    None,
+    /// It is filled like a parameter of this size, and its heading is no usual one for records.
+    Shape,
+    Name,
+    SameValues,
+    SameValuesAndName,
+}
+
+fn likeness(
+    column: &ExtraColumn,
+    wanted: &Parameter,
+    reader: &CellReader,
+    is_input: bool,
+) -> Likeness {
+    let cells: FxHashSet<&str> = column.filled().collect();
+    let role = role(&column.name);
+    let known = cells.iter().filter(|cell| reader.knows(cell)).count();
+    let is_near = nearest(&column.name, [wanted.name.as_str()]).is_some();
+    // A parameter may be called `Priority` or `Status`, so its values count even under such a heading.
+    let has_values = match role {
+        Role::Id | Role::Log | Role::Observed => false,
+        Role::Remark | Role::Verdict => known == cells.len() && known > 1,
+        Role::Expected | Role::Other => 2 * known >= cells.len(),
+    };
+    let is_full = column.filled().count() == column.cells.len();
+    match (has_values, is_near) {
+        (true, true) => Likeness::SameValuesAndName,
+        (true, false) => Likeness::SameValues,
+        (false, true) if role == Role::Other => Likeness::Name,
+        _ if role == Role::Other
+            && is_input
+            && is_full
+            && (2..=wanted.values.len()).contains(&cells.len()) =>
+        {
+            Likeness::Shape
+        }
+        _ => Likeness::None,
+    }
+}

@@ -1,0 +1,59 @@
+//! Which row of a table of results belongs to which test.
+
+use rustc_hash::FxHashMap;
+use tcsat_formats::ReadError;
+use tcsat_formats::suite::headings::ID_HEADINGS;
+use tcsat_formats::suite::{ExtraColumn, ResultsTable};
+
+use crate::Plan;
+use crate::plan::{column_headed, id_key};
+
+/// For each test, its row. `name` is what messages call the table.
+pub fn match_rows(
+    table: &ResultsTable,
+    name: &str,
+    plan: &Plan,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Option<usize>>, ReadError> {
+    let rows = &table.rows;
+    let positions: FxHashMap<String, usize> =
+        plan.ids.iter().map(|id| id_key(id)).zip(0..).collect();
+    // Without inputs, nothing else would show that rows went to the wrong tests.
+    let has_inputs = table.parameters.iter().any(Option::is_some);
+    let names_tests = |ids: &&ExtraColumn| {
+        plan.has_own_ids
+            || !has_inputs
+            || rows.iter().all(|&(row, _)| positions.contains_key(&id_key(&ids.cells[row])))
+    };
+    let Some(ids) = column_headed(&table.extra, &ID_HEADINGS).filter(names_tests) else {
+        let (results, tests) = (rows.len(), plan.tests.len());
+        if results > tests || (results < tests && !has_inputs) {
+            return Err(ReadError::new(format!(
+                "{name} has {results} rows, and the suite has {tests}"
+            ))
+            .help("give both an `ID` column, or one row for each test"));
+        } else if results < tests {
+            notes.push(format!("{name} has {results} rows for {tests} tests; without IDs, they are taken to be the first ones"));
+        }
+        return Ok((0..tests).map(|test| rows.get(test).map(|&(row, _)| row)).collect());
+    };
+    let mut matched = vec![None; plan.tests.len()];
+    // Rows without an ID go, in order, to the tests without one.
+    let mut nameless =
+        (0..plan.ids.len()).filter(|&test| plan.ids[test] == format!("#{}", test + 1));
+    for &(row, line) in rows {
+        let id = ids.cells[row].trim();
+        let test =
+            if id.is_empty() { nameless.next() } else { positions.get(&id_key(id)).copied() };
+        let fault = match test {
+            Some(test) if matched[test].replace(row).is_none() => continue,
+            Some(_) => format!("`{id}` has a second row"),
+            None if id.is_empty() => format!("this row has no `{}`", ids.name),
+            None => format!("the suite has no test `{id}`"),
+        };
+        let place = line.map(|line| format!(":{line}")).unwrap_or_default();
+        return Err(ReadError::new(format!("{name}{place}: {fault}"))
+            .help("give each test one row, with its ID from the suite"));
+    }
+    Ok(matched)
+}

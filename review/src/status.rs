@@ -1,0 +1,133 @@
+//! The columns in which a tester says how each test went.
+
+use tcsat_formats::suite::headings::{Role, role, words};
+use tcsat_formats::suite::{ExtraColumn, shell_word};
+use tcsat_formats::{ReadError, loose};
+
+/// These can be nothing else, so whatever they hold is read.
+const STATUS_HEADINGS: [&str; 5] = ["tcsat verdict", "verdict", "status", "outcome", "result"];
+
+/// Where a row has several, the last of these counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    Blank,
+    Passed,
+    NotRun,
+    Blocked,
+    Unknown,
+    Failed,
+}
+
+impl Mark {
+    pub fn of(cell: &str) -> Self {
+        let first_word = words(cell).into_iter().next().unwrap_or_default();
+        match (loose(cell).trim_end_matches('\u{fe0f}'), first_word.as_str()) {
+            ("", _) => Self::Blank,
+            ("passed" | "pass" | "ok" | "p" | "success" | "modified" | "✓" | "✔" | "✅", _) => {
+                Self::Passed
+            }
+            ("f" | "nok" | "not ok" | "ko" | "error" | "discrepancy" | "✗" | "✘" | "❌", _)
+            | (_, "failed" | "fail" | "failure") => Self::Failed,
+            (_, "blocked") => Self::Blocked,
+            (
+                "not run" | "no run" | "not executed" | "not tested" | "untested" | "skipped"
+                | "skip" | "todo" | "to do" | "pending" | "n/a" | "-",
+                _,
+            ) => Self::NotRun,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+struct StatusColumn<'a> {
+    column: &'a ExtraColumn,
+    /// What `yes` means, under a heading such as `Passed?`.
+    yes: Option<Mark>,
+    /// Of notes and the like, only a failure counts.
+    is_remark: bool,
+}
+
+impl StatusColumn<'_> {
+    fn mark(&self, cell: &str) -> Mark {
+        let mark = match (self.yes, loose(cell).as_str()) {
+            (Some(yes), "yes" | "y" | "true" | "1" | "✓" | "✔" | "✅") => yes,
+            (Some(Mark::Passed), "no" | "n" | "false" | "0") => Mark::Failed,
+            (Some(_), "no" | "n" | "false" | "0") => Mark::Passed,
+            _ => Mark::of(cell),
+        };
+        let is_plain_failure = || ["fail", "failed"].contains(&loose(cell).as_str());
+        if !self.is_remark || is_plain_failure() { mark } else { Mark::Blank }
+    }
+}
+
+pub struct Statuses<'a>(Vec<StatusColumn<'a>>);
+
+impl<'a> Statuses<'a> {
+    /// A column that looks like a verdict or an observation is read or refused. `name` is the table's.
+    pub fn find(extra: &'a [ExtraColumn], name: &str) -> Result<Self, ReadError> {
+        let mut found = Vec::new();
+        for column in extra {
+            let (role, heading) = (role(&column.name), words(&column.name));
+            let says =
+                |options: &[&str]| heading.iter().any(|word| options.contains(&word.as_str()));
+            let yes = match (
+                says(&["pass", "passed", "ok", "success"]),
+                says(&["fail", "failed", "failure", "nok"]),
+            ) {
+                (true, false) => Some(Mark::Passed),
+                (false, true) => Some(Mark::Failed),
+                _ => None,
+            };
+            let status = StatusColumn { column, yes, is_remark: false };
+            let is_mark = |cell| status.mark(cell) != Mark::Unknown;
+            let is_plain =
+                |cell| ["pass", "passed", "fail", "failed"].contains(&loose(cell).as_str());
+            let is_full = column.filled().count() == column.cells.len();
+            let is_status = match role {
+                Role::Id | Role::Log | Role::Expected => continue,
+                _ if STATUS_HEADINGS.contains(&loose(&column.name).as_str()) => true,
+                Role::Verdict => column.filled().next().is_none() || column.filled().any(is_mark),
+                Role::Observed if column.filled().next().is_none() => continue,
+                Role::Observed => column.filled().all(is_mark),
+                Role::Other => column.filled().any(is_plain),
+                Role::Remark => {
+                    is_full && column.filled().all(is_mark) && column.filled().any(is_plain)
+                }
+            };
+            if !is_status && matches!(role, Role::Verdict | Role::Observed) {
+                return Err(unreadable(column, name));
+            }
+            found.push(StatusColumn { is_remark: !is_status, ..status });
+        }
+        Ok(Self(found))
+    }
+
+    pub fn has_column(&self) -> bool {
+        self.0.iter().any(|status| !status.is_remark)
+    }
+
+    /// The row's worst mark, with its cell.
+    pub fn mark(&self, row: usize) -> (Mark, &'a str) {
+        self.marks(row).max().unwrap_or((Mark::Blank, ""))
+    }
+
+    /// Those that are not blank.
+    pub fn marks(&self, row: usize) -> impl Iterator<Item = (Mark, &'a str)> {
+        let marks = self.0.iter().map(move |status| {
+            let cell = status.column.cells[row].trim();
+            (status.mark(cell), cell)
+        });
+        marks.filter(|(mark, _)| *mark != Mark::Blank)
+    }
+}
+
+fn unreadable(column: &ExtraColumn, name: &str) -> ReadError {
+    let heading = column.name.trim();
+    let error = ReadError::new(format!(
+        "{name}: `{heading}` looks like a verdict or an observed value, and is not read as either"
+    ));
+    error.help(format!(
+        "fill it with `passed` and `failed`, or head it `Actual` and an output's name; if it is neither, pass `--rename {}`",
+        shell_word(&format!("{heading}=Notes"))
+    ))
+}

@@ -1,0 +1,70 @@
+//! Signals end a job neatly, or not at all.
+
+use std::sync::Arc;
+
+use tcsat_generator::{Options, Progress, Stop, solve};
+
+use crate::support::command::Folder;
+use crate::support::parse;
+
+fn endless_model() -> String {
+    (0..30).map(|at| format!("P{at}: 1..6\n")).collect()
+}
+
+/// Starts a run whose one test records its process ID and waits for the file `go`.
+fn with_waiting_run(prefix: &str, then: &str) -> String {
+    format!(
+        "{prefix} tcsat run m.tcsat --fresh -- sh -c 'echo $$ > pid; until [ -e go ]; do sleep 0.02; done' > out 2>&1 &
+        until [ -s pid ]; do sleep 0.02; done
+        {then}"
+    )
+}
+
+#[test]
+fn nohup_protects_a_run() {
+    let folder = Folder::with(&[("m.tcsat", "A: a\n")]);
+    folder
+        .shell(&with_waiting_run("nohup", "kill -HUP $!; sleep 0.2; touch go; wait $!; cat out"))
+        .exits(0)
+        .says("1 passed");
+}
+
+#[test]
+fn no_test_command_outlives_a_run() {
+    for signals in ["INT", "TERM", "HUP", "QUIT", "USR1", "ALRM", "TERM TERM"] {
+        let folder = Folder::with(&[("m.tcsat", "A: a\n")]);
+        let then = format!(
+            "for signal in {signals}; do kill -$signal $! || true; done; wait $! || true
+            for _ in $(seq 100); do ps -o stat= -p $(cat pid) | grep -qv Z || exit 0; sleep 0.05; done
+            touch go; exit 1"
+        );
+        folder.shell(&with_waiting_run("", &then)).exits(0);
+    }
+}
+
+#[test]
+fn a_repeated_request_to_terminate_still_leaves_the_best_suite() {
+    let folder = Folder::with(&[("m.tcsat", &endless_model())]);
+    let script = "tcsat solve m.tcsat --time-limit 100 -o s.csv & sleep 1; kill $!; kill $! || true; wait $!";
+    folder.shell(script).exits(0).says("interrupted");
+    folder.tcsat("verify m.tcsat s.csv").exits(0);
+}
+
+#[test]
+fn a_stop_never_discards_a_complete_suite() {
+    let model = parse(&(endless_model() + "[rules]\nP0[1] -> P1[1]\n"));
+    let is_whole = |progress| matches!(progress, Progress::Covering { done, .. } if done >= 1.0);
+    let moments: [fn(Progress) -> bool; 2] = [is_whole, |progress| progress == Progress::Verifying];
+    for is_the_moment in moments {
+        let stop = Stop::default();
+        let handle = stop.clone();
+        let observer = move |progress| {
+            if is_the_moment(progress) {
+                handle.request();
+            }
+        };
+        let options = Options { stop, observer: Some(Arc::new(observer)), ..Options::default() };
+        assert!(solve(&model, &[], &options).unwrap().coverage.is_complete());
+        assert!(options.stop.was_requested());
+    }
+}
