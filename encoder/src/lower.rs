@@ -4,7 +4,9 @@
 //! partial results share one entry, so a sum never lists the product of its parameters' domains.
 
 use rustc_hash::FxHashMap;
-use tcsat_model::{Arithmetic, ArithmeticError, Comparison, Expr, Model, ParamId, Scalar, Term};
+use tcsat_model::{
+    Arithmetic, ArithmeticError, Comparison, Expr, Model, Number, ParamId, Scalar, Term,
+};
 
 use crate::Spellings;
 use crate::circuit::{Circuit, Wire};
@@ -30,6 +32,46 @@ pub struct Truth {
 
 /// `None` is an undefined result, such as that of dividing by zero.
 type Outcomes<'m> = Vec<(Option<Scalar<'m>>, Wire)>;
+
+/// Partial sums below it all end below the target, and those above it above.
+#[derive(Clone, Copy)]
+struct Window {
+    low: Number,
+    high: Number,
+}
+
+impl Window {
+    /// The same one step earlier, where that step adds or subtracts.
+    fn before(self, operator: Arithmetic, operand: &Outcomes) -> Option<Self> {
+        let numbers = operand.iter().filter_map(|(own, _)| {
+            if let Some(Scalar::Number(number)) = own { Some(*number) } else { None }
+        });
+        let (least, most) = (numbers.clone().min()?, numbers.max()?);
+        let (inverse, for_low, for_high) = match operator {
+            Arithmetic::Add => (Arithmetic::Subtract, most, least),
+            Arithmetic::Subtract => (Arithmetic::Add, least, most),
+            _ => return None,
+        };
+        Some(Self {
+            low: self.low.apply(inverse, for_low).ok()?,
+            high: self.high.apply(inverse, for_high).ok()?,
+        })
+    }
+
+    /// One number stands for all that lie on each side.
+    fn merged(self, result: Scalar) -> Scalar {
+        let beyond = match result {
+            Scalar::Number(number) if number < self.low => {
+                self.low.apply(Arithmetic::Subtract, 1.into())
+            }
+            Scalar::Number(number) if number > self.high => {
+                self.high.apply(Arithmetic::Add, 1.into())
+            }
+            _ => return result,
+        };
+        beyond.map_or(result, Scalar::Number)
+    }
+}
 
 pub struct Lowering<'m, 'l> {
     model: &'m Model,
@@ -123,12 +165,10 @@ impl<'m, 'l> Lowering<'m, 'l> {
         comparison: Comparison,
         right: &'m Term,
     ) -> Result<Truth, Refusal> {
-        // Counting can stop just past the number that the count is compared with.
-        let ceiling = |other: &Term| match other {
-            Term::Number(number) => number.as_integer().map(|n| n.saturating_add(1)),
-            _ => None,
-        };
-        let (lefts, rights) = (self.term(left, ceiling(right))?, self.term(right, ceiling(left))?);
+        let constant =
+            |other: &Term| if let Term::Number(number) = other { Some(*number) } else { None };
+        let (lefts, rights) =
+            (self.term(left, constant(right))?, self.term(right, constant(left))?);
         let holds = |a: Option<Scalar>, b: Option<Scalar>| {
             a.zip(b).is_some_and(|(a, b)| comparison.holds(a, b))
         };
@@ -152,22 +192,43 @@ impl<'m, 'l> Lowering<'m, 'l> {
         Ok(Truth { yes, no })
     }
 
-    fn term(&mut self, term: &'m Term, ceiling: Option<i64>) -> Result<Outcomes<'m>, Refusal> {
+    /// Where the term is only compared with a `target`, values on one side of that may be merged.
+    fn term(&mut self, term: &'m Term, target: Option<Number>) -> Result<Outcomes<'m>, Refusal> {
         let constant = |scalar| vec![(Some(scalar), Wire::TRUE)];
         match term {
             Term::Number(number) => Ok(constant(Scalar::Number(*number))),
             Term::Text(text) => Ok(constant(Scalar::Text(text))),
             Term::Param(param) => Ok(self.param(*param)),
-            Term::Count(parts) => self.count(parts, ceiling),
-            Term::Chain(first, rest) => {
-                let mut result = self.term(first, None)?;
-                for (operator, term) in rest {
-                    let operand = self.term(term, None)?;
-                    result = self.combine(&result, *operator, &operand)?;
-                }
-                Ok(result)
+            // Counting can stop just past the target.
+            Term::Count(parts) => {
+                self.count(parts, target.and_then(Number::as_integer).map(|n| n.saturating_add(1)))
             }
+            Term::Chain(first, rest) => self.chain(first, rest, target),
         }
+    }
+
+    fn chain(
+        &mut self,
+        first: &'m Term,
+        rest: &'m [(Arithmetic, Term)],
+        target: Option<Number>,
+    ) -> Result<Outcomes<'m>, Refusal> {
+        let mut result = self.term(first, None)?;
+        let operands: Vec<Outcomes> =
+            rest.iter().map(|(_, term)| self.term(term, None)).collect::<Result<_, _>>()?;
+        // For each step, the results from which the steps after it can still reach the target.
+        let mut windows = vec![target.map(|target| Window { low: target, high: target })];
+        for ((operator, _), operand) in rest.iter().zip(&operands).skip(1).rev() {
+            windows.push(
+                windows[windows.len() - 1].and_then(|after| after.before(*operator, operand)),
+            );
+        }
+        for (((operator, _), operand), window) in
+            rest.iter().zip(&operands).zip(windows.into_iter().rev())
+        {
+            result = self.combine(&result, *operator, operand, window)?;
+        }
+        Ok(result)
     }
 
     fn param(&mut self, param: ParamId) -> Outcomes<'m> {
@@ -236,6 +297,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         left: &Outcomes<'m>,
         operator: Arithmetic,
         right: &Outcomes<'m>,
+        window: Option<Window>,
     ) -> Result<Outcomes<'m>, Refusal> {
         self.spend(left.len(), right.len())?;
         // Results stay in order of first appearance, so the CNF does not depend on hashing.
@@ -245,7 +307,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         for &(a, left_wire) in left {
             for &(b, right_wire) in right {
                 let result = match a.zip(b).map(|(a, b)| a.apply(operator, b)) {
-                    Some(Ok(result)) => Some(result),
+                    Some(Ok(result)) => Some(window.map_or(result, |window| window.merged(result))),
                     None | Some(Err(ArithmeticError::DivisionByZero)) => None,
                     Some(Err(ArithmeticError::Overflow)) => return Err(Refusal::Overflow),
                 };

@@ -46,29 +46,42 @@ impl Number {
         (*self.0.numer(), *self.0.denom())
     }
 
+    #[inline]
     pub fn as_integer(self) -> Option<i64> {
-        self.0.is_integer().then(|| i64::try_from(*self.0.numer()).ok()).flatten()
+        (*self.0.denom() == 1).then(|| i64::try_from(*self.0.numer()).ok()).flatten()
     }
 
+    #[inline]
     pub fn apply(self, operator: Arithmetic, other: Self) -> Result<Self, ArithmeticError> {
+        // Whole numbers are the usual case, and their sums need no denominator and cannot overflow.
+        let integers = self.as_integer().zip(other.as_integer());
+        match (operator, integers.map(|(left, right)| (i128::from(left), i128::from(right)))) {
+            (Arithmetic::Add, Some((a, b))) => Ok(Self(Ratio::new_raw(a + b, 1))),
+            (Arithmetic::Subtract, Some((a, b))) => Ok(Self(Ratio::new_raw(a - b, 1))),
+            (Arithmetic::Multiply, Some((a, b))) => {
+                Self::bounded(Ratio::new_raw(a * b, 1)).ok_or(ArithmeticError::Overflow)
+            }
+            _ => self.apply_to_fractions(operator, other),
+        }
+    }
+
+    fn apply_to_fractions(
+        self,
+        operator: Arithmetic,
+        other: Self,
+    ) -> Result<Self, ArithmeticError> {
         let (left, right) = (self.0, other.0);
         if operator.divides() && right.is_zero() {
             return Err(ArithmeticError::DivisionByZero);
         }
-        // Whole numbers are the usual case, and need no common denominator.
-        let integers = self.as_integer().zip(other.as_integer());
-        let integers = integers.map(|(left, right)| (i128::from(left), i128::from(right)));
         let quotient = || left.checked_div(&right).filter(|&q| Self::bounded(q).is_some());
-        let result = match (operator, integers) {
-            (Arithmetic::Add, Some((a, b))) => Some((a + b).into()),
-            (Arithmetic::Subtract, Some((a, b))) => Some((a - b).into()),
-            (Arithmetic::Multiply, Some((a, b))) => Some((a * b).into()),
-            (Arithmetic::Add, None) => left.checked_add(&right),
-            (Arithmetic::Subtract, None) => left.checked_sub(&right),
-            (Arithmetic::Multiply, None) => left.checked_mul(&right),
-            (Arithmetic::Divide, _) => quotient(),
-            (Arithmetic::DivideWhole, _) => quotient().map(|q| q.trunc()),
-            (Arithmetic::Remainder, _) => {
+        let result = match operator {
+            Arithmetic::Add => left.checked_add(&right),
+            Arithmetic::Subtract => left.checked_sub(&right),
+            Arithmetic::Multiply => left.checked_mul(&right),
+            Arithmetic::Divide => quotient(),
+            Arithmetic::DivideWhole => quotient().map(|q| q.trunc()),
+            Arithmetic::Remainder => {
                 quotient().and_then(|q| left.checked_sub(&q.trunc().checked_mul(&right)?))
             }
         };

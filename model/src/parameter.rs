@@ -40,6 +40,7 @@ pub enum Scalar<'a> {
 }
 
 impl Scalar<'_> {
+    #[inline]
     pub fn apply(self, operator: Arithmetic, other: Self) -> Result<Self, ArithmeticError> {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a.apply(operator, b).map(Self::Number),

@@ -84,9 +84,9 @@ impl<'a> Reader<'a> {
             }
         }
         if model.outputs.is_empty() && !self.statuses.has_column() {
-self.notes.push("the model has no outputs and the results no `Status` column, so only the inputs are checked".to_owned());
-}
-for (parameter, _) in
+            self.notes.push("the model has no outputs and the results no `Status` column, so only the inputs are checked".to_owned());
+        }
+        for (parameter, _) in
             model.parameters.iter().zip(&table.parameters).filter(|(_, column)| column.is_none())
         {
             let lack = format!("{name} has no column for `{}`", parameter.name);
@@ -110,14 +110,31 @@ for (parameter, _) in
                     .is_some_and(|cell| !cell.is_empty() && !self.is_copied(cell, test, output))
             };
             let is_changed = |row: usize| {
-let mut inputs = self.judge.model.param_ids().zip(&self.table.parameters).filter(|_| self.has_inputs(row));
-inputs.any(|(param, column)| {
-let given = self.plan.tests[test].text(self.judge.model, param).unwrap_or_default();
-column.as_ref().is_some_and(|cells| !reads_as(cells[row].trim().trim_start_matches('~'), given.trim_start_matches('~')))
-})
-};
-// Where the model has no outputs, the inputs as taken are all that there is to see.
-row.is_some_and(|row| if outputs.is_empty() { is_changed(row) } else { (0..outputs.len()).any(|output| is_new(row, output)) })
+                let mut inputs = self
+                    .judge
+                    .model
+                    .param_ids()
+                    .zip(&self.table.parameters)
+                    .filter(|_| self.has_inputs(row));
+                inputs.any(|(param, column)| {
+                    let given =
+                        self.plan.tests[test].text(self.judge.model, param).unwrap_or_default();
+                    column.as_ref().is_some_and(|cells| {
+                        !reads_as(
+                            cells[row].trim().trim_start_matches('~'),
+                            given.trim_start_matches('~'),
+                        )
+                    })
+                })
+            };
+            // Where the model has no outputs, the inputs as taken are all that there is to see.
+            row.is_some_and(|row| {
+                if outputs.is_empty() {
+                    is_changed(row)
+                } else {
+                    (0..outputs.len()).any(|output| is_new(row, output))
+                }
+            })
         };
         let is_filled =
             self.table.outputs.iter().flatten().flatten().any(|cell| !cell.trim().is_empty());

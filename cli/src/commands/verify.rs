@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::{ SuiteFile, WrongOutput, read_suite};
+use tcsat_formats::suite::{SuiteFile, WrongOutput, read_suite};
 use tcsat_generator::{Fault, Verdict};
 use tcsat_model::Cause;
 
@@ -27,7 +27,9 @@ pub fn run(args: &VerifyArgs) -> Result<Outcome, Failure> {
     {
         let name = &model.parameter(param).name;
         let help = likely.iter().find(|own| own.new == *name).map_or_else(
-            || "`tcsat solve --freeze` fills in a new parameter".to_owned(), |own| format!("did you mean `{}`? {}", own.old, own.advice()));
+            || "`tcsat solve --freeze` fills in a new parameter".to_owned(),
+            |own| format!("did you mean `{}`? {}", own.old, own.advice()),
+        );
         return Err(ReadError::new(format!("{} has no column for `{name}`", args.suite.display()))
             .help(help)
             .into());

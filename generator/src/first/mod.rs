@@ -6,7 +6,7 @@ pub mod greedy;
 pub mod ipog;
 mod uncovered;
 
-use tcsat_encoder::{Choice, Row, bits};
+use tcsat_encoder::{Choice, Formula, Row, bits};
 use tcsat_solver::{Oracle, Stopped};
 
 pub use self::construct::binary_pairwise_size;
@@ -23,6 +23,8 @@ const MOST_GREEDY_WORK: u64 = 1_000_000_000;
 /// IPOG proves each cell of each test possible separately, which is slow past this many
 /// parameters that rules tie together.
 const MOST_TIED_FOR_IPOG: usize = 100;
+/// It also mends a sum by trying each value of each cell in it, which is slow past this many.
+const MOST_SUMMED_FOR_IPOG: usize = 8;
 
 pub fn first_suite(
     problem: &Problem,
@@ -35,8 +37,13 @@ pub fn first_suite(
         return Ok(rows);
     }
     let table_words = table_words(problem);
-    let needs_greedy =
-        largest_component(problem) > MOST_TIED_FOR_IPOG && table_words <= LARGEST_TIED_TABLE;
+    let is_long_sum = |formula: &Formula| {
+        formula.scope.len() > MOST_SUMMED_FOR_IPOG && formula.expr.has_comparison()
+    };
+    let needs_greedy = (largest_component(problem) > MOST_TIED_FOR_IPOG
+        && table_words <= LARGEST_TIED_TABLE)
+        || (problem.encoding.formulas.iter().any(is_long_sum)
+            && table_words <= LARGEST_GREEDY_TABLE);
 
     // Neither method is better everywhere, so both run where both are quick.
     let mut suites: Vec<Result<Vec<Row>, Stopped>> = Vec::new();

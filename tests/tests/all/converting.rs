@@ -160,9 +160,16 @@ fn values_named_like_parameters_keep_their_meaning() {
     const NAMES: [&str; 4] = ["Main", "Backup", "Pick and pay", "not"];
     let conversions = seeds(40).into_par_iter().map(|seed| {
         let mut maker = Maker::new(seed);
-        let mut text: String = NAMES.iter().map(|name| {
-            format!("\"{name}\": Cloud, \"{}\", \"{}\"\n", NAMES[maker.below(2)].to_lowercase(), NAMES[2 + maker.below(2)])
-        }).collect();
+        let mut text: String = NAMES
+            .iter()
+            .map(|name| {
+                format!(
+                    "\"{name}\": Cloud, \"{}\", \"{}\"\n",
+                    NAMES[maker.below(2)].to_lowercase(),
+                    NAMES[2 + maker.below(2)]
+                )
+            })
+            .collect();
         text += if maker.one_in(2) { "[rules]\n\"Main\"[Cloud] >> \"not\"\n" } else { "[rules]\n" };
         for _ in 0..2 {
             let mut side = |quotes: bool| {
@@ -174,8 +181,11 @@ fn values_named_like_parameters_keep_their_meaning() {
         let folder = Folder::with(&[("m.tcsat", &text)]);
         let expected = every_test(&folder, "m.tcsat");
         let is_written = |name: &&str| folder.run(&["convert", "m.tcsat", "-o", name]).code == 0;
-        let written = ["out.tcsat", "out.json", "out.xlsx", "out.pict"].into_iter().filter(is_written);
-        written.map(|name| assert_eq!(every_test(&folder, name), expected, "{name}\n{text}")).count()
+        let written =
+            ["out.tcsat", "out.json", "out.xlsx", "out.pict"].into_iter().filter(is_written);
+        written
+            .map(|name| assert_eq!(every_test(&folder, name), expected, "{name}\n{text}"))
+            .count()
     });
     assert!(conversions.sum::<usize>() > 100);
 }

@@ -183,8 +183,8 @@ fn a_change_is_reported_and_never_made_in_place() {
         let folder = Folder::with(&[("m.tcsat", model), ("s.csv", suite)]);
         folder
             .run(&["solve", "m.tcsat", "--freeze", "s.csv", "--removed", "Opera"])
-.exits(0)
-.says("changed test 2 (line 3)")
+            .exits(0)
+            .says("changed test 2 (line 3)")
             .says(report);
         folder
             .run(&["solve", "m.tcsat", "--freeze", "s.csv", "-o", "./s.csv", "--removed", "Opera"])

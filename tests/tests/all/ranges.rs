@@ -272,17 +272,25 @@ fn partial_and_outdated_frozen_tests_get_numbers_that_obey_the_rules() {
         let mut frozen: Vec<Cells> = Vec::new();
         for _ in 0..3 {
             let sizes = grouped.plain.invalid.iter().map(Vec::len);
-            frozen.push(sizes.map(|size| Some(maker.below(size)).filter(|_| !maker.one_in(3))).collect());
+            frozen.push(
+                sizes.map(|size| Some(maker.below(size)).filter(|_| !maker.one_in(3))).collect(),
+            );
         }
         let entry = |(cell, &width): (&Option<usize>, &usize)| match *cell {
-            Some(number) => Entry::Value(ValueId::new(number / width), (width > 1).then(|| number.to_string())),
+            Some(number) => {
+                Entry::Value(ValueId::new(number / width), (width > 1).then(|| number.to_string()))
+            }
             None => Entry::Empty,
         };
-        let written = frozen.iter().map(|test| WrittenTest { entries: test.iter().zip(&grouped.widths).map(entry).collect() });
+        let written = frozen.iter().map(|test| WrittenTest {
+            entries: test.iter().zip(&grouped.widths).map(entry).collect(),
+        });
         let options = Options { seed, effort: Effort::Fast, ..Options::default() };
         let solution = match solve(&model, &written.collect::<Vec<_>>(), &options) {
             Ok(solution) => solution,
-            Err(Error::NoValidTest(_) | Error::Unforceable(_) | Error::Unrepairable(_)) => return 0,
+            Err(Error::NoValidTest(_) | Error::Unforceable(_) | Error::Unrepairable(_)) => {
+                return 0;
+            }
             Err(error) => panic!("{error}\n{text}"),
         };
         let suite: Vec<Cells> = solution.tests.iter().map(|test| numbers(&model, test)).collect();
@@ -290,7 +298,11 @@ fn partial_and_outdated_frozen_tests_get_numbers_that_obey_the_rules() {
         grouped.demands().assert_met_by(&solution.tests.iter().map(cells).collect::<Vec<_>>());
         for (position, (before, after)) in frozen.iter().zip(&suite).enumerate() {
             let is_kept = before.iter().zip(after).all(|(old, new)| old.is_none() || old == new);
-            assert_eq!(is_kept, !solution.repairs.iter().any(|repair| repair.test == position), "{frozen:?}\n{text}");
+            assert_eq!(
+                is_kept,
+                !solution.repairs.iter().any(|repair| repair.test == position),
+                "{frozen:?}\n{text}"
+            );
         }
         frozen.len() - solution.repairs.len()
     });

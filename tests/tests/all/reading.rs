@@ -74,9 +74,12 @@ fn encodings_and_line_ends_make_no_difference() {
     for (model, suite) in savings(MODEL).into_iter().zip(savings(SUITE)) {
         folder.write("m.tcsat", model);
         folder.write("s.csv", suite);
-        assert_eq!(folder.tcsat("solve m.tcsat --exhaustive --encoding latin1").exits(0).stdout, SUITE);
-assert_eq!(
-folder.tcsat("solve clean.tcsat --freeze s.csv --encoding latin1").exits(0).stdout,
+        assert_eq!(
+            folder.tcsat("solve m.tcsat --exhaustive --encoding latin1").exits(0).stdout,
+            SUITE
+        );
+        assert_eq!(
+            folder.tcsat("solve clean.tcsat --freeze s.csv --encoding latin1").exits(0).stdout,
             SUITE
         );
     }
@@ -120,7 +123,7 @@ fn awkward_values_survive_every_format_that_is_read_back() {
     let folder = Folder::with(&[("m.tcsat", model)]);
     let clean = folder.run(&["solve", "m.tcsat"]).exits(0).stdout;
     for name in ["s.csv", "s.tsv", "s.json"] {
-folder.run(&["solve", "m.tcsat", "-o", name, "--format", &name[2..]]).exits(0);
+        folder.run(&["solve", "m.tcsat", "-o", name, "--format", &name[2..]]).exits(0);
         assert_eq!(
             folder.run(&["solve", "m.tcsat", "--freeze", name]).exits(0).says("0 added").stdout,
             clean,

@@ -168,11 +168,24 @@ fn the_figures_are_those_of_verify() {
         folder.write("s.csv", suite.lines().take(count + 1).collect::<Vec<_>>().join("\n"));
         folder.run(&["report", &model, "s.csv", "-o", "r.html"]).exits(0);
         let verdict = folder.run(&["verify", &model, "s.csv", "--json"]).json();
-        let found = probe(&folder, r##"return [byId("summary").textContent, states(), all("#matrix .needless").length];"##);
-        for line in folder.run(&["verify", &model, "s.csv"]).stdout.lines().filter(|line| line.starts_with("Covered")) {
+        let found = probe(
+            &folder,
+            r##"return [byId("summary").textContent, states(), all("#matrix .needless").length];"##,
+        );
+        for line in folder
+            .run(&["verify", &model, "s.csv"])
+            .stdout
+            .lines()
+            .filter(|line| line.starts_with("Covered"))
+        {
             assert!(found[0].as_str().unwrap().contains(line), "{line}");
         }
-        let pairs = verdict["coverage"].as_array().unwrap().iter().find(|count| count["size"] == 2).unwrap();
+        let pairs = verdict["coverage"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|count| count["size"] == 2)
+            .unwrap();
         let [covered, feasible] = ["covered", "feasible"].map(|key| pairs[key].as_u64().unwrap());
         assert_eq!([&found[1][0], &found[1][1]], [covered, feasible - covered]);
         assert_ne!(found[2], 0);
@@ -184,9 +197,13 @@ fn a_wrong_expected_output_is_shown_as_the_file_has_it() {
     if !has_program("chromium") {
         return;
     }
-    let folder = Folder::with(&[("m.tcsat", "A: a\n[outputs]\nFee: 5\n"), ("s.csv", "A,Fee\na,7\n")]);
+    let folder =
+        Folder::with(&[("m.tcsat", "A: a\n[outputs]\nFee: 5\n"), ("s.csv", "A,Fee\na,7\n")]);
     folder.tcsat("report m.tcsat s.csv -o r.html").exits(0);
-    let found = probe(&folder, r##"return [texts("#suite-table td"), byId("summary").textContent.includes("1 wrong output")];"##);
+    let found = probe(
+        &folder,
+        r##"return [texts("#suite-table td"), byId("summary").textContent.includes("1 wrong output")];"##,
+    );
     assert_eq!(found, json!([["1", "Fee is `7`, not `5`", "a", "7"], true]));
 }
 

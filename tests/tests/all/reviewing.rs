@@ -136,11 +136,7 @@ fn without_outputs_the_status_decides() {
     .exits(1);
     assert_eq!(
         digests(&run),
-        [
-            "passed",
-            "discrepancy, discrepancy -",
-            "blocked", "not run", "undefined, undefined -"
-        ]
+        ["passed", "discrepancy, discrepancy -", "blocked", "not run", "undefined, undefined -"]
     );
     assert_eq!(run.json()["coverage"]["covered"], 2);
 }

@@ -204,7 +204,8 @@ fn a_run_harms_no_other_file() {
     run(&folder, &["-o", "s.csv"]).exits(2).says("would overwrite");
     folder
         .run(&["run", "m.tcsat", "-o", "old.csv", "--", "true"])
-        .exits(0).says("kept as old.suite.previous.csv");
+        .exits(0)
+        .says("kept as old.suite.previous.csv");
     assert_eq!(
         (folder.read("notes.previous.csv"), folder.read("old.suite.previous.csv")),
         ("mine".into(), "A\n2\n".into())
