@@ -158,6 +158,12 @@ impl Propagator {
         bits::contains(&self.possible, choice.index())
     }
 
+    /// Whether the choice is made or implied.
+    #[inline]
+    pub fn is_taken(&self, choice: Choice) -> bool {
+        self.is_true[self.encoding.lit(choice).index()]
+    }
+
     /// The choices made or implied by the assumptions after the first `depth`.
     pub fn taken_since(&self, depth: usize) -> impl Iterator<Item = Choice> {
         let start = self.assumed.get(depth).map_or(self.trail.len(), |&(_, start)| start);

@@ -108,7 +108,7 @@ impl Meter<'_> {
         oracle: Option<&Oracle>,
         listing: Listing,
     ) -> Result<Findings, Stopped> {
-        let subject = Subject::new(self, rows, listing);
+        let subject = Subject::new(self, rows, oracle, listing);
         let new_sweep = || Sweep::new(&subject, oracle.map(|oracle| Prover::new(oracle.fork())));
         let mut root = new_sweep();
         let firsts: Vec<Choice> = root.single_values()?;

@@ -4,12 +4,14 @@
 use multiversion::multiversion;
 use tcsat_encoder::bits::{self, Matrix};
 use tcsat_encoder::{Choice, Row};
-use tcsat_solver::Stopped;
+use tcsat_solver::{Oracle, Stopped};
 
 use super::Meter;
 use super::feasible::Prover;
 
 const PREFIXES_PER_STOP_CHECK: u32 = 4096;
+/// In words, for one prefix.
+const LONGEST_FOLD: usize = 20_000;
 
 /// Which tuples to name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,13 +83,23 @@ pub struct Subject<'a> {
     /// By group: its values.
     groups: Matrix,
     invalid: Vec<u64>,
+    /// By choice: the positions of the words of its holders that are not zero.
+    filled_words: Vec<Vec<u32>>,
+    /// By choice: a set of choices with all that could count beside it. Only for larger tuples than
+    /// pairs, where it lets a fold end as soon as nothing else is left.
+    partners: Option<Matrix>,
 }
 
 /// The words of a set of tests that are not zero, each with its position.
 type TestSet = Vec<(usize, u64)>;
 
 impl<'a> Subject<'a> {
-    pub fn new(meter: &'a Meter<'a>, rows: &[Row], listing: Listing) -> Self {
+    pub fn new(
+        meter: &'a Meter<'a>,
+        rows: &[Row],
+        oracle: Option<&Oracle>,
+        listing: Listing,
+    ) -> Self {
         let (encoding, layout) = (meter.encoding, &meter.encoding.layout);
         let choice_count = layout.choice_count();
         // Sorted tests put those that share a prefix into few words.
@@ -117,6 +129,19 @@ impl<'a> Subject<'a> {
                 .enumerate()
                 .collect(),
             valid_tests: (bits::count(&valid_tests) < rows.len()).then_some(valid_tests),
+            filled_words: (0..choice_count)
+                .map(|choice| {
+                    (0..)
+                        .zip(&holders[choice])
+                        .filter(|(_, word)| **word != 0)
+                        .map(|(at, _)| at)
+                        .collect()
+                })
+                .collect(),
+            partners: (meter.required.largest() > 2
+                && !encoding.model.rules.is_empty()
+                && listing != Listing::Infeasible)
+                .then(|| partners(&tests, &holders, choice_count, oracle)),
             meter,
             listing,
             tests,
@@ -125,6 +150,28 @@ impl<'a> Subject<'a> {
             invalid,
         }
     }
+}
+
+/// What propagation allows or, when only counting, what some test holds.
+fn partners(
+    tests: &Matrix,
+    holders: &Matrix,
+    choice_count: usize,
+    oracle: Option<&Oracle>,
+) -> Matrix {
+    let mut partners = Matrix::new(choice_count, choice_count);
+    let mut propagator = oracle.map(|oracle| oracle.propagator.clone());
+    for choice in 0..choice_count {
+        match &mut propagator {
+            Some(propagator) => {
+                propagator.assume_only(&[Choice::new(choice)]);
+                bits::unite(&mut partners[choice], propagator.possible());
+            }
+            None => bits::members(&holders[choice])
+                .for_each(|test| bits::unite(&mut partners[choice], &tests[test])),
+        }
+    }
+    partners
 }
 
 pub struct Sweep<'a> {
@@ -184,6 +231,9 @@ impl<'a> Sweep<'a> {
         let (shorter, own) = self.extensions.split_at_mut(length);
         own[0].copy_from_slice(&shorter[length - 1]);
         bits::remove_below(&mut own[0], later);
+        if let Some(partners) = &self.subject.partners {
+            bits::intersect(&mut own[0], &partners[choice.index()]);
+        }
         self.keep_required();
 
         let (shorter, own) = self.tests.split_at_mut(length);
@@ -234,12 +284,8 @@ impl<'a> Sweep<'a> {
             prover.check_stop()?;
         }
         self.uncovered.copy_from_slice(&self.extensions[length]);
-        let (held, left) = strike_covered(
-            &self.subject.tests,
-            &self.tests[length],
-            first_word,
-            &mut self.uncovered,
-        );
+        let (held, left) =
+            strike_covered(self.subject, &self.tests[length], first_word, &mut self.uncovered);
         let level = &mut self.findings.levels[length];
         level.held += held;
         level.covered += held;
@@ -272,7 +318,7 @@ impl<'a> Sweep<'a> {
         &mut self,
         first_word: usize,
     ) -> Result<Vec<Choice>, Stopped> {
-        let Subject { valid_tests: Some(valid_tests), invalid, tests, .. } = self.subject else {
+        let Subject { valid_tests: Some(valid_tests), invalid, .. } = self.subject else {
             return Ok(Vec::new());
         };
         if self.prefix.iter().any(|choice| bits::contains(invalid, choice.index())) {
@@ -285,7 +331,7 @@ impl<'a> Sweep<'a> {
         let mut valid_holders = TestSet::new();
         narrow(&self.tests[length], valid_tests, &mut valid_holders);
         self.findings.levels[length].beside_invalid +=
-            strike_covered(tests, &valid_holders, first_word, &mut held).1;
+            strike_covered(self.subject, &valid_holders, first_word, &mut held).1;
 
         let mut misplaced = Vec::new();
         if let Some(prover) = &mut self.prover {
@@ -335,25 +381,53 @@ fn narrow(tests: &TestSet, holders: &[u64], narrowed: &mut TestSet) {
 /// Removes from `choices` those that one of `set` holds. Returns how many went and how many stay.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn strike_covered(
-    tests: &Matrix,
+    subject: &Subject,
     set: &[(usize, u64)],
     first_word: usize,
     choices: &mut [u64],
 ) -> (u64, u64) {
     let choices = &mut choices[first_word..];
     let before = bits::count(choices) as u64;
-    for &(position, word) in set {
+    let mut folded = 0;
+    for (done, &(position, word)) in set.iter().enumerate() {
+        if folded * choices.len() > LONGEST_FOLD {
+            strike_one_by_one(subject, &set[done..], first_word, choices);
+            break;
+        }
         for test in bits::in_word(position, word) {
             let mut left = 0;
-            for (wanted, held) in choices.iter_mut().zip(&tests[test][first_word..]) {
+            for (wanted, held) in choices.iter_mut().zip(&subject.tests[test][first_word..]) {
                 *wanted &= !held;
                 left |= *wanted;
             }
             if left == 0 {
                 return (before, 0);
             }
+            folded += 1;
         }
     }
     let left = bits::count(choices) as u64;
     (before - left, left)
+}
+
+/// What a long fold leaves is rare or impossible, and is quicker to look up by its own tests.
+fn strike_one_by_one(
+    subject: &Subject,
+    set: &[(usize, u64)],
+    first_word: usize,
+    choices: &mut [u64],
+) {
+    let mut tests = vec![0; subject.holders.width()];
+    set.iter().for_each(|&(position, word)| tests[position] = word);
+    for (index, word) in choices.iter_mut().enumerate() {
+        for choice in bits::in_word(first_word + index, *word) {
+            let holders = &subject.holders[choice];
+            if subject.filled_words[choice]
+                .iter()
+                .any(|&at| holders[at as usize] & tests[at as usize] != 0)
+            {
+                *word &= !(1 << (choice % 64));
+            }
+        }
+    }
 }

@@ -2,8 +2,10 @@
 
 mod construct;
 mod field;
+mod gaps;
 pub mod greedy;
 pub mod ipog;
+mod pool;
 mod uncovered;
 
 use tcsat_encoder::{Choice, Formula, Row, bits};
@@ -37,11 +39,18 @@ pub fn first_suite(
         return Ok(rows);
     }
     let table_words = table_words(problem);
+    let is_tied = largest_component(problem) > MOST_TIED_FOR_IPOG;
+    if is_tied
+        && problem.layers.iter().any(|layer| layer.strength > 2)
+        && table_words > LARGEST_GREEDY_TABLE
+    {
+        let frozen = problem.frozen.iter().map(|draft| draft.row.clone()).collect();
+        return pool::complete(problem, frozen, oracle, options, random);
+    }
     let is_long_sum = |formula: &Formula| {
         formula.scope.len() > MOST_SUMMED_FOR_IPOG && formula.expr.has_comparison()
     };
-    let needs_greedy = (largest_component(problem) > MOST_TIED_FOR_IPOG
-        && table_words <= LARGEST_TIED_TABLE)
+    let needs_greedy = (is_tied && table_words <= LARGEST_TIED_TABLE)
         || (problem.encoding.formulas.iter().any(is_long_sum)
             && table_words <= LARGEST_GREEDY_TABLE);
 

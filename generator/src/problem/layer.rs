@@ -217,6 +217,18 @@ impl Layer {
         Slots::from_slice(&self.starts[..size])
     }
 
+    pub fn tuple_of_rank(&self, mut rank: usize, size: usize) -> Slots {
+        let mut tuple = Slots::from_elem(0, size);
+        let mut end = self.slot_count();
+        for position in (0..size).rev() {
+            let table = &self.ranks.at(position)[..end];
+            let slot = table.partition_point(|&before| before <= rank) - 1;
+            (tuple[position], rank) = (slot as Slot, rank - table[slot]);
+            end = self.start(self.column(slot as Slot)) as usize;
+        }
+        tuple
+    }
+
     /// Steps to the tuple of the next rank among the first `columns`. False after the last.
     #[inline]
     pub fn next_tuple(&self, tuple: &mut [Slot], columns: usize) -> bool {

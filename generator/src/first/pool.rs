@@ -1,0 +1,115 @@
+//! Completing any suite from a pool of its [gaps](super::gaps). Memory does not grow with the number
+//! of tuples, so this serves where the covering loop's table would not fit.
+//!
+//! A test starts from the oldest tuple in the pool, and takes each further one that propagation
+//! allows.
+
+use tcsat_encoder::{Choice, Row, bits};
+use tcsat_solver::{Oracle, Propagator, Stopped};
+
+use super::gaps::Gaps;
+use crate::problem::{Layer, Problem};
+use crate::random::Random;
+use crate::sample::wishes;
+use crate::{Options, Progress};
+
+/// Tuples in the pool for each column of the layer. More give fewer tests, each more slowly.
+const POOL_PER_COLUMN: usize = 200;
+
+/// `rows` are valid, and begin with the frozen tests.
+pub fn complete(
+    problem: &Problem,
+    mut rows: Vec<Row>,
+    oracle: &mut Oracle,
+    options: &Options,
+    random: &mut Random,
+) -> Result<Vec<Row>, Stopped> {
+    // Goals come first, as they are hardest to fit in late.
+    let mut layers: Vec<&Layer> = problem.layers.iter().collect();
+    layers.sort_by_key(|layer| layer.tuple_count() > 1);
+    for layer in layers {
+        let mut gaps = Gaps::new(problem, layer, oracle)?;
+        rows.iter().for_each(|row| gaps.add_test(row));
+        let mut pool = Pool { problem, strength: layer.strength, values: Vec::new(), first: 0 };
+        loop {
+            gaps.find(&mut pool.values, POOL_PER_COLUMN * layer.column_count(), oracle)?;
+            if pool.values.is_empty() {
+                break;
+            }
+            if let Some(row) = pool.next_test(oracle, random)? {
+                gaps.add_test(&row);
+                rows.push(row);
+                options.report(Progress::Covering {
+                    tests: rows.len(),
+                    done: gaps.share_seen().min(0.99),
+                });
+            }
+        }
+    }
+    Ok(rows)
+}
+
+struct Pool<'p> {
+    problem: &'p Problem,
+    strength: usize,
+    /// Tuple after tuple. Some may be infeasible.
+    values: Vec<Choice>,
+    /// Where the tuples start that are not yet known to be infeasible.
+    first: usize,
+}
+
+impl Pool<'_> {
+    /// Takes out the tuples that the test covers. `None` when all were infeasible.
+    fn next_test(
+        &mut self,
+        oracle: &mut Oracle,
+        random: &mut Random,
+    ) -> Result<Option<Row>, Stopped> {
+        let layout = self.problem.layout();
+        while let Some(seed) = self.values.get(self.first..self.first + self.strength) {
+            oracle.stop().check()?;
+            if oracle.witness(seed)?.is_some() {
+                break;
+            }
+            self.first += self.strength;
+        }
+        self.values.drain(..std::mem::take(&mut self.first));
+        let Some(seed) = self.values.get(..self.strength) else { return Ok(None) };
+
+        let mut preferred = self.gather(&mut oracle.propagator);
+        preferred.extend(wishes(layout, random));
+        let Some(row) = oracle.complete(seed, &preferred)? else { return Ok(None) };
+        let held =
+            bits::from_members(layout.choice_count(), row.iter().map(|choice| choice.index()));
+        let mut kept = 0;
+        for start in (0..self.values.len()).step_by(self.strength) {
+            let tuple = start..start + self.strength;
+            if !self.values[tuple.clone()]
+                .iter()
+                .all(|choice| bits::contains(&held, choice.index()))
+            {
+                self.values.copy_within(tuple, kept);
+                kept += self.strength;
+            }
+        }
+        self.values.truncate(kept);
+        Ok(Some(row))
+    }
+
+    /// The choices of as many tuples as propagation allows together.
+    fn gather(&self, propagator: &mut Propagator) -> Vec<Choice> {
+        propagator.keep(0);
+        for tuple in self.values.chunks_exact(self.strength) {
+            if tuple.iter().all(|&choice| propagator.is_possible(choice)) {
+                let depth = propagator.depth();
+                if !tuple
+                    .iter()
+                    .all(|&choice| propagator.is_taken(choice) || propagator.assume(choice))
+                {
+                    propagator.keep(depth);
+                }
+            }
+        }
+        propagator.assumptions().collect()
+    }
+}
