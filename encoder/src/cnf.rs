@@ -27,6 +27,11 @@ impl Lit {
         self.0 as usize
     }
 
+    /// Variables count from 1, and a sign negates.
+    pub fn dimacs(self) -> i64 {
+        (self.variable() as i64 + 1) * if self.is_positive() { 1 } else { -1 }
+    }
+
     /// The same literal in a copy of the formula that starts at variable `offset`.
     pub fn shifted(self, offset: usize) -> Self {
         Self::new(self.variable() + offset, self.is_positive())

@@ -8,6 +8,7 @@ use thiserror::Error;
 use crate::circuit::{Circuit, Wire};
 use crate::clauses::{GateLiterals, choice_literals};
 use crate::cubes::{self, Cube};
+use crate::lean::lean_cubes;
 use crate::lower::{COMBINATION_LIMIT, Lowering, Refusal};
 use crate::{Choice, Cnf, Layout, Lit, Nogoods, Numbers, Spellings};
 
@@ -64,6 +65,7 @@ pub struct Encoding {
     pub model: Arc<Model>,
     pub layout: Layout,
     pub cnf: Cnf,
+    lean_cnf: Option<Cnf>,
     /// Together, nogoods and formulas say what the CNF says.
     pub nogoods: Nogoods,
     pub formulas: Vec<Formula>,
@@ -140,6 +142,9 @@ impl Encoding {
             .collect::<Result<_, _>>()
             .map_err(|refusal| EncodeError::new(refusal, None))?;
 
+        let all_cubes: Vec<&Cube> = forbidden_cubes.iter().map(|(_, cube)| cube).collect();
+        let lean = lean_cubes(&mut lowering.circuit, &all_cubes);
+
         let circuit = &lowering.circuit;
         let mut cnf = Cnf::default();
         let choice_lits = choice_literals(&layout, &mut cnf);
@@ -151,10 +156,16 @@ impl Encoding {
             .chain(&statement_wires)
             .copied();
         let gates = GateLiterals::define(circuit, roots, &choice_lits, &mut cnf);
-        let tagged = forbidden().map(|(id, cube)| (Some(*id), cube));
-        for (id, cube) in tagged.chain(lemmas.iter().map(|lemma| (None, lemma))) {
-            cnf.push(&cube.iter().map(|&wire| !gates.of(wire)).collect::<Vec<_>>(), id);
-        }
+        let clause = |cube: &Cube| cube.iter().map(|&wire| !gates.of(wire)).collect::<Vec<_>>();
+        let lean_cnf = lean.as_ref().map(|lean| {
+            let mut cnf = cnf.clone();
+            let cubes = lean.iter().chain(forbidden_gates.iter().map(|(_, gate)| gate));
+            cubes.chain(&lemmas).for_each(|cube| cnf.push(&clause(cube), None));
+            cnf
+        });
+        forbidden().for_each(|(id, cube)| cnf.push(&clause(cube), Some(*id)));
+        lemmas.iter().for_each(|lemma| cnf.push(&clause(lemma), None));
+        let nogoods = lean.as_ref().map_or(all_cubes, |lean| lean.iter().collect());
 
         let cube_scope = |(_, cube): &(_, Cube)| cube.iter().map(|&i| circuit.set(i).0).collect();
         let scopes = forbidden_cubes.iter().map(cube_scope);
@@ -164,12 +175,13 @@ impl Encoding {
         Ok(Self {
             invalid: invalid.map(|(param, value, _)| layout.choice(param, value)).collect(),
             components: components(layout.param_count(), scopes),
-            nogoods: Nogoods::new(circuit, forbidden_cubes.iter().map(|(_, cube)| &cube[..])),
+            nogoods: Nogoods::new(circuit, nogoods.into_iter().map(|cube| &cube[..])),
             causes: constraints.iter().map(|constraint| constraint.cause).collect(),
             statement_lits: statement_wires.iter().map(|&wire| gates.of(wire)).collect(),
             model: Arc::clone(&model),
             layout,
             cnf,
+            lean_cnf,
             formulas,
             numbers,
             spellings,
@@ -177,6 +189,11 @@ impl Encoding {
             spelled: OnceLock::new(),
             choice_lits,
         })
+    }
+
+    /// The same formula over the same variables, for when no clause need be traced to its rule.
+    pub fn lean_cnf(&self) -> &Cnf {
+        self.lean_cnf.as_ref().unwrap_or(&self.cnf)
     }
 
     #[inline]

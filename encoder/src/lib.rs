@@ -12,6 +12,7 @@ mod cnf;
 mod cubes;
 mod encoding;
 mod layout;
+mod lean;
 mod lower;
 mod nogoods;
 mod numbers;

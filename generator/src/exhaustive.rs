@@ -23,7 +23,7 @@ pub fn all_tests<'m>(
     Ok(AllRows::new(oracle).map(move |row| {
         let mut test = numberer.test(&Sketch { row: row?, facts: Vec::new() })?;
         rotation.fill(&mut test);
-        if inspector.passes(&test) {
+        if inspector.faults(&(&test).into()).is_empty() {
             Ok(test)
         } else {
             Err(Error::Unverified("a test is not valid"))

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use tcsat_encoder::RowCells;
 use tcsat_encoder::{Encoding, Row};
 use tcsat_model::{Forcing, ParamId, Rotation, Test, ValueId, WrittenTest};
@@ -45,8 +44,8 @@ impl Finisher<'_> {
         // Tests have no cells for helpers, so the rules that read those are checked on the rows.
         let (model, inspector) =
             (&self.encoding.model, Inspector::new(&self.encoding.model, self.encoding));
-        let obeys = |row: &Row| inspector.broken(&RowCells(layout, row)).next().is_none();
-        ensure(model.helpers.is_empty() || rows.par_iter().all(obeys), "a test breaks a rule")?;
+        let cells: Vec<RowCells> = rows.iter().map(|row| RowCells(layout, row)).collect();
+        ensure(model.helpers.is_empty() || inspector.all_obey(&cells), "a test breaks a rule")?;
         let mut kept = self.drafts.iter().zip(&rows);
         ensure(
             kept.all(|(draft, row)| freeze::keeps_locked_cells(draft, row)),
@@ -60,7 +59,7 @@ impl Finisher<'_> {
         let mut sketches = rows.into_iter().enumerate().map(sketch).collect();
         let mut numberer = Numberer::new(self.encoding, self.options);
         numberer.place_forced(&mut sketches, self.forcing)?;
-        sketches.iter().map(|sketch| numberer.test(sketch)).collect()
+        sketches.into_iter().map(|sketch| numberer.test(&sketch)).collect()
     }
 
     /// Deals out the expansions, and checks the finished tests as `verify` would.
@@ -74,7 +73,7 @@ impl Finisher<'_> {
         tests.iter_mut().for_each(|test| rotation.fill(test));
 
         let inspector = Inspector::new(model, self.encoding);
-        ensure(tests.par_iter().all(|test| inspector.passes(test)), "a test is not valid")?;
+        ensure(inspector.all_pass(tests), "a test is not valid")?;
         let is_met = |position| tests.iter().any(|test| self.forcing.meets(model, position, test));
         ensure((0..model.cover.forced.len()).all(is_met), "a forced interaction is not met")?;
 

@@ -2,10 +2,12 @@
 //! pool, and gives the same result on any number of threads.
 
 pub mod algorithm;
+mod alternatives;
 mod analysis;
 mod bound;
 mod budget;
 pub mod check;
+mod construct;
 mod coverage;
 mod error;
 mod exhaustive;
@@ -29,6 +31,7 @@ pub mod survey;
 mod verify;
 
 pub use analysis::{DeadValue, forcing_of};
+pub use bound::{Argument, Evidence, Refutation};
 pub use budget::Budget;
 pub use coverage::{Count, Coverage, Tuple};
 pub use error::Error;

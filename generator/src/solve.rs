@@ -14,7 +14,7 @@ use crate::freeze::{self, Repair};
 use crate::problem::{self, Draft, Part, Purpose};
 use crate::random::Random;
 use crate::required::{Ignored, Required};
-use crate::{Budget, Error, Options, Progress, budget, limits, sample, shrink, verify};
+use crate::{Budget, Error, Evidence, Options, Progress, budget, limits, sample, shrink, verify};
 
 /// Explaining takes solver calls, and a feature model can have hundreds of dead values.
 const EXPLAINED_DEAD_VALUES: usize = 5;
@@ -27,6 +27,8 @@ pub struct Solution {
     pub coverage: Coverage,
     /// No complete suite, with the same frozen cells, has fewer tests.
     pub lower_bound: usize,
+    /// Why. Its parts add up to the bound, but a sample has none.
+    pub evidence: Vec<Evidence>,
     /// The size before shrinking.
     pub first_size: usize,
     /// Calls to the back end while building the suite. Propagation answers most questions.
@@ -48,7 +50,7 @@ impl Solution {
 struct Found {
     tests: Vec<Test>,
     coverage: Coverage,
-    lower_bound: usize,
+    evidence: Vec<Evidence>,
     first_size: usize,
 }
 
@@ -78,7 +80,7 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
         options,
     };
 
-    let Found { mut tests, coverage, lower_bound, first_size } = match options.budget {
+    let Found { mut tests, coverage, evidence, first_size } = match options.budget {
         Some(Budget::Sample(count)) => draw(&mut whole, &finisher, count)?,
         _ => cover(&mut whole, &finisher)?,
     };
@@ -90,7 +92,12 @@ pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result
     Ok(Solution {
         tests,
         coverage,
-        lower_bound,
+        lower_bound: if evidence.is_empty() {
+            drafts.len().max(1)
+        } else {
+            evidence.iter().map(|part| part.tests).sum()
+        },
+        evidence,
         first_size,
         solver_calls,
         repairs,
@@ -105,7 +112,7 @@ fn draw(whole: &mut Oracle, finisher: &Finisher, count: usize) -> Result<Found, 
     let rows = sample::draw(whole, drafts, forcing, count, &mut Random::new(options.seed))?;
     let tests = finisher.tests(rows)?;
     let (tests, coverage) = budget::cut(finisher, vec![tests], Budget::Tests(count), None)?;
-    Ok(Found { first_size: tests.len(), lower_bound: drafts.len().max(1), tests, coverage })
+    Ok(Found { first_size: tests.len(), evidence: Vec::new(), tests, coverage })
 }
 
 fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
@@ -123,13 +130,8 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
     options.report(Progress::Verifying);
     let (problems, oracles): (Vec<_>, Vec<_>) =
         parts.into_iter().map(|part| (part.problem, part.oracle)).unzip();
-    let joined = |suites: &[Vec<Row>]| -> Vec<Row> {
-        let frozen = homes.iter().map(|&(part, position)| &suites[part][position]);
-        let added =
-            problems.iter().zip(suites).flat_map(|(problem, rows)| &rows[problem.frozen.len()..]);
-        frozen.chain(added).cloned().collect()
-    };
-    let first_rows = joined(&first);
+    let first_rows: Vec<&Row> = joined(first.iter().map(|rows| rows.iter().collect()), &homes);
+    let first_size = first_rows.len();
     // The suite is in hand, so a stop no longer ends its proof.
     let proof = meter.measure(
         &first_rows,
@@ -141,6 +143,10 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
         return Err(Error::Incomplete { algorithm: options.algorithm().name().to_owned() });
     }
 
+    // Under a budget, the first suite's early tests are often fuller than any of the shrunk one.
+    let first_rows: Vec<Row> =
+        first_rows.into_iter().filter(|_| options.budget.is_some()).cloned().collect();
+
     let suites = problems
         .iter()
         .zip(oracles)
@@ -148,35 +154,43 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
         .map(|((problem, oracle), rows)| (problem, oracle, rows));
     let shrunk = shrink::shrink(suites.collect(), options, &mut random)?;
     options.report(Progress::Verifying);
-    let lower_bound = shrunk.iter().map(|part| part.lower_bound).sum();
-    let rows = joined(&shrunk.into_iter().map(|part| part.rows).collect::<Vec<_>>());
+    let is_untouched = shrunk.iter().all(|part| part.is_untouched);
+    let (suites, evidence): (Vec<_>, Vec<_>) =
+        shrunk.into_iter().map(|part| (part.rows, part.evidence)).unzip();
+    let rows = joined(suites.into_iter(), &homes);
     // Ordering keeps the same rows, so a suite that is still the first one needs no recount.
-    if rows != first_rows && !meter.recount(&rows)?.holds_as_much_as(&proof) {
+    if !is_untouched && !meter.recount(&rows)?.holds_as_much_as(&proof) {
         return Err(Error::Unverified("shrinking lost a tuple"));
     }
 
-    let first_size = first_rows.len();
     let tests = finisher.tests(finisher.ordered(rows))?;
     let (tests, coverage) = match options.budget {
         Some(budget) if !budget.allows_all(tests.len()) => {
-            // The first suite's early tests are often fuller than any of the shrunk one.
             let suites = vec![tests, finisher.tests(finisher.ordered(first_rows))?];
             budget::cut(finisher, suites, budget, Some(&coverage))?
         }
         _ => (tests, coverage),
     };
-    Ok(Found { tests, coverage, lower_bound, first_size })
+    Ok(Found { tests, coverage, evidence, first_size })
 }
 
-/// Gives each frozen draft to the part of its invalid value. Returns the part and position of each.
-fn place_frozen(parts: &mut [Part], drafts: &[Draft]) -> Result<Vec<(usize, usize)>, Error> {
+/// The parts' rows as one suite, with the frozen ones first. Those lead their parts, in order.
+fn joined<T>(suites: impl Iterator<Item = Vec<T>>, homes: &[usize]) -> Vec<T> {
+    let mut suites: Vec<_> = suites.map(Vec::into_iter).collect();
+    let mut rows: Vec<T> = homes.iter().filter_map(|&home| suites[home].next()).collect();
+    rows.extend(suites.into_iter().flatten());
+    rows
+}
+
+/// Gives each frozen draft to the part of its invalid value. Returns the part of each.
+fn place_frozen(parts: &mut [Part], drafts: &[Draft]) -> Result<Vec<usize>, Error> {
     let place = |draft: &Draft| {
         let is_home =
             |part: &Part| part.problem.invalid == part.problem.encoding.invalid_in(&draft.row);
         let home =
             parts.iter().position(is_home).ok_or(Error::Unverified("a frozen test has no part"))?;
         parts[home].problem.frozen.push(draft.clone());
-        Ok((home, parts[home].problem.frozen.len() - 1))
+        Ok(home)
     };
     drafts.iter().map(place).collect()
 }

@@ -62,7 +62,8 @@ impl<S: SatSolver, B: Bounds<S>> Clausal<S, B> {
         }
         let optional = encoding.constraint_ids().filter(|&id| is_optional(id));
         let switches: HashMap<_, _> = optional.map(|id| (id, solver.fresh())).collect();
-        for (clause, constraint) in encoding.cnf.clauses() {
+        let cnf = if switches.is_empty() { encoding.lean_cnf() } else { &encoding.cnf };
+        for (clause, constraint) in cnf.clauses() {
             match constraint.and_then(|id| switches.get(&id)) {
                 Some(&switch) => solver.clause(&[clause, &[!switch]].concat()),
                 None => solver.clause(clause),

@@ -209,7 +209,7 @@ impl Oracle {
     /// Work since the last call, in rough nanoseconds, counted without a clock.
     pub fn take_work(&mut self) -> u64 {
         let least = if self.encoding.numbers.is_empty() { 2_000 } else { 200_000 };
-        let call = least + 3 * self.encoding.cnf.literal_count() as u64;
+        let call = least + 3 * self.encoding.lean_cnf().literal_count() as u64;
         2 * self.propagator.take_work() + call * std::mem::take(&mut self.backend_calls)
     }
 }

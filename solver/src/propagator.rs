@@ -57,7 +57,7 @@ impl Propagator {
             contradictory: false,
             work: 0,
         };
-        encoding.cnf.clauses().for_each(|(clause, _)| propagator.add_clause(clause));
+        encoding.lean_cnf().clauses().for_each(|(clause, _)| propagator.add_clause(clause));
         propagator
     }
 
@@ -105,6 +105,15 @@ impl Propagator {
             self.keep(self.assumed.len() - 1);
         }
         consistent
+    }
+
+    /// As [`Self::assume`], but makes no assumption where nothing would follow.
+    pub fn allows(&mut self, choice: Choice) -> bool {
+        if self.encoding.is_constrained(choice) {
+            self.is_taken(choice) || self.assume(choice)
+        } else {
+            self.is_possible(choice)
+        }
     }
 
     /// Replaces the assumptions with the constrained choices of `tuple`, keeping those that

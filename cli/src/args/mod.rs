@@ -117,6 +117,9 @@ pub struct SolveArgs {
     /// Write figures about the run to this file, as JSON
     #[arg(long, value_name = "FILE")]
     pub stats: Option<PathBuf>,
+    /// Write the evidence for the lower bound to this file, as JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "exhaustive")]
+    pub proof: Option<PathBuf>,
     /// Keep these tests, first and in order, and add only what is missing
     #[arg(long, value_name = "SUITE")]
     pub freeze: Option<PathBuf>,

@@ -1,220 +1,234 @@
-//! Local search for many tuples that exclude each other, and so need a test each.
+//! Tabu search for many tuples that exclude each other, and so need a test each.
 //!
-//! Candidates are the tuples that a small suite covers only once: if the suite is minimal and the
-//! bound can show it, they are all that is needed. A candidate joins when it excludes every member,
-//! and takes a member's place when it excludes all but that one.
+//! A candidate's *rivals* are the members that may share a test with it. One without rivals joins,
+//! one with a single rival takes its place, and now and then one with more is forced in.
 
-use tcsat_encoder::bits::{self, Matrix};
-use tcsat_encoder::{Choice, Row};
+use rustc_hash::FxHashSet;
+use tcsat_encoder::bits;
 use tcsat_solver::{Oracle, Stopped};
 
-use super::FrozenReach;
-use crate::problem::{Choices, Problem, Purpose};
+use super::graph::Graph;
+use crate::problem::{Choices, Problem};
 use crate::random::Random;
-use crate::shrink::{Method, Tally};
 
-const MOST_CANDIDATES: usize = 100_000;
-/// Sweeping the suite for candidates may cost this much, in rough nanoseconds.
-const MOST_SWEEP_WORK: u64 = 500_000_000;
-/// Members that a candidate is not known to exclude, past which it gets no closer look.
-const MOST_DOUBTS: usize = 3;
-/// Literals in the CNF, up to which the solver settles what propagation leaves open.
-const LARGEST_CNF_TO_SOLVE: usize = 3_000;
+/// Steps for which a member that left stays out, at least.
+const TABU: usize = 7;
+/// One step in so many looks at a candidate with two or three rivals.
+const PROBE_ODDS: usize = 4;
+/// Of those, one in so many is let in even if they prove real.
+const FORCE_ODDS: usize = 16;
+/// Steps without growth before a fresh start, besides a few for each member.
+const PATIENCE: usize = 500;
 
 pub struct CliqueSearch<'p> {
-    problem: &'p Problem,
-    /// The likeliest first.
-    candidates: Vec<Choices>,
-    /// By seat.
-    members: Vec<Option<Choices>>,
-    seated: Vec<u64>,
-    /// By choice: the seats whose member rules it out.
-    ruled_out_by: Matrix,
-    /// By choice: the tests of the suite that hold it.
-    holders: Matrix,
-    tries_since_growth: usize,
-    tries: usize,
-    work: u64,
+    graph: Graph<'p>,
+    members: Vec<u64>,
+    size: usize,
+    /// Each candidate's number of rivals, as one set for each binary digit.
+    rivals: Vec<Vec<u64>>,
+    /// By candidate: the first step at which it may come back.
+    returns_at: Vec<usize>,
+    best: Vec<usize>,
+    step: usize,
+    /// The largest size since the last fresh start, and the step that reached it.
+    peak: (usize, usize),
+    restarts: usize,
 }
 
 impl<'p> CliqueSearch<'p> {
-    /// Starts from `members`, which exclude each other. `None` when the problem is too large.
+    /// Starts from `members`, which exclude each other.
     pub fn new(
         problem: &'p Problem,
-        suite: &[Row],
-        members: Vec<Choices>,
-        frozen: &FrozenReach,
+        members: &[Choices],
+        candidates: Vec<Choices>,
         oracle: &mut Oracle,
-        random: &mut Random,
-    ) -> Result<Option<Self>, Stopped> {
-        let choice_count = problem.layout().choice_count();
-        let mut holders = Matrix::new(choice_count, suite.len());
-        for (test, row) in suite.iter().enumerate() {
-            row.iter().for_each(|choice| bits::insert(&mut holders[choice.index()], test));
-        }
-        let layers = || problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal);
-        let method = |layer| Method::quickest(layer, suite.len());
-        let mut work = layers()
-            .map(|layer| method(layer).start_work(layer, suite.len()))
-            .fold(0, u64::saturating_add);
-        if work > MOST_SWEEP_WORK {
-            return Ok(None);
-        }
-
-        // Values that few tests hold are hard to combine, so their tuples exclude most.
-        let shares: Vec<f32> = (0..choice_count)
-            .map(|choice| bits::count(&holders[choice]) as f32 / suite.len() as f32)
-            .collect();
-        let mut ranked: Vec<(f32, Choices)> = Vec::new();
-        let keep_rarest = |ranked: &mut Vec<(f32, Choices)>| {
-            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-            ranked.truncate(MOST_CANDIDATES);
+    ) -> Result<Self, Stopped> {
+        let mut seen = FxHashSet::default();
+        let sorted = |mut tuple: Choices| {
+            tuple.sort_unstable();
+            tuple
         };
-        let mut threshold = f32::INFINITY;
-        for layer in layers() {
-            Tally::new(method(layer), layer, suite, oracle.stop(), |slots, test| {
-                let tuple = layer.choices(slots);
-                let noise = 1.0 + random.below(256) as f32 / 1024.0;
-                let rarity =
-                    noise * tuple.iter().map(|choice| shares[choice.index()]).product::<f32>();
-                work += 30;
-                if rarity < threshold
-                    && test >= problem.frozen.len()
-                    && !problem.ignores(layer, slots)
-                    && !frozen.could_hold(&tuple)
-                {
-                    work += 150;
-                    ranked.push((rarity, tuple));
-                    if ranked.len() == 2 * MOST_CANDIDATES {
-                        keep_rarest(&mut ranked);
-                        threshold = ranked[MOST_CANDIDATES - 1].0;
-                    }
-                }
-            })?;
-        }
-        keep_rarest(&mut ranked);
-        let candidates = ranked.into_iter().map(|(_, tuple)| tuple).collect();
-
+        let tuples = members
+            .iter()
+            .cloned()
+            .chain(candidates)
+            .map(sorted)
+            .filter(|tuple| seen.insert(tuple.clone()));
+        let graph = Graph::new(problem, tuples.collect(), oracle)?;
+        let count = graph.tuples.len();
         let mut search = Self {
-            problem,
-            candidates,
-            members: vec![None; suite.len()],
-            seated: bits::empty(suite.len()),
-            ruled_out_by: Matrix::new(choice_count, suite.len()),
-            holders,
-            tries_since_growth: 0,
-            tries: 0,
-            work,
+            graph,
+            members: bits::empty(count),
+            size: 0,
+            rivals: vec![bits::empty(count); 2],
+            returns_at: vec![0; count],
+            best: Vec::new(),
+            step: 0,
+            peak: (0, 0),
+            restarts: 0,
         };
-        members.into_iter().for_each(|member| search.seat(member, oracle));
-        Ok(Some(search))
+        (0..members.len()).try_for_each(|member| search.admit(member, usize::MAX, oracle))?;
+        Ok(search)
     }
 
-    /// Whether every candidate has had many chances, so that new ones would do better.
-    pub fn is_stale(&self) -> bool {
-        self.tries > 50 * self.candidates.len().max(1000)
+    pub fn tuples(&self) -> &[Choices] {
+        &self.graph.tuples
     }
 
-    /// The largest set found, if it has more than `record` tuples.
+    pub fn best_size(&self) -> usize {
+        self.best.len()
+    }
+
+    pub fn best(&self) -> Vec<Choices> {
+        self.best.iter().map(|&member| self.graph.tuples[member].clone()).collect()
+    }
+
+    /// Searches until it has `enough` members or has spent `budget`, and returns what it spent.
     pub fn run(
         &mut self,
-        mut record: usize,
         enough: usize,
         budget: u64,
         oracle: &mut Oracle,
         random: &mut Random,
-    ) -> Result<Option<Vec<Choices>>, Stopped> {
-        let mut best = None;
-        let mut doubts = self.seated.clone();
-        while self.work < budget && record < enough && !self.candidates.is_empty() {
-            self.tries += 1;
-            self.tries_since_growth += 1;
-            if self.tries.is_multiple_of(256) {
+    ) -> Result<u64, Stopped> {
+        while self.graph.work < budget && self.best.len() < enough {
+            self.step += 1;
+            if self.step.is_multiple_of(64) {
                 oracle.stop().check()?;
             }
-            // One greedy pass in order, then random picks that favour the front.
-            let is_first_pass = self.tries <= self.candidates.len();
-            let reach = 1 + random.below(self.candidates.len());
-            let candidate = self.candidates
-                [if is_first_pass { self.tries - 1 } else { random.below(reach) }]
-            .clone();
-            doubts.copy_from_slice(&self.seated);
-            candidate
-                .iter()
-                .for_each(|choice| bits::subtract(&mut doubts, &self.ruled_out_by[choice.index()]));
-            self.work += 25 + 2 * doubts.len() as u64;
-
-            // When growth has stalled, one candidate is let in at any cost, to get somewhere new.
-            let is_forced = self.tries_since_growth > 20 * self.candidates.len();
-            if bits::count(&doubts) > MOST_DOUBTS && !is_forced {
-                continue;
+            if self.step > self.peak.1 + PATIENCE + 2 * self.peak.0 {
+                self.start_afresh(oracle, random)?;
+            } else {
+                self.advance(oracle, random)?;
             }
-            let mut rivals = Vec::new();
-            for seat in bits::members(&doubts) {
-                if (rivals.len() < 2 || is_forced)
-                    && self.may_share_a_test(&candidate, seat, oracle)?
-                {
-                    rivals.push(seat);
-                }
+            if self.size > self.peak.0 {
+                self.peak = (self.size, self.step);
             }
-            if rivals.len() < 2 - usize::from(is_first_pass) || is_forced {
-                if rivals.is_empty() || is_forced {
-                    self.tries_since_growth = 0;
-                }
-                for seat in rivals {
-                    self.members[seat] = None;
-                    bits::remove(&mut self.seated, seat);
-                }
-                self.seat(candidate, oracle);
+            // An equal set takes over too, so that later starts are from somewhere new.
+            if self.size > self.best.len() || (self.size == self.best.len() && random.one_in(64)) {
+                self.best = bits::members(&self.members).collect();
             }
-            if bits::count(&self.seated) > record {
-                record = bits::count(&self.seated);
-                best = Some(self.members.iter().flatten().cloned().collect());
-            }
-            self.work += oracle.take_work();
+            self.graph.work += 100 + oracle.take_work();
         }
-        self.work = self.work.saturating_sub(budget);
-        Ok(best)
+        Ok(std::mem::take(&mut self.graph.work))
     }
 
-    fn may_share_a_test(
-        &mut self,
-        candidate: &[Choice],
-        seat: usize,
-        oracle: &mut Oracle,
-    ) -> Result<bool, Stopped> {
-        let member = self.members[seat].iter().flatten();
-        let both: Choices = candidate.iter().chain(member).copied().collect();
-        self.work += 40 + (both.len() * self.holders.width()) as u64;
-        let shared = |word: usize| {
-            both.iter().fold(!0, |all, choice| all & self.holders[choice.index()][word])
+    fn advance(&mut self, oracle: &mut Oracle, random: &mut Random) -> Result<(), Stopped> {
+        let [none, one, few] = self.by_rivals();
+        let free = || bits::members(&none).filter(|&candidate| self.may_enter(candidate));
+        let strongest = if random.one_in(2) {
+            free().max_by_key(|&candidate| self.graph.strengths[candidate])
+        } else {
+            self.any(&none, random)
         };
-        if (0..self.holders.width()).any(|word| shared(word) != 0) {
-            return Ok(true);
+        if let Some(candidate) = strongest {
+            return self.admit(candidate, 0, oracle);
         }
-        let encoding = &self.problem.encoding;
-        if encoding.cnf.literal_count() <= LARGEST_CNF_TO_SOLVE {
-            self.work += 10 * encoding.layout.param_count() as u64;
-            return Ok(oracle.witness(&both)?.is_some());
+        let swap = self.any(&one, random);
+        match (swap, self.any(&few, random)) {
+            (_, Some(candidate)) if swap.is_none() || random.one_in(PROBE_ODDS) => {
+                self.admit(candidate, if random.one_in(FORCE_ODDS) { 3 } else { 1 }, oracle)
+            }
+            (Some(candidate), _) => self.admit(candidate, 1, oracle),
+            (None, _) => Ok(()),
         }
-        Ok(oracle.propagator.assume_only(&both))
     }
 
-    fn seat(&mut self, member: Choices, oracle: &mut Oracle) {
-        let layout = self.problem.layout();
-        let Some(seat) = self.members.iter().position(Option::is_none) else { return };
-        oracle.propagator.assume_only(&member);
-        for choice in layout.all_choices() {
-            let change =
-                if oracle.propagator.is_possible(choice) { bits::remove } else { bits::insert };
-            change(&mut self.ruled_out_by[choice.index()], seat);
+    /// From the best set, or from wherever a random candidate leads.
+    fn start_afresh(&mut self, oracle: &mut Oracle, random: &mut Random) -> Result<(), Stopped> {
+        self.restarts += 1;
+        if self.restarts.is_multiple_of(2) {
+            self.best
+                .clone()
+                .into_iter()
+                .try_for_each(|member| self.admit(member, usize::MAX, oracle))?;
+        } else if !self.graph.tuples.is_empty() {
+            self.admit(random.below(self.graph.tuples.len()), usize::MAX, oracle)?;
         }
-        for &held in &member {
-            let others = layout.choices(layout.param(held)).filter(|&other| other != held);
-            others.for_each(|other| bits::insert(&mut self.ruled_out_by[other.index()], seat));
+        self.peak = (self.size, self.step);
+        Ok(())
+    }
+
+    fn may_enter(&self, candidate: usize) -> bool {
+        self.returns_at[candidate] <= self.step && !bits::contains(&self.members, candidate)
+    }
+
+    /// The candidates with no rival, with one, and with two or three.
+    fn by_rivals(&mut self) -> [Vec<u64>; 3] {
+        let mut few = self.members.clone();
+        self.rivals[2..].iter().for_each(|digit| bits::unite(&mut few, digit));
+        few.iter_mut().for_each(|word| *word = !*word);
+        if let Some(last) = few.last_mut() {
+            *last &= !0 >> (63 - (self.graph.tuples.len() - 1) % 64);
         }
-        self.work += 50 + (3 * layout.choice_count() + seat) as u64;
-        self.members[seat] = Some(member);
-        bits::insert(&mut self.seated, seat);
+        let mut none = few.clone();
+        bits::intersect(&mut few, &self.rivals[1]);
+        bits::subtract(&mut none, &self.rivals[1]);
+        let mut one = none.clone();
+        bits::intersect(&mut one, &self.rivals[0]);
+        bits::subtract(&mut none, &self.rivals[0]);
+        self.graph.work += ((8 + self.rivals.len()) * few.len() / 2) as u64;
+        [none, one, few]
+    }
+
+    fn any(&self, set: &[u64], random: &mut Random) -> Option<usize> {
+        let (first, turn) = (random.below(set.len()), random.below(64));
+        (first..set.len()).chain(0..first).filter(|&word| set[word] != 0).find_map(|word| {
+            let turned = bits::in_word(0, set[word].rotate_right(turn as u32));
+            turned
+                .map(|bit| 64 * word + (bit + turn) % 64)
+                .find(|&candidate| self.may_enter(candidate))
+        })
+    }
+
+    /// Lets a candidate in, unless more than `most` members would have to leave.
+    fn admit(&mut self, candidate: usize, most: usize, oracle: &mut Oracle) -> Result<(), Stopped> {
+        if bits::contains(&self.members, candidate) {
+            return Ok(());
+        }
+        let mut doubtful = self.members.clone();
+        bits::intersect(&mut doubtful, self.graph.companions(candidate, oracle));
+        let mut rivals = Vec::new();
+        for member in bits::members(&doubtful) {
+            if rivals.len() < 4 && self.graph.separate(member, candidate, oracle)? {
+                self.uncount(candidate);
+            } else {
+                rivals.push(member);
+            }
+            if rivals.len() > most {
+                return Ok(());
+            }
+        }
+        for rival in rivals {
+            self.set::<false>(rival, oracle);
+            self.returns_at[rival] = self.step + TABU + self.step % TABU;
+        }
+        self.set::<true>(candidate, oracle);
+        Ok(())
+    }
+
+    fn uncount(&mut self, candidate: usize) {
+        for digit in &mut self.rivals {
+            digit[candidate / 64] ^= 1 << (candidate % 64);
+            if !bits::contains(digit, candidate) {
+                break;
+            }
+        }
+    }
+
+    fn set<const JOINS: bool>(&mut self, tuple: usize, oracle: &mut Oracle) {
+        let change = if JOINS { bits::insert } else { bits::remove };
+        change(&mut self.members, tuple);
+        self.size = if JOINS { self.size + 1 } else { self.size - 1 };
+        if self.size >> self.rivals.len() > 0 {
+            self.rivals.push(vec![0; self.members.len()]);
+        }
+        let mut carry = self.graph.companions(tuple, oracle).to_vec();
+        for digit in &mut self.rivals {
+            for (word, carry) in digit.iter_mut().zip(&mut carry) {
+                (*word, *carry) = (*word ^ *carry, *carry & if JOINS { *word } else { !*word });
+            }
+        }
+        self.graph.work += (self.rivals.len() * carry.len() / 2) as u64;
     }
 }

@@ -1,14 +1,20 @@
 //! Bounds that need no search.
 
 use rustc_hash::FxHashSet;
-use tcsat_encoder::Row;
+use tcsat_encoder::{Row, bits};
+use tcsat_model::ParamId;
+use tcsat_solver::{Oracle, Stopped};
 
-use crate::first::binary_pairwise_size;
+use super::holders;
+use crate::alternatives;
+use crate::construct::binary_pairwise_size;
 use crate::problem::{Choices, Layer, Problem, Purpose, Slots};
 use crate::subsets::Subsets;
 
 /// Cells read, past which the narrower sets of columns go unseen.
 const MOST_READS: usize = 2_000_000;
+/// In words, for finding columns whose values all combine.
+const MOST_COMPARISONS: usize = 50_000_000;
 
 /// The required tuples of the set of columns that has most. The suite is complete, so it shows
 /// which are feasible.
@@ -44,22 +50,85 @@ pub fn fullest_columns(problem: &Problem, rows: &[Row]) -> Vec<Choices> {
     fullest
 }
 
-/// What the columns that no rule touches need by themselves. Each combination of all but two of a
-/// tuple's values leaves a pairwise array on the other columns, whose least size is known for two
-/// values a column and is no less for more.
-pub fn free_columns(problem: &Problem) -> usize {
+/// The same for the wide parameters that rules hide among many switches.
+pub fn fullest_alternatives(
+    problem: &Problem,
+    rows: &[Row],
+    oracle: &mut Oracle,
+) -> Result<Vec<Choices>, Stopped> {
+    let Some(layer) = alternatives::layer(problem).filter(|layer| !problem.ignores_some(layer))
+    else {
+        return Ok(Vec::new());
+    };
+    let (mut pairs, holders) = (alternatives::most_pairs(layer, oracle)?, holders(problem, rows));
+    pairs.retain(|pair| bits::overlap(&holders[pair[0].index()], &holders[pair[1].index()]));
+    Ok(pairs)
+}
+
+/// See [`Argument::Theorem`](super::Argument::Theorem).
+pub struct Independence {
+    pub tests: usize,
+    pub free: Vec<ParamId>,
+    pub independent: Vec<ParamId>,
+}
+
+/// Each combination of all but two of a tuple's values leaves a pairwise array on the other
+/// columns, whose least size is known for two values a column and is no less for more.
+pub fn independence(problem: &Problem, rows: &[Row], to_beat: usize) -> Option<Independence> {
     let bound = |layer: &Layer| {
         let is_free =
             |&column: &usize| problem.encoding.component(layer.params()[column]).is_none();
-        let widths = (0..layer.column_count()).filter(is_free).map(|column| layer.width(column));
-        let widths: Vec<usize> = widths.filter(|&width| width > 1).collect();
-        let (widest, others) = widths.split_at_checked(layer.strength.checked_sub(2)?)?;
-        (others.len() > 1)
-            .then(|| widest.iter().product::<usize>() * binary_pairwise_size(others.len()))
+        let (free, tied): (Vec<usize>, Vec<usize>) =
+            (0..layer.column_count()).filter(|&column| layer.width(column) > 1).partition(is_free);
+        let (widest, others) = free.split_at_checked(layer.strength.checked_sub(2)?)?;
+        let copies: usize = widest.iter().map(|&column| layer.width(column)).product();
+        let tests = |columns: usize| {
+            (columns > 1)
+                .then(|| copies * binary_pairwise_size(columns))
+                .filter(|&tests| tests > to_beat)
+        };
+        tests(others.len() + tied.len())?;
+        let independent = [others, &independent_columns(problem, layer, rows, tied)].concat();
+        let params =
+            |columns: &[usize]| columns.iter().map(|&column| layer.params()[column]).collect();
+        Some(Independence {
+            tests: tests(independent.len())?,
+            free: params(widest),
+            independent: params(&independent),
+        })
     };
     let whole = problem
         .layers
         .iter()
         .filter(|layer| layer.purpose == Purpose::Tuples && !problem.ignores_some(layer));
-    whole.filter_map(bound).max().unwrap_or(0)
+    whole.filter_map(bound).max_by_key(|independence| independence.tests)
+}
+
+/// Columns of which the suite shows all four pairs of any two's first two values.
+fn independent_columns(
+    problem: &Problem,
+    layer: &Layer,
+    rows: &[Row],
+    mut columns: Vec<usize>,
+) -> Vec<usize> {
+    let holders = holders(problem, rows);
+    let halves = |column: usize| {
+        [0, 1].map(|value| &holders[layer.choice(layer.start(column) + value).index()])
+    };
+    columns.sort_by_cached_key(|&column| {
+        std::cmp::Reverse(halves(column).map(bits::count).into_iter().min())
+    });
+    columns.truncate((MOST_COMPARISONS / holders.width()).isqrt());
+    let mut kept: Vec<usize> = Vec::new();
+    for column in columns {
+        let meets = |&other: &usize| {
+            halves(column)
+                .iter()
+                .all(|own| halves(other).iter().all(|half| bits::overlap(own, half)))
+        };
+        if kept.iter().all(meets) {
+            kept.push(column);
+        }
+    }
+    kept
 }

@@ -2,14 +2,21 @@
 //!
 //! Each uses only required, feasible tuples, so each holds for every correct suite.
 
+mod candidates;
 mod clique;
 mod counting;
+mod evidence;
+mod graph;
 mod packing;
+mod symmetry;
 
-use tcsat_encoder::{Choice, Row, bits};
+use tcsat_encoder::bits::{self, Matrix};
+use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Stopped};
 
+use self::candidates::Picker;
 use self::clique::CliqueSearch;
+pub use self::evidence::{Argument, Evidence, Refutation};
 use self::packing::{Packed, Packing};
 use crate::problem::{Choices, Problem};
 use crate::random::Random;
@@ -17,21 +24,50 @@ use crate::random::Random;
 /// Work without a better bound that is always worth spending, in rough nanoseconds.
 const LEAST_PATIENCE: u64 = 30_000_000;
 
+/// Candidates are picked anew after this many times the work of picking them, without a gain.
+const CANDIDATES_PATIENCE: u64 = 3;
+
 pub struct Bounder<'p> {
     problem: &'p Problem,
     oracle: Oracle,
     random: Random,
     frozen: FrozenReach,
-    /// From counting and from SAT.
-    overall: usize,
-
+    pub evidence: Evidence,
     /// No test holds two of these, and no frozen test holds one.
-    exclusive: Vec<Choices>,
+    pub exclusive: Vec<Choices>,
+    picker: Option<Picker<'p>>,
     cliques: Option<CliqueSearch<'p>>,
-    packing: Option<Packing<'p>>,
     clique_searches: usize,
+    /// What the last clique search cost to set up, and how much more it gets unless it gains.
+    setup_work: u64,
+    patience: u64,
+    unpaid_work: u64,
+    packing: Option<Packing<'p>>,
+    pub spent: u64,
     fruitless_work: u64,
-    fruitless_clique_work: u64,
+    fruitless_packing_work: u64,
+}
+
+/// By choice: the tests that hold it.
+fn holders(problem: &Problem, suite: &[Row]) -> Matrix {
+    let mut holders = Matrix::new(problem.layout().choice_count(), suite.len());
+    for (test, row) in suite.iter().enumerate() {
+        row.iter().for_each(|choice| bits::insert(&mut holders[choice.index()], test));
+    }
+    holders
+}
+
+/// The live choices that no test with this tuple takes, as far as propagation shows. The
+/// propagator is left with the tuple assumed.
+fn ruled_out(problem: &Problem, tuple: &[Choice], oracle: &mut Oracle) -> Vec<u64> {
+    let (layout, mut gone) = (problem.layout(), problem.live.clone());
+    oracle.propagator.assume_only(tuple);
+    bits::subtract(&mut gone, oracle.propagator.possible());
+    for &held in tuple {
+        let others = layout.choices(layout.param(held)).filter(|&other| other != held);
+        others.for_each(|other| bits::insert(&mut gone, other.index()));
+    }
+    gone
 }
 
 /// For each frozen test, the choices that it could come to hold.
@@ -47,12 +83,8 @@ impl FrozenReach {
                     || !problem.encoding.numbers.is_in_group(layout.param(choice))
             };
             let locked: Vec<Choice> = draft.locked_choices().filter(is_written).collect();
-            oracle.propagator.assume_only(&locked);
-            let mut possible = oracle.propagator.possible().to_vec();
-            for choice in locked {
-                let others = layout.choices(layout.param(choice)).filter(|&other| other != choice);
-                others.for_each(|other| bits::remove(&mut possible, other.index()));
-            }
+            let mut possible = problem.live.clone();
+            bits::subtract(&mut possible, &ruled_out(problem, &locked, oracle));
             possible
         });
         Self(reach.collect())
@@ -69,81 +101,162 @@ impl<'p> Bounder<'p> {
     /// `rows` is a complete suite.
     pub fn new(problem: &'p Problem, mut oracle: Oracle, rows: &[Row], random: Random) -> Self {
         let frozen = FrozenReach::new(problem, &mut oracle);
-        let mut exclusive = counting::fullest_columns(problem, rows);
-        let overall = exclusive.len().max(counting::free_columns(problem));
-        exclusive.retain(|tuple| !frozen.could_hold(tuple));
-        Self {
+        let invalid = problem.invalid.and_then(|held| problem.layout().values(&[held]).pop());
+        let alternatives =
+            counting::fullest_alternatives(problem, rows, &mut oracle).unwrap_or_default();
+        let mut bounder = Self {
             problem,
             oracle,
             random,
             frozen,
-            overall,
-
-            exclusive,
+            evidence: Evidence {
+                invalid,
+                tests: 0,
+                exclusive: Vec::new(),
+                frozen: 0,
+                argument: Argument::Exclusion,
+            },
+            exclusive: Vec::new(),
+            picker: None,
             cliques: None,
-            packing: None,
             clique_searches: 0,
+            setup_work: 0,
+            patience: 0,
+            unpaid_work: 0,
+            packing: None,
+            spent: 0,
             fruitless_work: 0,
-            fruitless_clique_work: 0,
+            fruitless_packing_work: 0,
+        };
+        let mut fullest = if alternatives.len() < rows.len() {
+            counting::fullest_columns(problem, rows)
+        } else {
+            Vec::new()
+        };
+        bounder.offer(fullest.len(), &fullest, 0, Argument::Product);
+        if alternatives.len() > fullest.len() {
+            fullest = alternatives;
+            bounder.offer(fullest.len(), &fullest, 0, Argument::Exclusion);
         }
+        fullest.retain(|tuple| !bounder.frozen.could_hold(tuple));
+        bounder.adopt(fullest);
+        if let Some(counting::Independence { tests, free, independent }) =
+            counting::independence(problem, rows, bounder.lower_bound())
+        {
+            bounder.conclude(tests, Argument::Theorem { free, independent });
+        }
+        bounder
     }
 
     pub fn lower_bound(&self) -> usize {
-        self.overall.max(self.problem.frozen.len() + self.exclusive.len())
+        self.evidence.tests
+    }
+
+    /// Takes the evidence if it shows more, or as much by exclusion alone, which is easier to follow.
+    fn offer(&mut self, tests: usize, exclusive: &[Choices], frozen: usize, argument: Argument) {
+        let is_plain =
+            |argument: &Argument| matches!(argument, Argument::Product | Argument::Exclusion);
+        if (tests, is_plain(&argument)) > (self.evidence.tests, is_plain(&self.evidence.argument)) {
+            let exclusive = exclusive.iter().map(|tuple| self.problem.values(tuple)).collect();
+            self.evidence = Evidence { tests, exclusive, frozen, argument, ..self.evidence };
+        }
+    }
+
+    fn conclude(&mut self, tests: usize, argument: Argument) {
+        self.offer(tests, &self.exclusive.clone(), self.problem.frozen.len(), argument);
+    }
+
+    fn adopt(&mut self, exclusive: Vec<Choices>) {
+        self.exclusive = exclusive;
+        self.conclude(self.problem.frozen.len() + self.exclusive.len(), Argument::Exclusion);
     }
 
     /// Whether to go on, when the search for a suite of `size` has had `searched` work. A bound
     /// that is far off is unlikely to be met, and gets less.
     pub fn is_worth_more(&self, searched: u64, size: usize) -> bool {
         let share = if 4 * self.lower_bound() >= 3 * size { 4 } else { 32 };
-        self.fruitless_work < LEAST_PATIENCE.max(searched / share)
+        let can_afford = |sweep: u64| sweep <= (searched / 8).max(10 * LEAST_PATIENCE);
+        let patience = LEAST_PATIENCE
+            .max(searched / share)
+            .max(if share == 4 { 6 } else { 2 } * self.setup_work);
+        self.fruitless_work < patience
+            && Picker::sweep_work(self.problem, size).is_some_and(can_afford)
     }
 
     /// Tries to raise the bound towards the size of `best`. May instead find a suite that meets it.
     pub fn run(&mut self, best: &[Row], budget: u64) -> Result<Option<Vec<Row>>, Stopped> {
         let before = self.lower_bound();
-        let is_packings_turn = self.fruitless_clique_work > self.fruitless_work / 4
+        let packing_share =
+            if Packing::takes_every_tuple(self.problem, best.len()) { 3 } else { 2 };
+        let is_packings_turn = 4 * self.fruitless_packing_work
+            < packing_share * self.fruitless_work
+            && self.cliques.is_some()
             && Packing::is_small(self.problem, best.len());
         let smaller = if is_packings_turn {
+            self.fruitless_packing_work += budget;
             self.pack(best, budget)?
         } else {
             self.grow_clique(best, budget).map(|()| None)?
         };
+        self.spent += budget;
         self.fruitless_work += budget;
         if self.lower_bound() > before {
             self.fruitless_work /= 2;
+            self.fruitless_packing_work = if is_packings_turn {
+                self.fruitless_packing_work / 2
+            } else {
+                self.fruitless_work
+            };
         }
         Ok(smaller)
     }
 
     fn grow_clique(&mut self, best: &[Row], budget: u64) -> Result<(), Stopped> {
-        self.fruitless_clique_work += budget;
-        if self.cliques.as_ref().is_none_or(CliqueSearch::is_stale) {
-            // Every other search starts afresh, in case the best set so far is a dead end.
-            self.clique_searches += 1;
-            let members = if self.clique_searches.is_multiple_of(2) {
-                self.exclusive.clone()
-            } else {
-                Vec::new()
-            };
-            self.cliques = CliqueSearch::new(
-                self.problem,
-                best,
-                members,
-                &self.frozen,
-                &mut self.oracle,
-                &mut self.random,
-            )?;
+        let paid = self.unpaid_work.min(budget);
+        self.unpaid_work -= paid;
+        if paid == budget {
+            return Ok(());
         }
-        let Some(cliques) = &mut self.cliques else { return Ok(()) };
         let enough = best.len() - self.problem.frozen.len();
-        if let Some(larger) =
-            cliques.run(self.exclusive.len(), enough, budget, &mut self.oracle, &mut self.random)?
-        {
-            self.exclusive = larger;
-            (self.packing, self.fruitless_clique_work) = (None, 0);
+        let mut cliques = match self.cliques.take().filter(|_| self.patience > 0) {
+            Some(cliques) => cliques,
+            None => self.new_clique_search(best)?,
+        };
+        let before = cliques.best_size();
+        let spent = cliques.run(enough, budget - paid, &mut self.oracle, &mut self.random)?;
+        self.unpaid_work += spent.saturating_sub(budget - paid);
+        self.patience = self.patience.saturating_sub(spent);
+        if cliques.best_size() > before {
+            self.patience = CANDIDATES_PATIENCE * self.setup_work;
         }
+        if cliques.best_size() > self.exclusive.len() {
+            self.packing = None;
+        }
+        if cliques.best_size() >= self.exclusive.len() {
+            self.adopt(cliques.best());
+        }
+        self.cliques = Some(cliques);
         Ok(())
+    }
+
+    fn new_clique_search(&mut self, best: &[Row]) -> Result<CliqueSearch<'p>, Stopped> {
+        let picker = match &mut self.picker {
+            Some(picker) => picker,
+            none => none.insert(Picker::new(self.problem, &mut self.oracle)?),
+        };
+        // Some searches start afresh, in case the best set so far is a dead end.
+        let members =
+            if self.clique_searches.is_multiple_of(3) { &[][..] } else { &self.exclusive };
+        self.clique_searches += 1;
+        let candidates =
+            picker.pick(best, members, &self.frozen, &mut self.oracle, &mut self.random)?;
+        let mut cliques = CliqueSearch::new(self.problem, members, candidates, &mut self.oracle)?;
+        self.setup_work = std::mem::take(&mut picker.work)
+            + self.oracle.take_work()
+            + cliques.run(0, 0, &mut self.oracle, &mut self.random)?;
+        self.unpaid_work += self.setup_work;
+        self.patience = CANDIDATES_PATIENCE * self.setup_work;
+        Ok(cliques)
     }
 
     fn pack(&mut self, best: &[Row], budget: u64) -> Result<Option<Vec<Row>>, Stopped> {
@@ -151,13 +264,19 @@ impl<'p> Bounder<'p> {
         while left > 0 && self.lower_bound() < best.len() {
             let rows = self.lower_bound();
             let packing = self.packing.get_or_insert_with(|| {
-                Packing::new(self.problem, best, rows, &self.exclusive, self.oracle.stop())
+                let likely = self.cliques.as_ref().map_or(&[][..], CliqueSearch::tuples);
+                Packing::new(self.problem, best, likely, rows, &self.exclusive, self.oracle.stop())
             });
             match packing.run(&mut left)? {
                 Packed::Undecided => break,
                 Packed::Fits(rows) => return Ok(rows),
-                Packed::Impossible => {
-                    self.overall = rows + 1;
+                Packed::Impossible(pinned, refutation) => {
+                    self.offer(
+                        rows + 1,
+                        &pinned,
+                        self.problem.frozen.len(),
+                        Argument::Refutation(refutation),
+                    );
                     self.packing = None;
                 }
             }

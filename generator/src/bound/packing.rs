@@ -5,24 +5,26 @@
 //! exclude each other are pinned to tests of their own, which breaks most of the symmetry.
 
 use rustc_hash::FxHashMap;
-use tcsat_encoder::{Choice, ClauseSink, Lit, Row, bits};
+use tcsat_encoder::{Choice, ClauseSink, Cnf, Lit, Row, bits};
 use tcsat_solver::sat::{BatSat, SatResult, SatSolver, is_true};
 use tcsat_solver::{Stop, Stopped};
 
+use super::{Refutation, holders, symmetry};
 use crate::problem::{Choices, Problem, Purpose, Slot, Slots};
 use crate::subsets::{Subsets, binomial};
 
 const MOST_TESTS: usize = 150;
 /// Tuples in the suite, counting repeats; and literals in all the copies of the rules.
 const MOST_TUPLES: u64 = 300_000;
-const MOST_LITERALS: usize = 500_000;
+const MOST_LITERALS: usize = 1_000_000;
 const TUPLES_PER_ROUND: usize = 12;
 /// In rough nanoseconds.
 const PROPAGATION_WORK: u64 = 60;
 const CONFLICTS_PER_CALL: u64 = 100;
 
 pub enum Packed {
-    Impossible,
+    /// With the exclusive tuples that were pinned.
+    Impossible(Vec<Choices>, Refutation),
     /// With the tests, where they are a whole suite.
     Fits(Option<Vec<Row>>),
     Undecided,
@@ -31,8 +33,10 @@ pub enum Packed {
 pub struct Packing<'p> {
     problem: &'p Problem,
     stop: Stop,
-    solver: BatSat,
+    formula: Formula,
     test_count: usize,
+    exclusive: Vec<Choices>,
+    demanded: Vec<Choices>,
     /// Not yet in the formula. The rarest come first.
     waiting: Vec<Choices>,
     /// Whether tests that hold every tuple here are a suite for the problem.
@@ -40,27 +44,56 @@ pub struct Packing<'p> {
     unpaid_work: u64,
 }
 
-impl<'p> Packing<'p> {
-    pub fn is_small(problem: &Problem, tests: usize) -> bool {
-        let per_test =
-            problem.layers.iter().map(|layer| binomial(layer.column_count(), layer.strength));
-        problem.encoding.numbers.is_empty()
-            && tests <= MOST_TESTS
-            && per_test.fold(0, u64::saturating_add) <= MOST_TUPLES / tests as u64
-            && tests * problem.encoding.cnf.literal_count() <= MOST_LITERALS
+/// A solver, with a copy of its clauses for the evidence.
+struct Formula {
+    solver: BatSat,
+    clauses: Cnf,
+}
+
+impl ClauseSink for Formula {
+    fn fresh(&mut self) -> Lit {
+        self.clauses.fresh();
+        self.solver.fresh()
     }
 
-    /// Asks for `test_count` tests, the frozen ones included. `suite` shows which tuples are feasible.
+    fn clause(&mut self, lits: &[Lit]) {
+        self.clauses.clause(lits);
+        self.solver.clause(lits);
+    }
+}
+
+impl<'p> Packing<'p> {
+    pub fn is_small(problem: &Problem, tests: usize) -> bool {
+        let encoding = &problem.encoding;
+        encoding.numbers.is_empty()
+            && tests <= MOST_TESTS
+            && tests * (encoding.lean_cnf().literal_count() + encoding.layout.choice_count())
+                <= MOST_LITERALS
+    }
+
+    pub fn takes_every_tuple(problem: &Problem, tests: usize) -> bool {
+        let per_test =
+            problem.layers.iter().map(|layer| binomial(layer.column_count(), layer.strength));
+        per_test.fold(0, u64::saturating_add) <= MOST_TUPLES / tests as u64
+    }
+
+    /// Asks for `test_count` tests, the frozen ones included. `suite` shows which tuples are
+    /// feasible. Where they are too many, only the `likely` ones are asked for.
     pub fn new(
         problem: &'p Problem,
         suite: &[Row],
+        likely: &[Choices],
         test_count: usize,
         exclusive: &[Choices],
-
         stop: &Stop,
     ) -> Self {
-        let encoding = &problem.encoding;
-        let waiting = tuples_by_rarity(problem, suite);
+        let (encoding, cnf) = (&problem.encoding, problem.encoding.lean_cnf());
+        let takes_every_tuple = Self::takes_every_tuple(problem, suite.len());
+        let waiting = if takes_every_tuple {
+            tuples_by_rarity(problem, suite)
+        } else {
+            by_rarity_of_values(problem, suite, likely)
+        };
         let frozen = problem.frozen.iter().map(|draft| draft.locked_choices().collect());
         let pinned: Vec<Choices> = frozen.chain(exclusive.iter().cloned()).collect();
         let has_chosen_goals =
@@ -68,31 +101,50 @@ impl<'p> Packing<'p> {
         let mut packing = Self {
             problem,
             stop: stop.clone(),
-            solver: BatSat::new(stop.clone()),
+            formula: Formula { solver: BatSat::new(stop.clone()), clauses: Cnf::default() },
             test_count,
-            unpaid_work: (200 * waiting.len() + 40 * test_count * encoding.cnf.literal_count())
-                as u64,
+            exclusive: exclusive.to_vec(),
+            demanded: Vec::new(),
+            unpaid_work: (200 * waiting.len() + 40 * test_count * cnf.literal_count()) as u64,
             waiting,
-            is_whole_problem: !has_chosen_goals,
+            is_whole_problem: takes_every_tuple && !has_chosen_goals,
         };
         for test in 0..test_count {
             let offset = test * encoding.cnf.variable_count();
             for _ in 0..encoding.cnf.variable_count() {
-                packing.solver.fresh();
+                packing.formula.fresh();
             }
-            for (clause, _) in encoding.cnf.clauses() {
+            for (clause, _) in cnf.clauses() {
                 packing
-                    .solver
+                    .formula
                     .clause(&clause.iter().map(|lit| lit.shifted(offset)).collect::<Vec<_>>());
             }
             let dead =
                 encoding.layout.all_choices().filter(|c| !bits::contains(&problem.live, c.index()));
             let pinned = pinned.get(test).into_iter().flatten().map(|&choice| encoding.lit(choice));
             for lit in dead.map(|choice| !encoding.lit(choice)).chain(pinned) {
-                packing.solver.clause(&[lit.shifted(offset)]);
+                packing.formula.clause(&[lit.shifted(offset)]);
             }
         }
+        let lit = |test, choice| encoding.lit(choice).shifted(test * cnf.variable_count());
+        symmetry::order_free_columns(problem, &pinned, test_count, lit, &mut packing.formula);
         packing
+    }
+
+    fn refutation(&mut self) -> Refutation {
+        let (encoding, layout) = (&self.problem.encoding, self.problem.layout());
+        let literal = |choice| {
+            Some((layout.param(choice), layout.value(choice)?, encoding.lit(choice).dimacs()))
+        };
+        let columns = layout
+            .all_choices()
+            .filter(|&choice| layout.param(choice).index() < layout.column_count());
+        Refutation {
+            formula: std::mem::take(&mut self.formula.clauses),
+            combinations: self.demanded.iter().map(|tuple| self.problem.values(tuple)).collect(),
+            literals: columns.filter_map(literal).collect(),
+            variables_per_test: encoding.cnf.variable_count(),
+        }
     }
 
     fn lit(&self, test: usize, choice: Choice) -> Lit {
@@ -107,12 +159,15 @@ impl<'p> Packing<'p> {
             if *budget == 0 {
                 return Ok(Packed::Undecided);
             }
-            let before = self.solver.propagations();
-            self.solver.limit_conflicts(CONFLICTS_PER_CALL.max(*budget / 20_000));
-            let result = self.solver.solve(&[]);
-            self.unpaid_work += 10_000 + PROPAGATION_WORK * (self.solver.propagations() - before);
+            let before = self.formula.solver.propagations();
+            self.formula.solver.limit_conflicts(CONFLICTS_PER_CALL.max(*budget / 20_000));
+            let result = self.formula.solver.solve(&[]);
+            self.unpaid_work +=
+                10_000 + PROPAGATION_WORK * (self.formula.solver.propagations() - before);
             match result {
-                SatResult::Unsatisfiable(_) => return Ok(Packed::Impossible),
+                SatResult::Unsatisfiable(_) => {
+                    return Ok(Packed::Impossible(self.exclusive.clone(), self.refutation()));
+                }
                 SatResult::Undecided => self.stop.check()?,
                 SatResult::Satisfiable(values) => {
                     if !self.demand_missed_tuples(&values) {
@@ -145,16 +200,28 @@ impl<'p> Packing<'p> {
         self.unpaid_work +=
             (2 * looked_at * rows.len() + 10 * values.len() + 5 * self.waiting.len()) as u64;
         for tuple in &missed {
-            let holders: Vec<Lit> = (0..self.test_count).map(|_| self.solver.fresh()).collect();
+            let holders: Vec<Lit> = (0..self.test_count).map(|_| self.formula.fresh()).collect();
             for (test, &holds) in holders.iter().enumerate() {
                 for &choice in tuple {
-                    self.solver.clause(&[!holds, self.lit(test, choice)]);
+                    self.formula.clause(&[!holds, self.lit(test, choice)]);
                 }
             }
-            self.solver.clause(&holders);
+            self.formula.clause(&holders);
         }
+        self.demanded.extend_from_slice(&missed);
         !missed.is_empty()
     }
+}
+
+fn by_rarity_of_values(problem: &Problem, suite: &[Row], tuples: &[Choices]) -> Vec<Choices> {
+    let (holders, mut tuples) = (holders(problem, suite), tuples.to_vec());
+    tuples.sort_by_cached_key(|tuple| {
+        tuple
+            .iter()
+            .map(|choice| bits::count(&holders[choice.index()]))
+            .fold(1, usize::saturating_mul)
+    });
+    tuples
 }
 
 fn tuples_by_rarity(problem: &Problem, suite: &[Row]) -> Vec<Choices> {

@@ -26,7 +26,8 @@ pub fn find(
 ) -> Result<Excerpt<Implied>, Error> {
     let encoding = oracle.encoding();
     let meter = Meter { encoding, required, ignored: &Ignored::default() };
-    let forbidden = meter.measure(&[], oracle, Listing::Infeasible)?.listed;
+    let forbidden =
+        meter.measure(&[] as &[tcsat_encoder::Row], oracle, Listing::Infeasible)?.listed;
     let readers = Readers::new(encoding);
 
     let mut found = Excerpt { items: Vec::new(), total: 0 };

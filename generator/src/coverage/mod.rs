@@ -4,6 +4,7 @@ mod feasible;
 mod gauge;
 mod sweep;
 
+use std::borrow::Borrow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -89,7 +90,7 @@ impl Meter<'_> {
     /// oracle has had its dead choices excluded.
     pub fn measure(
         &self,
-        rows: &[Row],
+        rows: &[impl Borrow<Row>],
         oracle: &Oracle,
         listing: Listing,
     ) -> Result<Findings, Stopped> {
@@ -104,11 +105,12 @@ impl Meter<'_> {
 
     fn run(
         &self,
-        rows: &[Row],
+        rows: &[impl Borrow<Row>],
         oracle: Option<&Oracle>,
         listing: Listing,
     ) -> Result<Findings, Stopped> {
-        let subject = Subject::new(self, rows, oracle, listing);
+        let subject =
+            Subject::new(self, rows.iter().map(Borrow::borrow).collect(), oracle, listing);
         let new_sweep = || Sweep::new(&subject, oracle.map(|oracle| Prover::new(oracle.fork())));
         let mut root = new_sweep();
         let firsts: Vec<Choice> = root.single_values()?;

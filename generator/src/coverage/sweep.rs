@@ -96,14 +96,14 @@ type TestSet = Vec<(usize, u64)>;
 impl<'a> Subject<'a> {
     pub fn new(
         meter: &'a Meter<'a>,
-        rows: &[Row],
+        mut rows: Vec<&Row>,
         oracle: Option<&Oracle>,
         listing: Listing,
     ) -> Self {
         let (encoding, layout) = (meter.encoding, &meter.encoding.layout);
         let choice_count = layout.choice_count();
         // Sorted tests put those that share a prefix into few words.
-        let mut rows: Vec<&Row> = rows.iter().collect();
+
         rows.sort_unstable();
         let mut tests = Matrix::new(rows.len(), choice_count);
         let mut holders = Matrix::new(choice_count, rows.len());

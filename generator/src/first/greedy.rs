@@ -19,6 +19,9 @@ use crate::{Options, Progress};
 
 /// Fixed, so that the suite does not depend on the number of threads.
 const CANDIDATES: usize = 8;
+/// On very large problems, where shrinking makes better use of the time.
+const FEWER_CANDIDATES: usize = 2;
+const MOST_WORK_FOR_ALL: u64 = 4_000_000;
 /// Work for one test, below which handing candidates to another thread costs more than it saves.
 const LEAST_PARALLEL_WORK: u64 = 60_000;
 
@@ -28,7 +31,8 @@ pub fn work(problem: &Problem, tests: usize) -> u64 {
         let prefixes = binomial(layer.column_count(), layer.strength - 1);
         prefixes.saturating_mul(8 + 2 * bits::words_for(layer.slot_count()) as u64)
     });
-    let choosing = 15 * problem.layout().choice_count() + problem.encoding.cnf.literal_count() / 2;
+    let choosing =
+        15 * problem.layout().choice_count() + problem.encoding.lean_cnf().literal_count() / 2;
     reads.fold(choosing as u64, u64::saturating_add).saturating_mul((CANDIDATES * tests) as u64)
 }
 
@@ -96,7 +100,9 @@ impl<'p> Covering<'p> {
     /// From now on, candidates are kept valid by copies of this oracle.
     pub fn build_with(&mut self, oracle: &Oracle, random: &mut Random) {
         let builder = |_| Builder::new(self.problem, oracle.fork(), random.fork());
-        self.builders = (0..CANDIDATES).map(builder).collect();
+        let is_large = work(self.problem, 1) > MOST_WORK_FOR_ALL;
+        self.builders =
+            (0..if is_large { FEWER_CANDIDATES } else { CANDIDATES }).map(builder).collect();
     }
 
     fn remaining(&self) -> f64 {
@@ -143,6 +149,37 @@ impl<'p> Covering<'p> {
             let done = 1.0 - self.remaining() / self.at_start;
             options.report(Progress::Covering { tests: self.rows.len(), done });
         }
+    }
+
+    /// Adds a test for each seed that some test holds.
+    pub fn sow(
+        &mut self,
+        seeds: &[impl AsRef<[Choice]>],
+        oracle: &mut Oracle,
+        options: &Options,
+    ) -> Result<(), Stopped> {
+        // What long seeds cover is struck first, so that no open cell is spent on it.
+        let mut open = Vec::new();
+        for seed in seeds.iter().map(AsRef::as_ref) {
+            options.stop.check()?;
+            if seed.len() <= self.tables[0].layer.strength {
+                open.push(seed);
+            } else if let Some(row) = oracle.witness(seed)? {
+                if seed.len() == row.len() {
+                    self.add(row, options);
+                } else {
+                    self.tables.iter_mut().for_each(|table| table.cover_part(seed));
+                    open.push(seed);
+                }
+            }
+        }
+        for seed in open {
+            options.stop.check()?;
+            if let Some(row) = self.best_row(seed)? {
+                self.add(row, options);
+            }
+        }
+        Ok(())
     }
 
     pub fn finish(&mut self, oracle: &mut Oracle, options: &Options) -> Result<(), Stopped> {

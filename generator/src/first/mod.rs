@@ -1,17 +1,17 @@
 //! The first complete suite of a problem. Frozen rows come first in it, in order.
 
-mod construct;
-mod field;
 mod gaps;
 pub mod greedy;
 pub mod ipog;
 mod pool;
+mod regular;
 mod uncovered;
 
-use tcsat_encoder::{Choice, Formula, Row, bits};
+use tcsat_encoder::{Formula, Row};
 use tcsat_solver::{Oracle, Stopped};
 
-pub use self::construct::binary_pairwise_size;
+use self::greedy::Covering;
+use crate::alternatives;
 use crate::problem::Problem;
 use crate::random::Random;
 use crate::{Effort, Options};
@@ -22,10 +22,7 @@ const LARGEST_GREEDY_TABLE: usize = 1 << 20;
 pub const LARGEST_TIED_TABLE: usize = 128 << 20;
 /// In rough nanoseconds; a tenth of this for fast effort.
 const MOST_GREEDY_WORK: u64 = 1_000_000_000;
-/// IPOG proves each cell of each test possible separately, which is slow past this many
-/// parameters that rules tie together.
-const MOST_TIED_FOR_IPOG: usize = 100;
-/// It also mends a sum by trying each value of each cell in it, which is slow past this many.
+/// IPOG mends a sum by trying each value of each cell in it, which is slow past this many.
 const MOST_SUMMED_FOR_IPOG: usize = 8;
 
 pub fn first_suite(
@@ -34,12 +31,26 @@ pub fn first_suite(
     options: &Options,
     random: &mut Random,
 ) -> Result<Vec<Row>, Stopped> {
-    let constructed = construct::known_array(problem, random);
-    if let Some(construct::Array { rows, is_minimal: true }) = constructed {
-        return Ok(rows);
-    }
+    let known = match regular::known_array(problem) {
+        Some(regular::Known { rows, is_minimal: true }) => return Ok(rows),
+        known => known.map(|known| known.rows),
+    };
+    // A method that was stopped takes nothing from those that finished.
+    let generic = generic_suite(problem, oracle, options, random);
+    let mut best = generic.into_iter().chain(known).min_by_key(Vec::len).ok_or(Stopped)?;
+    let (Ok(()) | Err(Stopped)) = regular::improve(problem, &mut best, oracle, options, random);
+    Ok(best)
+}
+
+fn generic_suite(
+    problem: &Problem,
+    oracle: &mut Oracle,
+    options: &Options,
+    random: &mut Random,
+) -> Result<Vec<Row>, Stopped> {
     let table_words = table_words(problem);
-    let is_tied = largest_component(problem) > MOST_TIED_FOR_IPOG;
+    // IPOG proves each cell of each test possible separately, which is slow where many are tied.
+    let is_tied = problem.is_tied();
     if is_tied
         && problem.layers.iter().any(|layer| layer.strength > 2)
         && table_words > LARGEST_GREEDY_TABLE
@@ -64,32 +75,29 @@ pub fn first_suite(
         table_words <= LARGEST_GREEDY_TABLE && greedy::work(problem, rows.len()) <= most_work
     };
     if suites.iter().all(|suite| suite.as_ref().is_ok_and(is_quick)) {
-        suites.push(greedy::cover(problem, oracle, options, random));
+        suites.push(seeded_greedy(problem, oracle, options, random));
     }
-    // A method that was stopped takes nothing from those that finished.
-    let finished = suites.into_iter().flatten().chain(constructed.map(|array| array.rows));
-    finished.min_by_key(Vec::len).ok_or(Stopped)
+    suites.into_iter().flatten().min_by_key(Vec::len).ok_or(Stopped)
+}
+
+/// Where rules hide two wide parameters among switches, each of their pairs starts a test.
+fn seeded_greedy(
+    problem: &Problem,
+
+    oracle: &mut Oracle,
+    options: &Options,
+    random: &mut Random,
+) -> Result<Vec<Row>, Stopped> {
+    let mut covering = Covering::start(problem, oracle, random)?;
+    if let Some(layer) = alternatives::layer(problem).filter(|_| problem.frozen.is_empty()) {
+        let seeds = alternatives::most_pairs(layer, oracle)?;
+        covering.sow(&seeds, oracle, options)?;
+    }
+    covering.finish(oracle, options)?;
+    Ok(covering.rows)
 }
 
 /// The size of the covering loop's tables.
 pub fn table_words(problem: &Problem) -> usize {
     problem.layers.iter().map(uncovered::table_words).fold(0, usize::saturating_add)
-}
-
-fn largest_component(problem: &Problem) -> usize {
-    let layout = problem.layout();
-    let mut sizes = vec![0; layout.param_count()];
-    let is_open = |&param: &_| {
-        layout
-            .choices(param)
-            .filter(|c: &Choice| bits::contains(&problem.live, c.index()))
-            .nth(1)
-            .is_some()
-    };
-    for component in
-        layout.params().filter(is_open).filter_map(|param| problem.encoding.component(param))
-    {
-        sizes[component.index()] += 1;
-    }
-    sizes.into_iter().max().unwrap_or(0)
 }

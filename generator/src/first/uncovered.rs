@@ -106,7 +106,20 @@ impl<'p> Uncovered<'p> {
     }
 
     pub fn cover(&mut self, row: &[Choice]) {
-        let slots: Vec<Slot> = self.layer.slots_of(row).collect();
+        self.cover_slots(self.layer.slots_of(row).collect());
+    }
+
+    /// The same for some choices of a test, in any order.
+    pub fn cover_part(&mut self, choices: &[Choice]) {
+        let mut slots: Vec<Slot> =
+            choices.iter().filter_map(|&choice| self.layer.slot(choice)).collect();
+        slots.sort_unstable();
+        self.cover_slots(slots);
+    }
+
+    fn cover_slots(&mut self, mut slots: Vec<Slot>) {
+        // Late in a long suite, few values are in any uncovered tuple.
+        slots.retain(|&slot| self.remaining[slot as usize] > 0);
         let held =
             bits::from_members(self.layer.slot_count(), slots.iter().map(|&slot| slot as usize));
         let (layer, size) = (self.layer, self.layer.strength - 1);

@@ -12,7 +12,10 @@ use tcsat_solver::{Assumption, Judge, Oracle, Stopped};
 
 pub use self::goals::place_forced;
 pub use self::layer::{Choices, Layer, Purpose, Ranks, Slot, Slots};
+use crate::Tuple;
 use crate::required::{Ignored, Required};
+
+const MANY_TIED: usize = 100;
 
 /// A valid row, some of whose cells must not change.
 #[derive(Clone, Debug)]
@@ -76,6 +79,14 @@ impl Problem {
         self.layers.push(layer);
     }
 
+    /// A tuple of this problem as one of the model, and so with the invalid value if there is one.
+    pub fn values(&self, tuple: &[Choice]) -> Tuple {
+        let mut choices: Choices = tuple.iter().copied().chain(self.invalid).collect();
+        choices.sort_unstable();
+        choices.dedup();
+        self.layout().values(&choices)
+    }
+
     pub fn add_goal(&mut self, tuple: &[Choice], purpose: Purpose) {
         self.add_layer(Layer::goal(self.layout(), tuple, purpose));
     }
@@ -94,6 +105,18 @@ impl Problem {
     #[inline]
     pub fn ignores(&self, layer: &Layer, tuple: &[Slot]) -> bool {
         self.ignores_some(layer) && self.ignored.ignores(&layer.choices(tuple))
+    }
+
+    /// Whether rules tie very many open parameters together, as in a feature model.
+    pub fn is_tied(&self) -> bool {
+        let layout = self.layout();
+        let is_live = |choice: &Choice| bits::contains(&self.live, choice.index());
+        let open =
+            layout.params().filter(|&param| layout.choices(param).filter(is_live).nth(1).is_some());
+        let mut sizes = vec![0; layout.param_count()];
+        open.filter_map(|param| self.encoding.component(param))
+            .for_each(|component| sizes[component.index()] += 1);
+        sizes.into_iter().any(|size| size > MANY_TIED)
     }
 
     pub fn tuple_count(&self) -> u64 {

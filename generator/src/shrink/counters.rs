@@ -59,6 +59,10 @@ impl<'p> Counters<'p> {
         })
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.counters[..])
+    }
+
     pub fn start_work(layer: &Layer, tests: usize) -> u64 {
         let updates = binomial(layer.column_count(), layer.strength) * tests as u64;
         (updates + layer.tuple_count() as u64) * update_work(layer)

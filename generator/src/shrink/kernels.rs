@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tcsat_encoder::Row;
 use tcsat_model::Model;
 
-use super::search::{STYLES, Search};
+use super::search::{Search, Style};
 use super::state::State;
 use super::tally::{Method, Tally};
 use crate::analysis::{analyse, encode};
@@ -56,7 +56,8 @@ impl Kernels {
     pub fn search_step(&self, head_start: u64) -> Result<impl FnMut() -> usize, Error> {
         let Part { problem, oracle } = &self.part;
         let state = State::new(problem, self.rows.clone(), oracle.stop())?;
-        let mut search = Search::new(problem, state, STYLES[0], oracle.fork(), Random::new(0));
+        let mut search =
+            Search::new(problem, state, Style::of_worker(0), oracle.fork(), Random::new(0));
         search.run(head_start, 0)?;
         Ok(move || search.advance().map_or(0, |()| search.state.best_size()))
     }

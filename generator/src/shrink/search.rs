@@ -28,11 +28,17 @@ pub struct Style {
     is_hasty: bool,
 }
 
-/// No one style wins everywhere, so the workers differ. Annealing lost to both.
-pub const STYLES: [Style; 2] = [
-    Style { tabu: 3, plateau_odds: 100, far_odds: 20, is_hasty: false },
-    Style { tabu: 6, plateau_odds: 10, far_odds: 2, is_hasty: true },
-];
+impl Style {
+    /// No one style wins everywhere, so the workers differ. Annealing lost to the first two.
+    pub fn of_worker(position: usize) -> Self {
+        Self {
+            tabu: [3, 6, 1, 10, 4][position % 5],
+            plateau_odds: [100, 10, 30][position % 3],
+            far_odds: [20, 2, 6, 60][position % 4],
+            is_hasty: position.count_ones() % 2 == 1,
+        }
+    }
+}
 
 pub struct Search<'p> {
     problem: &'p Problem,

@@ -53,6 +53,11 @@ impl<'p> State<'p> {
         self.best_size
     }
 
+    /// In rough nanoseconds.
+    pub fn copy_work(&self) -> u64 {
+        (self.changed_at.len() * 20 + self.ledger.table_bytes()) as u64 / 4
+    }
+
     pub fn best(&self) -> Vec<Row> {
         bits::members(&self.saved_kept).map(|test| self.saved[test].clone()).collect()
     }

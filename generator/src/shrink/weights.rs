@@ -1,6 +1,7 @@
 //! Giving the cells that cover nothing alone to the values that the modeller prefers.
 
 use tcsat_encoder::{Choice, Row, bits};
+use tcsat_model::ParamId;
 use tcsat_solver::{Stop, Stopped};
 
 use super::ledger::Ledger;
@@ -9,12 +10,17 @@ use crate::mend::{Mender, Outcome, Terms};
 use crate::problem::Problem;
 use crate::random::Random;
 
+pub fn weighted(problem: &Problem) -> Vec<ParamId> {
+    let is_weighted = |&param: &_| {
+        problem.encoding.model.parameter(param).values.iter().any(|value| value.weight != 1)
+    };
+    problem.layout().params().filter(is_weighted).collect()
+}
+
 /// Redraws each such cell of a weighted parameter, with odds by weight. The suite stays complete.
 pub fn apply(problem: &Problem, rows: Vec<Row>, random: &mut Random) -> Result<Vec<Row>, Stopped> {
     let (model, layout) = (&problem.encoding.model, problem.layout());
-    let is_weighted =
-        |&param: &_| model.parameter(param).values.iter().any(|value| value.weight != 1);
-    let weighted: Vec<_> = layout.params().filter(is_weighted).collect();
+    let weighted = weighted(problem);
     if weighted.is_empty() {
         return Ok(rows);
     }

@@ -139,7 +139,8 @@ impl Exclusions {
             smallest: 1,
         };
         let meter = Meter { encoding, required: &required, ignored: &Ignored::default() };
-        let mut forbidden = meter.measure(&[], oracle, Listing::Infeasible)?.listed;
+        let mut forbidden =
+            meter.measure(&[] as &[tcsat_encoder::Row], oracle, Listing::Infeasible)?.listed;
         forbidden.retain(|tuple| tuple.iter().all(|choice| choices.binary_search(choice).is_ok()));
 
         let law = Explanation { rules: Vec::new(), laws: vec![Cause::OneInvalidValue] };

@@ -7,7 +7,7 @@ mod varisat;
 use tcsat_encoder::{ClauseSink, Lit};
 
 pub use self::batsat::BatSat;
-pub use self::varisat::varisat;
+pub use self::varisat::{refute, varisat};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SatResult {

@@ -1,6 +1,8 @@
 //! Varisat. It cannot be interrupted, so a caller that has to stop leaves its thread behind.
 
-use tcsat_encoder::Lit;
+use std::io::{self, Write};
+
+use tcsat_encoder::{Cnf, Lit};
 use varisat::ExtendFormula;
 
 use super::remote::{Remote, Request};
@@ -13,6 +15,21 @@ pub fn varisat(stop: Stop) -> impl SatSolver {
         line.serve(|request| answer(&mut solver, request));
     });
     remote.detached()
+}
+
+/// Writes a DRAT proof that the formula has no solution. It is an error if it has one.
+pub fn refute(cnf: &Cnf, out: &mut dyn Write) -> io::Result<()> {
+    let mut solver = varisat::Solver::new();
+    solver.write_proof(out, varisat::ProofFormat::Drat);
+    // The proof numbers variables in the order in which the solver first meets them.
+    let variables: Vec<Lit> =
+        (0..cnf.variable_count()).map(|variable| Lit::new(variable, true)).collect();
+    variables.iter().for_each(|&lit| solver.add_clause(&to_varisat(&[lit, !lit])));
+    cnf.clauses().for_each(|(clause, _)| solver.add_clause(&to_varisat(clause)));
+    if solver.solve().map_err(io::Error::other)? {
+        return Err(io::Error::other("the formula has a solution"));
+    }
+    solver.close_proof().map_err(io::Error::other)
 }
 
 fn answer(solver: &mut varisat::Solver, request: Request<()>) -> SatResult {

@@ -54,9 +54,12 @@ pub fn run(args: &SolveArgs, stop: &Stop) -> Result<Outcome, Failure> {
             .help("name one with `-o DIR`")
             .into());
     };
-    for (option, path) in
-        [("freeze", &args.freeze), ("template", &args.template), ("stats", &args.stats)]
-    {
+    for (option, path) in [
+        ("freeze", &args.freeze),
+        ("template", &args.template),
+        ("stats", &args.stats),
+        ("proof", &args.proof),
+    ] {
         if path.is_some() {
             let help =
                 "a batch gives each model's figures on stdout, and takes no file for one model";

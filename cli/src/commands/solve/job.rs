@@ -11,7 +11,7 @@ use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, Template, TestNotes}
 use tcsat_formats::{ModelFile, Source};
 use tcsat_generator::{Effort, Error, Options, Progress, Solution, Stop};
 
-use super::summary;
+use super::{proof, summary};
 use crate::args::{SolveArgs, algorithm_named};
 use crate::commands::frozen::{Fate, Frozen};
 use crate::failure::Failure;
@@ -31,6 +31,8 @@ pub struct Job<'a> {
     pub output: Output,
     template: Option<Template>,
     started: Instant,
+    /// With its path, and those that the files beside it must not replace.
+    pub proof: Option<(Output, &'a Path, Vec<&'a Path>)>,
     pub shows_progress: bool,
     /// For stderr, whether the job succeeds or not. The summary comes last.
     pub notes: Vec<String>,
@@ -95,6 +97,7 @@ impl<'a> Job<'a> {
             output,
             template,
             started,
+            proof: None,
             shows_progress: false,
             notes,
         };
@@ -241,11 +244,18 @@ impl<'a> Job<'a> {
         }
         self.notes.extend(summary::dead_value_warnings(Wording(model), &solution));
         self.notes.extend(summary::expansion_notes(Wording(model), &solution));
+        if let Some((output, path, protected)) = &self.proof {
+            proof::write(output, path, protected, Wording(model), &solution)?;
+        }
+        let reason =
+            proof::reason(Wording(model), &solution).filter(|_| solution.coverage.is_complete());
+        self.notes.extend(reason.iter().map(|reason| format!("size: {reason}")));
         self.notes.push(summary::size_and_coverage(
             &solution,
             self.frozen.as_ref().map(|_| fate.kept.len()),
         ));
         let mut stats = summary::stats(&solution, fate.kept.len(), self.args.seed);
+        stats["reason"] = json!(reason);
         if let Some(history) = history {
             stats["history"] = json!(*history.lock().unwrap_or_else(PoisonError::into_inner));
         }

@@ -3,6 +3,7 @@
 mod batch;
 mod job;
 mod plan;
+mod proof;
 mod summary;
 
 use std::path::{Path, PathBuf, is_separator};
@@ -32,6 +33,18 @@ pub fn run(args: &SolveArgs) -> Result<Outcome, Failure> {
     let protected: Vec<&Path> = written.map(PathBuf::as_path).collect();
     let stats_output =
         args.stats.as_deref().map(|path| Output::prepare(Some(path), &protected)).transpose()?;
+
+    if let Some(path) = &args.proof {
+        let protected: Vec<&Path> =
+            protected.iter().copied().chain(args.stats.as_deref()).collect();
+        let output = Output::prepare(Some(path), &protected)?;
+        if !output.is_file() {
+            return Err(Failure::usage(
+                "`--proof` needs a file, as others may be written beside it",
+            ));
+        }
+        job.proof = Some((output, path, protected));
+    }
 
     job.shows_progress = true;
     let stats = job.run();

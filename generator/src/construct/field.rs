@@ -4,6 +4,8 @@ pub struct Field {
     pub order: usize,
     sums: Vec<u16>,
     products: Vec<u16>,
+    negatives: Vec<u16>,
+    inverses: Vec<u16>,
 }
 
 /// The prime of which `number` is a power, if there is one.
@@ -44,8 +46,20 @@ impl Field {
         for (i, j) in (0..order - 1).flat_map(|i| (0..order - 1).map(move |j| (i, j))) {
             products[powers[i] * order + powers[j]] = powers[(i + j) % (order - 1)] as u16;
         }
-        let sums = (0..order * order).map(|pair| add(pair / order, pair % order) as u16).collect();
-        Self { order, sums, products }
+        let sums: Vec<u16> =
+            (0..order * order).map(|pair| add(pair / order, pair % order) as u16).collect();
+        let partners = |table: &[u16], result: u16| {
+            let partner =
+                |row: &[u16]| row.iter().position(|&entry| entry == result).unwrap_or(0) as u16;
+            table.chunks(order).map(partner).collect()
+        };
+        Self {
+            order,
+            negatives: partners(&sums, 0),
+            inverses: partners(&products, 1),
+            sums,
+            products,
+        }
     }
 
     #[inline]
@@ -62,27 +76,14 @@ impl Field {
         a.iter().zip(b).fold(0, |sum, (&a, &b)| self.add(sum, self.multiply(a, b)))
     }
 
-    /// Whether a square matrix, given row after row, is invertible. Overwrites it.
-    pub fn is_invertible(&self, matrix: &mut [usize], size: usize) -> bool {
-        let minus_one = (0..self.order).find(|&element| self.add(element, 1) == 0).unwrap_or(1);
-        for column in 0..size {
-            let Some(pivot) = (column..size).find(|&row| matrix[row * size + column] != 0) else {
-                return false;
-            };
-            (column..size).for_each(|at| matrix.swap(column * size + at, pivot * size + at));
-            for row in column + 1..size {
-                let (keep, cancel) = (
-                    matrix[column * size + column],
-                    self.multiply(minus_one, matrix[row * size + column]),
-                );
-                for at in column..size {
-                    let kept = self.multiply(keep, matrix[row * size + at]);
-                    matrix[row * size + at] =
-                        self.add(kept, self.multiply(cancel, matrix[column * size + at]));
-                }
-            }
-        }
-        true
+    #[inline]
+    pub fn negative(&self, a: usize) -> usize {
+        self.negatives[a].into()
+    }
+
+    #[inline]
+    pub fn inverse(&self, a: usize) -> usize {
+        self.inverses[a].into()
     }
 }
 

@@ -1,0 +1,98 @@
+//! Sets of values of which a test holds at most one. A feature model writes a wide parameter as
+//! such a set of switches.
+
+use std::cmp::Reverse;
+
+use tcsat_encoder::Choice;
+use tcsat_encoder::bits::{self, Matrix};
+use tcsat_solver::{Oracle, Stopped};
+
+use crate::problem::{Choices, Layer, Problem, Purpose, Slot};
+
+/// Sets whose pairs are counted.
+const MOST_COMPARED: usize = 12;
+
+/// The pairs of a problem in which such sets are worth looking for.
+pub fn layer(problem: &Problem) -> Option<&Layer> {
+    let are_pairs = |layer: &&Layer| layer.strength == 2 && layer.purpose == Purpose::Tuples;
+    problem.layers.first().filter(are_pairs).filter(|_| problem.is_tied())
+}
+
+/// The pairs that propagation allows, of the two sets that have most.
+pub fn most_pairs(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Choices>, Stopped> {
+    let mut sets = find(layer, oracle)?;
+    sets.truncate(MOST_COMPARED);
+    let mut most = Vec::new();
+    for (position, first) in sets.iter().enumerate() {
+        for second in &sets[position + 1..] {
+            if first.len() * second.len() <= most.len() {
+                break;
+            }
+            let mut pairs = Vec::new();
+            for &one in first {
+                oracle.propagator.assume_only(&[one]);
+                let others = second.iter().filter(|&&other| oracle.propagator.is_possible(other));
+                pairs.extend(others.map(|&other| Choices::from_slice(&[one, other])));
+            }
+            if pairs.len() > most.len() {
+                most = pairs;
+            }
+        }
+    }
+    Ok(most)
+}
+
+/// Each larger than the layer's widest column, and the largest first. No value is in two.
+fn find(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Vec<Choice>>, Stopped> {
+    let (slots, excluded) = (layer.slot_count(), exclusions(layer, oracle)?);
+    let degrees: Vec<usize> = (0..slots).map(|slot| bits::count(&excluded[slot])).collect();
+    let mut starts: Vec<usize> =
+        (0..slots).filter(|&slot| degrees[slot] >= layer.width(0)).collect();
+    // Those that exclude most are mostly parents that are off, and siblings do better without them.
+    starts.sort_by_key(|&slot| degrees[slot]);
+
+    let (mut unused, mut sets) = (bits::from_members(slots, 0..slots), Vec::new());
+    for start in starts {
+        if !bits::contains(&unused, start) {
+            continue;
+        }
+        oracle.stop().check()?;
+        let (mut set, mut open) = (vec![start], unused.clone());
+        bits::intersect(&mut open, &excluded[start]);
+        let shared = |other: usize| {
+            excluded[other].iter().zip(&open).map(|(a, b)| (a & b).count_ones()).sum::<u32>()
+        };
+        let mut others: Vec<usize> = bits::members(&open).collect();
+        others.sort_by_cached_key(|&other| (Reverse(shared(other)), degrees[other]));
+        for other in others {
+            if bits::contains(&open, other) {
+                bits::intersect(&mut open, &excluded[other]);
+                set.push(other);
+            }
+        }
+        if set.len() > layer.width(0) {
+            set.iter().for_each(|&slot| bits::remove(&mut unused, slot));
+            sets.push(set.into_iter().map(|slot| layer.choice(slot as Slot)).collect::<Vec<_>>());
+        }
+    }
+    sets.sort_by_key(|set| Reverse(set.len()));
+    Ok(sets)
+}
+
+/// By slot: the slots that propagation rules out beside it.
+fn exclusions(layer: &Layer, oracle: &mut Oracle) -> Result<Matrix, Stopped> {
+    let mut excluded = Matrix::new(layer.slot_count(), layer.slot_count());
+    oracle.propagator.keep(0);
+    let live = oracle.propagator.possible().to_vec();
+    for slot in 0..layer.slot_count() {
+        oracle.stop().check()?;
+        oracle.propagator.assume_only(&[layer.choice(slot as Slot)]);
+        let mut gone = live.clone();
+        bits::subtract(&mut gone, oracle.propagator.possible());
+        for other in bits::members(&gone).filter_map(|choice| layer.slot(Choice::new(choice))) {
+            bits::insert(&mut excluded[slot], other as usize);
+            bits::insert(&mut excluded[other as usize], slot);
+        }
+    }
+    Ok(excluded)
+}

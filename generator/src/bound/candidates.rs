@@ -1,0 +1,174 @@
+//! The tuples that are worth trying in a set that exclude each other.
+//!
+//! They are among those that a small suite covers only once: if the suite is minimal and the bound
+//! can show it, it has one for each test.
+
+use std::cmp::Reverse;
+
+use tcsat_encoder::bits::{self, Matrix};
+use tcsat_encoder::{Choice, Row};
+use tcsat_solver::{Oracle, Stopped};
+
+use super::{FrozenReach, holders, ruled_out};
+use crate::problem::{Choices, Layer, Problem, Purpose};
+use crate::random::Random;
+use crate::shrink::{Method, Tally};
+
+const FOR_EACH_TEST: usize = 6;
+const FEWEST: usize = 12_000;
+const MOST: usize = 32_000;
+
+pub struct Picker<'p> {
+    problem: &'p Problem,
+    /// By choice: the others that propagation takes with it.
+    implied: Vec<Vec<Choice>>,
+    pub work: u64,
+}
+
+fn layers(problem: &Problem) -> impl Iterator<Item = &Layer> {
+    problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal)
+}
+
+impl<'p> Picker<'p> {
+    /// In rough nanoseconds. `None` for a suite that is too long.
+    pub fn sweep_work(problem: &Problem, tests: usize) -> Option<u64> {
+        let work =
+            layers(problem).map(|layer| Method::quickest(layer, tests).start_work(layer, tests));
+        (tests <= MOST / 2).then(|| work.fold(0, u64::saturating_add))
+    }
+
+    pub fn new(problem: &'p Problem, oracle: &mut Oracle) -> Result<Self, Stopped> {
+        let mut implied = vec![Vec::new(); problem.layout().choice_count()];
+        for choice in
+            problem.layout().all_choices().filter(|&choice| !problem.places(choice).is_empty())
+        {
+            oracle.stop().check()?;
+            oracle.propagator.assume_only(&[choice]);
+            implied[choice.index()]
+                .extend(oracle.propagator.taken_since(0).filter(|&other| other != choice));
+        }
+        Ok(Self { problem, implied, work: oracle.take_work() })
+    }
+
+    /// For each test its likeliest tuples: those of rare values, which exclude most of `members`.
+    pub fn pick(
+        &mut self,
+        suite: &[Row],
+        members: &[Choices],
+        frozen: &FrozenReach,
+        oracle: &mut Oracle,
+        random: &mut Random,
+    ) -> Result<Vec<Choices>, Stopped> {
+        let problem = self.problem;
+        let choice_count = problem.layout().choice_count();
+        let holders = holders(problem, suite);
+        let shares: Vec<f32> = (0..choice_count)
+            .map(|choice| bits::count(&holders[choice]) as f32 / suite.len() as f32)
+            .collect();
+        let strongest = self.strongest_choices(suite);
+        let mut ruled_out_by = Matrix::new(choice_count, members.len());
+        for (seat, member) in members.iter().enumerate() {
+            bits::members(&ruled_out(problem, member, oracle))
+                .for_each(|choice| bits::insert(&mut ruled_out_by[choice], seat));
+        }
+        let doubts = |tuple: &[Choice]| {
+            let excluded = |word: usize| {
+                tuple.iter().fold(0, |any, choice| any | ruled_out_by[choice.index()][word])
+            };
+            members.len() as u32
+                - (0..ruled_out_by.width()).map(|word| excluded(word).count_ones()).sum::<u32>()
+        };
+
+        let quota = (FOR_EACH_TEST * suite.len()).clamp(FEWEST, MOST) / suite.len();
+        let mut lists = vec![Shortlist::default(); suite.len()];
+        self.work += Self::sweep_work(problem, suite.len()).unwrap_or(0) + oracle.take_work();
+        for layer in layers(problem) {
+            Tally::new(
+                Method::quickest(layer, suite.len()),
+                layer,
+                suite,
+                oracle.stop(),
+                |slots, test| {
+                    self.work += 15;
+                    let is_strong =
+                        |&slot: &_| bits::contains(&strongest[test], layer.choice(slot).index());
+                    if test < problem.frozen.len()
+                        || (layer.purpose == Purpose::Tuples && !slots.iter().all(is_strong))
+                    {
+                        return;
+                    }
+                    self.work += 40 + 2 * ruled_out_by.width() as u64;
+                    let tuple = layer.choices(slots);
+                    let noise = 1.0 + random.below(256) as f32 / 256.0;
+                    let rarity: f32 = tuple.iter().map(|choice| shares[choice.index()]).product();
+                    let cost = noise * rarity * (1.0 + doubts(&tuple) as f32).powi(2);
+                    if lists[test].would_take(cost)
+                        && !problem.ignores(layer, slots)
+                        && !frozen.could_hold(&tuple)
+                    {
+                        lists[test].add(cost, tuple, quota);
+                    }
+                },
+            )?;
+        }
+        lists.iter_mut().for_each(|list| list.trim(quota));
+        Ok(lists.into_iter().flat_map(|list| list.tuples).map(|(_, tuple)| tuple).collect())
+    }
+
+    /// By test: the choices that no other of it implies. A tuple with any other excludes no more
+    /// than one with the choice that implies it.
+    fn strongest_choices(&mut self, suite: &[Row]) -> Matrix {
+        let layout = self.problem.layout();
+        let strength = layers(self.problem).map(|layer| layer.strength).max().unwrap_or(0);
+        let mut order: Vec<Choice> = layout
+            .all_choices()
+            .filter(|&choice| !self.problem.places(choice).is_empty())
+            .collect();
+        order.sort_by_key(|choice| Reverse(self.implied[choice.index()].len()));
+        let mut strongest = Matrix::new(suite.len(), layout.choice_count());
+        for (test, row) in suite.iter().enumerate() {
+            let mut open =
+                bits::from_members(layout.choice_count(), row.iter().map(|choice| choice.index()));
+            for choice in order.iter().map(|choice| choice.index()) {
+                if bits::contains(&open, choice) {
+                    bits::insert(&mut strongest[test], choice);
+                    self.implied[choice]
+                        .iter()
+                        .for_each(|other| bits::remove(&mut open, other.index()));
+                    self.work += self.implied[choice].len() as u64;
+                }
+            }
+            if bits::count(&strongest[test]) < strength {
+                strongest[test].fill(!0);
+            }
+            self.work += 8 * row.len() as u64;
+        }
+        strongest
+    }
+}
+
+/// The cheapest tuples of a stream.
+#[derive(Clone, Default)]
+struct Shortlist {
+    tuples: Vec<(f32, Choices)>,
+    dearest: Option<f32>,
+}
+
+impl Shortlist {
+    fn would_take(&self, cost: f32) -> bool {
+        self.dearest.is_none_or(|dearest| cost < dearest)
+    }
+
+    fn add(&mut self, cost: f32, tuple: Choices, quota: usize) {
+        self.tuples.push((cost, tuple));
+        if self.tuples.len() == 2 * quota {
+            self.trim(quota);
+            self.dearest = self.tuples.last().map(|(cost, _)| *cost);
+        }
+    }
+
+    fn trim(&mut self, quota: usize) {
+        self.tuples.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.tuples.truncate(quota);
+    }
+}

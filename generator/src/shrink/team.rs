@@ -1,0 +1,157 @@
+//! The workers on one problem, who meet after each round.
+
+use rayon::prelude::*;
+use tcsat_encoder::Row;
+use tcsat_solver::{Oracle, Stopped};
+
+use super::ledger::Ledger;
+use super::search::{Search, Style};
+use super::state::State;
+use super::{Shrunk, weights};
+use crate::bound::Bounder;
+use crate::problem::Problem;
+use crate::random::Random;
+
+/// Work without a smaller suite after which a search gives up, for each tuple of its problem.
+const PATIENCE_PER_TUPLE: u64 = 100_000;
+const FIRST_ROUND: u64 = 500_000;
+const LONGEST_ROUND: u64 = 100_000_000;
+/// Workers that are behind catch up only after this many times the work of copying a state.
+const SEARCH_PER_COPY: u64 = 20;
+/// Each worker keeps about 20 bytes for a cell of the suite.
+const MOST_CELLS: usize = 100_000_000;
+
+pub struct Team<'p> {
+    problem: &'p Problem,
+    oracle: Oracle,
+    random: Random,
+    first: Vec<Row>,
+    worker_count: usize,
+    workers: Vec<Search<'p>>,
+    bounder: Bounder<'p>,
+    spent: u64,
+    last_gain: u64,
+    last_copy: u64,
+}
+
+impl<'p> Team<'p> {
+    pub fn new(
+        problem: &'p Problem,
+        oracle: Oracle,
+        first: Vec<Row>,
+        worker_count: usize,
+        mut random: Random,
+    ) -> Self {
+        let bounder = Bounder::new(problem, oracle.fork(), &first, random.fork());
+        let worker_count =
+            worker_count.min(MOST_CELLS / (1 + first.len() * problem.layout().param_count()));
+        Self {
+            problem,
+            oracle,
+            random,
+            first,
+            worker_count,
+            workers: Vec::new(),
+            bounder,
+            spent: 0,
+            last_gain: 0,
+            last_copy: 0,
+        }
+    }
+
+    fn leader(&self) -> Option<&Search<'p>> {
+        self.workers.iter().min_by_key(|worker| worker.state.best_size())
+    }
+
+    pub fn size(&self) -> usize {
+        self.leader().map_or(self.first.len(), |leader| leader.state.best_size())
+    }
+
+    pub fn lower_bound(&self) -> usize {
+        self.bounder.lower_bound()
+    }
+
+    pub fn can_gain(&self) -> bool {
+        self.size() > self.lower_bound() && self.worker_count > 0
+    }
+
+    /// `most_work` is the most that the whole search may take.
+    pub fn is_worth_a_round(&self, factor: u64, most_work: u64) -> bool {
+        let patience = self.problem.tuple_count().saturating_mul(factor * PATIENCE_PER_TUPLE);
+        let can_start = || Ledger::start_work(self.problem, self.first.len()) <= most_work;
+        self.spent - self.last_gain < patience && (!self.workers.is_empty() || can_start())
+    }
+
+    /// Returns the work that each worker spent.
+    pub fn round(&mut self) -> Result<u64, Stopped> {
+        if self.workers.is_empty() {
+            let state = State::new(self.problem, self.first.clone(), self.oracle.stop())?;
+            let worker = |(position, state)| {
+                Search::new(
+                    self.problem,
+                    state,
+                    Style::of_worker(position),
+                    self.oracle.fork(),
+                    self.random.fork(),
+                )
+            };
+            self.workers =
+                std::iter::repeat_n(state, self.worker_count).enumerate().map(worker).collect();
+        }
+        let budget = (self.spent / 4).clamp(FIRST_ROUND, LONGEST_ROUND);
+        let (before, enough) = (self.size(), self.lower_bound());
+
+        let best =
+            self.leader().filter(|_| self.is_the_bounds_turn()).map(|leader| leader.state.best());
+        let (last, others) = self.workers.split_last_mut().expect("there are workers");
+        let (searched, bounded) = rayon::join(
+            || others.par_iter_mut().try_for_each(|worker| worker.run(budget, enough)),
+            || {
+                let Some(best) = best else { return last.run(budget, enough) };
+                if let Some(rows) = self.bounder.run(&best, budget)? {
+                    last.state = State::new(self.problem, rows, self.oracle.stop())?;
+                }
+                Ok(())
+            },
+        );
+        searched.and(bounded)?;
+
+        self.spent += budget;
+        if self.size() < before {
+            self.last_gain = self.spent;
+        }
+        self.share_the_best();
+        Ok(budget)
+    }
+
+    /// The last worker gives some of its rounds to the bound once shrinking has slowed, or for
+    /// pairs from the start, as their bounds are often tight.
+    fn is_the_bounds_turn(&self) -> bool {
+        let is_stuck = self.spent - self.last_gain > self.last_gain / 2;
+        let is_pairwise = self.problem.layers.iter().all(|layer| layer.strength <= 2);
+        (is_stuck || (is_pairwise && 2 * self.bounder.spent < self.spent))
+            && self.bounder.is_worth_more(self.spent, self.size())
+    }
+
+    fn share_the_best(&mut self) {
+        let size = self.size();
+        let (ahead, mut behind): (Vec<_>, Vec<_>) = self
+            .workers
+            .iter_mut()
+            .map(|worker| &mut worker.state)
+            .partition(|state| state.best_size() == size);
+        if !behind.is_empty()
+            && self.spent - self.last_copy >= SEARCH_PER_COPY * ahead[0].copy_work()
+        {
+            behind.par_iter_mut().for_each(|state| state.clone_from(ahead[0]));
+            self.last_copy = self.spent;
+        }
+    }
+
+    pub fn finish(mut self) -> Result<Shrunk, Stopped> {
+        let best = self.leader().map(|leader| leader.state.best());
+        let is_untouched = best.is_none() && weights::weighted(self.problem).is_empty();
+        let rows = weights::apply(self.problem, best.unwrap_or(self.first), &mut self.random)?;
+        Ok(Shrunk { rows, is_untouched, evidence: self.bounder.evidence })
+    }
+}
