@@ -32,8 +32,8 @@ fn layers(problem: &Problem) -> impl Iterator<Item = &Layer> {
 impl<'p> Picker<'p> {
     /// In rough nanoseconds. `None` for a suite that is too long.
     pub fn sweep_work(problem: &Problem, tests: usize) -> Option<u64> {
-        let work =
-            layers(problem).map(|layer| Method::quickest(layer, tests).start_work(layer, tests));
+        let work = layers(problem)
+            .map(|layer| Method::quickest_for(layer, tests, 0).start_work(layer, tests));
         (tests <= MOST / 2).then(|| work.fold(0, u64::saturating_add))
     }
 
@@ -84,7 +84,7 @@ impl<'p> Picker<'p> {
         self.work += Self::sweep_work(problem, suite.len()).unwrap_or(0) + oracle.take_work();
         for layer in layers(problem) {
             Tally::new(
-                Method::quickest(layer, suite.len()),
+                Method::quickest_for(layer, suite.len(), 0),
                 layer,
                 suite,
                 oracle.stop(),

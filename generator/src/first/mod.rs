@@ -83,7 +83,6 @@ fn generic_suite(
 /// Where rules hide two wide parameters among switches, each of their pairs starts a test.
 fn seeded_greedy(
     problem: &Problem,
-
     oracle: &mut Oracle,
     options: &Options,
     random: &mut Random,

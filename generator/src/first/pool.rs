@@ -4,11 +4,12 @@
 //! A test starts from the oldest tuple in the pool, and takes each further one that propagation
 //! allows.
 
+use rustc_hash::FxHashSet;
 use tcsat_encoder::{Choice, Row, bits};
 use tcsat_solver::{Oracle, Propagator, Stopped};
 
 use super::gaps::Gaps;
-use crate::problem::{Layer, Problem};
+use crate::problem::{Choices, Layer, Problem};
 use crate::random::Random;
 use crate::sample::wishes;
 use crate::{Options, Progress};
@@ -71,6 +72,7 @@ impl Pool<'_> {
             if oracle.witness(seed)?.is_some() {
                 break;
             }
+            learn_refuted_pair(seed, &mut oracle.propagator);
             self.first += self.strength;
         }
         self.values.drain(..std::mem::take(&mut self.first));
@@ -99,17 +101,46 @@ impl Pool<'_> {
     /// The choices of as many tuples as propagation allows together.
     fn gather(&self, propagator: &mut Propagator) -> Vec<Choice> {
         propagator.keep(0);
+        // A refusal is as dear as any propagation, so none is sought twice.
+        let mut refused = bits::empty(self.problem.layout().choice_count());
+        let mut refused_pairs = FxHashSet::default();
         for tuple in self.values.chunks_exact(self.strength) {
-            if tuple.iter().all(|&choice| propagator.is_possible(choice)) {
-                let depth = propagator.depth();
-                if !tuple
-                    .iter()
-                    .all(|&choice| propagator.is_taken(choice) || propagator.assume(choice))
-                {
-                    propagator.keep(depth);
-                }
+            let is_open = |&choice: &Choice| {
+                propagator.is_possible(choice) && !bits::contains(&refused, choice.index())
+            };
+            if !tuple.iter().all(is_open) {
+                continue;
             }
+            let new: Choices =
+                tuple.iter().copied().filter(|&choice| !propagator.is_taken(choice)).collect();
+            if new.len() > 1 && refused_pairs.contains(&(new[0], new[1])) {
+                continue;
+            }
+            let depth = propagator.depth();
+            let Some(misfit) = new.iter().position(|&choice| !propagator.assume(choice)) else {
+                continue;
+            };
+            propagator.keep(depth);
+            if misfit == 0 || !propagator.assume(new[misfit]) {
+                bits::insert(&mut refused, new[misfit].index());
+            } else if misfit == 1 {
+                refused_pairs.insert((new[0], new[1]));
+            }
+            propagator.keep(depth);
         }
         propagator.assumptions().collect()
+    }
+}
+
+/// An infeasible tuple mostly owes that to two of its values. Once they have a clause of their own,
+/// the many other tuples with them are refuted at a glance.
+fn learn_refuted_pair(tuple: &[Choice], propagator: &mut Propagator) {
+    for (position, &first) in tuple.iter().enumerate() {
+        for &second in &tuple[position + 1..] {
+            let is_plain = !propagator.assume_only(&[first]) || !propagator.is_possible(second);
+            if !is_plain && !propagator.assume_only(&[first, second]) {
+                propagator.forbid(&[first, second]);
+            }
+        }
     }
 }

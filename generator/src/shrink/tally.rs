@@ -7,6 +7,8 @@ use super::counters::Counters;
 use super::fold::Fold;
 use crate::problem::{Layer, Slot};
 
+const CHANGES_IN_A_SEARCH: u64 = 100_000;
+
 /// A tuple through some cell, which at most one other test covers.
 pub struct Rare<'a> {
     /// In any order.
@@ -29,9 +31,19 @@ pub enum Tally<'p> {
 }
 
 impl Method {
+    /// For a search.
     pub fn quickest(layer: &Layer, tests: usize) -> Self {
+        Self::quickest_for(layer, tests, CHANGES_IN_A_SEARCH)
+    }
+
+    /// To take in a suite and then follow this many changes.
+    pub fn quickest_for(layer: &Layer, tests: usize, changes: u64) -> Self {
+        let total = |method: Self, change: u64| {
+            change.saturating_mul(changes).saturating_add(method.start_work(layer, tests))
+        };
+        let folding = total(Self::Fold, Fold::change_work(layer, tests));
         match Counters::change_work(layer, tests) {
-            Some(work) if work < Fold::change_work(layer, tests) => Self::Counters,
+            Some(change) if total(Self::Counters, change) < folding => Self::Counters,
             _ => Self::Fold,
         }
     }
