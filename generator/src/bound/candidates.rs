@@ -17,6 +17,8 @@ use crate::shrink::{Method, Tally};
 const FOR_EACH_TEST: usize = 6;
 const FEWEST: usize = 12_000;
 const MOST: usize = 32_000;
+/// One in so many candidates is kept for the tests that hold no member.
+const VACANT_SHARE: usize = 3;
 
 pub struct Picker<'p> {
     problem: &'p Problem,
@@ -79,7 +81,7 @@ impl<'p> Picker<'p> {
                 - (0..ruled_out_by.width()).map(|word| excluded(word).count_ones()).sum::<u32>()
         };
 
-        let quota = (FOR_EACH_TEST * suite.len()).clamp(FEWEST, MOST) / suite.len();
+        let quotas = quotas(suite.len(), members, &holders);
         let mut lists = vec![Shortlist::default(); suite.len()];
         self.work += Self::sweep_work(problem, suite.len()).unwrap_or(0) + oracle.take_work();
         for layer in layers(problem) {
@@ -106,12 +108,12 @@ impl<'p> Picker<'p> {
                         && !problem.ignores(layer, slots)
                         && !frozen.could_hold(&tuple)
                     {
-                        lists[test].add(cost, tuple, quota);
+                        lists[test].add(cost, tuple, quotas[test]);
                     }
                 },
             )?;
         }
-        lists.iter_mut().for_each(|list| list.trim(quota));
+        lists.iter_mut().zip(quotas).for_each(|(list, quota)| list.trim(quota));
         Ok(lists.into_iter().flat_map(|list| list.tuples).map(|(_, tuple)| tuple).collect())
     }
 
@@ -145,6 +147,20 @@ impl<'p> Picker<'p> {
         }
         strongest
     }
+}
+
+/// By test: how many candidates it gives. A new member most likely comes from a test without one.
+fn quotas(tests: usize, members: &[Choices], holders: &Matrix) -> Vec<usize> {
+    let mut vacant = bits::from_members(tests, 0..tests);
+    for member in members {
+        let mut homes = vacant.clone();
+        member.iter().for_each(|choice| bits::intersect(&mut homes, &holders[choice.index()]));
+        bits::subtract(&mut vacant, &homes);
+    }
+    let total = (FOR_EACH_TEST * tests).clamp(FEWEST, MOST);
+    let extra = total / VACANT_SHARE / bits::count(&vacant).max(1);
+    let even = (total - total / VACANT_SHARE).div_ceil(tests);
+    (0..tests).map(|test| even + if bits::contains(&vacant, test) { extra } else { 0 }).collect()
 }
 
 /// The cheapest tuples of a stream.

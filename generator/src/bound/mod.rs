@@ -18,7 +18,8 @@ use self::candidates::Picker;
 use self::clique::CliqueSearch;
 pub use self::evidence::{Argument, Evidence, Refutation};
 use self::packing::{Packed, Packing};
-use crate::problem::{Choices, Problem};
+use crate::alternatives;
+use crate::problem::{Choices, Problem, Slot};
 use crate::random::Random;
 
 /// Work without a better bound that is always worth spending, in rough nanoseconds.
@@ -68,6 +69,33 @@ fn ruled_out(problem: &Problem, tuple: &[Choice], oracle: &mut Oracle) -> Vec<u6
         others.for_each(|other| bits::insert(&mut gone, other.index()));
     }
     gone
+}
+
+/// A pair that a complete suite lacks is infeasible. With a clause for each, propagation shows more
+/// exclusions. Returns the work done.
+fn learn_absent_pairs(
+    problem: &Problem,
+    suite: &[Row],
+    oracle: &mut Oracle,
+) -> Result<u64, Stopped> {
+    let Some(layer) = alternatives::layer(problem).filter(|layer| !problem.ignores_some(layer))
+    else {
+        return Ok(0);
+    };
+    let holders = holders(problem, suite);
+    let choices: Vec<Choice> =
+        (0..layer.slot_count() as Slot).map(|slot| layer.choice(slot)).collect();
+    for &choice in &choices {
+        oracle.stop().check()?;
+        oracle.propagator.assume_only(&[choice]);
+        let is_absent = |other: &&Choice| {
+            oracle.propagator.is_possible(**other)
+                && !bits::overlap(&holders[choice.index()], &holders[other.index()])
+        };
+        let absent: Vec<&Choice> = choices.iter().filter(is_absent).collect();
+        absent.into_iter().for_each(|&other| oracle.propagator.forbid(&[choice, other]));
+    }
+    Ok(3 * (choices.len() as u64).pow(2))
 }
 
 /// For each frozen test, the choices that it could come to hold.
@@ -172,13 +200,15 @@ impl<'p> Bounder<'p> {
     }
 
     /// Whether to go on, when the search for a suite of `size` has had `searched` work. A bound
-    /// that is far off is unlikely to be met, and gets less.
+    /// that is far off is unlikely to be met, and gets less, but for tied pairs: those come in leaps.
     pub fn is_worth_more(&self, searched: u64, size: usize) -> bool {
-        let share = if 4 * self.lower_bound() >= 3 * size { 4 } else { 32 };
+        let is_near = 4 * self.lower_bound() >= 3 * size;
+        let is_promising = is_near || alternatives::layer(self.problem).is_some();
+        let share = if is_promising { 4 } else { 32 };
         let can_afford = |sweep: u64| sweep <= (searched / 8).max(10 * LEAST_PATIENCE);
         let patience = LEAST_PATIENCE
             .max(searched / share)
-            .max(if share == 4 { 6 } else { 2 } * self.setup_work);
+            .max(if is_promising { 6 } else { 2 } * self.setup_work);
         self.fruitless_work < patience
             && Picker::sweep_work(self.problem, size).is_some_and(can_afford)
     }
@@ -242,7 +272,10 @@ impl<'p> Bounder<'p> {
     fn new_clique_search(&mut self, best: &[Row]) -> Result<CliqueSearch<'p>, Stopped> {
         let picker = match &mut self.picker {
             Some(picker) => picker,
-            none => none.insert(Picker::new(self.problem, &mut self.oracle)?),
+            none => {
+                self.unpaid_work += learn_absent_pairs(self.problem, best, &mut self.oracle)?;
+                none.insert(Picker::new(self.problem, &mut self.oracle)?)
+            }
         };
         // Some searches start afresh, in case the best set so far is a dead end.
         let members =

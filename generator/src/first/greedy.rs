@@ -22,6 +22,8 @@ const CANDIDATES: usize = 8;
 /// On very large problems, where shrinking makes better use of the time.
 const FEWER_CANDIDATES: usize = 2;
 const MOST_WORK_FOR_ALL: u64 = 4_000_000;
+/// For all the tests that are sown.
+const MOST_WORK_FOR_RIVALS: u64 = 500_000_000_000;
 /// Work for one test, below which handing candidates to another thread costs more than it saves.
 const LEAST_PARALLEL_WORK: u64 = 60_000;
 
@@ -172,6 +174,19 @@ impl<'p> Covering<'p> {
                     open.push(seed);
                 }
             }
+        }
+        // Very many tests leave room for all else, so each seed gets one candidate.
+        if work(self.problem, open.len()) > MOST_WORK_FOR_RIVALS {
+            // Once each value has been in a few tests, most are done with and cost nothing.
+            self.builders[0].random.shuffle(&mut open);
+            for seeds in open.chunks(self.builders.len()) {
+                options.stop.check()?;
+                let builders = self.builders.par_iter_mut().zip(seeds);
+                let built = builders.map(|(builder, seed)| builder.build(&self.tables, seed));
+                let built: Vec<_> = built.collect::<Result<_, _>>()?;
+                built.into_iter().flatten().for_each(|(_, row)| self.add(row, options));
+            }
+            return Ok(());
         }
         for seed in open {
             options.stop.check()?;

@@ -16,6 +16,9 @@ use crate::subsets::{Subsets, binomial};
 /// Words to strike, below which another thread costs more than it saves.
 const LEAST_PARALLEL_WORK: u64 = 40_000;
 
+/// Words in a set, past which it is followed by a word that says which of its 64 parts hold any.
+const LONGEST_PLAIN_SET: usize = 16;
+
 pub fn table_words(layer: &Layer) -> usize {
     let prefixes = layer.ranks.count(layer.strength - 1, layer.column_count());
     prefixes.saturating_mul(bits::words_for(layer.slot_count()))
@@ -34,7 +37,9 @@ impl<'p> Uncovered<'p> {
     /// Holds every required tuple that propagation does not refute.
     pub fn new(problem: &Problem, layer: &'p Layer, oracle: &mut Oracle) -> Result<Self, Stopped> {
         let (slot_count, columns) = (layer.slot_count(), layer.column_count());
-        let mut table = Matrix::new(layer.ranks.count(layer.strength - 1, columns), slot_count);
+        let width = bits::words_for(slot_count);
+        let mut table =
+            Matrix::new(layer.ranks.count(layer.strength - 1, columns), 64 * stride(width));
         let mut remaining = vec![0; slot_count];
         let all = bits::from_members(slot_count, 0..slot_count);
         let is_constrained = |&slot: &Slot| problem.encoding.is_constrained(layer.choice(slot));
@@ -51,8 +56,9 @@ impl<'p> Uncovered<'p> {
             let choices: Choices = prefix.iter().rev().map(|&slot| layer.choice(slot)).collect();
             if oracle.propagator.assume_only(&choices) {
                 prefixes += 1;
-                let set = &mut table[rank];
+                let (set, filled_parts) = table[rank].split_at_mut(width);
                 set.copy_from_slice(&all);
+                filled_parts.fill(!0 >> (64 - width.div_ceil(part_words(width))));
                 let own = prefix.iter().flat_map(|&slot| layer.column_slots(layer.column(slot)));
                 let tied = if oracle.propagator.depth() > 0 { &constrained[..] } else { &[] };
                 let refuted = tied
@@ -93,7 +99,8 @@ impl<'p> Uncovered<'p> {
     fn seek(&mut self) -> Option<(Slots, Slot)> {
         let layer = self.layer;
         while let Some(prefix) = &mut self.cursor {
-            let set = &self.table[layer.ranks.of(prefix.iter().copied())];
+            let set = &self.table[layer.ranks.of(prefix.iter().copied())]
+                [..bits::words_for(layer.slot_count())];
             let below = prefix.first().map_or(layer.slot_count(), |&slot| slot as usize);
             if let Some(last) = bits::members(set).next().filter(|&slot| slot < below) {
                 return Some((prefix.clone(), last as Slot));
@@ -170,13 +177,14 @@ impl<'p> Uncovered<'p> {
     /// The values that make an uncovered tuple with these, which ascend.
     pub fn completions(&self, others: &[Slot]) -> &[u64] {
         &self.table[self.layer.ranks.of(others.iter().copied())]
+            [..bits::words_for(self.layer.slot_count())]
     }
 
     /// What each value gains before any other is placed.
     pub fn initial_gains(&self, gains: &mut [u32]) {
         gains.fill(0);
         if self.layer.strength == 1 {
-            bits::members(&self.table[0]).for_each(|slot| gains[slot] = 1);
+            bits::members(self.completions(&[])).for_each(|slot| gains[slot] = 1);
         }
     }
 
@@ -207,9 +215,9 @@ impl Stretch<'_> {
                 break;
             };
             let first_rank = layer.ranks.count(size, layer.column(slots[top]));
-            let (lower, higher) = self
-                .words
-                .split_at_mut((first_rank - self.first_rank) * bits::words_for(layer.slot_count()));
+            let (lower, higher) = self.words.split_at_mut(
+                (first_rank - self.first_rank) * stride(bits::words_for(layer.slot_count())),
+            );
             stretches.push(Self {
                 words: lower,
                 first_rank: self.first_rank,
@@ -224,24 +232,57 @@ impl Stretch<'_> {
 
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn strike(layer: &Layer, stretch: Stretch, slots: &[Slot], held: &[u64], remaining: &mut [u64]) {
-    let lower_size = layer.strength - 2;
+    let (lower_size, stride) = (layer.strength - 2, stride(held.len()));
     for top in stretch.tops {
         let base = layer.ranks.at(lower_size)[slots[top] as usize] - stretch.first_rank;
         let mut lower_parts = Subsets::new(lower_size, top);
         while let Some(lower) = lower_parts.advance() {
             let rank = base + layer.ranks.of(lower.iter().map(|&at| slots[at]));
-            strike_set(&mut stretch.words[rank * held.len()..][..held.len()], held, remaining);
+            strike_set(&mut stretch.words[rank * stride..][..stride], held, remaining);
         }
     }
+}
+
+/// The words that the table keeps for a set of this many.
+#[inline(always)]
+fn stride(width: usize) -> usize {
+    width + usize::from(width > LONGEST_PLAIN_SET)
+}
+
+#[inline(always)]
+fn part_words(width: usize) -> usize {
+    width.div_ceil(64).next_multiple_of(4)
+}
+
+#[inline(always)]
+fn part_range(part: usize, width: usize) -> Range<usize> {
+    part * part_words(width)..width.min((part + 1) * part_words(width))
 }
 
 /// The counts may wrap, so that they can be changes to be added later.
 #[inline(always)]
 fn strike_set(set: &mut [u64], held: &[u64], remaining: &mut [u64]) {
-    for (index, (word, held)) in set.iter_mut().zip(held).enumerate() {
-        bits::in_word(index, *word & held)
-            .for_each(|slot| remaining[slot] = remaining[slot].wrapping_sub(1));
-        *word &= !held;
+    let (set, filled_parts) = set.split_at_mut(held.len());
+    let mut strike_words = |words: Range<usize>| {
+        let mut left = 0;
+        for ((word, held), index) in
+            set[words.clone()].iter_mut().zip(&held[words.clone()]).zip(words)
+        {
+            bits::in_word(index, *word & held)
+                .for_each(|slot| remaining[slot] = remaining[slot].wrapping_sub(1));
+            *word &= !held;
+            left |= *word;
+        }
+        left
+    };
+    let [filled_parts] = filled_parts else {
+        strike_words(0..held.len());
+        return;
+    };
+    for part in bits::in_word(0, *filled_parts) {
+        if strike_words(part_range(part, held.len())) == 0 {
+            *filled_parts &= !(1 << part);
+        }
     }
 }
 
@@ -257,19 +298,35 @@ fn credit(
     let mut partners = Subsets::new(layer.strength - 2, placed.len());
     while let Some(partners) = partners.advance() {
         let set = &table[layer.ranks.with(0, partners.iter().map(|&at| placed[at]), new)];
-        // Late in the loop nearly every word is empty, and four can be dismissed at once.
-        let ((blocks, rest), (open_blocks, open_rest)) =
-            (set.as_chunks::<4>(), open.as_chunks::<4>());
-        for (index, (block, open)) in blocks.iter().zip(open_blocks).enumerate() {
-            let gained: [u64; 4] = std::array::from_fn(|lane| block[lane] & open[lane]);
-            if gained != [0; 4] {
-                (0..4).for_each(|lane| {
-                    bits::in_word(4 * index + lane, gained[lane]).for_each(|slot| gains[slot] += 1)
-                });
+        match set.get(open.len()) {
+            None => credit_words(&set[..open.len()], open, gains),
+            Some(&filled_parts) => {
+                for words in bits::in_word(0, filled_parts).map(|part| part_range(part, open.len()))
+                {
+                    credit_words(
+                        &set[words.clone()],
+                        &open[words.clone()],
+                        &mut gains[64 * words.start..],
+                    );
+                }
             }
         }
-        for (index, (word, open)) in rest.iter().zip(open_rest).enumerate() {
-            bits::in_word(4 * blocks.len() + index, word & open).for_each(|slot| gains[slot] += 1);
+    }
+}
+
+#[inline(always)]
+fn credit_words(set: &[u64], open: &[u64], gains: &mut [u32]) {
+    // Late in the loop nearly every word is empty, and four can be dismissed at once.
+    let ((blocks, rest), (open_blocks, open_rest)) = (set.as_chunks::<4>(), open.as_chunks::<4>());
+    for (index, (block, open)) in blocks.iter().zip(open_blocks).enumerate() {
+        let gained: [u64; 4] = std::array::from_fn(|lane| block[lane] & open[lane]);
+        if gained != [0; 4] {
+            (0..4).for_each(|lane| {
+                bits::in_word(4 * index + lane, gained[lane]).for_each(|slot| gains[slot] += 1)
+            });
         }
+    }
+    for (index, (word, open)) in rest.iter().zip(open_rest).enumerate() {
+        bits::in_word(4 * blocks.len() + index, word & open).for_each(|slot| gains[slot] += 1);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A fixed number of seeded workers each spend a counted amount of work, then meet and share the
 //! best suite. So the result depends on neither the clock nor the number of threads. Only where
-//! the clock decides anyway does each thread get a worker.
+//! the clock decides anyway does each thread get a worker, and the clock end its rounds.
 
 mod counters;
 mod fold;
@@ -23,7 +23,7 @@ pub use self::kernels::Kernels;
 use self::ledger::Ledger;
 
 pub use self::tally::{Method, Tally};
-use self::team::Team;
+use self::team::{Pace, Team};
 use crate::bound::Evidence;
 use crate::problem::Problem;
 use crate::random::Random;
@@ -33,6 +33,8 @@ use crate::{Effort, Options, Progress};
 const NORMAL_WORK: u64 = 600_000_000;
 /// Large problems get more, as each step takes longer there.
 const WORK_PER_TUPLE: u64 = 40;
+/// Past pairs, where rules tie very many parameters together and most steps need mending.
+const LEAST_TIED_WORK: u64 = 5_000_000_000;
 const MOST_NORMAL_WORK: u64 = 24_000_000_000;
 const WORKERS: usize = 2;
 const BEST_FACTOR: u64 = 50;
@@ -63,6 +65,15 @@ pub struct Shrunk {
     pub evidence: Evidence,
 }
 
+fn wanted_work(problem: &Problem) -> u64 {
+    let least = if problem.is_tied() && problem.layers.iter().any(|layer| layer.strength > 2) {
+        LEAST_TIED_WORK
+    } else {
+        0
+    };
+    problem.tuple_count().saturating_mul(WORK_PER_TUPLE).max(least)
+}
+
 /// Shrinks each problem's complete suite. A stop ends it early, with the best so far.
 pub fn shrink(
     suites: Vec<(&Problem, Oracle, Vec<Row>)>,
@@ -75,11 +86,12 @@ pub fn shrink(
         Effort::Best => Some(BEST_FACTOR),
         Effort::UntilStopped => None,
     };
-    let workers =
-        if factor.is_none() { WORKERS.max(rayon::current_num_threads()) } else { WORKERS };
-    let tuples =
-        suites.iter().map(|(problem, ..)| problem.tuple_count()).fold(0, u64::saturating_add);
-    let normal = tuples.saturating_mul(WORK_PER_TUPLE).clamp(NORMAL_WORK, MOST_NORMAL_WORK);
+    let (workers, pace) = match factor {
+        Some(_) => (WORKERS, Pace::Work),
+        None => (WORKERS.max(rayon::current_num_threads()), Pace::Clock),
+    };
+    let wanted = suites.iter().map(|(problem, ..)| wanted_work(problem));
+    let normal = wanted.fold(0, u64::saturating_add).clamp(NORMAL_WORK, MOST_NORMAL_WORK);
     let longest = (LONGEST_OVERTIME * normal).min(MOST_NORMAL_WORK);
     let team = |(problem, oracle, rows)| Team::new(problem, oracle, rows, workers, random.fork());
     let mut teams: Vec<Team> = suites.into_iter().map(team).collect();
@@ -103,7 +115,7 @@ pub fn shrink(
         };
         let busy: Vec<&mut Team> =
             teams.iter_mut().filter(|team| team.can_gain() && is_in_budget(team)).collect();
-        match busy.into_par_iter().map(Team::round).sum() {
+        match busy.into_par_iter().map(|team| team.round(pace)).sum() {
             Ok(0u64) | Err(Stopped) => break,
             Ok(work) => spent += work,
         }

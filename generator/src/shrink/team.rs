@@ -1,5 +1,7 @@
 //! The workers on one problem, who meet after each round.
 
+use std::time::{Duration, Instant};
+
 use rayon::prelude::*;
 use tcsat_encoder::Row;
 use tcsat_solver::{Oracle, Stopped};
@@ -20,6 +22,35 @@ const LONGEST_ROUND: u64 = 100_000_000;
 const SEARCH_PER_COPY: u64 = 20;
 /// Each worker keeps about 20 bytes for a cell of the suite.
 const MOST_CELLS: usize = 100_000_000;
+
+const SLICES_IN_A_TIMED_ROUND: u64 = 8;
+
+/// What ends a worker's round.
+#[derive(Clone, Copy)]
+pub enum Pace {
+    /// Counted work, so that the result is the same everywhere.
+    Work,
+    /// The clock, so that no worker waits for one whose work was underestimated.
+    Clock,
+}
+
+impl Pace {
+    /// `slice` spends some work, and says whether there is more to do.
+    fn spend(
+        self,
+        budget: u64,
+        mut slice: impl FnMut(u64) -> Result<bool, Stopped>,
+    ) -> Result<(), Stopped> {
+        match self {
+            Self::Work => slice(budget).map(drop),
+            Self::Clock => {
+                let end = Instant::now() + Duration::from_nanos(budget);
+                while slice(budget / SLICES_IN_A_TIMED_ROUND)? && Instant::now() < end {}
+                Ok(())
+            }
+        }
+    }
+}
 
 pub struct Team<'p> {
     problem: &'p Problem,
@@ -83,7 +114,7 @@ impl<'p> Team<'p> {
     }
 
     /// Returns the work that each worker spent.
-    pub fn round(&mut self) -> Result<u64, Stopped> {
+    pub fn round(&mut self, pace: Pace) -> Result<u64, Stopped> {
         if self.workers.is_empty() {
             let state = State::new(self.problem, self.first.clone(), self.oracle.stop())?;
             let worker = |(position, state)| {
@@ -104,14 +135,22 @@ impl<'p> Team<'p> {
         let best =
             self.leader().filter(|_| self.is_the_bounds_turn()).map(|leader| leader.state.best());
         let (last, others) = self.workers.split_last_mut().expect("there are workers");
+        let search = |worker: &mut Search| {
+            pace.spend(budget, |work| {
+                worker.run(work, enough).map(|()| worker.state.best_size() > enough)
+            })
+        };
         let (searched, bounded) = rayon::join(
-            || others.par_iter_mut().try_for_each(|worker| worker.run(budget, enough)),
+            || others.par_iter_mut().try_for_each(search),
             || {
-                let Some(best) = best else { return last.run(budget, enough) };
-                if let Some(rows) = self.bounder.run(&best, budget)? {
-                    last.state = State::new(self.problem, rows, self.oracle.stop())?;
-                }
-                Ok(())
+                let Some(best) = best else { return search(last) };
+                pace.spend(budget, |work| match self.bounder.run(&best, work)? {
+                    Some(rows) => {
+                        last.state = State::new(self.problem, rows, self.oracle.stop())?;
+                        Ok(false)
+                    }
+                    None => Ok(self.bounder.lower_bound() < best.len()),
+                })
             },
         );
         searched.and(bounded)?;

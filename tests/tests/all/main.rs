@@ -17,6 +17,7 @@ mod fuzzing;
 mod language;
 mod other_models;
 mod pict;
+mod proofs;
 mod ranges;
 mod reading;
 mod report;
@@ -24,6 +25,7 @@ mod reviewing;
 #[cfg(unix)]
 mod running;
 mod shared_models;
+mod sizes;
 mod suite_formats;
 mod support;
 mod tomato;
