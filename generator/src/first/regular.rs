@@ -119,15 +119,15 @@ pub fn improve(
         return Ok(());
     }
     let work = shape.tuple_count().saturating_mul(SEARCH_WORK_PER_TUPLE).min(MOST_SEARCH_WORK);
-    let work = match options.effort {
-        Effort::Fast => work / 50,
-        Effort::Normal => work,
-        Effort::Best | Effort::UntilStopped => 4 * work,
+    let (work, most_filling_work) = match options.effort {
+        Effort::Fast => (work / 50, MOST_FILLING_WORK / 50),
+        Effort::Normal => (work, MOST_FILLING_WORK),
+        Effort::Best | Effort::UntilStopped => (4 * work, MOST_FILLING_WORK),
     };
 
     for array in construct::arrays(shape, most, work, &options.stop, random)? {
         let can_fill = table_words(problem) <= LARGEST_TIED_TABLE
-            && greedy::work(problem, array.rows.len()) <= MOST_FILLING_WORK;
+            && greedy::work(problem, array.rows.len()) <= most_filling_work;
         let rows =
             if array.is_complete && wide == layer.column_count() && free_layer(problem).is_some() {
                 folded(problem, layer, &array.rows)
