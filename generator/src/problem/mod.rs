@@ -109,6 +109,11 @@ impl Problem {
 
     /// Whether rules tie very many open parameters together, as in a feature model.
     pub fn is_tied(&self) -> bool {
+        self.most_tied() > MANY_TIED
+    }
+
+    /// The most open parameters that rules tie together.
+    pub fn most_tied(&self) -> usize {
         let layout = self.layout();
         let is_live = |choice: &Choice| bits::contains(&self.live, choice.index());
         let open =
@@ -116,7 +121,7 @@ impl Problem {
         let mut sizes = vec![0; layout.param_count()];
         open.filter_map(|param| self.encoding.component(param))
             .for_each(|component| sizes[component.index()] += 1);
-        sizes.into_iter().any(|size| size > MANY_TIED)
+        sizes.into_iter().max().unwrap_or(0)
     }
 
     pub fn tuple_count(&self) -> u64 {

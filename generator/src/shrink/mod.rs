@@ -33,8 +33,10 @@ use crate::{Effort, Options, Progress};
 const NORMAL_WORK: u64 = 600_000_000;
 /// Large problems get more, as each step takes longer there.
 const WORK_PER_TUPLE: u64 = 40;
-/// Past pairs, where rules tie very many parameters together and most steps need mending.
-const LEAST_TIED_WORK: u64 = 5_000_000_000;
+/// Where rules tie more parameters together, most steps need mending, and the search gets more.
+const FEW_TIED: usize = 50;
+const TIED_WORK_PER_CELL: u64 = 600;
+const TIED_WORK_PAST_PAIRS: u64 = 5_000_000_000;
 const MOST_NORMAL_WORK: u64 = 24_000_000_000;
 const WORKERS: usize = 2;
 const BEST_FACTOR: u64 = 50;
@@ -65,13 +67,14 @@ pub struct Shrunk {
     pub evidence: Evidence,
 }
 
-fn wanted_work(problem: &Problem) -> u64 {
-    let least = if problem.is_tied() && problem.layers.iter().any(|layer| layer.strength > 2) {
-        LEAST_TIED_WORK
-    } else {
-        0
+fn wanted_work(problem: &Problem, tests: usize) -> u64 {
+    let cells = (tests * problem.layout().param_count()) as u64;
+    let mending = match problem.layers.iter().any(|layer| layer.strength > 2) {
+        _ if problem.most_tied() <= FEW_TIED => 0,
+        true => TIED_WORK_PAST_PAIRS,
+        false => cells * TIED_WORK_PER_CELL,
     };
-    problem.tuple_count().saturating_mul(WORK_PER_TUPLE).max(least)
+    problem.tuple_count().saturating_mul(WORK_PER_TUPLE).max(mending)
 }
 
 /// Shrinks each problem's complete suite. A stop ends it early, with the best so far.
@@ -90,7 +93,7 @@ pub fn shrink(
         Some(_) => (WORKERS, Pace::Work),
         None => (WORKERS.max(rayon::current_num_threads()), Pace::Clock),
     };
-    let wanted = suites.iter().map(|(problem, ..)| wanted_work(problem));
+    let wanted = suites.iter().map(|(problem, _, rows)| wanted_work(problem, rows.len()));
     let normal = wanted.fold(0, u64::saturating_add).clamp(NORMAL_WORK, MOST_NORMAL_WORK);
     let longest = (LONGEST_OVERTIME * normal).min(MOST_NORMAL_WORK);
     let team = |(problem, oracle, rows)| Team::new(problem, oracle, rows, workers, random.fork());
