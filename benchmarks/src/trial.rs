@@ -105,7 +105,7 @@ impl Arena<'_> {
                 .ok_or_else(|| failed("its output is not that of coverwise"))?
         } else {
             SuiteFile::parse(&Source::new("output", &finished.stdout), model)
-                .map_err(|error| failed(error.summary()))?
+                .map_err(|error| failed(error.summaries().collect::<Vec<_>>().join("; ")))?
                 .tests
         };
         record.tests = Some(tests.len());

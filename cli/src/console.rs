@@ -2,9 +2,10 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
+use tcsat_api::Answer;
 use tcsat_formats::suite::printable;
 
-use crate::failure::Failure;
+use crate::failure::{Failure, Outcome};
 
 fn write_lines(mut out: impl Write, lines: &[String]) -> io::Result<()> {
     lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
@@ -14,6 +15,23 @@ fn write_lines(mut out: impl Write, lines: &[String]) -> io::Result<()> {
 /// To stderr. Where even that fails, there is nobody left to tell.
 pub fn note(lines: &[String]) {
     let _ = write_lines(io::stderr().lock(), lines);
+}
+
+/// Passes on the notes that `call` makes, whether it succeeds or not.
+pub fn noting<T>(call: impl FnOnce(&mut Vec<String>) -> T) -> T {
+    let mut notes = Vec::new();
+    let result = call(&mut notes);
+    note(&notes);
+    result
+}
+
+pub fn tell(result: &impl Answer, is_json: bool) -> Result<Outcome, Failure> {
+    if is_json {
+        answer_json(&serde_json::json!(result.data()))?
+    } else {
+        answer(&result.lines())?
+    }
+    Ok(Outcome::passed_if(result.passes()))
 }
 
 pub fn warn(warnings: &[String]) {

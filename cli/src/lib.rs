@@ -19,8 +19,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The library is the four crates below, which return errors and never print. The rest of this
-//! crate is the `tcsat` command.
+//! The library is the crates below, which return errors and never print. [`api`] does all that the
+//! commands do, in their words. The rest of this crate is the `tcsat` command.
 
 mod args;
 mod commands;
@@ -30,60 +30,58 @@ mod interrupt;
 mod keeping;
 mod output;
 mod progress;
-mod wording;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
+pub use tcsat_api as api;
 pub use tcsat_formats as formats;
 pub use tcsat_generator as generator;
 pub use tcsat_model as model;
 pub use tcsat_review as review;
+pub use tcsat_syntax as syntax;
 
 use crate::args::{Arguments, Command};
 use crate::failure::Failure;
 
-/// Statements are walked recursively, and Windows gives the main thread only one megabyte.
-const STACK_SIZE: usize = 16 << 20;
-
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let mut words = std::env::args_os();
-    let is_linked_as_pict = words.next().is_some_and(|name| {
-        Path::new(&name).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("pict"))
+    run_command(std::env::args_os().collect(), None).into()
+}
+
+/// Runs a command line and gives its exit status. `program` is what starts another such command,
+/// where that is not the running executable.
+pub fn run_command(words: Vec<OsString>, program: Option<&Path>) -> u8 {
+    let is_linked_as_pict = words.first().is_some_and(|name| {
+        Path::new(name).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("pict"))
     });
     let arguments = if is_linked_as_pict {
-        Arguments { command: Command::Pict { arguments: words.collect() }, threads: None }
+        Arguments { command: Command::Pict { arguments: words[1..].to_vec() }, threads: None }
     } else {
-        Arguments::parse()
+        Arguments::parse_from(words)
     };
-    match thread_pool(arguments.threads.map_or(0, usize::from)) {
-        Ok(pool) => pool.install(|| run(&arguments.command)),
-        Err(failure) => failure.report().into(),
+    match api::thread_pool(arguments.threads.map_or(0, usize::from)) {
+        Ok(pool) => pool.install(|| run(&arguments.command, program)),
+        Err(error) => Failure::from(error).report(false) as u8,
     }
 }
 
-/// With 0 threads, one for each core.
-fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Failure> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
-    pool.map_err(|error| Failure::usage(format!("cannot start threads: {error}")))
-}
-
-fn run(command: &Command) -> ExitCode {
+fn run(command: &Command, program: Option<&Path>) -> u8 {
     let result = match command {
         Command::Solve(arguments) => commands::solve::run(arguments),
-        Command::Verify(arguments) => commands::verify::run(arguments),
-        Command::Check(arguments) => commands::check::run(arguments),
-        Command::Explain(arguments) => commands::explain::run(arguments),
+        Command::Verify(arguments) => commands::questions::verify(arguments),
+        Command::Check(arguments) => commands::questions::check(arguments),
+        Command::Explain(arguments) => commands::questions::explain(arguments),
         Command::Convert(arguments) => commands::convert::run(arguments),
         Command::Run(arguments) => commands::run::run(arguments),
         Command::Review(arguments) => commands::review::run(arguments),
         Command::Report(arguments) => commands::report::run(arguments),
-        Command::Bench(arguments) => commands::bench::run(arguments),
+        Command::Bench(arguments) => commands::bench::run(arguments, program),
         Command::Completions { shell } => commands::completions::run(*shell),
         Command::Measure { figures, command } => commands::bench::measure(figures, command),
         Command::Pict { arguments } => return commands::pict::run(arguments),
     };
-    result.unwrap_or_else(Failure::report).into()
+    result.unwrap_or_else(|failure| failure.report(command.is_json())) as u8
 }

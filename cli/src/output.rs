@@ -35,6 +35,12 @@ impl From<io::Error> for WriteError {
     }
 }
 
+impl From<ReadError> for WriteError {
+    fn from(error: ReadError) -> Self {
+        Self::Content(error.into())
+    }
+}
+
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     // Comparing by identity opens both, which would block on a pipe.
     let by_identity =

@@ -15,6 +15,11 @@ const TICK: Duration = Duration::from_millis(150);
 pub struct ProgressLine(Option<(Sender<()>, JoinHandle<()>)>);
 
 impl ProgressLine {
+    pub fn during<T>(mut options: Options, call: impl FnOnce(&Options) -> T) -> T {
+        let _line = Self::attach(&mut options);
+        call(&options)
+    }
+
     pub fn attach(options: &mut Options) -> Self {
         if !stderr().is_terminal() {
             return Self(None);

@@ -105,6 +105,19 @@ impl Matrix {
         Self { width, words: vec![0; sets * width] }
     }
 
+    /// For each value, the tests that hold it.
+    pub fn holders<V: IntoIterator<Item = usize>>(
+        values: usize,
+        tests: usize,
+        values_of: impl Fn(usize) -> V,
+    ) -> Self {
+        let mut holders = Self::new(values, tests);
+        for test in 0..tests {
+            values_of(test).into_iter().for_each(|value| insert(&mut holders[value], test));
+        }
+        holders
+    }
+
     /// Words in each set.
     #[inline]
     pub fn width(&self) -> usize {

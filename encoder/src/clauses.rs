@@ -1,5 +1,6 @@
 //! Variables for choices and gates, with the clauses that define them.
 
+use crate::cardinality::ladder;
 use crate::circuit::{ChoiceSet, Circuit, Gate, Wire};
 use crate::{ClauseSink, Cnf, Layout, Lit, bits};
 
@@ -30,14 +31,7 @@ fn at_most_one(lits: &[Lit], sink: &mut impl ClauseSink) {
         }
         return;
     }
-    let mut earlier = lits[0];
-    for &lit in &lits[1..] {
-        let so_far = sink.fresh();
-        sink.clause(&[!earlier, !lit]);
-        sink.clause(&[!earlier, so_far]);
-        sink.clause(&[!lit, so_far]);
-        earlier = so_far;
-    }
+    ladder(lits, sink);
 }
 
 /// The literals of the gates that have been defined.

@@ -17,6 +17,11 @@ index_type! {
     ConstraintId(u32)
 }
 
+index_type! {
+    /// A position among the statements that were encoded beside the model.
+    StatementId(u32)
+}
+
 #[derive(Clone, Debug, Error)]
 pub enum EncodeError {
     #[error(transparent)]
@@ -135,7 +140,7 @@ impl Encoding {
         let statement_wires: Vec<Wire> = statements
             .iter()
             .enumerate()
-            .map(|(position, statement)| match numbers.has_statement(position) {
+            .map(|(position, statement)| match numbers.has_statement(StatementId::new(position)) {
                 true => Ok(Wire::TRUE),
                 false => lowering.statement(statement).map(|truth| truth.yes),
             })
@@ -202,8 +207,8 @@ impl Encoding {
     }
 
     /// True exactly where the statement at this position is true, unless it reads numbers.
-    pub fn statement_lit(&self, statement: usize) -> Lit {
-        self.statement_lits[statement]
+    pub fn statement_lit(&self, statement: StatementId) -> Lit {
+        self.statement_lits[statement.index()]
     }
 
     pub fn cause(&self, constraint: ConstraintId) -> Cause {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use tcsat_model::{Cells, Model, ParamId, Test, ValueId, index_type};
 
+use crate::bits::Matrix;
+
 index_type! {
     /// One parameter taking one value. A skippable parameter has one more choice, its last,
     /// which stands for being skipped.
@@ -104,6 +106,13 @@ impl Layout {
 
     pub fn test(&self, row: &[Choice]) -> Test {
         Test::new(row[..self.column_count].iter().map(|&choice| self.value(choice)).collect())
+    }
+
+    /// By choice: the rows that hold it.
+    pub fn holders(&self, rows: &[impl AsRef<[Choice]>]) -> Matrix {
+        Matrix::holders(self.choice_count(), rows.len(), |test| {
+            rows[test].as_ref().iter().map(|choice| choice.index())
+        })
     }
 
     /// The parameters and values of a tuple, without its skips.

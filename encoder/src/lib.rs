@@ -6,6 +6,7 @@
 //! decides the formula once each parameter has a value, unless rules read [numbers](Numbers).
 
 pub mod bits;
+mod cardinality;
 mod circuit;
 mod clauses;
 mod cnf;
@@ -17,8 +18,9 @@ mod lower;
 mod nogoods;
 mod numbers;
 
+pub use cardinality::Counter;
 pub use cnf::{ClauseSink, Cnf, Lit};
-pub use encoding::{ConstraintId, EncodeError, Encoding, Formula};
+pub use encoding::{ConstraintId, EncodeError, Encoding, Formula, StatementId};
 pub use layout::{Choice, Layout, Row, RowCells};
 pub use nogoods::{Condition, Nogoods};
 pub use numbers::{Numbers, Spelling, Spellings};

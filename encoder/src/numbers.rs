@@ -10,13 +10,12 @@ use std::sync::Arc;
 use tcsat_model::{Expr, Model, ParamId, Parameter, ValueId, limits};
 
 use crate::encoding::components;
-use crate::{ConstraintId, EncodeError, Encoding};
+use crate::{ConstraintId, EncodeError, Encoding, StatementId};
 
 #[derive(Debug, Default)]
 pub struct Numbers {
     pub constraints: Vec<(ConstraintId, Expr)>,
-    /// Positions among the encoding's statements.
-    pub statements: Vec<(usize, Expr)>,
+    pub statements: Vec<(StatementId, Expr)>,
     /// The parameters whose numbers those read.
     pub params: Vec<ParamId>,
     /// Whether the constraints can hold is decided group by group, from these parameters' values.
@@ -40,7 +39,7 @@ impl Numbers {
             .iter()
             .enumerate()
             .filter(numeric)
-            .map(|(at, expr)| (at, expr.clone()))
+            .map(|(at, expr)| (StatementId::new(at), expr.clone()))
             .collect();
 
         let exprs = constraints.iter().map(|(_, expr)| expr);
@@ -67,8 +66,8 @@ impl Numbers {
         self.constraints.binary_search_by_key(&id, |(own, _)| *own).is_ok()
     }
 
-    pub fn has_statement(&self, position: usize) -> bool {
-        self.statements.binary_search_by_key(&position, |(own, _)| *own).is_ok()
+    pub fn has_statement(&self, id: StatementId) -> bool {
+        self.statements.binary_search_by_key(&id, |(own, _)| *own).is_ok()
     }
 
     pub fn is_in_group(&self, param: ParamId) -> bool {

@@ -2,8 +2,8 @@
 
 use tcsat_model::{Expr, Model, Parameter, Rule, RuleKind};
 
-use crate::budget::Budget;
 use crate::cursor::Cursor;
+use crate::quota::Quota;
 use crate::source::Span;
 use crate::{ReadError, Source};
 
@@ -33,14 +33,14 @@ pub fn parse_parameters(source: &Source) -> Result<Model, ReadError> {
 fn parameters(cursor: &mut Cursor) -> Result<Model, ReadError> {
     let (strength, strength_span) = number(cursor, "the strength")?;
     let (count, _) = number(cursor, "the number of parameters")?;
-    let (mut model, mut budget) = (Model::default(), Budget::default());
+    let (mut model, mut quota) = (Model::default(), Quota::default());
     for index in 0..count {
         let (size, span) =
             number(cursor, &format!("the size of parameter {} of {count}", index + 1))?;
         if size == 0 {
             return Err(cursor.error(span, "a parameter needs at least one value"));
         }
-        budget.add_parameter(size).map_err(|message| cursor.error(span, message))?;
+        quota.add_parameter(size).map_err(|message| cursor.error(span, message))?;
         model
             .parameters
             .push(Parameter::new(format!("p{index}"), (0..size).map(|v| v.to_string())));
@@ -63,7 +63,7 @@ pub fn add_rules(mut model: Model, source: &Source) -> Result<Model, ReadError> 
 fn clauses(model: &Model, cursor: &mut Cursor) -> Result<Vec<Rule>, ReadError> {
     let values: Vec<_> = model.values().map(|(param, value, _)| (param, value)).collect();
     let count = if cursor.at_end() { 0 } else { number(cursor, "the number of clauses")?.0 };
-    let (mut rules, mut budget) = (Vec::new(), Budget::default());
+    let (mut rules, mut quota) = (Vec::new(), Quota::default());
     for index in 0..count {
         let (length, _) =
             number(cursor, &format!("the length of clause {} of {count}", index + 1))?;
@@ -81,7 +81,7 @@ fn clauses(model: &Model, cursor: &mut Cursor) -> Result<Vec<Rule>, ReadError> {
                     error.help(format!("values are numbered from 0 to {}", values.len() - 1))
                 );
             };
-            budget.add_nodes(2).map_err(|message| cursor.error(span, message))?;
+            quota.add_nodes(2).map_err(|message| cursor.error(span, message))?;
             terms.push(if chosen { Expr::is(param, value) } else { !Expr::is(param, value) });
         }
         let origin = cursor.source.unquoted_origin(cursor.since(start));

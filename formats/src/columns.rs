@@ -5,10 +5,10 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use tcsat_model::{Model, Parameter, Value};
 
-use crate::budget::Budget;
 use crate::delimited::{self, Record};
+use crate::quota::Quota;
 use crate::workbook::{self, Sheet};
-use crate::{ModelFile, ReadError, ReadOptions, Source, meaning, tcsat};
+use crate::{ModelFile, ModelFormat, ReadError, ReadOptions, Source, meaning};
 
 pub fn parse_delimited(source: &Source, header_row: Option<usize>) -> Result<Model, ReadError> {
     let sniffed = csv_nose::Sniffer::new()
@@ -33,10 +33,6 @@ fn is_named(sheet: &Sheet, name: &str) -> bool {
 pub fn is_model_workbook(path: &Path) -> bool {
     let is_part = |sheet: &Sheet| is_named(sheet, "Inputs") || is_named(sheet, "Rules");
     workbook::read(path).is_ok_and(|sheets| sheets.iter().any(is_part))
-}
-
-pub fn read_workbook(path: &Path, options: &ReadOptions) -> Result<ModelFile, ReadError> {
-    parse_workbook(path, workbook::read(path)?, options)
 }
 
 pub fn parse_workbook(
@@ -65,7 +61,11 @@ pub fn parse_workbook(
 
     let parameters = parameters(&inputs.source, &inputs.rows, options.header_row)?;
     let Some(rules) = rules else {
-        return Ok(ModelFile::new(Model { parameters, ..Model::default() }, inputs.source));
+        return Ok(ModelFile::new(
+            Model { parameters, ..Model::default() },
+            inputs.source,
+            ModelFormat::Workbook,
+        ));
     };
     let mut lines = vec![String::new(); rules.rows.last().map_or(0, |row| row.line)];
     for (position, row) in rules.rows.iter().enumerate() {
@@ -81,7 +81,11 @@ pub fn parse_workbook(
         }
     }
     let source = Source::new(rules.source.name(), &lines.join("\n"));
-    Ok(ModelFile::new(tcsat::parse_rules(parameters, &source)?, source))
+    Ok(ModelFile::new(
+        tcsat_syntax::parse::parse_rules(parameters, &source)?,
+        source,
+        ModelFormat::Workbook,
+    ))
 }
 
 /// The header is the first row with two cells or more; what is above it is a title.
@@ -115,8 +119,8 @@ fn parameters(
         None => header_position(source, rows)?,
     };
     let Some((header, rows)) = rows[position..].split_first() else { return Ok(Vec::new()) };
-    let (mut parameters, mut names, mut budget) =
-        (Vec::new(), FxHashSet::default(), Budget::default());
+    let (mut parameters, mut names, mut quota) =
+        (Vec::new(), FxHashSet::default(), Quota::default());
     for column in 0..rows.iter().chain([header]).map(|row| row.cells.len()).max().unwrap_or(0) {
         let cell =
             |row: &'_ Record| row.cells.get(column).map_or("", |cell| cell.trim()).to_owned();
@@ -134,12 +138,12 @@ fn parameters(
                     "name the column, or put a cell that holds the delimiter in double quotes",
                 ));
             }
-            values.extend(tcsat::values_of_cell(&cell(row)).map_err(failed)?);
-            crate::budget::values_in_parameter(values.len() as u128).map_err(failed)?;
+            values.extend(tcsat_syntax::parse::values_of_cell(&cell(row)).map_err(failed)?);
+            crate::quota::values_in_parameter(values.len() as u128).map_err(failed)?;
             lines.resize(values.len(), row.line);
         }
         let failed = |message| source.line_error(header.line, message);
-        if let Some((position, text, _)) = tcsat::shared_text(&values) {
+        if let Some((position, text, _)) = tcsat_syntax::parse::shared_text(&values) {
             let error = source.line_error(lines[position], format!("`{name}` has `{text}` twice"));
             return Err(error.help(
                 "a column lists each value once; to extend a table of tests, use `--freeze`",
@@ -155,7 +159,7 @@ fn parameters(
             _ if !names.insert(name.clone()) => {
                 return Err(failed(format!("two columns are headed `{name}`")).help("rename one"));
             }
-            _ => budget.add_parameter(values.len()).map_err(failed)?,
+            _ => quota.add_parameter(values.len()).map_err(failed)?,
         }
         parameters.push(Parameter { name, values });
     }

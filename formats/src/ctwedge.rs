@@ -5,10 +5,10 @@ use tcsat_model::Arithmetic::{Add, Divide, Multiply, Remainder, Subtract};
 use tcsat_model::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use tcsat_model::{Model, Number, ParamId, Parameter, Rule, RuleKind, Term};
 
-use crate::budget::{self, Budget};
 use crate::cursor::{Cursor, escaped_string, is_word_character, without_c_comments};
 use crate::infix::{self, Dialect, Operand, Operator, truth_of};
 use crate::names::NameIndex;
+use crate::quota::{self, Quota};
 use crate::source::Span;
 use crate::{ReadError, Source};
 
@@ -46,7 +46,7 @@ pub fn parse(source: &Source) -> Result<Model, ReadError> {
 struct Reader {
     model: Model,
     params: NameIndex<ParamId>,
-    budget: Budget,
+    quota: Quota,
 }
 
 impl Reader {
@@ -67,7 +67,7 @@ impl Reader {
             }
             let values = domain(cursor)?;
             cursor.eat(";");
-            self.budget
+            self.quota
                 .add_parameter(values.len())
                 .map_err(|message| cursor.error(span.clone(), message))?;
             if !self.params.insert(name, ParamId::new(self.model.parameters.len())) {
@@ -83,7 +83,7 @@ impl Reader {
             let expr = infix::constraint(self, cursor)?;
             let span = cursor.since(start);
             cursor.expect("#")?;
-            self.budget
+            self.quota
                 .add_statement(&expr)
                 .map_err(|message| cursor.error(span.clone(), message))?;
             self.model
@@ -119,7 +119,7 @@ fn domain(cursor: &mut Cursor) -> Result<Vec<String>, ReadError> {
             return Err(failed("this range runs backwards".to_owned()));
         }
         let count =
-            budget::values_in_parameter(u128::from(high.abs_diff(low) / step.unsigned_abs()) + 1)
+            quota::values_in_parameter(u128::from(high.abs_diff(low) / step.unsigned_abs()) + 1)
                 .map_err(failed)?;
         return Ok((0..count as i128)
             .map(|at| (i128::from(low) + at * i128::from(step)).to_string())
@@ -185,7 +185,7 @@ impl Dialect for Reader {
         self.params.exact(name)
     }
 
-    fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
+    fn atom(&mut self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
         if let Some((text, _)) = cursor.escaped_string()? {
             return Ok(Operand::Term(Term::Text(text)));
         }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Expr, Model, ParamId, Parameter, Rule, RuleKind, ValueId, limits};
 
-use crate::budget::{self, Budget};
+use crate::quota::{self, Quota};
 use crate::source::Span;
 use crate::{ReadError, Source};
 
@@ -68,7 +68,7 @@ fn parse_header(source: &Source, line: &str, span: Span) -> Result<Header, ReadE
     let Some((variables, clauses)) = counts else {
         return Err(source.error(span, "expected `p cnf` and two numbers").help(HEADER_HELP));
     };
-    let variables = budget::within(variables, limits::PARAMETERS, "parameters")
+    let variables = quota::within(variables, limits::PARAMETERS, "parameters")
         .map_err(|message| source.error(span.clone(), message))?;
     Ok(Header { variables, clauses, span })
 }
@@ -137,7 +137,7 @@ struct Clauses {
     terms: Vec<Expr>,
     /// Of the clause being read.
     span: Option<Span>,
-    budget: Budget,
+    quota: Quota,
 }
 
 impl Clauses {
@@ -148,7 +148,7 @@ impl Clauses {
         let Some(literal) = literal else {
             return Err(source.error_at(word, format!("`{word}` is not a literal")).help(help()));
         };
-        self.budget.add_nodes(1).map_err(|message| source.error_at(word, message))?;
+        self.quota.add_nodes(1).map_err(|message| source.error_at(word, message))?;
         let here = source.span_of(word);
         let span = self.span.as_ref().map_or(here.start, |span| span.start)..here.end;
         if literal == 0 {

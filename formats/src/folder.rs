@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::load::extension;
+use crate::format::extension;
 use crate::{ModelFormat, ReadError};
 
 #[derive(Clone, Debug, Default)]

@@ -3,8 +3,8 @@
 
 use tcsat_model::{Arithmetic, Comparison, Expr, Model, Number, ParamId, Scalar, Term};
 
-use crate::budget::Budget;
 use crate::cursor::Cursor;
+use crate::quota::Quota;
 use crate::source::Span;
 use crate::{ReadError, names, order};
 
@@ -39,25 +39,38 @@ pub trait Dialect {
 
     fn model(&self) -> &Model;
 
-    fn param(&self, name: &str) -> Option<ParamId>;
+    /// For a dialect whose atoms may be [words](Operand::Word).
+    fn param(&self, _name: &str) -> Option<ParamId> {
+        None
+    }
 
-    fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError>;
+    fn atom(&mut self, cursor: &mut Cursor) -> Result<Operand, ReadError>;
+
+    /// Whether what follows is for [`Dialect::atom`], though it may begin with `(` or `-`.
+    fn takes(&mut self, _: &mut Cursor) -> bool {
+        false
+    }
+
+    /// Takes an operator or a negation, if it follows.
+    fn eat(cursor: &mut Cursor, symbol: &str) -> bool {
+        cursor.eat(symbol)
+    }
 }
 
 /// Reads one constraint. Dividing by zero in a part that is evaluated makes the whole of it false.
-pub fn constraint<D: Dialect>(dialect: &D, cursor: &mut Cursor) -> Result<Expr, ReadError> {
-    let mut parser = Parser { dialect, cursor, guards: Vec::new(), budget: Budget::default() };
+pub fn constraint<D: Dialect>(dialect: &mut D, cursor: &mut Cursor) -> Result<Expr, ReadError> {
+    let mut parser = Parser { dialect, cursor, guards: Vec::new(), quota: Quota::default() };
     let whole = parser.expression(0)?;
     let statement = parser.statement(whole)?;
     Ok(parser.guards.into_iter().fold(statement, Expr::and))
 }
 
 struct Parser<'p, 'a, D> {
-    dialect: &'p D,
+    dialect: &'p mut D,
     cursor: &'p mut Cursor<'a>,
     /// For each division, that it is not by zero or is not reached.
     guards: Vec<Expr>,
-    budget: Budget,
+    quota: Quota,
 }
 
 type Placed = (Operand, Span);
@@ -65,14 +78,19 @@ type Placed = (Operand, Span);
 impl<D: Dialect> Parser<'_, '_, D> {
     fn expression(&mut self, weakest: u8) -> Result<Placed, ReadError> {
         let (start, nesting) = (self.cursor.mark(), self.cursor.nesting);
-        let mut left = self.unary()?;
+        let (mut left, mut previous) = (self.unary()?, None);
         while let Some(&(symbol, operator, power)) =
-            D::OPERATORS.iter().find(|(symbol, ..)| self.cursor.sees(symbol))
+            D::OPERATORS.iter().find(|(symbol, ..)| D::eat(&mut self.cursor.clone(), symbol))
             && power > weakest
         {
-            self.cursor.eat(symbol);
-            // These make the tree deeper; the others only make a list longer.
-            if matches!(operator, Operator::Iff | Operator::Implies | Operator::Compare(_)) {
+            D::eat(self.cursor, symbol);
+            // Repeating one of the others only makes a list longer, and not the tree deeper.
+            let is_logic = matches!(operator, Operator::And | Operator::Or);
+            let alternates =
+                previous.replace(symbol).is_some_and(|other| is_logic && other != symbol);
+            if alternates
+                || matches!(operator, Operator::Iff | Operator::Implies | Operator::Compare(_))
+            {
                 self.cursor.descend()?;
             }
             let earlier_guards = self.guards.len();
@@ -96,7 +114,7 @@ impl<D: Dialect> Parser<'_, '_, D> {
     ) -> Result<Placed, ReadError> {
         let span = left.1.clone();
         let left = self.statement(left)?;
-        self.budget
+        self.quota
             .add_statement(&left)
             .map_err(|message| self.cursor.error(span.clone(), message))?;
         let settles = if matches!(operator, Operator::Or) { left.clone() } else { !left.clone() };
@@ -108,9 +126,11 @@ impl<D: Dialect> Parser<'_, '_, D> {
     fn unary(&mut self) -> Result<Placed, ReadError> {
         let start = self.cursor.mark();
         self.cursor.descend()?;
-        let operand = if D::NEGATIONS.iter().any(|symbol| self.cursor.eat(symbol)) {
+        let operand = if D::NEGATIONS.iter().any(|symbol| D::eat(self.cursor, symbol)) {
             let inner = self.unary()?;
             Operand::Statement(!self.statement(inner)?)
+        } else if self.dialect.takes(self.cursor) {
+            self.dialect.atom(self.cursor)?
         } else if self.cursor.eat("(") {
             let (inner, _) = self.expression(0)?;
             self.cursor.expect(")")?;

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tcsat_model::{Expansion, Model, Parameter, Value};
+use tcsat_syntax::print::Sections;
 
-use crate::write::{Sections, WriteError};
-use crate::{ReadError, Source, budget, tcsat};
+use crate::{ReadError, Source, quota};
 
 const VERSION: u64 = 1;
 
@@ -117,13 +117,13 @@ fn parse_document(source: &Source) -> Result<Model, ReadError> {
         }
     }
     let span_of_line = |line: usize| spans[(line - 1).min(spans.len() - 1)].clone();
-    let mut model =
-        tcsat::parse_rules(parameters, &Source::new(source.name(), &text)).map_err(|error| {
-            match error.line() {
-                Some(line) => error.at(source, span_of_line(line)),
-                None => error,
-            }
-        })?;
+    let placed = |error: ReadError| match error.line() {
+        Some(line) => source.place(error, span_of_line(line)),
+        None => error,
+    };
+    let statements = Source::new(source.name(), &text);
+    let mut model = tcsat_syntax::parse::parse_rules(parameters, &statements)
+        .map_err(|error| error.map(placed))?;
     let assignments = model.assignments.iter_mut().map(|assignment| &mut assignment.origin);
     let forced = model.cover.forced.iter_mut().map(|forced| &mut forced.origin);
     for origin in
@@ -141,14 +141,14 @@ fn parameter(source: &Source, text: &str) -> Result<Parameter, ReadError> {
     let failed = |message| source.error_at(text, message);
     let values: Vec<Value> =
         raws.iter().map(|raw| value(source, raw.get())).collect::<Result<_, _>>()?;
-    budget::values_in_parameter(
+    quota::values_in_parameter(
         values.iter().map(|value| value.expansions.len().max(1) as u128).sum(),
     )
     .map_err(failed)?;
     if values.is_empty() {
         return Err(failed(format!("`{name}` has no values")));
     }
-    match tcsat::shared_text(&values) {
+    match tcsat_syntax::parse::shared_text(&values) {
         Some((position, shared, _)) => Err(source
             .error_at(raws[position].get(), format!("`{name}` has `{shared}` twice"))
             .help("remove one")),
@@ -178,7 +178,7 @@ fn value(source: &Source, text: &str) -> Result<Value, ReadError> {
     Ok(value)
 }
 
-pub fn write(model: &Model) -> Result<String, WriteError> {
+pub fn write(model: &Model) -> String {
     let expansion = |expansion: &Expansion| match *expansion {
         Expansion::Text(ref text) => JsonExpansion::Text(text.clone()),
         Expansion::Range { low, high, step } => JsonExpansion::Range { low, high, step },
@@ -197,7 +197,7 @@ pub fn write(model: &Model) -> Result<String, WriteError> {
         name: p.name.clone(),
         values: p.values.iter().map(value).collect(),
     };
-    let Sections { rules, outputs, cover, steps } = Sections::of(model)?;
+    let Sections { rules, outputs, cover, steps } = Sections::of(model);
     let document = Document {
         version: VERSION,
         parameters: model.parameters.iter().map(parameter).collect(),
@@ -206,5 +206,5 @@ pub fn write(model: &Model) -> Result<String, WriteError> {
         cover,
         steps,
     };
-    Ok(format!("{:#}\n", serde_json::json!(document)))
+    format!("{:#}\n", serde_json::json!(document))
 }

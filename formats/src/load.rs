@@ -2,98 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_model::{Model, ModelError, RuleId};
+use tcsat_syntax::parse::validate;
 
-use crate::suite::SuiteFile;
+use crate::format::extension;
+use crate::source::read_bytes;
 use crate::tomato::Selection;
 use crate::{
-    ReadError, Source, TextEncoding, acts, casa, columns, ctwedge, dimacs, features, json, pict,
-    tcsat, tomato, xml,
+    ModelFile, ModelFormat, ReadError, ReadOptions, Source, acts, casa, columns, ctwedge, dimacs,
+    features, json, pict, tomato, workbook, xml,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ModelFormat {
-    Tcsat,
-    Json,
-    Workbook,
-    Csv,
-    Pict,
-    Tomato,
-    Acts,
-    ActsXml,
-    CtWedge,
-    Casa,
-    Dimacs,
-    FeatureIde,
-    Uvl,
-}
-
-/// Each format with its name and the extensions that only it has.
-const FORMATS: [(ModelFormat, &str, &[&str]); 13] = [
-    (ModelFormat::Tcsat, "tcsat", &["tcsat"]),
-    (ModelFormat::Json, "json", &["json"]),
-    (ModelFormat::Workbook, "xlsx", &["xlsx", "xlsm"]),
-    (ModelFormat::Csv, "csv", &["csv", "tsv"]),
-    (ModelFormat::Pict, "pict", &["pict"]),
-    (ModelFormat::Tomato, "tomato", &["yaml", "yml"]),
-    (ModelFormat::Acts, "acts", &["acts"]),
-    (ModelFormat::ActsXml, "acts-xml", &[]),
-    (ModelFormat::CtWedge, "ctwedge", &["ctw"]),
-    (ModelFormat::Casa, "casa", &["model", "citmodel"]),
-    (ModelFormat::Dimacs, "dimacs", &["dimacs", "cnf"]),
-    (ModelFormat::FeatureIde, "featureide", &[]),
-    (ModelFormat::Uvl, "uvl", &["uvl"]),
-];
-
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// Otherwise the extension and the content choose one.
-    pub format: Option<ModelFormat>,
-    /// What PICT's sub-models require depends on the overall strength.
-    pub strength: Option<usize>,
-    /// Sheets of a workbook that hold no part of the model.
-    pub ignored_sheets: Vec<String>,
-    /// Of a file that is not UTF-8.
-    pub encoding: Option<TextEncoding>,
-    /// In a table of values, counted from 1. Otherwise it is the first row with two cells or more.
-    pub header_row: Option<usize>,
-    pub selection: Selection,
-}
-
-/// A model, with the text that its rules' origins point into.
-#[derive(Clone, Debug)]
-pub struct ModelFile {
-    pub model: Model,
-    pub source: Source,
-    /// Every file that was read.
-    pub paths: Vec<PathBuf>,
-    /// Tests that the file itself says to keep.
-    pub tests: Option<SuiteFile>,
-    pub warnings: Vec<String>,
-}
-
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 impl ModelFormat {
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        FORMATS.iter().map(|&(_, name, _)| name)
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        FORMATS.iter().find(|(_, own, _)| *own == name).map(|&(format, ..)| format)
-    }
-
-    /// `None` where the extension is unknown, or shared by several formats.
-    pub fn for_path(path: &Path) -> Option<Self> {
-        let extension = extension(path);
-        FORMATS
-            .iter()
-            .find(|(.., own)| own.contains(&extension.as_str()))
-            .map(|&(format, ..)| format)
-    }
-
     fn by_content(path: &Path, source: &Source) -> Result<Self, ReadError> {
         let extension = extension(path);
         let help =
@@ -133,9 +52,15 @@ impl ModelFormat {
         let ends_a_pict_rule = |(line, _): (&str, _)| line.ends_with(';') && !line.starts_with('#');
         let could_be_pict = !extension.is_empty() || source.lines().any(ends_a_pict_rule);
         Ok(match () {
+            () if extension.is_empty() && source.text().trim_start().starts_with('{') => Self::Json,
+            () if extension.is_empty()
+                && source.lines().any(|(line, _)| line.starts_with("p cnf ")) =>
+            {
+                Self::Dimacs
+            }
             () if acts::recognises(source) => Self::Acts,
             () if ctwedge::recognises(source) => Self::CtWedge,
-            () if could_be_pict && !tcsat::recognises(source) => Self::Pict,
+            () if could_be_pict && !tcsat_syntax::parse::recognises(source) => Self::Pict,
             () => Self::Tcsat,
         })
     }
@@ -143,14 +68,24 @@ impl ModelFormat {
 
 /// Reads and validates a model.
 pub fn read_model(path: &Path, options: &ReadOptions) -> Result<ModelFile, ReadError> {
+    model_of_bytes(path, read_bytes(path)?, options)
+}
+
+/// The same for bytes at hand. `path` names them, and its extension may choose the format. Only a
+/// CASA model reads a file: its rules, beside that path.
+pub fn model_of_bytes(
+    path: &Path,
+    bytes: Vec<u8>,
+    options: &ReadOptions,
+) -> Result<ModelFile, ReadError> {
     // PICT's users name their files `.model` too.
     let format = options
         .format
         .or_else(|| ModelFormat::for_path(path).filter(|_| extension(path) != "model"));
     let mut file = if format == Some(ModelFormat::Workbook) {
-        columns::read_workbook(path, options)?
+        columns::parse_workbook(path, workbook::parse(path, bytes)?, options)?
     } else {
-        let source = Source::read(path, options.encoding)?;
+        let source = Source::decode(path.display().to_string(), &bytes, options.encoding)?;
         match format.map_or_else(|| ModelFormat::by_content(path, &source), Ok)? {
             ModelFormat::Casa => read_casa(path, &source, options)?,
             format => parse(source, format, options)?,
@@ -194,7 +129,7 @@ fn parse(
     }
     let (mut tests, mut warnings) = (None, Vec::new());
     let model = match format {
-        ModelFormat::Tcsat => tcsat::parse_unchecked(&source)?,
+        ModelFormat::Tcsat => tcsat_syntax::parse::parse_model(&source)?,
         ModelFormat::Json => json::parse(&source)?,
         ModelFormat::Csv => columns::parse_delimited(&source, options.header_row)?,
         ModelFormat::Workbook => return Err(source.file_error("a workbook is not text")),
@@ -213,7 +148,7 @@ fn parse(
         ModelFormat::FeatureIde => features::parse_featureide(&source)?,
         ModelFormat::Uvl => features::parse_uvl(&source)?,
     };
-    Ok(ModelFile { tests, warnings, ..ModelFile::new(model, source) })
+    Ok(ModelFile { tests, warnings, ..ModelFile::new(model, source, format) })
 }
 
 /// Published sets give `X_2way.model` and `X_3way.model` one `X.constraints`.
@@ -237,46 +172,6 @@ fn read_casa(path: &Path, sizes: &Source, options: &ReadOptions) -> Result<Model
         Source::read(&rules_path, options.encoding).map_err(|error| error.or_help(help))?;
     Ok(ModelFile {
         paths: vec![rules_path],
-        ..ModelFile::new(casa::add_rules(model, &source)?, source)
-    })
-}
-
-impl ModelFile {
-    pub fn new(model: Model, source: Source) -> Self {
-        Self { model, source, paths: Vec::new(), tests: None, warnings: Vec::new() }
-    }
-
-    /// An error that underlines a rule, where there is one to blame.
-    pub fn error(&self, rule: Option<RuleId>, message: impl Into<String>) -> ReadError {
-        blame(&self.model, &self.source, rule, message.into())
-    }
-}
-
-fn blame(model: &Model, source: &Source, rule: Option<RuleId>, message: String) -> ReadError {
-    match rule {
-        Some(rule) => source.error(model.rule(rule).origin.span.clone(), message),
-        None => source.file_error(message),
-    }
-}
-
-pub(crate) fn validate(model: &Model, source: &Source) -> Result<(), ReadError> {
-    let Err(fault) = model.validate() else { return Ok(()) };
-    let error = blame(model, source, fault.rule(), fault.to_string());
-    Err(match fault {
-        ModelError::Malformed(_) => error,
-        ModelError::NoParameters => error.help("declare one, such as `Size: S, M, L`"),
-        ModelError::SkipCircle { .. } => {
-            error.help("write one of these conditions on parameters outside the circle")
-        }
-        ModelError::EmptyValueSkipped { name, .. } => {
-            error.help(format!("give the empty value of `{name}` a name, such as `empty`"))
-        }
-        ModelError::ArithmeticOnSkipped { name, .. } => error.help(format!(
-            "say what holds in each case: `if skipped({name}) then … else …`, \
-             or begin with `not skipped({name}) ->`"
-        )),
-        ModelError::NegatedSkipped { name, .. } => error.help(format!(
-            "begin with `skipped({name}) or` to skip there too, or with `not skipped({name}) and` not to"
-        )),
+        ..ModelFile::new(casa::add_rules(model, &source)?, source, ModelFormat::Casa)
     })
 }

@@ -11,7 +11,7 @@ use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
 use crate::delimited::Record;
 use crate::source::read_bytes;
-use crate::{ReadError, Source, budget};
+use crate::{ReadError, Source, quota};
 
 /// Counting the empty ones before a row's last.
 const MOST_CELLS: usize = 50_000_000;
@@ -112,7 +112,7 @@ fn read_sheet(
         };
         let own = rows.entry(row).or_default();
         *cell_count += (column + 1).saturating_sub(own.len());
-        if let Err(message) = budget::within(*cell_count as u128, MOST_CELLS, "cells") {
+        if let Err(message) = quota::within(*cell_count as u128, MOST_CELLS, "cells") {
             (fault, rows) = (Some(failed(message)), BTreeMap::new());
             break;
         }

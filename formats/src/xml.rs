@@ -3,7 +3,7 @@
 use roxmltree::{Document, Node};
 
 use crate::source::Span;
-use crate::{ReadError, Source, budget};
+use crate::{ReadError, Source, quota};
 
 pub fn parse(source: &Source) -> Result<Document<'_>, ReadError> {
     // The parser recurses, so depth is bounded before it runs.
@@ -13,7 +13,7 @@ pub fn parse(source: &Source) -> Result<Document<'_>, ReadError> {
             [b'<', b'/', ..] | [b'/', b'>', ..] => depth = depth.saturating_sub(1),
             [b'<', b'?' | b'!', ..] | [b'/', ..] => {}
             _ => {
-                depth = budget::nesting(depth + 1)
+                depth = quota::nesting(depth + 1)
                     .map_err(|message| source.error(at..at + 1, message))?
             }
         }

@@ -8,9 +8,7 @@ use tcsat_encoder::bits::{self, Matrix};
 use tcsat_solver::{Oracle, Stopped};
 
 use crate::problem::{Choices, Layer, Problem, Purpose, Slot};
-
-/// Sets whose pairs are counted.
-const MOST_COMPARED: usize = 12;
+use crate::settings::alternatives::MOST_COMPARED;
 
 /// The pairs of a problem in which such sets are worth looking for.
 pub fn layer(problem: &Problem) -> Option<&Layer> {
@@ -30,8 +28,8 @@ pub fn most_pairs(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Choices>, St
             }
             let mut pairs = Vec::new();
             for &one in first {
-                oracle.propagator.assume_only(&[one]);
-                let others = second.iter().filter(|&&other| oracle.propagator.is_possible(other));
+                oracle.propagator_mut().assume_only(&[one]);
+                let others = second.iter().filter(|&&other| oracle.propagator().is_possible(other));
                 pairs.extend(others.map(|&other| Choices::from_slice(&[one, other])));
             }
             if pairs.len() > most.len() {
@@ -82,13 +80,13 @@ fn find(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Vec<Choice>>, Stopped>
 /// By slot: the slots that propagation rules out beside it.
 fn exclusions(layer: &Layer, oracle: &mut Oracle) -> Result<Matrix, Stopped> {
     let mut excluded = Matrix::new(layer.slot_count(), layer.slot_count());
-    oracle.propagator.keep(0);
-    let live = oracle.propagator.possible().to_vec();
+    oracle.propagator_mut().keep(0);
+    let live = oracle.propagator().possible().to_vec();
     for slot in 0..layer.slot_count() {
         oracle.stop().check()?;
-        oracle.propagator.assume_only(&[layer.choice(slot as Slot)]);
+        oracle.propagator_mut().assume_only(&[layer.choice(slot as Slot)]);
         let mut gone = live.clone();
-        bits::subtract(&mut gone, oracle.propagator.possible());
+        bits::subtract(&mut gone, oracle.propagator().possible());
         for other in bits::members(&gone).filter_map(|choice| layer.slot(Choice::new(choice))) {
             bits::insert(&mut excluded[slot], other as usize);
             bits::insert(&mut excluded[other as usize], slot);

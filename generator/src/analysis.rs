@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use tcsat_encoder::Encoding;
-use tcsat_model::{Expr, Forcing, Model, ParamId, ValueId};
+use tcsat_encoder::{Encoding, StatementId};
+use tcsat_model::{Forcing, Model, ParamId, ValueId};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Finding, Oracle};
 
-use crate::{Error, Options};
+use crate::{Error, Options, Prepared};
 
 /// A value that no valid test holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,24 +15,6 @@ pub struct DeadValue {
     pub value: ValueId,
     /// Given for the first few.
     pub explanation: Option<Explanation>,
-}
-
-/// An encoding that the chosen solver can take.
-pub fn encode(
-    model: &Arc<Model>,
-    statements: &[Expr],
-    options: &Options,
-) -> Result<Arc<Encoding>, Error> {
-    if !options.solver.is_available() {
-        return Err(Error::NoZ3);
-    }
-    let encoding = Encoding::new(Arc::clone(model), statements)?;
-    options.solver.accept(&encoding)?;
-    Ok(Arc::new(encoding))
-}
-
-pub fn forced_statements(model: &Model) -> Vec<Expr> {
-    model.cover.forced.iter().map(|forced| forced.statement.clone()).collect()
 }
 
 /// A new oracle, with the dead choices excluded.
@@ -55,7 +37,7 @@ pub fn unforceable(
     let encoding = Arc::clone(oracle.encoding());
     let (mut explainer, mut found) = (None, Vec::new());
     for statement in 0..encoding.model.cover.forced.len() {
-        let facts = [Assumption::Statement(statement, true)];
+        let facts = [Assumption::Statement(StatementId::new(statement), true)];
         if let Answer::Impossible(_) = oracle.solve(&facts)? {
             let explainer = explainer
                 .get_or_insert_with(|| Explainer::new(&encoding, options.solver, &options.stop));
@@ -73,7 +55,10 @@ pub fn forcing(oracle: &mut Oracle) -> Result<Forcing, Error> {
     let avoids = encoding.invalid_choices().iter().map(|&choice| Assumption::Avoids(choice));
     let mut forcing = Forcing::default();
     for position in (0..encoding.model.cover.forced.len()).filter(|_| avoids.len() > 0) {
-        let facts: Vec<_> = avoids.clone().chain([Assumption::Statement(position, true)]).collect();
+        let facts: Vec<_> = avoids
+            .clone()
+            .chain([Assumption::Statement(StatementId::new(position), true)])
+            .collect();
         if let Answer::Impossible(_) = oracle.solve(&facts)? {
             forcing.beside_invalid.push(position);
         }
@@ -82,11 +67,12 @@ pub fn forcing(oracle: &mut Oracle) -> Result<Forcing, Error> {
 }
 
 /// For tests that come without a [`Solution`](crate::Solution) or a [`Verdict`](crate::Verdict).
-pub fn forcing_of(model: &Model, options: &Options) -> Result<Forcing, Error> {
-    if model.cover.forced.is_empty() {
+pub fn forcing_of(prepared: impl Into<Prepared>, options: &Options) -> Result<Forcing, Error> {
+    let prepared = prepared.into();
+    if prepared.model().cover.forced.is_empty() {
         return Ok(Forcing::default());
     }
-    let encoding = encode(&Arc::new(model.clone()), &forced_statements(model), options)?;
+    let encoding = prepared.encoding(options)?;
     forcing(&mut Oracle::new(&encoding, options.solver, &options.stop))
 }
 
@@ -106,11 +92,11 @@ pub fn dead_values(
     options: &Options,
 ) -> Result<Vec<DeadValue>, Error> {
     let encoding = Arc::clone(oracle.encoding());
-    oracle.propagator.keep(0);
+    oracle.propagator_mut().keep(0);
     let (mut explainer, mut dead) = (None, Vec::new());
     for (param, value, _) in encoding.model.values() {
         let choice = encoding.layout.choice(param, value);
-        if oracle.propagator.is_possible(choice) || is_absence(&encoding.model, value) {
+        if oracle.propagator().is_possible(choice) || is_absence(&encoding.model, value) {
             continue;
         }
         let mut explanation = None;

@@ -12,8 +12,8 @@ pub enum Error {
         "the strength is {strength}, and must be from 1 to {parameters}, the number of parameters"
     )]
     Strength { strength: usize, parameters: usize },
-    #[error("strength {strength} makes {count} {what}, and the limit is {limit}")]
-    TooLarge { strength: usize, count: String, what: &'static str, limit: u64 },
+    #[error("strength {strength} makes {} {what}, and the limit is {limit}", roughly(*count))]
+    TooLarge { strength: usize, count: f64, what: &'static str, limit: u64 },
     #[error("a written test does not have one entry for each parameter, or holds an unknown value")]
     MalformedTest,
     #[error("no test obeys all the rules")]
@@ -41,4 +41,12 @@ pub enum Error {
     Stopped(#[from] Stopped),
     #[error("the suite failed its own verification ({0}); this is a fault in tcsat")]
     Unverified(&'static str),
+}
+
+fn roughly(count: f64) -> String {
+    match count {
+        ..1e15 => format!("{count}"),
+        f64::INFINITY => "more than 1e308".to_owned(),
+        _ => format!("about {count:.1e}"),
+    }
 }

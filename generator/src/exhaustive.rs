@@ -2,20 +2,38 @@
 
 use std::sync::Arc;
 
+use tcsat_encoder::Encoding;
 use tcsat_model::{Model, Rotation, Test};
 use tcsat_solver::AllRows;
 
-use crate::analysis::{analyse, encode, forced_statements, refuse_unforceable};
+use crate::analysis::{analyse, refuse_unforceable};
 use crate::inspect::Inspector;
 use crate::numbers::{Numberer, Sketch};
-use crate::{Error, Options};
+use crate::{Error, Options, Prepared};
 
 /// The last parameter changes fastest. Each test is checked against the model's own rules.
 pub fn all_tests<'m>(
     model: &'m Model,
     options: &Options,
 ) -> Result<impl Iterator<Item = Result<Test, Error>> + use<'m>, Error> {
-    let encoding = encode(&Arc::new(model.clone()), &forced_statements(model), options)?;
+    stream(model, Prepared::from(model).encoding(options)?, options)
+}
+
+impl Prepared {
+    /// See [`all_tests`].
+    pub fn all_tests<'m>(
+        &'m self,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = Result<Test, Error>> + use<'m>, Error> {
+        stream(self.model(), self.encoding(options)?, options)
+    }
+}
+
+fn stream<'m>(
+    model: &'m Model,
+    encoding: Arc<Encoding>,
+    options: &Options,
+) -> Result<impl Iterator<Item = Result<Test, Error>> + use<'m>, Error> {
     let mut oracle = analyse(&encoding, options)?;
     refuse_unforceable(&mut oracle, options)?;
     let (inspector, mut rotation) = (Inspector::new(model, &encoding), Rotation::new(model, &[]));

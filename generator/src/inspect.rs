@@ -58,15 +58,14 @@ impl<'a> Inspector<'a> {
         let read = || layout.params().filter(|&param| self.encoding.component(param).is_some());
         // By choice, and then by parameter for an empty cell: the tests that have it.
         let empty = |param: ParamId| layout.choice_count() + param.index();
-        let mut holders = Matrix::new(layout.choice_count() + layout.param_count(), tests.len());
-        for (position, test) in tests.iter().enumerate() {
-            for param in read() {
-                let cell = test
-                    .cell(param)
-                    .map_or(empty(param), |value| layout.choice(param, value).index());
-                bits::insert(&mut holders[cell], position);
-            }
-        }
+        let cells = |position: usize| {
+            let test = &tests[position];
+            read().map(move |param| {
+                test.cell(param).map_or(empty(param), |value| layout.choice(param, value).index())
+            })
+        };
+        let holders =
+            Matrix::holders(layout.choice_count() + layout.param_count(), tests.len(), cells);
         let kinds = |param: ParamId| {
             layout
                 .range(param)
@@ -103,9 +102,9 @@ impl<'a> Inspector<'a> {
             examples.all(|example| !self.model.is_false(&constraint.expr, &tests[example]))
         };
         short.par_iter().all(holds_for_all)
-            && tests.par_iter().all(|test| {
-                long.iter().all(|constraint| !self.model.is_false(&constraint.expr, test))
-            })
+            && tests
+                .par_iter()
+                .all(|test| self.model.broken(long.iter().copied(), test).next().is_none())
     }
 
     fn cell_faults(&self, test: &Test, written: &WrittenTest) -> Vec<Fault> {
@@ -114,8 +113,7 @@ impl<'a> Inspector<'a> {
     }
 
     pub fn broken(&self, test: &impl Cells) -> impl Iterator<Item = Cause> {
-        let is_broken = |constraint: &&Constraint| self.model.is_false(&constraint.expr, test);
-        self.constraints.iter().filter(is_broken).map(|constraint| constraint.cause)
+        self.model.broken(&self.constraints, test)
     }
 
     fn cell_fault(&self, test: &Test, param: ParamId, entry: &Entry) -> Option<Fault> {

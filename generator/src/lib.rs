@@ -20,15 +20,19 @@ mod mend;
 mod numbers;
 mod options;
 mod order;
+mod prepared;
 mod problem;
 mod random;
 mod required;
 mod sample;
+mod settings;
 mod shrink;
 mod solve;
 mod subsets;
 pub mod survey;
+mod tally;
 mod verify;
+mod work;
 
 pub use analysis::{DeadValue, forcing_of};
 pub use bound::{Argument, Evidence, Refutation};
@@ -39,6 +43,7 @@ pub use exhaustive::all_tests;
 pub use freeze::{Repair, RepairReason};
 pub use inspect::Fault;
 pub use options::{Effort, Options, Progress};
+pub use prepared::Prepared;
 #[doc(hidden)]
 pub use shrink::Kernels;
 pub use solve::{Solution, solve};

@@ -15,11 +15,6 @@ fn within(count: f64, limit: u64, strength: usize, what: &'static str) -> Result
     if count <= limit as f64 {
         return Ok(());
     }
-    let count = match count {
-        ..1e15 => format!("{count}"),
-        f64::INFINITY => "more than 1e308".to_owned(),
-        _ => format!("about {count:.1e}"),
-    };
     Err(Error::TooLarge { strength, count, what, limit })
 }
 

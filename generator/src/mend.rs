@@ -8,9 +8,10 @@ use tcsat_model::ParamId;
 
 use crate::problem::Problem;
 use crate::random::Random;
+use crate::work;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Mending {
     /// With the total price of the cells that mending changed.
     Mended(i64),
     /// The written values and the unchangeable cells break a rule by themselves.
@@ -85,12 +86,12 @@ impl<'p> Mender<'p> {
         values: &[Choice],
         terms: &Terms<P>,
         random: &mut Random,
-    ) -> Outcome {
+    ) -> Mending {
         self.attempt += 1;
         self.replaced.clear();
         (self.spent, self.has_guessed) = (0, false);
         values.iter().for_each(|&choice| self.set(row, choice));
-        self.work += 20 + 2 * values.len() as u64;
+        self.work += work::writing(values.len());
 
         let encoding = &self.problem.encoding;
         let mut next = 0;
@@ -106,19 +107,19 @@ impl<'p> Mender<'p> {
             for position in 0..self.formulas[param].len() {
                 let formula = self.formulas[param][position];
                 if self.breaks(formula, row) && !self.mend_formula(row, formula, terms, random) {
-                    return Outcome::Failed;
+                    return Mending::Failed;
                 }
             }
         }
-        if self.has_numbers(row) { Outcome::Mended(self.spent) } else { Outcome::Failed }
+        if self.has_numbers(row) { Mending::Mended(self.spent) } else { Mending::Failed }
     }
 
     /// Whether some numbers obey the rules that read them. A stopped solver counts as no.
     #[inline]
     fn has_numbers(&mut self, row: &[Choice]) -> bool {
-        let groups = self.problem.encoding.numbers.groups.len() as u64;
-        self.work += 150 * groups;
-        groups == 0 || self.problem.judge.allows(row) == Ok(true)
+        let groups = self.problem.encoding.numbers.groups.len();
+        self.work += work::numbering(groups);
+        groups == 0 || self.problem.number_check.allows(row) == Ok(true)
     }
 
     /// The new choices of the cells that the last write changed.
@@ -142,9 +143,9 @@ impl<'p> Mender<'p> {
         let is_unmet = |condition: &Condition| !all.meets(*condition, row[condition.param.index()]);
         for (blocker, nogood) in &mut self.nogoods[choice.index()][*unseen..] {
             *unseen += 1;
-            self.work += 2;
+            self.work += work::BLOCKER;
             if !is_unmet(blocker) {
-                self.work += 15;
+                self.work += work::NOGOOD;
                 let Some(unmet) = nogood.iter().copied().find(is_unmet) else {
                     return Some(nogood);
                 };
@@ -154,8 +155,8 @@ impl<'p> Mender<'p> {
         None
     }
 
-    fn failure(&self) -> Outcome {
-        if self.has_guessed { Outcome::Failed } else { Outcome::Refuted }
+    fn failure(&self) -> Mending {
+        if self.has_guessed { Mending::Failed } else { Mending::Refuted }
     }
 
     #[inline]
@@ -211,7 +212,7 @@ impl<'p> Mender<'p> {
                 cheapest = Some((price, condition));
             }
         }
-        self.work += 20 + 4 * nogood.len() as u64;
+        self.work += work::escaping(nogood.len());
         let Some((price, condition)) = cheapest else { return false };
         self.has_guessed = true;
         self.spent += price;
@@ -237,7 +238,7 @@ impl<'p> Mender<'p> {
     }
 
     fn breaks(&mut self, formula: &Formula, row: &[Choice]) -> bool {
-        self.work += 10 * formula.size as u64;
+        self.work += work::evaluating(formula.size);
         self.problem.encoding.model.is_false(&formula.expr, &RowCells(self.problem.layout(), row))
     }
 

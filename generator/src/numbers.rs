@@ -47,10 +47,10 @@ impl Numberer {
         forcing: &Forcing,
     ) -> Result<(), Error> {
         let encoding = Arc::clone(&self.encoding);
-        'statements: for (position, _) in &encoding.numbers.statements {
-            let fact = Assumption::Statement(*position, true);
+        'statements: for &(id, _) in &encoding.numbers.statements {
+            let fact = Assumption::Statement(id, true);
             for sketch in sketches.iter_mut() {
-                let counts = forcing.beside_invalid.contains(position)
+                let counts = forcing.beside_invalid.contains(&id.index())
                     || encoding.invalid_in(&sketch.row).is_none();
                 if counts && self.is_possible(&given(sketch), fact)? {
                     sketch.facts.push(fact);

@@ -13,11 +13,8 @@ use tcsat_model::ParamId;
 use crate::problem::Choices;
 use crate::random::Random;
 use crate::required::{Ignored, Required};
+use crate::settings::order::{FEWEST_SETS, MOST_CELLS};
 use crate::subsets::{Subsets, binomial};
-
-/// Tests times sets of parameters.
-const MOST_CELLS: usize = 400_000;
-const FEWEST_SETS: usize = 8;
 
 /// Orders `rows`, but for the first `fixed`.
 pub fn most_useful_first(

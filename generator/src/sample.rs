@@ -3,17 +3,15 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use tcsat_encoder::{Choice, Layout, Row};
+use tcsat_encoder::{Choice, Layout, Row, StatementId};
 use tcsat_model::Forcing;
 use tcsat_solver::{AllRows, Assumption, Oracle};
 
 use crate::numbers::valid_row;
 use crate::problem::Draft;
 use crate::random::Random;
+use crate::settings::sample::MOST_REPEATS;
 use crate::{Error, limits};
-
-/// Repeats in a row after which the tests that remain are taken in order.
-const MOST_REPEATS: usize = 200;
 
 /// A random choice for each parameter, in random order.
 pub fn wishes(layout: &Layout, random: &mut Random) -> Vec<Choice> {
@@ -38,8 +36,11 @@ pub fn draw(
     for position in 0..encoding.model.cover.forced.len() {
         let meets =
             |row: &Row| forcing.meets(&encoding.model, position, &encoding.layout.test(row));
-        if encoding.numbers.has_statement(position) || !rows.iter().any(meets) {
-            rows.extend(valid_row(whole, &[Assumption::Statement(position, true)])?);
+        if encoding.numbers.has_statement(StatementId::new(position)) || !rows.iter().any(meets) {
+            rows.extend(valid_row(
+                whole,
+                &[Assumption::Statement(StatementId::new(position), true)],
+            )?);
         }
     }
 

@@ -1,9 +1,7 @@
 //! The whole job: analyse, cover, shrink, order and verify.
 
-use std::sync::Arc;
-
-use tcsat_encoder::{Choice, Row};
-use tcsat_model::{Forcing, Model, ParamId, Test, ValueId, WrittenTest};
+use tcsat_encoder::{Choice, Row, StatementId};
+use tcsat_model::{Forcing, ParamId, Test, ValueId, WrittenTest};
 use tcsat_solver::Oracle;
 
 use crate::algorithm::Task;
@@ -14,7 +12,9 @@ use crate::freeze::{self, Repair};
 use crate::problem::{self, Draft, Part, Purpose};
 use crate::random::Random;
 use crate::required::{Ignored, Required};
-use crate::{Budget, Error, Evidence, Options, Progress, budget, limits, sample, shrink, verify};
+use crate::{
+    Budget, Error, Evidence, Options, Prepared, Progress, budget, limits, sample, shrink, verify,
+};
 
 /// Explaining takes solver calls, and a feature model can have hundreds of dead values.
 const EXPLAINED_DEAD_VALUES: usize = 5;
@@ -55,14 +55,19 @@ struct Found {
 }
 
 /// A small, valid and complete suite that begins with the `frozen` tests.
-pub fn solve(model: &Model, frozen: &[WrittenTest], options: &Options) -> Result<Solution, Error> {
+pub fn solve(
+    prepared: impl Into<Prepared>,
+    frozen: &[WrittenTest],
+    options: &Options,
+) -> Result<Solution, Error> {
+    let prepared = prepared.into();
+    let model = prepared.model();
     options.report(Progress::Analysing);
     model.validate().map_err(tcsat_encoder::EncodeError::from)?;
     let required = Required::new(model, options.strength)?;
     limits::check_tests(model, &required.groups)?;
     verify::check_shapes(model, frozen)?;
-    let encoding =
-        analysis::encode(&Arc::new(model.clone()), &analysis::forced_statements(model), options)?;
+    let encoding = prepared.encoding(options)?;
     let ignored = Ignored::new(model, &encoding.layout);
     let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
 
@@ -120,7 +125,9 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
     let mut parts = problem::split(whole, meter.required, meter.ignored)?;
     let homes = place_frozen(&mut parts, drafts)?;
     let forced = 0..encoding.model.cover.forced.len();
-    for statement in forced.filter(|&position| !encoding.numbers.has_statement(position)) {
+    for statement in
+        forced.filter(|&position| !encoding.numbers.has_statement(StatementId::new(position)))
+    {
         let end = if forcing.beside_invalid.contains(&statement) { parts.len() } else { 1 };
         problem::place_forced(&mut parts[..end], statement)?;
     }

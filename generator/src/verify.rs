@@ -7,11 +7,11 @@ use tcsat_encoder::{Choice, Row};
 use tcsat_model::{Cause, Entry, Forcing, Model, ParamId, WrittenTest};
 use tcsat_solver::{Answer, Assumption, Explainer, Oracle};
 
-use crate::analysis::{self, encode};
+use crate::analysis;
 use crate::coverage::{Listing, Meter, filled_choices};
 use crate::inspect::{Fault, Inspector};
 use crate::required::{Ignored, Required};
-use crate::{Coverage, Error, Options};
+use crate::{Coverage, Error, Options, Prepared};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
@@ -41,12 +41,14 @@ impl Verdict {
 
 /// Checks each test and counts coverage, naming up to `most_listed` missing tuples.
 pub fn verify(
-    model: &Model,
+    prepared: impl Into<Prepared>,
     tests: &[WrittenTest],
     most_listed: usize,
     options: &Options,
 ) -> Result<Verdict, Error> {
-    let encoding = encode(&Arc::new(model.clone()), &analysis::forced_statements(model), options)?;
+    let prepared = prepared.into();
+    let model = prepared.model();
+    let encoding = prepared.encoding(options)?;
     let required = Required::new(model, options.strength)?;
     check_shapes(model, tests)?;
     let mut oracle = Oracle::new(&encoding, options.solver, &options.stop);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Comparison, Expr, Model, ParamId, RuleId, RuleKind, Term};
+use crate::{Cells, Comparison, Expr, Model, ParamId, RuleId, RuleKind, Term};
 
 /// Why a constraint exists: a rule, or one of the two laws of the language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,6 +48,16 @@ impl Model {
             constraints.push(Constraint { cause: Cause::OneInvalidValue, expr: Cow::Owned(expr) });
         }
         constraints
+    }
+
+    /// Those of the constraints that the test breaks.
+    pub fn broken<'c>(
+        &self,
+        constraints: impl IntoIterator<Item = &'c Constraint<'c>>,
+        test: &impl Cells,
+    ) -> impl Iterator<Item = Cause> {
+        let is_broken = move |constraint: &&Constraint| self.is_false(&constraint.expr, test);
+        constraints.into_iter().filter(is_broken).map(|constraint| constraint.cause)
     }
 
     fn rule_constraint(&self, id: RuleId) -> Cow<'_, Expr> {

@@ -23,11 +23,11 @@ pub use expansion::{Expansion, Rotation};
 pub use expr::{Arithmetic, Comparison, Expr, Node, Term};
 pub use model::Model;
 pub use number::{ArithmeticError, Number};
-pub use output::{Assignment, Expectation, Output, Step};
+pub use output::{Assignment, Expectation, Output, OutputId, Step};
 pub use parameter::{ParamId, Parameter, Scalar, Value, ValueId};
 pub use ranges::Stride;
 pub use rule::{Origin, Rule, RuleId, RuleKind};
-pub use test::{Entry, Test, WrittenTest};
+pub use test::{Entry, Test, TestId, WrittenTest};
 pub use validate::ModelError;
 
 /// Declares an index type that cannot be mixed up with another.

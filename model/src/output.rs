@@ -2,6 +2,11 @@
 
 use crate::{Cells, Expr, Model, Origin, ParamId};
 
+crate::index_type! {
+    /// An output's position in its model.
+    OutputId(u32)
+}
+
 /// An expected result. It takes no part in coverage.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
@@ -19,8 +24,7 @@ pub struct Expectation {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assignment {
     pub condition: Expr,
-    /// Positions in [`Model::outputs`], each with its value.
-    pub values: Vec<(usize, Expectation)>,
+    pub values: Vec<(OutputId, Expectation)>,
     pub origin: Origin,
 }
 
@@ -29,8 +33,7 @@ pub struct Assignment {
 pub struct Step {
     pub name: String,
     pub parameters: Vec<ParamId>,
-    /// Positions in [`Model::outputs`].
-    pub outputs: Vec<usize>,
+    pub outputs: Vec<OutputId>,
 }
 
 impl Expectation {
@@ -55,18 +58,30 @@ impl From<String> for Expectation {
 }
 
 impl Assignment {
-    pub fn value_of(&self, output: usize) -> Option<&Expectation> {
+    pub fn value_of(&self, output: OutputId) -> Option<&Expectation> {
         self.values.iter().rfind(|(set, _)| *set == output).map(|(_, value)| value)
     }
 }
 
 impl Model {
+    pub fn output(&self, id: OutputId) -> &Output {
+        &self.outputs[id.index()]
+    }
+
+    pub fn output_named(&self, name: &str) -> Option<OutputId> {
+        self.output_ids().find(|&id| self.output(id).name == name)
+    }
+
+    pub fn output_ids(&self) -> impl Iterator<Item = OutputId> + use<> {
+        (0..self.outputs.len()).map(OutputId::new)
+    }
+
     /// For each output, what the last matching assignment says, or else its default.
     pub fn expectations(&self, test: &impl Cells) -> Vec<&Expectation> {
         let mut values: Vec<_> = self.outputs.iter().map(|output| &output.default).collect();
         for assignment in self.assignments.iter().filter(|a| self.is_true(&a.condition, test)) {
             for (output, value) in &assignment.values {
-                values[*output] = value;
+                values[output.index()] = value;
             }
         }
         values
@@ -78,9 +93,9 @@ impl Model {
     }
 
     /// Every behaviour that the model names for an output, once.
-    pub fn known_behaviours(&self, output: usize) -> Vec<&str> {
+    pub fn known_behaviours(&self, output: OutputId) -> Vec<&str> {
         let assigned = self.assignments.iter().filter_map(|a| a.value_of(output));
-        let all = [&self.outputs[output].default].into_iter().chain(assigned);
+        let all = [&self.output(output).default].into_iter().chain(assigned);
         let mut seen = std::collections::HashSet::new();
         let behaviours = all.flat_map(Expectation::behaviours).map(String::as_str);
         behaviours.filter(|behaviour| seen.insert(*behaviour)).collect()
@@ -94,9 +109,9 @@ impl Model {
         let is_listed = |param: &ParamId| self.steps.iter().any(|s| s.parameters.contains(param));
         steps[0].parameters.extend(self.param_ids().filter(|param| !is_listed(param)));
         steps[0].parameters.sort_unstable();
-        let is_listed = |output: &usize| self.steps.iter().any(|s| s.outputs.contains(output));
+        let is_listed = |output: &OutputId| self.steps.iter().any(|s| s.outputs.contains(output));
         let last = steps.len() - 1;
-        steps[last].outputs.extend((0..self.outputs.len()).filter(|output| !is_listed(output)));
+        steps[last].outputs.extend(self.output_ids().filter(|output| !is_listed(output)));
         steps
     }
 }

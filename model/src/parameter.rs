@@ -57,7 +57,11 @@ impl Parameter {
         name: impl Into<String>,
         values: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        Self { name: name.into(), values: values.into_iter().map(Value::new).collect() }
+        Self::of_values(name.into(), values.into_iter().map(Value::new).collect())
+    }
+
+    pub fn of_values(name: String, values: Vec<Value>) -> Self {
+        Self { name, values }
     }
 
     pub fn value(&self, id: ValueId) -> &Value {

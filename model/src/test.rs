@@ -4,6 +4,11 @@ use std::collections::BTreeMap;
 
 use crate::{Model, ParamId, Parameter, ValueId};
 
+crate::index_type! {
+    /// A test's position in its suite.
+    TestId(u32)
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Test {
     /// One cell for each parameter; `None` where it is skipped.

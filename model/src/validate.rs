@@ -35,14 +35,21 @@ impl ModelError {
 impl Model {
     /// Everything downstream relies on this having passed.
     pub fn validate(&self) -> Result<(), ModelError> {
-        self.validate_sizes()?;
-        self.validate_references()?;
+        self.faults().into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// All that [`Model::validate`] would refuse, one after the other.
+    pub fn faults(&self) -> Vec<ModelError> {
+        if let Err(fault) = self.validate_sizes().and_then(|()| self.validate_references()) {
+            return vec![fault];
+        }
         let skip_rules = self.skip_rules();
         if skip_rules.iter().all(Vec::is_empty) {
-            return Ok(());
+            return Vec::new();
         }
-        self.refuse_skip_circle(&skip_rules)?;
-        self.rule_ids().try_for_each(|id| self.refuse_misleading_rule(id, &skip_rules))
+        let misleading =
+            self.rule_ids().filter_map(|id| self.refuse_misleading_rule(id, &skip_rules).err());
+        self.refuse_skip_circle(&skip_rules).err().into_iter().chain(misleading).collect()
     }
 
     fn validate_sizes(&self) -> Result<(), ModelError> {
@@ -94,11 +101,11 @@ impl Model {
         sound &=
             self.cover.ignored.iter().flatten().all(|(param, values)| has_values(param, values));
         let mut assigned = self.assignments.iter().flat_map(|assignment| &assignment.values);
-        sound &= assigned.all(|(output, _)| *output < self.outputs.len());
+        sound &= assigned.all(|(output, _)| output.index() < self.outputs.len());
         sound &= self.essential.iter().all(has_param);
         sound &= self.steps.iter().all(|step| {
             step.parameters.iter().all(has_param)
-                && step.outputs.iter().all(|&output| output < self.outputs.len())
+                && step.outputs.iter().all(|output| output.index() < self.outputs.len())
         });
         for (position, (expr, _)) in self.statements().enumerate() {
             let may_read_helpers =

@@ -1,6 +1,6 @@
 //! What really ran, and tests for what did not.
 
-use tcsat_generator::{Error, Options, solve};
+use tcsat_generator::{Error, Options, Prepared, solve};
 use tcsat_model::{Cells, Model, ParamId, Test, WrittenTest};
 
 use crate::{Fact, Judged, Trouble};
@@ -10,7 +10,7 @@ fn validity(model: &Model) -> impl Fn(&Test) -> bool {
     let (constraints, skip_rules) = (model.constraints(), model.skip_rules());
     move |test| {
         test.cells.iter().zip(&skip_rules).all(|(cell, skips)| cell.is_some() || !skips.is_empty())
-            && !constraints.iter().any(|constraint| model.is_false(&constraint.expr, test))
+            && model.broken(&constraints, test).next().is_none()
     }
 }
 
@@ -52,10 +52,15 @@ pub fn credited(model: &Model, tests: &[Judged]) -> Vec<Test> {
 }
 
 /// Tests that, with the `credited` ones, make a complete suite.
-pub fn top_up(model: &Model, credited: &[Test], options: &Options) -> Result<Vec<Test>, Error> {
+pub fn top_up(
+    prepared: impl Into<Prepared>,
+    credited: &[Test],
+    options: &Options,
+) -> Result<Vec<Test>, Error> {
+    let prepared = prepared.into();
     // A partial test cannot be frozen: it would be filled with values that never ran.
-    let is_valid = validity(model);
+    let is_valid = validity(prepared.model());
     let whole: Vec<WrittenTest> =
         credited.iter().filter(|test| is_valid(test)).map(WrittenTest::from).collect();
-    Ok(solve(model, &whole, options)?.tests.split_off(whole.len()))
+    Ok(solve(&prepared, &whole, options)?.tests.split_off(whole.len()))
 }

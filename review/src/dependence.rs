@@ -1,6 +1,6 @@
 //! Which outputs hang on a value that the model does not know.
 
-use tcsat_model::{Expr, Model, ParamId, Test};
+use tcsat_model::{Expr, Model, OutputId, ParamId, Test};
 
 /// `test` holds any value of the model for each of the `unknown` parameters.
 pub struct Doubt<'a> {
@@ -11,11 +11,11 @@ pub struct Doubt<'a> {
 
 impl Doubt<'_> {
     /// The unknown parameters that could change what this output is expected to be.
-    pub fn sources(&self, output: usize) -> Vec<ParamId> {
+    pub fn sources(&self, output: OutputId) -> Vec<ParamId> {
         if self.unknown.is_empty() {
             return Vec::new();
         }
-        let (mut doubtful, mut settled) = (Vec::new(), &self.model.outputs[output].default);
+        let (mut doubtful, mut settled) = (Vec::new(), &self.model.output(output).default);
         for assignment in self.model.assignments.iter().rev() {
             let Some(value) = assignment.value_of(output) else { continue };
             if self.affects(&assignment.condition) {

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use tcsat_formats::suite::{CellReader, reads_as};
-use tcsat_model::{Entry, Model, ParamId, Step, Test};
+use tcsat_model::{Entry, Model, OutputId, ParamId, Step, Test};
 
 use crate::dependence::Doubt;
-use crate::{Anomaly, Fact, Judged, JudgedStep, Observation, StepReport, Verdict};
+use crate::{Anomaly, Fact, Judged, JudgedStep, Observation, StepReport, TestVerdict};
 
 pub struct Judge<'m> {
     pub model: &'m Model,
@@ -25,7 +25,7 @@ impl<'m> Judge<'m> {
             readers: model.parameters.iter().map(CellReader::new).collect(),
             params: model.param_ids().map(|id| (model.parameter(id).name.as_str(), id)).collect(),
             skippable: model.skip_rules().iter().map(|rules| !rules.is_empty()).collect(),
-            known: (0..model.outputs.len()).map(|output| model.known_behaviours(output)).collect(),
+            known: model.output_ids().map(|output| model.known_behaviours(output)).collect(),
         }
     }
 
@@ -34,8 +34,8 @@ impl<'m> Judge<'m> {
     }
 
     /// The model's own spelling of a behaviour of this output.
-    pub fn known_behaviour(&self, output: usize, observed: &str) -> Option<&'m str> {
-        let known = || self.known[output].iter().copied();
+    pub fn known_behaviour(&self, output: OutputId, observed: &str) -> Option<&'m str> {
+        let known = || self.known[output.index()].iter().copied();
         let mut alike = known().filter(|own| reads_as(observed, own));
         // A text that could be either of two behaviours is evidence for neither.
         known()
@@ -94,17 +94,17 @@ impl<'m> Judge<'m> {
             let anomalies: Vec<Anomaly> =
                 facts.into_iter().map(|fact| self.anomaly(id, step, report, fact)).collect();
             let verdict = |anomaly: &Anomaly| match anomaly.fact.kind() {
-                kind if anomaly.consequence_of.is_none() || kind == Verdict::Modified => kind,
-                _ => Verdict::Blocked,
+                kind if anomaly.consequence_of.is_none() || kind == TestVerdict::Modified => kind,
+                _ => TestVerdict::Blocked,
             };
             let least = match ran {
-                Some(_) => Verdict::Passed,
-                None if observation.is_not_run => Verdict::NotRun,
-                None => Verdict::Blocked,
+                Some(_) => TestVerdict::Passed,
+                None if observation.is_not_run => TestVerdict::NotRun,
+                None => TestVerdict::Blocked,
             };
             judged.steps.push(JudgedStep {
                 name: step.name.clone(),
-                verdict: anomalies.iter().map(verdict).fold(least, Verdict::max),
+                verdict: anomalies.iter().map(verdict).fold(least, TestVerdict::max),
                 anomalies,
                 notes,
                 ran: ran.is_some(),
@@ -175,7 +175,7 @@ impl<'m> Judge<'m> {
         let (model, test, unknown) = (self.model, judged.adapted(), judged.unknown());
         let (planned, adapted) = (model.expectations(&judged.planned), model.expectations(&test));
         for &output in step.outputs.iter().filter(|_| trouble.is_none()) {
-            let name = &model.outputs[output].name;
+            let name = &model.output(output).name;
             let reported = match report.outputs.get(name) {
                 None if report.is_vouched_for => continue,
                 reported => reported.map_or("", String::as_str),
@@ -187,7 +187,7 @@ impl<'m> Judge<'m> {
             let known = self.known_behaviour(output, observed);
             let is_among =
                 |behaviours: &[String]| behaviours.iter().any(|own| Some(own.as_str()) == known);
-            if !is_among(planned[output].behaviours()) {
+            if !is_among(planned[output.index()].behaviours()) {
                 deviation.get_or_insert_with(|| format!("did not give the planned {name}"));
             }
 
@@ -198,16 +198,19 @@ impl<'m> Judge<'m> {
                 notes
                     .push(format!("{name} is unchecked, as it depends on {}", names.join(" and ")));
                 judged.has_unchecked = true;
-            } else if adapted[output] != planned[output] {
-                let (now, before) = (adapted[output].text(), planned[output].text());
+            } else if adapted[output.index()] != planned[output.index()] {
+                let (now, before) =
+                    (adapted[output.index()].text(), planned[output.index()].text());
                 notes.push(format!("for the inputs as taken, {name} is expected to be `{now}`, not `{before}` as planned"));
             }
             // What the model knows for no input at all is undefined, whatever the inputs were.
-            if known.is_none() || (sources.is_empty() && !is_among(adapted[output].behaviours())) {
+            if known.is_none()
+                || (sources.is_empty() && !is_among(adapted[output.index()].behaviours()))
+            {
                 let expected = if sources.is_empty() {
-                    adapted[output].text().to_owned()
+                    adapted[output.index()].text().to_owned()
                 } else {
-                    self.known[output].join(" | ")
+                    self.known[output.index()].join(" | ")
                 };
                 let observed = known.unwrap_or(observed).to_owned();
                 facts.push(Fact::Output {

@@ -3,16 +3,18 @@
 use tcsat_formats::escape_xml;
 use tcsat_model::Model;
 
-use crate::{Judged, JudgedStep, Verdict};
+use crate::{Judged, JudgedStep, TestVerdict};
 
 fn element(step: &JudgedStep) -> Option<&'static str> {
     let counts = step.anomalies.iter().any(|anomaly| anomaly.consequence_of.is_none());
     match step.verdict {
-        Verdict::Passed => None,
-        Verdict::NotRun => Some("skipped"),
-        Verdict::Undefined => Some("error"),
-        Verdict::Discrepancy | Verdict::Modified | Verdict::Blocked if counts => Some("failure"),
-        Verdict::Discrepancy | Verdict::Modified | Verdict::Blocked => Some("skipped"),
+        TestVerdict::Passed => None,
+        TestVerdict::NotRun => Some("skipped"),
+        TestVerdict::Undefined => Some("error"),
+        TestVerdict::Discrepancy | TestVerdict::Modified | TestVerdict::Blocked if counts => {
+            Some("failure")
+        }
+        TestVerdict::Discrepancy | TestVerdict::Modified | TestVerdict::Blocked => Some("skipped"),
     }
 }
 
@@ -30,7 +32,7 @@ fn test_case(model: &Model, suite: &str, test: &Judged, step: &JudgedStep) -> St
     let inputs = escape_xml(&values.collect::<String>());
     if let Some(element) = element(step) {
         let messages = step.anomalies.iter().map(|anomaly| anomaly.fact.message());
-        let not_run = (step.verdict == Verdict::NotRun).then(|| step.verdict.name().to_owned());
+        let not_run = (step.verdict == TestVerdict::NotRun).then(|| step.verdict.name().to_owned());
         let message = escape_xml(
             &messages
                 .chain(step.notes.iter().cloned())

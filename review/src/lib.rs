@@ -28,4 +28,4 @@ pub use plan::Plan;
 pub use results::{Results, read_results};
 pub use runner::Runner;
 pub use suspects::{Suspect, follow_up, suspects};
-pub use verdict::{Anomaly, Fact, Judged, JudgedStep, Verdict};
+pub use verdict::{Anomaly, Fact, Judged, JudgedStep, TestVerdict};

@@ -120,13 +120,13 @@ fn read_object(
             if taken != judged.text(model, param).unwrap_or_default() {
                 report.changed.insert(name.clone(), taken);
             }
-        } else if step.outputs.iter().any(|&output| model.outputs[output].name == *name) {
+        } else if step.outputs.iter().any(|&output| model.output(output).name == *name) {
             report.outputs.insert(name.clone(), text);
         }
     }
     match step.outputs.first() {
         Some(&output) if report.outputs.is_empty() => {
-            Err(format!("it has no output `{}`", model.outputs[output].name))
+            Err(format!("it has no output `{}`", model.output(output).name))
         }
         _ => Ok(()),
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tcsat_formats::suite::headings::{Role, role};
 use tcsat_formats::suite::{ResultsTable, agrees_with, is_respelling, reads_as};
 use tcsat_formats::{ReadError, suggestion};
-use tcsat_model::{Number, ParamId, Step, Test};
+use tcsat_model::{Number, OutputId, ParamId, Step, Test};
 
 use crate::journal::{self, Logged};
 use crate::matching::match_rows;
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
                 if outputs.is_empty() {
                     is_changed(row)
                 } else {
-                    (0..outputs.len()).any(|output| is_new(row, output))
+                    (0..outputs.len()).any(|output| is_new(row, OutputId::new(output)))
                 }
             })
         };
@@ -158,13 +158,15 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` where the table has no column for the output.
-    fn cell(&self, row: usize, output: usize) -> Option<&'a str> {
-        Some(self.table.outputs[output].as_ref()?[row].trim())
+    fn cell(&self, row: usize, output: OutputId) -> Option<&'a str> {
+        Some(self.table.outputs[output.index()].as_ref()?[row].trim())
     }
 
     /// Whether the cell may be the suite's own expectation, left as it was.
-    fn is_copied(&self, cell: &str, test: usize, output: usize) -> bool {
-        let own = self.plan.expected[output].as_ref().filter(|_| !self.table.is_observed[output]);
+    fn is_copied(&self, cell: &str, test: usize, output: OutputId) -> bool {
+        let own = self.plan.expected[output.index()]
+            .as_ref()
+            .filter(|_| !self.table.is_observed[output.index()]);
         own.is_some_and(|own| reads_as(cell, own[test].trim()))
     }
 
@@ -224,12 +226,13 @@ impl<'a> Reader<'a> {
         // Beside a status, the suite's own expectation is no observation. A pass does say that the
         // system met it, which matters where the model now expects otherwise.
         let expected = judge.model.expectations(planned);
-        let is_mere_copy = |cell: &str, output: usize| {
+        let is_mere_copy = |cell: &str, output: OutputId| {
             self.statuses.has_column()
                 && self.is_copied(cell, test, output)
-                && (mark != Mark::Passed || agrees_with(cell, expected[output]))
+                && (mark != Mark::Passed || agrees_with(cell, expected[output.index()]))
         };
         let seen: Vec<Option<&str>> = (0..expected.len())
+            .map(OutputId::new)
             .map(|output| self.cell(row, output).filter(|cell| !is_mere_copy(cell, output)))
             .collect();
 
@@ -294,8 +297,11 @@ impl<'a> Reader<'a> {
         is_blocked: &mut bool,
     ) -> Option<StepReport> {
         let (table, judge, model) = (self.table, self.judge, self.judge.model);
-        let cells: Vec<(usize, &str)> =
-            step.outputs.iter().filter_map(|&output| Some((output, seen[output]?))).collect();
+        let cells: Vec<(OutputId, &str)> = step
+            .outputs
+            .iter()
+            .filter_map(|&output| Some((output, seen[output.index()]?)))
+            .collect();
         let strange =
             || cells.iter().filter(|(output, cell)| judge.known_behaviour(*output, cell).is_none());
         let is_silent = !cells.is_empty()
@@ -317,7 +323,7 @@ impl<'a> Reader<'a> {
         let changed: BTreeMap<String, String> = changes.collect();
         let outputs = cells
             .iter()
-            .map(|&(output, cell)| (model.outputs[output].name.clone(), cell.to_owned()));
+            .map(|&(output, cell)| (model.output(output).name.clone(), cell.to_owned()));
         let trouble = is_silent.then(|| Trouble::Unreadable("the outputs are empty".to_owned()));
         Some(StepReport {
             changed,

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use serde_json::{Value as Json, json};
-use tcsat_model::Step;
+use tcsat_model::{OutputId, Step};
 use tcsat_process::{Ending, Finished};
 
 use crate::runner::{cannot_run, command};
@@ -119,11 +119,10 @@ impl<'a> Reviewer<'a> {
     }
 
     /// The output whose behaviour is undefined, and may be named.
-    fn output_in_question(&self, step: &Step, fact: &Fact) -> Option<usize> {
-        let outputs = &self.runner.judge.model.outputs;
+    fn output_in_question(&self, step: &Step, fact: &Fact) -> Option<OutputId> {
         match (fact, &step.outputs[..]) {
             (Fact::Output { output, is_known: false, .. }, _) => {
-                outputs.iter().position(|own| own.name == *output)
+                self.runner.judge.model.output_named(output)
             }
             (Fact::Trouble(Trouble::Unreadable(_)), &[only]) => Some(only),
             _ => None,
@@ -133,7 +132,7 @@ impl<'a> Reviewer<'a> {
     fn ruling(
         &self,
         finished: &Finished,
-        output: Option<usize>,
+        output: Option<OutputId>,
         earlier: &[Anomaly],
     ) -> Result<Ruling, String> {
         if finished.ending != Ending::Exited(0) {

@@ -15,7 +15,7 @@ use tcsat_generator::{Error, Options, Tuple, check};
 use tcsat_model::{Cells, Expr, Model, Test};
 
 use crate::credit::known_values;
-use crate::{Fact, Judged, Verdict};
+use crate::{Fact, Judged, TestVerdict};
 
 /// Tuples looked at, past which no larger ones than pairs are tried.
 const MOST_TUPLES: usize = 30_000_000;
@@ -37,12 +37,12 @@ pub struct Suspect {
 /// A tuple, as ascending positions among all the values of the model.
 type Positions = SmallVec<[u32; 6]>;
 /// An output, and the known behaviour that it wrongly had.
-type Symptom<'a> = (usize, &'a str);
+type Symptom<'a> = (tcsat_model::OutputId, &'a str);
 
 fn symptoms<'a>(model: &Model, test: &'a Judged) -> BTreeSet<Symptom<'a>> {
     let symptom = |fact: &'a Fact| match fact {
         Fact::Output { output, observed, is_known: true, .. } => {
-            Some((model.outputs.iter().position(|own| own.name == *output)?, observed.as_str()))
+            Some((model.output_named(output)?, observed.as_str()))
         }
         _ => None,
     };
@@ -57,7 +57,7 @@ pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect
         return Vec::new();
     }
     let has_passed =
-        |at: usize| tests[at].verdict() <= Verdict::Modified && !tests[at].has_unchecked;
+        |at: usize| tests[at].verdict() <= TestVerdict::Modified && !tests[at].has_unchecked;
     let passing: Vec<usize> = (0..tests.len()).filter(|&at| has_passed(at)).collect();
     let ran: Vec<Test> = tests.iter().map(known_values).collect();
     let values: Tuple = model.values().map(|(param, value, _)| (param, value)).collect();
@@ -74,7 +74,7 @@ pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect
     let expected: Vec<_> = tests.iter().map(|test| model.expectations(&test.adapted())).collect();
     for ((symptoms, invalid), members) in kinds {
         let allows = |at: usize, &(output, wrong): &Symptom| {
-            expected[at][output].behaviours().iter().any(|own| own == wrong)
+            expected[at][output.index()].behaviours().iter().any(|own| own == wrong)
         };
         let could_hide = |at: usize| {
             model.invalid_parameter(&ran[at]).is_some_and(|own| Some(own) != invalid)
@@ -108,18 +108,15 @@ struct Holders {
 
 impl Holders {
     fn new<'t>(values: &Tuple, tests: impl ExactSizeIterator<Item = &'t Test>) -> Self {
-        let mut holders = Self {
-            by_value: Matrix::new(values.len(), tests.len()),
-            all: bits::from_members(tests.len(), 0..tests.len()),
+        let tests: Vec<&Test> = tests.collect();
+        let held = |position: usize| {
+            let test = tests[position];
+            (0..values.len()).filter(move |&at| test.cell(values[at].0) == Some(values[at].1))
         };
-        for (position, test) in tests.enumerate() {
-            let held = values
-                .iter()
-                .enumerate()
-                .filter(|(_, (param, value))| test.cell(*param) == Some(*value));
-            held.for_each(|(at, _)| bits::insert(&mut holders.by_value[at], position));
+        Self {
+            by_value: Matrix::holders(values.len(), tests.len(), held),
+            all: bits::from_members(tests.len(), 0..tests.len()),
         }
-        holders
     }
 
     fn of_all(&self, tuple: &[u32]) -> Vec<u64> {
@@ -195,7 +192,7 @@ fn expects(model: &Model, (output, behaviour): Symptom) -> Expr {
         .rev()
         .filter_map(|own| Some((own.condition.clone().holds(), own.value_of(output)?)));
     for (condition, expected) in
-        assigned.chain([(Expr::constant(true), &model.outputs[output].default)])
+        assigned.chain([(Expr::constant(true), &model.output(output).default)])
     {
         if allows(expected) {
             ways.push(condition.and(!Expr::Any(overruling.clone())));

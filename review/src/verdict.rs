@@ -6,7 +6,7 @@ use crate::Trouble;
 
 /// A test has the last of these that any of its steps has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum TestVerdict {
     Passed,
     Modified,
     NotRun,
@@ -47,7 +47,7 @@ pub struct Anomaly {
 #[derive(Clone, Debug, PartialEq)]
 pub struct JudgedStep {
     pub name: String,
-    pub verdict: Verdict,
+    pub verdict: TestVerdict,
     pub anomalies: Vec<Anomaly>,
     pub notes: Vec<String>,
     /// It was reported on, and not blocked.
@@ -70,7 +70,7 @@ pub struct Judged {
     pub blocker: Option<String>,
 }
 
-impl Verdict {
+impl TestVerdict {
     pub const ALL: [Self; 6] = [
         Self::Passed,
         Self::Discrepancy,
@@ -93,14 +93,14 @@ impl Verdict {
 }
 
 impl Fact {
-    pub fn kind(&self) -> Verdict {
+    pub fn kind(&self) -> TestVerdict {
         match self {
-            Self::Changed { .. } => Verdict::Modified,
+            Self::Changed { .. } => TestVerdict::Modified,
             Self::Output { is_known: true, .. } | Self::Trouble(Trouble::Failed(_)) => {
-                Verdict::Discrepancy
+                TestVerdict::Discrepancy
             }
             Self::Output { .. } | Self::Trouble(Trouble::Unreadable(_)) | Self::NoResult => {
-                Verdict::Undefined
+                TestVerdict::Undefined
             }
         }
     }
@@ -134,8 +134,8 @@ impl Fact {
 }
 
 impl Judged {
-    pub fn verdict(&self) -> Verdict {
-        self.steps.iter().map(|step| step.verdict).max().unwrap_or(Verdict::Passed)
+    pub fn verdict(&self) -> TestVerdict {
+        self.steps.iter().map(|step| step.verdict).max().unwrap_or(TestVerdict::Passed)
     }
 
     /// Those that are no consequence of another.

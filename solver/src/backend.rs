@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tcsat_encoder::{Choice, ConstraintId, EncodeError, Encoding, Row};
+use tcsat_encoder::{Choice, ConstraintId, EncodeError, Encoding, Row, StatementId};
 
 use crate::clausal::{Clausal, Spelled};
 use crate::sat::{BatSat, varisat};
@@ -13,7 +13,7 @@ pub enum Assumption {
     Takes(Choice),
     Avoids(Choice),
     /// One of the encoding's statements is true, or is not.
-    Statement(usize, bool),
+    Statement(StatementId, bool),
     /// An optional constraint applies.
     Obeys(ConstraintId),
     /// The test takes this range, with a number between these two, inclusive. Only for the

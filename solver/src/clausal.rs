@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use tcsat_encoder::{Choice, ConstraintId, Encoding, Lit, Row};
+use tcsat_encoder::{Choice, ConstraintId, Counter, Encoding, Lit, Row, StatementId};
 use tcsat_model::ValueId;
 
 use crate::sat::{self, SatResult, SatSolver};
@@ -47,7 +47,7 @@ pub struct Clausal<S, B> {
     encoding: Arc<Encoding>,
     pub switches: HashMap<ConstraintId, Lit>,
     /// For the statements that the CNF leaves out.
-    pub statements: HashMap<usize, Lit>,
+    pub statements: HashMap<StatementId, Lit>,
 }
 
 impl<S: SatSolver, B: Bounds<S>> Clausal<S, B> {
@@ -139,11 +139,11 @@ impl<S: SatSolver, B: Bounds<S>> Backend for Clausal<S, B> {
             return Ok(None);
         }
         let mut kept: Vec<Lit> = wanted.iter().map(|&choice| self.encoding.lit(choice)).collect();
-        let mut losses: Vec<Lit> = Vec::new();
+        let mut losses = Counter::default();
         let mut allowed = 0;
         loop {
-            let few_enough = sat::at_most(&mut self.solver, &losses, allowed);
-            match self.solve_lits(&[&required, &kept, &[few_enough][..]].concat())? {
+            let few_enough = losses.at_most(allowed, &mut self.solver);
+            match self.solve_lits(&[&required[..], &kept, &few_enough].concat())? {
                 Ok(row) => return Ok(Some(row)),
                 Err(core) => {
                     losses.extend(kept.extract_if(.., |lit| core.contains(lit)).map(|lit| !lit));

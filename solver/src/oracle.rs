@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tcsat_encoder::{Choice, Encoding, Row};
 
-use crate::{Answer, Assumption, Backend, Judge, Propagator, SolverKind, Stop, Stopped};
+use crate::{Answer, Assumption, Backend, NumberCheck, Propagator, SolverKind, Stop, Stopped};
 
 /// Longer cores seldom apply again, and would only slow propagation.
 const LONGEST_LEARNED_CORE: usize = 16;
@@ -14,8 +14,7 @@ pub struct Oracle {
     encoding: Arc<Encoding>,
     kind: SolverKind,
     stop: Stop,
-    /// Its assumptions do not survive a call to the oracle.
-    pub propagator: Propagator,
+    propagator: Propagator,
     /// Built on first need: many models never get past propagation.
     /// Never locked. The mutex lets other threads fork this oracle.
     backend: Mutex<Option<Box<dyn Backend>>>,
@@ -23,7 +22,7 @@ pub struct Oracle {
     backend_calls: u64,
     /// Shared with every fork.
     all_calls: Arc<AtomicU64>,
-    judge: Arc<Judge>,
+    number_check: Arc<NumberCheck>,
 }
 
 impl Oracle {
@@ -37,7 +36,7 @@ impl Oracle {
             excluded: Vec::new(),
             backend_calls: 0,
             all_calls: Arc::default(),
-            judge: Arc::new(Judge::new(encoding, kind, stop)),
+            number_check: Arc::new(NumberCheck::new(encoding, kind, stop)),
         }
     }
 
@@ -52,7 +51,7 @@ impl Oracle {
             excluded: self.excluded.clone(),
             backend_calls: 0,
             all_calls: Arc::clone(&self.all_calls),
-            judge: Arc::clone(&self.judge),
+            number_check: Arc::clone(&self.number_check),
         }
     }
 
@@ -60,17 +59,28 @@ impl Oracle {
         &self.encoding
     }
 
+    #[inline]
+    pub fn propagator(&self) -> &Propagator {
+        &self.propagator
+    }
+
+    /// For making assumptions, which do not survive a call to the oracle.
+    #[inline]
+    pub fn propagator_mut(&mut self) -> &mut Propagator {
+        &mut self.propagator
+    }
+
     pub fn stop(&self) -> &Stop {
         &self.stop
     }
 
-    pub fn judge(&self) -> &Arc<Judge> {
-        &self.judge
+    pub fn number_check(&self) -> &Arc<NumberCheck> {
+        &self.number_check
     }
 
     /// The calls that this oracle and all of its kin have made to a back end.
     pub fn solver_calls(&self) -> u64 {
-        self.all_calls.load(Ordering::Relaxed) + self.judge.calls()
+        self.all_calls.load(Ordering::Relaxed) + self.number_check.calls()
     }
 
     /// From now on, no test takes this choice.
@@ -122,7 +132,7 @@ impl Oracle {
     ) -> Result<Option<Row>, Stopped> {
         let params = self.encoding.layout.params();
         Ok(match params.map(|param| self.propagator.settle(param)).collect::<Option<Row>>() {
-            Some(row) if self.judge.allows(&row)? => {
+            Some(row) if self.number_check.allows(&row)? => {
                 Some(self.with_free_choices(row, required, preferred))
             }
             _ => None,

@@ -6,20 +6,20 @@ mod results;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 
-use tcsat_formats::suite::{Renames, SuiteOptions};
-use tcsat_formats::{
-    Filter, ModelFile, ModelFormat, ReadError, ReadOptions, Selection, TextEncoding,
-};
+use tcsat_api::solve::suite_format;
+use tcsat_api::{Design, Options, Reading, Settings, Stop};
+use tcsat_formats::suite::{Renames, SuiteFormat, SuiteOptions};
+use tcsat_formats::{ModelFormat, ReadError, ReadOptions, TextEncoding};
 use tcsat_generator::algorithm::Handling;
-use tcsat_generator::{Budget, Options};
+use tcsat_syntax::source::read_stream;
 
 pub use self::bench::BenchArgs;
-pub use self::names::{EffortName, FormatName, SolverName, algorithm_named, name_of};
+pub use self::names::{EffortName, FormatName, SolverName, name_of};
 use self::names::{algorithm_names, handlings};
 pub use self::results::{FindingsOptions, ReportArgs, ReviewArgs, RunArgs};
 
@@ -93,7 +93,7 @@ pub struct ConvertArgs {
 
 #[derive(Args)]
 pub struct SolveArgs {
-    /// A model; or several, or folders of them, with -o DIR
+    /// A model, or - for standard input; or several, or folders of them, with -o DIR
     #[arg(required = true, value_name = "MODEL")]
     pub models: Vec<PathBuf>,
     /// Values in each combination [default: the model's own, or 2]
@@ -213,14 +213,14 @@ pub struct NameChanges {
 #[derive(Args)]
 pub struct ModelOptions {
     /// Of files that are not UTF-8, such as windows-1252
-    #[arg(long, value_name = "LABEL")]
-    pub encoding: Option<TextEncoding>,
+    #[arg(long, value_name = "LABEL", value_parser = encoding_label)]
+    pub encoding: Option<String>,
     /// The row with the names, in a model that is a table [default: the first with two cells]
     #[arg(long, value_name = "N")]
     pub header_row: Option<usize>,
     /// The model's format [default: by its extension and content]
-    #[arg(long, value_name = "FORMAT", value_parser = model_format(ModelFormat::names()))]
-    pub from: Option<ModelFormat>,
+    #[arg(long, value_name = "FORMAT", value_parser = PossibleValuesParser::new(ModelFormat::names()))]
+    pub from: Option<String>,
     /// A sheet of the model's workbook that holds no rules
     #[arg(long, value_name = "NAME")]
     pub ignore_sheet: Vec<String>,
@@ -245,16 +245,16 @@ fn old_and_new(text: &str) -> Result<String, &'static str> {
     text.contains('=').then(|| text.to_owned()).ok_or("expected OLD=NEW")
 }
 
+fn encoding_label(text: &str) -> Result<String, &'static str> {
+    text.parse::<TextEncoding>().map(|_| text.to_owned())
+}
+
 fn percent(text: &str) -> Result<f64, &'static str> {
-    let percent = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
-    percent
-        .filter(|percent| *percent > 0.0 && *percent <= 100.0)
-        .ok_or("expected a percentage, above 0 and at most 100")
+    Settings::percent(text.strip_suffix('%').unwrap_or(text).parse().unwrap_or(f64::NAN))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds <= 1e9);
-    seconds.map(Duration::from_secs_f64).ok_or("expected seconds, above 0 and at most 1000000000")
+    Settings::duration(text.parse().unwrap_or(f64::NAN))
 }
 
 fn model_format(
@@ -264,52 +264,81 @@ fn model_format(
         .try_map(|name| ModelFormat::named(&name).ok_or("unknown format"))
 }
 
-impl ModelOptions {
-    /// Reads the model and passes on its warnings. `strength` is that of the suite, if given.
-    pub fn read(&self, path: &Path, strength: Option<usize>) -> Result<ModelFile, ReadError> {
-        let file = tcsat_formats::read_model(path, &self.options(strength))?;
-        crate::console::warn(&file.warnings);
-        Ok(file)
-    }
-
-    pub fn options(&self, strength: Option<usize>) -> ReadOptions {
-        let whitelists = self.whitelist.iter().map(|text| Filter::new(text, true));
-        let filters =
-            whitelists.chain(self.blacklist.iter().map(|text| Filter::new(text, false))).collect();
-        let selection = Selection {
-            function: self.function.clone(),
-            filters,
-            use_choice_names: self.use_choice_names,
-        };
-        ReadOptions {
-            format: self.from,
-            strength,
-            ignored_sheets: self.ignore_sheet.clone(),
-            encoding: self.encoding,
-            header_row: self.header_row,
-            selection,
+impl Command {
+    pub fn is_json(&self) -> bool {
+        match self {
+            Self::Verify(VerifyArgs { listing, .. }) | Self::Check(CheckArgs { listing, .. }) => {
+                listing.json
+            }
+            Self::Run(RunArgs { findings, .. }) | Self::Review(ReviewArgs { findings, .. }) => {
+                findings.listing.json
+            }
+            Self::Explain(arguments) => arguments.json,
+            _ => false,
         }
     }
+}
 
-    pub fn for_suites(&self, changes: &NameChanges) -> SuiteOptions {
-        let renames = Renames { renamed: changes.rename.clone(), removed: changes.removed.clone() };
-        SuiteOptions { encoding: self.encoding, renames }
+impl ModelOptions {
+    /// Reads the model and passes on its warnings. `strength` is that of the suite, if given.
+    pub fn read(&self, path: &Path, strength: Option<usize>) -> Result<Design, ReadError> {
+        let options = self.options(strength)?;
+        let design = match path == Path::new("-") {
+            true => Design::of_bytes(
+                Path::new("stdin"),
+                read_stream("stdin", std::io::stdin())?,
+                &options,
+            )?,
+            false => Design::open(path, &options)?,
+        };
+        crate::console::warn(&design.file().warnings);
+        Ok(design)
     }
 
-    pub fn engine(&self, strength: Option<usize>) -> Options {
-        Options { strength, solver: self.solver.into(), ..Options::default() }
+    pub fn options(&self, strength: Option<usize>) -> Result<ReadOptions, ReadError> {
+        let reading = Reading {
+            format: self.from.clone(),
+            strength,
+            encoding: self.encoding.clone(),
+            header_row: self.header_row,
+            ignore_sheets: self.ignore_sheet.clone(),
+            function: self.function.clone(),
+            whitelist: self.whitelist.clone(),
+            blacklist: self.blacklist.clone(),
+            use_choice_names: self.use_choice_names,
+        };
+        reading.options()
+    }
+
+    pub fn for_suites(&self, changes: &NameChanges) -> Result<SuiteOptions, ReadError> {
+        let renames = Renames { renamed: changes.rename.clone(), removed: changes.removed.clone() };
+        Ok(SuiteOptions { encoding: self.options(None)?.encoding, renames })
+    }
+
+    fn settings(&self, strength: Option<usize>) -> Settings {
+        Settings { strength, solver: Some(name_of(&self.solver)), ..Settings::default() }
+    }
+
+    pub fn engine(&self, strength: Option<usize>) -> Result<Options, ReadError> {
+        self.settings(strength).options(&Stop::default(), Instant::now())
     }
 }
 
 impl SolveArgs {
-    pub fn budget(&self) -> Option<Budget> {
-        let is_random = self.algorithm.as_deref() == Some("random");
-        match (self.coverage, self.max_tests.map(|most| most as usize)) {
-            (None, None) => None,
-            (None, Some(count)) if is_random => Some(Budget::Sample(count)),
-            (None, Some(most)) => Some(Budget::Tests(most)),
-            (Some(percent), None) => Some(Budget::Coverage(percent)),
-            (Some(percent), Some(most)) => Some(Budget::CoverageWithin(percent, most)),
+    pub fn settings(&self) -> Settings {
+        Settings {
+            effort: self.effort.as_ref().map(name_of),
+            time_limit: self.time_limit.map(|limit| limit.as_secs_f64()),
+            seed: self.seed,
+            algorithm: self.algorithm.clone(),
+            constraints: self.constraints.map(|way| way.name().to_owned()),
+            max_tests: self.max_tests.map(|most| most as usize),
+            coverage: self.coverage,
+            ..self.reading.settings(self.strength)
         }
+    }
+
+    pub fn format(&self) -> Result<Option<SuiteFormat>, ReadError> {
+        self.format.map(|name| suite_format(&name_of(&name))).transpose()
     }
 }

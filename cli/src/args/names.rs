@@ -1,20 +1,14 @@
 //! The names of choices on the command line.
 
-use std::sync::Arc;
-
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tcsat_formats::suite::SuiteFormat;
-use tcsat_generator::algorithm::{Algorithm, Greedy, Handling, built_in};
-use tcsat_generator::{Effort, SolverKind};
-
-use crate::failure::Failure;
+use tcsat_generator::algorithm::{Handling, built_in};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum EffortName {
     /// The first complete suite
     Fast,
-    /// Shrink for about a second
+    /// Shrink for about a second, or longer on a large model
     Normal,
     /// Shrink about 50 times as long
     Best,
@@ -33,7 +27,7 @@ pub enum FormatName {
     GithubMatrix,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum SolverName {
     Auto,
     Batsat,
@@ -53,57 +47,4 @@ pub fn handlings() -> impl TypedValueParser<Value = Handling> {
     let named =
         |name: String| Handling::ALL.into_iter().find(|way| way.name() == name).ok_or("unknown");
     PossibleValuesParser::new(Handling::ALL.map(Handling::name)).try_map(named)
-}
-
-/// A way of handling constraints implies the greedy algorithm.
-pub fn algorithm_named(
-    name: Option<&str>,
-    handling: Option<Handling>,
-) -> Result<Option<Arc<dyn Algorithm>>, Failure> {
-    match (name, handling) {
-        (None | Some("greedy"), Some(handling)) => Ok(Some(Arc::new(Greedy(handling)))),
-        (_, None | Some(Handling::Solver)) => {
-            Ok(built_in().into_iter().find(|own| Some(own.name()) == name))
-        }
-        (Some(name), Some(_)) => Err(Failure::usage(format!(
-            "`--constraints` is for `--algorithm greedy`, not for `{name}`"
-        ))),
-    }
-}
-
-impl From<SolverName> for SolverKind {
-    fn from(name: SolverName) -> Self {
-        match name {
-            SolverName::Auto => Self::Auto,
-            SolverName::Batsat => Self::BatSat,
-            SolverName::Varisat => Self::Varisat,
-            SolverName::Z3 => Self::Z3,
-        }
-    }
-}
-
-impl From<EffortName> for Effort {
-    fn from(name: EffortName) -> Self {
-        match name {
-            EffortName::Fast => Self::Fast,
-            EffortName::Normal => Self::Normal,
-            EffortName::Best => Self::Best,
-        }
-    }
-}
-
-impl From<FormatName> for SuiteFormat {
-    fn from(name: FormatName) -> Self {
-        match name {
-            FormatName::Table => Self::Table,
-            FormatName::Csv => Self::CSV,
-            FormatName::Tsv => Self::TSV,
-            FormatName::Json => Self::Json,
-            FormatName::Jsonl => Self::JsonLines,
-            FormatName::Markdown => Self::Markdown,
-            FormatName::Xlsx => Self::Xlsx,
-            FormatName::Gherkin => Self::Gherkin,
-            FormatName::GithubMatrix => Self::GithubMatrix,
-        }
-    }
 }

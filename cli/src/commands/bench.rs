@@ -9,14 +9,15 @@ use tcsat_formats::{ReadOptions, read_model};
 use tcsat_generator::SolverKind;
 use tcsat_generator::algorithm::Handling;
 
-use crate::args::{BenchArgs, name_of};
+use crate::args::{BenchArgs, SolverName, name_of};
 use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::stop_on_interrupt;
 use crate::output::{Output, create_folder};
-use crate::wording::counted;
+use tcsat_api::wording::counted;
 
-pub fn run(args: &BenchArgs) -> Result<Outcome, Failure> {
+/// `program` is this command, where that is not the running executable.
+pub fn run(args: &BenchArgs, program: Option<&Path>) -> Result<Outcome, Failure> {
     let stop = stop_on_interrupt();
     let contenders = contenders(args)?;
     let mut cases = read_set(&args.set, &args.strength)?;
@@ -37,7 +38,8 @@ pub fn run(args: &BenchArgs) -> Result<Outcome, Failure> {
     let prepare = |name| Output::prepare(Some(&args.output.join(name)), &protected);
     let (table, sizes, cactus) =
         (prepare("results.csv")?, prepare("size-over-time.svg")?, prepare("cactus.svg")?);
-    let tcsat = std::env::current_exe()
+    let tcsat = program
+        .map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))
         .map_err(|error| Failure::usage(format!("cannot find the tcsat command: {error}")))?;
     let arena =
         Arena { tcsat: &tcsat, contenders: &contenders, limit: args.time_limit, stop: &stop };
@@ -82,8 +84,8 @@ pub fn measure(figures: &Path, command: &[OsString]) -> Result<Outcome, Failure>
 }
 
 fn contenders(args: &BenchArgs) -> Result<Vec<Contender>, Failure> {
-    if args.solver.iter().any(|&solver| !SolverKind::from(solver).is_available()) {
-        return Err(Failure::no_z3());
+    if args.solver.contains(&SolverName::Z3) && !SolverKind::Z3.is_available() {
+        return Err(tcsat_api::Error::no_z3().into());
     }
     let default = [if args.constraints.is_empty() { "auto" } else { "greedy" }.to_owned()];
     let algorithms = if args.algorithm.is_empty() { &default[..] } else { &args.algorithm };

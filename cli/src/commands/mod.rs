@@ -1,14 +1,11 @@
-//! One module for each command.
+//! The commands: their files, their progress and how they end.
 
 pub mod bench;
-pub mod check;
 pub mod completions;
 pub mod convert;
-pub mod explain;
-mod frozen;
 pub mod pict;
+pub mod questions;
 pub mod report;
 pub mod review;
 pub mod run;
 pub mod solve;
-pub mod verify;

@@ -8,11 +8,11 @@ use tcsat_model::Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual,
 use tcsat_model::{Group, Model, Number, Origin, ParamId, Parameter, Rule, RuleKind, Term, Value};
 
 pub use self::xml::parse as parse_xml;
-use crate::budget::{self, Budget};
 use crate::cursor::{Cursor, is_word_character};
 use crate::delimited::Record;
 use crate::infix::{self, Dialect, Operand, Operator, truth_of};
 use crate::names::{self, NameIndex};
+use crate::quota::{self, Quota};
 use crate::source::{Span, one_line};
 use crate::suite::SuiteFile;
 use crate::{ReadError, Source};
@@ -60,7 +60,7 @@ fn sections(source: &Source) -> Result<[Vec<&str>; 5], ReadError> {
 struct Reader {
     model: Model,
     params: NameIndex<ParamId>,
-    budget: Budget,
+    quota: Quota,
 }
 
 impl Reader {
@@ -115,12 +115,12 @@ impl Reader {
                 }
                 values.push(Value::new(text).invalid_if(invalid));
             }
-            budget::values_in_parameter(values.len() as u128).map_err(failed)?;
+            quota::values_in_parameter(values.len() as u128).map_err(failed)?;
         }
         if values.is_empty() {
             return Err(failed(format!("`{name}` has no values")).help("list some"));
         }
-        self.budget.add_parameter(values.len()).map_err(failed)?;
+        self.quota.add_parameter(values.len()).map_err(failed)?;
         if !self.params.insert(name, ParamId::new(self.model.parameters.len())) {
             return Err(failed(format!("`{name}` is declared twice")).help("rename one"));
         }
@@ -176,9 +176,11 @@ impl Reader {
                 Err(cursor.expected("an operator").help("ACTS joins with `&&`, `||` and `=>`"))
             }
         });
-        let expr = expr
-            .map_err(|error| if copy.is_some() { error.at(source, span.clone()) } else { error })?;
-        self.budget.add_statement(&expr).map_err(|message| source.error(span.clone(), message))?;
+        let expr =
+            expr.map_err(
+                |error| if copy.is_some() { source.place(error, span.clone()) } else { error },
+            )?;
+        self.quota.add_statement(&expr).map_err(|message| source.error(span.clone(), message))?;
         let origin = Origin { text: one_line(text), ..source.unquoted_origin(span) };
         self.model.rules.push(Rule { kind: RuleKind::Require(expr), origin });
         Ok(())
@@ -229,7 +231,7 @@ fn item_values(item: &str) -> Result<Vec<String>, String> {
     let bound = |text: &str| text.trim().parse::<i64>().ok();
     match inside.split_once("..").and_then(|(low, high)| bound(low).zip(bound(high))) {
         Some((low, high)) if low <= high => {
-            budget::values_in_parameter(u128::from(high.abs_diff(low)) + 1)?;
+            quota::values_in_parameter(u128::from(high.abs_diff(low)) + 1)?;
             Ok((low..=high).map(|number| number.to_string()).collect())
         }
         Some(_) => Err("this range runs backwards".to_owned()),
@@ -265,7 +267,7 @@ impl Dialect for Reader {
         self.params.exact(name)
     }
 
-    fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
+    fn atom(&mut self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
         if let Some((text, _)) = cursor.quoted()? {
             return Ok(Operand::Term(Term::Text(text)));
         }

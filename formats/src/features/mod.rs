@@ -9,8 +9,8 @@ use tcsat_model::{
 
 pub use self::featureide::parse as parse_featureide;
 pub use self::uvl::parse as parse_uvl;
-use crate::budget::Budget;
 use crate::names::{self, NameIndex};
+use crate::quota::Quota;
 use crate::source::Span;
 use crate::{ReadError, Source};
 
@@ -22,7 +22,7 @@ struct Tree<'s> {
     model: Model,
     features: NameIndex<ParamId>,
     abstract_features: Vec<ParamId>,
-    budget: Budget,
+    quota: Quota,
 }
 
 fn selected(feature: ParamId) -> Expr {
@@ -55,7 +55,7 @@ impl<'s> Tree<'s> {
             model: Model::default(),
             features: NameIndex::default(),
             abstract_features: Vec::new(),
-            budget: Budget::default(),
+            quota: Quota::default(),
         }
     }
 
@@ -80,7 +80,7 @@ impl<'s> Tree<'s> {
         span: Span,
     ) -> Result<ParamId, ReadError> {
         let feature = ParamId::new(self.model.parameters.len());
-        self.budget.add_parameter(2).map_err(|message| self.source.error(span.clone(), message))?;
+        self.quota.add_parameter(2).map_err(|message| self.source.error(span.clone(), message))?;
         if !self.features.insert(name, feature) {
             return Err(self
                 .source
@@ -121,7 +121,7 @@ impl<'s> Tree<'s> {
 
     /// The rule has no text of its own, so messages say it as a sentence.
     fn require(&mut self, expr: Expr, span: Span) -> Result<(), ReadError> {
-        self.budget
+        self.quota
             .add_statement(&expr)
             .map_err(|message| self.source.error(span.clone(), message))?;
         self.model.rules.push(Rule {

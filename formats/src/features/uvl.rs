@@ -6,7 +6,7 @@ use super::Tree;
 use crate::cursor::{Cursor, is_word_character, without_c_comments};
 use crate::infix::{self, Dialect, Operand, Operator};
 use crate::source::{Span, trimmed};
-use crate::{ReadError, Source, budget};
+use crate::{ReadError, Source, quota};
 
 const BOOLEAN_ONLY: &str = "tcsat reads UVL's Boolean level: features, groups, and `! & | => <=>`";
 
@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
         depth: usize,
     ) -> Result<ParamId, ReadError> {
         let mut cursor = self.cursor(&line.span);
-        budget::nesting(depth).map_err(|message| cursor.error(line.span.clone(), message))?;
+        quota::nesting(depth).map_err(|message| cursor.error(line.span.clone(), message))?;
         let (mut name, mut span) = name(&mut cursor)?;
         let is_typed = !cursor.at_end() && !cursor.sees("{") && !cursor.sees("cardinality");
         match name.as_str() {
@@ -222,12 +222,12 @@ impl<'a> Reader<'a> {
     fn constraint(&mut self, span: Span) -> Result<(), ReadError> {
         let span = trimmed(self.text, span);
         let mut cursor = self.cursor(&span);
-        let expr = infix::constraint(&self.tree, &mut cursor)?;
+        let expr = infix::constraint(&mut self.tree, &mut cursor)?;
         if !cursor.at_end() {
             return Err(cursor.expected("a Boolean operator").help(BOOLEAN_ONLY));
         }
         self.tree
-            .budget
+            .quota
             .add_statement(&expr)
             .map_err(|message| cursor.error(span.clone(), message))?;
         self.tree
@@ -265,7 +265,7 @@ impl Dialect for Tree<'_> {
         self.features.exact(name)
     }
 
-    fn atom(&self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
+    fn atom(&mut self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
         let (name, span) = name(cursor)?;
         if cursor.sees("(") {
             let message = format!("the function `{name}` is not supported");

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 
 use tcsat_model::{
-    Arithmetic, Comparison, Expr, Number, ParamId, Parameter, Rule, RuleKind, Term, Value,
+    Arithmetic, Comparison, Expr, Model, Number, ParamId, Parameter, Rule, RuleKind, Term, Value,
 };
 
 use super::Reader;
 use crate::cursor::Cursor;
+use crate::infix::{self, Dialect, Operand, Operator};
 use crate::source::Span;
 use crate::{ReadError, names, order};
 
@@ -91,7 +92,7 @@ impl Reader<'_> {
             let span = parser.cursor.since(start);
             parser
                 .reader
-                .budget
+                .quota
                 .add_statement(&expr)
                 .map_err(|message| source.error(span.clone(), message))?;
             parser
@@ -122,20 +123,43 @@ struct Parser<'r, 'a, 't> {
     cursor: Cursor<'t>,
 }
 
+impl Dialect for Parser<'_, '_, '_> {
+    const OPERATORS: &'static [(&'static str, Operator, u8)] =
+        &[("OR", Operator::Or, 1), ("AND", Operator::And, 2)];
+    const NEGATIONS: &'static [&'static str] = &["NOT"];
+
+    fn model(&self) -> &Model {
+        &self.reader.read.model
+    }
+
+    /// PICT needs no space after a keyword.
+    fn eat(cursor: &mut Cursor, word: &str) -> bool {
+        let is_there =
+            cursor.rest().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+        cursor.at += if is_there { word.len() } else { 0 };
+        is_there
+    }
+
+    fn takes(&mut self, cursor: &mut Cursor) -> bool {
+        self.cursor.at = cursor.at;
+        !cursor.sees("(") || self.opens_a_number()
+    }
+
+    fn atom(&mut self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
+        self.cursor.at = cursor.at;
+        let test = self.test()?;
+        cursor.at = self.cursor.at;
+        Ok(Operand::Statement(test))
+    }
+}
+
 impl Parser<'_, '_, '_> {
     fn parameter(&self, param: ParamId) -> &Parameter {
         self.reader.read.model.parameter(param)
     }
 
-    /// PICT needs no space after a keyword.
     fn eat_word(&mut self, word: &str) -> bool {
-        let is_there = self
-            .cursor
-            .rest()
-            .get(..word.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(word));
-        self.cursor.at += if is_there { word.len() } else { 0 };
-        is_there
+        Self::eat(&mut self.cursor, word)
     }
 
     fn constraint(&mut self) -> Result<Expr, ReadError> {
@@ -158,40 +182,19 @@ impl Parser<'_, '_, '_> {
     }
 
     fn disjunction(&mut self) -> Result<Expr, ReadError> {
-        let mut expr = self.conjunction()?;
-        while self.eat_word("OR") {
-            expr = expr.or(self.conjunction()?);
-        }
+        let mut cursor = self.cursor.clone();
+        let expr = infix::constraint(self, &mut cursor)?;
+        self.cursor.at = cursor.at;
         Ok(expr)
     }
 
-    fn conjunction(&mut self) -> Result<Expr, ReadError> {
-        let mut expr = self.factor()?;
-        while self.eat_word("AND") {
-            expr = expr.and(self.factor()?);
+    fn test(&mut self) -> Result<Expr, ReadError> {
+        match () {
+            () if self.opens_a_number() => self.arithmetic_comparison(),
+            () if self.eat_word("IsNegative") => self.is_negative(),
+            () if self.eat_word("IsPositive") => Ok(!self.is_negative()?),
+            () => self.term(),
         }
-        Ok(expr)
-    }
-
-    fn factor(&mut self) -> Result<Expr, ReadError> {
-        self.cursor.descend()?;
-        let expr = if self.eat_word("NOT") {
-            !self.factor()?
-        } else if self.opens_a_number() {
-            self.arithmetic_comparison()?
-        } else if self.cursor.eat("(") {
-            let inner = self.disjunction()?;
-            self.cursor.expect(")")?;
-            inner
-        } else if self.eat_word("IsNegative") {
-            self.is_negative()?
-        } else if self.eat_word("IsPositive") {
-            !self.is_negative()?
-        } else {
-            self.term()?
-        };
-        self.cursor.nesting -= 1;
-        Ok(expr)
     }
 
     /// Whether a bracket follows that holds a number, not a statement.
@@ -447,7 +450,7 @@ impl Parser<'_, '_, '_> {
         self.same_type(param, is_numeric(self.parameter(other)), &span)?;
         let pairs = self.parameter(param).values.len() * self.parameter(other).values.len();
         self.reader
-            .budget
+            .quota
             .add_nodes(pairs / 4)
             .map_err(|message| self.cursor.error(span, message))?;
         let own_keys = self.reader.keys(param);

@@ -8,8 +8,8 @@ use tcsat_model::{Model, ParamId};
 
 pub(crate) use self::constraints::{c_number, is_numeric};
 pub(crate) use self::parameters::split_weight;
-use crate::budget::Budget;
 use crate::names::{self, NameIndex};
+use crate::quota::Quota;
 use crate::{ReadError, Source};
 
 /// What PICT's flags say about a model's text.
@@ -60,7 +60,7 @@ struct Reader<'a> {
     params: NameIndex<ParamId>,
     /// By parameter: the order that it states.
     orders: Vec<Option<usize>>,
-    budget: Budget,
+    quota: Quota,
 }
 
 /// Whether the constraints begin here. Unlike PICT, this knows one that starts with `NOT`.
@@ -101,7 +101,7 @@ pub fn parse(source: &Source, syntax: &Syntax) -> Result<PictModel, PictError> {
         read: PictModel::default(),
         params: NameIndex::default(),
         orders: Vec::new(),
-        budget: Budget::default(),
+        quota: Quota::default(),
     };
     let lines = source.lines().filter(|(line, _)| !line.starts_with('#'));
     let start = lines

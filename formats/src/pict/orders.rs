@@ -7,7 +7,7 @@
 use tcsat_model::{Group, ParamId};
 
 use super::Reader;
-use crate::{ReadError, budget};
+use crate::{ReadError, quota};
 
 const MOST_GROUPS: usize = 5_000;
 
@@ -27,7 +27,7 @@ fn subsets<T: Clone>(items: &[T], size: usize) -> Result<Vec<Vec<T>>, String> {
 }
 
 fn within_limit(groups: usize) -> Result<usize, String> {
-    budget::within(
+    quota::within(
         groups as u128,
         MOST_GROUPS,
         "or more sets of parameters to combine with sub-models",

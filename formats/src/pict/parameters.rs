@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use tcsat_model::{Expansion, ParamId, Parameter, Value};
 
 use super::Reader;
-use crate::{ReadError, budget, slips};
+use crate::{ReadError, quota, slips};
 
 /// `Cup (1.5)`: any final number from 1 up is a weight.
 pub fn split_weight(item: &str) -> Option<(&str, u32)> {
@@ -52,7 +52,7 @@ impl Reader<'_> {
                     _ => values.push(value),
                 }
             }
-            budget::values_in_parameter(values.len() as u128).map_err(failed)?;
+            quota::values_in_parameter(values.len() as u128).map_err(failed)?;
         }
         if values.iter().all(|value| value.invalid) {
             return Err(
@@ -60,7 +60,7 @@ impl Reader<'_> {
             );
         }
         let param = ParamId::new(self.read.model.parameters.len());
-        self.budget.add_parameter(values.len()).map_err(failed)?;
+        self.quota.add_parameter(values.len()).map_err(failed)?;
         if !self.params.insert(&self.folded(name), param) {
             return Err(failed(format!("`{name}` is declared twice")).help("rename one"));
         }

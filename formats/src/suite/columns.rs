@@ -1,7 +1,7 @@
 //! Which column of a table holds what.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tcsat_model::{Model, ParamId};
+use tcsat_model::{Model, OutputId, ParamId};
 
 use super::formula::unescaped;
 use super::headings::{Role, observed_subject, role, words};
@@ -11,7 +11,7 @@ use crate::names::NameIndex;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Column {
     Param(ParamId),
-    Output(usize),
+    Output(OutputId),
 }
 
 /// What a table is read as.
@@ -32,10 +32,8 @@ pub struct ColumnNames<'a> {
 
 impl<'a> ColumnNames<'a> {
     pub fn new(model: &Model, renames: &'a Renames, purpose: Purpose) -> Self {
-        let columns = model
-            .param_ids()
-            .map(Column::Param)
-            .chain((0..model.outputs.len()).map(Column::Output));
+        let columns =
+            model.param_ids().map(Column::Param).chain(model.output_ids().map(Column::Output));
         let named: Vec<(&str, Column)> = model.column_names().zip(columns).collect();
         let mut by_words = FxHashMap::default();
         for &(name, column) in named.iter().filter(|_| purpose == Purpose::Results) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tcsat_model::{Expr, Model, ParamId, RuleKind};
 
 use crate::delimited::{Record, Table};
-use crate::load::extension;
+use crate::format::extension;
 use crate::names::{self, NameIndex};
 use crate::{ReadError, Source, TextEncoding, xml};
 

@@ -19,19 +19,20 @@ struct Document {
     tests: Vec<JsonTest>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct JsonTest {
-    values: Map<String, Json>,
+/// One test, as it stands in a suite.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JsonTest {
+    pub values: Map<String, Json>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    invalid: Option<String>,
+    pub invalid: Option<String>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
-    outputs: Map<String, Json>,
+    pub outputs: Map<String, Json>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
-    extra: Map<String, Json>,
+    pub extra: Map<String, Json>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    frozen: bool,
+    pub frozen: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    forced: Vec<String>,
+    pub forced: Vec<String>,
 }
 
 pub fn write_start(out: &mut impl Write, model: &Model) -> io::Result<()> {
@@ -57,12 +58,7 @@ pub fn write_test(
     Ok(serde_json::to_writer(out, &json_test(model, test, extra_names, notes, forcing))?)
 }
 
-/// One test, as it stands in a suite.
-pub fn test_json(model: &Model, test: &Test) -> Json {
-    serde_json::json!(json_test(model, test, &[], &TestNotes::default(), &Forcing::default()))
-}
-
-fn json_test(
+pub fn json_test(
     model: &Model,
     test: &Test,
     extra_names: &[&str],

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tcsat_model::{Entry, Model, ParamId, WrittenTest};
+use tcsat_model::{Entry, Model, OutputId, ParamId, WrittenTest};
 
 use super::cells::{CellReader, agrees_with};
 use super::columns::{Column, Purpose};
@@ -34,7 +34,7 @@ pub struct SuiteFile {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WrongOutput {
     pub test: usize,
-    pub output: usize,
+    pub output: OutputId,
     pub written: String,
     /// The error is a parameter whose number the output needs, and whose cell names only a range.
     pub expected: Result<String, ParamId>,
@@ -48,9 +48,18 @@ pub fn read_suite(
     SuiteFile::of_grid(Grid::read(path, model, options, Purpose::Suite)?, model)
 }
 
+/// The same for a text at hand.
+pub fn parse_suite(
+    source: &Source,
+    model: &Model,
+    renames: &Renames,
+) -> Result<SuiteFile, ReadError> {
+    SuiteFile::of_grid(Grid::parse(source, model, renames, Purpose::Suite)?, model)
+}
+
 impl SuiteFile {
     pub fn parse(source: &Source, model: &Model) -> Result<Self, ReadError> {
-        Self::of_grid(Grid::parse(source, model, &Renames::default(), Purpose::Suite)?, model)
+        parse_suite(source, model, &Renames::default())
     }
 
     pub(crate) fn from_rows(
@@ -81,7 +90,9 @@ impl SuiteFile {
                         })?;
                     }
                 }
-                Some(Column::Output(output)) => outputs[output] = Some(grid.take_column(position)),
+                Some(Column::Output(output)) => {
+                    outputs[output.index()] = Some(grid.take_column(position))
+                }
                 None => {}
             }
         }
@@ -99,8 +110,8 @@ impl SuiteFile {
     }
 
     /// What a test's row holds for an output, trimmed; empty where it holds nothing.
-    pub fn output_cell(&self, test: usize, output: usize) -> &str {
-        self.outputs[output].as_ref().map_or("", |cells| cells[test].trim())
+    pub fn output_cell(&self, test: usize, output: OutputId) -> &str {
+        self.outputs[output.index()].as_ref().map_or("", |cells| cells[test].trim())
     }
 
     /// Among the tests that are valid and have a value in every cell.
@@ -109,11 +120,11 @@ impl SuiteFile {
         model: &Model,
         is_valid: impl Fn(usize) -> bool,
     ) -> Vec<WrongOutput> {
-        let numbers_of = |output: usize| -> Vec<ParamId> {
+        let numbers_of = |output: OutputId| -> Vec<ParamId> {
             let assignments = model.assignments.iter().filter(|own| own.value_of(output).is_some());
             assignments.flat_map(|own| model.numbers_read(&own.condition)).collect()
         };
-        let numbers: Vec<Vec<ParamId>> = (0..model.outputs.len()).map(numbers_of).collect();
+        let numbers: Vec<Vec<ParamId>> = model.output_ids().map(numbers_of).collect();
         let mut wrong = Vec::new();
         for (position, written) in self.tests.iter().enumerate() {
             if model.outputs.is_empty()
@@ -123,10 +134,10 @@ impl SuiteFile {
                 continue;
             }
             let test = written.to_test();
-            for (output, expected) in model.expectations(&test).into_iter().enumerate() {
+            for (output, expected) in model.output_ids().zip(model.expectations(&test)) {
                 let written = self.output_cell(position, output);
                 let lacking =
-                    numbers[output].iter().find(|&&param| test.lacks_number(model, param));
+                    numbers[output.index()].iter().find(|&&param| test.lacks_number(model, param));
                 if !written.is_empty() && (lacking.is_some() || !agrees_with(written, expected)) {
                     let expected =
                         lacking.map_or_else(|| Ok(expected.text().to_owned()), |&param| Err(param));

@@ -1,7 +1,7 @@
 //! Names in a suite that the model has since changed: following them, and noticing them.
 
 use rustc_hash::FxHashSet;
-use tcsat_model::{Entry, Model, ParamId, Parameter};
+use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter};
 
 use super::cells::CellReader;
 use super::headings::{Role, role};
@@ -121,7 +121,7 @@ impl SuiteFile {
             self.extra.iter().filter(|column| !renames.was_removed(&column.name)).collect();
         unclaimed
             .retain(|column| column.filled().next().is_some() && !column.name.trim().is_empty());
-        let outputs = (0..model.outputs.len()).filter(|&output| self.outputs[output].is_none());
+        let outputs = model.output_ids().filter(|&output| self.outputs[output.index()].is_none());
         let mut absent: Vec<(Parameter, bool)> =
             self.absent.iter().map(|&param| (model.parameter(param).clone(), true)).collect();
         absent.extend(outputs.map(|output| (behaviours_of(model, output), false)));
@@ -215,8 +215,8 @@ impl SuiteFile {
 }
 
 /// An output as a parameter, whose values are what it can be expected to be.
-pub(super) fn behaviours_of(model: &Model, output: usize) -> Parameter {
-    Parameter::new(&model.outputs[output].name, model.known_behaviours(output))
+pub(super) fn behaviours_of(model: &Model, output: OutputId) -> Parameter {
+    Parameter::new(&model.output(output).name, model.known_behaviours(output))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

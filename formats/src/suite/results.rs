@@ -44,12 +44,14 @@ impl ResultsTable {
                 Some(Column::Param(param)) => {
                     parameters[param.index()] = Some(grid.take_column(position))
                 }
-                Some(Column::Output(output)) => outputs[output] = Some(grid.take_column(position)),
+                Some(Column::Output(output)) => {
+                    outputs[output.index()] = Some(grid.take_column(position))
+                }
                 None => {}
             }
         }
         let is_observed =
-            (0..outputs.len()).map(|at| grid.observed.contains(&Column::Output(at))).collect();
+            model.output_ids().map(|at| grid.observed.contains(&Column::Output(at))).collect();
         Self {
             parameters,
             outputs,

@@ -28,7 +28,8 @@ pub fn model_widths(model: &Model) -> Vec<usize> {
         model.outputs.iter().map(|output| width(&output.name).max(width(output.default.text()))),
     );
     for (output, value) in model.assignments.iter().flat_map(|assignment| &assignment.values) {
-        widths[first_output + output] = widths[first_output + output].max(width(value.text()));
+        widths[first_output + output.index()] =
+            widths[first_output + output.index()].max(width(value.text()));
     }
     widths
 }

@@ -6,7 +6,7 @@ use tcsat_model::{Expansion, Value};
 use super::selection::Kind;
 use super::yaml::Node;
 use super::{Item, Reader};
-use crate::{ReadError, budget};
+use crate::{ReadError, quota};
 
 #[derive(Clone, Default)]
 pub struct Leaf {
@@ -55,15 +55,14 @@ impl<'y> Reader<'y> {
         above: &Leaf,
         leaves: &mut Vec<Leaf>,
     ) -> Result<(), ReadError> {
-        budget::nesting(above.typed.len() + 1)
-            .map_err(|message| self.error(owner.name, message))?;
+        quota::nesting(above.typed.len() + 1).map_err(|message| self.error(owner.name, message))?;
         let mut seen = FxHashSet::default();
         for node in self.list(owner.node, "choices")? {
-            let over_budget = self
-                .budget
+            let over_quota = self
+                .quota
                 .add_nodes(4)
-                .and_then(|()| budget::values_in_parameter(leaves.len() as u128 + 1));
-            over_budget.map_err(|message| self.error(node, message))?;
+                .and_then(|()| quota::values_in_parameter(leaves.len() as u128 + 1));
+            over_quota.map_err(|message| self.error(node, message))?;
             let item =
                 if node.text().is_some() { None } else { Some(self.item(node, &["choice"])?) };
             let name = item.map_or(node, |item| item.name);

@@ -1,11 +1,12 @@
 //! Testomaton's expressions. `AND` and `OR` share one level, from left to right.
 
-use tcsat_model::{Expr, ParamId, ValueId};
+use tcsat_model::{Expr, Model, OutputId, ParamId, ValueId};
 
 use super::choices::Leaf;
 use super::{Element, Reader};
 use crate::cursor::Cursor;
-use crate::{ReadError, Source, budget, names};
+use crate::infix::{self, Dialect, Operand, Operator};
+use crate::{ReadError, Source, names, quota};
 
 const HELP: &str = "an expression looks like `'size' IS 'small' => 'box' IN ['A', 'B']`";
 
@@ -14,6 +15,28 @@ pub struct Parser<'p, 'y> {
     cursor: Cursor<'p>,
     prefix: &'p str,
     nodes: usize,
+}
+
+impl Dialect for Parser<'_, '_> {
+    const OPERATORS: &'static [(&'static str, Operator, u8)] =
+        &[("AND", Operator::And, 1), ("OR", Operator::Or, 1)];
+    const NEGATIONS: &'static [&'static str] = &["NOT"];
+
+    fn model(&self) -> &Model {
+        &self.reader.model
+    }
+
+    fn takes(&mut self, cursor: &mut Cursor) -> bool {
+        !cursor.sees("(")
+    }
+
+    fn atom(&mut self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
+        self.cursor.at = cursor.at;
+        let test = self.test().map_err(|error| error.or_help(HELP))?;
+        self.spend(test.size_and_depth().0)?;
+        cursor.at = self.cursor.at;
+        Ok(Operand::Statement(test))
+    }
 }
 
 impl<'p, 'y> Parser<'p, 'y> {
@@ -31,7 +54,7 @@ impl<'p, 'y> Parser<'p, 'y> {
     }
 
     /// The condition, and each output with its value.
-    pub fn assignment(&mut self) -> Result<(Expr, Vec<(usize, String)>), ReadError> {
+    pub fn assignment(&mut self) -> Result<(Expr, Vec<(OutputId, String)>), ReadError> {
         let (condition, implies) = self.condition()?;
         if !implies {
             return Err(self
@@ -84,44 +107,17 @@ impl<'p, 'y> Parser<'p, 'y> {
     }
 
     fn statement(&mut self) -> Result<Expr, ReadError> {
-        let nesting = self.cursor.nesting;
-        let mut expr = self.factor()?;
-        while let Some(is_and) = [true, false]
-            .into_iter()
-            .find(|&is_and| self.cursor.eat(if is_and { "AND" } else { "OR" }))
-        {
-            if matches!(expr, Expr::All(_)) != is_and {
-                self.cursor.descend()?;
-            }
-            expr = if is_and { expr.and(self.factor()?) } else { expr.or(self.factor()?) };
-        }
-        self.cursor.nesting = nesting;
-        Ok(expr)
-    }
-
-    fn factor(&mut self) -> Result<Expr, ReadError> {
-        self.cursor.descend()?;
-        let expr = if self.cursor.eat("NOT") {
-            !self.factor()?
-        } else if self.cursor.eat("(") {
-            let inner = self.statement()?;
-            self.cursor
-                .expect(")")
-                .map_err(|error| error.help("one implication is allowed, outermost"))?;
-            inner
-        } else {
-            let test = self.test()?;
-            self.spend(test.size_and_depth().0)?;
-            test
-        };
-        self.cursor.nesting -= 1;
+        let mut cursor = self.cursor.clone();
+        let expr = infix::constraint(self, &mut cursor)
+            .map_err(|error| error.or_help("one implication is allowed, outermost"))?;
+        self.cursor.at = cursor.at;
         Ok(expr)
     }
 
     fn spend(&mut self, nodes: usize) -> Result<(), ReadError> {
         let total = (self.nodes + nodes) as u128;
         self.nodes =
-            budget::within(total, tcsat_model::limits::EXPRESSION_NODES, "terms in one rule")
+            quota::within(total, tcsat_model::limits::EXPRESSION_NODES, "terms in one rule")
                 .map_err(ReadError::new)?;
         Ok(())
     }

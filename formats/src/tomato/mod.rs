@@ -6,14 +6,16 @@ mod selection;
 mod yaml;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tcsat_model::{Assignment, Expr, Model, Origin, Output, ParamId, Parameter, Rule, RuleKind};
+use tcsat_model::{
+    Assignment, Expr, Model, Origin, Output, OutputId, ParamId, Parameter, Rule, RuleKind,
+};
 
 use self::choices::Leaf;
 use self::expression::Parser;
 pub use self::selection::{Filter, Selection};
 use self::selection::{Kind, Sieve};
 use self::yaml::{Content, Node};
-use crate::budget::{self, Budget};
+use crate::quota::{self, Quota};
 use crate::source::one_line;
 use crate::{ReadError, Source, names};
 
@@ -48,7 +50,7 @@ impl<'y> Item<'y> {
 enum Element {
     /// A parameter, or all those within a structure.
     Params(Vec<ParamId>),
-    Output(usize),
+    Output(OutputId),
 }
 
 /// Where an item stands.
@@ -74,7 +76,7 @@ struct Reader<'y> {
     leaves: Vec<Vec<Leaf>>,
     elements: FxHashMap<String, Element>,
     aliases: FxHashMap<String, Expr>,
-    budget: Budget,
+    quota: Quota,
 }
 
 pub fn parse(
@@ -92,7 +94,7 @@ pub fn parse(
         leaves: Vec::new(),
         elements: FxHashMap::default(),
         aliases: FxHashMap::default(),
-        budget: Budget::default(),
+        quota: Quota::default(),
     };
     reader.globals =
         reader.items(&root, "global parameters", &["parameter", "linked parameter"])?;
@@ -205,7 +207,7 @@ impl<'y> Reader<'y> {
         let kinds = ["parameter", "linked parameter", "output parameter"];
         let is_function = owner.kind == "function";
         for item in self.items(owner.node, "parameters", &kinds[..2 + usize::from(is_function)])? {
-            self.budget.add_nodes(8).map_err(|message| self.error(item.name, message))?;
+            self.quota.add_nodes(8).map_err(|message| self.error(item.name, message))?;
             let labels = self.labels(&item, &context.labels)?;
             if !self.keeps(Kind::Parameter, &item, &labels) {
                 continue;
@@ -216,7 +218,7 @@ impl<'y> Reader<'y> {
                 let default =
                     self.scalar(&item, "default value")?.text().unwrap_or_default().to_owned();
                 self.model.outputs.push(Output { name: path.clone(), default: default.into() });
-                Element::Output(self.model.outputs.len() - 1)
+                Element::Output(OutputId::new(self.model.outputs.len() - 1))
             } else {
                 self.parameter(&item, &path, context.clone())?;
                 Element::Params((first..self.model.parameters.len()).map(ParamId::new).collect())
@@ -236,7 +238,7 @@ impl<'y> Reader<'y> {
         mut context: Context,
     ) -> Result<(), ReadError> {
         context.depth =
-            budget::nesting(context.depth + 1).map_err(|message| self.error(item.name, message))?;
+            quota::nesting(context.depth + 1).map_err(|message| self.error(item.name, message))?;
         context.labels = self.labels(item, &context.labels)?;
         if item.kind == "linked parameter" {
             let target = self.scalar(item, "linked to")?;
@@ -277,7 +279,7 @@ impl<'y> Reader<'y> {
                         .error(item.name, format!("`{path}` has no choices left"))
                         .help("list some, or filter out the parameter too"));
                 }
-                self.budget
+                self.quota
                     .add_parameter(leaves.len())
                     .map_err(|message| self.error(item.name, message))?;
                 let values = choices::values(&leaves, self.selection.use_choice_names);
@@ -317,8 +319,8 @@ impl<'y> Reader<'y> {
         } else {
             parser.constraint().map(|expr| (expr, Vec::new()))
         };
-        let (expr, values) = parsed.map_err(|error| error.at(self.source, node.span.clone()))?;
-        self.budget.add_statement(&expr).map_err(|message| self.error(node, message))?;
+        let (expr, values) = parsed.map_err(|error| self.source.place(error, node.span.clone()))?;
+        self.quota.add_statement(&expr).map_err(|message| self.error(node, message))?;
 
         let copy = context.prefix.strip_suffix("::").map(str::to_owned);
         let origin = Origin {

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::source::Span;
-use crate::{ReadError, Source, budget};
+use crate::{ReadError, Source, quota};
 
 pub struct Node {
     pub content: Content,
@@ -132,7 +132,7 @@ pub fn parse(source: &Source) -> Result<Rc<Node>, ReadError> {
                 0,
             ),
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                budget::nesting(open.len() + 1)
+                quota::nesting(open.len() + 1)
                     .map_err(|message| source.error(span.clone(), message))?;
                 open.push((matches!(event, Event::MappingStart(..)), anchor, span, Vec::new()));
                 continue;

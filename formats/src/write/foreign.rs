@@ -2,9 +2,9 @@
 
 use tcsat_model::{Expansion, Expr, Model, Number, ParamId, Parameter, Rule, Value, ValueId};
 
-use super::tabulate::tabulate;
 use super::{Feature, WriteError, refuse};
 use crate::infix::truth_of;
+use tcsat_syntax::print::tabulate;
 
 /// Characters that one rule may grow to, since `<->` is written with each side twice.
 const LONGEST_RULE: usize = 10_000_000;

@@ -1,20 +1,18 @@
 //! Models out. What a format cannot hold is an error, and what is written is read back.
 
 mod foreign;
-mod native;
 mod numbered;
-mod quoting;
-mod tabulate;
+mod workbook;
 
 use std::fmt;
 use std::path::Path;
 
 use tcsat_model::{Model, Origin, Parameter};
+use tcsat_syntax::parse::shared_text;
+use tcsat_syntax::print::model_text;
 
-pub(crate) use self::native::Sections;
 pub use self::numbered::{Variable, casa, dimacs};
-pub use self::quoting::tuple_text;
-use crate::{ModelFormat, ReadError, ReadOptions, Source, columns, json, parse_model_as, workbook};
+use crate::{ModelFormat, ReadError, ReadOptions, json, model_of_bytes};
 
 /// Something in the model that the format has no way to say.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,17 +51,35 @@ pub struct Written {
 /// `None` for a format that is not written here. CASA and DIMACS need clauses from the encoder.
 pub fn write_model(model: &Model, format: ModelFormat) -> Option<Result<Written, WriteError>> {
     let write: fn(&Model) -> _ = match format {
-        ModelFormat::Tcsat => |model| native::tcsat(model).map(String::into_bytes),
-        ModelFormat::Json => |model| json::write(model).map(String::into_bytes),
+        ModelFormat::Tcsat => {
+            |model| refuse_shared_texts(model).map(|()| model_text(model).into_bytes())
+        }
+        ModelFormat::Json => {
+            |model| refuse_shared_texts(model).map(|()| json::write(model).into_bytes())
+        }
         ModelFormat::Pict => |model| foreign::pict(model).map(String::into_bytes),
         ModelFormat::Acts => |model| foreign::acts(model).map(String::into_bytes),
-        ModelFormat::Workbook => native::workbook,
+        ModelFormat::Workbook => {
+            |model| refuse_shared_texts(model).and_then(|()| workbook::workbook(model))
+        }
         _ => return None,
     };
     Some(refuse_helpers(model).and_then(|()| write(model)).and_then(|bytes| {
         let read_back = read_back(&bytes, format)?;
         compare_names(model, &read_back).map(|()| Written { files: vec![bytes], read_back })
     }))
+}
+
+fn refuse_shared_texts(model: &Model) -> Result<(), WriteError> {
+    for parameter in &model.parameters {
+        if let Some((_, text, _)) = shared_text(&parameter.values) {
+            return Err(WriteError::new(
+                format!("two values of `{}` that are both `{text}`", parameter.name),
+                None,
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn refuse_helpers(model: &Model) -> Result<(), WriteError> {
@@ -74,14 +90,10 @@ fn refuse_helpers(model: &Model) -> Result<(), WriteError> {
 }
 
 fn read_back(bytes: &[u8], format: ModelFormat) -> Result<Model, WriteError> {
-    let (path, options, text) =
-        (Path::new("output"), ReadOptions::default(), str::from_utf8(bytes).unwrap_or_default());
-    let read = match format {
-        ModelFormat::Workbook => workbook::parse(path, bytes.to_vec())
-            .and_then(|sheets| columns::parse_workbook(path, sheets, &options)),
-        _ => parse_model_as(Source::new("output", text), format, &options),
-    };
-    read.map(|file| file.model).map_err(|error| unreadable(text, &error))
+    let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
+    let read = model_of_bytes(Path::new("output"), bytes.to_vec(), &options);
+    read.map(|file| file.model)
+        .map_err(|error| unreadable(str::from_utf8(bytes).unwrap_or_default(), &error))
 }
 
 fn unreadable(text: &str, error: &ReadError) -> WriteError {

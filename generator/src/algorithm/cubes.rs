@@ -11,7 +11,7 @@ use super::Task;
 use crate::Error;
 
 /// Each set ascends, and is neither empty nor all that its parameter can take.
-pub type Cube = BTreeMap<ParamId, Vec<Choice>>;
+pub type Forbidden = BTreeMap<ParamId, Vec<Choice>>;
 /// By parameter: the choices that it may take, ascending.
 pub type Domains = Vec<Vec<Choice>>;
 
@@ -21,8 +21,8 @@ const MOST_PRIMES: usize = 20_000;
 const MOST_COMPARISONS: usize = 100_000_000;
 
 /// The part of the cube that lies within the domains. `None` where there is none.
-pub fn restricted(cube: &Cube, domains: &Domains) -> Option<Cube> {
-    let mut inside = Cube::new();
+pub fn restricted(cube: &Forbidden, domains: &Domains) -> Option<Forbidden> {
+    let mut inside = Forbidden::new();
     for (&param, set) in cube {
         let domain = &domains[param.index()];
         let set: Vec<Choice> =
@@ -38,7 +38,7 @@ pub fn restricted(cube: &Cube, domains: &Domains) -> Option<Cube> {
 
 /// Within the task's choices, a row is valid exactly when it lies in none of these.
 /// `None` where there would be too many.
-pub fn forbidden(task: &mut Task) -> Result<Option<Vec<Cube>>, Error> {
+pub fn forbidden(task: &mut Task) -> Result<Option<Vec<Forbidden>>, Error> {
     let (encoding, domains) = (&task.problem.encoding, task.choices());
     let set = |&condition: &Condition| {
         let choices = encoding.layout.choices(condition.param);
@@ -47,7 +47,7 @@ pub fn forbidden(task: &mut Task) -> Result<Option<Vec<Cube>>, Error> {
             choices.filter(|&choice| encoding.nogoods.meets(condition, choice)).collect(),
         )
     };
-    let mut cubes: Vec<Cube> =
+    let mut cubes: Vec<Forbidden> =
         encoding.nogoods.all().into_iter().map(|nogood| nogood.iter().map(set).collect()).collect();
     let mut questions = 0;
     for scope in
@@ -96,7 +96,7 @@ pub fn walk(
     Ok(true)
 }
 
-fn contains(outer: &Cube, inner: &Cube) -> bool {
+fn contains(outer: &Forbidden, inner: &Forbidden) -> bool {
     let is_within = |(param, set): (&ParamId, &Vec<Choice>)| {
         inner
             .get(param)
@@ -106,7 +106,12 @@ fn contains(outer: &Cube, inner: &Cube) -> bool {
 }
 
 /// What two cubes forbid between them: on `pivot` either one's set, and elsewhere both.
-fn consensus(left: &Cube, right: &Cube, pivot: ParamId, domains: &Domains) -> Option<Cube> {
+fn consensus(
+    left: &Forbidden,
+    right: &Forbidden,
+    pivot: ParamId,
+    domains: &Domains,
+) -> Option<Forbidden> {
     let mut merged = left.clone();
     for (&param, set) in right {
         let own = merged.entry(param).or_insert_with(|| set.clone());
@@ -124,13 +129,13 @@ fn consensus(left: &Cube, right: &Cube, pivot: ParamId, domains: &Domains) -> Op
 /// Cubes, none of which lies within another.
 #[derive(Default)]
 struct Largest {
-    cubes: Vec<Cube>,
+    cubes: Vec<Forbidden>,
     comparisons: usize,
 }
 
 impl Largest {
     /// False where the cube adds nothing.
-    fn insert(&mut self, cube: Cube) -> bool {
+    fn insert(&mut self, cube: Forbidden) -> bool {
         self.comparisons += self.cubes.len();
         if self.cubes.iter().any(|own| contains(own, &cube)) {
             return false;
@@ -149,7 +154,7 @@ impl Largest {
 /// that lies in none can be completed. `None` where there would be too many.
 ///
 /// This is Tison's method: all consensus on one parameter, and then never again on it.
-pub fn primes(task: &Task, given: Vec<Cube>) -> Result<Option<Vec<Cube>>, Error> {
+pub fn primes(task: &Task, given: Vec<Forbidden>) -> Result<Option<Vec<Forbidden>>, Error> {
     let (domains, mut largest) = (task.choices(), Largest::default());
     for cube in given {
         task.options.stop.check()?;
@@ -164,9 +169,9 @@ pub fn primes(task: &Task, given: Vec<Cube>) -> Result<Option<Vec<Cube>>, Error>
         largest.cubes.iter().filter(|cube| cube.contains_key(pivot)).count()
     });
     for pivot in pivots {
-        let mut waiting: Vec<Cube> =
+        let mut waiting: Vec<Forbidden> =
             largest.cubes.iter().filter(|cube| cube.contains_key(&pivot)).cloned().collect();
-        let mut paired: Vec<Cube> = Vec::new();
+        let mut paired: Vec<Forbidden> = Vec::new();
         while let Some(cube) = waiting.pop() {
             if !largest.cubes.contains(&cube) {
                 continue;
@@ -189,7 +194,7 @@ pub fn primes(task: &Task, given: Vec<Cube>) -> Result<Option<Vec<Cube>>, Error>
 }
 
 /// An oracle, over the task's own choices, that knows no rules but these.
-pub fn oracle(task: &Task, domains: &Domains, cubes: &[Cube]) -> Result<Oracle, Error> {
+pub fn oracle(task: &Task, domains: &Domains, cubes: &[Forbidden]) -> Result<Oracle, Error> {
     let layout = task.problem.layout();
     let parameter = |param| Parameter::new("", layout.range(param).map(|index| index.to_string()));
     let is = |param: ParamId, set: &[Choice]| {

@@ -3,7 +3,7 @@
 
 use tcsat_encoder::Row;
 
-use super::cubes::{self, Cube, Domains};
+use super::cubes::{self, Domains, Forbidden};
 use super::{Task, merge};
 use crate::Error;
 use crate::first::greedy::{self, Covering};
@@ -62,7 +62,7 @@ impl Handling {
         task.remove_redundant()
     }
 
-    fn conflicts(self, task: &mut Task) -> Result<Vec<Cube>, Error> {
+    fn conflicts(self, task: &mut Task) -> Result<Vec<Forbidden>, Error> {
         cubes::forbidden(task)?
             .ok_or_else(|| self.refusal("its rules forbid too many tuples to list"))
     }
@@ -108,7 +108,7 @@ fn cover_submodels(task: &mut Task) -> Result<(), Error> {
 }
 
 /// Splits one parameter of the shortest conflict, until no part has any.
-fn split(task: &Task, conflicts: Vec<Cube>) -> Result<Vec<Domains>, Error> {
+fn split(task: &Task, conflicts: Vec<Forbidden>) -> Result<Vec<Domains>, Error> {
     let (mut waiting, mut submodels) = (vec![(task.choices(), conflicts)], Vec::new());
     let mut comparisons = 0;
     while let Some((domains, conflicts)) = waiting.pop() {

@@ -10,9 +10,10 @@ use tcsat_solver::Oracle;
 use super::handling::{Handling, MOST_WORK};
 use super::{Task, cubes};
 use crate::Error;
-use crate::first::{LARGEST_TIED_TABLE, greedy, table_words};
+use crate::first::{greedy, table_words};
 use crate::problem::{self, Part, Purpose};
 use crate::required::{Ignored, Required};
+use crate::settings::first::LARGEST_TIED_TABLE;
 
 /// Each value is one choice for each of the merged parameters.
 struct Merged {

@@ -11,11 +11,8 @@ use crate::Error;
 use crate::first::greedy::Covering;
 use crate::problem::{Problem, Purpose, Slot, Slots};
 use crate::sample::wishes;
+use crate::settings::psst::{LOOKUP_WORK, MOST_WORK};
 use crate::subsets::Subsets;
-
-/// In rough nanoseconds, for the implied constraints and again for the walk.
-const MOST_WORK: u64 = 300_000_000;
-const LOOKUP_WORK: u64 = 10;
 
 /// Walks the tree of values for tests that share no tuple, then covers the rest greedily.
 pub struct Psst;
@@ -61,7 +58,7 @@ fn add_implied_pairs(task: &mut Task, oracle: &mut Oracle) -> Result<(), Stopped
             oracle.stop().check()?;
             match oracle.complete(&[first, second], &wishes(layout, task.random))? {
                 Some(row) => unproved.retain(|&other| !layout.row_holds(&row, &[other])),
-                None => oracle.propagator.forbid(&[first, second]),
+                None => oracle.propagator_mut().forbid(&[first, second]),
             }
             work += oracle.take_work() + LOOKUP_WORK * layout.choice_count() as u64;
             if work > MOST_WORK {
@@ -100,7 +97,7 @@ impl Walk<'_> {
                 continue;
             }
             self.path.push(next);
-            let is_open = self.oracle.propagator.assume_only(&self.path)
+            let is_open = self.oracle.propagator_mut().assume_only(&self.path)
                 && !self.repeats(self.path.len() - 1, covering);
             self.work += self.oracle.take_work() + LOOKUP_WORK * self.path.len() as u64;
             next = match is_open {

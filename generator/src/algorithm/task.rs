@@ -5,9 +5,10 @@ use tcsat_model::{Model, ParamId, ValueId};
 use tcsat_solver::Oracle;
 
 use crate::first::greedy::Covering;
-use crate::first::{LARGEST_TIED_TABLE, table_words};
+use crate::first::table_words;
 use crate::problem::Problem;
 use crate::random::Random;
+use crate::settings::first::LARGEST_TIED_TABLE;
 use crate::{Error, Options, shrink};
 
 /// One covering problem, and the suite that is being built for it.

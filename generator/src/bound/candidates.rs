@@ -9,16 +9,12 @@ use tcsat_encoder::bits::{self, Matrix};
 use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Stopped};
 
-use super::{FrozenReach, holders, ruled_out};
+use super::{FrozenReach, ruled_out};
 use crate::problem::{Choices, Layer, Problem, Purpose};
 use crate::random::Random;
-use crate::shrink::{Method, Tally};
-
-const FOR_EACH_TEST: usize = 6;
-const FEWEST: usize = 12_000;
-const MOST: usize = 32_000;
-/// One in so many candidates is kept for the tests that hold no member.
-const VACANT_SHARE: usize = 3;
+use crate::settings::candidates::{FEWEST, FOR_EACH_TEST, MOST, VACANT_SHARE};
+use crate::tally::{Method, Tally};
+use crate::work;
 
 pub struct Picker<'p> {
     problem: &'p Problem,
@@ -34,9 +30,9 @@ fn layers(problem: &Problem) -> impl Iterator<Item = &Layer> {
 impl<'p> Picker<'p> {
     /// In rough nanoseconds. `None` for a suite that is too long.
     pub fn sweep_work(problem: &Problem, tests: usize) -> Option<u64> {
-        let work = layers(problem)
+        let sweeps = layers(problem)
             .map(|layer| Method::quickest_for(layer, tests, 0).start_work(layer, tests));
-        (tests <= MOST / 2).then(|| work.fold(0, u64::saturating_add))
+        (tests <= MOST / 2).then(|| sweeps.fold(0, u64::saturating_add))
     }
 
     pub fn new(problem: &'p Problem, oracle: &mut Oracle) -> Result<Self, Stopped> {
@@ -45,9 +41,9 @@ impl<'p> Picker<'p> {
             problem.layout().all_choices().filter(|&choice| !problem.places(choice).is_empty())
         {
             oracle.stop().check()?;
-            oracle.propagator.assume_only(&[choice]);
+            oracle.propagator_mut().assume_only(&[choice]);
             implied[choice.index()]
-                .extend(oracle.propagator.taken_since(0).filter(|&other| other != choice));
+                .extend(oracle.propagator().taken_since(0).filter(|&other| other != choice));
         }
         Ok(Self { problem, implied, work: oracle.take_work() })
     }
@@ -63,7 +59,7 @@ impl<'p> Picker<'p> {
     ) -> Result<Vec<Choices>, Stopped> {
         let problem = self.problem;
         let choice_count = problem.layout().choice_count();
-        let holders = holders(problem, suite);
+        let holders = problem.layout().holders(suite);
         let shares: Vec<f32> = (0..choice_count)
             .map(|choice| bits::count(&holders[choice]) as f32 / suite.len() as f32)
             .collect();
@@ -91,7 +87,7 @@ impl<'p> Picker<'p> {
                 suite,
                 oracle.stop(),
                 |slots, test| {
-                    self.work += 15;
+                    self.work += work::SOLE_TUPLE;
                     let is_strong =
                         |&slot: &_| bits::contains(&strongest[test], layer.choice(slot).index());
                     if test < problem.frozen.len()
@@ -99,7 +95,7 @@ impl<'p> Picker<'p> {
                     {
                         return;
                     }
-                    self.work += 40 + 2 * ruled_out_by.width() as u64;
+                    self.work += work::pricing(ruled_out_by.width());
                     let tuple = layer.choices(slots);
                     let noise = 1.0 + random.below(256) as f32 / 256.0;
                     let rarity: f32 = tuple.iter().map(|choice| shares[choice.index()]).product();
@@ -143,7 +139,7 @@ impl<'p> Picker<'p> {
             if bits::count(&strongest[test]) < strength {
                 strongest[test].fill(!0);
             }
-            self.work += 8 * row.len() as u64;
+            self.work += work::strongest(row.len());
         }
         strongest
     }

@@ -10,15 +10,8 @@ use tcsat_solver::{Oracle, Stopped};
 use super::graph::Graph;
 use crate::problem::{Choices, Problem};
 use crate::random::Random;
-
-/// Steps for which a member that left stays out, at least.
-const TABU: usize = 7;
-/// One step in so many looks at a candidate with two or three rivals.
-const PROBE_ODDS: usize = 4;
-/// Of those, one in so many is let in even if they prove real.
-const FORCE_ODDS: usize = 16;
-/// Steps without growth before a fresh start, besides a few for each member.
-const PATIENCE: usize = 500;
+use crate::settings::clique::{FORCE_ODDS, PATIENCE, PROBE_ODDS, TABU};
+use crate::work;
 
 pub struct CliqueSearch<'p> {
     graph: Graph<'p>,
@@ -108,7 +101,7 @@ impl<'p> CliqueSearch<'p> {
             if self.size > self.best.len() || (self.size == self.best.len() && random.one_in(64)) {
                 self.best = bits::members(&self.members).collect();
             }
-            self.graph.work += 100 + oracle.take_work();
+            self.graph.work += work::CLIQUE_STEP + oracle.take_work();
         }
         Ok(std::mem::take(&mut self.graph.work))
     }
@@ -167,7 +160,7 @@ impl<'p> CliqueSearch<'p> {
         let mut one = none.clone();
         bits::intersect(&mut one, &self.rivals[0]);
         bits::subtract(&mut none, &self.rivals[0]);
-        self.graph.work += ((8 + self.rivals.len()) * few.len() / 2) as u64;
+        self.graph.work += work::sorting_rivals(self.rivals.len(), few.len());
         [none, one, few]
     }
 
@@ -190,6 +183,7 @@ impl<'p> CliqueSearch<'p> {
         bits::intersect(&mut doubtful, self.graph.companions(candidate, oracle));
         let mut rivals = Vec::new();
         for member in bits::members(&doubtful) {
+            // Past three rivals it stays out anyway, unless it is forced in.
             if rivals.len() < 4 && self.graph.separate(member, candidate, oracle)? {
                 self.uncount(candidate);
             } else {
@@ -229,6 +223,6 @@ impl<'p> CliqueSearch<'p> {
                 (*word, *carry) = (*word ^ *carry, *carry & if JOINS { *word } else { !*word });
             }
         }
-        self.graph.work += (self.rivals.len() * carry.len() / 2) as u64;
+        self.graph.work += work::counting_rivals(self.rivals.len(), carry.len());
     }
 }

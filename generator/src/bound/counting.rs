@@ -5,16 +5,11 @@ use tcsat_encoder::{Row, bits};
 use tcsat_model::ParamId;
 use tcsat_solver::{Oracle, Stopped};
 
-use super::holders;
 use crate::alternatives;
 use crate::construct::binary_pairwise_size;
 use crate::problem::{Choices, Layer, Problem, Purpose, Slots};
+use crate::settings::counting::{MOST_COMPARISONS, MOST_READS};
 use crate::subsets::Subsets;
-
-/// Cells read, past which the narrower sets of columns go unseen.
-const MOST_READS: usize = 2_000_000;
-/// In words, for finding columns whose values all combine.
-const MOST_COMPARISONS: usize = 50_000_000;
 
 /// The required tuples of the set of columns that has most. The suite is complete, so it shows
 /// which are feasible.
@@ -60,7 +55,8 @@ pub fn fullest_alternatives(
     else {
         return Ok(Vec::new());
     };
-    let (mut pairs, holders) = (alternatives::most_pairs(layer, oracle)?, holders(problem, rows));
+    let (mut pairs, holders) =
+        (alternatives::most_pairs(layer, oracle)?, problem.layout().holders(rows));
     pairs.retain(|pair| bits::overlap(&holders[pair[0].index()], &holders[pair[1].index()]));
     Ok(pairs)
 }
@@ -111,7 +107,7 @@ fn independent_columns(
     rows: &[Row],
     mut columns: Vec<usize>,
 ) -> Vec<usize> {
-    let holders = holders(problem, rows);
+    let holders = problem.layout().holders(rows);
     let halves = |column: usize| {
         [0, 1].map(|value| &holders[layer.choice(layer.start(column) + value).index()])
     };

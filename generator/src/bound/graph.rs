@@ -11,9 +11,8 @@ use tcsat_solver::{Oracle, Stopped};
 
 use super::ruled_out;
 use crate::problem::{Choices, Problem};
-
-/// Literals in the CNF, up to which the solver settles what propagation leaves open.
-const LARGEST_CNF_TO_SOLVE: usize = 20_000;
+use crate::settings::graph::LARGEST_CNF_TO_SOLVE;
+use crate::work;
 
 pub struct Graph<'p> {
     problem: &'p Problem,
@@ -43,7 +42,7 @@ impl<'p> Graph<'p> {
             }
             let gone = ruled_out(problem, tuple, oracle);
             bits::members(&gone).for_each(|choice| bits::insert(&mut ruled_out_by[choice], index));
-            let taken = tuple.iter().copied().chain(oracle.propagator.taken_since(0));
+            let taken = tuple.iter().copied().chain(oracle.propagator().taken_since(0));
             taken
                 .filter(|&choice| !is_switch(problem, choice))
                 .for_each(|choice| bits::insert(&mut taken_by[choice.index()], index));
@@ -51,7 +50,7 @@ impl<'p> Graph<'p> {
         }
         Ok(Self {
             problem,
-            work: (200 * tuples.len() + 6 * strengths.iter().sum::<usize>()) as u64,
+            work: work::graph(tuples.len(), strengths.iter().sum()),
             companions: vec![Vec::new(); tuples.len()],
             examined: FxHashSet::default(),
             tuples,
@@ -65,7 +64,7 @@ impl<'p> Graph<'p> {
         if self.companions[index].is_empty() {
             let (problem, tuple) = (self.problem, &self.tuples[index]);
             let gone = ruled_out(problem, tuple, oracle);
-            let taken = tuple.iter().copied().chain(oracle.propagator.taken_since(0));
+            let taken = tuple.iter().copied().chain(oracle.propagator().taken_since(0));
             // Whoever takes a switch's other value rules out this one, and is found that way.
             let wide =
                 bits::members(&gone).filter(|&choice| !is_switch(problem, Choice::new(choice)));
@@ -75,7 +74,7 @@ impl<'p> Graph<'p> {
                 .collect();
             let mut companions = bits::from_members(self.tuples.len(), 0..self.tuples.len());
             subtract_all(&mut companions, &opponents);
-            self.work += ((10 + opponents.len()) * (10 + companions.len() / 2)) as u64;
+            self.work += work::companions(opponents.len(), companions.len());
             self.companions[index] = companions;
         }
         &self.companions[index]
@@ -94,12 +93,12 @@ impl<'p> Graph<'p> {
         let both: Choices =
             self.tuples[first].iter().chain(&self.tuples[second]).copied().collect();
         let encoding = &self.problem.encoding;
-        self.work += 100;
+        self.work += work::CLIQUE_STEP;
         let is_impossible = if encoding.lean_cnf().literal_count() <= LARGEST_CNF_TO_SOLVE {
-            self.work += 10 * encoding.layout.param_count() as u64;
+            self.work += work::witness(encoding.layout.param_count());
             oracle.witness(&both)?.is_none()
         } else {
-            !oracle.propagator.assume_only(&both)
+            !oracle.propagator_mut().assume_only(&both)
         };
         for (own, other) in [(first, second), (second, first)].into_iter().filter(|_| is_impossible)
         {

@@ -10,7 +10,7 @@ mod graph;
 mod packing;
 mod symmetry;
 
-use tcsat_encoder::bits::{self, Matrix};
+use tcsat_encoder::bits;
 use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Stopped};
 
@@ -21,12 +21,8 @@ use self::packing::{Packed, Packing};
 use crate::alternatives;
 use crate::problem::{Choices, Problem, Slot};
 use crate::random::Random;
-
-/// Work without a better bound that is always worth spending, in rough nanoseconds.
-const LEAST_PATIENCE: u64 = 30_000_000;
-
-/// Candidates are picked anew after this many times the work of picking them, without a gain.
-const CANDIDATES_PATIENCE: u64 = 3;
+use crate::settings::bound::{CANDIDATES_PATIENCE, LEAST_PATIENCE};
+use crate::work;
 
 pub struct Bounder<'p> {
     problem: &'p Problem,
@@ -49,21 +45,12 @@ pub struct Bounder<'p> {
     fruitless_packing_work: u64,
 }
 
-/// By choice: the tests that hold it.
-fn holders(problem: &Problem, suite: &[Row]) -> Matrix {
-    let mut holders = Matrix::new(problem.layout().choice_count(), suite.len());
-    for (test, row) in suite.iter().enumerate() {
-        row.iter().for_each(|choice| bits::insert(&mut holders[choice.index()], test));
-    }
-    holders
-}
-
 /// The live choices that no test with this tuple takes, as far as propagation shows. The
 /// propagator is left with the tuple assumed.
 fn ruled_out(problem: &Problem, tuple: &[Choice], oracle: &mut Oracle) -> Vec<u64> {
     let (layout, mut gone) = (problem.layout(), problem.live.clone());
-    oracle.propagator.assume_only(tuple);
-    bits::subtract(&mut gone, oracle.propagator.possible());
+    oracle.propagator_mut().assume_only(tuple);
+    bits::subtract(&mut gone, oracle.propagator().possible());
     for &held in tuple {
         let others = layout.choices(layout.param(held)).filter(|&other| other != held);
         others.for_each(|other| bits::insert(&mut gone, other.index()));
@@ -82,20 +69,20 @@ fn learn_absent_pairs(
     else {
         return Ok(0);
     };
-    let holders = holders(problem, suite);
+    let holders = problem.layout().holders(suite);
     let choices: Vec<Choice> =
         (0..layer.slot_count() as Slot).map(|slot| layer.choice(slot)).collect();
     for &choice in &choices {
         oracle.stop().check()?;
-        oracle.propagator.assume_only(&[choice]);
+        oracle.propagator_mut().assume_only(&[choice]);
         let is_absent = |other: &&Choice| {
-            oracle.propagator.is_possible(**other)
+            oracle.propagator().is_possible(**other)
                 && !bits::overlap(&holders[choice.index()], &holders[other.index()])
         };
         let absent: Vec<&Choice> = choices.iter().filter(is_absent).collect();
-        absent.into_iter().for_each(|&other| oracle.propagator.forbid(&[choice, other]));
+        absent.into_iter().for_each(|&other| oracle.propagator_mut().forbid(&[choice, other]));
     }
-    Ok(3 * (choices.len() as u64).pow(2))
+    Ok(work::absent_pairs(choices.len()))
 }
 
 /// For each frozen test, the choices that it could come to hold.
@@ -201,9 +188,19 @@ impl<'p> Bounder<'p> {
 
     /// Whether to go on, when the search for a suite of `size` has had `searched` work. A bound
     /// that is far off is unlikely to be met, and gets less, but for tied pairs: those come in leaps.
-    pub fn is_worth_more(&self, searched: u64, size: usize) -> bool {
+    pub fn is_worth_more(&self, searched: u64, size: usize, is_timed: bool) -> bool {
         let is_near = 4 * self.lower_bound() >= 3 * size;
-        let is_promising = is_near || alternatives::layer(self.problem).is_some();
+        let is_tied = alternatives::layer(self.problem).is_some();
+        // Time that is there anyway is best spent on closing a small gap.
+        if is_timed
+            && is_tied
+            && is_near
+            && 4 * self.fruitless_work < 3 * searched
+            && self.picker.is_some()
+        {
+            return true;
+        }
+        let is_promising = is_near || is_tied;
         let share = if is_promising { 4 } else { 32 };
         let can_afford = |sweep: u64| sweep <= (searched / 8).max(10 * LEAST_PATIENCE);
         let patience = LEAST_PATIENCE

@@ -9,18 +9,13 @@ use tcsat_encoder::{Choice, ClauseSink, Cnf, Lit, Row, bits};
 use tcsat_solver::sat::{BatSat, SatResult, SatSolver, is_true};
 use tcsat_solver::{Stop, Stopped};
 
-use super::{Refutation, holders, symmetry};
+use super::{Refutation, symmetry};
 use crate::problem::{Choices, Problem, Purpose, Slot, Slots};
+use crate::settings::packing::{
+    CONFLICTS_PER_CALL, MOST_LITERALS, MOST_TESTS, MOST_TUPLES, PROPAGATION_WORK, TUPLES_PER_ROUND,
+};
 use crate::subsets::{Subsets, binomial};
-
-const MOST_TESTS: usize = 150;
-/// Tuples in the suite, counting repeats; and literals in all the copies of the rules.
-const MOST_TUPLES: u64 = 300_000;
-const MOST_LITERALS: usize = 1_000_000;
-const TUPLES_PER_ROUND: usize = 12;
-/// In rough nanoseconds.
-const PROPAGATION_WORK: u64 = 60;
-const CONFLICTS_PER_CALL: u64 = 100;
+use crate::work;
 
 pub enum Packed {
     /// With the exclusive tuples that were pinned.
@@ -105,7 +100,7 @@ impl<'p> Packing<'p> {
             test_count,
             exclusive: exclusive.to_vec(),
             demanded: Vec::new(),
-            unpaid_work: (200 * waiting.len() + 40 * test_count * cnf.literal_count()) as u64,
+            unpaid_work: work::packing(waiting.len(), test_count, cnf.literal_count()),
             waiting,
             is_whole_problem: takes_every_tuple && !has_chosen_goals,
         };
@@ -214,7 +209,7 @@ impl<'p> Packing<'p> {
 }
 
 fn by_rarity_of_values(problem: &Problem, suite: &[Row], tuples: &[Choices]) -> Vec<Choices> {
-    let (holders, mut tuples) = (holders(problem, suite), tuples.to_vec());
+    let (holders, mut tuples) = (problem.layout().holders(suite), tuples.to_vec());
     tuples.sort_by_cached_key(|tuple| {
         tuple
             .iter()

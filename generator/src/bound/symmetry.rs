@@ -23,7 +23,9 @@ pub fn order_free_columns(
     let is_free = |&column: &usize| {
         let param = layer.params()[column];
         problem.encoding.component(param).is_none()
-            && layout.choices(param).all(|choice| matches!(problem.places(choice), [(0, _)]))
+            && layout
+                .choices(param)
+                .all(|choice| matches!(problem.places(choice), [(layer, _)] if layer.index() == 0))
             && pinned.iter().flatten().all(|&choice| layout.param(choice) != param)
     };
     let columns: Vec<Vec<Choice>> =

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tcsat_encoder::RowCells;
+use tcsat_encoder::{RowCells, StatementId};
 use tcsat_model::{Expr, Model, Rotation, Test};
 use tcsat_solver::{Assumption, Oracle};
 
-use crate::analysis::encode;
 use crate::numbers::{Numberer, Sketch, valid_row};
+use crate::prepared::encode;
 use crate::{Error, Options, Tuple};
 
 /// Each of the first tuples has a statement in `unwanted`. For each of those that is possible, gives
@@ -33,7 +33,7 @@ pub fn isolate(
         (Numberer::new(&encoding, options), Rotation::new(model, &[]));
     let mut tests = Vec::new();
     for own in 0..unwanted.len().min(tuples.len()) {
-        let mut facts = vec![Assumption::Statement(own, true)];
+        let mut facts = vec![Assumption::Statement(StatementId::new(own), true)];
         let Some(mut row) = valid_row(&mut oracle, &facts)? else { continue };
         // An invalid value would hide what the rest of the test does.
         let needless = encoding.invalid_choices().iter().filter(|choice| !row.contains(choice));
@@ -41,7 +41,7 @@ pub fn isolate(
         for other in
             [tuples.len() + own].into_iter().chain(0..tuples.len()).filter(|&other| other != own)
         {
-            facts.push(Assumption::Statement(other, false));
+            facts.push(Assumption::Statement(StatementId::new(other), false));
             if model.is_true(&statements[other], &RowCells(&encoding.layout, &row)) {
                 match valid_row(&mut oracle, &facts)? {
                     Some(better) => row = better,

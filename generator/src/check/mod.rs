@@ -7,15 +7,17 @@ mod redundant;
 
 use std::sync::Arc;
 
+use tcsat_encoder::StatementId;
 use tcsat_model::{Expr, Model, ParamId, Rotation, RuleId, Test, ValueId};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Finding, Oracle};
 
 pub use self::implied::Implied;
 pub use self::isolate::isolate;
 pub use self::overlaps::Overlap;
-use crate::analysis::{analyse, dead_values, encode, forced_statements, is_absence, unforceable};
+use crate::analysis::{analyse, dead_values, is_absence, unforceable};
 use crate::numbers::{Numberer, Sketch, valid_row};
-use crate::{DeadValue, Error, Options};
+use crate::prepared::{encode, forced_statements};
+use crate::{DeadValue, Error, Options, Prepared};
 
 /// The first items of a list that may be long, and the length of the whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +62,13 @@ impl Report {
 
 /// Finds implied constraints of up to [`Options::strength`] values, 2 by default, and lists up to
 /// `most_listed` of each kind of finding. Contradictory rules are [`Error::NoValidTest`].
-pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Report, Error> {
+pub fn check(
+    prepared: impl Into<Prepared>,
+    most_listed: usize,
+    options: &Options,
+) -> Result<Report, Error> {
+    let prepared = prepared.into();
+    let model = prepared.model();
     let parameters = model.parameters.len();
     let strength = options.strength.unwrap_or(parameters.min(2));
     let skips: Vec<RuleId> =
@@ -69,10 +77,12 @@ pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Rep
     let first_skip = statements.len();
     statements.extend(skips.iter().map(|&id| model.rule(id).expr().clone()));
     let first_assignment = statements.len();
-    let shared = Arc::new(model.clone());
     let encode_with = |assignments: &[usize]| {
+        if skips.is_empty() && assignments.is_empty() {
+            return prepared.encoding(options);
+        }
         let conditions = assignments.iter().map(|&at| model.assignments[at].condition.clone());
-        encode(&shared, &statements.iter().cloned().chain(conditions).collect::<Vec<_>>(), options)
+        encode(model, &statements.iter().cloned().chain(conditions).collect::<Vec<_>>(), options)
     };
     let mut examined: Vec<usize> = (0..model.assignments.len()).collect();
     let mut unexamined_assignments = Vec::new();
@@ -92,7 +102,7 @@ pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Rep
         |statements: std::ops::Range<usize>| -> Result<Vec<(usize, Explanation)>, Error> {
             let mut found = Vec::new();
             for (position, statement) in statements.enumerate() {
-                let facts = [Assumption::Statement(statement, true)];
+                let facts = [Assumption::Statement(StatementId::new(statement), true)];
                 if let Answer::Impossible(_) = oracle.solve(&facts)? {
                     found.extend(explainer.explain(&facts)?.forbidden().map(|why| (position, why)));
                 }
@@ -110,7 +120,7 @@ pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Rep
     let dead_values = Excerpt::of(dead_values(&mut oracle, most_listed, options)?, most_listed);
     let is_core = |&(param, value, _): &(ParamId, ValueId, _)| {
         is_absence(model, value)
-            && !oracle.propagator.is_possible(encoding.layout.choice(param, value))
+            && !oracle.propagator().is_possible(encoding.layout.choice(param, value))
     };
     let core_features = model.values().filter(is_core).map(|(param, ..)| param).collect();
     let idle: Vec<RuleId> = idle_skips.iter().map(|(rule, _)| *rule).collect();
@@ -133,11 +143,13 @@ pub fn check(model: &Model, most_listed: usize, options: &Options) -> Result<Rep
 
 /// Of all that [`check`] finds, just the dead values and the implied pairs.
 pub fn consequences(
-    model: &Model,
+    prepared: impl Into<Prepared>,
     most_listed: usize,
     options: &Options,
 ) -> Result<(Excerpt<DeadValue>, Excerpt<Implied>), Error> {
-    let encoding = encode(&Arc::new(model.clone()), &[], options)?;
+    let prepared = prepared.into();
+    let model = prepared.model();
+    let encoding = prepared.encoding(options)?;
     let required = crate::required::Required::everything(model, model.parameters.len().min(2))?;
     let mut oracle = analyse(&encoding, options)?;
     let dead = Excerpt::of(dead_values(&mut oracle, most_listed, options)?, most_listed);
@@ -156,7 +168,9 @@ pub fn first_difference(
     let encoding = encode(&Arc::new(model.clone()), &statements, options)?;
     let mut backend = options.solver.backend(&encoding, &options.stop, |_| true);
     for position in 0..pairs.len() {
-        if let Answer::Test(_) = backend.solve(&[Assumption::Statement(position, true)])? {
+        if let Answer::Test(_) =
+            backend.solve(&[Assumption::Statement(StatementId::new(position), true)])?
+        {
             return Ok(Some(position));
         }
     }
@@ -171,9 +185,13 @@ pub enum Possibility {
 
 /// A valid test in which `statement` is true, or the minimal rules that forbid one. The test holds
 /// an invalid value only if it must.
-pub fn explain(model: &Model, statement: &Expr, options: &Options) -> Result<Possibility, Error> {
-    let encoding = encode(&Arc::new(model.clone()), std::slice::from_ref(statement), options)?;
-    let facts = [Assumption::Statement(0, true)];
+pub fn explain(
+    prepared: impl Into<Prepared>,
+    statement: &Expr,
+    options: &Options,
+) -> Result<Possibility, Error> {
+    let encoding = encode(prepared.into().model(), std::slice::from_ref(statement), options)?;
+    let facts = [Assumption::Statement(StatementId::new(0), true)];
     let mut oracle = Oracle::new(&encoding, options.solver, &options.stop);
     if let Some(test) = example(&mut oracle, &facts, options)? {
         return Ok(Possibility::Example(test));
@@ -186,12 +204,14 @@ pub fn explain(model: &Model, statement: &Expr, options: &Options) -> Result<Pos
 
 /// For each test and each of `params`: whether the test's other parameters leave it just one value.
 pub fn determined(
-    model: &Model,
+    prepared: impl Into<Prepared>,
     tests: &[Test],
     params: &[ParamId],
     options: &Options,
 ) -> Result<Vec<Vec<bool>>, Error> {
-    let encoding = encode(&Arc::new(model.clone()), &[], options)?;
+    let prepared = prepared.into();
+    let model = prepared.model();
+    let encoding = prepared.encoding(options)?;
     let mut oracle = Oracle::new(&encoding, options.solver, &options.stop);
     let mut of_test = |test: &Test| -> Result<Vec<bool>, Error> {
         let row = encoding.layout.row(test).ok_or(Error::MalformedTest)?;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tcsat_encoder::bits::{self, Matrix};
-use tcsat_encoder::{Choice, RowCells};
-use tcsat_model::Test;
+use tcsat_encoder::{Choice, RowCells, StatementId};
+use tcsat_model::{OutputId, Test};
 use tcsat_solver::{Answer, Assumption, Oracle};
 
 use super::{Excerpt, example};
@@ -18,8 +18,7 @@ pub struct Overlap {
     /// Positions among the model's assignments.
     pub earlier: usize,
     pub later: usize,
-    /// Positions among the model's outputs.
-    pub outputs: Vec<usize>,
+    pub outputs: Vec<OutputId>,
     pub example: Test,
 }
 
@@ -41,14 +40,15 @@ pub fn find(
         (0..examined.len()).flat_map(|later| (0..later).map(move |at| (at, later)))
     {
         let (first, second) = (assignment(earlier), assignment(later));
-        let differs = |&output: &usize| {
+        let differs = |&output: &OutputId| {
             first.value_of(output).is_some_and(|own| Some(own) != second.value_of(output))
         };
         let differing = second.values.iter().map(|(output, _)| *output).filter(differs);
         if differing.clone().next().is_none() {
             continue;
         }
-        let both = [earlier, later].map(|at| Assumption::Statement(first_statement + at, true));
+        let both = [earlier, later]
+            .map(|at| Assumption::Statement(StatementId::new(first_statement + at), true));
         if !bits::contains(&together[later], earlier) {
             let Answer::Test(row) = oracle.solve(&both)? else { continue };
             let scope = [first, second].into_iter().flat_map(|own| own.condition.scope());
@@ -63,7 +63,7 @@ pub fn find(
         if found.items.len() < most_listed
             && let Some(example) = example(oracle, &both, options)?
         {
-            let mut outputs: Vec<usize> = differing.collect();
+            let mut outputs: Vec<OutputId> = differing.collect();
             outputs.sort_unstable();
             outputs.dedup();
             found.items.push(Overlap {

@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use tcsat_encoder::ConstraintId;
+use tcsat_encoder::{ConstraintId, StatementId};
 use tcsat_model::{Expr, Model, RuleId, RuleKind};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation};
 
 use super::Excerpt;
-use crate::analysis::encode;
+use crate::prepared::encode;
 use crate::{Error, Options};
 
 /// Rules judged with one solver. Only these need switches, which keeps its calls quick.
@@ -46,8 +46,10 @@ pub fn find(
         for (position, &rule) in batch.iter().enumerate() {
             let others = batch.iter().filter(|&&other| other != rule && !is_gone[other.index()]);
             let obeyed = others.map(|other| Assumption::Obeys(ConstraintId::new(other.index())));
-            let assumptions: Vec<_> =
-                [Assumption::Statement(position, true)].into_iter().chain(obeyed).collect();
+            let assumptions: Vec<_> = [Assumption::Statement(StatementId::new(position), true)]
+                .into_iter()
+                .chain(obeyed)
+                .collect();
             if let Answer::Impossible(_) = backend.solve(&assumptions)? {
                 is_gone[rule.index()] = true;
                 redundant.push(rule);
@@ -67,8 +69,10 @@ pub fn find(
     let remaining: Vec<RuleId> = model.rule_ids().filter(|id| !is_gone[id.index()]).collect();
     let mut items = Vec::new();
     for (position, &rule) in redundant.iter().enumerate() {
-        let finding =
-            explainer.explain_among(&[Assumption::Statement(position, true)], &remaining)?;
+        let finding = explainer.explain_among(
+            &[Assumption::Statement(StatementId::new(position), true)],
+            &remaining,
+        )?;
         items.extend(finding.forbidden().map(|explanation| (rule, explanation)));
     }
     Ok(Excerpt { items, total })

@@ -8,11 +8,8 @@ use super::linear::{Block, family_rows, family_size};
 use super::space::{LARGEST_DIMENSION, Space};
 use super::{Allowance, Array, Shape};
 use crate::random::Random;
+use crate::settings::families::{COLDNESS, MOST_POINTS};
 use crate::subsets::{Subsets, binomial};
-
-const MOST_POINTS: usize = 4000;
-/// Each further uncovered set makes a move less likely by this many halvings.
-const COLDNESS: u32 = 4;
 
 /// By block, then by column: a point.
 type Family = Vec<Vec<usize>>;

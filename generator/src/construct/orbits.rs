@@ -9,15 +9,11 @@ use super::exact::{binary_pairwise_size, product};
 use super::field::Field;
 use super::{Allowance, Array, Shape};
 use crate::random::Random;
-use crate::subsets::{Subsets, binomial};
+use crate::settings::orbits::{FIRST_TRIES, LABEL_WORK, MOVE_WORK};
 
-/// Rough nanoseconds to find the orbit of a tuple, and to move one in the search.
-const LABEL_WORK: u64 = 15;
-const MOVE_WORK: u64 = 3;
-/// Tries for each cell of the starters, in the first pass over the groups.
-const FIRST_TRIES: u64 = 100;
 /// The orbit of the tuples that are left to other rows.
 const EXEMPT: u32 = 0;
+use crate::subsets::{Subsets, binomial};
 
 #[derive(Clone)]
 struct Group {

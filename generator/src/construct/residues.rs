@@ -4,8 +4,7 @@
 use tcsat_encoder::bits::{self, Matrix};
 
 use super::{Array, Shape};
-
-const LARGEST_PRIME: usize = 2000;
+use crate::settings::residues::LARGEST_PRIME;
 
 pub fn array(shape: Shape, most: usize, work: u64) -> Option<Array> {
     let Shape { strength, columns, symbols } = shape;

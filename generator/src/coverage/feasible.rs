@@ -48,8 +48,8 @@ impl Prover {
 
     /// Keeps the choices that some test holds together with `prefix`, which is feasible itself.
     pub fn keep_feasible(&mut self, prefix: &[Choice], choices: &mut [u64]) -> Result<(), Stopped> {
-        self.oracle.propagator.assume_only(prefix);
-        bits::intersect(choices, self.oracle.propagator.possible());
+        self.oracle.propagator_mut().assume_only(prefix);
+        bits::intersect(choices, self.oracle.propagator().possible());
         // Alone in its component, a choice that is not dead is feasible.
         let encoding = Arc::clone(&self.encoding);
         let component = |choice: Choice| encoding.component(encoding.layout.param(choice));
@@ -85,7 +85,7 @@ impl Prover {
         if (0..bits::words_for(self.witnesses)).any(|word| holders(word) != 0) {
             return Ok(true);
         }
-        if !self.oracle.propagator.assume_only(tuple) {
+        if !self.oracle.propagator_mut().assume_only(tuple) {
             return Ok(false);
         }
         self.check_stop()?;

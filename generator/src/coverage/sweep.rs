@@ -106,13 +106,10 @@ impl<'a> Subject<'a> {
 
         rows.sort_unstable();
         let mut tests = Matrix::new(rows.len(), choice_count);
-        let mut holders = Matrix::new(choice_count, rows.len());
         for (test, row) in rows.iter().enumerate() {
-            for choice in row.iter() {
-                bits::insert(&mut tests[test], choice.index());
-                bits::insert(&mut holders[choice.index()], test);
-            }
+            row.iter().for_each(|choice| bits::insert(&mut tests[test], choice.index()));
         }
+        let holders = layout.holders(&rows);
         let mut groups = Matrix::new(meter.required.groups.len(), choice_count);
         for (index, group) in meter.required.groups.iter().enumerate() {
             let choices = group.parameters.iter().flat_map(|&param| layout.choices(param));
@@ -160,7 +157,7 @@ fn partners(
     oracle: Option<&Oracle>,
 ) -> Matrix {
     let mut partners = Matrix::new(choice_count, choice_count);
-    let mut propagator = oracle.map(|oracle| oracle.propagator.clone());
+    let mut propagator = oracle.map(|oracle| oracle.propagator().clone());
     for choice in 0..choice_count {
         match &mut propagator {
             Some(propagator) => {

@@ -10,10 +10,7 @@ use tcsat_encoder::bits::{self, Matrix};
 use tcsat_solver::{Oracle, Stopped};
 
 use crate::problem::{Choices, Layer, Problem, Slot, Slots};
-
-/// Prefixes that one thread looks at in one go.
-const SHARE: usize = 512;
-const LARGEST_BATCH: usize = 64 * SHARE;
+use crate::settings::gaps::{LARGEST_BATCH, SHARE};
 
 pub struct Gaps<'p> {
     problem: &'p Problem,
@@ -88,7 +85,7 @@ impl<'p> Gaps<'p> {
             let before = found.len();
             for (prefix, lowest) in open.into_iter().flatten() {
                 let choices: Choices = layer.choices(&prefix);
-                if !oracle.propagator.assume_only(&choices) {
+                if !oracle.propagator_mut().assume_only(&choices) {
                     continue;
                 }
                 for slot in bits::members(&lowest).map(|slot| slot as Slot) {
@@ -96,7 +93,7 @@ impl<'p> Gaps<'p> {
                         self.problem.ignores_some(layer)
                             && self.problem.ignores(layer, &[&[slot], &prefix[..]].concat())
                     };
-                    if oracle.propagator.is_possible(layer.choice(slot)) && !is_ignored() {
+                    if oracle.propagator().is_possible(layer.choice(slot)) && !is_ignored() {
                         found.extend(choices.iter().copied().chain([layer.choice(slot)]));
                     }
                 }
@@ -118,9 +115,9 @@ fn partners(layer: &Layer, oracle: &mut Oracle) -> Result<Matrix, Stopped> {
     let mut partners = Matrix::new(layer.slot_count(), layer.slot_count());
     for slot in 0..layer.slot_count() {
         oracle.stop().check()?;
-        oracle.propagator.assume_only(&[layer.choice(slot as Slot)]);
+        oracle.propagator_mut().assume_only(&[layer.choice(slot as Slot)]);
         let allowed =
-            (0..slot).filter(|&other| oracle.propagator.is_possible(layer.choice(other as Slot)));
+            (0..slot).filter(|&other| oracle.propagator().is_possible(layer.choice(other as Slot)));
         allowed.for_each(|other| bits::insert(&mut partners[slot], other));
     }
     Ok(partners)

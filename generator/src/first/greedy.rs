@@ -14,18 +14,11 @@ use tcsat_solver::{Oracle, Stopped};
 use super::uncovered::Uncovered;
 use crate::problem::{Choices, Problem, Slot};
 use crate::random::Random;
+use crate::settings::greedy::{
+    CANDIDATES, FEWER_CANDIDATES, LEAST_PARALLEL_WORK, MOST_WORK_FOR_ALL, MOST_WORK_FOR_RIVALS,
+};
 use crate::subsets::binomial;
 use crate::{Options, Progress};
-
-/// Fixed, so that the suite does not depend on the number of threads.
-const CANDIDATES: usize = 8;
-/// On very large problems, where shrinking makes better use of the time.
-const FEWER_CANDIDATES: usize = 2;
-const MOST_WORK_FOR_ALL: u64 = 4_000_000;
-/// For all the tests that are sown.
-const MOST_WORK_FOR_RIVALS: u64 = 500_000_000_000;
-/// Work for one test, below which handing candidates to another thread costs more than it saves.
-const LEAST_PARALLEL_WORK: u64 = 60_000;
 
 /// Rough nanoseconds to build this many tests.
 pub fn work(problem: &Problem, tests: usize) -> u64 {
@@ -203,7 +196,7 @@ impl<'p> Covering<'p> {
         let mut doubts = 0;
         while let Some((table, seed)) = self.first_uncovered() {
             options.stop.check()?;
-            let is_plausible = oracle.propagator.assume_only(&seed);
+            let is_plausible = oracle.propagator_mut().assume_only(&seed);
             let is_tried = is_plausible && (doubts == 0 || oracle.witness(&seed)?.is_some());
             match if is_tried { self.best_row(&seed)? } else { None } {
                 Some(row) => {
@@ -267,7 +260,7 @@ impl<'p> Builder<'p> {
             view.open.fill(!0);
             table.initial_gains(&mut view.gains);
         }
-        if !self.oracle.propagator.assume_only(seed) {
+        if !self.oracle.propagator_mut().assume_only(seed) {
             return Ok(None);
         }
         seed.iter().for_each(|&choice| self.place(tables, choice));
@@ -279,7 +272,7 @@ impl<'p> Builder<'p> {
         order.retain(|&param| !self.choose(tables, param, 0));
 
         let row = match self.cells.iter().copied().collect::<Option<Row>>() {
-            Some(row) if self.oracle.judge().allows(&row)? => Some(row),
+            Some(row) if self.oracle.number_check().allows(&row)? => Some(row),
             _ => self.oracle.complete(seed, &self.chosen)?,
         };
         Ok(row.map(|row| (self.gain, row)))
@@ -310,8 +303,8 @@ impl<'p> Builder<'p> {
             let range = self.problem.layout().range(param);
             let first = range.start + self.random.below(range.len());
             let options = (first..range.end).chain(range.start..first).map(Choice::new);
-            let options =
-                options.filter(|&c| self.oracle.propagator.is_possible(c) && !refuted.contains(&c));
+            let options = options
+                .filter(|&c| self.oracle.propagator().is_possible(c) && !refuted.contains(&c));
             let scored = options.map(|choice| {
                 ((self.gain_of(choice), remaining(self.problem, tables, choice)), choice)
             });
@@ -319,9 +312,9 @@ impl<'p> Builder<'p> {
                 scored.max_by_key(|&(score, _)| score).filter(|((gain, _), _)| *gain >= least);
             let Some((_, choice)) = best else { return false };
 
-            let depth = self.oracle.propagator.depth();
+            let depth = self.oracle.propagator().depth();
             if !self.problem.encoding.is_constrained(choice)
-                || self.oracle.propagator.assume(choice)
+                || self.oracle.propagator_mut().assume(choice)
             {
                 self.place(tables, choice);
                 self.chosen.push(choice);
@@ -336,13 +329,13 @@ impl<'p> Builder<'p> {
         self.problem
             .places(choice)
             .iter()
-            .map(|&(layer, slot)| self.views[layer].gains[slot as usize])
+            .map(|&(layer, slot)| self.views[layer.index()].gains[slot as usize])
             .sum()
     }
 
     fn place_implied(&mut self, tables: &[Uncovered], depth: usize) {
         let implied: smallvec::SmallVec<[Choice; 16]> =
-            self.oracle.propagator.taken_since(depth).collect();
+            self.oracle.propagator().taken_since(depth).collect();
         implied.into_iter().for_each(|choice| self.place(tables, choice));
     }
 
@@ -350,7 +343,8 @@ impl<'p> Builder<'p> {
         if self.cells[self.problem.layout().param(choice).index()].replace(choice).is_some() {
             return;
         }
-        for &(index, slot) in self.problem.places(choice) {
+        for &(layer, slot) in self.problem.places(choice) {
+            let index = layer.index();
             let (View { placed, open, gains }, table) = (&mut self.views[index], &tables[index]);
             self.gain += u64::from(gains[slot as usize]);
             table
@@ -367,5 +361,9 @@ impl<'p> Builder<'p> {
 }
 
 fn remaining(problem: &Problem, tables: &[Uncovered], choice: Choice) -> u64 {
-    problem.places(choice).iter().map(|&(layer, slot)| tables[layer].remaining[slot as usize]).sum()
+    problem
+        .places(choice)
+        .iter()
+        .map(|&(layer, slot)| tables[layer.index()].remaining[slot as usize])
+        .sum()
 }

@@ -8,14 +8,12 @@ use multiversion::multiversion;
 use tcsat_encoder::{Choice, Row, bits};
 use tcsat_solver::{Oracle, Stopped};
 
-use crate::mend::{Mender, Outcome, Terms};
+use crate::mend::{Mender, Mending, Terms};
 use crate::problem::{Choices, Draft, Layer, Problem, Ranks, Slot};
 use crate::random::Random;
+use crate::settings::ipog::MOST_FAILURES;
 use crate::subsets::Subsets;
 use crate::{Options, Progress};
-
-/// Tests that have room for a tuple but reject it, after which it gets a new one.
-const MOST_FAILURES: usize = 32;
 
 pub fn cover(
     problem: &Problem,
@@ -219,7 +217,7 @@ impl Growth<'_> {
     ) -> Result<(), Stopped> {
         let choices: Choices = covered.layer.choices(tuple);
         // The lowest value changes with every call, so it is only looked up, not propagated.
-        let (propagator, lowest) = (&mut self.oracle.propagator, choices.len() - 1);
+        let (propagator, lowest) = (self.oracle.propagator_mut(), choices.len() - 1);
         let is_plausible =
             propagator.assume_only(&choices[..lowest]) && propagator.is_possible(choices[lowest]);
         if !is_plausible || self.problem.ignores(covered.layer, tuple) {
@@ -236,8 +234,8 @@ impl Growth<'_> {
                     return Ok(());
                 }
                 let locked: Vec<Choice> = self.drafts[index].locked_choices().collect();
-                self.oracle.propagator.assume_only(&locked);
-                openings.narrow(position, self.oracle.propagator.possible());
+                self.oracle.propagator_mut().assume_only(&locked);
+                openings.narrow(position, self.oracle.propagator().possible());
                 failures += 1;
                 if failures == MOST_FAILURES {
                     break 'search;
@@ -273,9 +271,9 @@ impl Growth<'_> {
         let price = |param| (!bits::contains(locked, param)).then_some(0);
         let terms = Terms { allowed: &self.problem.live, price, budget: 0 };
         let outcome = self.mender.write(row, choices, &terms, self.random);
-        if !matches!(outcome, Outcome::Mended(_)) {
+        if !matches!(outcome, Mending::Mended(_)) {
             self.mender.undo(row);
-            if outcome == Outcome::Refuted {
+            if outcome == Mending::Refuted {
                 return Ok(false);
             }
             let component = |choice: Choice| encoding.component(layout.param(choice));

@@ -14,16 +14,10 @@ use self::greedy::Covering;
 use crate::alternatives;
 use crate::problem::Problem;
 use crate::random::Random;
+use crate::settings::first::{
+    LARGEST_GREEDY_TABLE, LARGEST_TIED_TABLE, MOST_GREEDY_WORK, MOST_SUMMED_FOR_IPOG,
+};
 use crate::{Effort, Options};
-
-/// Words in the covering loop's table, past which IPOG takes over.
-const LARGEST_GREEDY_TABLE: usize = 1 << 20;
-/// The same where IPOG would be slow.
-pub const LARGEST_TIED_TABLE: usize = 128 << 20;
-/// In rough nanoseconds; a tenth of this for fast effort.
-const MOST_GREEDY_WORK: u64 = 1_000_000_000;
-/// IPOG mends a sum by trying each value of each cell in it, which is slow past this many.
-const MOST_SUMMED_FOR_IPOG: usize = 8;
 
 pub fn first_suite(
     problem: &Problem,

@@ -12,10 +12,8 @@ use super::gaps::Gaps;
 use crate::problem::{Choices, Layer, Problem};
 use crate::random::Random;
 use crate::sample::wishes;
+use crate::settings::pool::POOL_PER_COLUMN;
 use crate::{Options, Progress};
-
-/// Tuples in the pool for each column of the layer. More give fewer tests, each more slowly.
-const POOL_PER_COLUMN: usize = 200;
 
 /// `rows` are valid, and begin with the frozen tests.
 pub fn complete(
@@ -72,13 +70,13 @@ impl Pool<'_> {
             if oracle.witness(seed)?.is_some() {
                 break;
             }
-            learn_refuted_pair(seed, &mut oracle.propagator);
+            learn_refuted_pair(seed, oracle.propagator_mut());
             self.first += self.strength;
         }
         self.values.drain(..std::mem::take(&mut self.first));
         let Some(seed) = self.values.get(..self.strength) else { return Ok(None) };
 
-        let mut preferred = self.gather(&mut oracle.propagator);
+        let mut preferred = self.gather(oracle.propagator_mut());
         preferred.extend(wishes(layout, random));
         let Some(row) = oracle.complete(seed, &preferred)? else { return Ok(None) };
         let held =

@@ -7,22 +7,15 @@ use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Propagator, Stopped};
 
 use super::greedy::{self, Covering};
-use super::{LARGEST_TIED_TABLE, table_words};
+use super::table_words;
 use crate::construct::{self, Shape};
 use crate::problem::{Layer, Problem, Purpose, Slot};
 use crate::random::Random;
+use crate::settings::first::LARGEST_TIED_TABLE;
+use crate::settings::regular::{
+    LAYINGS, MOST_FILLING_WORK, MOST_PIECES, MOST_SEARCH_WORK, SAMPLE, SEARCH_WORK_PER_TUPLE,
+};
 use crate::{Effort, Options};
-
-/// For each search at the normal effort, in rough nanoseconds.
-const MOST_SEARCH_WORK: u64 = 500_000_000;
-const SEARCH_WORK_PER_TUPLE: u64 = 25_000;
-/// To fill the cells of one array.
-const MOST_FILLING_WORK: u64 = 4_000_000_000;
-/// Random rows that show how many of an array's would break a rule.
-const SAMPLE: usize = 48;
-/// Ways to lay an array over the columns, of which the one that breaks fewest rules is taken.
-const LAYINGS: usize = 12;
-const MOST_PIECES: usize = 4;
 
 pub struct Known {
     pub rows: Vec<Row>,
@@ -110,7 +103,7 @@ pub fn improve(
             .iter()
             .filter_map(|column| column.get(random.below(symbols)).copied())
             .collect();
-        !oracle.propagator.assume_only(&row)
+        !oracle.propagator_mut().assume_only(&row)
     };
     let broken = (0..SAMPLE).filter(is_broken).count();
     // Half of what splitting adds is won back by shrinking.
@@ -132,7 +125,7 @@ pub fn improve(
             if array.is_complete && wide == layer.column_count() && free_layer(problem).is_some() {
                 folded(problem, layer, &array.rows)
             } else if can_fill && array.rows.len() < best.len() {
-                let seeds = seeds(&array.rows, columns.clone(), &mut oracle.propagator, random);
+                let seeds = seeds(&array.rows, columns.clone(), oracle.propagator_mut(), random);
                 let mut covering = Covering::start(problem, oracle, random)?;
                 covering.sow(&seeds, oracle, options)?;
                 covering.finish(oracle, options)?;

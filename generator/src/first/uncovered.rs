@@ -54,17 +54,17 @@ impl<'p> Uncovered<'p> {
             }
             // Highest value first, because that one changes least often.
             let choices: Choices = prefix.iter().rev().map(|&slot| layer.choice(slot)).collect();
-            if oracle.propagator.assume_only(&choices) {
+            if oracle.propagator_mut().assume_only(&choices) {
                 prefixes += 1;
                 let (set, filled_parts) = table[rank].split_at_mut(width);
                 set.copy_from_slice(&all);
                 filled_parts.fill(!0 >> (64 - width.div_ceil(part_words(width))));
                 let own = prefix.iter().flat_map(|&slot| layer.column_slots(layer.column(slot)));
-                let tied = if oracle.propagator.depth() > 0 { &constrained[..] } else { &[] };
+                let tied = if oracle.propagator().depth() > 0 { &constrained[..] } else { &[] };
                 let refuted = tied
                     .iter()
                     .copied()
-                    .filter(|&slot| !oracle.propagator.is_possible(layer.choice(slot)));
+                    .filter(|&slot| !oracle.propagator().is_possible(layer.choice(slot)));
                 let candidates =
                     0..if problem.ignores_some(layer) { slot_count as Slot } else { 0 };
                 let ignored = candidates

@@ -86,7 +86,7 @@ fn equivalence_classes(problem: &Problem, oracle: &mut Oracle) -> Result<Vec<Cho
             continue;
         }
         oracle.stop().check()?;
-        let propagator = &mut oracle.propagator;
+        let propagator = oracle.propagator_mut();
         propagator.assume_only(&[choice]);
         let summary = propagator
             .taken_since(0)
@@ -102,6 +102,6 @@ fn equivalence_classes(problem: &Problem, oracle: &mut Oracle) -> Result<Vec<Cho
             None => alike.push(choice),
         }
     }
-    oracle.propagator.keep(0);
+    oracle.propagator_mut().keep(0);
     Ok(classes)
 }

@@ -1,6 +1,6 @@
 //! Forced interactions → tuples that make them true.
 
-use tcsat_encoder::{Choice, Row};
+use tcsat_encoder::{Choice, Row, StatementId};
 use tcsat_solver::{Answer, Assumption, Stopped};
 
 use super::{Part, Purpose};
@@ -21,7 +21,7 @@ pub fn place_forced(parts: &mut [Part], statement: usize) -> Result<bool, Stoppe
     let mut tuple: Vec<Choice> = scope.iter().map(|param| row[param.index()]).collect();
     for position in (0..tuple.len()).rev() {
         let choice = tuple.remove(position);
-        if !is_impossible(&tuple, &[Assumption::Statement(statement, false)])? {
+        if !is_impossible(&tuple, &[Assumption::Statement(StatementId::new(statement), false)])? {
             tuple.insert(position, choice);
         }
     }
@@ -34,7 +34,7 @@ pub fn place_forced(parts: &mut [Part], statement: usize) -> Result<bool, Stoppe
     for &choice in &tuple {
         is_only_way &= is_impossible(
             &[],
-            &[Assumption::Statement(statement, true), Assumption::Avoids(choice)],
+            &[Assumption::Statement(StatementId::new(statement), true), Assumption::Avoids(choice)],
         )?;
     }
     problem.add_goal(&tuple, if is_only_way { Purpose::Goal } else { Purpose::ChosenGoal });
@@ -58,8 +58,10 @@ fn best_witness(parts: &mut [Part], statement: usize) -> Result<Option<(usize, R
     }
     for (part, held) in attempts {
         let takes = held.into_iter().map(Assumption::Takes);
-        let assumptions: Vec<_> =
-            [Assumption::Statement(statement, true)].into_iter().chain(takes).collect();
+        let assumptions: Vec<_> = [Assumption::Statement(StatementId::new(statement), true)]
+            .into_iter()
+            .chain(takes)
+            .collect();
         if let Answer::Test(row) = parts[part].oracle.solve(&assumptions)? {
             return Ok(Some((part, row)));
         }

@@ -8,14 +8,18 @@ mod layer;
 use std::sync::Arc;
 
 use tcsat_encoder::{Choice, Encoding, Layout, Row, bits};
-use tcsat_solver::{Assumption, Judge, Oracle, Stopped};
+use tcsat_solver::{Assumption, NumberCheck, Oracle, Stopped};
 
 pub use self::goals::place_forced;
 pub use self::layer::{Choices, Layer, Purpose, Ranks, Slot, Slots};
 use crate::Tuple;
 use crate::required::{Ignored, Required};
+use crate::settings::problem::MANY_TIED;
 
-const MANY_TIED: usize = 100;
+tcsat_model::index_type! {
+    /// A layer's position in its problem.
+    LayerId(u32)
+}
 
 /// A valid row, some of whose cells must not change.
 #[derive(Clone, Debug)]
@@ -45,7 +49,7 @@ impl Draft {
 #[derive(Debug)]
 pub struct Problem {
     pub encoding: Arc<Encoding>,
-    pub judge: Arc<Judge>,
+    pub number_check: Arc<NumberCheck>,
     /// The invalid value that every test here holds.
     pub invalid: Option<Choice>,
     /// The choices that some test here can take.
@@ -54,7 +58,7 @@ pub struct Problem {
     pub example: Row,
     pub layers: Vec<Layer>,
     /// By choice: the layers that hold it, with its slot in each.
-    places: Vec<Vec<(usize, Slot)>>,
+    places: Vec<Vec<(LayerId, Slot)>>,
     ignored: Ignored,
     /// They stay, and come first.
     pub frozen: Vec<Draft>,
@@ -74,7 +78,7 @@ impl Problem {
 
     pub fn add_layer(&mut self, layer: Layer) {
         for slot in 0..layer.slot_count() as Slot {
-            self.places[layer.choice(slot).index()].push((self.layers.len(), slot));
+            self.places[layer.choice(slot).index()].push((LayerId::new(self.layers.len()), slot));
         }
         self.layers.push(layer);
     }
@@ -92,7 +96,7 @@ impl Problem {
     }
 
     #[inline]
-    pub fn places(&self, choice: Choice) -> &[(usize, Slot)] {
+    pub fn places(&self, choice: Choice) -> &[(LayerId, Slot)] {
         &self.places[choice.index()]
     }
 
@@ -138,9 +142,9 @@ pub fn split(
 ) -> Result<Vec<Part>, Stopped> {
     let encoding = Arc::clone(whole.encoding());
     let layout = &encoding.layout;
-    whole.propagator.keep(0);
+    whole.propagator_mut().keep(0);
     let mut invalid = encoding.invalid_choices().to_vec();
-    invalid.retain(|&choice| whole.propagator.is_possible(choice));
+    invalid.retain(|&choice| whole.propagator().is_possible(choice));
 
     let mut parts = Vec::new();
     for held in [None].into_iter().chain(invalid.iter().copied().map(Some)) {
@@ -152,12 +156,12 @@ pub fn split(
             oracle.exclude_dead_choices()?;
         }
         let Some(example) = oracle.witness(&[])? else { continue };
-        oracle.propagator.keep(0);
+        oracle.propagator_mut().keep(0);
         let mut problem = Problem {
             encoding: Arc::clone(&encoding),
-            judge: Arc::clone(oracle.judge()),
+            number_check: Arc::clone(oracle.number_check()),
             invalid: held,
-            live: oracle.propagator.possible().to_vec(),
+            live: oracle.propagator().possible().to_vec(),
             example,
             layers: Vec::new(),
             places: vec![Vec::new(); layout.choice_count()],

@@ -7,12 +7,13 @@ use tcsat_model::Model;
 
 use super::search::{Search, Style};
 use super::state::State;
-use super::tally::{Method, Tally};
-use crate::analysis::{analyse, encode};
+use crate::analysis::analyse;
 use crate::first::first_suite;
+use crate::prepared::encode;
 use crate::problem::{Part, split};
 use crate::random::Random;
 use crate::required::{Ignored, Required};
+use crate::tally::{Method, Tally};
 use crate::{Error, Options};
 
 /// A model with its first suite.

@@ -6,13 +6,18 @@
 use rustc_hash::FxHashMap;
 use tcsat_encoder::bits::{self, Matrix};
 use tcsat_encoder::{Choice, Row};
+use tcsat_model::TestId;
 use tcsat_solver::{Stop, Stopped};
 
-use super::tally::{Method, Rare, Tally};
-use crate::problem::{Choices, Layer, Problem, Slot};
+use crate::problem::{Choices, Layer, LayerId, Problem, Slot};
+use crate::tally::{Method, Rare, Tally};
+use crate::work;
 
-/// Rough nanoseconds to book one rare tuple.
-const BOOKING_WORK: u64 = 12;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct TupleKey {
+    layer: LayerId,
+    rank: usize,
+}
 
 #[derive(Clone, Debug)]
 pub struct Missing {
@@ -20,8 +25,7 @@ pub struct Missing {
     pub weight: i32,
     /// See [`signature`].
     pub signature: u64,
-    /// The layer, and the rank in it.
-    key: (usize, usize),
+    key: TupleKey,
 }
 
 /// Sets of choices whose signatures do not overlap have no choice in common.
@@ -35,7 +39,7 @@ struct Books {
     losses: Vec<i32>,
     capacity: usize,
     missing: Vec<Missing>,
-    positions: FxHashMap<(usize, usize), usize>,
+    positions: FxHashMap<TupleKey, usize>,
 }
 
 impl Books {
@@ -48,27 +52,21 @@ impl Books {
     }
 
     #[inline(always)]
-    fn book<const ENTERS: bool>(
-        &mut self,
-        layer: &Layer,
-        layer_index: usize,
-        test: usize,
-        rare: Rare,
-    ) {
+    fn book<const ENTERS: bool>(&mut self, layer: &Layer, id: LayerId, test: usize, rare: Rare) {
         let Rare { tuple, rank, weight, other } = rare;
         if let Some(other) = other {
             return self.add_loss(layer, tuple, other, if ENTERS { -weight } else { weight });
         }
         self.add_loss(layer, tuple, test, if ENTERS { weight } else { -weight });
         if ENTERS {
-            self.found((layer_index, rank));
+            self.found(TupleKey { layer: id, rank });
         } else {
             let tuple = layer.choices(tuple);
             self.lost(Missing {
                 signature: signature(&tuple),
                 tuple,
                 weight,
-                key: (layer_index, rank),
+                key: TupleKey { layer: id, rank },
             });
         }
     }
@@ -78,7 +76,7 @@ impl Books {
         self.missing.push(missing);
     }
 
-    fn found(&mut self, key: (usize, usize)) {
+    fn found(&mut self, key: TupleKey) {
         let position = self.positions.remove(&key).expect("a feasible tuple is covered or missing");
         self.missing.swap_remove(position);
         if let Some(moved) = self.missing.get(position) {
@@ -131,10 +129,7 @@ impl<'p> Ledger<'p> {
             })
         });
         let tallies = tallies.collect::<Result<_, _>>()?;
-        let mut holders = Matrix::new(layout.choice_count(), capacity);
-        for (test, row) in rows.iter().enumerate() {
-            row.iter().for_each(|choice| bits::insert(&mut holders[choice.index()], test));
-        }
+        let holders = layout.holders(&rows);
         let columns = layout
             .params()
             .flat_map(|param| rows.iter().map(move |row| row[param.index()]))
@@ -193,8 +188,8 @@ impl<'p> Ledger<'p> {
 
     /// The result must be valid. All old values leave before any new one enters, so that no
     /// infeasible tuple is ever covered and then missed.
-    pub fn rewrite(&mut self, test: usize, new: &[Choice]) {
-        let layout = self.problem.layout();
+    pub fn rewrite(&mut self, test: TestId, new: &[Choice]) {
+        let (test, layout) = (test.index(), self.problem.layout());
         for &choice in new {
             let param = layout.param(choice).index();
             let old = std::mem::replace(&mut self.rows[test][param], choice);
@@ -204,7 +199,8 @@ impl<'p> Ledger<'p> {
         new.iter().for_each(|&choice| self.change::<true>(test, choice));
     }
 
-    pub fn drop_test(&mut self, test: usize) {
+    pub fn drop_test(&mut self, test: TestId) {
+        let test = test.index();
         bits::remove(&mut self.kept, test);
         for param in 0..self.rows[test].len() {
             self.change::<false>(test, self.rows[test][param]);
@@ -215,21 +211,21 @@ impl<'p> Ledger<'p> {
         let change = if ENTERS { bits::insert } else { bits::remove };
         change(&mut self.holders[choice.index()], test);
         let Self { problem, tallies, books, .. } = self;
-        for &(index, slot) in problem.places(choice) {
-            let layer = &problem.layers[index];
+        for &(id, slot) in problem.places(choice) {
+            let layer = &problem.layers[id.index()];
             let (ignores_some, mut booked) = (problem.ignores_some(layer), 0);
-            self.work += tallies[index].change::<ENTERS>(
+            self.work += tallies[id.index()].change::<ENTERS>(
                 test,
                 slot,
                 #[inline(always)]
                 |rare| {
                     booked += 1;
                     if !(ignores_some && problem.ignores(layer, rare.tuple)) {
-                        books.book::<ENTERS>(layer, index, test, rare);
+                        books.book::<ENTERS>(layer, id, test, rare);
                     }
                 },
             );
-            self.work += booked * BOOKING_WORK;
+            self.work += booked * work::BOOKING;
         }
     }
 
@@ -238,7 +234,7 @@ impl<'p> Ledger<'p> {
         let missing = &mut self.books.missing[position];
         let weight = u16::try_from(missing.weight.saturating_add(amount)).unwrap_or(u16::MAX);
         missing.weight = weight.into();
-        self.tallies[missing.key.0].set_weight(missing.key.1, weight);
+        self.tallies[missing.key.layer.index()].set_weight(missing.key.rank, weight);
         weight
     }
 }

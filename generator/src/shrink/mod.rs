@@ -4,44 +4,31 @@
 //! best suite. So the result depends on neither the clock nor the number of threads. Only where
 //! the clock decides anyway does each thread get a worker, and the clock end its rounds.
 
-mod counters;
-mod fold;
 mod kernels;
 mod ledger;
 mod scoring;
 mod search;
 mod state;
-mod tally;
 mod team;
 mod weights;
 
 use rayon::prelude::*;
 use tcsat_encoder::{Row, bits};
+use tcsat_model::TestId;
 use tcsat_solver::{Oracle, Stop, Stopped};
 
 pub use self::kernels::Kernels;
 use self::ledger::Ledger;
-
-pub use self::tally::{Method, Tally};
 use self::team::{Pace, Team};
 use crate::bound::Evidence;
 use crate::problem::Problem;
 use crate::random::Random;
+use crate::settings::shrink::{
+    BEST_FACTOR, FEW_TIED, LONGEST_OVERTIME, MOST_NORMAL_WORK, NORMAL_WORK, TIED_WORK_PAST_PAIRS,
+    TIED_WORK_PER_CELL, WORK_PER_TUPLE, WORKERS,
+};
+use crate::tally::Method;
 use crate::{Effort, Options, Progress};
-
-/// Work is counted in rough nanoseconds of one core, and tends to take a little longer.
-const NORMAL_WORK: u64 = 600_000_000;
-/// Large problems get more, as each step takes longer there.
-const WORK_PER_TUPLE: u64 = 40;
-/// Where rules tie more parameters together, most steps need mending, and the search gets more.
-const FEW_TIED: usize = 50;
-const TIED_WORK_PER_CELL: u64 = 600;
-const TIED_WORK_PAST_PAIRS: u64 = 5_000_000_000;
-const MOST_NORMAL_WORK: u64 = 24_000_000_000;
-const WORKERS: usize = 2;
-const BEST_FACTOR: u64 = 50;
-/// While the suite keeps shrinking, the search may go on for this many times its budget.
-const LONGEST_OVERTIME: u64 = 4;
 
 /// Drops, from the last on, each test that covers nothing alone.
 pub fn without_redundant(
@@ -54,7 +41,7 @@ pub fn without_redundant(
     for test in (problem.frozen.len()..ledger.capacity()).rev() {
         stop.check()?;
         if (0..problem.layout().param_count()).all(|param| ledger.losses(param)[test] == 0) {
-            ledger.drop_test(test);
+            ledger.drop_test(TestId::new(test));
         }
     }
     Ok(bits::members(ledger.kept()).map(|test| ledger.rows[test].clone()).collect())

@@ -2,16 +2,16 @@
 
 use multiversion::multiversion;
 use tcsat_encoder::{Choice, Layout, bits};
+use tcsat_model::TestId;
 
 use super::ledger::{Ledger, signature};
 use super::state::State;
-
-/// Scoring every test at once is quicker than picking out more than one in this many.
-const DENSE_SHARE: usize = 6;
+use crate::settings::scoring::DENSE_SHARE;
+use crate::work;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
-    pub test: usize,
+    pub test: TestId,
     /// Weight gained less weight lost.
     pub score: i64,
     /// The latest step at which one of the cells to change was changed.
@@ -80,7 +80,7 @@ impl<'p> Scorer<'p> {
                 lacks_one |= lacking;
             }
         }
-        self.work += (2 * self.tests.len() * tuple.len()) as u64;
+        self.work += work::nearest(self.tests.len(), tuple.len());
     }
 
     /// Shortlists up to `length` tests whose cells to change all date from before `tabu_from`.
@@ -99,7 +99,11 @@ impl<'p> Scorer<'p> {
                 if score < least || self.last_changes[test] >= tabu_from {
                     continue;
                 }
-                let candidate = Candidate { test, score, last_change: self.last_changes[test] };
+                let candidate = Candidate {
+                    test: TestId::new(test),
+                    score,
+                    last_change: self.last_changes[test],
+                };
                 let position = self
                     .shortlist
                     .iter()
@@ -109,7 +113,7 @@ impl<'p> Scorer<'p> {
                     self.shortlist.truncate(length - 1);
                     self.shortlist.insert(position, candidate);
                     least = self.shortlist.get(length - 1).map_or(least, |last| last.score);
-                    self.work += 20;
+                    self.work += work::SHORTLISTING;
                 }
             }
         }
@@ -125,14 +129,14 @@ impl<'p> Scorer<'p> {
                 changed_at: state.changed_at(param),
             }
         };
-        self.work += 150 + 3 * considered as u64;
+        self.work += work::scoring(considered);
         if considered * DENSE_SHARE > ledger.capacity() {
             self.scores.fill(0);
             self.last_changes.fill(0);
             for &choice in &self.target {
                 charge_every_test(cells(choice), choice, &mut self.scores, &mut self.last_changes);
             }
-            self.work += (self.target.len() * (20 + ledger.capacity() / 3)) as u64;
+            self.work += work::charging_all(self.target.len(), ledger.capacity());
             return;
         }
         bits::members(&self.tests)
@@ -148,18 +152,18 @@ impl<'p> Scorer<'p> {
                 }
             }
         }
-        self.work += (self.target.len() * (20 + 4 * self.tests.len()) + 8 * considered) as u64;
+        self.work += work::charging_some(self.target.len(), self.tests.len(), considered);
     }
 
     /// Credits each test with the missing tuples that the target would complete in it. Returns the
     /// weight of those that lie within the target.
     fn credit_gains(&mut self, ledger: &Ledger) -> i64 {
         let (target_signature, mut gained_anywhere) = (signature(&self.target), 0);
-        self.work += 2 * ledger.missing().len() as u64;
+        self.work += work::sifting(ledger.missing().len());
         'missing: for missing in
             ledger.missing().iter().filter(|m| m.signature & target_signature != 0)
         {
-            self.work += 20;
+            self.work += work::MATCHING;
             let mut needed: smallvec::SmallVec<[&[u64]; 6]> = smallvec::SmallVec::new();
             for &choice in &missing.tuple {
                 match self.target_cell(choice) {
@@ -177,10 +181,10 @@ impl<'p> Scorer<'p> {
                         needed.iter().fold(considered, |all, set| all & set[index]),
                     ) {
                         self.scores[test] = self.scores[test].wrapping_add(missing.weight);
-                        self.work += 2;
+                        self.work += work::CREDITING;
                     }
                 }
-                self.work += 15 + 5 * self.tests.len() as u64;
+                self.work += work::completing(self.tests.len());
             }
         }
         gained_anywhere

@@ -2,19 +2,16 @@
 //! coverage is whole again. A tuple that no test can take cheaply gains weight until one can.
 
 use tcsat_encoder::{Choice, bits};
+use tcsat_model::TestId;
 use tcsat_solver::{Oracle, Stopped};
 
 use super::scoring::{Candidate, Scorer};
 use super::state::State;
-use crate::mend::{Mender, Outcome, Terms};
+use crate::mend::{Mender, Mending, Terms};
 use crate::problem::Problem;
 use crate::random::Random;
-
-/// In rough nanoseconds.
-const WORK_PER_STOP_CHECK: u64 = 200_000;
-
-/// Tests in which a tuple is tried with mending. With 8, tightly tied models shrank much slower.
-const MEND_ATTEMPTS: usize = 24;
+use crate::settings::search::{MEND_ATTEMPTS, WORK_PER_STOP_CHECK};
+use crate::work;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -110,12 +107,12 @@ impl<'p> Search<'p> {
                 .zip(ledger.losses(param))
                 .for_each(|(sum, loss)| *sum = sum.wrapping_add(*loss));
         }
-        self.work += (ledger.capacity() * (3 + param_count / 4)) as u64;
+        self.work += work::worth(ledger.capacity(), param_count);
         let droppable = bits::members(ledger.kept()).skip(self.problem.frozen.len());
         if let Some(test) =
             droppable.min_by_key(|&test| (worth[test] as u32, self.random.below(1 << 30)))
         {
-            ledger.drop_test(test);
+            ledger.drop_test(TestId::new(test));
         }
         Ok(())
     }
@@ -151,7 +148,7 @@ impl<'p> Search<'p> {
     /// The test that takes the missing tuple at least cost. Leaves its new values in `changes`.
     fn best_move(&mut self, missing: usize) -> Result<Option<Candidate>, Stopped> {
         let ledger = &self.state.ledger;
-        let (tuple, propagator) = (&ledger.missing()[missing].tuple, &mut self.oracle.propagator);
+        let (tuple, propagator) = (&ledger.missing()[missing].tuple, self.oracle.propagator_mut());
         propagator.assume_only(tuple);
         self.scorer.aim_at(tuple.iter().copied().chain(propagator.taken_since(0)));
         let length = if propagator.depth() > 0 { MEND_ATTEMPTS } else { 1 };
@@ -176,14 +173,14 @@ impl<'p> Search<'p> {
             if budget < 0 {
                 break;
             }
-            let mut row = std::mem::take(&mut self.state.ledger.rows[candidate.test]);
+            let mut row = std::mem::take(&mut self.state.ledger.rows[candidate.test.index()]);
             let state = &self.state;
             let price = |param| {
-                (state.changed_at(param)[candidate.test] < tabu_from)
-                    .then(|| state.ledger.losses(param)[candidate.test].into())
+                (state.changed_at(param)[candidate.test.index()] < tabu_from)
+                    .then(|| state.ledger.losses(param)[candidate.test.index()].into())
             };
-            let terms = Terms { allowed: self.oracle.propagator.possible(), price, budget };
-            if let Outcome::Mended(price) =
+            let terms = Terms { allowed: self.oracle.propagator().possible(), price, budget };
+            if let Mending::Mended(price) =
                 self.mender.write(&mut row, &self.scorer.target, &terms, &mut self.random)
             {
                 best = Some(candidate.less(price));
@@ -191,7 +188,7 @@ impl<'p> Search<'p> {
                 self.changes.extend(self.mender.changes(&row));
             }
             self.mender.undo(&mut row);
-            self.state.ledger.rows[candidate.test] = row;
+            self.state.ledger.rows[candidate.test.index()] = row;
         }
         best
     }
@@ -203,21 +200,22 @@ impl<'p> Search<'p> {
             return Ok(None);
         };
         let (layout, ledger) = (self.problem.layout(), &self.state.ledger);
-        let old = &ledger.rows[candidate.test];
-        let loss =
-            |choice: Choice| i64::from(ledger.losses(layout.param(choice).index())[candidate.test]);
+        let old = &ledger.rows[candidate.test.index()];
+        let loss = |choice: Choice| {
+            i64::from(ledger.losses(layout.param(choice).index())[candidate.test.index()])
+        };
         let mut required = self.scorer.target.clone();
         required.extend(
             self.problem
                 .frozen
-                .get(candidate.test)
+                .get(candidate.test.index())
                 .into_iter()
                 .flat_map(|draft| draft.locked_choices()),
         );
         let is_free = |choice: &Choice| self.scorer.target_cell(*choice).is_none();
         let mut preferred: Vec<Choice> = old.iter().copied().filter(is_free).collect();
         preferred.sort_by_cached_key(|&choice| -loss(choice));
-        self.work += 50 * old.len() as u64;
+        self.work += work::ranking(old.len());
 
         let Some(new) = self.oracle.complete(&required, &preferred)? else { return Ok(None) };
         let changed = || old.iter().zip(&new).filter(|(old, new)| old != new);

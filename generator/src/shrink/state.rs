@@ -1,11 +1,12 @@
 //! Everything that a worker that is ahead hands to one that is behind.
 
 use tcsat_encoder::{Choice, Row, bits};
+use tcsat_model::TestId;
 use tcsat_solver::{Stop, Stopped};
 
 use super::ledger::Ledger;
-use super::tally::Method;
 use crate::problem::Problem;
+use crate::tally::Method;
 
 /// As the step of a cell's last change, this keeps it tabu for ever.
 const LOCKED: u32 = u32::MAX;
@@ -91,8 +92,9 @@ impl<'p> State<'p> {
         &self.changed_at[param * self.ledger.capacity()..][..self.ledger.capacity()]
     }
 
-    pub fn rewrite(&mut self, test: usize, new: &[Choice]) {
+    pub fn rewrite(&mut self, test: TestId, new: &[Choice]) {
         self.ledger.rewrite(test, new);
+        let test = test.index();
         bits::insert(&mut self.unsaved, test);
         for &choice in new {
             self.changed_at

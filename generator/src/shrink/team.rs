@@ -13,17 +13,10 @@ use super::{Shrunk, weights};
 use crate::bound::Bounder;
 use crate::problem::Problem;
 use crate::random::Random;
-
-/// Work without a smaller suite after which a search gives up, for each tuple of its problem.
-const PATIENCE_PER_TUPLE: u64 = 100_000;
-const FIRST_ROUND: u64 = 500_000;
-const LONGEST_ROUND: u64 = 100_000_000;
-/// Workers that are behind catch up only after this many times the work of copying a state.
-const SEARCH_PER_COPY: u64 = 20;
-/// Each worker keeps about 20 bytes for a cell of the suite.
-const MOST_CELLS: usize = 100_000_000;
-
-const SLICES_IN_A_TIMED_ROUND: u64 = 8;
+use crate::settings::team::{
+    FIRST_ROUND, LONGEST_ROUND, MOST_CELLS, PATIENCE_PER_TUPLE, SEARCH_PER_COPY,
+    SLICES_IN_A_TIMED_ROUND,
+};
 
 /// What ends a worker's round.
 #[derive(Clone, Copy)]
@@ -132,8 +125,10 @@ impl<'p> Team<'p> {
         let budget = (self.spent / 4).clamp(FIRST_ROUND, LONGEST_ROUND);
         let (before, enough) = (self.size(), self.lower_bound());
 
-        let best =
-            self.leader().filter(|_| self.is_the_bounds_turn()).map(|leader| leader.state.best());
+        let best = self
+            .leader()
+            .filter(|_| self.is_the_bounds_turn(pace))
+            .map(|leader| leader.state.best());
         let (last, others) = self.workers.split_last_mut().expect("there are workers");
         let search = |worker: &mut Search| {
             pace.spend(budget, |work| {
@@ -165,11 +160,11 @@ impl<'p> Team<'p> {
 
     /// The last worker gives some of its rounds to the bound once shrinking has slowed, or for
     /// pairs from the start, as their bounds are often tight.
-    fn is_the_bounds_turn(&self) -> bool {
+    fn is_the_bounds_turn(&self, pace: Pace) -> bool {
         let is_stuck = self.spent - self.last_gain > self.last_gain / 2;
         let is_pairwise = self.problem.layers.iter().all(|layer| layer.strength <= 2);
         (is_stuck || (is_pairwise && 2 * self.bounder.spent < self.spent))
-            && self.bounder.is_worth_more(self.spent, self.size())
+            && self.bounder.is_worth_more(self.spent, self.size(), matches!(pace, Pace::Clock))
     }
 
     fn share_the_best(&mut self) {

@@ -1,14 +1,14 @@
 //! Giving the cells that cover nothing alone to the values that the modeller prefers.
 
 use tcsat_encoder::{Choice, Row, bits};
-use tcsat_model::ParamId;
+use tcsat_model::{ParamId, TestId};
 use tcsat_solver::{Stop, Stopped};
 
 use super::ledger::Ledger;
-use super::tally::Method;
-use crate::mend::{Mender, Outcome, Terms};
+use crate::mend::{Mender, Mending, Terms};
 use crate::problem::Problem;
 use crate::random::Random;
+use crate::tally::Method;
 
 pub fn weighted(problem: &Problem) -> Vec<ParamId> {
     let is_weighted = |&param: &_| {
@@ -48,10 +48,10 @@ pub fn apply(problem: &Problem, rows: Vec<Row>, random: &mut Random) -> Result<V
                 continue;
             };
             let alone = Terms { allowed: &problem.live, price: |_| None, budget: 0 };
-            if let Outcome::Mended(_) =
+            if let Mending::Mended(_) =
                 mender.write(&mut ledger.rows[test].clone(), &[drawn], &alone, random)
             {
-                ledger.rewrite(test, &[drawn]);
+                ledger.rewrite(TestId::new(test), &[drawn]);
             }
         }
     }

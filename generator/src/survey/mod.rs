@@ -4,16 +4,14 @@
 
 mod pairs;
 
-use std::sync::Arc;
-
 use tcsat_encoder::Row;
-use tcsat_model::{Model, Test};
+use tcsat_model::Test;
 
 pub use self::pairs::{PairState, Pairs, pairs};
-use crate::analysis::{analyse, encode};
+use crate::analysis::analyse;
 use crate::coverage::{Coverage, Gauge, Listing, Meter, filled_choices};
 use crate::required::{Ignored, Required};
-use crate::{Error, Options};
+use crate::{Error, Options, Prepared};
 
 /// Rough nanoseconds for a whole curve, and the least and most points that it has.
 const CURVE_WORK: u64 = 2_000_000_000;
@@ -21,12 +19,14 @@ const CURVE_POINTS: (u64, u64) = (8, 300);
 
 /// Names up to `most_listed` missing tuples.
 pub fn coverage(
-    model: &Model,
+    prepared: impl Into<Prepared>,
     tests: &[Test],
     most_listed: usize,
     options: &Options,
 ) -> Result<Coverage, Error> {
-    let encoding = encode(&Arc::new(model.clone()), &[], options)?;
+    let prepared = prepared.into();
+    let model = prepared.model();
+    let encoding = prepared.encoding(options)?;
     let (required, ignored) =
         (Required::new(model, options.strength)?, Ignored::new(model, &encoding.layout));
     let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
@@ -41,12 +41,14 @@ pub fn coverage(
 /// For some numbers of first tests, from none to all, what they cover. `whole` is
 /// the coverage of all of them.
 pub fn curve(
-    model: &Model,
+    prepared: impl Into<Prepared>,
     tests: &[Test],
     whole: &Coverage,
     options: &Options,
 ) -> Result<Vec<(usize, Coverage)>, Error> {
-    let encoding = encode(&Arc::new(model.clone()), &[], options)?;
+    let prepared = prepared.into();
+    let model = prepared.model();
+    let encoding = prepared.encoding(options)?;
     let (required, ignored) =
         (Required::new(model, options.strength)?, Ignored::new(model, &encoding.layout));
     let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };

@@ -1,17 +1,15 @@
 //! The state of each pair of values, by the rules that `verify` counts with.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 use tcsat_encoder::bits::{self, Matrix};
 use tcsat_encoder::{Choice, Encoding};
-use tcsat_model::{Cause, Group, Model, ParamId, Test, ValueId};
+use tcsat_model::{Cause, Group, ParamId, Test, ValueId};
 use tcsat_solver::{Assumption, Explainer, Explanation, Oracle};
 
-use crate::analysis::{analyse, encode};
+use crate::analysis::analyse;
 use crate::coverage::{Listing, Meter, Prover, filled_choices};
 use crate::required::{Ignored, Required};
-use crate::{Error, Options};
+use crate::{Error, Options, Prepared};
 
 /// In rough nanoseconds.
 const EXPLAINING_WORK: u64 = 1_500_000_000;
@@ -35,12 +33,14 @@ pub struct Pairs {
 
 /// For these values, which are in model order.
 pub fn pairs(
-    model: &Model,
+    prepared: impl Into<Prepared>,
     values: &[(ParamId, ValueId)],
     tests: &[Test],
     options: &Options,
 ) -> Result<Pairs, Error> {
-    let encoding = encode(&Arc::new(model.clone()), &[], options)?;
+    let prepared = prepared.into();
+    let model = prepared.model();
+    let encoding = prepared.encoding(options)?;
     let layout = &encoding.layout;
     let (required, ignored) =
         (Required::new(model, options.strength)?, Ignored::new(model, layout));
@@ -94,12 +94,8 @@ struct Holders {
 
 impl Holders {
     fn new(encoding: &Encoding, tests: &[Test]) -> Self {
-        let mut by_choice = Matrix::new(encoding.layout.choice_count(), tests.len());
-        for (position, test) in tests.iter().enumerate() {
-            for choice in filled_choices(encoding, test) {
-                bits::insert(&mut by_choice[choice.index()], position);
-            }
-        }
+        let rows: Vec<_> = tests.iter().map(|test| filled_choices(encoding, test)).collect();
+        let by_choice = encoding.layout.holders(&rows);
         let valid =
             (0..tests.len()).filter(|&at| encoding.model.invalid_parameter(&tests[at]).is_none());
         let (all, valid) = (

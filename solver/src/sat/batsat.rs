@@ -60,10 +60,6 @@ impl BatSat {
     }
 }
 
-fn to_rustsat(lit: &Lit) -> rs::Lit {
-    rs::Lit::new(lit.variable() as u32, !lit.is_positive())
-}
-
 impl ClauseSink for BatSat {
     fn fresh(&mut self) -> Lit {
         Lit::new(self.solver.batsat_mut().new_var_default().idx() as usize, true)
@@ -71,14 +67,14 @@ impl ClauseSink for BatSat {
 
     fn clause(&mut self, lits: &[Lit]) {
         self.clause.clear();
-        self.clause.extend(lits.iter().map(to_rustsat));
+        self.clause.extend(lits.iter().map(|&lit| rs::Lit::from(lit)));
         self.solver.add_clause_ref(&self.clause[..]).expect("BatSat takes any clause");
     }
 }
 
 impl SatSolver for BatSat {
     fn solve(&mut self, assumptions: &[Lit]) -> SatResult {
-        let assumptions: Vec<rs::Lit> = assumptions.iter().map(to_rustsat).collect();
+        let assumptions: Vec<rs::Lit> = assumptions.iter().map(|&lit| rs::Lit::from(lit)).collect();
         match self.solver.solve_assumps(&assumptions) {
             Ok(SolverResult::Sat) => {
                 let values = self.solver.batsat_ref().get_model().iter();
@@ -86,7 +82,7 @@ impl SatSolver for BatSat {
             }
             // RustSAT gives the core as a clause, so each literal is a negated assumption.
             Ok(SolverResult::Unsat) => self.solver.core().map_or(SatResult::Undecided, |core| {
-                let assumptions = core.iter().map(|lit| Lit::new(lit.vidx(), lit.is_neg()));
+                let assumptions = core.iter().map(|&lit| !Lit::from(lit));
                 SatResult::Unsatisfiable(assumptions.collect())
             }),
             Ok(SolverResult::Interrupted) | Err(_) => SatResult::Undecided,

@@ -99,18 +99,3 @@ pub fn fence_with(page: &str, text: &str) -> String {
     let fence = page.split("```").skip(1).step_by(2).find(|fence| fence.contains(text)).unwrap();
     fence.split_once('\n').unwrap().1.to_owned()
 }
-
-#[test]
-#[cfg(unix)]
-fn a_suite_feeds_pytest_as_the_page_shows() {
-    if !has_program("pytest") {
-        return;
-    }
-    let folder = Folder::new();
-    folder.write("shipping.tcsat", fence_with("pytest.md", "[outputs]"));
-    let test = fence_with("pytest.md", "import pytest");
-    folder.write("test_shipping.py", &test);
-    folder.shell("pytest -q").exits(0).says("5 passed");
-    folder.write("test_shipping.py", test.replace("return 0", "return 1"));
-    folder.shell("pytest -q").exits(1).says("failed");
-}

@@ -131,6 +131,9 @@ fn model_readers() {
     ];
     cases.par_iter().with_max_len(1).for_each(|(format, samples)| {
         fuzz(&format!("{format:?}"), samples, &|text| {
+            if *format == ModelFormat::Tcsat {
+                crate::syntax::assert_lossless(text.as_bytes());
+            }
             let model =
                 parse_model_as(Source::new("m", text), *format, &ReadOptions::default())?.model;
             if model.values().count() < 100 {

@@ -28,5 +28,6 @@ mod shared_models;
 mod sizes;
 mod suite_formats;
 mod support;
+mod syntax;
 mod tomato;
 mod verifying;

@@ -7,30 +7,31 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
-use tcsat_formats::ModelFile;
+use tcsat_api::Design;
 
 use tcsat_review::{Journal, Judge, Observation, Plan, Runner};
 
 use self::store::Store;
 pub use self::store::suite_beside;
-use super::frozen::{Frozen, default_suite};
-use super::review::{Reviewing, judge_all, read_plan};
+use super::review::Reviewing;
 use crate::args::RunArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::stop_on_interrupt;
-use crate::wording::counted;
+use crate::progress::ProgressLine;
+use tcsat_api::wording::counted;
 
 pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
-    let file = args.reading.read(&args.model, args.findings.strength)?;
+    let design = args.reading.read(&args.model, args.findings.strength)?;
+    let file = design.file();
     let reviewer = args.reviewer.as_deref().map(words).transpose()?;
     let mut protected: Vec<&Path> =
         file.paths.iter().chain(&args.suite).map(PathBuf::as_path).collect();
     let store = Store::prepare(args, &protected)?;
     protected.extend(store.paths());
-    let reviewing = Reviewing::prepare(&file, &args.findings, &args.reading, protected)?;
+    let reviewing = Reviewing::prepare(&design, &args.findings, &args.reading, protected)?;
 
-    let (judge, plan) = (Judge::new(&file.model), plan(args, &file)?);
+    let (judge, plan) = (Judge::new(&file.model), plan(args, &design)?);
     let journal = Journal::new(
         &judge,
         &plan,
@@ -65,7 +66,7 @@ pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     let not_run = || Observation { is_blocked: true, ..Observation::default() };
     let observations: Vec<_> =
         observations.into_iter().map(|own| own.unwrap_or_else(not_run)).collect();
-    let outcome = reviewing.conclude(&judge_all(&judge, &plan, &observations))?;
+    let outcome = reviewing.conclude(design.judge(&plan, &observations))?;
     console::note(&[store.whereabouts()]);
     Ok(outcome)
 }
@@ -81,15 +82,16 @@ fn words(command: &str) -> Result<Vec<OsString>, Failure> {
     Ok(words.into_iter().map(OsString::from).collect())
 }
 
-fn plan(args: &RunArgs, file: &ModelFile) -> Result<Plan, Failure> {
-    let reading = args.reading.for_suites(&args.changes);
+fn plan(args: &RunArgs, design: &Design) -> Result<Plan, Failure> {
+    let reading = args.reading.for_suites(&args.changes)?;
     if let Some(path) = &args.suite {
-        return Ok(read_plan(path, &file.model, &reading)?.0);
+        return Ok(design.plan(path, &reading)?.0);
     }
-    let frozen = Frozen::find(None, file, &reading)?;
-    let (solution, _) =
-        default_suite(file, frozen.as_ref(), args.reading.engine(args.findings.strength))?;
-    Ok(Plan::numbered(&file.model, solution.tests))
+    let (frozen, options) =
+        (design.frozen(None, &reading)?, args.reading.engine(args.findings.strength)?);
+    let solved = ProgressLine::during(options, |options| design.solve(frozen, options))?;
+    console::note(solved.changes());
+    Ok(Plan::numbered(design.model(), solved.solution.tests))
 }
 
 fn run_and_save(

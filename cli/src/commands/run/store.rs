@@ -14,7 +14,7 @@ use crate::console;
 use crate::failure::Failure;
 use crate::keeping::{self, Content};
 use crate::output::{Output, cannot_write, is_filled, is_same_file};
-use crate::wording::counted;
+use tcsat_api::wording::counted;
 
 type Destination = (PathBuf, Output);
 
@@ -31,9 +31,11 @@ pub fn suite_beside(results: &Path) -> PathBuf {
 }
 
 impl Store {
+    /// The model's is the first of the `protected` files.
     pub fn prepare(args: &RunArgs, protected: &[&Path]) -> Result<Self, Failure> {
-        let default_path =
-            || Path::new(args.model.file_name().unwrap_or_default()).with_extension("results.csv");
+        let default_path = || {
+            Path::new(protected[0].file_name().unwrap_or_default()).with_extension("results.csv")
+        };
         let path = args.output.clone().unwrap_or_else(default_path);
         if SuiteFormat::for_path(&path) != SuiteFormat::CSV
             || path == Path::new("-")

@@ -6,17 +6,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use serde_json::{Value as Json, json};
+use tcsat_api::{Design, thread_pool};
 use tcsat_formats::suite::SuiteFormat;
-use tcsat_formats::{ModelFile, ReadError, fingerprint, read_model};
+use tcsat_formats::{ModelFile, ReadError, fingerprint};
 use tcsat_generator::{SolverKind, Stop};
 
-use super::job::{Job, engine_options};
+use super::job::Job;
 use super::plan::{self, Item};
 use crate::args::SolveArgs;
+use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, create_folder, is_same_file};
-use crate::wording::counted;
-use crate::{console, thread_pool};
+use tcsat_api::wording::counted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {
@@ -68,13 +69,13 @@ pub fn run(args: &SolveArgs, stop: &Stop) -> Result<Outcome, Failure> {
                 .into());
         }
     }
-    let format = args.format.map_or(SuiteFormat::CSV, SuiteFormat::from);
+    let format = args.format()?.unwrap_or(SuiteFormat::CSV);
     let settings = format!(
         "{:?}",
         (
             (env!("CARGO_PKG_VERSION"), SolverKind::Z3.is_available()),
-            (engine_options(args)?, args.reading.options(args.strength)),
-            (args.constraints, args.time_limit, args.exhaustive, format),
+            (args.settings().options(stop, started)?, args.reading.options(args.strength)?),
+            (&args.constraints, args.time_limit, args.exhaustive, format),
         )
     );
     let items = plan::items(&args.models, folder, format.extension())?;
@@ -127,7 +128,7 @@ impl Batch<'_> {
         };
         let (status, figures) = result.unwrap_or_else(|failure| {
             let (status, lines) = match failure {
-                Failure::Input(error) => (Status::Error, vec![error.summary()]),
+                Failure::Input(error) => (Status::Error, error.summaries().collect()),
                 Failure::Verdict(lines) if self.stop.was_requested() => {
                     (Status::Interrupted, lines)
                 }
@@ -165,10 +166,11 @@ impl Batch<'_> {
 
     fn solve(&self, item: &Item, notes: &mut Vec<String>) -> Result<(Status, Json), Failure> {
         let started = Instant::now();
-        let file = read_model(&item.model, &self.args.reading.options(self.args.strength))?;
+        let design = Design::open(&item.model, &self.args.reading.options(self.args.strength)?)?;
+        let file = design.file();
         let (suite, record) =
             (self.folder.join(&item.suite), plan::record_path(self.folder, &item.suite));
-        let inputs = self.inputs(&file);
+        let inputs = self.inputs(file);
         let written = || fs::read(&suite).ok().map(|bytes| fingerprint([bytes]));
         let known =
             fs::read(&record).ok().and_then(|bytes| serde_json::from_slice::<Json>(&bytes).ok());
@@ -187,7 +189,7 @@ impl Batch<'_> {
         }
 
         [&suite, &record].iter().filter_map(|path| path.parent()).try_for_each(create_folder)?;
-        let mut job = Job::new(self.args, &file, Some(&suite), self.stop, started)?;
+        let mut job = Job::new(self.args, &design, Some(&suite), self.stop, started)?;
         job.output.is_expendable = known.is_some();
         let figures = job.run();
         notes.extend(file.warnings.iter().map(|warning| format!("warning: {warning}")));

@@ -3,14 +3,11 @@
 mod batch;
 mod job;
 mod plan;
-mod proof;
-mod summary;
 
 use std::path::{Path, PathBuf, is_separator};
 use std::time::Instant;
 
 use self::job::Job;
-pub use self::summary::dead_value_warnings;
 use crate::args::SolveArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
@@ -27,9 +24,10 @@ pub fn run(args: &SolveArgs) -> Result<Outcome, Failure> {
         [model] if !model.is_dir() && !args.output.as_deref().is_some_and(names_folder) => model,
         _ => return batch::run(args, &stop),
     };
-    let file = args.reading.read(model, args.strength)?;
-    let mut job = Job::new(args, &file, args.output.as_deref(), &stop, started)?;
-    let written = file.paths.iter().chain(&args.template).chain(&args.freeze).chain(&args.output);
+    let design = args.reading.read(model, args.strength)?;
+    let mut job = Job::new(args, &design, args.output.as_deref(), &stop, started)?;
+    let written =
+        design.file().paths.iter().chain(&args.template).chain(&args.freeze).chain(&args.output);
     let protected: Vec<&Path> = written.map(PathBuf::as_path).collect();
     let stats_output =
         args.stats.as_deref().map(|path| Output::prepare(Some(path), &protected)).transpose()?;

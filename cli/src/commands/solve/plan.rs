@@ -7,7 +7,7 @@ use tcsat_formats::{ReadError, find_models};
 
 use crate::console;
 use crate::keeping::is_previous;
-use crate::wording::counted;
+use tcsat_api::wording::counted;
 
 pub struct Item {
     pub model: PathBuf,

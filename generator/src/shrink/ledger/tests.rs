@@ -82,8 +82,11 @@ fn assert_books_are_right(ledger: &Ledger, complete: &[Row]) {
             Some(_) => {}
         }
     }
-    let mut listed: Vec<_> =
-        ledger.missing().iter().map(|missing| (missing.key, missing.weight)).collect();
+    let mut listed: Vec<_> = ledger
+        .missing()
+        .iter()
+        .map(|missing| ((missing.key.layer.index(), missing.key.rank), missing.weight))
+        .collect();
     listed.sort_unstable();
     missing.sort_unstable();
     assert_eq!(listed, missing);
@@ -111,10 +114,10 @@ fn exercise(sizes: &[usize], strength: usize, seed: u64) {
             let test = kept[random.below(kept.len())];
             let wanted = Choice::new(random.below(layout.choice_count()));
             if random.one_in(15) && kept.len() > 1 {
-                ledger.drop_test(test);
+                ledger.drop_test(tcsat_model::TestId::new(test));
             } else if let Some(mut new) = oracle.complete(&[wanted], &ledger.rows[test]).unwrap() {
                 new.retain(|choice| !ledger.rows[test].contains(choice));
-                ledger.rewrite(test, &new);
+                ledger.rewrite(tcsat_model::TestId::new(test), &new);
             }
             if !ledger.missing().is_empty() {
                 ledger.raise(random.below(ledger.missing().len()), 1);

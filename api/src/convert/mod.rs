@@ -1,0 +1,97 @@
+//! A model in another format.
+
+mod agreement;
+mod clauses;
+
+use std::sync::Arc;
+
+use tcsat_encoder::Encoding;
+use tcsat_formats::write::{self, WriteError};
+use tcsat_formats::{ModelFile, ModelFormat, ReadError};
+use tcsat_model::Model;
+
+use crate::{Design, Error, Options};
+
+pub const TARGETS: &str =
+    "use .tcsat, .json, .xlsx, .pict, .acts, .model (CASA) or .dimacs, or name one with `--to`";
+
+pub struct Converted {
+    /// The content of each file. Only CASA has a second, for its constraints.
+    pub files: Vec<Vec<u8>>,
+    pub notes: Vec<String>,
+}
+
+impl Design {
+    /// What is written has been read back and found to mean the same. `rules_only` leaves out all
+    /// that has no bearing on which tests are valid.
+    pub fn convert(
+        &self,
+        format: ModelFormat,
+        rules_only: bool,
+        options: &Options,
+    ) -> Result<Converted, Error> {
+        let file = self.file();
+        if format == ModelFormat::Tcsat && file.format == format && !rules_only {
+            return Ok(Converted { files: vec![file.source.to_bytes()?], notes: Vec::new() });
+        }
+        let model = if rules_only {
+            Arc::new(file.model.clone().rules_only())
+        } else {
+            Arc::clone(self.prepared.model())
+        };
+        let encode =
+            || Encoding::new(Arc::clone(&model), &[]).map_err(|error| self.failure(error.into()));
+        let unwritten =
+            || ReadError::new("tcsat reads this format, and does not write it").help(TARGETS);
+        let written = match format {
+            ModelFormat::Casa => clauses::casa(&encode()?),
+            ModelFormat::Dimacs => clauses::dimacs(&encode()?),
+            _ => write::write_model(&model, format).ok_or_else(unwritten)?,
+        };
+        let written = written.map_err(|error| inexpressible(&error, file))?;
+        let disagreement = match format {
+            // It is the solver's own formula, and its writer has compared it.
+            ModelFormat::Dimacs => Ok(None),
+            ModelFormat::Casa => {
+                agreement::disagreement_as_a_whole(&model, &written.read_back, options)
+            }
+            _ => agreement::disagreement(&model, &written.read_back, options),
+        };
+        match disagreement.map_err(|error| self.failure(error))? {
+            Some(error) => Err(inexpressible(&error, file).into()),
+            None => Ok(Converted { files: written.files, notes: notes(file, &model, format) }),
+        }
+    }
+}
+
+fn inexpressible(error: &WriteError, file: &ModelFile) -> ReadError {
+    let placed = match &error.origin {
+        Some(origin) => file.source.error(origin.span.clone(), error.to_string()),
+        None => file.error(None, error.to_string()),
+    };
+    placed.help(if error.is_droppable {
+        "`--rules-only` leaves it out"
+    } else {
+        "change the model, or choose another format"
+    })
+}
+
+/// What is given beside a model in that format, not in it.
+fn notes(file: &ModelFile, model: &Model, format: ModelFormat) -> Vec<String> {
+    let lacks_strength =
+        [ModelFormat::Pict, ModelFormat::Acts, ModelFormat::Dimacs].contains(&format);
+    let strength = model
+        .cover
+        .strength
+        .filter(|&strength| lacks_strength && strength != model.parameters.len().min(2));
+    let has_uncovered = model.cover.groups.iter().any(|group| group.strength == 0);
+    let loses_uncovered = has_uncovered
+        && [ModelFormat::Pict, ModelFormat::Acts, ModelFormat::Casa].contains(&format);
+    let notes = [
+        loses_uncovered.then(|| "note: this format covers every parameter, even one that needs no coverage".to_owned()),
+        strength.map(|strength| format!("note: this format has no overall strength; ask for {strength} when you solve it")),
+        (format == ModelFormat::Casa).then(|| "note: CASA has no names; parameters and values keep their order".to_owned()),
+        file.tests.as_ref().map(|_| "note: the test set is a suite, and is left out; `tcsat solve` on the original gives it".to_owned()),
+    ];
+    notes.into_iter().flatten().collect()
+}

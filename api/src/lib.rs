@@ -1,0 +1,39 @@
+//! Every question that tcsat answers, asked of one [`Design`].
+//!
+//! ```
+//! use tcsat_api::{Answer, Design, Options};
+//!
+//! let design = Design::parse("web.tcsat", "OS: Linux, macOS\nBrowser: Chrome, Safari\n\
+//!                                          [rules]\nBrowser[Safari] -> OS[macOS]")?;
+//! let suite = design.solve(None, &Options::default())?;
+//! assert_eq!(suite.stats().tests, 3);
+//!
+//! let answer = design.explain("OS[Linux] and Browser[Safari]", &Options::default())?;
+//! assert_eq!(answer.lines()[1], "  line 4: Browser[Safari] -> OS[macOS]");
+//! assert!(!answer.data().possible);
+//! # Ok::<(), tcsat_api::Error>(())
+//! ```
+//!
+//! Nothing here prints or writes a file. Progress and cancelling are passed in through [`Options`].
+
+pub mod check;
+pub mod convert;
+mod design;
+mod error;
+pub mod explain;
+mod frozen;
+pub mod pict;
+pub mod report;
+pub mod review;
+mod settings;
+pub mod solve;
+mod space;
+pub mod verify;
+pub mod wording;
+
+pub use design::{Answer, Design, SuiteInput, thread_pool};
+pub use error::Error;
+pub use frozen::Frozen;
+pub use settings::{Reading, Settings};
+pub use space::{MOST_TABULATED, Space};
+pub use tcsat_generator::{Options, Progress, Stop};

@@ -1,0 +1,152 @@
+//! Everything that the page shows, as JSON.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value as Json, json};
+use tcsat_formats::suite::{SuiteFile, cell_text};
+use tcsat_generator::{Coverage, Error, Options, Prepared, Verdict, check, survey, verify};
+use tcsat_model::{Model, ParamId, Test, ValueId, WrittenTest};
+use tcsat_review::{Judged, Plan, credited, suspects};
+
+use crate::check::sentences;
+use crate::review::{step_lines, suspect_line, verdict_counts};
+use crate::verify::{fault_text, wrong_output_text};
+use crate::wording::{Wording, coverage_lines, tuple_noun};
+
+const MOST_IMPLIED: usize = 500;
+const MOST_SUSPECTS: usize = 10;
+
+pub struct Subject {
+    pub plan: Plan,
+    /// Where the suite came from one.
+    pub file: Option<SuiteFile>,
+    pub frozen: BTreeSet<usize>,
+    pub lower_bound: usize,
+    /// Empty without results.
+    pub judged: Vec<Judged>,
+}
+
+pub fn gather(prepared: &Prepared, subject: &Subject, options: &Options) -> Result<Json, Error> {
+    let model: &Model = prepared.model();
+    let (wording, tests) = (Wording(model), &subject.plan.tests);
+    let verdict =
+        verify(prepared, &tests.iter().map(WrittenTest::from).collect::<Vec<_>>(), 0, options)?;
+    let (mut rows, mut counted): (Vec<Json>, _) =
+        ((0..tests.len()).map(|at| row(model, subject, &verdict, at)).collect(), tests.clone());
+    for (position, faults) in &verdict.faults {
+        rows[*position]["faults"] = faults.iter().map(|fault| fault_text(wording, fault)).collect();
+        counted[*position] = Test::new(vec![None; model.parameters.len()]);
+    }
+    let wrong_outputs = subject
+        .file
+        .iter()
+        .flat_map(|file| file.wrong_outputs(model, |test| verdict.is_valid(test)));
+    for wrong in wrong_outputs {
+        rows[wrong.test]["wrongOutputs"][wrong.output.index()] =
+            wrong_output_text(wording, &wrong).into();
+    }
+    let parameters = model.parameters.iter().map(|parameter| {
+        let values = parameter
+            .values
+            .iter()
+            .map(|value| json!({ "name": value.name(), "invalid": value.invalid }));
+        json!({ "name": parameter.name, "values": values.collect::<Json>() })
+    });
+    let coverage = &verdict.coverage;
+    let unmet = verdict.unmet_forced.iter().map(|&at| model.cover.forced[at].label());
+    Ok(json!({
+        "parameters": parameters.collect::<Json>(),
+        "outputs": model.outputs.iter().map(|output| output.name.as_str()).collect::<Json>(),
+        "tests": rows,
+        "strength": coverage.strength,
+        "coverage": coverage_lines(coverage).collect::<Json>(),
+        "share": coverage.percent() / 100.0,
+        "complete": verdict.is_complete(),
+        "missing": coverage.missing_count(),
+        "unmetForced": unmet.collect::<Json>(),
+        "lowerBound": subject.lower_bound,
+        "curves": curves(&survey::curve(prepared, &counted, coverage, options)?, coverage),
+        "pairs": super::pairs::gather(prepared, &counted, options)?,
+        "rules": sentences(model).map(|(origin, sentence)| json!({ "line": origin.line, "sentence": sentence })).collect::<Json>(),
+        "implied": implied(prepared, options)?,
+        "results": results(prepared, &subject.judged, options)?,
+    }))
+}
+
+/// One for each size of combination that `verify` counts.
+fn curves(points: &[(usize, Coverage)], whole: &Coverage) -> Json {
+    let curve = |(position, size): (usize, usize)| {
+        let point = |(tests, coverage): &(usize, Coverage)| {
+            let count = coverage.counts[position];
+            json!([tests, 100.0 * count.covered as f64 / count.feasible() as f64])
+        };
+        json!({ "noun": tuple_noun(size), "points": points.iter().map(point).collect::<Json>() })
+    };
+    let counted = whole.counts.iter().enumerate().filter(|(_, count)| count.feasible() > 0);
+    counted.map(|(position, count)| (position, count.size)).map(curve).collect()
+}
+
+fn row(model: &Model, subject: &Subject, verdict: &Verdict, position: usize) -> Json {
+    let test = &subject.plan.tests[position];
+    let expanded =
+        test.texts.keys().map(|&param| (param.index().to_string(), cell_text(model, test, param)));
+    let forced =
+        if verdict.is_valid(position) { verdict.forcing.labels(model, test) } else { Vec::new() };
+    let expected = model.output_ids().zip(model.expected_outputs(test)).map(|(output, own)| {
+        let written = subject.file.as_ref().map(|file| file.output_cell(position, output));
+        written.filter(|cell| !cell.is_empty()).unwrap_or(own)
+    });
+    let judged = subject.judged.get(position);
+    json!({
+        "id": subject.plan.ids[position],
+        "cells": test.cells.iter().map(|cell| cell.map(ValueId::index)).collect::<Json>(),
+        "texts": expanded.collect::<Json>(),
+        "expected": expected.collect::<Json>(),
+        "wrongOutputs": vec![Json::Null; model.outputs.len()],
+        "frozen": subject.frozen.contains(&position),
+        "forced": forced,
+        "faults": [],
+        "verdict": judged.map(|judged| judged.verdict().name()),
+        "findings": judged.map(step_lines).unwrap_or_default(),
+    })
+}
+
+fn implied(prepared: &Prepared, options: &Options) -> Result<Json, Error> {
+    let model: &Model = prepared.model();
+    let wording = Wording(model);
+    let (dead_values, implied) = check::consequences(prepared, MOST_IMPLIED, options)?;
+    let never = |tuple: &[(ParamId, ValueId)]| {
+        let tests =
+            tuple.iter().map(|&(param, value)| model.phrase(&tcsat_model::Expr::is(param, value)));
+        format!("NEVER {}", tests.collect::<Vec<_>>().join(" AND "))
+    };
+    let dead = dead_values
+        .items
+        .iter()
+        .filter_map(|dead| Some((never(&[(dead.param, dead.value)]), dead.explanation.as_ref()?)));
+    let pairs = implied.items.iter().map(|implied| (never(&implied.tuple), &implied.explanation));
+    let items = dead
+        .chain(pairs)
+        .map(|(sentence, why)| json!({ "sentence": sentence, "from": wording.lines(why) }));
+    Ok(json!({ "items": items.collect::<Json>(), "total": dead_values.total + implied.total }))
+}
+
+fn results(prepared: &Prepared, judged: &[Judged], options: &Options) -> Result<Json, Error> {
+    let model: &Model = prepared.model();
+    if judged.is_empty() {
+        return Ok(Json::Null);
+    }
+    let coverage = survey::coverage(prepared, &credited(model, judged), 0, options)?;
+    let suspects = suspects(model, judged, coverage.strength);
+    let failures = judged.iter().filter(|test| test.failed()).count();
+    let listed = suspects
+        .iter()
+        .take(MOST_SUSPECTS)
+        .map(|suspect| suspect_line(Wording(model), suspect, failures));
+    Ok(json!({
+        "verdicts": verdict_counts(judged),
+        "ran": coverage_lines(&coverage).collect::<Json>(),
+
+        "suspects": listed.collect::<Json>(),
+    }))
+}

@@ -1,0 +1,128 @@
+//! One HTML page that shows a suite and what it covers.
+
+mod data;
+mod pairs;
+
+use std::path::Path;
+
+use serde_json::Value as Json;
+use tcsat_formats::suite::{SuiteOptions, read_suite};
+use tcsat_formats::{ModelFile, ReadError, escape_xml};
+use tcsat_model::{Entry, WrittenTest};
+use tcsat_review::Plan;
+
+use self::data::Subject;
+use crate::{Design, Error, Frozen, Options};
+
+const SCRIPTS: [&str; 5] = [
+    include_str!("page/base.js"),
+    include_str!("page/suite.js"),
+    include_str!("page/curve.js"),
+    include_str!("page/matrix.js"),
+    include_str!("page/main.js"),
+];
+
+pub struct Request<'a> {
+    pub title: &'a str,
+    /// Without one, the page shows the suite that [`Design::solve`] gives.
+    pub suite: Option<&'a Path>,
+    pub results: Option<&'a Path>,
+    /// The tests that the suite began with.
+    pub frozen: Option<Frozen>,
+    pub reading: &'a SuiteOptions,
+}
+
+impl Design {
+    /// What is worth saying of the files goes to `notes`.
+    pub fn report(
+        &self,
+        request: Request,
+        options: &Options,
+        notes: &mut Vec<String>,
+    ) -> Result<String, Error> {
+        let Request { title, suite, results, frozen, reading } = request;
+        let mut subject = match suite {
+            Some(path) => given_suite(self, path, frozen, reading, options)?,
+            None => {
+                let solved = self.solve(frozen, options)?;
+                notes.extend_from_slice(solved.changes());
+                Subject {
+                    plan: Plan::numbered(self.model(), solved.solution.tests),
+                    file: None,
+                    frozen: solved.fate.kept,
+                    lower_bound: solved.solution.lower_bound,
+                    judged: Vec::new(),
+                }
+            }
+        };
+        if let Some(results) = results {
+            if subject.file.is_none() {
+                refuse_other_suite(results, self.file(), &subject.plan, reading)?;
+            }
+            subject.judged = self
+                .judge(&subject.plan, &self.observations(&subject.plan, results, reading, notes)?);
+        }
+        let data =
+            data::gather(&self.prepared, &subject, options).map_err(|error| self.failure(error))?;
+        Ok(page(title, &data))
+    }
+}
+
+/// A suite that was made just now is the one that was run only if the results show it.
+fn refuse_other_suite(
+    results: &Path,
+    file: &ModelFile,
+    plan: &Plan,
+    reading: &SuiteOptions,
+) -> Result<(), ReadError> {
+    let shown = read_suite(results, &file.model, reading);
+    if shown.is_ok_and(|shown| {
+        shown.tests.iter().map(WrittenTest::to_test).eq(plan.tests.iter().cloned())
+    }) {
+        return Ok(());
+    }
+    let error = ReadError::new(format!(
+        "{} does not show that it is of the suite that the model gives now",
+        results.display()
+    ));
+    Err(error.help("name the suite that was run, after the model"))
+}
+
+fn given_suite(
+    design: &Design,
+    path: &Path,
+    frozen: Option<Frozen>,
+    reading: &SuiteOptions,
+    options: &Options,
+) -> Result<Subject, Error> {
+    let (plan, suite) = design.plan(path, reading)?;
+    let earlier = frozen.map(|frozen| frozen.suite.tests).unwrap_or_default();
+    let continues = |(old, new): (&WrittenTest, &WrittenTest)| {
+        old.entries
+            .iter()
+            .zip(&new.entries)
+            .all(|(old, new)| matches!(old, Entry::Empty | Entry::Any) || old == new)
+    };
+    let kept = earlier.iter().zip(&suite.tests).enumerate().filter(|&(_, pair)| continues(pair));
+    let frozen = kept.map(|(position, _)| position).chain(suite.frozen.iter().copied()).collect();
+    // The bound comes from the search, and holds for every suite.
+    let solution = design.solve(None, options)?.solution;
+    Ok(Subject {
+        plan,
+        file: Some(suite),
+        frozen,
+        lower_bound: solution.lower_bound,
+        judged: Vec::new(),
+    })
+}
+
+/// Users' text is only ever data: the scripts put it into the page as text nodes.
+fn page(title: &str, data: &Json) -> String {
+    format!(
+        include_str!("page/page.html"),
+        title = escape_xml(title),
+        style = include_str!("page/style.css"),
+        data = data.to_string().replace('<', "\\u003c"),
+        script = SCRIPTS.concat(),
+    )
+}

@@ -1,0 +1,262 @@
+//! The findings of a review, as text and as data.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
+use tcsat_generator::Coverage;
+use tcsat_model::Test;
+use tcsat_review::{Judged, Suspect, TestVerdict, follow_up, top_up};
+
+use crate::wording::{Combination, Wording, and_more, counted, coverage_lines, indented};
+use crate::{Answer, Design, Error, Options};
+
+pub struct Findings {
+    pub(super) design: Design,
+    pub(super) limit: usize,
+    pub(super) ran: Vec<Test>,
+    pub tests: Vec<Judged>,
+    pub coverage: Coverage,
+    pub suspects: Vec<Suspect>,
+    /// Whether the text points to `--top-up`, and to `--follow-up`.
+    pub offers_top_up: bool,
+    pub offers_follow_up: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FindingsData {
+    pub tests: Vec<JudgedData>,
+    /// How many tests have each.
+    pub verdicts: Map<String, Json>,
+    pub anomalies: usize,
+    pub coverage: RanCoverage,
+    pub suspect_count: usize,
+    pub suspects: Vec<SuspectData>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct JudgedData {
+    pub id: String,
+    pub verdict: &'static str,
+    pub values: Combination,
+    /// As a reviewer is told them, each with its `step`.
+    pub anomalies: Vec<Json>,
+    pub notes: Vec<String>,
+    pub steps: Vec<StepData>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct StepData {
+    pub name: String,
+    pub verdict: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct RanCoverage {
+    pub strength: usize,
+    pub tuples: u64,
+    pub covered: u64,
+    pub missing_count: u64,
+    pub missing: Vec<Combination>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SuspectData {
+    pub tuple: Combination,
+    /// The IDs of tests.
+    pub failures: Vec<String>,
+    pub may_be_hidden: bool,
+}
+
+/// The anomalies and notes of each step.
+pub fn step_lines(test: &Judged) -> Vec<String> {
+    let mut lines = Vec::new();
+    for step in &test.steps {
+        let anomalies = step.anomalies.iter().map(|anomaly| match &anomaly.consequence_of {
+            Some(cause) => format!("{} (a consequence of {cause})", anomaly.fact.message()),
+            None => anomaly.fact.message(),
+        });
+        let notes = step
+            .notes
+            .iter()
+            .map(|note| if step.ran { note.clone() } else { format!("not run: {note}") });
+        let prefix = if test.steps.len() > 1 { format!("{}: ", step.name) } else { String::new() };
+        lines.extend(anomalies.chain(notes).map(|line| format!("{prefix}{line}")));
+    }
+    lines
+}
+
+pub(crate) fn suspect_line(wording: Wording, suspect: &Suspect, failures: usize) -> String {
+    let remark =
+        if suspect.may_be_hidden { ", and in passing tests that could hide it" } else { "" };
+    format!(
+        "{}: in {} of {}{remark}",
+        wording.tuple(&suspect.tuple),
+        suspect.failures.len(),
+        counted(failures, "failure")
+    )
+}
+
+pub fn verdict_counts(tests: &[Judged]) -> [(&'static str, usize); 6] {
+    TestVerdict::ALL.map(|verdict| {
+        (verdict.name(), tests.iter().filter(|test| test.verdict() == verdict).count())
+    })
+}
+
+impl Answer for Findings {
+    type Data = FindingsData;
+
+    fn data(&self) -> FindingsData {
+        let (wording, coverage) = (self.design.wording(), &self.coverage);
+        let suspect = |suspect: &Suspect| SuspectData {
+            tuple: wording.combination(&suspect.tuple),
+            failures: suspect.failures.iter().map(|&test| self.tests[test].id.clone()).collect(),
+            may_be_hidden: suspect.may_be_hidden,
+        };
+        let verdicts =
+            verdict_counts(&self.tests).map(|(name, count)| (name.to_owned(), count.into()));
+        FindingsData {
+            tests: self.tests.iter().map(|test| self.test_data(test)).collect(),
+            verdicts: verdicts.into_iter().collect(),
+            anomalies: self.anomaly_count(),
+            coverage: RanCoverage {
+                strength: coverage.strength,
+                tuples: coverage.tuples(),
+                covered: coverage.covered(),
+                missing_count: coverage.missing_count(),
+                missing: coverage.missing.iter().map(|tuple| wording.combination(tuple)).collect(),
+            },
+            suspect_count: self.suspects.len(),
+            suspects: self.suspects.iter().take(self.limit).map(suspect).collect(),
+        }
+    }
+
+    /// A test that was marked as blocked has no anomaly, but has not passed either.
+    fn passes(&self) -> bool {
+        self.tests.iter().all(|test| test.verdict() == TestVerdict::Passed)
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let (limit, mut lines) = (self.limit, Vec::new());
+        // The worst come first, and tests with the same findings are told once.
+        let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (position, test) in
+            self.tests.iter().enumerate().filter(|(_, test)| test.verdict() != TestVerdict::Passed)
+        {
+            alike.entry((test.verdict(), step_lines(test))).or_default().push(position);
+        }
+        let mut groups: Vec<_> = alike.into_iter().collect();
+        groups.sort_by_key(|((verdict, _), tests)| (Reverse(*verdict), tests[0]));
+        for ((verdict, details), tests) in groups.iter().take(limit) {
+            let ids: Vec<&str> =
+                tests.iter().take(limit).map(|&test| self.tests[test].id.as_str()).collect();
+            let rest = if tests.len() > limit {
+                format!(" and {} more", tests.len() - limit)
+            } else {
+                String::new()
+            };
+            lines.push(format!(
+                "{} {}{rest}: {}",
+                if tests.len() == 1 { "test" } else { "tests" },
+                ids.join(", "),
+                verdict.name()
+            ));
+            lines.extend(indented(details.iter().cloned()));
+        }
+        lines.extend(and_more(limit, groups.len()));
+        lines.extend(self.suspect_lines());
+        if !self.coverage.is_complete() {
+            let offer =
+                if !self.offers_top_up { "" } else { " (`--top-up FILE` writes tests for them)" };
+            lines.push(format!(
+                "Did not run: {}{offer}",
+                counted(self.coverage.missing_count(), "combination")
+            ));
+            lines.extend(indented(
+                self.coverage.missing.iter().map(|tuple| self.design.wording().tuple(tuple)),
+            ));
+            lines.extend(and_more(self.coverage.missing.len(), self.coverage.missing_count()));
+        }
+        lines.extend(coverage_lines(&self.coverage));
+        let counts = verdict_counts(&self.tests).into_iter().filter(|(_, count)| *count > 0);
+        let counts: Vec<_> = counts.map(|(name, count)| format!("{count} {name}")).collect();
+        let anomalies = match self.anomaly_count() {
+            0 => "no anomaly".to_owned(),
+            1 => "1 anomaly".to_owned(),
+            count => format!("{count} anomalies"),
+        };
+        lines.push(format!(
+            "{} ({}), {anomalies}",
+            counted(self.tests.len(), "test"),
+            counts.join(", ")
+        ));
+        lines
+    }
+}
+
+impl Findings {
+    /// Tests for the combinations that did not really run.
+    pub fn top_up(&self, options: &Options) -> Result<Vec<Test>, Error> {
+        if self.coverage.is_complete() {
+            return Ok(Vec::new());
+        }
+        top_up(&self.design.prepared, &self.ran, options)
+            .map_err(|error| self.design.failure(error))
+    }
+
+    /// Tests that tell the suspects apart.
+    pub fn follow_up(&self, options: &Options) -> Result<Vec<Test>, Error> {
+        follow_up(self.design.model(), &self.suspects, self.limit, &self.tests, options)
+            .map_err(|error| self.design.failure(error))
+    }
+
+    fn anomaly_count(&self) -> usize {
+        self.tests.iter().flat_map(Judged::anomalies).count()
+    }
+
+    fn suspect_lines(&self) -> Vec<String> {
+        let (failures, limit) =
+            (self.tests.iter().filter(|test| test.failed()).count(), self.limit);
+        let heading = match self.suspects.len() {
+            _ if failures == 0 => return Vec::new(),
+            0 => return vec!["No small combination of values explains the failures.".to_owned()],
+            1 => "Suspect:",
+            _ if !self.offers_follow_up => "Suspects, the likeliest first:",
+            _ => {
+                "Suspects, the likeliest first (`--follow-up FILE` writes tests that tell them apart):"
+            }
+        };
+        let line = |suspect: &Suspect| suspect_line(self.design.wording(), suspect, failures);
+        let listed = indented(self.suspects.iter().take(limit).map(line));
+        [heading.to_owned()]
+            .into_iter()
+            .chain(listed)
+            .chain(and_more(limit, self.suspects.len()))
+            .collect()
+    }
+
+    fn test_data(&self, test: &Judged) -> JudgedData {
+        let model = self.design.model();
+        let value = |param| (model.parameter(param).name.clone(), test.text(model, param).into());
+        let anomalies = test.steps.iter().flat_map(|step| {
+            step.anomalies.iter().map(move |anomaly| {
+                let mut json = anomaly.json();
+                json["step"] = step.name.as_str().into();
+                json
+            })
+        });
+        let step = |step: &tcsat_review::JudgedStep| StepData {
+            name: step.name.clone(),
+            verdict: step.verdict.name(),
+        };
+        JudgedData {
+            id: test.id.clone(),
+            verdict: test.verdict().name(),
+            values: model.param_ids().map(value).collect(),
+            anomalies: anomalies.collect(),
+            notes: test.steps.iter().flat_map(|step| step.notes.clone()).collect(),
+            steps: test.steps.iter().map(step).collect(),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Judging what happened when a suite was run.
+
+mod findings;
+
+use std::path::Path;
+
+use tcsat_formats::ReadError;
+use tcsat_formats::suite::{ResultsTable, SuiteFile, SuiteOptions, read_suite};
+use tcsat_generator::survey;
+use tcsat_review::{Judge, Judged, Observation, Plan, credited, read_results, suspects};
+
+pub use self::findings::{Findings, FindingsData};
+pub(crate) use self::findings::{step_lines, suspect_line, verdict_counts};
+use crate::{Design, Error, Options};
+
+impl Design {
+    /// A suite as something to run.
+    pub fn plan(
+        &self,
+        path: &Path,
+        reading: &SuiteOptions,
+    ) -> Result<(Plan, SuiteFile), ReadError> {
+        let suite = read_suite(path, self.model(), reading)?;
+        Ok((
+            Plan::of_suite(&suite, &path.display().to_string(), self.model(), &reading.renames)?,
+            suite,
+        ))
+    }
+
+    /// Each round is a suite and its results. What is worth saying of the files goes to `notes`.
+    pub fn judge_rounds(
+        &self,
+        rounds: &[[&Path; 2]],
+        reading: &SuiteOptions,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Judged>, ReadError> {
+        let mut tests = Vec::new();
+        for (round, [suite, results]) in rounds.iter().enumerate() {
+            let mut plan = self.plan(suite, reading)?.0;
+            let observations = self.observations(&plan, results, reading, notes)?;
+            if round > 0 {
+                plan.ids.iter_mut().for_each(|id| *id = format!("{}.{id}", round + 1));
+            }
+            tests.extend(self.judge(&plan, &observations));
+        }
+        Ok(tests)
+    }
+
+    pub(crate) fn observations(
+        &self,
+        plan: &Plan,
+        results: &Path,
+        reading: &SuiteOptions,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Observation>, ReadError> {
+        let table = ResultsTable::read(results, self.model(), reading)?;
+        let read =
+            read_results(&table, &results.display().to_string(), &Judge::new(self.model()), plan)?;
+        notes.extend(read.notes.iter().map(|note| format!("note: {note}")));
+        Ok(read.observations)
+    }
+
+    pub fn judge(&self, plan: &Plan, observations: &[Observation]) -> Vec<Judged> {
+        let (judge, tests) =
+            (Judge::new(self.model()), plan.ids.iter().zip(&plan.tests).zip(observations));
+        tests.map(|((id, test), observation)| judge.judge(id, test, observation)).collect()
+    }
+
+    /// Fails now where [`Design::review`] would after the tests have run.
+    pub fn check_strength(&self, options: &Options) -> Result<(), Error> {
+        tcsat_generator::check_strength(self.model(), options).map_err(|error| self.failure(error))
+    }
+
+    /// What really ran, and the combinations behind the failures. Lists are cut at `limit`.
+    pub fn review(
+        &self,
+        tests: Vec<Judged>,
+        limit: usize,
+        options: &Options,
+    ) -> Result<Findings, Error> {
+        let ran = credited(self.model(), &tests);
+        let coverage = survey::coverage(&self.prepared, &ran, limit, options)
+            .map_err(|error| self.failure(error))?;
+        Ok(Findings {
+            design: self.clone(),
+            limit,
+            suspects: suspects(self.model(), &tests, coverage.strength),
+            tests,
+            ran,
+            coverage,
+            offers_top_up: true,
+            offers_follow_up: true,
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! Options by the names that users type, and what they come to.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use tcsat_formats::{Filter, ModelFormat, ReadError, ReadOptions, Selection};
+use tcsat_generator::algorithm::{Algorithm, Greedy, Handling, built_in};
+use tcsat_generator::{Budget, Effort, Options, SolverKind, Stop};
+use tcsat_syntax::names::help_with;
+
+/// The options of `tcsat solve` that have these names. The other questions read a few.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub strength: Option<usize>,
+    pub effort: Option<String>,
+    /// In seconds.
+    pub time_limit: Option<f64>,
+    pub seed: u64,
+    pub solver: Option<String>,
+    pub algorithm: Option<String>,
+    pub constraints: Option<String>,
+    pub max_tests: Option<usize>,
+    /// In percent.
+    pub coverage: Option<f64>,
+}
+
+/// The same for reading a model.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Reading {
+    pub format: Option<String>,
+    pub strength: Option<usize>,
+    pub encoding: Option<String>,
+    pub header_row: Option<usize>,
+    pub ignore_sheets: Vec<String>,
+    pub function: Option<String>,
+    pub whitelist: Vec<String>,
+    pub blacklist: Vec<String>,
+    pub use_choice_names: bool,
+}
+
+pub(crate) fn chosen<T: Clone>(
+    what: &str,
+    name: &str,
+    choices: &[(&str, T)],
+) -> Result<T, ReadError> {
+    let found = choices.iter().find(|(own, _)| *own == name).map(|(_, choice)| choice.clone());
+    let help = || help_with(name, choices.iter().map(|(own, _)| *own));
+    found.ok_or_else(|| ReadError::new(format!("unknown {what} `{name}`")).help(help()))
+}
+
+impl Settings {
+    /// The time limit counts from `started`.
+    pub fn options(&self, stop: &Stop, started: Instant) -> Result<Options, ReadError> {
+        let efforts = [("fast", Effort::Fast), ("normal", Effort::Normal), ("best", Effort::Best)];
+        let solvers = [
+            ("auto", SolverKind::Auto),
+            ("batsat", SolverKind::BatSat),
+            ("varisat", SolverKind::Varisat),
+            ("z3", SolverKind::Z3),
+        ];
+        let effort = match (&self.effort, self.time_limit) {
+            (Some(name), _) => chosen("effort", name, &efforts)?,
+            (None, Some(_)) => Effort::UntilStopped,
+            (None, None) => Effort::Normal,
+        };
+        let mut stop = stop.clone();
+        if let Some(seconds) = self.time_limit {
+            stop = stop.with_deadline(started + Self::duration(seconds).map_err(ReadError::new)?);
+        }
+        Ok(Options {
+            strength: self.strength,
+            effort,
+            seed: self.seed,
+            solver: chosen("solver", self.solver.as_deref().unwrap_or("auto"), &solvers)?,
+            algorithm: self.algorithm()?,
+            budget: self.budget().map_err(ReadError::new)?,
+            stop,
+            observer: None,
+        })
+    }
+
+    pub fn duration(seconds: f64) -> Result<Duration, &'static str> {
+        let is_sound = seconds > 0.0 && seconds <= 1e9;
+        is_sound
+            .then(|| Duration::from_secs_f64(seconds))
+            .ok_or("expected seconds, above 0 and at most 1000000000")
+    }
+
+    pub fn percent(percent: f64) -> Result<f64, &'static str> {
+        (percent > 0.0 && percent <= 100.0)
+            .then_some(percent)
+            .ok_or("expected a percentage, above 0 and at most 100")
+    }
+
+    fn budget(&self) -> Result<Option<Budget>, &'static str> {
+        let is_random = self.algorithm.as_deref() == Some("random");
+        Ok(match (self.coverage.map(Self::percent).transpose()?, self.max_tests) {
+            (_, Some(0)) => return Err("expected at least 1 test"),
+            (None, None) => None,
+            (None, Some(count)) if is_random => Some(Budget::Sample(count)),
+            (None, Some(most)) => Some(Budget::Tests(most)),
+            (Some(percent), None) => Some(Budget::Coverage(percent)),
+            (Some(percent), Some(most)) => Some(Budget::CoverageWithin(percent, most)),
+        })
+    }
+
+    /// A way of handling constraints implies the greedy algorithm.
+    fn algorithm(&self) -> Result<Option<Arc<dyn Algorithm>>, ReadError> {
+        let ways = Handling::ALL.map(|way| (way.name(), way));
+        let handling =
+            self.constraints.as_ref().map(|name| chosen("way", name, &ways)).transpose()?;
+        match (self.algorithm.as_deref(), handling) {
+            (None | Some("greedy"), Some(handling)) => Ok(Some(Arc::new(Greedy(handling)))),
+            (None, None) => Ok(None),
+            (Some(name), None | Some(Handling::Solver)) => {
+                let all = built_in();
+                chosen(
+                    "algorithm",
+                    name,
+                    &all.each_ref().map(|own| (own.name(), Some(Arc::clone(own)))),
+                )
+            }
+            (Some(name), Some(_)) => Err(ReadError::new(format!(
+                "`--constraints` is for `--algorithm greedy`, not for `{name}`"
+            ))),
+        }
+    }
+}
+
+impl Reading {
+    pub fn options(&self) -> Result<ReadOptions, ReadError> {
+        let formats: Vec<_> =
+            ModelFormat::names().map(|name| (name, ModelFormat::named(name))).collect();
+        let whitelists = self.whitelist.iter().map(|text| Filter::new(text, true));
+        let blacklists = self.blacklist.iter().map(|text| Filter::new(text, false));
+        Ok(ReadOptions {
+            format: self
+                .format
+                .as_ref()
+                .map_or(Ok(None), |name| chosen("format", name, &formats))?,
+            strength: self.strength,
+            ignored_sheets: self.ignore_sheets.clone(),
+            encoding: self
+                .encoding
+                .as_deref()
+                .map(str::parse)
+                .transpose()
+                .map_err(ReadError::new)?,
+            header_row: self.header_row,
+            selection: Selection {
+                function: self.function.clone(),
+                filters: whitelists.chain(blacklists).collect(),
+                use_choice_names: self.use_choice_names,
+            },
+        })
+    }
+}

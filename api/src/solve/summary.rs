@@ -1,0 +1,134 @@
+//! What `solve` says about a suite.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tcsat_generator::{Count, Solution};
+
+use crate::wording::{Wording, counted, percentage, tuple_noun};
+
+const SHOWN_IN_WARNINGS: usize = 5;
+
+/// Such as "7 tests, proved minimal; complete, with 14 pairs covered".
+pub fn size_and_coverage(solution: &Solution, frozen: Option<usize>) -> String {
+    let Solution { tests, coverage, lower_bound, .. } = solution;
+    let mut size = counted(tests.len(), "test");
+    if let Some(frozen) = frozen {
+        size += &format!(" ({frozen} kept, {} added)", tests.len() - frozen);
+    }
+    let is_shown = |count: &&Count| {
+        count.feasible() > 0
+            && (count.size >= coverage.strength || coverage.tuples() == 0 || count.missing > 0)
+    };
+    let describe = |count: &Count| {
+        let all = counted(count.feasible(), &tuple_noun(count.size));
+        match coverage.is_complete() {
+            true => all,
+            false => format!(
+                "{} of {all} ({})",
+                count.covered,
+                percentage(count.covered, count.feasible())
+            ),
+        }
+    };
+    let covered: Vec<_> = coverage.counts.iter().filter(is_shown).map(describe).collect();
+    let covered = if covered.is_empty() { "nothing".to_owned() } else { covered.join(" and ") };
+    match () {
+        () if solution.is_minimal() => {
+            format!("{size}, proved minimal; complete, with {covered} covered")
+        }
+        () if coverage.is_complete() => {
+            format!("{size}, at least {lower_bound} needed; complete, with {covered} covered")
+        }
+        () => format!("{size}; incomplete, with {covered} covered"),
+    }
+}
+
+pub fn dead_value_warnings(wording: Wording, solution: &Solution) -> Vec<String> {
+    let mut lines = Vec::new();
+    let explained =
+        solution.dead_values.iter().filter_map(|dead| Some((dead, dead.explanation.as_ref()?)));
+    for (dead, explanation) in explained {
+        lines.push(format!(
+            "warning: no valid test has {} ({})",
+            wording.tuple(&[(dead.param, dead.value)]),
+            wording.lines(explanation)
+        ));
+    }
+    if let more @ 1.. = solution.dead_values.len() - lines.len() {
+        lines.push(format!(
+            "warning: {} in no valid test; `tcsat check` says why",
+            counted(more, "more value")
+        ));
+    }
+    lines
+}
+
+pub fn expansion_notes(wording: Wording, solution: &Solution) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (param, value, texts) in solution.unshown.iter().take(SHOWN_IN_WARNINGS) {
+        let rest = if texts.len() > SHOWN_IN_WARNINGS { ", …" } else { "" };
+        lines.push(format!(
+            "note: {} of {} did not fit: {}{rest}",
+            counted(texts.len(), "expansion"),
+            wording.tuple(&[(*param, *value)]),
+            texts[..texts.len().min(SHOWN_IN_WARNINGS)].join(", "),
+        ));
+    }
+    if let more @ 1.. = solution.unshown.len().saturating_sub(SHOWN_IN_WARNINGS) {
+        lines.push(format!("note: nor did some expansions of {}", counted(more, "more value")));
+    }
+    lines
+}
+
+/// The figures that `--stats` writes, but for those of time.
+#[derive(Clone, Debug, Serialize)]
+pub struct Stats {
+    pub tests: usize,
+    pub tuples: u64,
+    pub covered: u64,
+    pub coverage: f64,
+    pub complete: bool,
+    pub lower_bound: usize,
+    pub minimal: bool,
+    pub strength: usize,
+    pub tuples_by_size: BTreeMap<usize, u64>,
+    pub first_suite: usize,
+    pub frozen: usize,
+    pub dead_values: usize,
+    pub solver_calls: u64,
+    pub seed: u64,
+    pub reason: Option<String>,
+}
+
+impl Stats {
+    pub(super) fn new(
+        solution: &Solution,
+        frozen: usize,
+        seed: u64,
+        reason: Option<String>,
+    ) -> Self {
+        let coverage = &solution.coverage;
+        Self {
+            tests: solution.tests.len(),
+            tuples: coverage.tuples(),
+            covered: coverage.covered(),
+            coverage: coverage.percent(),
+            complete: coverage.is_complete(),
+            lower_bound: solution.lower_bound,
+            minimal: solution.is_minimal(),
+            strength: coverage.strength,
+            tuples_by_size: coverage
+                .counts
+                .iter()
+                .map(|count| (count.size, count.feasible()))
+                .collect(),
+            first_suite: solution.first_size,
+            frozen,
+            dead_values: solution.dead_values.len(),
+            solver_calls: solution.solver_calls,
+            seed,
+            reason,
+        }
+    }
+}

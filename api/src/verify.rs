@@ -1,0 +1,239 @@
+//! Judging anyone's suite.
+
+use serde::Serialize;
+use tcsat_formats::ReadError;
+use tcsat_formats::suite::{SuiteFile, SuiteOptions, WrongOutput};
+use tcsat_generator::{Fault, Verdict};
+use tcsat_model::Cause;
+
+use crate::frozen::test_label;
+use crate::wording::{
+    Cited, Combination, Wording, and_more, counted, coverage_lines, indented, quoted,
+};
+use crate::{Answer, Design, Error, Options, SuiteInput};
+
+/// Unlike its `verdict`, it also holds the suite's outputs against the model's.
+pub struct Verification {
+    design: Design,
+    limit: usize,
+    pub suite: SuiteFile,
+    pub verdict: Verdict,
+    pub wrong_outputs: Vec<WrongOutput>,
+    /// About names that look renamed.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct VerificationData {
+    pub valid: bool,
+    pub complete: bool,
+    pub tests: usize,
+    pub strength: usize,
+    pub tuples: u64,
+    pub coverage: Vec<SizeCoverage>,
+    pub faults: Vec<TestFault>,
+    pub wrong_outputs: Vec<OutputFault>,
+    pub missing_count: u64,
+    pub missing: Vec<Combination>,
+    pub unmet_forced: Vec<Cited>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SizeCoverage {
+    pub size: usize,
+    pub feasible: u64,
+    pub covered: u64,
+}
+
+/// Tests are numbered from 1, here and in the next.
+#[derive(Clone, Debug, Serialize)]
+pub struct TestFault {
+    pub test: usize,
+    pub line: Option<usize>,
+    pub message: String,
+    pub rule: Option<Cited>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct OutputFault {
+    pub test: usize,
+    pub output: String,
+    pub written: String,
+    pub expected: Option<String>,
+}
+
+impl Design {
+    /// Lists up to `limit` of the missing combinations.
+    pub fn verify(
+        &self,
+        input: SuiteInput,
+        reading: &SuiteOptions,
+        limit: usize,
+        options: &Options,
+    ) -> Result<Verification, Error> {
+        let (model, suite) = (self.model(), self.read_suite(input, reading)?);
+        let (likely, skip_rules) =
+            (suite.likely_renames(model, &reading.renames), model.skip_rules());
+        let mut absent = suite.absent.iter().filter(|_| !suite.tests.is_empty());
+        if let Some(&param) = absent.find(|param| skip_rules[param.index()].is_empty()) {
+            let name = &model.parameter(param).name;
+            let help = likely.iter().find(|own| own.new == *name).map_or_else(
+                || "`tcsat solve --freeze` fills in a new parameter".to_owned(),
+                |own| format!("did you mean `{}`? {}", own.old, own.advice()),
+            );
+            return Err(ReadError::new(format!("{} has no column for `{name}`", input.name()))
+                .help(help)
+                .into());
+        }
+        let verdict = tcsat_generator::verify(&self.prepared, &suite.tests, limit, options)
+            .map_err(|error| self.failure(error))?;
+        Ok(Verification {
+            design: self.clone(),
+            limit,
+            wrong_outputs: suite.wrong_outputs(model, |test| verdict.is_valid(test)),
+            notes: likely.iter().map(|own| format!("note: {}", own.advice())).collect(),
+            suite,
+            verdict,
+        })
+    }
+}
+
+pub(crate) fn wrong_output_text(wording: Wording, wrong: &WrongOutput) -> String {
+    let (name, written) = (&wording.0.output(wrong.output).name, &wrong.written);
+    match &wrong.expected {
+        Ok(expected) => format!("{name} is `{written}`, not `{expected}`"),
+        Err(param) => {
+            format!("{name} cannot be checked without the number inside {}", wording.name(*param))
+        }
+    }
+}
+
+impl Answer for Verification {
+    type Data = VerificationData;
+
+    fn passes(&self) -> bool {
+        self.verdict.passes() && self.wrong_outputs.is_empty()
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let Verdict { faults, coverage, unmet_forced, .. } = &self.verdict;
+        let (wording, limit) = (self.design.wording(), self.limit);
+        let mut lines = Vec::new();
+        if !faults.is_empty() {
+            lines.push(format!(
+                "Not valid, and left out of the coverage: {}",
+                counted(faults.len(), "test")
+            ));
+            for (test, found) in faults.iter().take(limit) {
+                lines.extend(found.iter().map(|fault| {
+                    format!("  {}: {}", test_label(&self.suite, *test), fault_text(wording, fault))
+                }));
+            }
+            lines.extend(and_more(limit, faults.len()));
+        }
+        if !self.wrong_outputs.is_empty() {
+            lines.push(format!(
+                "Not what the model expects: {}",
+                counted(self.wrong_outputs.len(), "output")
+            ));
+            lines.extend(self.wrong_outputs.iter().take(limit).map(|wrong| {
+                format!(
+                    "  {}: {}",
+                    test_label(&self.suite, wrong.test),
+                    wrong_output_text(wording, wrong)
+                )
+            }));
+            lines.extend(and_more(limit, self.wrong_outputs.len()));
+        }
+        if !coverage.is_complete() {
+            lines.push(format!("Missing: {}", counted(coverage.missing_count(), "combination")));
+            lines.extend(indented(coverage.missing.iter().map(|tuple| wording.tuple(tuple))));
+            lines.extend(and_more(coverage.missing.len(), coverage.missing_count()));
+        }
+        for &position in unmet_forced {
+            let origin = &wording.0.cover.forced[position].origin;
+            lines.push(format!("No test meets {}", quoted(origin, &origin.text)));
+        }
+        lines.extend(coverage_lines(coverage));
+        let judgement = match (
+            faults.is_empty() && self.wrong_outputs.is_empty(),
+            self.verdict.is_complete(),
+        ) {
+            _ if !self.verdict.model_has_tests => {
+                "but the model has no valid test; `tcsat check` says why"
+            }
+            (true, true) => "valid and complete",
+            (true, false) => "valid but incomplete",
+            (false, true) => "complete but not all valid",
+            (false, false) => "incomplete and not all valid",
+        };
+        lines.push(format!("{}, {judgement}", counted(self.suite.tests.len(), "test")));
+        lines
+    }
+
+    fn data(&self) -> VerificationData {
+        let Verdict { faults, coverage, unmet_forced, .. } = &self.verdict;
+        let (wording, model) = (self.design.wording(), self.design.model());
+        let fault = |test: usize, fault: &Fault| TestFault {
+            test: test + 1,
+            line: self.suite.lines[test],
+            message: fault_text(wording, fault),
+            rule: if let Fault::Breaks(Cause::Rule(rule)) = fault {
+                Some(wording.cited(*rule))
+            } else {
+                None
+            },
+        };
+        let wrong_output = |wrong: &WrongOutput| OutputFault {
+            test: wrong.test + 1,
+            output: model.output(wrong.output).name.clone(),
+            written: wrong.written.clone(),
+            expected: wrong.expected.clone().ok(),
+        };
+        let counts = coverage.counts.iter().map(|count| SizeCoverage {
+            size: count.size,
+            feasible: count.feasible(),
+            covered: count.covered,
+        });
+        VerificationData {
+            valid: faults.is_empty() && self.wrong_outputs.is_empty(),
+            complete: self.verdict.is_complete(),
+            tests: self.suite.tests.len(),
+            strength: coverage.strength,
+            tuples: coverage.tuples(),
+            coverage: counts.collect(),
+            faults: faults
+                .iter()
+                .flat_map(|(test, found)| found.iter().map(|own| fault(*test, own)))
+                .collect(),
+            wrong_outputs: self.wrong_outputs.iter().map(wrong_output).collect(),
+            missing_count: coverage.missing_count(),
+            missing: coverage.missing.iter().map(|tuple| wording.combination(tuple)).collect(),
+            unmet_forced: unmet_forced
+                .iter()
+                .map(|&at| Cited::from(&model.cover.forced[at].origin))
+                .collect(),
+        }
+    }
+}
+
+pub(crate) fn fault_text(wording: Wording, fault: &Fault) -> String {
+    match fault {
+        Fault::UnknownValue(param, text) => {
+            let parameter = wording.0.parameter(*param);
+            format!(
+                "{} has no value `{text}`; {}",
+                parameter.name,
+                tcsat_formats::help_with_value(text, parameter)
+            )
+        }
+        Fault::EmptyCell(param) | Fault::Breaks(Cause::NoOtherSkip(param)) => {
+            format!("{} is empty, and no rule skips it here", wording.name(*param))
+        }
+        Fault::NoNumber(param) => {
+            format!("{} names a range, and a rule needs the number inside it", wording.name(*param))
+        }
+        Fault::Breaks(cause @ Cause::OneInvalidValue) => wording.cause(*cause),
+        Fault::Breaks(Cause::Rule(rule)) => format!("breaks {}", wording.rule(*rule)),
+    }
+}

@@ -1,0 +1,210 @@
+//! The engine's findings in the user's own names, as text and as data.
+
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
+use tcsat_formats::suite::{JsonTest, TestNotes, cell_text, json_test};
+use tcsat_generator::{Coverage, Explanation};
+use tcsat_model::{Cause, Forcing, Model, Origin, ParamId, RuleId, Test, ValueId};
+
+/// From each parameter's name to its value's.
+pub type Combination = Map<String, Json>;
+
+/// A line of the model.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cited {
+    pub line: usize,
+    pub text: String,
+    /// For a structure's rule, the copy that it applies to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub copy: Option<String>,
+}
+
+/// Why something is impossible.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reasons {
+    pub rules: Vec<Cited>,
+    /// The laws of the language that they rely on.
+    pub notes: Vec<String>,
+}
+
+/// A finding, with its reasons beside its own fields.
+#[derive(Clone, Debug, Serialize)]
+pub struct Explained<T> {
+    #[serde(flatten)]
+    pub subject: T,
+    #[serde(flatten)]
+    pub reasons: Reasons,
+}
+
+impl Cited {
+    pub(crate) fn new(origin: &Origin, text: &str) -> Self {
+        Self { line: origin.line, text: text.to_owned(), copy: origin.copy.clone() }
+    }
+}
+
+impl From<&Origin> for Cited {
+    fn from(origin: &Origin) -> Self {
+        Self::new(origin, &origin.text)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wording<'m>(pub &'m Model);
+
+/// "1 test", "2 tests".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
+/// Rounded down, so that only the whole shows as 100%.
+pub fn percentage(part: u64, whole: u64) -> String {
+    let tenths = (u128::from(part) * 1000).checked_div(whole.into()).unwrap_or(1000);
+    format!("{}.{}%", tenths / 10, tenths % 10)
+}
+
+/// Such as "Covered: 12 of 14 possible pairs (85.7%)", for each size.
+pub fn coverage_lines(coverage: &Coverage) -> impl Iterator<Item = String> {
+    coverage.counts.iter().filter(|count| count.feasible() > 0).map(|count| {
+        let feasible = counted(count.feasible(), &format!("possible {}", tuple_noun(count.size)));
+        format!(
+            "Covered: {} of {feasible} ({})",
+            count.covered,
+            percentage(count.covered, count.feasible())
+        )
+    })
+}
+
+/// In the singular.
+pub fn tuple_noun(size: usize) -> String {
+    match size {
+        1 => "value".to_owned(),
+        2 => "pair".to_owned(),
+        3 => "triple".to_owned(),
+        _ => format!("{size}-way combination"),
+    }
+}
+
+/// The last line of a list that was cut, if it was.
+pub fn and_more(shown: usize, total: impl TryInto<u64>) -> Option<String> {
+    let hidden = total.try_into().ok()?.checked_sub(shown as u64).filter(|&hidden| hidden > 0)?;
+    Some(format!("  … and {hidden} more (--limit shows more)"))
+}
+
+pub fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+    lines.into_iter().map(|line| format!("  {line}"))
+}
+
+pub fn quoted(origin: &Origin, text: &str) -> String {
+    let copy = origin.copy.as_ref().map(|copy| format!(" (for {copy})")).unwrap_or_default();
+    format!("line {}{copy}: {text}", origin.line)
+}
+
+impl Wording<'_> {
+    pub fn name(&self, param: ParamId) -> &str {
+        &self.0.parameter(param).name
+    }
+
+    pub fn tuple(&self, tuple: &[(ParamId, ValueId)]) -> String {
+        tcsat_syntax::print::tuple_text(self.0, tuple)
+    }
+
+    pub fn combination(&self, tuple: &[(ParamId, ValueId)]) -> Combination {
+        let entry = |&(param, value): &(ParamId, ValueId)| {
+            (self.name(param).to_owned(), self.0.value(param, value).name().into())
+        };
+        tuple.iter().map(entry).collect()
+    }
+
+    /// Each column's name and cell.
+    pub fn cells(&self, test: &Test) -> Vec<(&str, String)> {
+        let values = self.0.param_ids().map(|param| match test.cells[param.index()] {
+            Some(_) => (self.name(param), cell_text(self.0, test, param).into_owned()),
+            None => (self.name(param), "(skipped)".to_owned()),
+        });
+        let outputs = self.0.outputs.iter().zip(self.0.expected_outputs(test));
+        values
+            .chain(outputs.map(|(output, value)| (output.name.as_str(), value.to_owned())))
+            .collect()
+    }
+
+    pub fn test(&self, test: &Test) -> JsonTest {
+        json_test(self.0, test, &[], &TestNotes::default(), &Forcing::default())
+    }
+
+    /// As written or, where the format has only numbers, as a sentence.
+    pub fn rule_text(&self, id: RuleId) -> String {
+        let rule = self.0.rule(id);
+        if rule.origin.text.is_empty() { self.0.sentence(rule) } else { rule.origin.text.clone() }
+    }
+
+    pub fn rule(&self, id: RuleId) -> String {
+        quoted(&self.0.rule(id).origin, &self.rule_text(id))
+    }
+
+    pub fn cited(&self, id: RuleId) -> Cited {
+        Cited::new(&self.0.rule(id).origin, &self.rule_text(id))
+    }
+
+    pub fn cause(&self, cause: Cause) -> String {
+        match cause {
+            Cause::Rule(id) => self.rule(id),
+            Cause::NoOtherSkip(param) => {
+                format!("{} is skipped only where a skip rule says so", self.name(param))
+            }
+            Cause::OneInvalidValue => "a test holds at most one invalid value".to_owned(),
+        }
+    }
+
+    /// One line for each rule, and for each law of the language that they rely on.
+    pub fn reasons(&self, explanation: &Explanation) -> Vec<String> {
+        let rules = explanation.rules.iter().map(|&id| self.rule(id));
+        let lines: Vec<_> = rules
+            .chain(explanation.laws.iter().map(|&law| format!("({})", self.cause(law))))
+            .collect();
+        if lines.is_empty() {
+            vec!["(it is impossible whatever the rules say)".to_owned()]
+        } else {
+            lines
+        }
+    }
+
+    /// "lines 7, 8".
+    pub fn lines(&self, explanation: &Explanation) -> String {
+        let mut lines: Vec<_> =
+            explanation.rules.iter().map(|&id| self.0.rule(id).origin.line.to_string()).collect();
+        lines.dedup();
+        match &lines[..] {
+            [] => self.reasons(explanation).join(" ").replace(['(', ')'], ""),
+            [only] => format!("line {only}"),
+            _ => format!("lines {}", lines.join(", ")),
+        }
+    }
+
+    pub fn reasons_data(&self, explanation: &Explanation) -> Reasons {
+        Reasons {
+            rules: explanation.rules.iter().map(|&id| self.cited(id)).collect(),
+            notes: explanation.laws.iter().map(|&law| self.cause(law)).collect(),
+        }
+    }
+
+    pub fn explained<T>(&self, subject: T, explanation: &Explanation) -> Explained<T> {
+        Explained { subject, reasons: self.reasons_data(explanation) }
+    }
+
+    pub fn contradiction(&self, explanation: &Explanation) -> Vec<String> {
+        let heading = match explanation.rules.len() {
+            1 => "No valid test: this rule can never hold.",
+            _ => "No valid test: these rules clash.",
+        };
+        [heading.to_owned()].into_iter().chain(indented(self.reasons(explanation))).collect()
+    }
+
+    pub fn unforceable(&self, position: usize, explanation: &Explanation) -> Vec<String> {
+        let origin = &self.0.cover.forced[position].origin;
+        let heading = format!("No valid test meets {}", quoted(origin, &origin.text));
+        [heading].into_iter().chain(indented(self.reasons(explanation))).collect()
+    }
+}

@@ -1,0 +1,32 @@
+//! `tcsat verify`, `check` and `explain`, which only ask and answer.
+
+use tcsat_api::SuiteInput;
+
+use crate::args::{CheckArgs, ExplainArgs, VerifyArgs};
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::progress::ProgressLine;
+
+pub fn verify(args: &VerifyArgs) -> Result<Outcome, Failure> {
+    let design = args.reading.read(&args.model, args.strength)?;
+    let (suite, reading) = (SuiteInput::File(&args.suite), args.reading.for_suites(&args.changes)?);
+    let verification = ProgressLine::during(args.reading.engine(args.strength)?, |options| {
+        design.verify(suite, &reading, args.listing.limit, options)
+    })?;
+    console::note(&verification.notes);
+    console::tell(&verification, args.listing.json)
+}
+
+pub fn check(args: &CheckArgs) -> Result<Outcome, Failure> {
+    let design = args.reading.read(&args.model, None)?;
+    let mut check = ProgressLine::during(args.reading.engine(args.strength)?, |options| {
+        design.check(args.listing.limit, options)
+    })?;
+    check.has_sentences = args.sentences;
+    console::tell(&check, args.listing.json)
+}
+
+pub fn explain(args: &ExplainArgs) -> Result<Outcome, Failure> {
+    let design = args.reading.read(&args.model, None)?;
+    console::tell(&design.explain(&args.statement, &args.reading.engine(None)?)?, args.json)
+}

@@ -1,0 +1,48 @@
+//! A model as it was read, and the options for reading it.
+
+use std::path::PathBuf;
+
+use tcsat_model::{Model, RuleId};
+
+use crate::suite::SuiteFile;
+use crate::tomato::Selection;
+use crate::{ModelFormat, ReadError, Source, TextEncoding};
+
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// Otherwise the extension and the content choose one.
+    pub format: Option<ModelFormat>,
+    /// What PICT's sub-models require depends on the overall strength.
+    pub strength: Option<usize>,
+    /// Sheets of a workbook that hold no part of the model.
+    pub ignored_sheets: Vec<String>,
+    /// Of a file that is not UTF-8.
+    pub encoding: Option<TextEncoding>,
+    /// In a table of values, counted from 1. Otherwise it is the first row with two cells or more.
+    pub header_row: Option<usize>,
+    pub selection: Selection,
+}
+
+/// A model, with the text that its rules' origins point into.
+#[derive(Clone, Debug)]
+pub struct ModelFile {
+    pub model: Model,
+    pub source: Source,
+    pub format: ModelFormat,
+    /// Every file that was read.
+    pub paths: Vec<PathBuf>,
+    /// Tests that the file itself says to keep.
+    pub tests: Option<SuiteFile>,
+    pub warnings: Vec<String>,
+}
+
+impl ModelFile {
+    pub fn new(model: Model, source: Source, format: ModelFormat) -> Self {
+        Self { model, source, format, paths: Vec::new(), tests: None, warnings: Vec::new() }
+    }
+
+    /// An error that underlines a rule, where there is one to blame.
+    pub fn error(&self, rule: Option<RuleId>, message: impl Into<String>) -> ReadError {
+        self.source.rule_error(&self.model, rule, message.into())
+    }
+}

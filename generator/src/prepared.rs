@@ -1,0 +1,66 @@
+//! A model with its encoding, which is made once for all the questions that need no other.
+
+use std::sync::{Arc, OnceLock};
+
+use tcsat_encoder::{EncodeError, Encoding};
+use tcsat_model::{Expr, Model};
+
+use crate::{Error, Options};
+
+/// Clones share the encoding. Whatever takes one also takes a plain [`Model`].
+#[derive(Clone, Debug)]
+pub struct Prepared {
+    model: Arc<Model>,
+    encoding: Arc<OnceLock<Result<Arc<Encoding>, EncodeError>>>,
+}
+
+impl Prepared {
+    pub fn new(model: Arc<Model>) -> Self {
+        Self { model, encoding: Arc::default() }
+    }
+
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
+    /// Its statements are the forced interactions. The chosen solver can take it.
+    pub fn encoding(&self, options: &Options) -> Result<Arc<Encoding>, Error> {
+        let encode = || {
+            Encoding::new(Arc::clone(&self.model), &forced_statements(&self.model)).map(Arc::new)
+        };
+        accepted(self.encoding.get_or_init(encode).clone()?, options)
+    }
+}
+
+impl From<&Model> for Prepared {
+    fn from(model: &Model) -> Self {
+        Self::new(Arc::new(model.clone()))
+    }
+}
+
+impl From<&Self> for Prepared {
+    fn from(prepared: &Self) -> Self {
+        prepared.clone()
+    }
+}
+
+pub(crate) fn forced_statements(model: &Model) -> Vec<Expr> {
+    model.cover.forced.iter().map(|forced| forced.statement.clone()).collect()
+}
+
+/// An encoding for a question with statements of its own.
+pub(crate) fn encode(
+    model: &Arc<Model>,
+    statements: &[Expr],
+    options: &Options,
+) -> Result<Arc<Encoding>, Error> {
+    accepted(Arc::new(Encoding::new(Arc::clone(model), statements)?), options)
+}
+
+fn accepted(encoding: Arc<Encoding>, options: &Options) -> Result<Arc<Encoding>, Error> {
+    if !options.solver.is_available() {
+        return Err(Error::NoZ3);
+    }
+    options.solver.accept(&encoding)?;
+    Ok(encoding)
+}

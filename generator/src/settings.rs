@@ -1,0 +1,211 @@
+//! The thresholds that decide which suite comes out, each under the module that reads it.
+//!
+//! Work is in rough nanoseconds of one core, as [`work`](crate::work) counts it.
+
+pub mod first {
+    /// Words in the covering loop's table, past which IPOG takes over.
+    pub const LARGEST_GREEDY_TABLE: usize = 1 << 20;
+    /// The same where IPOG would be slow.
+    pub const LARGEST_TIED_TABLE: usize = 128 << 20;
+    /// In rough nanoseconds; a tenth of this for fast effort.
+    pub const MOST_GREEDY_WORK: u64 = 1_000_000_000;
+    /// IPOG mends a sum by trying each value of each cell in it, which is slow past this many.
+    pub const MOST_SUMMED_FOR_IPOG: usize = 8;
+}
+
+pub mod greedy {
+    /// Fixed, so that the suite does not depend on the number of threads.
+    pub const CANDIDATES: usize = 8;
+    /// On very large problems, where shrinking makes better use of the time.
+    pub const FEWER_CANDIDATES: usize = 2;
+    /// For one test, past which a problem counts as very large.
+    pub const MOST_WORK_FOR_ALL: u64 = 4_000_000;
+    /// For all the tests that are sown, past which each gets one candidate.
+    pub const MOST_WORK_FOR_RIVALS: u64 = 500_000_000_000;
+    /// Work for one test, below which handing candidates to another thread costs more than it saves.
+    pub const LEAST_PARALLEL_WORK: u64 = 60_000;
+}
+
+pub mod ipog {
+    /// Tests that have room for a tuple but reject it, after which it gets a new one.
+    pub const MOST_FAILURES: usize = 32;
+}
+
+pub mod pool {
+    /// Tuples in the pool for each column of the layer. More give fewer tests, each more slowly.
+    pub const POOL_PER_COLUMN: usize = 200;
+}
+
+pub mod gaps {
+    /// Prefixes that one thread looks at in one go.
+    pub const SHARE: usize = 512;
+    /// Prefixes between two looks at whether the pool is full.
+    pub const LARGEST_BATCH: usize = 64 * SHARE;
+}
+
+pub mod regular {
+    /// For each search at the normal effort, in rough nanoseconds.
+    pub const MOST_SEARCH_WORK: u64 = 500_000_000;
+    pub const SEARCH_WORK_PER_TUPLE: u64 = 25_000;
+    /// To fill the cells of one array.
+    pub const MOST_FILLING_WORK: u64 = 4_000_000_000;
+    /// Random rows that show how many of an array's would break a rule.
+    pub const SAMPLE: usize = 48;
+    /// Ways to lay an array over the columns, of which the one that breaks fewest rules is taken.
+    pub const LAYINGS: usize = 12;
+    /// Into which a row that breaks a rule is split.
+    pub const MOST_PIECES: usize = 4;
+}
+
+pub mod alternatives {
+    /// Sets whose pairs are counted.
+    pub const MOST_COMPARED: usize = 12;
+}
+
+pub mod problem {
+    /// Parameters in one component, past which a problem is treated as a feature model.
+    pub const MANY_TIED: usize = 100;
+}
+
+pub mod shrink {
+    /// Work is counted in rough nanoseconds of one core, and tends to take a little longer.
+    pub const NORMAL_WORK: u64 = 600_000_000;
+    /// Large problems get more, as each step takes longer there.
+    pub const WORK_PER_TUPLE: u64 = 40;
+    /// Where rules tie more parameters together, most steps need mending, and the search gets more.
+    pub const FEW_TIED: usize = 50;
+    pub const TIED_WORK_PER_CELL: u64 = 600;
+    pub const TIED_WORK_PAST_PAIRS: u64 = 5_000_000_000;
+    /// For any problem, overtime included.
+    pub const MOST_NORMAL_WORK: u64 = 24_000_000_000;
+    /// Fixed, so that the suite does not depend on the number of threads.
+    pub const WORKERS: usize = 2;
+    /// The best effort over the normal one.
+    pub const BEST_FACTOR: u64 = 50;
+    /// While the suite keeps shrinking, the search may go on for this many times its budget.
+    pub const LONGEST_OVERTIME: u64 = 4;
+}
+
+pub mod team {
+    /// Work without a smaller suite after which a search gives up, for each tuple of its problem.
+    pub const PATIENCE_PER_TUPLE: u64 = 100_000;
+    /// Rounds grow with the work so far, between these two.
+    pub const FIRST_ROUND: u64 = 500_000;
+    pub const LONGEST_ROUND: u64 = 100_000_000;
+    /// Workers that are behind catch up only after this many times the work of copying a state.
+    pub const SEARCH_PER_COPY: u64 = 20;
+    /// Each worker keeps about 20 bytes for a cell of the suite.
+    pub const MOST_CELLS: usize = 100_000_000;
+    pub const SLICES_IN_A_TIMED_ROUND: u64 = 8;
+}
+
+pub mod search {
+    /// In rough nanoseconds.
+    pub const WORK_PER_STOP_CHECK: u64 = 200_000;
+    /// Tests in which a tuple is tried with mending. With 8, tightly tied models shrank much slower.
+    pub const MEND_ATTEMPTS: usize = 24;
+}
+
+pub mod scoring {
+    /// Scoring every test at once is quicker than picking out more than one in this many.
+    pub const DENSE_SHARE: usize = 6;
+}
+
+pub mod tally {
+    /// Over which the work of starting a tally is spread.
+    pub const CHANGES_IN_A_SEARCH: u64 = 100_000;
+}
+
+pub mod counters {
+    /// Each takes six bytes in each worker.
+    pub const MOST_TUPLES: usize = 16 << 20;
+}
+
+pub mod bound {
+    /// Work without a better bound that is always worth spending, in rough nanoseconds.
+    pub const LEAST_PATIENCE: u64 = 30_000_000;
+    /// Candidates are picked anew after this many times the work of picking them, without a gain.
+    pub const CANDIDATES_PATIENCE: u64 = 3;
+}
+
+pub mod candidates {
+    /// Candidates for a clique, and the least and most that there are in all.
+    pub const FOR_EACH_TEST: usize = 6;
+    pub const FEWEST: usize = 12_000;
+    pub const MOST: usize = 32_000;
+    /// One in so many candidates is kept for the tests that hold no member.
+    pub const VACANT_SHARE: usize = 3;
+}
+
+pub mod clique {
+    /// Steps for which a member that left stays out, at least.
+    pub const TABU: usize = 7;
+    /// One step in so many looks at a candidate with two or three rivals.
+    pub const PROBE_ODDS: usize = 4;
+    /// Of those, one in so many is let in even if they prove real.
+    pub const FORCE_ODDS: usize = 16;
+    /// Steps without growth before a fresh start, besides a few for each member.
+    pub const PATIENCE: usize = 500;
+}
+
+pub mod graph {
+    /// Literals in the CNF, up to which the solver settles what propagation leaves open.
+    pub const LARGEST_CNF_TO_SOLVE: usize = 20_000;
+}
+
+pub mod counting {
+    /// Cells read, past which the narrower sets of columns go unseen.
+    pub const MOST_READS: usize = 2_000_000;
+    /// In words, for finding columns whose values all combine.
+    pub const MOST_COMPARISONS: usize = 50_000_000;
+}
+
+pub mod packing {
+    /// Past any of these three, SAT is not asked for a bound.
+    pub const MOST_TESTS: usize = 150;
+    /// Tuples in the suite, counting repeats; and literals in all the copies of the rules.
+    pub const MOST_TUPLES: u64 = 300_000;
+    pub const MOST_LITERALS: usize = 1_000_000;
+    /// Missing tuples that are added to the formula after each solution.
+    pub const TUPLES_PER_ROUND: usize = 12;
+    /// In rough nanoseconds.
+    pub const PROPAGATION_WORK: u64 = 60;
+    pub const CONFLICTS_PER_CALL: u64 = 100;
+}
+
+pub mod order {
+    /// Tests times sets of parameters.
+    pub const MOST_CELLS: usize = 400_000;
+    pub const FEWEST_SETS: usize = 8;
+}
+
+pub mod families {
+    /// Of a projective space that is searched.
+    pub const MOST_POINTS: usize = 4000;
+    /// Each further uncovered set makes a move less likely by this many halvings.
+    pub const COLDNESS: u32 = 4;
+}
+
+pub mod orbits {
+    /// Rough nanoseconds to find the orbit of a tuple, and to move one in the search.
+    pub const LABEL_WORK: u64 = 15;
+    pub const MOVE_WORK: u64 = 3;
+    /// Tries for each cell of the starters, in the first pass over the groups.
+    pub const FIRST_TRIES: u64 = 100;
+}
+
+pub mod residues {
+    /// That is tried as a modulus.
+    pub const LARGEST_PRIME: usize = 2000;
+}
+
+pub mod psst {
+    /// In rough nanoseconds, for the implied constraints and again for the walk.
+    pub const MOST_WORK: u64 = 300_000_000;
+    pub const LOOKUP_WORK: u64 = 10;
+}
+
+pub mod sample {
+    /// Repeats in a row after which the tests that remain are taken in order.
+    pub const MOST_REPEATS: usize = 200;
+}

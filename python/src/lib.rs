@@ -1,0 +1,34 @@
+//! `tcsat._native`: the calls of [`tcsat::api`], with options and results as JSON.
+#![cfg(feature = "module")]
+
+mod calling;
+mod design;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::design::{Design, Solved};
+    #[pymodule_export]
+    use super::main;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+/// The `tcsat` command.
+#[pyfunction]
+fn main(py: Python) -> PyResult<u8> {
+    // Python's own handler would only note a Ctrl-C for later.
+    let signal = py.import("signal")?;
+    if signal.call_method1("getsignal", (signal.getattr("SIGINT")?,))?.is_callable() {
+        signal.call_method1("signal", (signal.getattr("SIGINT")?, signal.getattr("SIG_DFL")?))?;
+    }
+    let words: Vec<OsString> = py.import("sys")?.getattr("argv")?.extract()?;
+    let program = words.first().map(std::path::absolute).transpose()?;
+    Ok(py.detach(|| tcsat::run_command(words, program.as_ref().map(PathBuf::as_path))))
+}

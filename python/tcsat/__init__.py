@@ -1,0 +1,47 @@
+"""Small test suites in which every possible combination of n values appears."""
+
+from . import _native
+
+__version__ = _native.VERSION
+__all__ = [
+    "Check",
+    "Diagnostic",
+    "Error",
+    "Explanation",
+    "Fault",
+    "Finding",
+    "InputError",
+    "Invalid",
+    "Model",
+    "NoResultError",
+    "Rule",
+    "Stats",
+    "Suite",
+    "Test",
+    "Verification",
+    "WrongOutput",
+    "parametrize",
+    "solve",
+]
+
+# The `tcsat` command starts here too, so the rest is loaded only when it is used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._errors import Diagnostic, Error, InputError, NoResultError, Rule
+    from ._model import Model, solve
+    from ._pytest import parametrize
+    from ._results import Check, Explanation, Fault, Finding, Verification, WrongOutput
+    from ._space import Invalid
+    from ._suite import Stats, Suite, Test
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'tcsat' has no attribute {name!r}")
+        from . import _errors, _model, _pytest, _results, _space, _suite
+
+        modules = (_errors, _model, _pytest, _results, _space, _suite)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+    def __dir__():
+        return [*__all__, "__version__"]

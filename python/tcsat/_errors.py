@@ -1,0 +1,53 @@
+"""Exceptions, and what they carry."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A line of a model. A function's text is its name, or the source of a lambda."""
+
+    line: int
+    text: str
+    copy: str | None = None
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    message: str
+    help: str | None = None
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+
+
+class Error(Exception):
+    """The base of tcsat's exceptions."""
+
+
+class InputError(Error, ValueError):
+    """A model, a suite or an option is at fault."""
+
+    def __init__(self, message: str, diagnostics: Sequence[Diagnostic] = ()) -> None:
+        super().__init__(message)
+        self.diagnostics = list(diagnostics) or [Diagnostic(message)]
+
+    @classmethod
+    def _of_json(cls, message: str, details: str) -> InputError:
+        return cls(message, [Diagnostic(**own) for own in json.loads(details)])
+
+
+class NoResultError(Error):
+    """The `rules` clash, a forced interaction cannot hold, or the time ran out."""
+
+    def __init__(self, message: str, rules: Sequence[Rule] = ()) -> None:
+        super().__init__(message)
+        self.rules = list(rules)
+
+    @classmethod
+    def _of_json(cls, message: str, details: str) -> NoResultError:
+        return cls(message, [Rule(**own) for own in json.loads(details)])

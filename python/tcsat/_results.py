@@ -1,0 +1,81 @@
+"""The answers to questions. Each prints as the command does, and is true where that exits with 0."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ._errors import Rule
+from ._suite import Test
+
+
+@dataclass(frozen=True)
+class _Answer:
+    passes: bool
+    text: str = field(repr=False)
+    #: All that the command's `--json` gives.
+    data: dict[str, Any] = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return self.passes
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Explanation(_Answer):
+    possible: bool
+    test: Test | None
+    #: Where it is impossible: together they forbid it, and none can be left out.
+    rules: list[Rule]
+
+
+@dataclass(frozen=True)
+class Fault:
+    #: Counted from 1.
+    test: int
+    line: int | None
+    message: str
+    rule: Rule | None
+
+
+@dataclass(frozen=True)
+class WrongOutput:
+    test: int
+    output: str
+    written: str
+    expected: str | None
+
+
+@dataclass(frozen=True)
+class Verification(_Answer):
+    valid: bool
+    complete: bool
+    faults: list[Fault]
+    wrong_outputs: list[WrongOutput]
+    missing_count: int
+    missing: list[dict[str, Any]]
+    unmet_forced: list[Rule]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Some values that no test holds together, or a line of the model; and the rules behind that."""
+
+    values: dict[str, Any]
+    line: Rule | None
+    rules: list[Rule]
+
+
+@dataclass(frozen=True)
+class Check(_Answer):
+    has_tests: bool
+    #: The rules that clash, where there is no test.
+    contradiction: list[Rule]
+    dead_values: list[Finding]
+    unforceable: list[Finding]
+    implied: list[Finding]
+    redundant: list[Finding]
+    idle_skips: list[Finding]
+    idle_assignments: list[Finding]

@@ -1,0 +1,102 @@
+//! Whole lines: where they begin and end, and putting them in and taking them out.
+
+use super::{Document, Splice, span};
+use crate::source::Span;
+use crate::tree::{Kind, Node};
+
+const LINE_ENDS: [char; 2] = ['\r', '\n'];
+
+impl Document {
+    /// The file's own.
+    pub(super) fn line_end(&self) -> &str {
+        let first = self.text().find(LINE_ENDS);
+        first.map_or("\n", |at| &self.text()[at..self.next_line_start(at)])
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        self.text()[..at].rfind(LINE_ENDS).map_or(0, |end| end + 1)
+    }
+
+    fn next_line_start(&self, at: usize) -> usize {
+        let Some(end) = self.text()[at..].find(LINE_ENDS).map(|length| at + length) else {
+            return self.text().len();
+        };
+        end + if self.text()[end..].starts_with("\r\n") { 2 } else { 1 }
+    }
+
+    /// With the indent, any comment beside the last, and its line end.
+    pub(super) fn lines_of(&self, part: &Span) -> Span {
+        self.line_start(part.start)..self.next_line_start(part.end)
+    }
+
+    /// With the comments right above, unless those head the file.
+    fn commented_lines_of(&self, node: &Node) -> Span {
+        let own = self.lines_of(&span(node));
+        let mut start = own.start;
+        while start > 0 {
+            let end = start - if self.text()[..start].ends_with("\r\n") { 2 } else { 1 };
+            if !self.text()[self.line_start(end)..end].trim_start().starts_with('#') {
+                return start..own.end;
+            }
+            start = self.line_start(end);
+        }
+        own
+    }
+
+    /// `at` is the start of a line or the end of the text. `lines` have no last line end.
+    pub(super) fn insertion(&self, at: usize, lines: &str) -> Splice {
+        let is_open = at > 0 && !self.text()[..at].ends_with(LINE_ENDS);
+        (at..at, if is_open { [self.line_end(), lines] } else { [lines, self.line_end()] }.concat())
+    }
+
+    /// Below the section's last line that is no comment, and indented like it.
+    pub(super) fn appended(&self, section: &Node, text: &str) -> Splice {
+        let Some(last) = section.last_child() else {
+            return self.insertion(self.line_start(span(section).end), text);
+        };
+        let lines = self.lines_of(&span(&last));
+        let indent = &self.text()[lines.start..span(&last).start];
+        self.insertion(lines.end, &format!("{indent}{}", self.with_own_line_ends(text)))
+    }
+
+    pub(super) fn new_section(&self, header: &str, text: &str) -> Splice {
+        let gap = if self.text().trim().is_empty() { "" } else { "\n" };
+        self.insertion(
+            self.text().len(),
+            &self.with_own_line_ends(&format!("{gap}{header}\n{text}")),
+        )
+    }
+
+    pub(super) fn with_own_line_ends(&self, text: &str) -> String {
+        text.lines().collect::<Vec<_>>().join(self.line_end())
+    }
+
+    /// Comments above it stay, as they may speak of more.
+    pub(super) fn removal(&self, node: &Node) -> Splice {
+        (self.lines_of(&span(node)), String::new())
+    }
+
+    /// To before another of its `siblings`, or to their end. Its comments go with it.
+    pub(super) fn moved(
+        &self,
+        node: &Node,
+        before: Option<&Node>,
+        siblings: &[Node],
+    ) -> Vec<Splice> {
+        let from = self.commented_lines_of(node);
+        let end = || self.lines_of(&span(siblings.last().unwrap_or(node))).end;
+        let to = before.map_or_else(end, |other| self.commented_lines_of(other).start);
+        if (from.start..=from.end).contains(&to) {
+            return Vec::new();
+        }
+        vec![
+            self.insertion(to, self.text()[from.clone()].trim_end_matches(LINE_ENDS)),
+            (from, String::new()),
+        ]
+    }
+
+    /// The lines of one kind in these sections.
+    pub(super) fn lines_in(sections: &[Node], kind: Kind) -> Vec<Node> {
+        sections.iter().flat_map(Node::children).filter(|line| line.kind() == kind).collect()
+    }
+}

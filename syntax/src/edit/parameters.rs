@@ -1,0 +1,76 @@
+//! Edits of whole parameters.
+
+use std::collections::BTreeSet;
+
+use tcsat_model::{Model, ParamId, Parameter, Value};
+
+use super::{Declared, Document, span};
+use crate::ReadError;
+use crate::print::{self, name_text, value_list};
+use crate::tree::Kind;
+
+impl Document {
+    /// After the others of the model, or of a structure, which may be new.
+    pub fn add_parameter(
+        &self,
+        structure: Option<&str>,
+        parameter: &Parameter,
+    ) -> Result<Self, ReadError> {
+        let line = format!("{}: {}", name_text(&parameter.name), value_list(&parameter.values));
+        let splice = match (self.sections(Kind::ParameterSection, structure).last(), structure) {
+            (Some(section), _) => self.appended(section, &line),
+            (None, Some(name)) => {
+                self.new_section(&format!("[structure {}]", print::name_text(name)), &line)
+            }
+            (None, None) => self.insertion(0, &line),
+        };
+        self.edited(vec![splice], 1)
+    }
+
+    /// Gives it these values in place of all that it has.
+    pub fn change_parameter(
+        &self,
+        parameter: Declared,
+        values: &[Value],
+    ) -> Result<Self, ReadError> {
+        let items = Self::items(&self.declaration(parameter)?);
+        let list = span(&items[0]).start..span(&items[items.len() - 1]).end;
+        self.edited(vec![(list, value_list(values))], 0)
+    }
+
+    pub fn remove_parameter(&self, parameter: Declared) -> Result<Self, ReadError> {
+        self.edited(vec![self.removal(&self.declaration(parameter)?)], -1)
+    }
+
+    /// To before another of its structure, or to the end.
+    pub fn move_parameter(
+        &self,
+        parameter: Declared,
+        before: Option<&str>,
+    ) -> Result<Self, ReadError> {
+        let before =
+            before.map(|name| self.declaration(Declared { name, ..parameter })).transpose()?;
+        let siblings = self.declarations(parameter.structure);
+        let edited =
+            self.edited(self.moved(&self.declaration(parameter)?, before.as_ref(), &siblings), 0)?;
+        if listed_names(&edited.model) != listed_names(&self.model) {
+            let error = ReadError::new(format!(
+                "moving `{}` would change a run of parameters",
+                parameter.name
+            ));
+            return Err(error.help("write out the parameters that `::` stands for"));
+        }
+        Ok(edited)
+    }
+}
+
+/// The lists of parameters that a run can be part of.
+fn listed_names(model: &Model) -> BTreeSet<BTreeSet<&str>> {
+    let skips = model.rules.iter().map(|rule| rule.skips());
+    let groups = model.cover.groups.iter().map(|group| &group.parameters[..]);
+    let steps = model.steps.iter().map(|step| &step.parameters[..]);
+    let names = |params: &[ParamId]| {
+        params.iter().map(|&param| model.parameter(param).name.as_str()).collect()
+    };
+    skips.chain(groups).chain(steps).chain([&model.essential[..]]).map(names).collect()
+}

@@ -1,0 +1,163 @@
+//! `[cover]` sections: strengths, forced interactions and soft constraints.
+
+use std::collections::BTreeMap;
+
+use tcsat_model::{Combination, Cover, Expr, Forced, Group, Node, ParamId, Term, ValueId};
+
+use super::scope::Scope;
+use super::sections::Sections;
+use super::statement::Parser;
+use crate::ReadError;
+use crate::source::Span;
+use crate::tree::Kind;
+
+type Weight = (ParamId, ValueId, u32);
+
+pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
+    let (mut cover, mut weights, mut group_spans) = (Cover::default(), Vec::new(), Vec::new());
+    for section in &sections.cover {
+        Parser::new(sections.cursor(section), scope, "").each_line(Kind::Cover, |parser, start| {
+            if parser.cursor.eat("strength") {
+                parser.strength(&mut cover)?;
+                group_spans.resize(cover.groups.len(), parser.cursor.since(start));
+            } else if parser.cursor.eat("force") {
+                let name = parser.forced_name()?;
+                let statement = parser.statement()?;
+                let span = parser.cursor.since(start);
+                parser.spend(&statement, &span)?;
+                cover.forced.push(Forced { name, statement, origin: sections.origin(span) });
+            } else if parser.cursor.eat("weight") {
+                weights.extend(parser.weights()?);
+            } else if parser.cursor.eat("ignore") {
+                cover.ignored.extend(parser.ignored()?);
+            } else {
+                let help = "rules go below a `[rules]` line";
+                return Err(parser
+                    .cursor
+                    .expected("`strength`, `force`, `ignore` or `weight`")
+                    .help(help));
+            }
+            parser.end_of_rule()
+        });
+    }
+
+    if cover.required_groups(scope.parameters.len(), 1).iter().all(|group| group.strength == 0)
+        && let Some(span) = group_spans.last().filter(|_| scope.faults.is_empty())
+    {
+        let error = sections.source.error(span.clone(), "this leaves nothing to cover");
+        scope.faults.add(error.help("give some parameter a strength above 0"));
+    }
+    let overall = cover.strength.unwrap_or(2);
+    for (group, span) in cover.groups.iter().zip(group_spans) {
+        let (strength, size) = (group.strength, group.parameters.len());
+        if strength > size && strength > overall {
+            let message =
+                format!("strength {strength} needs {strength} parameters, and this lists {size}");
+            scope.faults.add(
+                sections
+                    .source
+                    .error(span, message)
+                    .help("list more parameters, or lower the strength"),
+            );
+        }
+    }
+    (cover, weights)
+}
+
+impl Parser<'_, '_, '_> {
+    fn strength(&mut self, cover: &mut Cover) -> Result<(), ReadError> {
+        let most = self.scope.parameters.len();
+        let (digits, span): (&str, Span) =
+            self.cursor.take_while(|c| c != ':' && !c.is_whitespace());
+        let least = usize::from(!self.cursor.sees(":"));
+        // A parameter that could not be read may make up the number.
+        let fits = |&strength: &usize| {
+            least <= strength && (strength <= most || self.scope.faults.has_unread())
+        };
+        let Some(strength) = digits.parse().ok().filter(fits) else {
+            let error = self.cursor.error(
+                span,
+                format!("expected a strength from 1 to {most}, the number of parameters"),
+            );
+            return Err(error.help("write `strength 2`, or `strength 3: P, Q, R` for a group"));
+        };
+        if self.cursor.eat(":") {
+            cover.groups.push(Group { strength, parameters: self.params(most)?, only_adds: false });
+        } else if cover.strength.replace(strength).is_some_and(|earlier| earlier != strength) {
+            return Err(self
+                .cursor
+                .error(span, "the overall strength is given twice")
+                .help("remove one"));
+        }
+        Ok(())
+    }
+
+    /// `10: P[a, b]`.
+    fn weights(&mut self) -> Result<Vec<Weight>, ReadError> {
+        let start = self.cursor.mark();
+        let weight = self
+            .cursor
+            .take_while(|c| c.is_ascii_digit())
+            .0
+            .parse()
+            .ok()
+            .filter(|&weight| weight > 0);
+        if let (Some(weight), true) = (weight, self.cursor.eat(":"))
+            && let Expr::Is(param, values) = self.statement()?
+        {
+            return Ok(values.into_iter().map(|value| (param, value, weight)).collect());
+        }
+        let error = self
+            .cursor
+            .error(self.cursor.since(start), "expected a weight of at least 1, and some values");
+        Err(error.help("write `weight 10: OS[Windows]`"))
+    }
+
+    /// The optional `Name:` of a forced interaction.
+    fn forced_name(&mut self) -> Result<Option<String>, ReadError> {
+        let before = self.cursor.clone();
+        let is_quoted = self.cursor.sees("\"");
+        let (name, _) = self.label(':')?;
+        if (is_quoted || !name.contains(['[', '"', '='])) && self.cursor.eat(":") {
+            return Ok(Some(name).filter(|name| !name.is_empty()));
+        }
+        self.cursor = before;
+        Ok(None)
+    }
+
+    fn ignored(&mut self) -> Result<Vec<Combination>, ReadError> {
+        let start = self.cursor.mark();
+        let statement = self.statement()?;
+        let span = self.cursor.since(start);
+        self.spend(&statement, &span)?;
+        let alternatives = if let Expr::Any(parts) = statement { parts } else { vec![statement] };
+        let combination = |alternative: &Expr| {
+            let mut values = BTreeMap::new();
+            self.narrow(alternative, &mut values)?;
+            values.values().all(|values| !values.is_empty()).then(|| values.into_iter().collect())
+        };
+        alternatives.iter().map(combination).collect::<Option<_>>().ok_or_else(|| {
+            let error = self.cursor.error(span, "this is not a combination of values");
+            error.help("join tests of different parameters with `and`: `ignore Food[Vegan] and Room[Suite]`")
+        })
+    }
+
+    /// Adds a conjunction of tests, each of one parameter, to a combination.
+    fn narrow(&self, expr: &Expr, combination: &mut BTreeMap<ParamId, Vec<ValueId>>) -> Option<()> {
+        if let Expr::All(parts) = expr {
+            return parts.iter().try_for_each(|part| self.narrow(part, combination));
+        }
+        let [param] = expr.scope()[..] else { return None };
+        let parameters = self.scope.parameters;
+        let mut compares = false;
+        expr.walk(&mut |node, _| compares |= matches!(node, Node::Term(Term::Param(_))));
+        if compares && parameters[param.index()].has_ranges() {
+            return None;
+        }
+        let values = combination
+            .entry(param)
+            .or_insert_with(|| parameters[param.index()].value_ids().collect());
+        values.retain(|&value| expr.is_true_of(parameters, value));
+        Some(())
+    }
+}

@@ -1,0 +1,116 @@
+//! `[outputs]` sections: expected results and the assignments that set them.
+
+use tcsat_model::{Assignment, Expectation, Expr, Output, OutputId};
+
+use super::scope::Scope;
+use super::sections::Sections;
+use super::statement::Parser;
+use crate::ReadError;
+use crate::names::{self, NameIndex};
+use crate::source::Span;
+use crate::tree::Kind;
+
+const HELP: &str = "declare an output as `Fee: 0`, and assign it with `if … then Fee = 40`";
+
+/// An output is named before it is known to exist, because declarations may come later.
+struct Setting {
+    output: String,
+    span: Span,
+    value: Expectation,
+}
+
+pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assignment>) {
+    let (mut outputs, mut index) = (Vec::new(), NameIndex::default());
+    let mut written: Vec<(Expr, Vec<Setting>, Span)> = Vec::new();
+    for section in &sections.outputs {
+        Parser::new(sections.cursor(section), scope, "").each_line(
+            Kind::Output,
+            |parser, start| {
+                if parser.eat_keyword("if") {
+                    let condition = parser.condition()?;
+                    let settings = parser.list(|parser| parser.setting('='))?;
+                    let span = parser.cursor.since(start);
+                    parser.spend(&condition, &span)?;
+                    written.push((condition, settings, span));
+                } else {
+                    let Setting { output: name, span, value: default } =
+                        parser.setting(':').inspect_err(|_| parser.leave_unread(start))?;
+                    let is_parameter =
+                        parser.scope.parameters.iter().any(|parameter| parameter.name == name);
+                    if is_parameter || !index.insert(&name, OutputId::new(outputs.len())) {
+                        let error =
+                            parser.cursor.error(span, format!("`{name}` is declared twice"));
+                        parser.leave_unread(start);
+                        return Err(error.help("rename the output"));
+                    }
+                    outputs.push(Output { name, default });
+                }
+                if !parser.cursor.at_line_end() {
+                    let help =
+                        "an output has one default; put a value with a comma in double quotes";
+                    return Err(parser.cursor.expected("the end of the line").help(help));
+                }
+                Ok(())
+            },
+        );
+    }
+
+    let resolve = |Setting { output, span, value }| match index.get(&output) {
+        Some(id) => Ok((id, value)),
+        None => {
+            let known = outputs.iter().map(|output: &Output| output.name.as_str());
+            let help = names::suggestion(&output, known).unwrap_or_else(|| HELP.to_owned());
+            Err(sections
+                .source
+                .error(span, format!("unknown output `{output}`"))
+                .help(help)
+                .lacking(&output))
+        }
+    };
+    let mut assignments = Vec::new();
+    for (condition, settings, span) in written {
+        match settings.into_iter().map(resolve).collect() {
+            Ok(values) => {
+                assignments.push(Assignment { condition, values, origin: sections.origin(span) })
+            }
+            Err(_) if scope.faults.is_full() => break,
+            Err(error) => scope.faults.add(error),
+        }
+    }
+    (outputs, assignments)
+}
+
+impl Parser<'_, '_, '_> {
+    /// A name, the separator and a value.
+    fn setting(&mut self, separator: char) -> Result<Setting, ReadError> {
+        let (output, span) = self.label(separator)?;
+        if output.is_empty() || !self.cursor.eat(&separator.to_string()) {
+            return Err(self
+                .cursor
+                .error(span, format!("expected a name and `{separator}`"))
+                .help(HELP));
+        }
+        let mut behaviours = vec![self.behaviour(separator)?];
+        while self.cursor.eat("|") {
+            behaviours.push(self.behaviour(separator)?);
+        }
+        Ok(Setting { output, span, value: Expectation::any_of(behaviours) })
+    }
+
+    fn behaviour(&mut self, separator: char) -> Result<String, ReadError> {
+        if let Some((text, _)) = self.cursor.quoted()? {
+            return Ok(text);
+        }
+        let (text, span) = self.cursor.take_while(|c| !",|\n".contains(c));
+        if text.is_empty() {
+            return Err(self.cursor.expected("a value").help("write the empty value as `\"\"`"));
+        }
+        super::declarations::refuse_curly_quote(&self.cursor, &span)?;
+        // Otherwise `Fee = 40 else Fee = 0` would assign all of that text.
+        if separator == '=' && text.contains('=') {
+            let help = "separate assignments with commas, use the default in place of `else`, and quote a value that holds `=`";
+            return Err(self.cursor.error(span, "this value holds another `=`").help(help));
+        }
+        Ok(text.to_owned())
+    }
+}

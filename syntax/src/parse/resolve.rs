@@ -1,0 +1,217 @@
+//! From the words of a rule to parameters and values, with a suggestion where that fails.
+
+use tcsat_model::{Expansion, Expr, Number, ParamId, Term, Value, ValueId};
+
+use super::declarations::IntegerRange;
+use super::outline::Target;
+use super::scope::Meaning;
+use super::statement::{Kind, Operand, Parser, leading_number};
+use crate::ReadError;
+use crate::cursor::is_word_character;
+use crate::names::{self, Lookup};
+use crate::source::Span;
+
+const KEYWORDS: [&str; 4] = ["and", "or", "then", "else"];
+
+impl Parser<'_, '_, '_> {
+    /// A declared name, bare or quoted.
+    pub fn name(&mut self) -> Result<(Meaning, Span), ReadError> {
+        if let Some((text, span)) = self.cursor.quoted()? {
+            return Ok((self.quoted_name(&text, &span)?, span));
+        }
+        let start = self.cursor.mark();
+        let Some(found) = self.scope.longest_match(self.prefix, self.cursor.rest()) else {
+            return Err(self.unknown_name());
+        };
+        self.cursor.at += found.length;
+        let span = start..self.cursor.at;
+        Ok((self.used(found.meaning, &span)?, span))
+    }
+
+    fn used(&self, meaning: Option<Meaning>, span: &Span) -> Result<Meaning, ReadError> {
+        let meaning = meaning.ok_or_else(|| self.ambiguous(span))?;
+        self.scope.note_use(self.prefix, Target::Name(meaning), span);
+        Ok(meaning)
+    }
+
+    pub fn param(&mut self) -> Result<ParamId, ReadError> {
+        match self.name()? {
+            (Meaning::Param(param), _) => Ok(param),
+            (_, span) => {
+                Err(self.cursor.error(span, "this is not a parameter").help("name one parameter"))
+            }
+        }
+    }
+
+    pub fn quoted_name(&self, text: &str, span: &Span) -> Result<Meaning, ReadError> {
+        match self.scope.longest_match(self.prefix, text).filter(|found| found.length == text.len())
+        {
+            Some(found) => self.used(found.meaning, span),
+            None => Err(self.not_declared(text, span.clone())),
+        }
+    }
+
+    fn ambiguous(&self, span: &Span) -> ReadError {
+        let error =
+            self.cursor.error(span.clone(), "several names differ from this only in letter case");
+        error.help("write it exactly as it is declared")
+    }
+
+    fn not_declared(&self, typed: &str, span: Span) -> ReadError {
+        let owner =
+            self.scope.parameters.iter().find(|p| p.values.iter().any(|v| v.name() == typed));
+        let help = match owner {
+            Some(parameter) => format!("`{typed}` is a value; write `{}[{typed}]`", parameter.name),
+            None => self.scope.help_with(self.prefix, typed),
+        };
+        self.cursor.error(span, format!("unknown name `{typed}`")).help(help).lacking(typed)
+    }
+
+    /// The words at the cursor that could be meant as one name.
+    fn would_be_name(&mut self) -> Span {
+        let (words, span) = self.cursor.clone().take_while(|c| !"[]()=!<>,+*%:\"\n".contains(c));
+        let is_keyword =
+            |word: &str| KEYWORDS.iter().any(|keyword| word.eq_ignore_ascii_case(keyword));
+        let name = words
+            .split_inclusive(' ')
+            .take_while(|word| !is_keyword(word.trim()))
+            .collect::<String>();
+        span.start..span.start + name.trim_end_matches([' ', '-']).len()
+    }
+
+    pub fn unknown_name(&mut self) -> ReadError {
+        match self.would_be_name() {
+            span if span.is_empty() => {
+                let help =
+                    "a statement looks like `Size[S, M]` or `Bags <= 2`; negate it with `not`";
+                self.cursor.expected("a name").help(help)
+            }
+            span => self.not_declared(&self.cursor.text[span.clone()], span),
+        }
+    }
+
+    pub fn as_statement(&mut self, operand: Operand) -> Result<Expr, ReadError> {
+        let Operand { kind, span } = operand;
+        match kind {
+            Kind::Statement(expr) => Ok(expr),
+            Kind::Quoted(text) => {
+                let kind = self.named(self.quoted_name(&text, &span)?, span.clone())?;
+                self.as_statement(Operand { kind, span })
+            }
+            Kind::Term(term) => {
+                // A misspelt name may begin with a shorter one that is declared.
+                self.cursor.at = span.start;
+                if self.would_be_name().end > span.end {
+                    return Err(self.unknown_name());
+                }
+                let help = match term {
+                    Term::Param(param) => {
+                        let parameter = self.scope.parameter(param);
+                        format!(
+                            "say which values, as in `{}[{}]`",
+                            parameter.name,
+                            parameter.values[0].name()
+                        )
+                    }
+                    _ => "compare it with something".to_owned(),
+                };
+                Err(self.cursor.error(span, "this is neither true nor false").help(help))
+            }
+        }
+    }
+
+    /// One item between square brackets: a value, or a range of them.
+    pub fn listed_values(&mut self, param: ParamId) -> Result<Vec<ValueId>, ReadError> {
+        self.cursor.eat("~");
+        if let Some((text, span)) = self.cursor.quoted()? {
+            return Ok(vec![self.value(param, &text, &span)?]);
+        }
+        let mut depth = 0;
+        let (text, span) = self.cursor.take_while(|c| {
+            depth += i32::from(c == '[') - i32::from(c == ']');
+            depth >= 0 && c != ',' && c != '\n'
+        });
+        if text.is_empty() {
+            return Err(self.cursor.expected("a value").help("write the empty value as `\"\"`"));
+        }
+        let Some(Ok(range)) = IntegerRange::parse(text)
+            .filter(|_| self.scope.value_names(param).exact(text).is_none())
+        else {
+            return Ok(vec![self.value(param, text, &span)?]);
+        };
+        self.refuse_ranges(param, &span)?;
+        let range = range.expansion();
+        let within = |value: &Value| {
+            value.number().and_then(Number::as_integer).is_some_and(|n| range.holds_integer(n))
+        };
+        let values = self.scope.parameter(param).values_where(within);
+        if values.is_empty() { Err(self.unknown_value(param, text, &span)) } else { Ok(values) }
+    }
+
+    /// By its name as typed, then in another letter case, then as an equal number.
+    pub fn value(&mut self, param: ParamId, text: &str, span: &Span) -> Result<ValueId, ReadError> {
+        let parameter = self.scope.parameter(param);
+        let value = match self.scope.value_names(param).lookup(text) {
+            Lookup::Found(value) => value,
+            Lookup::Ambiguous => return Err(self.ambiguous(span)),
+            Lookup::Missing => {
+                let number = Number::parse(text);
+                match parameter.values_where(|value| number.is_some() && value.number() == number)[..]
+                {
+                    [only] => only,
+                    _ => return Err(self.unknown_value(param, text, span)),
+                }
+            }
+        };
+        self.scope.note_use(self.prefix, Target::Value(param, value), span);
+        Ok(value)
+    }
+
+    pub fn unknown_value(&self, param: ParamId, text: &str, span: &Span) -> ReadError {
+        let parameter = self.scope.parameter(param);
+        let integer = Number::parse(text).and_then(Number::as_integer);
+        let stands_for_text = |expansion: &Expansion| {
+            matches!(expansion, Expansion::Text(own) if own == text)
+                || integer.is_some_and(|n| expansion.holds_integer(n))
+        };
+        let help = match parameter
+            .values
+            .iter()
+            .find(|value| value.expansions.iter().any(stands_for_text))
+        {
+            Some(value) => format!(
+                "rules see values, not their expansions; write `{}[{}]`",
+                parameter.name,
+                value.name()
+            ),
+            None => names::help_with_value(text, parameter),
+        };
+        self.cursor
+            .error(span.clone(), format!("`{}` has no value `{text}`", parameter.name))
+            .help(help)
+    }
+
+    /// In `Ticket = Coach`, the value without its quotes. A name that is as long comes first.
+    pub fn bare_value(&mut self, left: &Operand) -> Option<Operand> {
+        let Kind::Term(Term::Param(param)) = left.kind else { return None };
+        self.cursor.skip_line_breaks();
+        let (start, rest) = (self.cursor.mark(), self.cursor.rest());
+        let name_length =
+            self.scope.longest_match(self.prefix, rest).map_or(0, |found| found.length);
+        let begins_with = |name: &&str| {
+            rest.get(..name.len()).is_some_and(|typed| typed.eq_ignore_ascii_case(name))
+                && !rest[name.len()..].starts_with(is_word_character)
+        };
+        let names = self.scope.parameter(param).values.iter().map(Value::name);
+        let length = names.filter(begins_with).map(str::len).max()?;
+        (length > name_length.max(leading_number(rest).len()) && !rest.starts_with('"')).then(
+            || {
+                self.cursor.at += length;
+                Operand {
+                    kind: Kind::Quoted(rest[..length].to_owned()),
+                    span: start..start + length,
+                }
+            },
+        )
+    }
+}

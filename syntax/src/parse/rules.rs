@@ -1,0 +1,150 @@
+//! `[rules]` sections: requirements, skips and aliases.
+
+use std::ops::Range;
+
+use tcsat_model::{Origin, ParamId, Rule, RuleKind};
+
+use super::misplaced;
+use super::parameters::Instance;
+use super::scope::{Alias, AliasState, Meaning, Scope};
+use super::sections::Sections;
+use super::statement::Parser;
+use crate::ReadError;
+use crate::source::Span;
+use crate::tree::Kind;
+
+/// Makes the aliases of a copy known, without reading their statements yet.
+pub fn declare_aliases(sections: &Sections, copy: &Instance, scope: &mut Scope) {
+    for section in &sections.block(copy.structure).rules {
+        let mut parser = Parser::new(sections.cursor(section), scope, &copy.prefix);
+        while parser.next_line() && !parser.scope.faults.is_full() {
+            let start = parser.cursor.at;
+            match parser.alias_head() {
+                Ok(Some((name, span))) => parser.declare_alias(&name, span),
+                Ok(None) => {}
+                Err(_) => parser.leave_unread(start),
+            }
+            parser.cursor.take_while(|c| c != '\n');
+        }
+    }
+}
+
+pub fn parse(sections: &Sections, copy: &Instance, scope: &mut Scope, rules: &mut Vec<Rule>) {
+    for section in &sections.block(copy.structure).rules {
+        Parser::new(sections.cursor(section), scope, &copy.prefix).each_line(
+            Kind::Rule,
+            |parser, start| {
+                if let Some((name, span)) = parser.alias_head()? {
+                    if let Meaning::Alias(alias) = parser.quoted_name(&name, &span)? {
+                        parser.cursor.at = parser.alias(alias, &span)?.1;
+                    }
+                    return parser.end_of_rule();
+                }
+                let kind = parser.rule(&copy.params).map_err(|error| {
+                    misplaced::among_rules(sections, section, start)
+                        .inspect(|_| parser.leave_unread(start))
+                        .unwrap_or(error)
+                })?;
+                let span = parser.cursor.since(start);
+                let copy = copy.prefix.strip_suffix('.').map(str::to_owned);
+                let rule = Rule { kind, origin: Origin { copy, ..sections.origin(span.clone()) } };
+                parser.spend(rule.expr(), &span)?;
+                parser.end_of_rule().map(|()| rules.push(rule))
+            },
+        );
+    }
+}
+
+impl Parser<'_, '_, '_> {
+    /// Its statement follows at the cursor.
+    fn declare_alias(&mut self, name: &str, span: Span) {
+        let state = AliasState::Unread(self.cursor.at..self.cursor.end);
+        let alias =
+            Alias { name: format!("{}{name}", self.prefix), prefix: self.prefix.to_owned(), state };
+        if !self.scope.add_alias(alias) {
+            let error = self.cursor.error(span, format!("`{name}` is declared twice"));
+            self.scope.faults.add(error.help("rename the alias"));
+        }
+    }
+
+    /// `let name =`.
+    fn alias_head(&mut self) -> Result<Option<(String, Span)>, ReadError> {
+        if !self.eat_keyword("let") {
+            return Ok(None);
+        }
+        let help = "write `let cheap = Ticket[Coach]`";
+        let (name, span) = self.label('=')?;
+        if name.is_empty() || !self.cursor.eat("=") {
+            return Err(self.cursor.expected("a name and `=`").help(help));
+        }
+        Ok(Some((name, span)))
+    }
+
+    /// Quoted text, or else the text up to `end` or the end of the line.
+    pub fn label(&mut self, end: char) -> Result<(String, Span), ReadError> {
+        Ok(self.cursor.quoted()?.unwrap_or_else(|| {
+            let (text, span) = self.cursor.take_while(|c| c != end && c != '\n');
+            (text.to_owned(), span)
+        }))
+    }
+
+    fn rule(&mut self, own_params: &Range<usize>) -> Result<RuleKind, ReadError> {
+        if self.eat_keyword("never") {
+            return Ok(RuleKind::Require(!self.statement()?));
+        }
+        let condition = self.statement()?;
+        if !self.cursor.eat(">>") {
+            return Ok(RuleKind::Require(condition));
+        }
+        Ok(RuleKind::Skip { condition, parameters: self.params(own_params.end)? })
+    }
+
+    /// A list of [runs](Self::run).
+    pub fn params(&mut self, end: usize) -> Result<Vec<ParamId>, ReadError> {
+        let runs = self.list(|parser| parser.run(end))?;
+        let mut params: Vec<ParamId> = runs.into_iter().flatten().map(ParamId::new).collect();
+        params.sort_unstable();
+        params.dedup();
+        Ok(params)
+    }
+
+    /// A name, a structure copy or `P :: Q`. `!!` stands for the one before `end`.
+    pub fn run(&mut self, end: usize) -> Result<Range<usize>, ReadError> {
+        let start = self.cursor.mark();
+        let mut run = self.params_named()?;
+        if self.cursor.eat("::") {
+            self.cursor.skip_line_breaks();
+            run.end = if self.cursor.eat("!!") { end } else { self.params_named()?.end };
+        }
+        let span = self.cursor.since(start);
+        if run.is_empty() {
+            let error = self.cursor.error(span, "this run of parameters goes backwards");
+            return Err(error.help("name first the parameter that is declared first"));
+        }
+        self.scope
+            .quota
+            .add_nodes(run.len())
+            .map_err(|message| self.cursor.error(span, message))?;
+        Ok(run)
+    }
+
+    fn params_named(&mut self) -> Result<Range<usize>, ReadError> {
+        let (meaning, span) = self.name()?;
+        let is_whole = self.cursor.at_line_end() || self.cursor.sees(",") || self.cursor.sees("::");
+        match meaning {
+            _ if !is_whole && self.cursor.sees("[") => Err(self
+                .cursor
+                .expected("a comma")
+                .help("name whole parameters here, without values")),
+            _ if !is_whole => {
+                self.cursor.at = span.start;
+                Err(self.unknown_name())
+            }
+            Meaning::Param(param) => Ok(param.index()..param.index() + 1),
+            Meaning::Copy(copy) => Ok(self.scope.copies[copy].1.clone()),
+            Meaning::Alias(_) => {
+                Err(self.cursor.error(span, "this is an alias").help("name a parameter"))
+            }
+        }
+    }
+}

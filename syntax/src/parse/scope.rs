@@ -1,0 +1,214 @@
+//! The names that a rule can use, matched longest first.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use tcsat_model::{Expr, ParamId, Parameter, ValueId};
+
+use super::faults::Faults;
+use super::outline::{Outline, Resolution, Target, Use};
+use super::parameters::Instance;
+use crate::ReadError;
+use crate::cursor::is_word_character;
+use crate::names::{self, NameIndex};
+use crate::quota::Quota;
+use crate::source::Span;
+use crate::tree::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    Param(ParamId),
+    Alias(usize),
+    /// Of a structure.
+    Copy(usize),
+}
+
+pub struct Alias {
+    pub name: String,
+    /// Of the structure copy that it belongs to.
+    pub prefix: String,
+    pub state: AliasState,
+}
+
+/// Aliases are read on first use, so that their order does not matter.
+pub enum AliasState {
+    /// From the start of its statement to the end of its section.
+    Unread(Span),
+    BeingRead,
+    Faulty(ReadError),
+    Read {
+        expr: Expr,
+        end: usize,
+    },
+}
+
+pub struct Match {
+    /// In bytes.
+    pub length: usize,
+    /// `None` where several names differ from the text only in letter case.
+    pub meaning: Option<Meaning>,
+}
+
+pub struct Scope<'m> {
+    pub parameters: &'m [Parameter],
+    pub aliases: Vec<Alias>,
+    /// Each with its name and its parameters.
+    pub copies: Vec<(String, Range<usize>)>,
+    pub quota: Quota,
+    pub faults: Faults,
+    pub is_outlined: bool,
+    marks: Vec<(Kind, Span)>,
+    uses: RefCell<Vec<Use>>,
+    /// A trie over names in lower case with single spaces. Node 0 is the root.
+    edges: FxHashMap<(usize, char), usize>,
+    ends: FxHashMap<usize, Vec<(String, Meaning)>>,
+    value_names: FxHashMap<ParamId, NameIndex<ValueId>>,
+}
+
+/// Each character as the trie sees it, with the byte at which it ends.
+fn folded(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut after_blank = false;
+    text.char_indices().take_while(|&(_, c)| c != '\n').filter_map(move |(at, c)| {
+        let repeated = std::mem::replace(&mut after_blank, c.is_whitespace()) && c.is_whitespace();
+        let lower = if c.is_whitespace() { ' ' } else { c.to_lowercase().next().unwrap_or(c) };
+        (!repeated).then_some((at + c.len_utf8(), lower))
+    })
+}
+
+impl<'m> Scope<'m> {
+    pub fn new(parameters: &'m [Parameter]) -> Self {
+        let mut scope = Self {
+            parameters,
+            aliases: Vec::new(),
+            copies: Vec::new(),
+            quota: Quota::default(),
+            faults: Faults::default(),
+            is_outlined: false,
+            marks: Vec::new(),
+            uses: RefCell::default(),
+            edges: FxHashMap::default(),
+            ends: FxHashMap::default(),
+            value_names: FxHashMap::default(),
+        };
+        for (index, parameter) in parameters.iter().enumerate() {
+            scope.add(&parameter.name, Meaning::Param(ParamId::new(index)));
+        }
+        scope
+    }
+
+    /// False when exactly this name is taken.
+    fn add(&mut self, name: &str, meaning: Meaning) -> bool {
+        let mut node = 0;
+        for (_, character) in folded(name) {
+            let unused = self.edges.len() + 1;
+            node = *self.edges.entry((node, character)).or_insert(unused);
+        }
+        let namesakes = self.ends.entry(node).or_default();
+        let is_new = namesakes.iter().all(|(other, _)| other != name);
+        if is_new {
+            namesakes.push((name.to_owned(), meaning));
+        }
+        is_new
+    }
+
+    pub fn add_copy(&mut self, copy: &Instance) {
+        if let Some(name) = copy.prefix.strip_suffix('.') {
+            self.add(name, Meaning::Copy(self.copies.len()));
+            self.copies.push((name.to_owned(), copy.params.clone()));
+        }
+    }
+
+    pub fn mark(&mut self, kind: Kind, span: Span) {
+        self.marks.extend(self.is_outlined.then_some((kind, span)));
+    }
+
+    pub fn note_use(&self, prefix: &str, target: Target, span: &Span) {
+        if self.is_outlined {
+            self.uses.borrow_mut().push(Use {
+                span: span.clone(),
+                prefix: prefix.to_owned(),
+                target,
+            });
+        }
+    }
+
+    pub fn add_to(&mut self, outline: &mut Outline) {
+        let uses = self.uses.take();
+        outline.marks.append(&mut self.marks);
+        outline.marks.extend(uses.iter().map(|used| (Kind::Use, used.span.clone())));
+        outline.resolutions.push(Resolution {
+            parameters: self.parameters.to_vec(),
+            copies: self.copies.iter().map(|(name, _)| name.clone()).collect(),
+            aliases: self.aliases.iter().map(|alias| alias.name.clone()).collect(),
+            uses,
+        });
+    }
+
+    pub fn add_alias(&mut self, alias: Alias) -> bool {
+        let is_new = self.add(&alias.name, Meaning::Alias(self.aliases.len()));
+        self.aliases.push(alias);
+        is_new
+    }
+
+    pub fn add_known_alias(&mut self, name: &str, expr: &Expr) {
+        let state = AliasState::Read { expr: expr.clone(), end: 0 };
+        self.add_alias(Alias { name: name.to_owned(), prefix: String::new(), state });
+    }
+
+    pub fn into_aliases(self) -> Vec<(String, Expr)> {
+        let read = |alias: Alias| match alias.state {
+            AliasState::Read { expr, .. } => Some((alias.name, expr)),
+            AliasState::Unread(_) | AliasState::BeingRead | AliasState::Faulty(_) => None,
+        };
+        self.aliases.into_iter().filter_map(read).collect()
+    }
+
+    /// The longest name below `prefix` that `text` starts with, ending at the end of a word.
+    pub fn longest_match(&self, prefix: &str, text: &str) -> Option<Match> {
+        let step = |node: usize, character: char| self.edges.get(&(node, character)).copied();
+        let mut node = folded(prefix).try_fold(0, |node, (_, character)| step(node, character))?;
+        let mut longest = None;
+        for (length, character) in folded(text) {
+            let Some(next) = step(node, character) else { break };
+            node = next;
+            let splits_word =
+                is_word_character(character) && text[length..].starts_with(is_word_character);
+            let Some(namesakes) = self.ends.get(&node).filter(|_| !splits_word) else { continue };
+            let own: Vec<_> =
+                namesakes.iter().filter(|(name, _)| name.starts_with(prefix)).collect();
+            let exact = own.iter().find(|(name, _)| name[prefix.len()..] == text[..length]);
+            match (exact, &own[..]) {
+                (_, []) => {}
+                (Some(only), _) | (None, [only]) => {
+                    longest = Some(Match { length, meaning: Some(only.1) })
+                }
+                (None, _) => longest = Some(Match { length, meaning: None }),
+            }
+        }
+        longest
+    }
+
+    /// How many declared names are this one, letter case aside.
+    pub fn namesake_count(&self, name: &str) -> usize {
+        let node = folded(name).try_fold(0, |node, (_, c)| self.edges.get(&(node, c)).copied());
+        node.and_then(|node| self.ends.get(&node)).map_or(0, Vec::len)
+    }
+
+    /// Help for a name that is not declared.
+    pub fn help_with(&self, prefix: &str, typed: &str) -> String {
+        let parameters = self.parameters.iter().map(|parameter| &parameter.name);
+        let all = parameters.chain(self.aliases.iter().map(|alias| &alias.name));
+        names::help_with(typed, all.filter_map(|name| name.strip_prefix(prefix)))
+    }
+
+    pub fn parameter(&self, param: ParamId) -> &'m Parameter {
+        &self.parameters[param.index()]
+    }
+
+    pub fn value_names(&mut self, param: ParamId) -> &NameIndex<ValueId> {
+        let parameter = self.parameter(param);
+        let named = |id| (parameter.value(id).name(), id);
+        self.value_names.entry(param).or_insert_with(|| parameter.value_ids().map(named).collect())
+    }
+}

@@ -1,0 +1,211 @@
+//! Splitting a file into its sections, with the comments blanked out.
+
+use tcsat_model::Origin;
+
+use super::declarations::{self, Declaration, Item};
+use super::faults::Faults;
+use crate::Source;
+use crate::cursor::{Cursor, quoted_length};
+use crate::names::{self, NameIndex};
+use crate::source::{Span, one_line, trimmed};
+use crate::tree::Kind;
+
+/// The parameters and rules of the whole model, or of one structure.
+#[derive(Default)]
+pub struct Block {
+    pub name: String,
+    pub declarations: Vec<Declaration>,
+    pub rules: Vec<Span>,
+}
+
+pub struct Sections<'a> {
+    pub source: &'a Source,
+    /// As long as the source, so that positions in both agree.
+    text: String,
+    pub top: Block,
+    pub structures: Vec<Block>,
+    pub structure_names: NameIndex<usize>,
+    pub outputs: Vec<Span>,
+    pub cover: Vec<Span>,
+    pub steps: Vec<Span>,
+    /// Of the sections and their headers.
+    marks: Vec<(Kind, Span)>,
+}
+
+const HEADERS: [&str; 6] =
+    ["[parameters]", "[rules]", "[outputs]", "[cover]", "[steps]", "[structure Name]"];
+
+impl<'a> Sections<'a> {
+    /// The text begins in the section `first`.
+    pub fn split(source: &'a Source, first: &str, faults: &mut Faults) -> Self {
+        let text = without_comments(source.text());
+        let mut sections = Self {
+            source,
+            text: text.clone(),
+            top: Block::default(),
+            structures: Vec::new(),
+            structure_names: NameIndex::default(),
+            outputs: Vec::new(),
+            cover: Vec::new(),
+            steps: Vec::new(),
+            marks: Vec::new(),
+        };
+        let mut structure_rules = Vec::new();
+        for (header, body) in headed_parts(source, &text) {
+            let inside = header.clone().map_or(first, |h| text[h.start + 1..h.end - 1].trim());
+            let (keyword, name) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
+            let name = name.trim().trim_matches('"');
+            let header = header.unwrap_or_default();
+            let (cursor, whole) =
+                (Cursor::new(source, &text, body.clone()), header.start..body.end);
+            let kind = match (keyword.to_lowercase().as_str(), name) {
+                ("parameters", "") => {
+                    declarations::parse(cursor, &mut sections.top.declarations, faults);
+                    Kind::ParameterSection
+                }
+                ("structure", name) if !name.is_empty() => {
+                    if !declarations::parse(
+                        cursor,
+                        &mut sections.structure(name).declarations,
+                        faults,
+                    ) {
+                        faults.add_unread(name);
+                    }
+                    Kind::ParameterSection
+                }
+                ("rules", "") => {
+                    sections.top.rules.push(body);
+                    Kind::RuleSection
+                }
+                ("rules", name) => {
+                    structure_rules.push((name, header.clone(), body));
+                    Kind::RuleSection
+                }
+                (keyword, name) => {
+                    match (keyword, name) {
+                        ("outputs", "") => sections.outputs.push(body),
+                        ("cover", "") => sections.cover.push(body),
+                        ("steps", "") => sections.steps.push(body),
+                        _ if faults.is_full() => {}
+                        _ => {
+                            let help = names::help_with(&text[header.clone()], HEADERS.into_iter());
+                            faults.add(source.error(header.clone(), "unknown section").help(help));
+                            text[body]
+                                .lines()
+                                .chain([name])
+                                .for_each(|line| faults.add_unread(line));
+                        }
+                    }
+                    Kind::OtherSection
+                }
+            };
+            sections.marks.extend([(kind, whole), (Kind::Header, header)]);
+            if !name.is_empty() {
+                let start = name.as_ptr().addr() - text.as_ptr().addr();
+                sections.marks.push((Kind::Name, start..start + name.len()));
+            }
+        }
+        for (name, header, body) in structure_rules {
+            match sections.structure_names.get(name) {
+                Some(structure) => sections.structures[structure].rules.push(body),
+                None if faults.is_full() => break,
+                None => {
+                    let known = sections.structures.iter().map(|block| block.name.as_str());
+                    let error = source.error(header, format!("unknown structure `{name}`"));
+                    faults.add(error.help(names::help_with(name, known)).lacking(name));
+                    text[body].lines().for_each(|line| faults.add_unread(line));
+                }
+            }
+        }
+        sections
+    }
+
+    pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
+        [&self.top].into_iter().chain(&self.structures).flat_map(|block| &block.declarations)
+    }
+
+    /// All that can be known without the names.
+    pub fn marks(&self) -> Vec<(Kind, Span)> {
+        let mut marks = self.marks.clone();
+        for Declaration { span, name_span, items, .. } in self.declarations() {
+            marks.extend([(Kind::Declaration, span.clone()), (Kind::Name, name_span.clone())]);
+            for (item, span) in items {
+                match item {
+                    Item::Value(_, name) => {
+                        marks.extend([(Kind::Value, span.clone()), (Kind::Name, name.clone())])
+                    }
+                    Item::Range { .. } => marks.push((Kind::Range, span.clone())),
+                    Item::Reference(_) => marks.push((Kind::Copy, span.clone())),
+                }
+            }
+        }
+        marks
+    }
+
+    fn structure(&mut self, name: &str) -> &mut Block {
+        let index = self.structure_names.exact(name).unwrap_or(self.structures.len());
+        if self.structure_names.insert(name, index) {
+            self.structures.push(Block { name: name.to_owned(), ..Block::default() });
+        }
+        &mut self.structures[index]
+    }
+
+    /// `None` is the whole model.
+    pub fn block(&self, structure: Option<usize>) -> &Block {
+        structure.map_or(&self.top, |index| &self.structures[index])
+    }
+
+    pub fn cursor(&self, span: &Span) -> Cursor<'_> {
+        Cursor::new(self.source, &self.text, span.clone())
+    }
+
+    pub fn origin(&self, span: Span) -> Origin {
+        Origin { text: one_line(&self.text[span.clone()]), ..self.source.unquoted_origin(span) }
+    }
+}
+
+/// Each header with the text below it. The first part has no header.
+fn headed_parts(source: &Source, text: &str) -> Vec<(Option<Span>, Span)> {
+    let mut parts = vec![(None, 0..text.len())];
+    for (_, line) in source.lines() {
+        let line = trimmed(text, line);
+        if text[line.clone()].starts_with('[') && text[line.clone()].ends_with(']') {
+            let last = parts.len() - 1;
+            parts[last].1.end = line.start;
+            parts.push((Some(line.clone()), line.end..text.len()));
+        }
+    }
+    parts
+}
+
+fn without_comments(text: &str) -> String {
+    let blanked = text.split('\n').map(|line| {
+        let kept = comment_start(line).unwrap_or(line.len());
+        line[..kept].to_owned() + &" ".repeat(line.len() - kept)
+    });
+    blanked.collect::<Vec<_>>().join("\n")
+}
+
+pub fn comment_start(line: &str) -> Option<usize> {
+    if line.trim_start().starts_with('#') {
+        return Some(0);
+    }
+    let mut at = 0;
+    while let Some(distance) = line[at..].find(['#', '"']) {
+        at += distance;
+        let (before, here) = line.split_at(at);
+        if here.starts_with('"') {
+            // A quote inside a word, as in `13"`, opens nothing.
+            let opens = before.is_empty()
+                || before.ends_with(|c: char| c.is_whitespace() || ",:[{(=<>~".contains(c));
+            at += if opens { quoted_length(here)? } else { 1 };
+        } else if before.ends_with(char::is_whitespace)
+            && here[1..].starts_with(char::is_whitespace)
+        {
+            return Some(at);
+        } else {
+            at += 1;
+        }
+    }
+    None
+}

@@ -1,0 +1,86 @@
+//! `[steps]` sections: the steps of a test, and the parameters that later steps cannot do without.
+
+use rustc_hash::FxHashSet;
+use tcsat_model::{Output, OutputId, ParamId, Step};
+
+use super::scope::Scope;
+use super::sections::Sections;
+use super::statement::Parser;
+use crate::ReadError;
+use crate::names::NameIndex;
+use crate::tree::Kind;
+
+const HELP: &str = "write `Fill in: Name, Quantity` for a step, or `essential: Name`";
+
+pub fn parse(
+    sections: &Sections,
+    scope: &mut Scope,
+    outputs: &[Output],
+) -> (Vec<Step>, Vec<ParamId>) {
+    let output_names: NameIndex<OutputId> = outputs
+        .iter()
+        .enumerate()
+        .map(|(at, output)| (output.name.as_str(), OutputId::new(at)))
+        .collect();
+    let (mut steps, mut essential) = (Vec::new(), Vec::new());
+    let (mut names, mut params, mut shown) =
+        (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
+    for section in &sections.steps {
+        Parser::new(sections.cursor(section), scope, "").each_line(Kind::Step, |parser, start| {
+            let is_quoted = parser.cursor.sees("\"");
+            let (name, span) = parser.label(':')?;
+            if name.is_empty() || !parser.cursor.eat(":") {
+                return Err(parser.cursor.error(span, "expected a name and `:`").help(HELP));
+            }
+            if !is_quoted && name.eq_ignore_ascii_case("essential") {
+                essential.extend(parser.params(parser.scope.parameters.len())?);
+                return parser.end_of_rule();
+            }
+            let step = parser.step(name, &output_names)?;
+            let is_new = step.parameters.iter().all(|&param| params.insert(param))
+                && step.outputs.iter().all(|&output| shown.insert(output));
+            if !names.insert(step.name.clone()) || !is_new {
+                let error = parser.cursor.error(
+                    parser.cursor.since(start),
+                    "this repeats a step, a parameter or an output",
+                );
+                return Err(error
+                    .help("give each step its own name, and list each parameter and output once"));
+            }
+            steps.push(step);
+            parser.end_of_rule()
+        });
+    }
+    essential.sort_unstable();
+    essential.dedup();
+    (steps, essential)
+}
+
+impl Parser<'_, '_, '_> {
+    fn step(
+        &mut self,
+        name: String,
+        output_names: &NameIndex<OutputId>,
+    ) -> Result<Step, ReadError> {
+        let mut step = Step { name, parameters: Vec::new(), outputs: Vec::new() };
+        if self.cursor.at_line_end() {
+            return Ok(step);
+        }
+        self.list(|parser| {
+            let before = parser.cursor.clone();
+            let (text, _) = parser.label(',')?;
+            let is_parameter =
+                parser.scope.parameters.iter().any(|parameter| parameter.name == text);
+            match output_names.get(&text).filter(|_| !is_parameter) {
+                Some(output) => step.outputs.push(output),
+                None => {
+                    parser.cursor = before;
+                    step.parameters
+                        .extend(parser.run(parser.scope.parameters.len())?.map(ParamId::new));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(step)
+    }
+}

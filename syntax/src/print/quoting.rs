@@ -1,0 +1,98 @@
+//! Names and values as the language needs them written, with quotes only where it does.
+
+use tcsat_model::{Expansion, Expectation, Value};
+
+use crate::cursor::is_word_character;
+use crate::slips::begins_with_curly_quote;
+
+const KEYWORDS: [&str; 15] = [
+    "and",
+    "or",
+    "not",
+    "if",
+    "then",
+    "else",
+    "never",
+    "let",
+    "count",
+    "skipped",
+    "force",
+    "ignore",
+    "strength",
+    "weight",
+    "essential",
+];
+
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+fn is_plain(text: &str) -> bool {
+    let is_form = text.starts_with(['~', '#'])
+        || begins_with_curly_quote(text)
+        || text.contains("..")
+        || (text.starts_with('<') && text.ends_with('>'))
+        || text.split_whitespace().any(|word| word == "#");
+    !text.is_empty()
+        && text.trim() == text
+        && !is_form
+        && !text.contains(|c: char| c.is_control() || ",;[]{}\"…，、".contains(c))
+}
+
+fn quoted_unless(is_bare: bool, text: &str) -> String {
+    if is_bare { text.to_owned() } else { quoted(text) }
+}
+
+/// A value's name, or an expansion.
+pub fn plain_text(text: &str) -> String {
+    quoted_unless(is_plain(text), text)
+}
+
+fn is_keyword(word: &str) -> bool {
+    KEYWORDS.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
+}
+
+/// Of a parameter, an output or a structure, whatever others are declared.
+pub fn name_text(name: &str) -> String {
+    let first_word = name.split(|c| !is_word_character(c)).next().unwrap_or_default();
+    let begins_well = !first_word.chars().all(|c| c.is_ascii_digit()) && !is_keyword(first_word);
+    quoted_unless(is_plain(name) && begins_well && !name.contains([':', '=', '<', '>']), name)
+}
+
+/// Names are read longest first, so one like `not A` or `A + B` could swallow the words around `A`.
+pub fn swallows(longer: &str, name: &str) -> bool {
+    let is_syntax = |word: &str| is_keyword(word) || !word.starts_with(is_word_character);
+    longer.len() > name.len()
+        && longer.contains([' ', '('])
+        && longer.split([' ', '(']).any(is_syntax)
+        && longer.to_lowercase().contains(&name.to_lowercase())
+}
+
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+pub fn expectation_text(expectation: &Expectation) -> String {
+    let behaviour =
+        |text: &String| quoted_unless(is_plain(text) && !text.contains(['|', '=']), text);
+    expectation.behaviours().iter().map(behaviour).collect::<Vec<_>>().join(" | ")
+}
+
+/// As it is declared.
+pub fn value_text(value: &Value) -> String {
+    let expansion = |expansion: &Expansion| match expansion {
+        Expansion::Text(text) => plain_text(text),
+        Expansion::Range { low, high, step: 1 } => format!("{low}..{high}"),
+        Expansion::Range { low, high, step } => format!("{low}..{high} step {step}"),
+    };
+    let name = format!("{}{}", if value.invalid { "~" } else { "" }, plain_text(value.name()));
+    if value.expansions.is_empty() {
+        name
+    } else {
+        format!("{name} {{{}}}", listed(value.expansions.iter().map(expansion)))
+    }
+}
+
+pub fn value_list(values: &[Value]) -> String {
+    listed(values.iter().map(value_text))
+}
