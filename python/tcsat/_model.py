@@ -180,7 +180,10 @@ class Model:
         threads: int = 0,
     ) -> Verification:
         """Whether anyone's suite is valid, and what it misses."""
-        settings, tests = _json(strength=strength, solver=solver), self._suite(suite, rename, removed)
+        settings, tests = (
+            _json(strength=strength, solver=solver),
+            self._suite(suite, rename, removed),
+        )
         answer = json.loads(self._design.verify(settings, threads, tests, limit))
         data = answer["data"]
         return Verification(

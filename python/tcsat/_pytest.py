@@ -6,7 +6,7 @@ import inspect
 import os
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ._errors import InputError
 from ._model import Model, Path, Rules, as_model
@@ -65,6 +65,7 @@ def parametrize(
             pytest.param(*[test[own] for own in columns.values()], *[test] * takes_case, id=test.id)
             for test in model.solve(**options)
         ]
-        return pytest.mark.parametrize([*columns, *["case"] * takes_case], cases)(target)
+        mark = pytest.mark.parametrize([*columns, *["case"] * takes_case], cases)
+        return cast(_Target, mark(target))
 
     return decorate

@@ -72,7 +72,9 @@ def test_explanations_name_a_function():
 
     explanation = tcsat.Model(SPACE, RULES).explain("db[SQLite] and threads[8]")
     assert not explanation
-    assert explanation.rules == [tcsat.Rule(2, "lambda db, threads: db is Postgres or threads == 1")]
+    assert explanation.rules == [
+        tcsat.Rule(2, "lambda db, threads: db is Postgres or threads == 1")
+    ]
     check = tcsat.Model(SPACE, [never_macos]).check()
     assert check.dead_values == [
         tcsat.Finding({"os": "macos"}, None, [tcsat.Rule(1, "never_macos(os)")])
@@ -168,7 +170,9 @@ def test_every_xdist_worker_collects_the_same_short_ids(tmp_path):
         "    assert len(request.node.callspec.id) <= 60 and '0x' not in request.node.name\n"
     )
     command = [sys.executable, "-m", "pytest", "-q", "-n", "2"]
-    assert "6 passed" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert (
+        "6 passed" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    )
 
 
 def test_a_parameter_that_the_test_does_not_take_is_refused():

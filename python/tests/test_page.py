@@ -9,7 +9,9 @@ PAGE = Path(__file__).parents[2] / "docs" / "python.md"
 
 
 def test_the_examples_run(tmp_path):
-    fences = re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", PAGE.read_text("utf-8"), re.M | re.S)
+    fences = re.findall(
+        r"^```(\w+) ?(\S*)\n(.*?)^```", PAGE.read_text("utf-8"), re.MULTILINE | re.DOTALL
+    )
     for _, name, body in fences:
         if name:
             (tmp_path / name).write_text(body, "utf-8")

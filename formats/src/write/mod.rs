@@ -12,7 +12,7 @@ use tcsat_syntax::parse::shared_text;
 use tcsat_syntax::print::model_text;
 
 pub use self::numbered::{Variable, casa, dimacs};
-use crate::{ModelFormat, ReadError, ReadOptions, json, model_of_bytes};
+use crate::{ModelFormat, ReadError, ReadOptions, Source, json, model_of_bytes, parse_model_as};
 
 /// Something in the model that the format has no way to say.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,9 +91,12 @@ fn refuse_helpers(model: &Model) -> Result<(), WriteError> {
 
 fn read_back(bytes: &[u8], format: ModelFormat) -> Result<Model, WriteError> {
     let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
-    let read = model_of_bytes(Path::new("output"), bytes.to_vec(), &options);
-    read.map(|file| file.model)
-        .map_err(|error| unreadable(str::from_utf8(bytes).unwrap_or_default(), &error))
+    let text = str::from_utf8(bytes).unwrap_or_default();
+    let read = match format {
+        ModelFormat::Workbook => model_of_bytes(Path::new("output"), bytes.to_vec(), &options),
+        _ => parse_model_as(Source::new("output", text), format, &options),
+    };
+    read.map(|file| file.model).map_err(|error| unreadable(text, &error))
 }
 
 fn unreadable(text: &str, error: &ReadError) -> WriteError {

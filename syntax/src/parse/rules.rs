@@ -35,9 +35,7 @@ pub fn parse(sections: &Sections, copy: &Instance, scope: &mut Scope, rules: &mu
             Kind::Rule,
             |parser, start| {
                 if let Some((name, span)) = parser.alias_head()? {
-                    if let Meaning::Alias(alias) = parser.quoted_name(&name, &span)? {
-                        parser.cursor.at = parser.alias(alias, &span)?.1;
-                    }
+                    parser.pass_alias(&name, &span)?;
                     return parser.end_of_rule();
                 }
                 let kind = parser.rule(&copy.params).map_err(|error| {
@@ -62,9 +60,26 @@ impl Parser<'_, '_, '_> {
         let alias =
             Alias { name: format!("{}{name}", self.prefix), prefix: self.prefix.to_owned(), state };
         if !self.scope.add_alias(alias) {
-            let error = self.cursor.error(span, format!("`{name}` is declared twice"));
-            self.scope.faults.add(error.help("rename the alias"));
+            self.scope.faults.add(self.repeated_alias(name, &span));
         }
+    }
+
+    fn repeated_alias(&self, name: &str, span: &Span) -> ReadError {
+        self.cursor
+            .error(span.clone(), format!("`{name}` is declared twice"))
+            .help("rename the alias")
+    }
+
+    /// Moves past the statement of the alias that is declared here.
+    fn pass_alias(&mut self, name: &str, span: &Span) -> Result<(), ReadError> {
+        let Meaning::Alias(alias) = self.quoted_name(name, span)? else {
+            return Err(self.repeated_alias(name, span));
+        };
+        match self.alias(alias, span)?.1 {
+            end if (span.end..=self.cursor.end).contains(&end) => self.cursor.at = end,
+            _ => return Err(self.repeated_alias(name, span)),
+        }
+        Ok(())
     }
 
     /// `let name =`.

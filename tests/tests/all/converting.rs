@@ -145,7 +145,7 @@ fn what_a_format_cannot_say_is_named() {
         ("A: x {p, q}", "out.acts", "--rules-only"),
         ("A: x, ~y", "out.model", "the invalid value `y`"),
         ("A: x, y\n[cover]\nforce A[x]", "out.dimacs", "m.tcsat:3"),
-        ("A: x, y", "out.uvl", "cannot tell what to write"),
+        ("A: x, y", "out.uvl", "does not write it"),
         ("A: x, y", "m.tcsat", "would overwrite"),
     ];
     for (model, output, message) in cases {

@@ -76,7 +76,8 @@ fn the_tree_knows_its_parts() {
 
 #[test]
 fn a_bad_line_hides_no_other_and_has_no_echo() {
-    let cases: [(&str, &[usize]); 9] = [
+    let cases: [(&str, &[usize]); 10] = [
+        ("A: x\n[rules]\nlet a = A[x]\n[rules]\nlet a = A[x]\nlet A = a\nA[y]", &[5, 6, 7]),
         (
             "A: 5..1\nB: x, x\nC: y\n[rules]\nA[1] -> B[x]\nC[z]\nD[y]\n[cover]\nstrength 3",
             &[1, 2, 6, 7],
@@ -250,7 +251,7 @@ fn an_edit_that_would_break_or_change_other_lines_is_refused() {
 #[test]
 fn any_name_survives_a_rename() {
     let names = [
-        "not", "a and b", "x, y", "13\"", " pad", "1..3", "<P0>", "# 1", "~", "a[0]", "10",
+        "not", "a and b", "x, y", "13\"", " pad", "1..3", "<P0>", "# 1", "~", "a[0]", "2FA",
         "P0 + 1", "é: =",
     ];
     for seed in seeds(300) {

@@ -41,7 +41,7 @@ fn a_cell_means_what_the_sheet_shows() {
     folder
         .tcsat("convert duration.xlsx --to tcsat -o -")
         .exits(0)
-        .says(r#"Timeout: "1:00", "24:00", "36:00""#);
+        .says("Timeout: 1:00, 24:00, 36:00");
     let converted = folder.tcsat("convert number-formats.xlsx --to tcsat -o -").exits(0);
     assert_eq!(converted.stdout, "Zip: 01234, 90210\nVAT: 7%, 19%\nVersion: 1.00, 1.10, 2.00\n");
 }
