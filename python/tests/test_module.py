@@ -171,7 +171,8 @@ def test_every_xdist_worker_collects_the_same_short_ids(tmp_path):
     )
     command = [sys.executable, "-m", "pytest", "-q", "-n", "2"]
     assert (
-        "6 passed" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+        "6 passed"
+        in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stdout
     )
 
 

@@ -19,5 +19,5 @@ def test_the_examples_run(tmp_path):
     assert session.count(">>>") > 10
     (tmp_path / "test_session.txt").write_text(session, "utf-8")
     command = [sys.executable, "-m", "pytest", "-q"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert run.returncode == 0 and "12 passed" in run.stdout, run.stdout
