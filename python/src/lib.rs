@@ -5,7 +5,6 @@ mod calling;
 mod design;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
@@ -30,5 +29,5 @@ fn main(py: Python) -> PyResult<u8> {
     }
     let words: Vec<OsString> = py.import("sys")?.getattr("argv")?.extract()?;
     let program = words.first().map(std::path::absolute).transpose()?;
-    Ok(py.detach(|| tcsat::run_command(words, program.as_ref().map(PathBuf::as_path))))
+    Ok(py.detach(|| tcsat::run_command(words, program.as_deref())))
 }
