@@ -6,8 +6,8 @@ use tcsat_generator::{Options, solve};
 
 use crate::support::brute::holds;
 use crate::support::command::Folder;
+use crate::support::parse;
 use crate::support::random::{Maker, seeds};
-use crate::support::{has_python_module, parse, shared};
 
 fn uniform(parameters: usize, values: usize) -> String {
     (0..parameters).map(|at| format!("P{at}: 1..{values}\n")).collect()
@@ -110,6 +110,8 @@ fn a_refutation_follows_step_by_step_from_its_formula() {
 #[test]
 #[cfg(unix)]
 fn the_independent_checker_accepts_the_bound_of_a_feature_model() {
+    use crate::support::{has_python_module, shared};
+
     let Some(shared) = shared().filter(|_| has_python_module("pysat")) else { return };
     let (folder, shared) = (Folder::new(), shared.display());
     let model = format!("'{shared}/large/industrial/WaterlooGenerated.dimacs'");

@@ -116,7 +116,8 @@ fn errors_come_as_json_and_a_model_may_come_on_stdin() {
     assert_eq!(errors[1]["message"], "unknown name `Grösse`");
     assert_eq!(errors[1]["help"], "did you mean `Größe`?");
     folder.tcsat("solve m.tcsat").exits(2).says("no value `X`").says("unknown name");
-    if cfg!(unix) {
+    #[cfg(unix)]
+    {
         folder.shell("tcsat solve - < ok.tcsat").exits(0).says("2 tests");
         folder
             .shell("tcsat convert ok.tcsat --to json -o - | tcsat check -")
