@@ -42,6 +42,7 @@ pub struct Findings {
     pub idle_skips: List<Explained<Cited>>,
     pub idle_assignments: List<Explained<Cited>>,
     pub overlaps: List<OverlapData>,
+    pub unreachable_outcomes: List<Explained<Outcome>>,
 }
 
 /// The first `items` of `count`.
@@ -55,6 +56,11 @@ pub struct List<T> {
 pub struct NamedValue {
     pub parameter: String,
     pub value: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Outcome {
+    pub outcome: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -119,7 +125,10 @@ pub(crate) fn sentences(model: &Model) -> impl Iterator<Item = (&tcsat_model::Or
     let rules = model.rules.iter().map(|rule| (&rule.origin, model.sentence(rule)));
     let assignments = model.assignments.iter().map(|assignment| {
         let settings = assignment.values.iter().map(|(output, value)| {
-            format!("{} to be {}", model.output(*output).name, value.behaviours().join(" or "))
+            let expected = value
+                .formula()
+                .map_or_else(|| value.behaviours().join(" or "), |own| model.term(&own.term));
+            format!("{} to be {expected}", model.output(*output).name)
         });
         let expected = settings.collect::<Vec<_>>().join(" AND ");
         (
@@ -164,6 +173,7 @@ fn report_text(wording: Wording, report: &Report, limit: usize) -> Vec<String> {
         idle_skips,
         idle_assignments,
         overlaps,
+        unreachable_outcomes,
     } = report;
 
     let sections = [
@@ -226,6 +236,12 @@ fn report_text(wording: Wording, report: &Report, limit: usize) -> Vec<String> {
             idle_assignments,
             idle_assignments.len(),
             |(position, why)| explained(assignment(*position), why),
+        ),
+        section(
+            "Outcomes that no test can reach",
+            &unreachable_outcomes[..unreachable_outcomes.len().min(limit)],
+            unreachable_outcomes.len(),
+            |(goal, why)| explained(goal.label().to_owned(), why),
         ),
         section(
             "Assignments that were not examined, as their arithmetic is too large for the solver",
@@ -305,6 +321,9 @@ fn findings(wording: Wording, report: &Report) -> Findings {
         }),
         idle_assignments: whole(&report.idle_assignments, |(at, why)| {
             wording.explained(assignment(*at), why)
+        }),
+        unreachable_outcomes: whole(&report.unreachable_outcomes, |(goal, why)| {
+            wording.explained(Outcome { outcome: goal.label().to_owned() }, why)
         }),
         overlaps: cut(&report.overlaps, |overlap| OverlapData {
             earlier: assignment(overlap.earlier),

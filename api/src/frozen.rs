@@ -144,7 +144,7 @@ impl Frozen {
         }
         for (output, new) in model.output_ids().zip(model.expectations(test)) {
             let old = self.suite.output_cell(position, output);
-            if !old.is_empty() && !agrees_with(old, new) {
+            if !old.is_empty() && !agrees_with(old, &new) {
                 cells.push(format!(
                     "expected {}: {old} -> {}",
                     model.output(output).name,

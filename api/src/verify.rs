@@ -4,11 +4,12 @@ use serde::Serialize;
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::{SuiteFile, SuiteOptions, WrongOutput};
 use tcsat_generator::{Fault, Verdict};
-use tcsat_model::Cause;
+use tcsat_model::{Cause, Demand};
 
 use crate::frozen::test_label;
 use crate::wording::{
-    Cited, Combination, Wording, and_more, counted, coverage_lines, indented, quoted,
+    Cited, Combination, Wording, and_more, counted, coverage_lines, goal_text, indented, quoted,
+    unexamined_warning,
 };
 use crate::{Answer, Design, Error, Options, SuiteInput};
 
@@ -36,6 +37,12 @@ pub struct VerificationData {
     pub missing_count: u64,
     pub missing: Vec<Combination>,
     pub unmet_forced: Vec<Cited>,
+    /// Such as `Decision = refer`, and `Loan = 10000.01`.
+    pub missing_outcomes: Vec<String>,
+    pub missing_boundaries: Vec<String>,
+    /// Where the model has costs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -91,7 +98,11 @@ impl Design {
             design: self.clone(),
             limit,
             wrong_outputs: suite.wrong_outputs(model, |test| verdict.is_valid(test)),
-            notes: likely.iter().map(|own| format!("note: {}", own.advice())).collect(),
+            notes: likely
+                .iter()
+                .map(|own| format!("note: {}", own.advice()))
+                .chain(unexamined_warning(&verdict.unexamined_goals))
+                .collect(),
             suite,
             verdict,
         })
@@ -105,6 +116,19 @@ pub(crate) fn wrong_output_text(wording: Wording, wrong: &WrongOutput) -> String
         Err(param) => {
             format!("{name} cannot be checked without the number inside {}", wording.name(*param))
         }
+    }
+}
+
+impl Verification {
+    fn unmet(&self, demand: Demand) -> Vec<String> {
+        let own = self.verdict.unmet_goals.iter().filter(|goal| goal.demand == demand);
+        own.map(|goal| goal.label().to_owned()).collect()
+    }
+
+    fn cost(&self) -> Option<u64> {
+        let model = self.design.model();
+        (!model.cover.costs.is_empty())
+            .then(|| self.suite.tests.iter().map(|test| model.cost(&test.to_test())).sum())
     }
 }
 
@@ -154,7 +178,13 @@ impl Answer for Verification {
             let origin = &wording.0.cover.forced[position].origin;
             lines.push(format!("No test meets {}", quoted(origin, &origin.text)));
         }
+        let goals = &self.verdict.unmet_goals;
+        lines.extend(
+            goals.iter().take(limit).map(|goal| format!("No test has {}", goal_text(goal))),
+        );
+        lines.extend(and_more(limit, goals.len()));
         lines.extend(coverage_lines(coverage));
+        lines.extend(self.cost().map(|cost| format!("Cost: {cost}")));
         let judgement = match (
             faults.is_empty() && self.wrong_outputs.is_empty(),
             self.verdict.is_complete(),
@@ -207,6 +237,9 @@ impl Answer for Verification {
                 .flat_map(|(test, found)| found.iter().map(|own| fault(*test, own)))
                 .collect(),
             wrong_outputs: self.wrong_outputs.iter().map(wrong_output).collect(),
+            missing_outcomes: self.unmet(Demand::Outcome),
+            missing_boundaries: self.unmet(Demand::Boundary),
+            cost: self.cost(),
             missing_count: coverage.missing_count(),
             missing: coverage.missing.iter().map(|tuple| wording.combination(tuple)).collect(),
             unmet_forced: unmet_forced

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json};
 use tcsat_formats::suite::{JsonTest, TestNotes, cell_text, json_test};
 use tcsat_generator::{Coverage, Explanation};
-use tcsat_model::{Cause, Forcing, Model, Origin, ParamId, RuleId, Test, ValueId};
+use tcsat_model::{Cause, Demand, Forced, Forcing, Model, Origin, ParamId, RuleId, Test, ValueId};
 
 /// From each parameter's name to its value's.
 pub type Combination = Map<String, Json>;
@@ -17,6 +17,9 @@ pub struct Cited {
     /// For a structure's rule, the copy that it applies to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub copy: Option<String>,
+    /// Of a named rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
 }
 
 /// Why something is impossible.
@@ -38,7 +41,12 @@ pub struct Explained<T> {
 
 impl Cited {
     pub(crate) fn new(origin: &Origin, text: &str) -> Self {
-        Self { line: origin.line, text: text.to_owned(), copy: origin.copy.clone() }
+        Self {
+            line: origin.line,
+            text: text.to_owned(),
+            copy: origin.copy.clone(),
+            name: origin.name.clone(),
+        }
     }
 }
 
@@ -99,7 +107,25 @@ pub fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item =
 
 pub fn quoted(origin: &Origin, text: &str) -> String {
     let copy = origin.copy.as_ref().map(|copy| format!(" (for {copy})")).unwrap_or_default();
-    format!("line {}{copy}: {text}", origin.line)
+    let name = origin.name.as_ref().map(|name| format!(", {name}")).unwrap_or_default();
+    format!("line {}{name}{copy}: {text}", origin.line)
+}
+
+/// Such as "the boundary Loan = 10000.01 (line 7)".
+pub fn goal_text(goal: &Forced) -> String {
+    match goal.demand {
+        Demand::Boundary => format!("the boundary {} (line {})", goal.label(), goal.origin.line),
+        _ => format!("the outcome {}", goal.label()),
+    }
+}
+
+pub fn unexamined_warning(goals: &[String]) -> Option<String> {
+    let more =
+        if goals.len() > 1 { format!(" and {} more", goals.len() - 1) } else { String::new() };
+    Some(format!(
+        "warning: too large for the solver, and so perhaps in no test: {}{more}",
+        goals.first()?
+    ))
 }
 
 impl Wording<'_> {
@@ -126,7 +152,7 @@ impl Wording<'_> {
         });
         let outputs = self.0.outputs.iter().zip(self.0.expected_outputs(test));
         values
-            .chain(outputs.map(|(output, value)| (output.name.as_str(), value.to_owned())))
+            .chain(outputs.map(|(output, value)| (output.name.as_str(), value.into_owned())))
             .collect()
     }
 
@@ -173,8 +199,15 @@ impl Wording<'_> {
 
     /// "lines 7, 8".
     pub fn lines(&self, explanation: &Explanation) -> String {
-        let mut lines: Vec<_> =
-            explanation.rules.iter().map(|&id| self.0.rule(id).origin.line.to_string()).collect();
+        let mut lines: Vec<_> = explanation
+            .rules
+            .iter()
+            .map(|&id| &self.0.rule(id).origin)
+            .map(|origin| match &origin.name {
+                Some(name) => format!("{} ({name})", origin.line),
+                None => origin.line.to_string(),
+            })
+            .collect();
         lines.dedup();
         match &lines[..] {
             [] => self.reasons(explanation).join(" ").replace(['(', ')'], ""),

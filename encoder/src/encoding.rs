@@ -10,7 +10,7 @@ use crate::clauses::{GateLiterals, choice_literals};
 use crate::cubes::{self, Cube};
 use crate::lean::lean_cubes;
 use crate::lower::{COMBINATION_LIMIT, Lowering, Refusal};
-use crate::{Choice, Cnf, Layout, Lit, Nogoods, Numbers, Spellings};
+use crate::{Choice, Cnf, Layout, Lit, Nogoods, Numbers, Spellings, Theory};
 
 index_type! {
     /// A position in [`Model::constraints`]. A rule's constraint has the rule's own position.
@@ -33,7 +33,7 @@ pub enum EncodeError {
     TooManyCombinations { cause: Option<Cause>, count: usize },
     #[error("arithmetic gives a number of more than 36 digits")]
     Overflow { cause: Option<Cause> },
-    #[error("these ranges are too large for a SAT solver: {reason}")]
+    #[error("multiplying, or dividing by, ranges this wide needs z3: {reason}")]
     RangesTooLarge { cause: Option<Cause>, reason: String },
 }
 
@@ -78,6 +78,11 @@ pub struct Encoding {
     pub numbers: Numbers,
     /// Empty but in a spelled-out encoding.
     pub spellings: Spellings,
+    /// Empty but in an abstract one.
+    pub theory: Theory,
+    /// Of either, the columns after the model's own.
+    pub hidden_columns: usize,
+    pub(crate) abstracted: OnceLock<Option<Arc<Self>>>,
     pub(crate) statements: Vec<Expr>,
     pub(crate) spelled: OnceLock<Result<Arc<Self>, EncodeError>>,
     causes: Vec<Cause>,
@@ -189,7 +194,10 @@ impl Encoding {
             lean_cnf,
             formulas,
             numbers,
+            hidden_columns: spellings.len(),
             spellings,
+            theory: Theory::default(),
+            abstracted: OnceLock::new(),
             statements: statements.to_vec(),
             spelled: OnceLock::new(),
             choice_lits,

@@ -14,9 +14,11 @@ mod cubes;
 mod encoding;
 mod layout;
 mod lean;
+mod linear;
 mod lower;
 mod nogoods;
 mod numbers;
+mod theory;
 
 pub use cardinality::Counter;
 pub use cnf::{ClauseSink, Cnf, Lit};
@@ -24,3 +26,4 @@ pub use encoding::{ConstraintId, EncodeError, Encoding, Formula, StatementId};
 pub use layout::{Choice, Layout, Row, RowCells};
 pub use nogoods::{Condition, Nogoods};
 pub use numbers::{Numbers, Spelling, Spellings};
+pub use theory::{Fact, Subject, Theory};

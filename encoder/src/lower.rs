@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use tcsat_model::{
-    Arithmetic, ArithmeticError, Comparison, Expr, Model, Number, ParamId, Scalar, Term,
+    Arithmetic, ArithmeticError, Comparison, Expr, Model, Number, ParamId, Scalar, Term, ValueId,
 };
 
 use crate::Spellings;
@@ -197,6 +197,14 @@ impl<'m, 'l> Lowering<'m, 'l> {
         let constant = |scalar| vec![(Some(scalar), Wire::TRUE)];
         match term {
             Term::Number(number) => Ok(constant(Scalar::Number(*number))),
+            Term::Date(day) => Ok(constant(Scalar::Number((*day).into()))),
+            Term::Rank(param) => {
+                let parameter = self.model.parameter(*param);
+                let rank = |value: ValueId| {
+                    (Some(parameter.rank(value)), self.circuit.one_of(*param, [value.index()]))
+                };
+                Ok(parameter.value_ids().map(rank).collect())
+            }
             Term::Text(text) => Ok(constant(Scalar::Text(text))),
             Term::Param(param) => Ok(self.param(*param)),
             // Counting can stop just past the target.
@@ -232,7 +240,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
     }
 
     fn param(&mut self, param: ParamId) -> Outcomes<'m> {
-        let mut outcomes = Vec::new();
+        let (mut outcomes, unit) = (Vec::new(), self.model.parameter(param).unit());
         for (position, value) in self.model.parameter(param).values.iter().enumerate() {
             let is_taken = self.circuit.one_of(param, [position]);
             let Some(spelling) =
@@ -247,7 +255,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
                 let end = if at + 1 == numbers.len() { width } else { at + 1 };
                 let is_picked = self.circuit.one_of(spelling.column, at..end);
                 outcomes.push((
-                    Some(Scalar::Number(number.into())),
+                    Some(Scalar::Number(unit.number(number))),
                     self.circuit.all([is_taken, is_picked]),
                 ));
             }

@@ -1,8 +1,9 @@
 //! What reads the numbers inside ranges.
 //!
 //! An encoding's own CNF leaves such constraints out, so it allows too much and a back end has the
-//! last word. An SMT solver takes them as they are. A SAT solver takes the *spelled-out* encoding,
-//! in which a hidden column for each parameter picks one of the numbers of its value.
+//! last word. An SMT solver takes them as they are. A SAT solver takes the [*abstract*](crate::theory) encoding if
+//! all are linear, and otherwise the *spelled-out* one, in which a hidden column for each parameter
+//! picks one of the numbers of its value.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

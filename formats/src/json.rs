@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use tcsat_model::{Expansion, Model, Parameter, Value};
-use tcsat_syntax::print::Sections;
+use tcsat_model::{Expansion, Model, Parameter, Unit, Value};
+use tcsat_syntax::print::{Sections, expansion_text};
 
 use crate::{ReadError, Source, quota};
 
@@ -43,10 +43,21 @@ struct JsonValue {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected text, or an object with `low`, `high` and `step`")]
+#[serde(
+    untagged,
+    expecting = "expected text, or an object with `low`, `high` and `step`, or with `range`"
+)]
 enum JsonExpansion {
     Text(String),
-    Range { low: i64, high: i64, step: i64 },
+    Range {
+        low: i64,
+        high: i64,
+        step: i64,
+    },
+    /// Of decimals or dates, as the model language writes it.
+    Written {
+        range: String,
+    },
 }
 
 /// Reads a slice of the source, so that an error points into the whole.
@@ -169,10 +180,13 @@ fn value(source: &Source, text: &str) -> Result<Value, ReadError> {
     for expansion in expansions {
         value.expansions.push(match expansion {
             JsonExpansion::Text(text) => Expansion::Text(text),
-            JsonExpansion::Range { low, high, step } => Expansion::range(low, high, step)
-                .ok_or_else(|| {
+            JsonExpansion::Written { range } => tcsat_syntax::parse::range(&range)
+                .map_err(|message| source.error_at(text, message))?,
+            JsonExpansion::Range { low, high, step } => {
+                Expansion::range(low, high, step, Unit::WHOLE).ok_or_else(|| {
                     source.error_at(text, "a range runs upwards, with a step of at least 1")
-                })?,
+                })?
+            }
         });
     }
     Ok(value)
@@ -181,7 +195,10 @@ fn value(source: &Source, text: &str) -> Result<Value, ReadError> {
 pub fn write(model: &Model) -> String {
     let expansion = |expansion: &Expansion| match *expansion {
         Expansion::Text(ref text) => JsonExpansion::Text(text.clone()),
-        Expansion::Range { low, high, step } => JsonExpansion::Range { low, high, step },
+        Expansion::Range { low, high, step, unit: Unit::WHOLE } => {
+            JsonExpansion::Range { low, high, step }
+        }
+        Expansion::Range { .. } => JsonExpansion::Written { range: expansion_text(expansion) },
     };
     let value = |value: &Value| match (value.invalid, &value.expansions[..]) {
         (false, []) => serde_json::json!(value.name()),

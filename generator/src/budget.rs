@@ -89,7 +89,7 @@ pub fn cut(
 fn bring_forced_forward(finisher: &Finisher, tests: &mut [Test]) -> usize {
     let model = &finisher.encoding.model;
     let mut needed = finisher.frozen.len();
-    for forced in 0..model.cover.forced.len() {
+    for forced in 0..crate::goals::written(model) {
         let meeting = tests.iter().position(|test| finisher.forcing.meets(model, forced, test));
         if let Some(position) = meeting.filter(|&position| position >= needed) {
             tests[needed..=position].rotate_right(1);

@@ -75,7 +75,13 @@ impl Finisher<'_> {
         let inspector = Inspector::new(model, self.encoding);
         ensure(inspector.all_pass(tests), "a test is not valid")?;
         let is_met = |position| tests.iter().any(|test| self.forcing.meets(model, position, test));
-        ensure((0..model.cover.forced.len()).all(is_met), "a forced interaction is not met")?;
+        // A budget may leave out outcomes and boundaries.
+        let due = if self.options.budget.is_some() {
+            crate::goals::written(model)
+        } else {
+            model.cover.forced.len()
+        };
+        ensure((0..due).all(is_met), "a forced interaction is not met")?;
 
         let mut unshown = rotation.unshown();
         unshown.retain(|(param, ..)| !self.encoding.numbers.params.contains(param));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tcsat_encoder::{Choice, Encoding, Row, bits};
-use tcsat_model::{Cells, Entry, Model, Number, ParamId, Test, WrittenTest};
+use tcsat_model::{Cells, Entry, Model, ParamId, Test, WrittenTest};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Oracle};
 
 use crate::problem::Draft;
@@ -207,7 +207,7 @@ pub fn restore_texts(
             && test.cells[index] == Some(*value)
         {
             let param = ParamId::new(index);
-            let written = Number::parse(text).and_then(Number::as_integer);
+            let written = tcsat_model::quantity(text);
             let needs_number =
                 read_by_outputs.contains(&param) && as_written.lacks_number(model, param);
             // A number that the test has by now was chosen for the rules, and wins.

@@ -4,6 +4,7 @@
 //! leave it. That is an end of the range, or the point where a rule is only just obeyed.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use tcsat_encoder::{Choice, Encoding, Row};
@@ -12,7 +13,12 @@ use tcsat_solver::{Answer, Assumption, Oracle, Stop};
 
 use crate::{Error, Options};
 
+/// After a stop, numbers are still moved to their ends for this long. Then any valid ones will do.
+const GRACE: Duration = Duration::from_millis(300);
+
 pub struct Numberer {
+    stop: Stop,
+    stopped_at: Option<Instant>,
     encoding: Arc<Encoding>,
     oracle: Oracle,
     /// How often each range has had a choice of numbers.
@@ -28,10 +34,12 @@ pub struct Sketch {
 }
 
 impl Numberer {
-    /// A suite that was found in time must still get its numbers, so nothing stops this.
+    /// A suite that was found in time must still get its numbers, so a stop only hurries this.
     pub fn new(encoding: &Arc<Encoding>, options: &Options) -> Self {
         let oracle = Oracle::new(encoding, options.solver, &Stop::default());
         Self {
+            stop: options.stop.clone(),
+            stopped_at: None,
             encoding: Arc::clone(encoding),
             oracle,
             turns: FxHashMap::default(),
@@ -57,7 +65,16 @@ impl Numberer {
                     continue 'statements;
                 }
             }
-            let row = valid_row(&mut self.oracle, &[fact])?;
+            let is_valid = !forcing.beside_invalid.contains(&id.index());
+            let avoids = encoding
+                .invalid_choices()
+                .iter()
+                .filter(|_| is_valid)
+                .map(|&choice| Assumption::Avoids(choice));
+            let row = crate::cost::cheap_row(
+                &mut self.oracle,
+                &avoids.chain([fact]).collect::<Vec<_>>(),
+            )?;
             let row = row.ok_or(Error::Unverified("two solvers disagree"))?;
             sketches.push(Sketch { row, facts: vec![fact] });
         }
@@ -88,7 +105,7 @@ impl Numberer {
             };
             self.found.insert(question, number);
             given.push(Assumption::Within(choice, number, number));
-            test.texts.insert(param, number.to_string());
+            test.texts.insert(param, encoding.model.parameter(param).text_of(value, number));
         }
         Ok(test)
     }
@@ -115,18 +132,30 @@ impl Numberer {
         best: i64,
         worst: i64,
     ) -> Result<i64, Error> {
-        let mut reaches = |end: i64| {
-            self.is_possible(given, Assumption::Within(choice, best.min(end), best.max(end)))
-        };
-        if reaches(best)? {
-            return Ok(best);
-        }
-        let (mut too_near, mut far_enough) = (best, worst);
-        while too_near.abs_diff(far_enough) > 1 {
-            let middle = too_near.midpoint(far_enough);
-            if reaches(middle)? { far_enough = middle } else { too_near = middle }
+        let param = self.encoding.layout.param(choice);
+        let within = |end: i64| Assumption::Within(choice, best.min(end), best.max(end));
+        // A back end that tells its numbers lets the search stop at any time.
+        let told =
+            if self.is_possible(given, within(worst))? { self.oracle.number(param) } else { None };
+        let (mut too_near, mut far_enough) = (None::<i64>, told.unwrap_or(worst));
+        while far_enough != best
+            && too_near.is_none_or(|near| near.abs_diff(far_enough) > 1)
+            && !(told.is_some() && self.is_late())
+        {
+            let middle = too_near.map_or(best, |near| near.midpoint(far_enough));
+            match self.is_possible(given, within(middle)) {
+                Ok(true) => far_enough = self.oracle.number(param).unwrap_or(middle),
+                Ok(false) => too_near = Some(middle),
+                Err(Error::Stopped(_)) if told.is_some() => break,
+                Err(error) => return Err(error),
+            }
         }
         Ok(far_enough)
+    }
+
+    fn is_late(&mut self) -> bool {
+        self.stop.check().is_err()
+            && self.stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE
     }
 
     fn is_possible(&mut self, given: &[Assumption], more: Assumption) -> Result<bool, Error> {

@@ -23,10 +23,12 @@ impl Prepared {
         &self.model
     }
 
-    /// Its statements are the forced interactions. The chosen solver can take it.
+    /// Its statements are the forced interactions, and then those that cost. The chosen solver can take it.
     pub fn encoding(&self, options: &Options) -> Result<Arc<Encoding>, Error> {
         let encode = || {
-            Encoding::new(Arc::clone(&self.model), &forced_statements(&self.model)).map(Arc::new)
+            let mut statements = forced_statements(&self.model);
+            statements.extend(self.model.cover.costs.iter().map(|cost| cost.statement.clone()));
+            Encoding::new(Arc::clone(&self.model), &statements).map(Arc::new)
         };
         accepted(self.encoding.get_or_init(encode).clone()?, options)
     }

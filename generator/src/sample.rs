@@ -33,7 +33,7 @@ pub fn draw(
     let encoding = Arc::clone(whole.encoding());
     limits::check_sample(&encoding.model, count)?;
     let mut rows: Vec<Row> = drafts.iter().map(|draft| draft.row.clone()).collect();
-    for position in 0..encoding.model.cover.forced.len() {
+    for position in 0..crate::goals::written(&encoding.model) {
         let meets =
             |row: &Row| forcing.meets(&encoding.model, position, &encoding.layout.test(row));
         if encoding.numbers.has_statement(StatementId::new(position)) || !rows.iter().any(meets) {

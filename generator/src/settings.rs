@@ -209,3 +209,19 @@ pub mod sample {
     /// Repeats in a row after which the tests that remain are taken in order.
     pub const MOST_REPEATS: usize = 200;
 }
+
+pub mod cost {
+    /// At the normal effort, for all the problems of a model.
+    pub const NORMAL_WORK: u64 = 600_000_000;
+    /// Without a cheaper suite, after which the search gives up, for each tuple of its problem.
+    pub const PATIENCE_PER_TUPLE: u64 = 500_000;
+    /// For each problem in turn.
+    pub const ROUND: u64 = 5_000_000;
+    /// Steps for which a changed cell stays as it is.
+    pub const TABU: u32 = 3;
+    /// Tests in which a tuple is tried.
+    pub const SHORTLIST: usize = 16;
+    /// Cells read for the bound of one line, and the sets of columns that the solver then looks at.
+    pub const MOST_READS: usize = 2_000_000;
+    pub const SETS_PROVED: usize = 8;
+}

@@ -1,7 +1,7 @@
 //! The whole job: analyse, cover, shrink, order and verify.
 
 use tcsat_encoder::{Choice, Row, StatementId};
-use tcsat_model::{Forcing, ParamId, Test, ValueId, WrittenTest};
+use tcsat_model::{Forced, Forcing, ParamId, Test, ValueId, WrittenTest};
 use tcsat_solver::Oracle;
 
 use crate::algorithm::Task;
@@ -9,11 +9,13 @@ use crate::analysis::{self, DeadValue, analyse};
 use crate::coverage::{Coverage, Listing, Meter};
 use crate::finish::Finisher;
 use crate::freeze::{self, Repair};
+use crate::goals::Goals;
 use crate::problem::{self, Draft, Part, Purpose};
 use crate::random::Random;
 use crate::required::{Ignored, Required};
 use crate::{
-    Budget, Error, Evidence, Options, Prepared, Progress, budget, limits, sample, shrink, verify,
+    Budget, Effort, Error, Evidence, Options, Prepared, Progress, budget, cost, limits, sample,
+    shrink, verify,
 };
 
 /// Explaining takes solver calls, and a feature model can have hundreds of dead values.
@@ -29,6 +31,12 @@ pub struct Solution {
     pub lower_bound: usize,
     /// Why. Its parts add up to the bound, but a sample has none.
     pub evidence: Vec<Evidence>,
+    /// Where the model has costs: that of the suite, and one that no complete suite is below.
+    pub cost: Option<(u64, u64)>,
+    /// The outcomes and boundaries that a budget left out.
+    pub unmet_goals: Vec<Forced>,
+    /// Those that are too large for the solver, in words. The suite may lack them.
+    pub unexamined_goals: Vec<String>,
     /// The size before shrinking.
     pub first_size: usize,
     /// Calls to the back end while building the suite. Propagation answers most questions.
@@ -41,8 +49,12 @@ pub struct Solution {
 }
 
 impl Solution {
+    pub fn is_complete(&self) -> bool {
+        self.coverage.is_complete() && self.unmet_goals.is_empty()
+    }
+
     pub fn is_minimal(&self) -> bool {
-        self.coverage.is_complete() && self.tests.len() == self.lower_bound
+        self.is_complete() && self.tests.len() == self.lower_bound
     }
 }
 
@@ -52,6 +64,8 @@ struct Found {
     coverage: Coverage,
     evidence: Vec<Evidence>,
     first_size: usize,
+    /// What every complete suite costs beyond one for each test.
+    least_surcharge: u64,
 }
 
 /// A small, valid and complete suite that begins with the `frozen` tests.
@@ -67,7 +81,8 @@ pub fn solve(
     let required = Required::new(model, options.strength)?;
     limits::check_tests(model, &required.groups)?;
     verify::check_shapes(model, frozen)?;
-    let encoding = prepared.encoding(options)?;
+    let goals = Goals::find(&prepared, options)?;
+    let encoding = goals.prepared.encoding(options)?;
     let ignored = Ignored::new(model, &encoding.layout);
     let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
 
@@ -85,7 +100,8 @@ pub fn solve(
         options,
     };
 
-    let Found { mut tests, coverage, evidence, first_size } = match options.budget {
+    let Found { mut tests, coverage, evidence, first_size, least_surcharge } = match options.budget
+    {
         Some(Budget::Sample(count)) => draw(&mut whole, &finisher, count)?,
         _ => cover(&mut whole, &finisher)?,
     };
@@ -94,14 +110,20 @@ pub fn solve(
         !dead_values.iter().any(|dead| (dead.param, dead.value) == (param, value))
     });
     let solver_calls = whole.solver_calls();
+    let lower_bound = if evidence.is_empty() {
+        drafts.len().max(1)
+    } else {
+        evidence.iter().map(|part| part.tests).sum()
+    };
+    let cost =
+        || (tests.iter().map(|test| model.cost(test)).sum(), lower_bound as u64 + least_surcharge);
     Ok(Solution {
+        cost: (!model.cover.costs.is_empty()).then(cost),
+        unmet_goals: goals.unmet(&forcing, &tests),
+        unexamined_goals: goals.unexamined,
         tests,
         coverage,
-        lower_bound: if evidence.is_empty() {
-            drafts.len().max(1)
-        } else {
-            evidence.iter().map(|part| part.tests).sum()
-        },
+        lower_bound,
         evidence,
         first_size,
         solver_calls,
@@ -117,7 +139,7 @@ fn draw(whole: &mut Oracle, finisher: &Finisher, count: usize) -> Result<Found, 
     let rows = sample::draw(whole, drafts, forcing, count, &mut Random::new(options.seed))?;
     let tests = finisher.tests(rows)?;
     let (tests, coverage) = budget::cut(finisher, vec![tests], Budget::Tests(count), None)?;
-    Ok(Found { first_size: tests.len(), evidence: Vec::new(), tests, coverage })
+    Ok(Found { first_size: tests.len(), evidence: Vec::new(), tests, coverage, least_surcharge: 0 })
 }
 
 fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
@@ -154,12 +176,23 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
     let first_rows: Vec<Row> =
         first_rows.into_iter().filter(|_| options.budget.is_some()).cloned().collect();
 
+    let has_costs = !encoding.model.cover.costs.is_empty();
+    let spare_oracles: Vec<Oracle> =
+        oracles.iter().filter(|_| has_costs).map(Oracle::fork).collect();
     let suites = problems
         .iter()
         .zip(oracles)
         .zip(first)
         .map(|((problem, oracle), rows)| (problem, oracle, rows));
-    let shrunk = shrink::shrink(suites.collect(), options, &mut random)?;
+    // With costs, the size is only a start, and must leave the time for them.
+    let effort = if has_costs && options.effort == Effort::UntilStopped {
+        Effort::Normal
+    } else {
+        options.effort
+    };
+    let mut shrunk =
+        shrink::shrink(suites.collect(), &Options { effort, ..options.clone() }, &mut random)?;
+    let least_surcharge = cost::lower(&problems, spare_oracles, &mut shrunk, options, &mut random);
     options.report(Progress::Verifying);
     let is_untouched = shrunk.iter().all(|part| part.is_untouched);
     let (suites, evidence): (Vec<_>, Vec<_>) =
@@ -178,7 +211,7 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
         }
         _ => (tests, coverage),
     };
-    Ok(Found { tests, coverage, evidence, first_size })
+    Ok(Found { tests, coverage, evidence, first_size, least_surcharge })
 }
 
 /// The parts' rows as one suite, with the frozen ones first. Those lead their parts, in order.

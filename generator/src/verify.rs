@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use tcsat_encoder::{Choice, Row};
-use tcsat_model::{Cause, Entry, Forcing, Model, ParamId, WrittenTest};
+use tcsat_model::{Cause, Entry, Forced, Forcing, Model, ParamId, WrittenTest};
 use tcsat_solver::{Answer, Assumption, Explainer, Oracle};
 
 use crate::analysis;
 use crate::coverage::{Listing, Meter, filled_choices};
+use crate::goals::Goals;
 use crate::inspect::{Fault, Inspector};
 use crate::required::{Ignored, Required};
 use crate::{Coverage, Error, Options, Prepared};
@@ -20,6 +21,10 @@ pub struct Verdict {
     pub coverage: Coverage,
     /// Positions among the model's forced interactions.
     pub unmet_forced: Vec<usize>,
+    /// Outcomes and boundaries that are possible, and in no test.
+    pub unmet_goals: Vec<Forced>,
+    /// Those that are too large for the solver, in words.
+    pub unexamined_goals: Vec<String>,
     pub forcing: Forcing,
     /// False when the rules contradict each other.
     pub model_has_tests: bool,
@@ -31,7 +36,10 @@ impl Verdict {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.model_has_tests && self.coverage.is_complete() && self.unmet_forced.is_empty()
+        self.model_has_tests
+            && self.coverage.is_complete()
+            && self.unmet_forced.is_empty()
+            && self.unmet_goals.is_empty()
     }
 
     pub fn is_valid(&self, test: usize) -> bool {
@@ -73,16 +81,29 @@ pub fn verify(
     } else {
         meter.recount(&rows)?
     };
-    let forcing = analysis::forcing(&mut oracle)?;
+    let goals = Goals::find(&prepared, options)?;
+    let (demanding, forcing) =
+        (goals.prepared.model(), analysis::forcing_of(&goals.prepared, options)?);
+    let tests: Vec<_> = valid
+        .iter()
+        .filter(|_| !demanding.cover.forced.is_empty())
+        .map(|test| (test, test.to_test()))
+        .collect();
     let is_met = |&position: &usize| {
-        let scope = model.cover.forced[position].statement.scope();
-        let is_open = |test: &WrittenTest| {
-            scope.iter().any(|param| test.entries[param.index()] == Entry::Any)
-        };
-        valid.iter().any(|test| !is_open(test) && forcing.meets(model, position, &test.to_test()))
+        let statement = &demanding.cover.forced[position].statement;
+        let (scope, numbers) = (statement.scope(), model.numbers_read(statement));
+        tests.iter().any(|(written, test)| {
+            forcing.meets(demanding, position, test)
+                && !scope.iter().any(|param| written.entries[param.index()] == Entry::Any)
+                && !numbers.iter().any(|&param| test.lacks_number(model, param))
+        })
     };
-    let unmet_forced = (0..model.cover.forced.len()).filter(|position| !is_met(position)).collect();
+    let unmet = (0..demanding.cover.forced.len()).filter(|position| !is_met(position));
+    let (unmet_forced, unmet_goals): (Vec<usize>, Vec<usize>) =
+        unmet.partition(|&at| at < model.cover.forced.len());
     Ok(Verdict {
+        unmet_goals: unmet_goals.into_iter().map(|at| demanding.cover.forced[at].clone()).collect(),
+        unexamined_goals: goals.unexamined,
         faults,
         coverage: meter.coverage(&findings),
         unmet_forced,

@@ -43,6 +43,8 @@ formulas! {
     /// Finding the tests in which one would be completed.
     completing(words) = 15 + 5 * words;
 
+    /// Finding what a row costs.
+    costing(lines) = 50 + 40 * lines;
     /// Writing values into a row.
     writing(values) = 20 + 2 * values;
     /// Asking whether numbers exist for a row.

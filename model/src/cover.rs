@@ -10,6 +10,32 @@ pub struct Cover {
     pub forced: Vec<Forced>,
     /// Tuples that contain one of these are allowed but not required.
     pub ignored: Vec<Combination>,
+    pub costs: Vec<Cost>,
+}
+
+/// A test costs 1, and this much more where the statement is true. That reads no numbers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cost {
+    pub amount: u32,
+    pub statement: Expr,
+    pub origin: Origin,
+}
+
+/// Why some test must make a statement true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    /// The model says so.
+    Written,
+    /// These two are [implied](Model::goals), where they are possible.
+    Outcome,
+    Boundary,
+}
+
+impl Model {
+    pub fn cost(&self, test: &impl Cells) -> u64 {
+        let due = self.cover.costs.iter().filter(|cost| self.is_true(&cost.statement, test));
+        1 + due.map(|cost| u64::from(cost.amount)).sum::<u64>()
+    }
 }
 
 /// Parameters with a strength of their own. At 0 they need no coverage.
@@ -22,8 +48,9 @@ pub struct Group {
 }
 
 /// A statement that some test must make true.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forced {
+    pub demand: Demand,
     pub name: Option<String>,
     pub statement: Expr,
     pub origin: Origin,

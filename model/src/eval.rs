@@ -7,7 +7,7 @@ pub trait Cells {
     fn cell(&self, param: ParamId) -> Option<ValueId>;
 
     /// The number inside a value that stands for a range. Without it, comparisons are unknown.
-    fn number(&self, _: ParamId) -> Option<i64> {
+    fn number(&self, _: ParamId) -> Option<Number> {
         None
     }
 }
@@ -18,8 +18,8 @@ impl Cells for Test {
         self.cells.get(param.index()).copied().flatten()
     }
 
-    fn number(&self, param: ParamId) -> Option<i64> {
-        Number::parse(self.texts.get(&param)?)?.as_integer()
+    fn number(&self, param: ParamId) -> Option<Number> {
+        crate::quantity(self.texts.get(&param)?)
     }
 }
 
@@ -34,6 +34,14 @@ enum Reading<'a> {
 impl Model {
     pub fn is_true(&self, expr: &Expr, test: &impl Cells) -> bool {
         Evaluator(&self.parameters).is_true(expr, test)
+    }
+
+    /// `None` where it reads a skipped parameter or a text, or divides by zero.
+    pub fn compute(&self, term: &Term, test: &impl Cells) -> Option<Number> {
+        match Evaluator(&self.parameters).read(term, test) {
+            Reading::Known(Scalar::Number(number)) => Some(number),
+            _ => None,
+        }
     }
 
     pub fn is_false(&self, expr: &Expr, test: &impl Cells) -> bool {
@@ -94,10 +102,13 @@ impl Evaluator<'_> {
                 if !parameter.holds_number(value) {
                     return Reading::Known(parameter.value(value).scalar());
                 }
-                test.number(*param)
-                    .map_or(Reading::Unknown, |n| Reading::Known(Scalar::Number(n.into())))
+                test.number(*param).map_or(Reading::Unknown, |n| Reading::Known(Scalar::Number(n)))
             }),
             Term::Number(number) => Reading::Known(Scalar::Number(*number)),
+            Term::Date(day) => Reading::Known(Scalar::Number((*day).into())),
+            Term::Rank(param) => test.cell(*param).map_or(Reading::Unknown, |value| {
+                Reading::Known(self.0[param.index()].rank(value))
+            }),
             Term::Text(text) => Reading::Known(Scalar::Text(text)),
             Term::Count(parts) => {
                 let count = parts.iter().filter(|part| self.is_true(part, test)).count();

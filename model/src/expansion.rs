@@ -2,51 +2,61 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{Model, ParamId, Test, ValueId};
+use crate::{Model, Number, ParamId, Test, Unit, ValueId, quantity};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expansion {
     Text(String),
-    /// The integers `low`, `low + step`, … up to `high`, which is one of them.
+    /// The ticks `low`, `low + step`, … up to `high`, which is one of them.
     Range {
         low: i64,
         high: i64,
         step: i64,
+        unit: Unit,
     },
 }
 
 impl Expansion {
     /// `None` unless it runs upwards. `high` is lowered to the last step.
-    pub fn range(low: i64, high: i64, step: i64) -> Option<Self> {
+    pub fn range(low: i64, high: i64, step: i64, unit: Unit) -> Option<Self> {
         (low <= high && step > 0).then(|| Self::Range {
             low,
+            unit,
             high: high.wrapping_sub_unsigned(high.abs_diff(low) % step.unsigned_abs()),
             step,
         })
     }
 
-    pub fn holds_integer(&self, number: i64) -> bool {
-        let Self::Range { low, high, step } = *self else { return false };
-        (low..=high).contains(&number) && number.abs_diff(low) % step.unsigned_abs() == 0
+    /// How it shows this decimal or date, if it is a range that holds it.
+    pub fn text_of(&self, number: Number, is_date: bool) -> Option<String> {
+        let Self::Range { unit, .. } = *self else { return None };
+        let ticks = unit.ticks(number).filter(|_| is_date == (unit == Unit::Day))?;
+        self.stride(unit)?.contains(ticks).then(|| unit.text(ticks))
+    }
+
+    /// Whether it is a range that holds the decimal or date of this text.
+    pub fn holds(&self, text: &str) -> bool {
+        let is_date = Number::parse(text).is_none();
+        quantity(text).is_some_and(|number| self.text_of(number, is_date).is_some())
     }
 
     /// The texts that output should show at least once: a text itself, or both ends of a range.
     pub fn essential_texts(&self) -> Vec<String> {
         match self {
             Self::Text(text) => vec![text.clone()],
-            Self::Range { low, high, .. } if low == high => vec![low.to_string()],
-            Self::Range { low, high, .. } => vec![low.to_string(), high.to_string()],
+            Self::Range { low, high, unit, .. } if low == high => vec![unit.text(*low)],
+            Self::Range { low, high, unit, .. } => vec![unit.text(*low), unit.text(*high)],
         }
     }
 
     /// The number inside a range for this turn: the middle, then the quarters, and so on.
-    fn inner_number(&self, turn: u64) -> Option<i64> {
-        let Self::Range { low, high, step } = *self else { return None };
+    fn inner_number(&self, turn: u64) -> Option<String> {
+        let Self::Range { low, high, step, unit } = *self else { return None };
         let inside =
             (high.abs_diff(low) / step.unsigned_abs()).checked_sub(1).filter(|&n| n > 0)?;
         let fraction = u128::from((turn + 1).reverse_bits());
         let steps = 1 + ((fraction * u128::from(inside)) >> 64) as i128;
-        i64::try_from(i128::from(low) + steps * i128::from(step)).ok()
+        i64::try_from(i128::from(low) + steps * i128::from(step)).ok().map(|ticks| unit.text(ticks))
     }
 }
 
@@ -114,7 +124,7 @@ impl Turns {
         let (expansion, turn) =
             (&expansions[(self.repeats % count) as usize], self.repeats / count);
         self.repeats += 1;
-        expansion.inner_number(turn).map(|number| number.to_string()).unwrap_or_else(|| {
+        expansion.inner_number(turn).unwrap_or_else(|| {
             let mut texts = expansion.essential_texts();
             texts.swap_remove(turn as usize % texts.len())
         })

@@ -26,7 +26,11 @@ pub enum Expr {
 pub enum Term {
     Param(ParamId),
     Number(Number),
+    /// In days since 1970.
+    Date(i64),
     Text(String),
+    /// The position of an ordered parameter's value.
+    Rank(ParamId),
     /// How many of the statements are true.
     Count(Vec<Expr>),
     /// Arithmetic from left to right. Flat, so that a long sum is not a deep tree.
@@ -85,6 +89,17 @@ impl Comparison {
             Self::LessOrEqual => order.is_le(),
             Self::Greater => order.is_gt(),
             Self::GreaterOrEqual => order.is_ge(),
+        }
+    }
+
+    /// With its sides exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            Self::Equal | Self::NotEqual => self,
         }
     }
 
@@ -235,7 +250,7 @@ impl Expr {
 impl Term {
     fn renumber_values(&mut self, new_id: &impl Fn(ParamId, ValueId) -> ValueId) {
         match self {
-            Self::Param(_) | Self::Number(_) | Self::Text(_) => {}
+            Self::Param(_) | Self::Rank(_) | Self::Number(_) | Self::Date(_) | Self::Text(_) => {}
             Self::Count(parts) => parts.iter_mut().for_each(|part| part.renumber_values(new_id)),
             Self::Chain(first, rest) => {
                 first.renumber_values(new_id);
@@ -263,10 +278,10 @@ pub enum Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub(crate) fn param(self) -> Option<ParamId> {
+    pub fn param(self) -> Option<ParamId> {
         match self {
             Self::Expr(Expr::Is(param, _) | Expr::Skipped(param))
-            | Self::Term(Term::Param(param)) => Some(*param),
+            | Self::Term(Term::Param(param) | Term::Rank(param)) => Some(*param),
             _ => None,
         }
     }
@@ -274,7 +289,9 @@ impl<'a> Node<'a> {
     pub(crate) fn for_each_child(self, mut visit: impl FnMut(Self)) {
         match self {
             Self::Expr(Expr::Is(..) | Expr::Skipped(_))
-            | Self::Term(Term::Param(_) | Term::Number(_) | Term::Text(_)) => {}
+            | Self::Term(
+                Term::Param(_) | Term::Rank(_) | Term::Number(_) | Term::Date(_) | Term::Text(_),
+            ) => {}
             Self::Expr(Expr::Not(inner) | Expr::Holds(inner)) => visit(Self::Expr(inner)),
             Self::Expr(Expr::All(parts) | Expr::Any(parts)) | Self::Term(Term::Count(parts)) => {
                 parts.iter().map(Self::Expr).for_each(visit);

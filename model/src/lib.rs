@@ -5,6 +5,7 @@ mod cover;
 mod eval;
 mod expansion;
 mod expr;
+mod goals;
 pub mod limits;
 mod model;
 mod number;
@@ -14,20 +15,22 @@ mod ranges;
 mod rule;
 mod sentence;
 mod test;
+mod unit;
 mod validate;
 
 pub use constraint::{Cause, Constraint};
-pub use cover::{Combination, Cover, Forced, Forcing, Group};
+pub use cover::{Combination, Cost, Cover, Demand, Forced, Forcing, Group};
 pub use eval::Cells;
 pub use expansion::{Expansion, Rotation};
 pub use expr::{Arithmetic, Comparison, Expr, Node, Term};
 pub use model::Model;
 pub use number::{ArithmeticError, Number};
-pub use output::{Assignment, Expectation, Output, OutputId, Step};
+pub use output::{Assignment, Expectation, Formula, Output, OutputId, Step};
 pub use parameter::{ParamId, Parameter, Scalar, Value, ValueId};
 pub use ranges::Stride;
 pub use rule::{Origin, Rule, RuleId, RuleKind};
 pub use test::{Entry, Test, TestId, WrittenTest};
+pub use unit::{Unit, day, has_date_shape, quantity};
 pub use validate::ModelError;
 
 /// Declares an index type that cannot be mixed up with another.

@@ -12,6 +12,8 @@ pub struct Model {
     pub helpers: Vec<Parameter>,
     /// Each parameter is a feature, `false` or `true`, and one that is never `false` is no fault.
     pub is_feature_model: bool,
+    /// The parameters whose valid values are listed in their order, ascending.
+    pub ordered: Vec<ParamId>,
     pub rules: Vec<Rule>,
     pub outputs: Vec<Output>,
     pub assignments: Vec<Assignment>,
@@ -92,8 +94,8 @@ impl Model {
             }
         }
         let cover = Cover { strength: self.cover.strength, ..Cover::default() };
-        let Self { parameters, helpers, is_feature_model, rules, .. } = self;
-        Self { parameters, helpers, is_feature_model, rules, cover, ..Self::default() }
+        let Self { parameters, helpers, is_feature_model, ordered, rules, .. } = self;
+        Self { parameters, helpers, is_feature_model, ordered, rules, cover, ..Self::default() }
     }
 
     /// The parameter that holds an invalid value in this test.

@@ -41,6 +41,19 @@ impl Number {
         (fits(ratio.numer()) && fits(ratio.denom())).then_some(Self(ratio))
     }
 
+    /// With at least this many places. One that has no end is rounded to twelve.
+    pub fn with_places(self, least: usize) -> String {
+        const ENDLESS: i128 = 10i128.pow(12);
+        let has_end = (0..=36).any(|places| 10i128.pow(places) % self.0.denom() == 0);
+        let scaled = self.0.checked_mul(&ENDLESS.into()).filter(|_| !has_end);
+        let text = scaled.map_or(self, |scaled| Self(scaled.round() / ENDLESS)).to_string();
+        match text.split_once('.').map_or(0, |(_, fraction)| fraction.len()) {
+            places if places >= least => text,
+            0 => format!("{text}.{}", "0".repeat(least)),
+            places => text + &"0".repeat(least - places),
+        }
+    }
+
     /// The numerator, and the denominator, which is positive.
     pub fn as_fraction(self) -> (i128, i128) {
         (*self.0.numer(), *self.0.denom())

@@ -1,24 +1,53 @@
 //! Expected results, and the steps of a test in which they are seen.
 
-use crate::{Cells, Expr, Model, Origin, ParamId};
+use std::borrow::Cow;
+
+use crate::{Cells, Comparison, Expr, Model, Origin, ParamId, Term, Unit};
 
 crate::index_type! {
     /// An output's position in its model.
     OutputId(u32)
 }
 
-/// An expected result. It takes no part in coverage.
+/// An expected result.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Output {
     pub name: String,
     pub default: Expectation,
 }
 
-/// One behaviour, or several of which any is right.
+/// Arithmetic on a test's numbers and dates.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Formula {
+    pub term: Term,
+    /// Of its result, which has more places only where it needs them.
+    pub unit: Unit,
+}
+
+impl Formula {
+    /// True where it has a result.
+    pub fn is_defined(&self) -> Expr {
+        let compared =
+            |comparison| Expr::compare(self.term.clone(), comparison, Term::Number(0.into()));
+        compared(Comparison::GreaterOrEqual).or(compared(Comparison::Less))
+    }
+
+    /// Empty where it has no result.
+    fn text(&self, model: &Model, test: &impl Cells) -> String {
+        let text = model.compute(&self.term, test).and_then(|number| match self.unit {
+            Unit::Place(places) => Some(number.with_places(places.into())),
+            Unit::Day => Some(Unit::Day.text(number.as_integer()?)),
+        });
+        text.unwrap_or_default()
+    }
+}
+
+/// One behaviour, several of which any is right, or a formula.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expectation {
     behaviours: Vec<String>,
     text: String,
+    formula: Option<Formula>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +67,16 @@ pub struct Step {
 
 impl Expectation {
     pub fn any_of(behaviours: Vec<String>) -> Self {
-        Self { text: behaviours.join(" | "), behaviours }
+        Self { text: behaviours.join(" | "), behaviours, formula: None }
+    }
+
+    /// It has no behaviour and no text until it is [computed](Model::expectations).
+    pub fn computed(formula: Formula) -> Self {
+        Self { behaviours: Vec::new(), text: String::new(), formula: Some(formula) }
+    }
+
+    pub fn formula(&self) -> Option<&Formula> {
+        self.formula.as_ref()
     }
 
     pub fn behaviours(&self) -> &[String] {
@@ -77,25 +115,67 @@ impl Model {
     }
 
     /// For each output, what the last matching assignment says, or else its default.
-    pub fn expectations(&self, test: &impl Cells) -> Vec<&Expectation> {
+    pub fn expectations(&self, test: &impl Cells) -> Vec<Cow<'_, Expectation>> {
         let mut values: Vec<_> = self.outputs.iter().map(|output| &output.default).collect();
         for assignment in self.assignments.iter().filter(|a| self.is_true(&a.condition, test)) {
             for (output, value) in &assignment.values {
                 values[output.index()] = value;
             }
         }
-        values
+        let computed = |own: &Expectation| {
+            own.formula().map(|formula| Cow::Owned(formula.text(self, test).into()))
+        };
+        values.into_iter().map(|own| computed(own).unwrap_or(Cow::Borrowed(own))).collect()
     }
 
     /// The same as text.
-    pub fn expected_outputs(&self, test: &impl Cells) -> Vec<&str> {
-        self.expectations(test).into_iter().map(Expectation::text).collect()
+    pub fn expected_outputs(&self, test: &impl Cells) -> Vec<Cow<'_, str>> {
+        let texts = self.expectations(test).into_iter().map(|own| match own {
+            Cow::Borrowed(own) => Cow::Borrowed(own.text()),
+            Cow::Owned(own) => Cow::Owned(own.text),
+        });
+        texts.collect()
+    }
+
+    /// The default, and what each assignment says.
+    pub fn possible_expectations(&self, output: OutputId) -> impl Iterator<Item = &Expectation> {
+        let assigned = self.assignments.iter().filter_map(move |own| own.value_of(output));
+        [&self.output(output).default].into_iter().chain(assigned)
+    }
+
+    pub fn is_computed(&self, output: OutputId) -> bool {
+        self.possible_expectations(output).any(|own| own.formula.is_some())
+    }
+
+    /// True where the expectation that wins makes `wanted` of it true. Never unknown.
+    pub fn output_where(
+        &self,
+        output: OutputId,
+        mut wanted: impl FnMut(&Expectation) -> Option<Expr>,
+    ) -> Expr {
+        let (mut ways, mut overruling) = (Vec::new(), Vec::new());
+        let assigned = self
+            .assignments
+            .iter()
+            .rev()
+            .filter_map(|own| Some((Some(&own.condition), own.value_of(output)?)));
+        for (condition, expected) in assigned.chain([(None, &self.output(output).default)]) {
+            let wanted = wanted(expected);
+            // Where a later one that is simply wanted wins, this one need not.
+            let is_plain = wanted == Some(Expr::constant(true));
+            if let Some(wanted) = wanted {
+                let later = overruling.iter().map(|&own: &&Expr| !own.clone().holds());
+                let own = condition.cloned().into_iter().chain(Some(wanted).filter(|_| !is_plain));
+                ways.push(Expr::All(own.map(Expr::holds).chain(later).collect()));
+            }
+            overruling.extend(condition.filter(|_| !is_plain));
+        }
+        Expr::Any(ways)
     }
 
     /// Every behaviour that the model names for an output, once.
     pub fn known_behaviours(&self, output: OutputId) -> Vec<&str> {
-        let assigned = self.assignments.iter().filter_map(|a| a.value_of(output));
-        let all = [&self.output(output).default].into_iter().chain(assigned);
+        let all = self.possible_expectations(output);
         let mut seen = std::collections::HashSet::new();
         let behaviours = all.flat_map(Expectation::behaviours).map(String::as_str);
         behaviours.filter(|behaviour| seen.insert(*behaviour)).collect()

@@ -1,6 +1,6 @@
 //! Parameters and their values.
 
-use crate::{Arithmetic, ArithmeticError, Expansion, Number, index_type};
+use crate::{Arithmetic, ArithmeticError, Expansion, Number, day, index_type};
 
 index_type! {
     /// A parameter's position in its model.
@@ -22,6 +22,7 @@ pub struct Parameter {
 pub struct Value {
     name: String,
     number: Option<Number>,
+    day: Option<i64>,
     /// A test holds at most one invalid value.
     pub invalid: bool,
     /// What output shows in place of the name. Rules and coverage never see these.
@@ -72,6 +73,16 @@ impl Parameter {
         (0..self.values.len()).map(ValueId::new)
     }
 
+    /// Its position among the valid values. An invalid one has no order.
+    pub fn rank(&self, id: ValueId) -> Scalar<'static> {
+        match self.value(id).invalid {
+            true => Scalar::NotANumber,
+            false => Scalar::Number(
+                (self.values[..id.index()].iter().filter(|own| !own.invalid).count() as i64).into(),
+            ),
+        }
+    }
+
     pub fn values_where(&self, test: impl Fn(&Value) -> bool) -> Vec<ValueId> {
         self.value_ids().filter(|&id| test(self.value(id))).collect()
     }
@@ -82,6 +93,7 @@ impl Value {
         let name = name.into();
         Self {
             number: Number::parse(&name),
+            day: day(&name),
             name,
             invalid: false,
             expansions: Vec::new(),
@@ -104,15 +116,19 @@ impl Value {
 
     /// Whether a cell may hold this text for the value: its name, an expansion, or a number inside.
     pub fn is_shown_by(&self, text: &str) -> bool {
-        let integer = Number::parse(text).and_then(Number::as_integer);
         let shows = |expansion: &Expansion| match expansion {
             Expansion::Text(own) => own == text,
-            Expansion::Range { .. } => integer.is_some_and(|n| expansion.holds_integer(n)),
+            Expansion::Range { .. } => expansion.holds(text),
         };
         self.name == text || self.expansions.iter().any(shows)
     }
 
+    /// Where its name is a date.
+    pub fn day(&self) -> Option<i64> {
+        self.day
+    }
+
     pub fn scalar(&self) -> Scalar<'_> {
-        self.number.map_or(Scalar::Text(&self.name), Scalar::Number)
+        self.number.or(self.day.map(Number::from)).map_or(Scalar::Text(&self.name), Scalar::Number)
     }
 }

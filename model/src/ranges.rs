@@ -1,6 +1,9 @@
 //! Statements that read the number inside a value that stands for a range.
 
-use crate::{Cells, Expansion, Expr, Model, Node, ParamId, Parameter, Term, Test, Value, ValueId};
+use crate::{
+    Cells, Expansion, Expr, Model, Node, Number, ParamId, Parameter, Term, Test, Unit, Value,
+    ValueId, quantity,
+};
 
 /// The integers `low`, `low + step`, … `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,25 +29,50 @@ impl Stride {
 }
 
 impl Expansion {
-    fn stride(&self) -> Option<Stride> {
+    /// `None` for a text that is neither a decimal nor a date.
+    fn unit(&self) -> Option<Unit> {
+        match self {
+            Self::Range { unit, .. } => Some(*unit),
+            Self::Text(text) => Unit::of_text(text),
+        }
+    }
+
+    /// In ticks of a unit that is as fine as its own.
+    pub fn stride(&self, finest: Unit) -> Option<Stride> {
+        let own = self
+            .unit()
+            .filter(|&own| own <= finest && (own == Unit::Day) == (finest == Unit::Day))?;
         match *self {
-            Self::Range { low, high, step } => Some(Stride { low, high, step }),
-            Self::Text(ref text) => {
-                let integer = text.parse::<i64>().ok().filter(|n| n.to_string() == *text)?;
-                Some(Stride { low: integer, high: integer, step: 1 })
+            Self::Range { low, high, step, .. } => {
+                let [low, high, step] =
+                    [low, high, step].map(|ticks| ticks.checked_mul(finest.scale() / own.scale()));
+                Some(Stride { low: low?, high: high?, step: step? })
             }
+            Self::Text(ref text) => finest.ticks(quantity(text)?).map(|ticks| Stride {
+                low: ticks,
+                high: ticks,
+                step: 1,
+            }),
         }
     }
 }
 
 impl Value {
+    /// Of what a comparison reads, where `has_ranges` says so of its parameter.
+    fn unit(&self, has_ranges: bool) -> Option<Unit> {
+        match has_ranges && self.expands_to_numbers() {
+            true => self.expansions.iter().filter_map(Expansion::unit).max(),
+            false => Unit::of_text(self.name()),
+        }
+    }
+
     pub fn stands_for_range(&self) -> bool {
         self.expansions.iter().any(|expansion| matches!(expansion, Expansion::Range { .. }))
     }
 
-    /// Whether it has expansions, and all of them are integers.
-    pub fn expands_to_integers(&self) -> bool {
-        !self.expansions.is_empty() && self.expansions.iter().all(|e| e.stride().is_some())
+    /// Whether it has expansions, and all of them are decimals or dates.
+    pub fn expands_to_numbers(&self) -> bool {
+        !self.expansions.is_empty() && self.expansions.iter().all(|own| own.unit().is_some())
     }
 }
 
@@ -55,13 +83,46 @@ impl Parameter {
 
     /// Whether a comparison reads the number inside this value, not its name.
     pub fn holds_number(&self, value: ValueId) -> bool {
-        self.value(value).expands_to_integers() && self.has_ranges()
+        self.value(value).expands_to_numbers() && self.has_ranges()
     }
 
-    /// The numbers that a comparison can read inside this value; none where it reads the name.
+    /// The finest that its numbers need. Its ranges choose between decimals and dates or, without
+    /// any, its valid values do.
+    pub fn unit(&self) -> Unit {
+        let has_ranges = self.has_ranges();
+        let deciding = self
+            .values
+            .iter()
+            .find(|value| if has_ranges { value.stands_for_range() } else { !value.invalid });
+        if deciding.is_some_and(|value| value.unit(has_ranges) == Some(Unit::Day)) {
+            return Unit::Day;
+        }
+        let units = self.values.iter().filter_map(|value| value.unit(has_ranges));
+        units.filter(|&unit| unit != Unit::Day).max().unwrap_or(Unit::WHOLE)
+    }
+
+    /// A value with a range that does not fit the parameter's unit: dates among numbers, or too many digits.
+    pub fn misfit(&self) -> Option<ValueId> {
+        let unit = self.has_ranges().then(|| self.unit())?;
+        let is_misfit =
+            |own: &Expansion| matches!(own, Expansion::Range { .. }) && own.stride(unit).is_none();
+        self.value_ids().find(|&value| self.value(value).expansions.iter().any(is_misfit))
+    }
+
+    /// As a suite shows this number inside the value.
+    pub fn text_of(&self, value: ValueId, ticks: i64) -> String {
+        let unit = self.unit();
+        let shown = |own: &Expansion| match own {
+            Expansion::Text(text) => own.stride(unit)?.contains(ticks).then(|| text.clone()),
+            Expansion::Range { .. } => own.text_of(unit.number(ticks), unit == Unit::Day),
+        };
+        self.value(value).expansions.iter().find_map(shown).unwrap_or_else(|| unit.text(ticks))
+    }
+
+    /// The ticks that a comparison can read inside this value; none where it reads the name.
     pub fn strides(&self, value: ValueId) -> Vec<Stride> {
-        let expansions = self.value(value).expansions.iter().filter(|_| self.holds_number(value));
-        expansions.filter_map(Expansion::stride).collect()
+        let Some(unit) = self.holds_number(value).then(|| self.unit()) else { return Vec::new() };
+        self.value(value).expansions.iter().filter_map(|own| own.stride(unit)).collect()
     }
 }
 
@@ -72,10 +133,14 @@ impl Test {
             && self.number_inside(model, param).is_none()
     }
 
-    /// The number that the cell gives for a range, unless it gives only the range's name.
+    /// The ticks that the cell gives for a range, unless it gives only the range's name.
     pub fn number_inside(&self, model: &Model, param: ParamId) -> Option<i64> {
-        let strides = model.parameter(param).strides(self.cell(param)?);
-        self.number(param).filter(|&number| strides.iter().any(|stride| stride.contains(number)))
+        let (parameter, number): (_, Number) = (model.parameter(param), self.number(param)?);
+        let strides = parameter.strides(self.cell(param)?);
+        parameter
+            .unit()
+            .ticks(number)
+            .filter(|&ticks| strides.iter().any(|stride| stride.contains(ticks)))
     }
 }
 
@@ -100,11 +165,22 @@ impl Model {
 
     /// The parameters whose numbers an expected output depends on, in model order.
     pub fn numbers_in_outputs(&self) -> Vec<ParamId> {
-        let conditions = self.assignments.iter().map(|assignment| &assignment.condition);
-        let mut read: Vec<ParamId> = conditions.flat_map(|expr| self.numbers_read(expr)).collect();
+        let mut read: Vec<ParamId> =
+            self.output_ids().flat_map(|output| self.numbers_in_output(output)).collect();
         read.sort_unstable();
         read.dedup();
         read
+    }
+
+    /// The same for one output, in any order.
+    pub fn numbers_in_output(&self, output: crate::OutputId) -> Vec<ParamId> {
+        let assignments = self.assignments.iter().filter(|own| own.value_of(output).is_some());
+        let computed = self
+            .possible_expectations(output)
+            .filter_map(|own| own.formula())
+            .map(|own| own.is_defined());
+        let in_conditions = assignments.flat_map(|own| self.numbers_read(&own.condition));
+        in_conditions.chain(computed.flat_map(|expr| self.numbers_read(&expr))).collect()
     }
 
     /// By parameter: whether some rule reads its numbers.

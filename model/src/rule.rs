@@ -23,7 +23,7 @@ pub enum RuleKind {
     Skip { condition: Expr, parameters: Vec<ParamId> },
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
     /// Counted from 1.
     pub line: usize,
@@ -33,6 +33,8 @@ pub struct Origin {
     pub text: String,
     /// For a structure's rule, the copy that it applies to.
     pub copy: Option<String>,
+    /// Of a named rule.
+    pub name: Option<String>,
 }
 
 impl Rule {

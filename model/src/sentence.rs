@@ -84,9 +84,11 @@ impl Model {
         format!("{} {verb} {}", self.parameter(param).name, listed(names, last))
     }
 
-    fn term(&self, term: &Term) -> String {
+    /// A term in words.
+    pub fn term(&self, term: &Term) -> String {
         match term {
-            Term::Param(param) => self.parameter(*param).name.clone(),
+            Term::Date(day) => crate::Unit::Day.text(*day),
+            Term::Param(param) | Term::Rank(param) => self.parameter(*param).name.clone(),
             Term::Number(number) => number.to_string(),
             Term::Text(text) => format!("\"{text}\""),
             Term::Count(parts) => {

@@ -65,6 +65,13 @@ impl Model {
             if parameter.values.is_empty() {
                 return Err(ModelError::Malformed(format!("`{}` has no values", parameter.name)));
             }
+            if parameter.misfit().is_some() {
+                let message = format!(
+                    "the ranges of `{}` mix dates with numbers, or need more than 18 digits",
+                    parameter.name
+                );
+                return Err(ModelError::Malformed(message));
+            }
             within(
                 parameter.values.len(),
                 limits::VALUES_PER_PARAMETER,
@@ -87,7 +94,8 @@ impl Model {
         let rules = self.rules.iter().map(|rule| (rule.expr(), 1 + rule.skips().len()));
         let conditions = self.assignments.iter().map(|assignment| &assignment.condition);
         let forced = self.cover.forced.iter().map(|forced| &forced.statement);
-        rules.chain(conditions.chain(forced).map(|expr| (expr, 1)))
+        let costs = self.cover.costs.iter().map(|cost| &cost.statement);
+        rules.chain(conditions.chain(forced).chain(costs).map(|expr| (expr, 1)))
     }
 
     fn validate_references(&self) -> Result<(), ModelError> {
@@ -102,7 +110,12 @@ impl Model {
             self.cover.ignored.iter().flatten().all(|(param, values)| has_values(param, values));
         let mut assigned = self.assignments.iter().flat_map(|assignment| &assignment.values);
         sound &= assigned.all(|(output, _)| output.index() < self.outputs.len());
-        sound &= self.essential.iter().all(has_param);
+        sound &= self.essential.iter().chain(&self.ordered).all(has_param);
+        let assigned = self.assignments.iter().flat_map(|own| &own.values).map(|(_, value)| value);
+        let expectations = assigned.chain(self.outputs.iter().map(|output| &output.default));
+        sound &= expectations
+            .filter_map(|own| own.formula())
+            .all(|own| own.is_defined().scope().iter().all(has_param));
         sound &= self.steps.iter().all(|step| {
             step.parameters.iter().all(has_param)
                 && step.outputs.iter().all(|output| output.index() < self.outputs.len())

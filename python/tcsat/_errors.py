@@ -14,6 +14,7 @@ class Rule:
     line: int
     text: str
     copy: str | None = None
+    name: str | None = None
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def _json(**options: object) -> str:
 
 
 def _rules(cited: Iterable[dict[str, Any]]) -> list[Rule]:
-    return [Rule(own["line"], own["text"], own.get("copy")) for own in cited]
+    return [Rule(own["line"], own["text"], own.get("copy"), own.get("name")) for own in cited]
 
 
 class Model:
@@ -198,6 +198,8 @@ class Model:
             missing_count=data["missing_count"],
             missing=[self._values(texts) for texts in data["missing"]],
             unmet_forced=_rules(data["unmet_forced"]),
+            missing_outcomes=data["missing_outcomes"],
+            missing_boundaries=data["missing_boundaries"],
         )
 
     def check(
@@ -231,6 +233,9 @@ class Model:
             redundant=findings("redundant"),
             idle_skips=findings("idle_skips"),
             idle_assignments=findings("idle_assignments"),
+            unreachable_outcomes=[
+                own["outcome"] for own in data.get("unreachable_outcomes", {}).get("items", [])
+            ],
         )
 
     def explain(self, statement: str, *, solver: Solver = "auto") -> Explanation:

@@ -57,6 +57,8 @@ class Verification(_Answer):
     missing_count: int
     missing: list[dict[str, Any]]
     unmet_forced: list[Rule]
+    missing_outcomes: list[str]
+    missing_boundaries: list[str]
 
 
 @dataclass(frozen=True)
@@ -79,3 +81,4 @@ class Check(_Answer):
     redundant: list[Finding]
     idle_skips: list[Finding]
     idle_assignments: list[Finding]
+    unreachable_outcomes: list[str]

@@ -72,6 +72,8 @@ class Stats:
     solver_calls: int
     seed: int
     reason: str | None
+    cost: int | None = None
+    cost_bound: int | None = None
 
 
 class Suite(list[Test]):

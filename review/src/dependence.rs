@@ -25,12 +25,17 @@ impl Doubt<'_> {
                 break;
             }
         }
-        if doubtful.iter().all(|(_, value)| *value == settled) {
-            return Vec::new();
+        let formulas = doubtful
+            .iter()
+            .map(|(_, value)| *value)
+            .chain([settled])
+            .filter_map(|own| own.formula());
+        let mut read: Vec<ParamId> =
+            formulas.flat_map(|formula| formula.is_defined().scope()).collect();
+        if doubtful.iter().any(|(_, value)| *value != settled) {
+            read.extend(doubtful.iter().flat_map(|(condition, _)| condition.scope()));
         }
-        let is_read = |param: &ParamId| {
-            doubtful.iter().any(|(condition, _)| condition.scope().contains(param))
-        };
+        let is_read = |param: &ParamId| read.contains(param);
         self.unknown.iter().copied().filter(is_read).collect()
     }
 

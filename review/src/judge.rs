@@ -1,7 +1,7 @@
 //! From what was observed to a verdict, step by step.
 
 use rustc_hash::FxHashMap;
-use tcsat_formats::suite::{CellReader, reads_as};
+use tcsat_formats::suite::{CellReader, has_meaning, reads_as};
 use tcsat_model::{Entry, Model, OutputId, ParamId, Step, Test};
 
 use crate::dependence::Doubt;
@@ -184,9 +184,14 @@ impl<'m> Judge<'m> {
                 .or(ruled(""))
                 .inspect(|ruled| notes.push(format!("the reviewer takes {name} to be `{ruled}`")));
             let observed = observed.unwrap_or(reported);
-            let known = self.known_behaviour(output, observed);
-            let is_among =
-                |behaviours: &[String]| behaviours.iter().any(|own| Some(own.as_str()) == known);
+            let is_result =
+                model.is_computed(output) && (observed.is_empty() || has_meaning(observed));
+            let known = self.known_behaviour(output, observed).or(is_result.then_some(observed));
+            let is_among = |behaviours: &[String]| {
+                behaviours.iter().any(|own| {
+                    Some(own.as_str()) == known || (is_result && reads_as(observed, own))
+                })
+            };
             if !is_among(planned[output.index()].behaviours()) {
                 deviation.get_or_insert_with(|| format!("did not give the planned {name}"));
             }

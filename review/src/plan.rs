@@ -34,7 +34,7 @@ impl Plan {
             expected
                 .iter_mut()
                 .zip(model.expected_outputs(test))
-                .for_each(|(column, text)| column.push(text.to_owned()));
+                .for_each(|(column, text)| column.push(text.into_owned()));
         }
         Self {
             ids: (1..=tests.len()).map(|id| id.to_string()).collect(),

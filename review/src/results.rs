@@ -229,7 +229,7 @@ impl<'a> Reader<'a> {
         let is_mere_copy = |cell: &str, output: OutputId| {
             self.statuses.has_column()
                 && self.is_copied(cell, test, output)
-                && (mark != Mark::Passed || agrees_with(cell, expected[output.index()]))
+                && (mark != Mark::Passed || agrees_with(cell, &expected[output.index()]))
         };
         let seen: Vec<Option<&str>> = (0..expected.len())
             .map(OutputId::new)

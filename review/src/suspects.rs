@@ -185,22 +185,7 @@ fn expects(model: &Model, (output, behaviour): Symptom) -> Expr {
     let allows = |expected: &tcsat_model::Expectation| {
         expected.behaviours().iter().any(|own| own == behaviour)
     };
-    let (mut ways, mut overruling) = (Vec::new(), Vec::new());
-    let assigned = model
-        .assignments
-        .iter()
-        .rev()
-        .filter_map(|own| Some((own.condition.clone().holds(), own.value_of(output)?)));
-    for (condition, expected) in
-        assigned.chain([(Expr::constant(true), &model.output(output).default)])
-    {
-        if allows(expected) {
-            ways.push(condition.and(!Expr::Any(overruling.clone())));
-        } else {
-            overruling.push(condition);
-        }
-    }
-    Expr::Any(ways)
+    model.output_where(output, |expected| allows(expected).then(|| Expr::constant(true)))
 }
 
 /// For each of the first `count` suspects, a new test that holds it and as few others as it can,

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use tcsat_encoder::{Choice, ConstraintId, EncodeError, Encoding, Row, StatementId};
+use tcsat_model::ParamId;
 
 use crate::clausal::{Clausal, Spelled};
-use crate::sat::{BatSat, varisat};
+use crate::linear::{Linear, Told};
+use crate::sat::{BatSat, SatSolver, varisat};
 use crate::{Stop, Stopped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,13 +40,16 @@ pub trait Backend: Send {
         wanted: &[Choice],
     ) -> Result<Option<Row>, Stopped>;
 
+    /// The ticks that the parameter had in the last test found, if this back end tells them.
+    fn number(&self, param: ParamId) -> Option<i64>;
+
     /// From now on, no test takes this choice.
     fn exclude(&mut self, choice: Choice);
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SolverKind {
-    /// z3 where rules read numbers and this build has it, and otherwise BatSat.
+    /// z3 where rules multiply ranges, or divide by them, and this build has it, and otherwise BatSat.
     #[default]
     Auto,
     BatSat,
@@ -60,12 +65,18 @@ impl SolverKind {
 
     fn takes_expressions(self, encoding: &Encoding) -> bool {
         Self::Z3.is_available()
-            && (self == Self::Z3 || self == Self::Auto && !encoding.numbers.is_empty())
+            && (self == Self::Z3
+                || self == Self::Auto
+                    && !encoding.numbers.is_empty()
+                    && encoding.abstracted().is_none())
     }
 
     /// Fails where the encoding reads more numbers than this solver can take.
     pub fn accept(self, encoding: &Encoding) -> Result<(), EncodeError> {
-        if !encoding.numbers.is_empty() && !self.takes_expressions(encoding) {
+        if !encoding.numbers.is_empty()
+            && !self.takes_expressions(encoding)
+            && encoding.abstracted().is_none()
+        {
             encoding.spelled_out()?;
         }
         Ok(())
@@ -87,13 +98,29 @@ impl SolverKind {
         if self.takes_expressions(encoding) {
             return Box::new(crate::smt::backend(encoding, stop, is_optional));
         }
-        let loaded = match encoding.numbers.is_empty() {
-            true => encoding,
-            false => encoding.spelled_out().expect("the encoding was accepted"),
-        };
         match self {
-            Self::Varisat => Box::new(Clausal::new(varisat(stop), Spelled, loaded, is_optional)),
-            _ => Box::new(Clausal::new(BatSat::new(stop), Spelled, loaded, is_optional)),
+            Self::Varisat => on_sat_solver(varisat(stop.clone()), encoding, stop, is_optional),
+            _ => on_sat_solver(BatSat::new(stop.clone()), encoding, stop, is_optional),
+        }
+    }
+}
+
+fn on_sat_solver(
+    solver: impl SatSolver + 'static,
+    encoding: &Arc<Encoding>,
+    stop: Stop,
+    is_optional: impl Fn(ConstraintId) -> bool,
+) -> Box<dyn Backend> {
+    if encoding.numbers.is_empty() {
+        return Box::new(Clausal::new(solver, Spelled, encoding, is_optional));
+    }
+    match encoding.abstracted() {
+        Some(loaded) => {
+            Box::new(Clausal::new(Linear::new(solver, loaded, stop), Told, loaded, is_optional))
+        }
+        None => {
+            let loaded = encoding.spelled_out().expect("the encoding was accepted");
+            Box::new(Clausal::new(solver, Spelled, loaded, is_optional))
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use tcsat_encoder::{Choice, ConstraintId, Counter, Encoding, Lit, Row, StatementId};
-use tcsat_model::ValueId;
+use tcsat_model::{ParamId, ValueId};
 
 use crate::sat::{self, SatResult, SatSolver};
 use crate::{Answer, Assumption, Backend, Stopped};
@@ -19,6 +19,11 @@ pub trait Bounds<S>: Send {
         bounds: (Choice, i64, i64),
         lits: &mut Vec<Lit>,
     );
+
+    /// See [`Backend::number`].
+    fn number(&self, _solver: &S, _param: ParamId) -> Option<i64> {
+        None
+    }
 }
 
 /// Through the hidden columns of a spelled-out encoding.
@@ -103,7 +108,7 @@ impl<S: SatSolver, B: Bounds<S>> Clausal<S, B> {
         match self.solver.solve(lits) {
             SatResult::Satisfiable(values) => {
                 let mut row = self.encoding.decode(|lit| sat::is_true(&values, lit));
-                row.truncate(row.len() - self.encoding.spellings.len());
+                row.truncate(row.len() - self.encoding.hidden_columns);
                 Ok(Ok(row))
             }
             SatResult::Unsatisfiable(core) => Ok(Err(core.into_iter().collect())),
@@ -151,6 +156,10 @@ impl<S: SatSolver, B: Bounds<S>> Backend for Clausal<S, B> {
                 }
             }
         }
+    }
+
+    fn number(&self, param: ParamId) -> Option<i64> {
+        self.bounds.number(&self.solver, param)
     }
 
     fn exclude(&mut self, choice: Choice) {

@@ -6,6 +6,7 @@ mod backend;
 mod clausal;
 mod enumerate;
 mod explain;
+mod linear;
 mod number_check;
 mod oracle;
 mod propagator;

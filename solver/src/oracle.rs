@@ -179,6 +179,11 @@ impl Oracle {
         self.backend().insert(backend).solve(assumptions)
     }
 
+    /// See [`Backend::number`].
+    pub fn number(&mut self, param: tcsat_model::ParamId) -> Option<i64> {
+        self.backend().as_ref()?.number(param)
+    }
+
     /// A valid test that holds none of `avoided`, and as much of `wanted` as any does.
     pub fn nearest(&self, avoided: &[Choice], wanted: &[Choice]) -> Result<Option<Row>, Stopped> {
         let avoids: Vec<_> = avoided.iter().map(|&choice| Assumption::Avoids(choice)).collect();

@@ -60,6 +60,7 @@ fn statements(model: &Model) -> impl Iterator<Item = (Expr, &Origin)> {
     rules
         .chain(conditions)
         .chain(model.cover.forced.iter().map(|own| (own.statement.clone(), &own.origin)))
+        .chain(model.cover.costs.iter().map(|own| (own.statement.clone(), &own.origin)))
 }
 
 fn differing_part(model: &Model, again: &Model) -> Option<&'static str> {
@@ -79,6 +80,10 @@ fn differing_part(model: &Model, again: &Model) -> Option<&'static str> {
         (
             "these forced interactions",
             same(both, |own| own.cover.forced.iter().map(|own| &own.name).collect::<Vec<_>>()),
+        ),
+        (
+            "these costs",
+            same(both, |own| own.cover.costs.iter().map(|own| own.amount).collect::<Vec<_>>()),
         ),
         ("what is ignored", same(both, |own| &own.cover.ignored)),
     ];

@@ -87,7 +87,12 @@ fn notes(file: &ModelFile, model: &Model, format: ModelFormat) -> Vec<String> {
     let has_uncovered = model.cover.groups.iter().any(|group| group.strength == 0);
     let loses_uncovered = has_uncovered
         && [ModelFormat::Pict, ModelFormat::Acts, ModelFormat::Casa].contains(&format);
+    let is_foreign =
+        ![ModelFormat::Tcsat, ModelFormat::Json, ModelFormat::Workbook].contains(&format);
+    let has_names = model.rules.iter().any(|rule| rule.origin.name.is_some());
     let notes = [
+        (is_foreign && has_names).then(|| "note: this format has no names for rules".to_owned()),
+        (is_foreign && !model.ordered.is_empty()).then(|| "note: this format has no ordered values, so the rules list theirs".to_owned()),
         loses_uncovered.then(|| "note: this format covers every parameter, even one that needs no coverage".to_owned()),
         strength.map(|strength| format!("note: this format has no overall strength; ask for {strength} when you solve it")),
         (format == ModelFormat::Casa).then(|| "note: CASA has no names; parameters and values keep their order".to_owned()),

@@ -53,7 +53,8 @@ pub fn gather(prepared: &Prepared, subject: &Subject, options: &Options) -> Resu
         json!({ "name": parameter.name, "values": values.collect::<Json>() })
     });
     let coverage = &verdict.coverage;
-    let unmet = verdict.unmet_forced.iter().map(|&at| model.cover.forced[at].label());
+    let unmet = verdict.unmet_forced.iter().map(|&at| model.cover.forced[at].label().to_owned());
+    let unmet = unmet.chain(verdict.unmet_goals.iter().map(crate::wording::goal_text));
     Ok(json!({
         "parameters": parameters.collect::<Json>(),
         "outputs": model.outputs.iter().map(|output| output.name.as_str()).collect::<Json>(),
@@ -67,7 +68,7 @@ pub fn gather(prepared: &Prepared, subject: &Subject, options: &Options) -> Resu
         "lowerBound": subject.lower_bound,
         "curves": curves(&survey::curve(prepared, &counted, coverage, options)?, coverage),
         "pairs": super::pairs::gather(prepared, &counted, options)?,
-        "rules": sentences(model).map(|(origin, sentence)| json!({ "line": origin.line, "sentence": sentence })).collect::<Json>(),
+        "rules": sentences(model).map(|(origin, sentence)| json!({ "line": origin.line, "sentence": origin.name.iter().fold(sentence, |own, name| format!("{name}: {own}")) })).collect::<Json>(),
         "implied": implied(prepared, options)?,
         "results": results(prepared, &subject.judged, options)?,
     }))
@@ -94,7 +95,7 @@ fn row(model: &Model, subject: &Subject, verdict: &Verdict, position: usize) -> 
         if verdict.is_valid(position) { verdict.forcing.labels(model, test) } else { Vec::new() };
     let expected = model.output_ids().zip(model.expected_outputs(test)).map(|(output, own)| {
         let written = subject.file.as_ref().map(|file| file.output_cell(position, output));
-        written.filter(|cell| !cell.is_empty()).unwrap_or(own)
+        written.filter(|cell| !cell.is_empty()).map_or(own, Into::into)
     });
     let judged = subject.judged.get(position);
     json!({

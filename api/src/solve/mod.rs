@@ -83,6 +83,7 @@ impl Solved {
         let (wording, solution) = (self.design.wording(), &self.solution);
         let mut notes = summary::dead_value_warnings(wording, solution);
         notes.extend(summary::expansion_notes(wording, solution));
+        notes.extend(summary::goal_notes(solution));
         notes.extend(self.reason().map(|reason| format!("size: {reason}")));
         notes.push(summary::size_and_coverage(
             solution,
@@ -92,8 +93,7 @@ impl Solved {
     }
 
     fn reason(&self) -> Option<String> {
-        proof::reason(self.design.wording(), &self.solution)
-            .filter(|_| self.solution.coverage.is_complete())
+        proof::reason(self.design.wording(), &self.solution).filter(|_| self.solution.is_complete())
     }
 
     pub fn stats(&self) -> Stats {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tcsat_generator::{Count, Solution};
 
-use crate::wording::{Wording, counted, percentage, tuple_noun};
+use crate::wording::{Wording, counted, goal_text, percentage, tuple_noun, unexamined_warning};
 
 const SHOWN_IN_WARNINGS: usize = 5;
 
@@ -33,15 +33,34 @@ pub fn size_and_coverage(solution: &Solution, frozen: Option<usize>) -> String {
     };
     let covered: Vec<_> = coverage.counts.iter().filter(is_shown).map(describe).collect();
     let covered = if covered.is_empty() { "nothing".to_owned() } else { covered.join(" and ") };
-    match () {
-        () if solution.is_minimal() => {
-            format!("{size}, proved minimal; complete, with {covered} covered")
+    let bound = |is_met: bool, best: &str, least: u64| match () {
+        () if !solution.is_complete() => String::new(),
+        () if is_met => format!(", proved {best}"),
+        () => format!(", at least {least} needed"),
+    };
+    size += &match solution.cost {
+        Some((cost, least)) => {
+            format!(" at a cost of {cost}{}", bound(cost == least, "cheapest", least))
         }
-        () if coverage.is_complete() => {
-            format!("{size}, at least {lower_bound} needed; complete, with {covered} covered")
-        }
-        () => format!("{size}; incomplete, with {covered} covered"),
+        None => bound(solution.is_minimal(), "minimal", *lower_bound as u64),
+    };
+    format!(
+        "{size}; {}, with {covered} covered",
+        if solution.is_complete() { "complete" } else { "incomplete" }
+    )
+}
+
+pub fn goal_notes(solution: &Solution) -> Vec<String> {
+    let unmet = &solution.unmet_goals;
+    let mut lines: Vec<_> = unmet
+        .iter()
+        .take(SHOWN_IN_WARNINGS)
+        .map(|goal| format!("note: no test has {}", goal_text(goal)))
+        .collect();
+    if let more @ 1.. = unmet.len() - lines.len() {
+        lines.push(format!("note: nor {more} more outcomes or boundaries"));
     }
+    lines.into_iter().chain(unexamined_warning(&solution.unexamined_goals)).collect()
 }
 
 pub fn dead_value_warnings(wording: Wording, solution: &Solution) -> Vec<String> {
@@ -99,6 +118,11 @@ pub struct Stats {
     pub solver_calls: u64,
     pub seed: u64,
     pub reason: Option<String>,
+    /// Where the model has costs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_bound: Option<u64>,
 }
 
 impl Stats {
@@ -114,7 +138,9 @@ impl Stats {
             tuples: coverage.tuples(),
             covered: coverage.covered(),
             coverage: coverage.percent(),
-            complete: coverage.is_complete(),
+            complete: solution.is_complete(),
+            cost: solution.cost.map(|(cost, _)| cost),
+            cost_bound: solution.cost.map(|(_, least)| least),
             lower_bound: solution.lower_bound,
             minimal: solution.is_minimal(),
             strength: coverage.strength,

@@ -236,7 +236,7 @@ pub struct ModelOptions {
     /// Show the names of choices instead of their values
     #[arg(long, help_heading = "Testomaton models")]
     pub use_choice_names: bool,
-    /// The solver; auto is batsat, or z3 where rules read numbers and this build has it
+    /// The solver; auto is batsat, or z3 where rules multiply ranges and this build has it
     #[arg(long, default_value = "auto", help_heading = None)]
     pub solver: SolverName,
 }

@@ -1,7 +1,7 @@
 //! From the text of a cell to a value, as typed or as a spreadsheet rewrote it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tcsat_model::{Entry, Expansion, Expectation, Number, Parameter, ValueId};
+use tcsat_model::{Entry, Expansion, Expectation, Number, Parameter, ValueId, quantity};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::meaning::{Meaning, Reading, own_readings, readings};
@@ -92,18 +92,36 @@ impl<'m> CellReader<'m> {
             entries.extend(
                 alike.filter(|(own, _)| own.agrees_with(reading)).map(|&(_, at)| self.entry(at)),
             );
-            let Meaning::Number(number) = reading.meaning else { continue };
-            let Some(integer) = number.as_integer() else { continue };
-            let written =
-                if Number::parse(text).is_some() { text.to_owned() } else { integer.to_string() };
-            let holders = self.ranges.iter().filter(|(range, _)| range.holds_integer(integer));
-            entries.extend(holders.map(|&(_, value)| Entry::Value(value, Some(written.clone()))));
+            let (number, is_date) = match reading.meaning {
+                Meaning::Number(number) => (Some(number), false),
+                Meaning::Date([year, month, day], 0) => {
+                    (quantity(&format!("{year:04}-{month:02}-{day:02}")), true)
+                }
+                _ => continue,
+            };
+            for &(range, value) in &self.ranges {
+                let shown = number.and_then(|number| range.text_of(number, is_date));
+                let is_as_typed = |shown: &String| {
+                    Number::parse(text).is_some() && !shown.contains('.') && !is_date
+                };
+                entries.extend(shown.map(|shown| {
+                    Entry::Value(
+                        value,
+                        Some(if is_as_typed(&shown) { text.to_owned() } else { shown }),
+                    )
+                }));
+            }
         }
         // `1,000` is in doubt even where one range holds both 1 and 1000.
         let text = |entry: &Entry| entry.text(self.parameter).unwrap_or_default().to_owned();
         entries.dedup_by(|a, b| a.value() == b.value() && reads_as(&text(a), &text(b)));
         if entries.len() > 1 { Err(Ambiguity) } else { Ok(entries.pop()) }
     }
+}
+
+/// Whether a cell is a number, a date or a time, in any spelling.
+pub fn has_meaning(cell: &str) -> bool {
+    !readings(cell).is_empty()
 }
 
 /// Whether a cell is `text`, allowing for what a spreadsheet does to it.

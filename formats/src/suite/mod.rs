@@ -17,7 +17,7 @@ mod table;
 mod write;
 pub(crate) mod xlsx;
 
-pub use self::cells::{Ambiguity, CellReader, agrees_with, is_respelling, reads_as};
+pub use self::cells::{Ambiguity, CellReader, agrees_with, has_meaning, is_respelling, reads_as};
 pub use self::gherkin::Template;
 pub use self::grid::{ExtraColumn, SuiteOptions};
 pub use self::json::{JsonTest, json_test};

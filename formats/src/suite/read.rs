@@ -120,11 +120,8 @@ impl SuiteFile {
         model: &Model,
         is_valid: impl Fn(usize) -> bool,
     ) -> Vec<WrongOutput> {
-        let numbers_of = |output: OutputId| -> Vec<ParamId> {
-            let assignments = model.assignments.iter().filter(|own| own.value_of(output).is_some());
-            assignments.flat_map(|own| model.numbers_read(&own.condition)).collect()
-        };
-        let numbers: Vec<Vec<ParamId>> = model.output_ids().map(numbers_of).collect();
+        let numbers: Vec<Vec<ParamId>> =
+            model.output_ids().map(|output| model.numbers_in_output(output)).collect();
         let mut wrong = Vec::new();
         for (position, written) in self.tests.iter().enumerate() {
             if model.outputs.is_empty()
@@ -138,7 +135,7 @@ impl SuiteFile {
                 let written = self.output_cell(position, output);
                 let lacking =
                     numbers[output.index()].iter().find(|&&param| test.lacks_number(model, param));
-                if !written.is_empty() && (lacking.is_some() || !agrees_with(written, expected)) {
+                if !written.is_empty() && (lacking.is_some() || !agrees_with(written, &expected)) {
                     let expected =
                         lacking.map_or_else(|| Ok(expected.text().to_owned()), |&param| Err(param));
                     wrong.push(WrongOutput {

@@ -7,6 +7,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::write::printable;
 
+/// Room for the result of a formula. A longer one shifts its row.
+const COMPUTED_WIDTH: usize = 10;
+
 fn width(text: &str) -> usize {
     printable(text).width()
 }
@@ -30,6 +33,10 @@ pub fn model_widths(model: &Model) -> Vec<usize> {
     for (output, value) in model.assignments.iter().flat_map(|assignment| &assignment.values) {
         widths[first_output + output.index()] =
             widths[first_output + output.index()].max(width(value.text()));
+    }
+    for output in model.output_ids().filter(|&output| model.is_computed(output)) {
+        widths[first_output + output.index()] =
+            widths[first_output + output.index()].max(COMPUTED_WIDTH);
     }
     widths
 }

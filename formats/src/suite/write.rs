@@ -202,12 +202,13 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
         };
         let cells = || {
             let values = model.param_ids().map(|param| cell_text(model, test, param));
-            let outputs = model.expected_outputs(test).into_iter().map(Cow::from);
+            let outputs = model.expected_outputs(test);
             arranged(extra().map(Cow::from).collect(), leading, values.chain(outputs))
         };
         let case = || {
             let values = model.param_ids().map(|param| test.text(model, param));
-            let outputs = model.expected_outputs(test).into_iter().map(Some);
+            let expected = model.expected_outputs(test);
+            let outputs = expected.iter().map(|text| Some(&**text));
             let cells = arranged(extra().map(Some).collect(), leading, values.chain(outputs));
             Case {
                 cells: cells.into_iter().map(|cell| cell.map(str::to_owned)).collect(),

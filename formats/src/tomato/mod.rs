@@ -326,6 +326,8 @@ impl<'y> Reader<'y> {
         let origin = Origin {
             text: one_line(text.text()),
             copy,
+            name: Some(item.name().to_owned())
+                .filter(|name| !name.is_empty() && item.kind == "constraint"),
             ..self.source.unquoted_origin(node.span.clone())
         };
         match item.kind {

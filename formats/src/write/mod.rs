@@ -185,6 +185,9 @@ pub fn refuse(model: &Model, lacking: &[Feature]) -> Result<(), WriteError> {
         _ if !model.steps.is_empty() || !model.essential.is_empty() => {
             Err(WriteError::droppable("the steps of a test", None))
         }
+        _ if !cover.costs.is_empty() => {
+            Err(WriteError::droppable("a cost", Some(&cover.costs[0].origin)))
+        }
         _ if !cover.ignored.is_empty() => {
             Err(WriteError::droppable("a soft constraint (`ignore`)", None))
         }

@@ -8,13 +8,14 @@ mod redundant;
 use std::sync::Arc;
 
 use tcsat_encoder::StatementId;
-use tcsat_model::{Expr, Model, ParamId, Rotation, RuleId, Test, ValueId};
+use tcsat_model::{Expr, Forced, Model, ParamId, Rotation, RuleId, Test, ValueId};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Finding, Oracle};
 
 pub use self::implied::Implied;
 pub use self::isolate::isolate;
 pub use self::overlaps::Overlap;
 use crate::analysis::{analyse, dead_values, is_absence, unforceable};
+use crate::goals::Goals;
 use crate::numbers::{Numberer, Sketch, valid_row};
 use crate::prepared::{encode, forced_statements};
 use crate::{DeadValue, Error, Options, Prepared};
@@ -41,6 +42,8 @@ pub struct Report {
     /// The same for assignments, by position.
     pub idle_assignments: Vec<(usize, Explanation)>,
     pub overlaps: Excerpt<Overlap>,
+    /// Values of outputs, and formulas, that no test gets.
+    pub unreachable_outcomes: Vec<(Forced, Explanation)>,
     /// Assignments with comparisons, where those are too large for the solver.
     pub unexamined_assignments: Vec<usize>,
 }
@@ -138,6 +141,7 @@ pub fn check(
         idle_assignments,
         overlaps: overlaps::find(&mut oracle, &examined, first_assignment, most_listed, options)?,
         unexamined_assignments,
+        unreachable_outcomes: Goals::find(&prepared, options)?.unreachable_outcomes(options)?,
     })
 }
 

@@ -207,6 +207,17 @@ impl<'p> Ledger<'p> {
         }
     }
 
+    /// Puts a valid row in the place of a dropped test.
+    pub fn add_test(&mut self, test: TestId, row: &[Choice]) {
+        let test = test.index();
+        bits::insert(&mut self.kept, test);
+        for (param, &choice) in row.iter().enumerate() {
+            self.rows[test][param] = choice;
+            self.columns[param * self.books.capacity + test] = choice;
+            self.change::<true>(test, choice);
+        }
+    }
+
     fn change<const ENTERS: bool>(&mut self, test: usize, choice: Choice) {
         let change = if ENTERS { bits::insert } else { bits::remove };
         change(&mut self.holders[choice.index()], test);

@@ -18,7 +18,9 @@ use tcsat_model::TestId;
 use tcsat_solver::{Oracle, Stop, Stopped};
 
 pub use self::kernels::Kernels;
-use self::ledger::Ledger;
+pub use self::ledger::Ledger;
+pub use self::scoring::Scorer;
+pub use self::state::State;
 use self::team::{Pace, Team};
 use crate::bound::Evidence;
 use crate::problem::Problem;

@@ -92,6 +92,14 @@ impl<'p> State<'p> {
         &self.changed_at[param * self.ledger.capacity()..][..self.ledger.capacity()]
     }
 
+    /// In the place of a dropped test.
+    pub fn add_test(&mut self, test: TestId, row: &[Choice]) {
+        self.ledger.add_test(test, row);
+        bits::insert(&mut self.unsaved, test.index());
+        // One cell marks it as new, and the rest are free to take other tuples at once.
+        self.changed_at[test.index()] = self.step;
+    }
+
     pub fn rewrite(&mut self, test: TestId, new: &[Choice]) {
         self.ledger.rewrite(test, new);
         let test = test.index();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tcsat_encoder::{Choice, Encoding, Lit};
-use tcsat_model::{Arithmetic, Comparison, Expr, Number, ParamId, Scalar, Stride, Term};
+use tcsat_model::{Arithmetic, Comparison, Expr, Number, ParamId, Scalar, Stride, Term, ValueId};
 use z3::ast::{Bool, Int, Real};
 
 /// Where neither holds, the statement is unknown.
@@ -226,6 +226,11 @@ impl<'e> Translator<'e> {
         match term {
             Term::Param(param) => self.param(*param),
             Term::Number(number) => Reading::of_number(real(*number)),
+            Term::Date(day) => Reading::of_number(real((*day).into())),
+            Term::Rank(param) => {
+                let parameter = self.encoding.model.parameter(*param);
+                self.reading(*param, zero, |value| Some(parameter.rank(value)))
+            }
             Term::Text(text) => Reading {
                 is_number: Bool::from_bool(false),
                 texts: vec![(text, Bool::from_bool(true))],
@@ -246,17 +251,34 @@ impl<'e> Translator<'e> {
 
     fn param(&self, param: ParamId) -> Reading<'e> {
         let parameter = self.encoding.model.parameter(param);
-        let mut number = self.numbers.get(&param).map_or_else(|| real(0.into()), Int::to_real);
+        let scale = real(parameter.unit().scale().into());
+        let inside = self
+            .numbers
+            .get(&param)
+            .map_or_else(|| real(0.into()), |ticks| ticks.to_real().div(&scale));
+        self.reading(param, inside, |value| {
+            (!parameter.holds_number(value)).then(|| parameter.value(value).scalar())
+        })
+    }
+
+    /// `scalar` is `None` for a value that is read as the `number` inside it.
+    fn reading(
+        &self,
+        param: ParamId,
+        mut number: Real,
+        scalar: impl Fn(ValueId) -> Option<Scalar<'e>>,
+    ) -> Reading<'e> {
         let (mut numeric, mut texts) = (Vec::new(), Vec::new());
-        for value in parameter.value_ids() {
+        for value in self.encoding.model.parameter(param).value_ids() {
             let is_taken = self.takes(self.encoding.layout.choice(param, value));
-            match parameter.value(value).scalar() {
-                _ if parameter.holds_number(value) => numeric.push(is_taken),
-                Scalar::Number(own) => {
+            match scalar(value) {
+                None => numeric.push(is_taken),
+                Some(Scalar::Number(own)) => {
                     number = is_taken.ite(&real(own), &number);
                     numeric.push(is_taken);
                 }
-                _ => texts.push((parameter.value(value).name(), is_taken)),
+                Some(Scalar::Text(text)) => texts.push((text, is_taken)),
+                Some(Scalar::NotANumber) => {}
             }
         }
         Reading {

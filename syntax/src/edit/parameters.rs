@@ -33,9 +33,13 @@ impl Document {
         parameter: Declared,
         values: &[Value],
     ) -> Result<Self, ReadError> {
-        let items = Self::items(&self.declaration(parameter)?);
+        let declaration = self.declaration(parameter)?;
+        let (items, ordered) = (
+            Self::items(&declaration),
+            print::ordered_list(values).filter(|_| Self::is_ordered(&declaration)),
+        );
         let list = span(&items[0]).start..span(&items[items.len() - 1]).end;
-        self.edited(vec![(list, value_list(values))], 0)
+        self.edited(vec![(list, ordered.unwrap_or_else(|| value_list(values)))], 0)
     }
 
     pub fn remove_parameter(&self, parameter: Declared) -> Result<Self, ReadError> {

@@ -64,7 +64,9 @@ impl Document {
         let attempt = |is_quoted| {
             let edited =
                 self.edited([declared, &self.respelt_uses(&halfway, is_quoted)].concat(), 0)?;
-            if statements(&edited.model).eq(statements(&self.model)) {
+            if statements(&edited.model).eq(statements(&self.model))
+                && expectations(&edited.model).eq(expectations(&self.model))
+            {
                 return Ok(edited);
             }
             let error = ReadError::new("this name would change what a statement means");
@@ -102,5 +104,11 @@ fn name_span(node: &Node) -> std::ops::Range<usize> {
 fn statements(model: &Model) -> impl Iterator<Item = &Expr> {
     let conditions = model.assignments.iter().map(|assignment| &assignment.condition);
     let forced = model.cover.forced.iter().map(|forced| &forced.statement);
-    model.rules.iter().map(Rule::expr).chain(conditions).chain(forced)
+    let costs = model.cover.costs.iter().map(|cost| &cost.statement);
+    model.rules.iter().map(Rule::expr).chain(conditions).chain(forced).chain(costs)
+}
+
+/// A new name can turn an output's text into arithmetic.
+fn expectations(model: &Model) -> impl Iterator<Item = &tcsat_model::Expectation> {
+    model.output_ids().flat_map(|output| model.possible_expectations(output))
 }

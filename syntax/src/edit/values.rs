@@ -19,9 +19,24 @@ impl Document {
 
     /// After the others.
     pub fn add_value(&self, parameter: Declared, value: &Value) -> Result<Self, ReadError> {
-        let items = Self::items(&self.declaration(parameter)?);
-        let end = span(&items[items.len() - 1]).end;
-        self.edited(vec![(end..end, format!(", {}", value_text(value)))], 0)
+        let declaration = self.declaration(parameter)?;
+        let items = Self::items(&declaration);
+        let is_linked = Self::is_ordered(&declaration) && !value.invalid;
+        let last = items.iter().rfind(|item| !is_linked || !item.to_string().starts_with('~'));
+        let end = span(last.unwrap_or(&declaration)).end;
+        self.edited(
+            vec![(
+                end..end,
+                format!("{} {}", if is_linked { " <" } else { "," }, value_text(value)),
+            )],
+            0,
+        )
+    }
+
+    pub(super) fn is_ordered(declaration: &Node) -> bool {
+        declaration
+            .children_with_tokens()
+            .any(|part| part.as_token().is_some_and(|token| token.text() == "<"))
     }
 
     /// Its expansions, and whether it is invalid. A new name reaches its uses too.
@@ -44,9 +59,18 @@ impl Document {
     pub fn remove_value(&self, parameter: Declared, value: &str) -> Result<Self, ReadError> {
         let item = self.value(parameter, value)?;
         let is_last = item.next_sibling().is_none();
-        let direction = if is_last { rowan::Direction::Prev } else { rowan::Direction::Next };
-        let mut beside = item.siblings_with_tokens(direction);
-        let Some(comma) = beside.find(|element| element.kind() == Kind::Comma) else {
+        let separator = |direction| {
+            let mut between =
+                item.siblings_with_tokens(direction).skip(1).map_while(|part| part.into_token());
+            between.find(|token| token.kind() == Kind::Comma || token.text() == "<")
+        };
+        let (before, after) =
+            (separator(rowan::Direction::Prev), separator(rowan::Direction::Next));
+        // A valid value of an ordered list goes with a `<`.
+        let is_last = is_last
+            || (before.as_ref().is_some_and(|own| own.text() == "<")
+                && after.as_ref().is_some_and(|own| own.text() == ","));
+        let Some(comma) = (if is_last { before } else { after }) else {
             let error =
                 ReadError::new(format!("`{value}` is the only value of `{}`", parameter.name));
             return Err(error.help("remove the parameter"));
@@ -58,6 +82,11 @@ impl Document {
             own = own.start.min(comma.start)..own.end.max(comma.end);
         } else {
             splices.push((comma, String::new()));
+        }
+        if is_last
+            && !self.text()[..own.start].trim_end_matches([' ', '\t']).ends_with(['\r', '\n'])
+        {
+            own.start = self.text()[..own.start].trim_end_matches([' ', '\t']).len();
         }
         if !is_last {
             own.end =
@@ -87,6 +116,11 @@ impl Document {
         let mut texts: Vec<String> = places.iter().map(Node::to_string).collect();
         let text = texts.remove(from);
         texts.insert(to - usize::from(from < to), text);
-        self.edited(places.iter().map(span).zip(texts).collect(), 0)
+        let edited = self.edited(places.iter().map(span).zip(texts).collect(), 0)?;
+        if edited.model.ordered != self.model.ordered {
+            return Err(ReadError::new("an invalid value has no place in the order")
+                .help("keep it before or after the others"));
+        }
+        Ok(edited)
     }
 }

@@ -1,23 +1,31 @@
 //! Giving a comparison its meaning, and refusing one that could only mislead.
 
 use rustc_hash::FxHashSet;
-use tcsat_model::{Comparison, Expr, Number, ParamId, Parameter, Stride, Term, Value};
+use tcsat_model::{Comparison, Expr, Number, ParamId, Parameter, Stride, Term, Unit, Value, day};
 
 use super::outline::Target;
 use super::statement::{Kind, Operand, Parser};
+use crate::print::{name_text, plain_text};
 use crate::source::Span;
 use crate::{ReadError, order};
 
-fn is_numeric(parameter: &Parameter) -> bool {
-    first_text(parameter).is_none()
+fn order_help(parameter: &Parameter) -> String {
+    let mut values: Vec<_> = order::texts(parameter).into_iter().take(5).map(plain_text).collect();
+    values.iter_mut().skip(4).for_each(|last| "…".clone_into(last));
+    format!(
+        "declare their order, lowest first: `{}: {}`",
+        name_text(&parameter.name),
+        values.join(" < ")
+    )
 }
 
 /// A valid value that arithmetic cannot read.
 fn first_text(parameter: &Parameter) -> Option<&Value> {
     let has_ranges = parameter.has_ranges();
+    let is_dates = parameter.unit() == Unit::Day;
     let is_number = |value: &Value| {
-        (has_ranges && value.expands_to_integers())
-            || (value.number().is_some() && !value.stands_for_range())
+        let is_named = if is_dates { value.day().is_some() } else { value.number().is_some() };
+        (has_ranges && value.expands_to_numbers()) || (is_named && !value.stands_for_range())
     };
     parameter.values.iter().find(|value| !value.invalid && !is_number(value))
 }
@@ -29,8 +37,18 @@ impl Parser<'_, '_, '_> {
         comparison: Comparison,
         right: Operand,
     ) -> Result<Expr, ReadError> {
+        match (&left.kind, &right.kind) {
+            (&Kind::Output(output), _) => return self.output_compared(output, comparison, right),
+            (_, &Kind::Output(output)) => {
+                return self.output_compared(output, comparison.mirrored(), left);
+            }
+            _ => {}
+        }
         let left = self.unquoted(left, &right)?;
         let right = self.unquoted(right, &left)?;
+        if let Some(expr) = self.by_declared_order(&left, comparison, &right)? {
+            return Ok(expr);
+        }
         if comparison.needs_order() {
             return self.ordering(left, comparison, right);
         }
@@ -41,7 +59,7 @@ impl Parser<'_, '_, '_> {
             (_, Kind::Term(Term::Param(param))) => {
                 self.equality(*param, &right.span, comparison, left)
             }
-            _ => Ok(Expr::compare(self.as_number(left)?, comparison, self.as_number(right)?)),
+            _ => self.compare_quantities(left, comparison, right),
         }
     }
 
@@ -76,7 +94,11 @@ impl Parser<'_, '_, '_> {
             }
             _ if self.reads_inside_ranges(parameter, &other.kind) => {
                 let own = Operand { kind: Kind::Term(Term::Param(param)), span: span.clone() };
-                Ok(Expr::compare(self.as_number(own)?, comparison, self.as_number(other)?))
+                self.compare_quantities(own, comparison, other)
+            }
+            Kind::Term(Term::Date(_)) => {
+                let typed = &self.cursor.text[other.span.clone()];
+                Ok(signed(Expr::is(param, self.value(param, typed, &other.span)?)))
             }
             Kind::Term(Term::Number(number)) => {
                 // As typed first, so that versions `1.1` and `1.10` stay apart.
@@ -109,6 +131,12 @@ impl Parser<'_, '_, '_> {
                 Ok(Expr::compare(Term::Param(param), comparison, Term::Param(second)))
             }
             _ => {
+                if parameter.unit() == Unit::Day
+                    || matches!(&other.kind, Kind::Term(term) if self.unit_of(term) == Unit::Day)
+                {
+                    let own = Operand { kind: Kind::Term(Term::Param(param)), span: span.clone() };
+                    return self.compare_quantities(own, comparison, other);
+                }
                 if parameter.values.iter().all(|value| value.number().is_none()) {
                     return Err(self.not_a_number(span));
                 }
@@ -120,8 +148,10 @@ impl Parser<'_, '_, '_> {
     /// Otherwise the equality is about whole values, which any solver can take.
     fn reads_inside_ranges(&self, parameter: &Parameter, other: &Kind) -> bool {
         let may_hold = |value, number: Number| {
-            let spans =
-                |stride: &Stride| (Number::from(stride.low)..=stride.high.into()).contains(&number);
+            let unit = parameter.unit();
+            let spans = |stride: &Stride| {
+                (unit.number(stride.low)..=unit.number(stride.high)).contains(&number)
+            };
             parameter.holds_number(value)
                 && (parameter.strides(value).iter().any(spans)
                     || parameter.value(value).number() == Some(number))
@@ -130,6 +160,10 @@ impl Parser<'_, '_, '_> {
             Kind::Term(Term::Number(number)) => {
                 parameter.has_ranges()
                     && parameter.value_ids().any(|value| may_hold(value, *number))
+            }
+            Kind::Term(Term::Date(day)) => {
+                parameter.has_ranges()
+                    && parameter.value_ids().any(|value| may_hold(value, (*day).into()))
             }
             Kind::Term(Term::Param(second)) => {
                 parameter.has_ranges() || self.scope.parameter(*second).has_ranges()
@@ -145,11 +179,17 @@ impl Parser<'_, '_, '_> {
         right: Operand,
     ) -> Result<Expr, ReadError> {
         self.refuse_doubtful_order(&left, comparison, &right)?;
-        match (self.as_ordered_text(&left, &right)?, self.as_ordered_text(&right, &left)?) {
-            (Some(a), Some(b)) if matches!(a, Term::Param(_)) || matches!(b, Term::Param(_)) => {
-                Ok(Expr::compare(a, comparison, b))
+        match (self.alphabetical(&left), self.alphabetical(&right), &left.kind, &right.kind) {
+            (Some(a), Some(b), ..) => Ok(Expr::compare(Term::Param(a), comparison, Term::Param(b))),
+            (Some(param), _, _, Kind::Quoted(text)) => {
+                let value = self.value(param, text, &right.span)?;
+                self.by_position(param, comparison, value, &right.span)
             }
-            _ => Ok(Expr::compare(self.as_number(left)?, comparison, self.as_number(right)?)),
+            (_, Some(param), Kind::Quoted(text), _) => {
+                let value = self.value(param, text, &left.span)?;
+                self.by_position(param, comparison.mirrored(), value, &left.span)
+            }
+            _ => self.compare_quantities(left, comparison, right),
         }
     }
 
@@ -164,39 +204,32 @@ impl Parser<'_, '_, '_> {
             Kind::Term(Term::Number(_)) | Kind::Quoted(_) => {
                 vec![self.cursor.text[operand.span.clone()].trim_matches(['"', '(', ')'])]
             }
-            Kind::Term(_) | Kind::Statement(_) => Vec::new(),
+            Kind::Term(_) | Kind::Statement(_) | Kind::Output(_) => Vec::new(),
         };
         match order::doubt(&texts(left), comparison, &texts(right)) {
             Some(doubt) => {
-                Err(self.cursor.error(left.span.start..right.span.end, doubt).help(order::HELP))
+                let param = [left, right].iter().find_map(|own| {
+                    if let Kind::Term(Term::Param(param)) = own.kind { Some(param) } else { None }
+                });
+                let help = param.map_or_else(
+                    || order::HELP.to_owned(),
+                    |param| order_help(self.scope.parameter(param)),
+                );
+                Err(self.cursor.error(left.span.start..right.span.end, doubt).help(help))
             }
             None => Ok(()),
         }
     }
 
     /// Text is ordered by code point. `Size < "L"` would mislead where the values are listed in
-    /// another order, so it is allowed only where the two orders agree, as they do for ISO dates.
-    fn as_ordered_text(
-        &mut self,
-        operand: &Operand,
-        other: &Operand,
-    ) -> Result<Option<Term>, ReadError> {
-        match (&operand.kind, &other.kind) {
-            (Kind::Quoted(text), Kind::Term(Term::Param(param)))
-                if !is_numeric(self.scope.parameter(*param)) =>
-            {
-                let value = self.value(*param, text, &operand.span)?;
-                Ok(Some(Term::Text(self.scope.parameter(*param).value(value).name().to_owned())))
-            }
-            (Kind::Term(Term::Param(param)), _) => {
-                let parameter = self.scope.parameter(*param);
-                let valid = || parameter.values.iter().filter(|value| !value.invalid);
-                let is_text =
-                    valid().all(|value| value.number().is_none()) && !parameter.has_ranges();
-                Ok((is_text && valid().map(Value::name).is_sorted()).then_some(Term::Param(*param)))
-            }
-            _ => Ok(None),
-        }
+    /// another order, so it is allowed only where the two orders agree.
+    fn alphabetical(&self, operand: &Operand) -> Option<ParamId> {
+        let Kind::Term(Term::Param(param)) = operand.kind else { return None };
+        let parameter = self.scope.parameter(param);
+        let valid = || parameter.values.iter().filter(|value| !value.invalid);
+        let is_text = valid().all(|value| value.number().is_none() && value.day().is_none())
+            && !parameter.has_ranges();
+        (is_text && valid().map(Value::name).is_sorted()).then_some(param)
     }
 
     pub fn as_number(&mut self, operand: Operand) -> Result<Term, ReadError> {
@@ -206,20 +239,31 @@ impl Parser<'_, '_, '_> {
                 let parameter = self.scope.parameter(param);
                 let Some(text) = first_text(parameter) else { return Ok(Term::Param(param)) };
                 let (name, text) = (&parameter.name, text.name());
+                let kind = if parameter.unit() == Unit::Day { "date" } else { "number" };
                 let error = self
                     .cursor
-                    .error(span, format!("`{name}` has the value `{text}`, which is not a number"));
-                Err(error.help(format!("list the values that you mean, as in `{name}[{text}]`")))
+                    .error(span, format!("`{name}` has the value `{text}`, which is not a {kind}"));
+                Err(error.help(format!(
+                    "list the values that you mean, as in `{name}[{text}]`; or {}",
+                    order_help(parameter)
+                )))
             }
             Kind::Term(term) => Ok(term),
-            Kind::Quoted(text) => match Number::parse(&text) {
-                Some(number) => Ok(Term::Number(number)),
-                None => {
-                    let kind = self.named(self.quoted_name(&text, &span)?, span.clone())?;
-                    self.as_number(Operand { kind, span })
+            Kind::Quoted(text) => {
+                match Number::parse(&text).map(Term::Number).or_else(|| day(&text).map(Term::Date))
+                {
+                    Some(constant) => Ok(constant),
+                    None => {
+                        let kind = self.named(self.quoted_name(&text, &span)?, span.clone())?;
+                        self.as_number(Operand { kind, span })
+                    }
                 }
-            },
+            }
             Kind::Statement(_) => Err(self.not_a_number(&span)),
+            Kind::Output(_) => Err(self
+                .cursor
+                .error(span, "an output cannot be part of arithmetic")
+                .help("compare it by itself")),
         }
     }
 

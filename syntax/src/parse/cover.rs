@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tcsat_model::{Combination, Cover, Expr, Forced, Group, Node, ParamId, Term, ValueId};
+use tcsat_model::{
+    Combination, Cost, Cover, Demand, Expr, Forced, Group, Node, ParamId, Term, ValueId,
+};
 
 use super::scope::Scope;
 use super::sections::Sections;
@@ -10,6 +12,8 @@ use super::statement::Parser;
 use crate::ReadError;
 use crate::source::Span;
 use crate::tree::Kind;
+
+const MOST_COST: u32 = 1_000_000;
 
 type Weight = (ParamId, ValueId, u32);
 
@@ -25,7 +29,19 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
                 let statement = parser.statement()?;
                 let span = parser.cursor.since(start);
                 parser.spend(&statement, &span)?;
-                cover.forced.push(Forced { name, statement, origin: sections.origin(span) });
+                cover.forced.push(Forced {
+                    demand: Demand::Written,
+                    name,
+                    statement,
+                    origin: sections.origin(span),
+                });
+            } else if parser.cursor.eat("cost") {
+                let (amount, statement) = parser.cost(start)?;
+                cover.costs.push(Cost {
+                    amount,
+                    statement,
+                    origin: sections.origin(parser.cursor.since(start)),
+                });
             } else if parser.cursor.eat("weight") {
                 weights.extend(parser.weights()?);
             } else if parser.cursor.eat("ignore") {
@@ -34,7 +50,7 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
                 let help = "rules go below a `[rules]` line";
                 return Err(parser
                     .cursor
-                    .expected("`strength`, `force`, `ignore` or `weight`")
+                    .expected("`strength`, `force`, `ignore`, `cost` or `weight`")
                     .help(help));
             }
             parser.end_of_rule()
@@ -90,6 +106,37 @@ impl Parser<'_, '_, '_> {
                 .help("remove one"));
         }
         Ok(())
+    }
+
+    /// `9: OS[macos]`.
+    fn cost(&mut self, start: usize) -> Result<(u32, Expr), ReadError> {
+        let (digits, span) = self.cursor.take_while(|c| c != ':' && !c.is_whitespace());
+        let Some(amount) =
+            digits.parse().ok().filter(|&amount| amount <= MOST_COST && self.cursor.eat(":"))
+        else {
+            let error = self
+                .cursor
+                .error(span, format!("expected a whole number up to {MOST_COST}, and `:`"));
+            return Err(
+                error.help("write `cost 9: OS[macos]` for a test that costs ten times as much")
+            );
+        };
+        let statement = self.statement()?;
+        let span = self.cursor.since(start);
+        self.spend(&statement, &span)?;
+        if self.reads_numbers(&statement) {
+            let error = self.cursor.error(span, "a cost cannot read the number inside a range");
+            return Err(
+                error.help("name the range instead, as in `Size[large]`, and split it if need be")
+            );
+        }
+        Ok((amount, statement))
+    }
+
+    fn reads_numbers(&self, expr: &Expr) -> bool {
+        let mut reads = false;
+        expr.walk(&mut |node, _| reads |= matches!(node, Node::Term(Term::Param(param)) if self.scope.parameter(*param).has_ranges()));
+        reads
     }
 
     /// `10: P[a, b]`.
@@ -149,9 +196,7 @@ impl Parser<'_, '_, '_> {
         }
         let [param] = expr.scope()[..] else { return None };
         let parameters = self.scope.parameters;
-        let mut compares = false;
-        expr.walk(&mut |node, _| compares |= matches!(node, Node::Term(Term::Param(_))));
-        if compares && parameters[param.index()].has_ranges() {
+        if self.reads_numbers(expr) {
             return None;
         }
         let values = combination

@@ -1,8 +1,9 @@
 //! Lines that declare a parameter and its values.
 
-use tcsat_model::{Expansion, Number, Value};
+use tcsat_model::{Expansion, Value};
 
 use super::faults::Faults;
+use super::ranges::TypedRange;
 use super::recovery::{self, indent_at};
 use crate::cursor::Cursor;
 use crate::source::Span;
@@ -17,6 +18,8 @@ pub struct Declaration {
     pub span: Span,
     /// `Size[S, M, L]`, which a misplaced rule can resemble.
     pub bracketed: bool,
+    /// `S < M < L`.
+    pub is_ordered: bool,
     pub items: Vec<(Item, Span)>,
 }
 
@@ -24,62 +27,11 @@ pub enum Item {
     /// With where its name lies.
     Value(Value, Span),
     Range {
-        range: IntegerRange,
+        range: TypedRange,
         invalid: bool,
     },
     /// `<Name>`.
     Reference(String),
-}
-
-#[derive(Clone, Copy)]
-pub struct IntegerRange {
-    low: i64,
-    high: i64,
-    step: i64,
-    /// `01..12` keeps its zeros.
-    width: usize,
-}
-
-impl IntegerRange {
-    /// `None` for text that is not meant as a range.
-    pub fn parse(text: &str) -> Option<Result<Self, &'static str>> {
-        // Word processors turn three dots into one character.
-        let (low, rest) = ["...", "..", "…"].iter().find_map(|dots| text.split_once(dots))?;
-        let rest = rest.to_lowercase();
-        let (high, step) = rest.split_once("step").unwrap_or((&rest, "1"));
-        let [low, high, step] = [low, high, step].map(str::trim);
-        let is_numeral = |text: &str| {
-            let digits = text.trim_start_matches(['-', '+']);
-            digits.starts_with(|c: char| c.is_ascii_digit())
-                && digits.chars().all(|c| c.is_ascii_digit() || c == '.')
-        };
-        if !is_numeral(low) || !is_numeral(high) {
-            return None;
-        }
-        let width = if low.starts_with('0') { low.len() } else { 0 };
-        Some(match [low, high, step].map(|text| Number::parse(text)?.as_integer()) {
-            [Some(_), Some(_), Some(step)] if step < 1 => Err("the step of a range is at least 1"),
-            [Some(low), Some(high), Some(_)] if low > high => Err("this range runs backwards"),
-            [Some(low), Some(high), Some(step)] if width < 20 => {
-                Ok(Self { low, high, step, width })
-            }
-            _ => Err("a range takes whole numbers of up to 18 digits"),
-        })
-    }
-
-    fn steps(self) -> u64 {
-        self.high.abs_diff(self.low) / self.step.unsigned_abs()
-    }
-
-    pub fn expansion(self) -> Expansion {
-        Expansion::range(self.low, self.high, self.step).expect("parsing checked the range")
-    }
-
-    pub fn texts(self) -> impl Iterator<Item = String> {
-        let numbers = (0..=self.steps())
-            .map(move |n| self.low.wrapping_add_unsigned(n * self.step.unsigned_abs()));
-        numbers.map(move |number| format!("{number:0width$}", width = self.width))
-    }
 }
 
 /// Adds them to `declarations`. False where some line could not be read.
@@ -133,9 +85,12 @@ fn declaration(cursor: &mut Cursor) -> Result<Declaration, ReadError> {
     if name.trim().is_empty() || !(bracketed || cursor.eat(":")) {
         return Err(not_a_parameter());
     }
-    let mut list = List { indent: indent_at(cursor.text, start), bracketed, cursor };
+    let mut list =
+        List { indent: indent_at(cursor.text, start), bracketed, is_ordered: false, cursor };
     let list_start = list.cursor.at;
-    let items = list.items();
+    let ordered = list.ordered_items();
+    let is_ordered = ordered.is_some();
+    let items = ordered.map_or_else(|| list.items(), Ok);
     refuse_split_number(cursor, list_start..cursor.at)?;
     let items = items?;
     if bracketed && !(cursor.eat("]") && cursor.at_line_end()) {
@@ -155,7 +110,14 @@ fn declaration(cursor: &mut Cursor) -> Result<Declaration, ReadError> {
         {
             Err(cursor.error(span.clone(), "values are separated by commas").help(QUOTE_HELP))
         }
-        _ => Ok(Declaration { name, name_span, span: cursor.since(start), bracketed, items }),
+        _ => Ok(Declaration {
+            name,
+            name_span,
+            span: cursor.since(start),
+            bracketed,
+            is_ordered,
+            items,
+        }),
     }
 }
 
@@ -184,11 +146,11 @@ pub fn refuse_curly_quote(cursor: &Cursor, span: &Span) -> Result<(), ReadError>
 pub fn values_of_cell(text: &str) -> Result<Vec<Value>, String> {
     let source = Source::new("cell", text);
     let mut cursor = Cursor::new(&source, source.text(), 0..source.text().len());
-    let item = List { cursor: &mut cursor, indent: 0, bracketed: false }.item();
+    let item = List { cursor: &mut cursor, indent: 0, bracketed: false, is_ordered: false }.item();
     Ok(match item.ok().filter(|_| cursor.at_end()) {
         Some(Item::Value(value, _)) => vec![value],
         Some(Item::Range { range, invalid }) => {
-            quota::values_in_parameter(u128::from(range.steps()) + 1)?;
+            quota::values_in_parameter(range.count())?;
             range.texts().map(|text| Value::new(text).invalid_if(invalid)).collect()
         }
         Some(Item::Reference(_)) | None => {
@@ -202,20 +164,50 @@ struct List<'c, 'a> {
     cursor: &'c mut Cursor<'a>,
     indent: usize,
     bracketed: bool,
+    /// A `<` ends a value.
+    is_ordered: bool,
 }
 
 impl List<'_, '_> {
+    /// The list, if `<` joins all of its valid values, and there are several. Otherwise a `<` is part
+    /// of a value, as in `x < 5, x >= 5`, and the cursor stays where it is.
+    fn ordered_items(&mut self) -> Option<Vec<(Item, Span)>> {
+        let before = self.cursor.clone();
+        self.is_ordered = true;
+        let items = self.chain().filter(|_| self.cursor.at_line_end() || self.cursor.sees("]"));
+        self.is_ordered = false;
+        if items.is_none() {
+            *self.cursor = before;
+        }
+        items
+    }
+
+    fn chain(&mut self) -> Option<Vec<(Item, Span)>> {
+        let (mut items, mut valid, mut is_linked) = (Vec::new(), 0, false);
+        while self.goes_on() && items.len() <= tcsat_model::limits::VALUES_PER_PARAMETER {
+            let start = self.cursor.mark();
+            let item = self.item().ok()?;
+            let Item::Value(value, _) = &item else { return None };
+            if is_linked != (!value.invalid && valid > 0) {
+                return None;
+            }
+            valid += usize::from(!value.invalid);
+            items.push((item, self.cursor.since(start)));
+            is_linked = !self.cursor.sees("<=") && self.cursor.eat("<");
+            if !is_linked && !self.cursor.eat(",") {
+                break;
+            }
+        }
+        (valid > 1 && !is_linked).then_some(items)
+    }
+
     fn items(&mut self) -> Result<Vec<(Item, Span)>, ReadError> {
         let mut items = Vec::new();
         let mut values = 0;
         while self.goes_on() && !(self.bracketed && self.cursor.sees("]")) {
             let start = self.cursor.mark();
             let item = self.item()?;
-            values += if let Item::Range { range, .. } = &item {
-                u128::from(range.steps()) + 1
-            } else {
-                1
-            };
+            values += if let Item::Range { range, .. } = &item { range.count() } else { 1 };
             let span = self.cursor.since(start);
             quota::values_in_parameter(values).map_err(|message| {
                 let help =
@@ -284,7 +276,7 @@ impl List<'_, '_> {
                 None => {
                     let (text, span) = self.bare("}")?;
                     let range = self.range(text, &span)?;
-                    range.map_or_else(|| Expansion::Text(text.to_owned()), IntegerRange::expansion)
+                    range.map_or_else(|| Expansion::Text(text.to_owned()), TypedRange::expansion)
                 }
             });
             if !self.cursor.eat(",") {
@@ -298,16 +290,22 @@ impl List<'_, '_> {
         Ok(expansions)
     }
 
-    fn range(&self, text: &str, span: &Span) -> Result<Option<IntegerRange>, ReadError> {
+    fn range(&self, text: &str, span: &Span) -> Result<Option<TypedRange>, ReadError> {
         let help = format!("write a range as `0..100 step 25`; {QUOTE_HELP}");
         let malformed = |message| self.cursor.error(span.clone(), message).help(help);
-        IntegerRange::parse(text).transpose().map_err(malformed)
+        TypedRange::parse(text).transpose().map_err(malformed)
     }
 }
 
 impl<'a> List<'_, 'a> {
     fn bare(&mut self, enders: &str) -> Result<(&'a str, Span), ReadError> {
-        let (text, span) = self.cursor.take_while(|c| c != ',' && c != '\n' && !enders.contains(c));
+        let ends = |c: char| {
+            c == ','
+                || c == '\n'
+                || enders.contains(c)
+                || (c == '<' && self.is_ordered && enders != "}")
+        };
+        let (text, span) = self.cursor.take_while(|c| !ends(c));
         if text.is_empty() {
             let help = "put symbols in double quotes, and write the empty value as `\"\"`";
             return Err(self.cursor.expected("a value").help(help));

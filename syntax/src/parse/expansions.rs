@@ -1,7 +1,7 @@
 //! One text, one value: a cell of a suite must lead back to the value that it stands for.
 
 use rustc_hash::FxHashMap;
-use tcsat_model::{Expansion, Number, Value};
+use tcsat_model::{Expansion, Parameter, Stride, Unit, Value};
 
 /// The position of a value that shares a text with another, with that text and the other value.
 pub fn shared_text(values: &[Value]) -> Option<(usize, String, usize)> {
@@ -25,30 +25,34 @@ pub fn shared_text(values: &[Value]) -> Option<(usize, String, usize)> {
         }
     }
 
-    let integer =
-        |(text, &owner): (&&str, &usize)| Some((Number::parse(text)?.as_integer()?, owner));
-    let mut integers: Vec<(i64, usize)> = owners.iter().filter_map(integer).collect();
-    integers.sort_unstable();
+    if ranges.is_empty() {
+        return None;
+    }
+    let unit: Unit = Parameter::of_values(String::new(), values.to_vec()).unit();
+    let ticks = |(text, &owner): (&&str, &usize)| {
+        Some((Expansion::Text((*text).to_owned()).stride(unit)?.low, owner))
+    };
+    let mut named: Vec<(i64, usize)> = owners.iter().filter_map(ticks).collect();
+    named.sort_unstable();
+    let ranges: Vec<(Stride, usize)> =
+        ranges.iter().filter_map(|&(range, owner)| Some((range.stride(unit)?, owner))).collect();
     for (index, &(range, owner)) in ranges.iter().enumerate() {
         let in_ranges = ranges[..index].iter().filter(|(_, other)| *other != owner);
         let mut in_ranges =
             in_ranges.filter_map(|&(earlier, other)| Some((first_common(range, earlier)?, other)));
-        let named = || {
-            integers.iter().copied().find(|&(n, other)| other != owner && range.holds_integer(n))
+        let in_names = || {
+            named.iter().copied().find(|&(ticks, other)| other != owner && range.contains(ticks))
         };
-        if let Some((number, other)) = in_ranges.next().or_else(named) {
-            return Some((owner.max(other), number.to_string(), owner.min(other)));
+        if let Some((ticks, other)) = in_ranges.next().or_else(in_names) {
+            return Some((owner.max(other), unit.text(ticks), owner.min(other)));
         }
     }
     None
 }
 
-fn first_common(a: &Expansion, b: &Expansion) -> Option<i64> {
-    let wide = |range: &Expansion| match *range {
-        Expansion::Range { low, high, step } => Some([low, high, step].map(i128::from)),
-        Expansion::Text(_) => None,
-    };
-    let ([a_low, a_high, a_step], [b_low, b_high, b_step]) = (wide(a)?, wide(b)?);
+fn first_common(a: Stride, b: Stride) -> Option<i64> {
+    let [[a_low, a_high, a_step], [b_low, b_high, b_step]] =
+        [a, b].map(|own| [own.low, own.high, own.step].map(i128::from));
     let (low, high) = (a_low.max(b_low), a_high.min(b_high));
     if low > high {
         return None;
@@ -80,15 +84,13 @@ mod tests {
 
     #[test]
     fn stepped_ranges_meet_where_listing_them_says() {
-        let ranges: Vec<Expansion> = (-3..4)
-            .flat_map(|low| {
-                (1..7).map(move |step| Expansion::Range { low, high: low + 4 * step, step })
-            })
+        let ranges: Vec<Stride> = (-3..4)
+            .flat_map(|low| (1..7).map(move |step| Stride { low, high: low + 4 * step, step }))
             .collect();
         for a in &ranges {
             for b in &ranges {
-                let listed = (-3..30).find(|&n| a.holds_integer(n) && b.holds_integer(n));
-                assert_eq!(first_common(a, b), listed, "{a:?} {b:?}");
+                let listed = (-3..30).find(|&n| a.contains(n) && b.contains(n));
+                assert_eq!(first_common(*a, *b), listed, "{a:?} {b:?}");
             }
         }
     }

@@ -26,6 +26,17 @@ impl Faults {
         self.unread.push(line.trim_start_matches("let ").trim_start_matches('"').to_owned());
     }
 
+    /// Says of each use of this name so far that it is an output, which may not stand there.
+    pub fn blame_output(&mut self, name: &str) {
+        for fault in self.errors.iter_mut().map(ReadError::first_mut) {
+            if fault.lacking.take_if(|lacking| loose(lacking) == loose(name)).is_some() {
+                fault.message =
+                    format!("`{name}` is an output, which only `force` and `cost` may read");
+                fault.help = Some("write this in terms of the parameters that set it".to_owned());
+            }
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.errors.is_empty()
     }

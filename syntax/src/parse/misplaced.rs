@@ -10,14 +10,18 @@ use crate::source::Span;
 pub fn among_rules(sections: &Sections, section: &Span, start: usize) -> Option<ReadError> {
     let mut cursor = sections.cursor(&(start..section.end));
     let line = cursor.rest_of_line().trim_end();
-    let header =
-        if ["force", "ignore", "strength", "weight"].iter().any(|keyword| cursor.sees(keyword)) {
-            "[cover]"
-        } else if line.split_once(':').is_some_and(|(name, _)| !name.contains(['[', '"', '>'])) {
-            "[parameters]"
-        } else {
-            return None;
-        };
+    let header = if ["force", "ignore", "strength", "weight", "cost"]
+        .iter()
+        .any(|keyword| cursor.sees(keyword))
+    {
+        "[cover]"
+    } else if !cursor.sees("rule")
+        && line.split_once(':').is_some_and(|(name, _)| !name.contains(['[', '"', '>']))
+    {
+        "[parameters]"
+    } else {
+        return None;
+    };
     let error = cursor.error(start..start + line.len(), "this is not a rule");
     Some(error.help(format!("put it below a `{header}` line")))
 }
@@ -60,8 +64,12 @@ fn proper_section(
                 after.is_empty() || after.starts_with(['[', '=', '<', '>', '!'])
             })
         });
-        if begins_with(&["strength", "force", "weight"]) && goes_on_with_parameter {
+        let is_cost = begins_with(&["cost"]) && name.ends_with(|c: char| c.is_ascii_digit());
+        if (is_cost || begins_with(&["strength", "force", "weight"])) && goes_on_with_parameter {
             return Some("[cover]");
+        }
+        if begins_with(&["rule"]) && goes_on_with_parameter {
+            return Some("[rules]");
         }
         // In `Time = "10:30"` the colon is inside quotes.
         return (has_operator && name.matches('"').count() % 2 == 1).then_some("[rules]");

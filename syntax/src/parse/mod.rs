@@ -6,9 +6,12 @@ mod declarations;
 mod expansions;
 mod faults;
 mod misplaced;
+mod outcomes;
 pub(crate) mod outline;
 mod outputs;
 mod parameters;
+mod quantities;
+mod ranges;
 mod recovery;
 mod resolve;
 mod rules;
@@ -25,6 +28,7 @@ use self::faults::Faults;
 pub use self::faults::validate;
 use self::outline::Outline;
 use self::parameters::{Instance, Instances};
+pub use self::ranges::range;
 use self::scope::Scope;
 use self::sections::Sections;
 pub(crate) use self::sections::comment_start;
@@ -68,7 +72,7 @@ pub fn recognises(source: &Source) -> bool {
     };
     let has_range = |line: &str| {
         line.split([':', ',', '{', '}'])
-            .any(|item| declarations::IntegerRange::parse(item.trim()).is_some())
+            .any(|item| ranges::TypedRange::parse(item.trim()).is_some())
     };
     let lines = || source.lines().map(|(line, _)| line).filter(|line| !line.starts_with('#'));
     lines().any(is_header) || (lines().any(has_range) && !lines().any(|line| line.ends_with(';')))
@@ -85,7 +89,8 @@ pub fn parse_rules(parameters: Vec<Parameter>, source: &Source) -> Result<Model,
         reading.faults.add_unread(&declaration.name);
     }
     let whole = Instance { structure: None, prefix: String::new(), params: 0..parameters.len() };
-    let model = reading.build(&sections, Instances { parameters, copies: vec![whole] });
+    let model = reading
+        .build(&sections, Instances { parameters, copies: vec![whole], ordered: Vec::new() });
     reading.faults.into_error().map_or(Ok(model), Err)
 }
 
@@ -93,6 +98,8 @@ pub fn parse_rules(parameters: Vec<Parameter>, source: &Source) -> Result<Model,
 pub fn parse_statement(model: &Model, source: &Source) -> Result<Expr, ReadError> {
     let mut scope = Scope::new(&model.parameters);
     model.aliases.iter().for_each(|(name, expr)| scope.add_known_alias(name, expr));
+    scope.ordered.extend(&model.ordered);
+    scope.add_outputs(model);
     let cursor = Cursor::new(source, source.text(), 0..source.text().len());
     let mut parser = Parser::new(Cursor { open_brackets: 1, ..cursor }, &mut scope, "");
     let expr = parser.requirement()?;
@@ -118,14 +125,15 @@ impl Reading {
     }
 
     fn build(&mut self, sections: &Sections, instances: Instances) -> Model {
-        let Instances { parameters, copies } = instances;
+        let Instances { parameters, copies, ordered } = instances;
         let mut model = Model::default();
         let mut scope = Scope::new(&parameters);
         scope.quota = std::mem::take(&mut self.quota);
         scope.faults = std::mem::take(&mut self.faults);
+        scope.ordered.extend(ordered);
         scope.is_outlined = self.outline.is_some();
         copies.iter().for_each(|copy| scope.add_copy(copy));
-        copies.iter().for_each(|copy| rules::declare_aliases(sections, copy, &mut scope));
+        copies.iter().for_each(|copy| rules::declare(sections, copy, &mut scope));
 
         let mut weights = Vec::new();
         let is_whole_model = copies.iter().any(|copy| copy.structure.is_none());
@@ -137,12 +145,14 @@ impl Reading {
         if is_whole_model {
             (model.outputs, model.assignments) = outputs::parse(sections, &mut scope);
             (model.steps, model.essential) = steps::parse(sections, &mut scope, &model.outputs);
+            scope.add_outputs(&model);
             (model.cover, weights) = cover::parse(sections, &mut scope);
         }
 
         self.quota = std::mem::take(&mut scope.quota);
         self.faults = std::mem::take(&mut scope.faults);
         self.outline.iter_mut().for_each(|outline| scope.add_to(outline));
+        model.ordered = scope.ordered.iter().copied().collect();
         model.aliases = scope.into_aliases();
         model.parameters = parameters;
         for (param, value, weight) in weights {

@@ -42,6 +42,7 @@ impl Resolution {
             }
             Target::Name(Meaning::Param(param)) => &self.parameters.get(param.index())?.name,
             Target::Name(Meaning::Alias(alias)) => self.aliases.get(alias)?,
+            Target::Name(Meaning::Output(_)) => return None,
             Target::Name(Meaning::Copy(copy)) => self.copies.get(copy)?,
         };
         match copy {

@@ -1,11 +1,12 @@
 //! `[outputs]` sections: expected results and the assignments that set them.
 
-use tcsat_model::{Assignment, Expectation, Expr, Output, OutputId};
+use tcsat_model::{Assignment, Expectation, Expr, Formula, Number, Output, OutputId};
 
 use super::scope::Scope;
 use super::sections::Sections;
 use super::statement::Parser;
 use crate::ReadError;
+use crate::cursor::{is_word_character, quoted_length};
 use crate::names::{self, NameIndex};
 use crate::source::Span;
 use crate::tree::Kind;
@@ -90,11 +91,69 @@ impl Parser<'_, '_, '_> {
                 .error(span, format!("expected a name and `{separator}`"))
                 .help(HELP));
         }
+        if let Some(formula) = self.formula()? {
+            return Ok(Setting { output, span, value: Expectation::computed(formula) });
+        }
         let mut behaviours = vec![self.behaviour(separator)?];
         while self.cursor.eat("|") {
             behaviours.push(self.behaviour(separator)?);
         }
         Ok(Setting { output, span, value: Expectation::any_of(behaviours) })
+    }
+
+    /// Bare text with an operator and a declared name. Where the operator is only a hyphen or a slash
+    /// inside a word, as in `Out-of-Stock`, text that is no arithmetic stays text.
+    fn formula(&mut self) -> Result<Option<Formula>, ReadError> {
+        let (before, start) = (self.cursor.clone(), self.cursor.mark());
+        let (text, _) = before.clone().take_while(|c| !",|\n".contains(c));
+        let is_name_at = |at: usize| {
+            !text[..at].ends_with(is_word_character)
+                && self
+                    .scope
+                    .longest_match(self.prefix, &text[at..])
+                    .is_some_and(|found| Number::parse(&text[at..at + found.length]).is_none())
+        };
+        let is_lone_name = self
+            .scope
+            .longest_match(self.prefix, text)
+            .is_some_and(|found| found.length == text.len());
+        let is_quoted = text.starts_with('"') && quoted_length(text) == Some(text.len());
+        let is_cut = text.starts_with('"') && quoted_length(text).is_none();
+        if is_quoted
+            || is_cut
+            || is_lone_name
+            || !text.contains(['+', '-', '*', '/', '%'])
+            || !text.char_indices().any(|(at, _)| is_name_at(at))
+        {
+            return Ok(None);
+        }
+        let read = self.sum().and_then(|operand| self.as_number(operand)).and_then(|term| {
+            if !self.cursor.at_line_end() && !self.cursor.sees(",") {
+                return Err(self.cursor.expected("an operator"));
+            }
+            let formula = Formula { unit: self.unit_of(&term), term };
+            self.spend(&formula.is_defined(), &self.cursor.since(start)).map(|()| formula)
+        });
+        match read {
+            Ok(formula) => Ok(Some(formula)),
+            Err(error)
+                if text.contains('*')
+                    || [" + ", " - ", " / ", " % "].iter().any(|own| text.contains(own)) =>
+            {
+                let help = error.diagnostics()[0]
+                    .help
+                    .as_ref()
+                    .map(|help| format!("{help}; "))
+                    .unwrap_or_default();
+                Err(error.help(format!(
+                    "{help}this is read as arithmetic, so put it in double quotes if it is text"
+                )))
+            }
+            Err(_) => {
+                self.cursor = before;
+                Ok(None)
+            }
+        }
     }
 
     fn behaviour(&mut self, separator: char) -> Result<String, ReadError> {

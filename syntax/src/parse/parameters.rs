@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use tcsat_model::{Parameter, Value};
+use tcsat_model::{ParamId, Parameter, Value};
 
 use super::declarations::{Declaration, Item, QUOTE_HELP};
 use super::expansions::shared_text;
@@ -28,6 +28,7 @@ pub struct Instances {
     pub parameters: Vec<Parameter>,
     /// Inner ones first.
     pub copies: Vec<Instance>,
+    pub ordered: Vec<ParamId>,
 }
 
 impl Instances {
@@ -134,8 +135,32 @@ impl Builder<'_, '_> {
         if !self.columns.insert(name.clone()) {
             return Err(declared_twice(self.sections, declaration, &name));
         }
-        self.instances.parameters.push(Parameter { name, values });
+        let parameter = Parameter { name, values };
+        if let Some(misfit) = parameter.misfit() {
+            let message = format!(
+                "`{}` mixes dates with numbers, or needs more than 18 digits",
+                parameter.value(misfit).name()
+            );
+            return Err(self
+                .error(&declaration.span, message)
+                .help("give dates and numbers parameters of their own"));
+        }
+        if self.is_ordered(home, declaration) {
+            self.instances.ordered.push(ParamId::new(self.instances.parameters.len()));
+        }
+        self.instances.parameters.push(parameter);
         Ok(())
+    }
+
+    /// A copy has the order of its original. Its values have been read, so no copy goes in a circle.
+    fn is_ordered(&self, home: Named, declaration: &Declaration) -> bool {
+        let [(Item::Reference(target), _)] = &declaration.items[..] else {
+            return declaration.is_ordered;
+        };
+        let mut homes = [home, (&self.sections.top, &self.top_names)].into_iter();
+        homes
+            .find_map(|home| Some(self.is_ordered(home, &home.0.declarations[home.1.get(target)?])))
+            .unwrap_or(false)
     }
 
     fn refuse_bad_copy(&self, structure: usize, span: &Span) -> Result<(), ReadError> {

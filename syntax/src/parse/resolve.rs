@@ -2,8 +2,8 @@
 
 use tcsat_model::{Expansion, Expr, Number, ParamId, Term, Value, ValueId};
 
-use super::declarations::IntegerRange;
 use super::outline::Target;
+use super::ranges::TypedRange;
 use super::scope::Meaning;
 use super::statement::{Kind, Operand, Parser, leading_number};
 use crate::ReadError;
@@ -86,8 +86,41 @@ impl Parser<'_, '_, '_> {
                     "a statement looks like `Size[S, M]` or `Bags <= 2`; negate it with `not`";
                 self.cursor.expected("a name").help(help)
             }
-            span => self.not_declared(&self.cursor.text[span.clone()], span),
+            span => self
+                .foreign_form(&span)
+                .unwrap_or_else(|| self.not_declared(&self.cursor.text[span.clone()], span)),
         }
+    }
+
+    /// Words that other tools have, with ours.
+    fn foreign_form(&self, words: &Span) -> Option<ReadError> {
+        let text = &self.cursor.text[words.clone()];
+        let name =
+            self.scope.longest_match(self.prefix, text).map_or("", |found| &text[..found.length]);
+        let mut rest = text[name.len()..].split_whitespace().peekable();
+        let not = if rest.next_if(|word| word.eq_ignore_ascii_case("not")).is_some() {
+            "not "
+        } else {
+            ""
+        };
+        let word = rest.next()?.split('{').next()?;
+        let help = match word.to_lowercase().as_str() {
+            "when" if name.is_empty() => "write `if … then …`".to_owned(),
+            "in" if !name.is_empty() => {
+                format!("list the values in square brackets: `{not}{name}[a, b]`")
+            }
+            "between" if !name.is_empty() && not.is_empty() => {
+                format!("write `{name} >= 1 and {name} <= 5`")
+            }
+            "between" if !name.is_empty() => format!("write `{name} < 1 or {name} > 5`"),
+            _ => return None,
+        };
+        let start = words.start + word.as_ptr().addr() - text.as_ptr().addr();
+        Some(
+            self.cursor
+                .error(start..start + word.len(), format!("`{word}` is no part of this language"))
+                .help(help),
+        )
     }
 
     pub fn as_statement(&mut self, operand: Operand) -> Result<Expr, ReadError> {
@@ -98,6 +131,10 @@ impl Parser<'_, '_, '_> {
                 let kind = self.named(self.quoted_name(&text, &span)?, span.clone())?;
                 self.as_statement(Operand { kind, span })
             }
+            Kind::Output(_) => Err(self
+                .cursor
+                .error(span, "this is neither true nor false")
+                .help("compare the output with a value")),
             Kind::Term(term) => {
                 // A misspelt name may begin with a shorter one that is declared.
                 self.cursor.at = span.start;
@@ -134,16 +171,14 @@ impl Parser<'_, '_, '_> {
         if text.is_empty() {
             return Err(self.cursor.expected("a value").help("write the empty value as `\"\"`"));
         }
-        let Some(Ok(range)) = IntegerRange::parse(text)
-            .filter(|_| self.scope.value_names(param).exact(text).is_none())
+        let Some(Ok(range)) =
+            TypedRange::parse(text).filter(|_| self.scope.value_names(param).exact(text).is_none())
         else {
             return Ok(vec![self.value(param, text, &span)?]);
         };
         self.refuse_ranges(param, &span)?;
         let range = range.expansion();
-        let within = |value: &Value| {
-            value.number().and_then(Number::as_integer).is_some_and(|n| range.holds_integer(n))
-        };
+        let within = |value: &Value| range.holds(value.name());
         let values = self.scope.parameter(param).values_where(within);
         if values.is_empty() { Err(self.unknown_value(param, text, &span)) } else { Ok(values) }
     }
@@ -169,10 +204,8 @@ impl Parser<'_, '_, '_> {
 
     pub fn unknown_value(&self, param: ParamId, text: &str, span: &Span) -> ReadError {
         let parameter = self.scope.parameter(param);
-        let integer = Number::parse(text).and_then(Number::as_integer);
         let stands_for_text = |expansion: &Expansion| {
-            matches!(expansion, Expansion::Text(own) if own == text)
-                || integer.is_some_and(|n| expansion.holds_integer(n))
+            matches!(expansion, Expansion::Text(own) if own == text) || expansion.holds(text)
         };
         let help = match parameter
             .values
@@ -193,7 +226,18 @@ impl Parser<'_, '_, '_> {
 
     /// In `Ticket = Coach`, the value without its quotes. A name that is as long comes first.
     pub fn bare_value(&mut self, left: &Operand) -> Option<Operand> {
-        let Kind::Term(Term::Param(param)) = left.kind else { return None };
+        let names: Vec<&str> = match left.kind {
+            Kind::Term(Term::Param(param)) => self
+                .scope
+                .parameter(param)
+                .values
+                .iter()
+                .filter(|own| own.day().is_none())
+                .map(Value::name)
+                .collect(),
+            Kind::Output(output) => self.scope.results.known_behaviours(output),
+            _ => return None,
+        };
         self.cursor.skip_line_breaks();
         let (start, rest) = (self.cursor.mark(), self.cursor.rest());
         let name_length =
@@ -202,8 +246,7 @@ impl Parser<'_, '_, '_> {
             rest.get(..name.len()).is_some_and(|typed| typed.eq_ignore_ascii_case(name))
                 && !rest[name.len()..].starts_with(is_word_character)
         };
-        let names = self.scope.parameter(param).values.iter().map(Value::name);
-        let length = names.filter(begins_with).map(str::len).max()?;
+        let length = names.into_iter().filter(begins_with).map(str::len).max()?;
         (length > name_length.max(leading_number(rest).len()) && !rest.starts_with('"')).then(
             || {
                 self.cursor.at += length;

@@ -13,15 +13,19 @@ use crate::ReadError;
 use crate::source::Span;
 use crate::tree::Kind;
 
-/// Makes the aliases of a copy known, without reading their statements yet.
-pub fn declare_aliases(sections: &Sections, copy: &Instance, scope: &mut Scope) {
+/// Makes a copy's aliases known, without reading their statements yet, and what it says is ordered.
+pub fn declare(sections: &Sections, copy: &Instance, scope: &mut Scope) {
     for section in &sections.block(copy.structure).rules {
         let mut parser = Parser::new(sections.cursor(section), scope, &copy.prefix);
         while parser.next_line() && !parser.scope.faults.is_full() {
             let start = parser.cursor.at;
             match parser.alias_head() {
                 Ok(Some((name, span))) => parser.declare_alias(&name, span),
-                Ok(None) => {}
+                // A fault in the list is found again with the rules.
+                Ok(None) => {
+                    let ordered = parser.ordered_line(copy).ok().flatten();
+                    parser.scope.ordered.extend(ordered.into_iter().flatten());
+                }
                 Err(_) => parser.leave_unread(start),
             }
             parser.cursor.take_while(|c| c != '\n');
@@ -38,14 +42,20 @@ pub fn parse(sections: &Sections, copy: &Instance, scope: &mut Scope, rules: &mu
                     parser.pass_alias(&name, &span)?;
                     return parser.end_of_rule();
                 }
+                if parser.ordered_line(copy)?.is_some() {
+                    return parser.end_of_rule();
+                }
+                let (name, line_start) = (parser.rule_name()?, start);
+                let start = parser.cursor.mark();
                 let kind = parser.rule(&copy.params).map_err(|error| {
-                    misplaced::among_rules(sections, section, start)
+                    misplaced::among_rules(sections, section, line_start)
                         .inspect(|_| parser.leave_unread(start))
                         .unwrap_or(error)
                 })?;
                 let span = parser.cursor.since(start);
                 let copy = copy.prefix.strip_suffix('.').map(str::to_owned);
-                let rule = Rule { kind, origin: Origin { copy, ..sections.origin(span.clone()) } };
+                let rule =
+                    Rule { kind, origin: Origin { copy, name, ..sections.origin(span.clone()) } };
                 parser.spend(rule.expr(), &span)?;
                 parser.end_of_rule().map(|()| rules.push(rule))
             },
@@ -80,6 +90,35 @@ impl Parser<'_, '_, '_> {
             _ => return Err(self.repeated_alias(name, span)),
         }
         Ok(())
+    }
+
+    /// `ordered P, Q`, for parameters that are not declared in this language.
+    fn ordered_line(&mut self, copy: &Instance) -> Result<Option<Vec<ParamId>>, ReadError> {
+        let is_name = self.scope.longest_match(self.prefix, self.cursor.rest()).is_some();
+        (!is_name && self.cursor.eat("ordered")).then(|| self.params(copy.params.end)).transpose()
+    }
+
+    /// `rule Name:`.
+    fn rule_name(&mut self) -> Result<Option<String>, ReadError> {
+        let before = self.cursor.clone();
+        if !self.eat_keyword("rule") {
+            return Ok(None);
+        }
+        let (name, _) = self.label(':')?;
+        if !name.is_empty() && self.cursor.eat(":") {
+            self.cursor.skip_line_breaks();
+            return Ok(Some(name));
+        }
+        let error = self
+            .cursor
+            .expected("a name and `:`")
+            .help("write `rule Old Macs: OS[macos] -> Python[3.9]`");
+        self.cursor = before;
+        if self.scope.longest_match(self.prefix, self.cursor.rest()).is_some() {
+            Ok(None)
+        } else {
+            Err(error)
+        }
     }
 
     /// `let name =`.
@@ -159,6 +198,9 @@ impl Parser<'_, '_, '_> {
             Meaning::Copy(copy) => Ok(self.scope.copies[copy].1.clone()),
             Meaning::Alias(_) => {
                 Err(self.cursor.error(span, "this is an alias").help("name a parameter"))
+            }
+            Meaning::Output(_) => {
+                Err(self.cursor.error(span, "this is an output").help("name a parameter"))
             }
         }
     }

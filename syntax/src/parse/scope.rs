@@ -1,10 +1,11 @@
 //! The names that a rule can use, matched longest first.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use tcsat_model::{Expr, ParamId, Parameter, ValueId};
+use tcsat_model::{Expr, Model, OutputId, ParamId, Parameter, ValueId};
 
 use super::faults::Faults;
 use super::outline::{Outline, Resolution, Target, Use};
@@ -22,6 +23,7 @@ pub enum Meaning {
     Alias(usize),
     /// Of a structure.
     Copy(usize),
+    Output(OutputId),
 }
 
 pub struct Alias {
@@ -55,6 +57,9 @@ pub struct Scope<'m> {
     pub aliases: Vec<Alias>,
     /// Each with its name and its parameters.
     pub copies: Vec<(String, Range<usize>)>,
+    pub ordered: BTreeSet<ParamId>,
+    /// Only the outputs and their assignments, once statements may read those.
+    pub results: Model,
     pub quota: Quota,
     pub faults: Faults,
     pub is_outlined: bool,
@@ -82,6 +87,8 @@ impl<'m> Scope<'m> {
             parameters,
             aliases: Vec::new(),
             copies: Vec::new(),
+            ordered: BTreeSet::new(),
+            results: Model::default(),
             quota: Quota::default(),
             faults: Faults::default(),
             is_outlined: false,
@@ -117,6 +124,15 @@ impl<'m> Scope<'m> {
             self.add(name, Meaning::Copy(self.copies.len()));
             self.copies.push((name.to_owned(), copy.params.clone()));
         }
+    }
+
+    pub fn add_outputs(&mut self, model: &Model) {
+        for (id, output) in model.output_ids().zip(&model.outputs) {
+            self.add(&output.name, Meaning::Output(id));
+            self.faults.blame_output(&output.name);
+        }
+        (self.results.outputs, self.results.assignments) =
+            (model.outputs.clone(), model.assignments.clone());
     }
 
     pub fn mark(&mut self, kind: Kind, span: Span) {

@@ -1,7 +1,7 @@
 //! Statements, by recursive descent. Arithmetic and logic share brackets, so each level returns
 //! an operand and the level above says which kind it needs.
 
-use tcsat_model::{Arithmetic, Comparison, Expr, Number, ParamId, Term, ValueId};
+use tcsat_model::{Arithmetic, Comparison, Expr, Number, OutputId, ParamId, Term, Unit, ValueId};
 
 use super::recovery;
 use super::scope::{AliasState, Meaning, Scope};
@@ -22,9 +22,8 @@ const PRODUCTS: [(&str, Arithmetic); 3] =
     [("*", Arithmetic::Multiply), ("/", Arithmetic::Divide), ("%", Arithmetic::Remainder)];
 
 /// Operators of other languages, each with ours.
-const FOREIGN_OPERATORS: [(&str, &str); 8] = [
+const FOREIGN_OPERATORS: [(&str, &str); 7] = [
     ("<=>", "<->"),
-    ("=>", "->"),
     ("==", "="),
     ("<>", "!="),
     ("&", "and"),
@@ -38,6 +37,7 @@ pub enum Kind {
     Term(Term),
     /// A value, a name or plain text, depending on what it is compared with.
     Quoted(String),
+    Output(OutputId),
 }
 
 pub struct Operand {
@@ -187,14 +187,14 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         let left = self.disjunction()?;
         let join = match () {
             () if self.cursor.eat("<->") => Expr::iff,
-            () if self.cursor.eat("->") => Expr::implies,
+            () if self.cursor.eat("->") || self.cursor.eat("=>") => Expr::implies,
             () => return Ok(left),
         };
         let left = self.as_statement(left)?;
         let right = self.disjunction()?;
         let expr = join(left, self.as_statement(right)?);
-        if self.cursor.sees("->") || self.cursor.sees("<->") {
-            let arrow = self.cursor.take_while(|c| "<->".contains(c)).1;
+        if ["->", "=>", "<->"].iter().any(|arrow| self.cursor.sees(arrow)) {
+            let arrow = self.cursor.take_while(|c| "<-=>".contains(c)).1;
             let error = self.cursor.error(arrow, "a chain of arrows needs brackets");
             return Err(error.help("write `A -> (B -> C)` or `(A -> B) -> C`, or two rules"));
         }
@@ -242,7 +242,10 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
 
     fn comparison(&mut self) -> Parsed {
         let start = self.begin();
-        let left = self.sum()?;
+        let left = match self.leading_value() {
+            Some(value) => value,
+            None => self.sum()?,
+        };
         let Some(comparison) = self.eat_operator(&COMPARISONS)? else { return Ok(left) };
         let right = match self.bare_value(&left) {
             Some(value) => value,
@@ -258,6 +261,26 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         Ok(Operand { kind: Kind::Statement(expr), span })
     }
 
+    /// In `M <= Size`, the value without its quotes.
+    fn leading_value(&mut self) -> Option<Operand> {
+        if self.scope.ordered.is_empty()
+            || self.scope.longest_match(self.prefix, self.cursor.rest()).is_some()
+        {
+            return None;
+        }
+        let mut ahead = self.cursor.clone();
+        let (text, span) = ahead.take_while(|c| !"<>\n".contains(c));
+        let end = ahead.at;
+        ahead.take_while(|c| "<>=".contains(c));
+        let Meaning::Param(param) = self.scope.longest_match(self.prefix, ahead.rest())?.meaning?
+        else {
+            return None;
+        };
+        self.scope.value_names(param).get(text).filter(|_| self.scope.ordered.contains(&param))?;
+        self.cursor.at = end;
+        Some(Operand { kind: Kind::Quoted(text.to_owned()), span })
+    }
+
     fn eat_operator<T: Copy>(&mut self, operators: &[(&str, T)]) -> Result<Option<T>, ReadError> {
         if let Some((theirs, ours)) =
             FOREIGN_OPERATORS.iter().find(|(symbol, _)| self.cursor.sees(symbol))
@@ -268,7 +291,7 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
                 .error(span, "unknown operator")
                 .help(format!("write `{ours}`")));
         }
-        if ["<->", "->", ">>"].iter().any(|arrow| self.cursor.sees(arrow)) {
+        if ["<->", "->", "=>", ">>"].iter().any(|arrow| self.cursor.sees(arrow)) {
             return Ok(None);
         }
         Ok(operators
@@ -277,7 +300,7 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
             .map(|&(_, operator)| operator))
     }
 
-    fn sum(&mut self) -> Parsed {
+    pub fn sum(&mut self) -> Parsed {
         self.arithmetic(&SUMS, Self::product)
     }
 
@@ -291,12 +314,17 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         part: fn(&mut Self) -> Parsed,
     ) -> Parsed {
         let start = self.begin();
-        let mut left = part(self)?;
+        let (mut left, mut is_date) = (part(self)?, None);
         while let Some(operator) = self.eat_operator(operators)? {
             let first = self.as_number(left)?;
             let next = part(self)?;
-            let term = first.then(operator, self.as_number(next)?);
-            left = self.operand(Kind::Term(term), start);
+            let second = self.as_number(next)?;
+            let sides = [
+                is_date.unwrap_or_else(|| self.unit_of(&first) == Unit::Day),
+                self.unit_of(&second) == Unit::Day,
+            ];
+            is_date = Some(self.check_arithmetic(sides, operator, self.cursor.since(start))?);
+            left = self.operand(Kind::Term(first.then(operator, second)), start);
         }
         Ok(left)
     }
@@ -323,7 +351,7 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         let name = self.scope.longest_match(self.prefix, rest).filter(|found| {
             let after = rest[found.length..].trim_start();
             let is_call = after.starts_with('(')
-                && ["count", "skipped"]
+                && ["count", "skipped", "distinct"]
                     .iter()
                     .any(|f| rest[..found.length].eq_ignore_ascii_case(f));
             !is_call && (found.length > number.len() || after.starts_with('['))
@@ -331,6 +359,9 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         if name.is_some() {
             let (meaning, span) = self.name()?;
             return self.named(meaning, span);
+        }
+        if let Some(date) = self.date()? {
+            return Ok(Kind::Term(date));
         }
         if !number.is_empty() {
             self.cursor.at += number.len();
@@ -343,9 +374,13 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         }
         if self.cursor.eat("-") {
             let inner = self.primary()?;
-            return Ok(Kind::Term(
-                Term::Number(0.into()).then(Arithmetic::Subtract, self.as_number(inner)?),
-            ));
+            let inner = self.as_number(inner)?;
+            self.check_arithmetic(
+                [false, self.unit_of(&inner) == Unit::Day],
+                Arithmetic::Subtract,
+                self.cursor.since(start),
+            )?;
+            return Ok(Kind::Term(Term::Number(0.into()).then(Arithmetic::Subtract, inner)));
         }
         if self.cursor.eat("skipped") {
             return self.bracketed(|parser| Ok(Kind::Statement(Expr::Skipped(parser.param()?))));
@@ -354,7 +389,39 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
             return self
                 .bracketed(|parser| Ok(Kind::Term(Term::Count(parser.list(Self::statement)?))));
         }
+        if self.cursor.eat("distinct") {
+            return self.bracketed(Self::distinct);
+        }
         Err(self.unknown_name())
+    }
+
+    fn distinct(&mut self) -> Result<Kind, ReadError> {
+        let start = self.cursor.mark();
+        let params = self.list(Self::param)?;
+        let span = self.cursor.since(start);
+        self.scope
+            .quota
+            .add_nodes(params.len().pow(2))
+            .map_err(|message| self.cursor.error(span.clone(), message))?;
+        if params.len() < 2 || (1..params.len()).any(|at| params[..at].contains(&params[at])) {
+            return Err(self
+                .cursor
+                .error(span, "this needs two or more different parameters")
+                .help("write `distinct(First, Second)`"));
+        }
+        let operand = |param| Operand { kind: Kind::Term(Term::Param(param)), span: span.clone() };
+        let pairs =
+            (0..params.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
+        let (tests, faults): (Vec<_>, Vec<_>) = pairs
+            .map(|(a, b)| {
+                self.compare(operand(params[a]), Comparison::NotEqual, operand(params[b]))
+            })
+            .partition(Result::is_ok);
+        // Two that cannot be compared differ anyway. Only if no two can is it a mistake.
+        if tests.is_empty() {
+            faults.into_iter().collect::<Result<Vec<_>, _>>()?;
+        }
+        Ok(Kind::Statement(Expr::All(tests.into_iter().flatten().collect())))
     }
 
     fn bracketed(
@@ -397,6 +464,10 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
                 Ok(Kind::Statement(Expr::Is(param, self.value_list(param)?)))
             }
             Meaning::Param(param) => Ok(Kind::Term(Term::Param(param))),
+            Meaning::Output(output) if self.cursor.sees("[") => {
+                Ok(Kind::Statement(self.output_among(output)?))
+            }
+            Meaning::Output(output) => Ok(Kind::Output(output)),
             Meaning::Alias(alias) => {
                 let (expr, _) = self.alias(alias, &span)?;
                 self.spend(&expr, &span)?;

@@ -4,11 +4,14 @@ mod quoting;
 mod tabulate;
 
 use tcsat_model::{
-    Arithmetic, Comparison, Expr, Group, Model, OutputId, ParamId, RuleKind, Term, ValueId,
+    Arithmetic, Comparison, Expectation, Expr, Group, Model, OutputId, ParamId, Rule, RuleKind,
+    Term, Unit, ValueId,
 };
 
-use self::quoting::{expectation_text, listed, swallows};
-pub use self::quoting::{name_text, plain_text, quoted, value_list, value_text};
+use self::quoting::{behaviour_text, listed, swallows};
+pub use self::quoting::{
+    expansion_text, name_text, ordered_list, plain_text, quoted, value_list, value_text,
+};
 pub use self::tabulate::{by_cases, tabulate};
 use crate::names::loose;
 
@@ -58,7 +61,24 @@ impl<'m> Printer<'m> {
         )
     }
 
-    pub fn rule(&self, kind: &RuleKind) -> String {
+    pub fn rule(&self, rule: &Rule) -> String {
+        let head = rule.origin.name.as_ref().map(|name| format!("rule {}: ", name_text(name)));
+        head.unwrap_or_default() + &self.nameless_rule(&rule.kind)
+    }
+
+    fn expectation(&self, expectation: &Expectation) -> String {
+        match expectation.formula() {
+            Some(formula) => self.term(&formula.term),
+            None => expectation
+                .behaviours()
+                .iter()
+                .map(|text| behaviour_text(text))
+                .collect::<Vec<_>>()
+                .join(" | "),
+        }
+    }
+
+    fn nameless_rule(&self, kind: &RuleKind) -> String {
         match kind {
             RuleKind::Skip { condition, parameters } => format!(
                 "{} >> {}",
@@ -85,7 +105,11 @@ impl<'m> Printer<'m> {
         match expr {
             Expr::All(parts) if parts.is_empty() => "0 = 0".to_owned(),
             Expr::Any(parts) if parts.is_empty() => "0 = 1".to_owned(),
-            Expr::Is(_, values) if values.is_empty() => "0 = 1".to_owned(),
+            // Unknown where the parameter is skipped, and otherwise false.
+            Expr::Is(param, values) if values.is_empty() => {
+                let any = self.test(*param, &[ValueId::new(0)]);
+                format!("({any} and not {any})")
+            }
             Expr::Is(param, values) => self.test(*param, values),
             Expr::Skipped(param) => format!("skipped({})", self.name(*param)),
             Expr::Compare(left, comparison, right) => {
@@ -177,7 +201,8 @@ impl<'m> Printer<'m> {
             }
         };
         match term {
-            Term::Param(param) => self.name(*param),
+            Term::Param(param) | Term::Rank(param) => self.name(*param),
+            Term::Date(day) => Unit::Day.text(*day),
             Term::Number(number) => number.to_string(),
             Term::Text(text) => quoted(text),
             Term::Count(parts) if parts.is_empty() => "0".to_owned(),
@@ -255,6 +280,12 @@ impl<'m> Printer<'m> {
                 .replace("force \"\": ", "force "),
             );
         }
+        lines.extend(
+            cover
+                .costs
+                .iter()
+                .map(|cost| format!("cost {}: {}", cost.amount, self.expr(&cost.statement))),
+        );
         for combination in &cover.ignored {
             lines.push(format!(
                 "ignore {}",
@@ -278,15 +309,16 @@ impl Sections {
         let printer = Printer::new(model);
         let output_name = |output: OutputId| name_text(&model.output(output).name);
         let defaults = model.outputs.iter().map(|output| {
-            format!("{}: {}", name_text(&output.name), expectation_text(&output.default))
+            format!("{}: {}", name_text(&output.name), printer.expectation(&output.default))
         });
         let assignments = model.assignments.iter().map(|assignment| {
             let values = assignment.values.iter().map(|(output, value)| {
-                format!("{} = {}", output_name(*output), expectation_text(value))
+                format!("{} = {}", output_name(*output), printer.expectation(value))
             });
             format!("if {} then {}", printer.operand(&assignment.condition), listed(values))
         });
-        let rules = model.rules.iter().map(|rule| printer.rule(&rule.kind)).collect();
+        let orders = model.ordered.iter().map(|&param| format!("ordered {}", printer.name(param)));
+        let rules = orders.chain(model.rules.iter().map(|rule| printer.rule(rule))).collect();
         let steps = model.steps.iter().map(|step| {
             let params = step.parameters.iter().map(|&param| printer.name(param));
             format!(
@@ -322,8 +354,15 @@ impl Sections {
 
 pub fn model_text(model: &Model) -> String {
     let printer = Printer::new(model);
-    let declarations = model.param_ids().map(|param| {
-        format!("{}: {}", printer.name(param), value_list(&model.parameter(param).values))
-    });
-    declarations.chain(Sections::of(model).lines()).map(|line| line + "\n").collect()
+    let mut sections = Sections::of(model);
+    let mut declaration = |param: ParamId| {
+        let (name, values) = (printer.name(param), &model.parameter(param).values);
+        let ordered = ordered_list(values).filter(|_| model.ordered.contains(&param));
+        if ordered.is_some() {
+            sections.rules.retain(|line| *line != format!("ordered {name}"));
+        }
+        format!("{name}: {}", ordered.unwrap_or_else(|| value_list(values)))
+    };
+    let declarations: Vec<String> = model.param_ids().map(&mut declaration).collect();
+    declarations.into_iter().chain(sections.lines()).map(|line| line + "\n").collect()
 }

@@ -1,11 +1,15 @@
 //! Names and values as the language needs them written, with quotes only where it does.
 
-use tcsat_model::{Expansion, Expectation, Value};
+use tcsat_model::{Expansion, Value};
 
 use crate::cursor::is_word_character;
 use crate::slips::begins_with_curly_quote;
 
-const KEYWORDS: [&str; 15] = [
+const KEYWORDS: [&str; 19] = [
+    "rule",
+    "ordered",
+    "distinct",
+    "cost",
     "and",
     "or",
     "not",
@@ -32,6 +36,7 @@ fn is_plain(text: &str) -> bool {
         || begins_with_curly_quote(text)
         || text.contains("..")
         || (text.starts_with('<') && text.ends_with('>'))
+        || text.trim_start_matches('<').contains('<')
         || text.split_whitespace().any(|word| word == "#");
     !text.is_empty()
         && text.trim() == text
@@ -72,27 +77,45 @@ pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
 }
 
-pub fn expectation_text(expectation: &Expectation) -> String {
-    let behaviour =
-        |text: &String| quoted_unless(is_plain(text) && !text.contains(['|', '=']), text);
-    expectation.behaviours().iter().map(behaviour).collect::<Vec<_>>().join(" | ")
+/// One of an output's. With an operator it could be read as arithmetic.
+pub fn behaviour_text(text: &str) -> String {
+    let could_compute =
+        text.contains(['+', '-', '*', '/', '%']) && text.contains(char::is_alphabetic);
+    quoted_unless(is_plain(text) && !text.contains(['|', '=']) && !could_compute, text)
+}
+
+pub fn expansion_text(expansion: &Expansion) -> String {
+    match *expansion {
+        Expansion::Text(ref text) => plain_text(text),
+        Expansion::Range { low, high, step: 1, unit } => {
+            format!("{}..{}", unit.text(low), unit.text(high))
+        }
+        Expansion::Range { low, high, step, unit } => {
+            format!("{}..{} step {}", unit.text(low), unit.text(high), unit.number(step))
+        }
+    }
 }
 
 /// As it is declared.
 pub fn value_text(value: &Value) -> String {
-    let expansion = |expansion: &Expansion| match expansion {
-        Expansion::Text(text) => plain_text(text),
-        Expansion::Range { low, high, step: 1 } => format!("{low}..{high}"),
-        Expansion::Range { low, high, step } => format!("{low}..{high} step {step}"),
-    };
     let name = format!("{}{}", if value.invalid { "~" } else { "" }, plain_text(value.name()));
     if value.expansions.is_empty() {
         name
     } else {
-        format!("{name} {{{}}}", listed(value.expansions.iter().map(expansion)))
+        format!("{name} {{{}}}", listed(value.expansions.iter().map(expansion_text)))
     }
 }
 
 pub fn value_list(values: &[Value]) -> String {
     listed(values.iter().map(value_text))
+}
+
+/// With `<` between the valid values. `None` unless there are several, and they stand together.
+pub fn ordered_list(values: &[Value]) -> Option<String> {
+    let runs: Vec<&[Value]> = values.chunk_by(|a, b| !a.invalid && !b.invalid).collect();
+    let is_chain = matches!(runs.iter().filter(|run| !run[0].invalid).collect::<Vec<_>>()[..], [run] if run.len() > 1);
+    let is_bare = values.iter().all(|value| !value_text(value).starts_with(['<', '=']));
+    (is_chain && is_bare).then(|| {
+        listed(runs.iter().map(|run| run.iter().map(value_text).collect::<Vec<_>>().join(" < ")))
+    })
 }

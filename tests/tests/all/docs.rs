@@ -94,6 +94,7 @@ fn every_example_gives_what_its_page_shows() {
 }
 
 /// The fence of a page that holds this text.
+#[cfg(unix)]
 pub fn fence_with(page: &str, text: &str) -> String {
     let page = fs::read_to_string(repository().join("docs").join(page)).unwrap();
     let fence = page.split("```").skip(1).step_by(2).find(|fence| fence.contains(text)).unwrap();

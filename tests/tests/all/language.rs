@@ -15,8 +15,9 @@ fn values(text: &str) -> Vec<Vec<String>> {
 fn tests(text: &str) -> Vec<String> {
     let model = parse(text);
     let row = |test: tcsat_model::Test| {
+        let outputs = model.expected_outputs(&test);
         let values = model.param_ids().map(|param| test.text(&model, param).unwrap_or("-"));
-        values.chain(model.expected_outputs(&test)).collect::<Vec<_>>().join(" ")
+        values.chain(outputs.iter().map(|own| &**own)).collect::<Vec<_>>().join(" ")
     };
     all_tests(&model, &Options::default()).unwrap().map(|test| row(test.unwrap())).collect()
 }

@@ -3,6 +3,7 @@
 mod algorithms;
 mod batch;
 mod bench;
+mod business;
 mod checking;
 mod command_line;
 mod converting;

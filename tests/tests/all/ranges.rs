@@ -1,94 +1,17 @@
 //! Rules that read the numbers inside ranges.
 
-use std::collections::BTreeSet;
-
 use rayon::prelude::*;
 use tcsat_generator::check::{Possibility, explain};
 use tcsat_generator::{Effort, Error, Options, SolverKind, all_tests, solve, verify};
-use tcsat_model::{Entry, Model, Test, ValueId, WrittenTest};
+use tcsat_model::{Entry, ParamId, Test, ValueId, WrittenTest};
 
 use crate::algorithms::methods;
 use crate::support::brute::Demands;
 use crate::support::command::Folder;
+use crate::support::grouped::Grouped;
 use crate::support::random::{Maker, seeds};
-use crate::support::spec::{Cells, Spec};
+use crate::support::spec::Cells;
 use crate::support::{back_ends, cells, parse};
-
-/// A random model over plain numbers, some of whose parameters have their values grouped into
-/// ranges. Its rules mean what they meant, so brute force on the plain model has the answers.
-struct Grouped {
-    plain: Spec,
-    /// With one value for each group, and no rules.
-    named: Spec,
-    /// For each parameter, the numbers in each group.
-    widths: Vec<usize>,
-}
-
-impl Grouped {
-    fn new(maker: &mut Maker) -> Self {
-        let plain = Spec { ignored: Vec::new(), ..maker.spec(4, 6) };
-        let width =
-            |values: &Vec<bool>| if values.contains(&true) { 1 } else { 1 + maker.below(3) };
-        let widths: Vec<usize> = plain.invalid.iter().map(width).collect();
-        let groups = plain
-            .invalid
-            .iter()
-            .zip(&widths)
-            .map(|(values, &width)| values.iter().copied().step_by(width).collect());
-        let named = Spec {
-            invalid: groups.collect(),
-            rules: Vec::new(),
-            forced: Vec::new(),
-            ..plain.clone()
-        };
-        Self { plain, named, widths }
-    }
-
-    /// Turns each `P1[0, 2]` of a grouped parameter into comparisons.
-    fn rewritten(&self, mut text: String) -> String {
-        for param in (0..self.widths.len()).filter(|&param| self.widths[param] > 1) {
-            while let Some((before, rest)) = text.split_once(&format!("P{param}[")) {
-                let (values, after) = rest.split_once(']').unwrap();
-                let tests: Vec<_> =
-                    values.split(", ").map(|value| format!("P{param} = {value}")).collect();
-                text = format!("{before}({}){after}", tests.join(" or "));
-            }
-        }
-        text
-    }
-
-    fn text(&self) -> String {
-        let text = self.rewritten(self.plain.to_string());
-        let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-        for (param, &width) in self.widths.iter().enumerate().filter(|(_, width)| **width > 1) {
-            let numbers: Vec<usize> = (0..self.plain.invalid[param].len()).collect();
-            let ranges: Vec<_> = numbers
-                .chunks(width)
-                .map(|part| format!("r{} {{{0}..{}}}", part[0], part[part.len() - 1]))
-                .collect();
-            lines[param] = format!("P{param}: {}", ranges.join(", "));
-        }
-        lines.join("\n")
-    }
-
-    fn demands(&self) -> Demands<'_> {
-        let named = |test: Cells| {
-            test.iter()
-                .zip(&self.widths)
-                .map(|(cell, width)| cell.map(|number| number / width))
-                .collect()
-        };
-        let valid: BTreeSet<Cells> = self.plain.valid_tests().into_iter().map(named).collect();
-        Demands::of_tests(&self.named, valid.into_iter().collect())
-    }
-}
-
-fn numbers(model: &Model, test: &Test) -> Cells {
-    model
-        .param_ids()
-        .map(|param| test.text(model, param).map(|text| text.parse().unwrap()))
-        .collect()
-}
 
 #[test]
 fn suites_cover_the_ranges_and_their_numbers_obey_the_rules_on_each_back_end() {
@@ -114,7 +37,7 @@ fn suites_cover_the_ranges_and_their_numbers_obey_the_rules_on_each_back_end() {
                 Err(error) => panic!("{error} with {options:?}\n{text}"),
             };
             let suite: Vec<Cells> =
-                solution.tests.iter().map(|test| numbers(&model, test)).collect();
+                solution.tests.iter().map(|test| grouped.numbers(&model, test)).collect();
             assert!(suite.iter().all(|test| plain.valid.contains(test)), "{text}");
             assert!(
                 grouped
@@ -125,9 +48,28 @@ fn suites_cover_the_ranges_and_their_numbers_obey_the_rules_on_each_back_end() {
                 "{text}"
             );
             demands.assert_met_by(&solution.tests.iter().map(cells).collect::<Vec<_>>());
-            if let Some(fewer) =
-                solution.lower_bound.checked_sub(1).filter(|_| grouped.plain.forced.is_empty())
-            {
+            for (test, numbers) in solution.tests.iter().zip(&suite) {
+                assert_eq!(
+                    model.expected_outputs(test),
+                    [format!("r{}", grouped.outcome(numbers))],
+                    "{text}"
+                );
+            }
+            for possible in &plain.valid {
+                assert!(
+                    suite.iter().any(|test| grouped.outcome(test) == grouped.outcome(possible)),
+                    "{text}"
+                );
+                for (param, threshold) in grouped.thresholds() {
+                    let is_beside = possible[param].is_some_and(|own| own.abs_diff(threshold) <= 1);
+                    assert!(
+                        !is_beside || suite.iter().any(|test| test[param] == possible[param]),
+                        "{text}"
+                    );
+                }
+            }
+            let is_only_tuples = grouped.plain.forced.is_empty() && model.goals().is_empty();
+            if let Some(fewer) = solution.lower_bound.checked_sub(1).filter(|_| is_only_tuples) {
                 assert_ne!(demands.fit_in(fewer, &[]), Some(true), "{text}");
             }
             let written: Vec<_> = solution.tests.iter().map(WrittenTest::from).collect();
@@ -153,9 +95,9 @@ fn listings_and_explanations_agree_with_brute_force_on_each_back_end() {
         let mut grouped = Grouped::new(&mut maker);
         grouped.plain.forced.clear();
         let (model, valid, statement) =
-            (parse(&grouped.text()), grouped.plain.valid_tests(), maker.statement(2));
+            (parse(&grouped.text()), grouped.plain.valid_tests(), &grouped.question);
         let question =
-            tcsat_formats::Source::new("statement", &grouped.rewritten(statement.to_string()));
+            tcsat_formats::Source::new("statement", &grouped.rewritten(&statement.to_string()));
         let question = tcsat_formats::parse_statement(&model, &question).unwrap();
         for solver in back_ends() {
             let options = Options { solver, ..Options::default() };
@@ -166,7 +108,7 @@ fn listings_and_explanations_agree_with_brute_force_on_each_back_end() {
             assert_eq!(listed, grouped.demands().valid, "{}", grouped.text());
             match explain(&model, &question, &options).unwrap() {
                 Possibility::Example(test) => {
-                    let test = numbers(&model, &test);
+                    let test = grouped.numbers(&model, &test);
                     assert!(
                         valid.contains(&test) && statement.is_true(&test),
                         "{statement}\n{}",
@@ -197,9 +139,10 @@ fn numbers_lie_on_a_boundary_on_each_back_end() {
     let model = parse(SMALL);
     for solver in back_ends() {
         let tests = all_tests(&model, &Options { solver, ..Options::default() }).unwrap();
-        let amounts: Vec<_> =
-            tests.map(|test| numbers(&model, &test.unwrap())[0].unwrap()).collect();
-        assert_eq!(amounts, [1, 99, 1, 99, 100, 270]);
+        let amounts: Vec<_> = tests
+            .map(|test| test.unwrap().text(&model, ParamId::new(0)).unwrap().to_owned())
+            .collect();
+        assert_eq!(amounts, ["1", "99", "1", "99", "100", "270"]);
     }
 }
 
@@ -236,19 +179,16 @@ fn formats_without_ranges_refuse_such_rules_and_our_own_keep_them() {
 }
 
 #[test]
-fn large_ranges_need_the_z3_back_end() {
+fn only_products_of_wide_ranges_need_the_z3_back_end() {
     let model = "Amount: small {1..999}, large {1000..5000000}\nFee: none {0..0}, some {1..2500}\n\
                  Limit: low {1..1000}, high {1001..4000000}\n[rules]\nAmount + Fee <= Limit\n";
-    let folder = Folder::with(&[("m.tcsat", model)]);
-    folder
-        .run(&["solve", "m.tcsat", "--solver", "batsat"])
-        .exits(2)
-        .says("4999001 numbers")
-        .says("z3");
-    if !SolverKind::Z3.is_available() {
-        folder.run(&["solve", "m.tcsat"]).exits(2).says("--features z3");
-        folder.run(&["solve", "m.tcsat", "--solver", "z3"]).exits(2).says("this build has no z3");
-        return;
+    let folder = Folder::with(&[("m.tcsat", model), ("product.tcsat", &model.replace('+', "*"))]);
+    folder.tcsat("solve product.tcsat --solver batsat").exits(2).says("4999001 numbers").says("z3");
+    if SolverKind::Z3.is_available() {
+        folder.tcsat("solve product.tcsat").exits(0);
+    } else {
+        folder.tcsat("solve product.tcsat").exits(2).says("--features z3");
+        folder.tcsat("solve m.tcsat --solver z3").exits(2).says("this build has no z3");
     }
     let run = folder.run(&["solve", "m.tcsat"]).exits(0).says("12 pairs");
     for row in run.rows() {
@@ -276,14 +216,15 @@ fn partial_and_outdated_frozen_tests_get_numbers_that_obey_the_rules() {
                 sizes.map(|size| Some(maker.below(size)).filter(|_| !maker.one_in(3))).collect(),
             );
         }
-        let entry = |(cell, &width): (&Option<usize>, &usize)| match *cell {
-            Some(number) => {
-                Entry::Value(ValueId::new(number / width), (width > 1).then(|| number.to_string()))
-            }
+        let entry = |(param, (cell, &width)): (usize, (&Option<usize>, &usize))| match *cell {
+            Some(number) => Entry::Value(
+                ValueId::new(number / width),
+                (width > 1).then(|| grouped.texts(param)[number].to_owned()),
+            ),
             None => Entry::Empty,
         };
         let written = frozen.iter().map(|test| WrittenTest {
-            entries: test.iter().zip(&grouped.widths).map(entry).collect(),
+            entries: test.iter().zip(&grouped.widths).enumerate().map(entry).collect(),
         });
         let options = Options { seed, effort: Effort::Fast, ..Options::default() };
         let solution = match solve(&model, &written.collect::<Vec<_>>(), &options) {
@@ -293,7 +234,8 @@ fn partial_and_outdated_frozen_tests_get_numbers_that_obey_the_rules() {
             }
             Err(error) => panic!("{error}\n{text}"),
         };
-        let suite: Vec<Cells> = solution.tests.iter().map(|test| numbers(&model, test)).collect();
+        let suite: Vec<Cells> =
+            solution.tests.iter().map(|test| grouped.numbers(&model, test)).collect();
         assert!(suite.iter().all(|test| valid.contains(test)), "{frozen:?}\n{text}");
         grouped.demands().assert_met_by(&solution.tests.iter().map(cells).collect::<Vec<_>>());
         for (position, (before, after)) in frozen.iter().zip(&suite).enumerate() {

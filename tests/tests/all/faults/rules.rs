@@ -25,7 +25,7 @@ fn a_doubtful_order_is_an_error() {
         ("01.03.2027, 15.01.2027", "> \"15.01.2027\""),
         ("10:00, 9:00", "> \"9:00\""),
     ] {
-        compared(values, test).exits(2).says("list the values that you mean");
+        compared(values, test).exits(2).says("declare their order");
     }
     for (values, test) in [
         ("0.1, 0.25, 0.5", "> 0.2"),

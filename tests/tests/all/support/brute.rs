@@ -153,6 +153,17 @@ impl<'s> Demands<'s> {
     /// Whether `size` tests can do, the first of which are chosen from `frozen`, one from each
     /// list. `None` when the search is too long.
     pub fn fit_in(&self, size: usize, frozen: &[Vec<Cells>]) -> Option<bool> {
+        let Some(free) = size.checked_sub(frozen.len()) else { return Some(false) };
+        search(self.needs().iter().collect(), frozen, free, &|_| 1, &mut 20_000)
+    }
+
+    /// The same for a total cost.
+    pub fn fit_in_cost(&self, total: usize, cost: &dyn Fn(&Cells) -> usize) -> Option<bool> {
+        search(self.needs().iter().collect(), &[], total, cost, &mut 20_000)
+    }
+
+    /// For each demand, the tests that meet it.
+    fn needs(&self) -> Vec<BTreeSet<&Cells>> {
         let covering =
             |tuple| self.valid.iter().filter(|cells| self.covers(cells, tuple)).collect();
         let meeting = |at: usize| {
@@ -165,8 +176,7 @@ impl<'s> Demands<'s> {
             .chain((0..self.spec.forced.len()).map(meeting))
             .collect();
         needs.sort_by_key(BTreeSet::len);
-        let Some(free) = size.checked_sub(frozen.len()) else { return Some(false) };
-        search(needs.iter().collect(), frozen, free, &mut 20_000)
+        needs
     }
 }
 
@@ -174,12 +184,13 @@ fn search(
     needs: Vec<&BTreeSet<&Cells>>,
     frozen: &[Vec<Cells>],
     free: usize,
+    cost: &dyn Fn(&Cells) -> usize,
     steps: &mut usize,
 ) -> Option<bool> {
     *steps = steps.checked_sub(1)?;
-    let (options, frozen, free): (Vec<&Cells>, _, _) = match (needs.first(), frozen) {
+    let (options, frozen, is_paid): (Vec<&Cells>, _, _) = match (needs.first(), frozen) {
         (None, _) => return Some(true),
-        (_, [first, rest @ ..]) => (first.iter().collect(), rest, free),
+        (_, [first, rest @ ..]) => (first.iter().collect(), rest, false),
         (Some(hardest), []) => {
             let mut apart: Vec<&BTreeSet<&Cells>> = Vec::new();
             for need in &needs {
@@ -187,17 +198,21 @@ fn search(
                     apart.push(need);
                 }
             }
-            if apart.len() > free {
+            let least =
+                |need: &&BTreeSet<&Cells>| need.iter().map(|cells| cost(cells)).min().unwrap_or(0);
+            if apart.iter().map(least).sum::<usize>() > free {
                 return Some(false);
             }
-            (hardest.iter().copied().collect(), frozen, free - 1)
+            (hardest.iter().copied().collect(), frozen, true)
         }
     };
     for cells in options {
+        let Some(free) = free.checked_sub(if is_paid { cost(cells) } else { 0 }) else { continue };
         if search(
             needs.iter().copied().filter(|need| !need.contains(cells)).collect(),
             frozen,
             free,
+            cost,
             steps,
         )? {
             return Some(true);

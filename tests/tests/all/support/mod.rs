@@ -1,5 +1,6 @@
 pub mod brute;
 pub mod command;
+pub mod grouped;
 pub mod random;
 pub mod spec;
 

@@ -1,0 +1,236 @@
+//! Exact integer feasibility: the simplex method of Dutertre and de Moura, with branch and bound.
+//!
+//! Every variable is either *basic*, and given by a row over the others, or a *column*, which
+//! always has a whole value within its bounds. A basic variable that is out of bounds trades places
+//! with a column that can help; if none can, the bounds of its row are the conflict.
+
+use num_integer::Integer;
+
+use crate::Stop;
+
+/// Branches of one check, past which it is undecided.
+const MOST_BRANCHES: usize = 1_000_000;
+
+/// A limit, with what to blame for it, unless it always holds or is only being tried.
+pub type Bound = Option<(i128, Option<usize>)>;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bounds {
+    pub low: Bound,
+    pub high: Bound,
+}
+
+pub enum Check {
+    Feasible,
+    /// What to blame.
+    Infeasible(Vec<usize>),
+}
+
+/// `denominator` times the basic variable is the sum of the columns with these factors.
+#[derive(Clone)]
+struct Row {
+    basic: usize,
+    denominator: i128,
+    factors: Vec<i128>,
+}
+
+/// Each sum is a variable too, after the others. `None` from any method is an overflow or a stop,
+/// after which the tableau is of no more use.
+#[derive(Clone)]
+pub struct Simplex {
+    rows: Vec<Row>,
+    /// Each with its variable and its value.
+    columns: Vec<(usize, i128)>,
+    /// By row: the basic variable times the denominator.
+    numerators: Vec<i128>,
+}
+
+impl Bounds {
+    pub fn narrow(&mut self, low: Option<i128>, high: Option<i128>, reason: Option<usize>) {
+        if let Some(low) = low.filter(|&low| self.low.is_none_or(|(own, _)| low > own)) {
+            self.low = Some((low, reason));
+        }
+        if let Some(high) = high.filter(|&high| self.high.is_none_or(|(own, _)| high < own)) {
+            self.high = Some((high, reason));
+        }
+    }
+
+    fn fixed(self) -> Option<i128> {
+        self.low.zip(self.high).and_then(|((low, _), (high, _))| (low == high).then_some(low))
+    }
+
+    fn side(self, is_high: bool) -> Bound {
+        if is_high { self.high } else { self.low }
+    }
+}
+
+fn blame(bounds: impl IntoIterator<Item = Bound>) -> Check {
+    Check::Infeasible(bounds.into_iter().filter_map(|bound| bound?.1).collect())
+}
+
+impl Simplex {
+    pub fn new(variables: usize, sums: &[Vec<(usize, i128)>]) -> Self {
+        let row = |(position, sum): (usize, &Vec<(usize, i128)>)| {
+            let mut factors = vec![0; variables];
+            sum.iter().for_each(|&(variable, factor)| factors[variable] = factor);
+            Row { basic: variables + position, denominator: 1, factors }
+        };
+        Self {
+            rows: sums.iter().enumerate().map(row).collect(),
+            columns: (0..variables).map(|own| (own, 0)).collect(),
+            numerators: vec![0; sums.len()],
+        }
+    }
+
+    /// After a check that was feasible.
+    pub fn value(&self, variable: usize) -> Option<i128> {
+        let column = self.columns.iter().find(|(own, _)| *own == variable).map(|(_, value)| *value);
+        let mut rows = self.rows.iter().zip(&self.numerators);
+        column.or_else(|| {
+            rows.find(|(row, _)| row.basic == variable)
+                .map(|(row, numerator)| numerator / row.denominator)
+        })
+    }
+
+    /// Whether there are whole values within all the bounds.
+    pub fn check(&mut self, bounds: Vec<Bounds>, stop: &Stop) -> Option<Check> {
+        let (mut waiting, mut blamed) = (vec![bounds], Vec::new());
+        for branches in 1..=MOST_BRANCHES {
+            let Some(mut bounds) = waiting.pop() else { return Some(Check::Infeasible(blamed)) };
+            if branches.is_multiple_of(256) {
+                stop.check().ok()?;
+            }
+            let mut check = self.relax(&bounds)?;
+            if let Check::Feasible = check {
+                let is_fraction =
+                    |&at: &usize| self.numerators[at] % self.rows[at].denominator != 0;
+                let fractions: Vec<usize> = (0..self.rows.len()).filter(is_fraction).collect();
+                let Some(&at) = fractions.iter().min_by_key(|&&at| self.rows[at].basic) else {
+                    return Some(check);
+                };
+                if let Some(conflict) =
+                    fractions.iter().find_map(|&at| self.indivisible(at, &bounds))
+                {
+                    check = conflict;
+                } else {
+                    let Row { basic, denominator, .. } = self.rows[at];
+                    let (floor, rest) = self.numerators[at].div_mod_floor(&denominator);
+                    let mut above = bounds.clone();
+                    above[basic].narrow(Some(floor + 1), None, None);
+                    bounds[basic].narrow(None, Some(floor), None);
+                    waiting.extend(if rest > denominator / 2 {
+                        [bounds, above]
+                    } else {
+                        [above, bounds]
+                    });
+                }
+            }
+            if let Check::Infeasible(reasons) = check {
+                blamed.extend(reasons);
+                blamed.sort_unstable();
+                blamed.dedup();
+            }
+        }
+        None
+    }
+
+    /// Branching would never see that `2x = 2y + 1` has no solution; divisors do.
+    fn indivisible(&self, at: usize, bounds: &[Bounds]) -> Option<Check> {
+        let row = &self.rows[at];
+        let terms = || row.factors.iter().zip(&self.columns).filter(|(factor, _)| **factor != 0);
+        let is_fixed = |variable: usize| bounds[variable].fixed().is_some();
+        let divisor = terms()
+            .filter(|(_, (own, _))| !is_fixed(*own))
+            .fold(row.denominator, |divisor, (factor, _)| divisor.gcd(factor));
+        let fixed = terms().map(|(_, (own, _))| *own).filter(|&own| is_fixed(own));
+        (self.numerators[at] % divisor != 0)
+            .then(|| blame(fixed.flat_map(|own| [bounds[own].low, bounds[own].high])))
+    }
+
+    /// The same with fractions allowed. Bland's rule, the lowest variable first, cannot circle.
+    fn relax(&mut self, bounds: &[Bounds]) -> Option<Check> {
+        if let Some(empty) = bounds
+            .iter()
+            .find(|own| own.low.zip(own.high).is_some_and(|(low, high)| low.0 > high.0))
+        {
+            return Some(blame([empty.low, empty.high]));
+        }
+        for (variable, value) in &mut self.columns {
+            *value = bounds[*variable].low.map_or(*value, |(low, _)| low.max(*value));
+            *value = bounds[*variable].high.map_or(*value, |(high, _)| high.min(*value));
+        }
+        loop {
+            let mut violated: Option<(usize, bool)> = None;
+            for (at, row) in self.rows.iter().enumerate() {
+                let mut terms =
+                    row.factors.iter().zip(&self.columns).filter(|(factor, _)| **factor != 0);
+                let numerator = terms.try_fold(0i128, |sum, (factor, (_, value))| {
+                    sum.checked_add(factor.checked_mul(*value)?)
+                })?;
+                self.numerators[at] = numerator;
+                for is_high in [false, true] {
+                    let Some((limit, _)) = bounds[row.basic].side(is_high) else { continue };
+                    let limit = limit.checked_mul(row.denominator)?;
+                    let is_out = if is_high { numerator > limit } else { numerator < limit };
+                    if is_out
+                        && violated.is_none_or(|(other, _)| row.basic < self.rows[other].basic)
+                    {
+                        violated = Some((at, is_high));
+                    }
+                }
+            }
+            let Some((at, is_high)) = violated else { return Some(Check::Feasible) };
+            let (row, broken) = (&self.rows[at], bounds[self.rows[at].basic].side(is_high));
+            // The bound that stops a column from moving the way that would help.
+            let stopper = |column: usize| {
+                bounds[self.columns[column].0].side((row.factors[column] > 0) != is_high)
+            };
+            let used = (0..self.columns.len()).filter(|&column| row.factors[column] != 0);
+            let movable = used.clone().filter(|&column| {
+                stopper(column).is_none_or(|(limit, _)| limit != self.columns[column].1)
+            });
+            let Some(column) = movable.min_by_key(|&column| self.columns[column].0) else {
+                return Some(blame(used.map(stopper).chain([broken])));
+            };
+            self.pivot(at, column, broken?.0)?;
+        }
+    }
+
+    /// The row's basic variable becomes this column, with this value.
+    fn pivot(&mut self, at: usize, column: usize, value: i128) -> Option<()> {
+        let old = self.rows[at].clone();
+        let mut new = Row {
+            basic: self.columns[column].0,
+            denominator: old.factors[column],
+            factors: old.factors.iter().map(|factor| -factor).collect(),
+        };
+        new.factors[column] = old.denominator;
+        self.columns[column] = (old.basic, value);
+        for (position, row) in self.rows.iter_mut().enumerate() {
+            let share = std::mem::take(&mut row.factors[column]);
+            if position == at {
+                row.clone_from(&new);
+            } else if share != 0 {
+                row.denominator = row.denominator.checked_mul(new.denominator)?;
+                for (own, other) in row.factors.iter_mut().zip(&new.factors) {
+                    *own = own
+                        .checked_mul(new.denominator)?
+                        .checked_add(share.checked_mul(*other)?)?;
+                }
+            } else {
+                continue;
+            }
+            let divisor = row.factors.iter().fold(row.denominator.abs(), |divisor, own| {
+                if divisor == 1 { 1 } else { divisor.gcd(own) }
+            });
+            let divisor = divisor * row.denominator.signum();
+            if divisor != 1 {
+                row.factors
+                    .iter_mut()
+                    .chain([&mut row.denominator])
+                    .for_each(|own| *own /= divisor);
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,114 @@
+//! Statements about an output. Each becomes one about the parameters that set it.
+
+use tcsat_model::{Comparison, Expectation, Expr, Number, OutputId, Term, Unit, day};
+
+use super::statement::{Kind, Operand, Parser};
+use crate::ReadError;
+use crate::names::{help_with, loose};
+use crate::source::Span;
+
+impl Parser<'_, '_, '_> {
+    /// `[a, b]`, after the output's name.
+    pub fn output_among(&mut self, output: OutputId) -> Result<Expr, ReadError> {
+        self.cursor.expect("[")?;
+        let tests = self.list(|parser| {
+            let (text, span) = parser.cursor.quoted()?.unwrap_or_else(|| {
+                let (text, span) = parser.cursor.take_while(|c| !",]\n".contains(c));
+                (text.to_owned(), span)
+            });
+            parser.output_compared(
+                output,
+                Comparison::Equal,
+                Operand { kind: Kind::Quoted(text), span },
+            )
+        })?;
+        self.cursor.expect("]")?;
+        Ok(Expr::Any(tests))
+    }
+
+    pub fn output_compared(
+        &mut self,
+        output: OutputId,
+        comparison: Comparison,
+        other: Operand,
+    ) -> Result<Expr, ReadError> {
+        let span = other.span.clone();
+        let other = match other.kind {
+            Kind::Quoted(text) => match (Number::parse(&text), day(&text)) {
+                (Some(number), _) => Term::Number(number),
+                (_, Some(day)) => Term::Date(day),
+                _ => return self.output_is(output, comparison, &text, &span),
+            },
+            _ => self.as_number(other)?,
+        };
+        let (results, is_date) = (&self.scope.results, self.unit_of(&other) == Unit::Day);
+        let terms = |expected: &Expectation| -> Vec<Term> {
+            let constant = |text: &String| {
+                if is_date {
+                    day(text).map(Term::Date)
+                } else {
+                    Number::parse(text).map(Term::Number)
+                }
+            };
+            let formula = expected.formula().filter(|own| (own.unit == Unit::Day) == is_date);
+            expected
+                .behaviours()
+                .iter()
+                .filter_map(constant)
+                .chain(formula.map(|own| own.term.clone()))
+                .collect()
+        };
+        if results.possible_expectations(output).all(|expected| terms(expected).is_empty()) {
+            let message = format!(
+                "`{}` is never a {}",
+                results.output(output).name,
+                if is_date { "date" } else { "number" }
+            );
+            return Err(self.cursor.error(span, message).help("compare it with one of its values"));
+        }
+        let expr = results.output_where(output, |expected| match terms(expected) {
+            terms if terms.is_empty() => {
+                (comparison == Comparison::NotEqual).then(|| Expr::constant(true))
+            }
+            terms => Some(Expr::Any(
+                terms
+                    .into_iter()
+                    .map(|term| Expr::compare(term, comparison, other.clone()))
+                    .collect(),
+            )),
+        });
+        self.spend(&expr, &span).map(|()| expr)
+    }
+
+    fn output_is(
+        &mut self,
+        output: OutputId,
+        comparison: Comparison,
+        text: &str,
+        span: &Span,
+    ) -> Result<Expr, ReadError> {
+        let (results, known) = (&self.scope.results, self.scope.results.known_behaviours(output));
+        let found = known
+            .iter()
+            .find(|own| **own == text)
+            .or_else(|| known.iter().find(|own| loose(own) == loose(text)));
+        let Some(&wanted) = found else {
+            let error = self.cursor.error(
+                span.clone(),
+                format!("`{}` is never `{text}`", results.output(output).name),
+            );
+            return Err(error.help(help_with(text, known.iter().copied())));
+        };
+        if comparison.needs_order() {
+            return Err(self
+                .cursor
+                .error(span.clone(), "an output's texts have no order")
+                .help("list the ones that you mean"));
+        }
+        let expr = results.output_where(output, |own| {
+            own.behaviours().iter().any(|own| own == wanted).then(|| Expr::constant(true))
+        });
+        self.spend(&expr, span)?;
+        Ok(if comparison == Comparison::Equal { expr } else { !expr })
+    }
+}
