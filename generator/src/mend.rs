@@ -117,9 +117,13 @@ impl<'p> Mender<'p> {
     /// Whether some numbers obey the rules that read them. A stopped solver counts as no.
     #[inline]
     fn has_numbers(&mut self, row: &[Choice]) -> bool {
-        let groups = self.problem.encoding.numbers.groups.len();
-        self.work += work::numbering(groups);
-        groups == 0 || self.problem.number_check.allows(row) == Ok(true)
+        let encoding = &self.problem.encoding;
+        if encoding.numbers.groups.is_empty() {
+            return true;
+        }
+        let sums = encoding.abstracted().map_or(0, |own| own.theory.sums.len());
+        self.work += work::numbering(encoding.numbers.groups.len(), sums);
+        self.problem.number_check.allows(row) == Ok(true)
     }
 
     /// The new choices of the cells that the last write changed.

@@ -48,7 +48,7 @@ formulas! {
     /// Writing values into a row.
     writing(values) = 20 + 2 * values;
     /// Asking whether numbers exist for a row.
-    numbering(groups) = 150 * groups;
+    numbering(groups, sums) = 150 * groups + 15 * sums * sums;
     /// Finding the cheapest way out of a nogood.
     escaping(conditions) = 20 + 4 * conditions;
     /// Evaluating a large rule.

@@ -4,6 +4,7 @@
 //! switches and values of that solution. Where none do, it learns a clause of the few to blame and
 //! solves again.
 
+mod lattice;
 mod simplex;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use tcsat_encoder::{Choice, ClauseSink, Encoding, Lit, Subject};
 use tcsat_model::ParamId;
 
+use self::lattice::Search;
 use self::simplex::{Bounds, Check, Simplex};
 use crate::sat::{SatResult, SatSolver, is_true};
 use crate::{Stop, clausal};
@@ -27,6 +29,8 @@ pub struct Linear<S> {
     encoding: Arc<Encoding>,
     stop: Stop,
     simplex: Simplex,
+    /// By variable, in the last solution.
+    point: Vec<i128>,
     facts: Vec<Fact>,
     /// Those after this many hold only while they are assumed.
     lasting_facts: usize,
@@ -53,9 +57,32 @@ impl<S: SatSolver> Linear<S> {
             encoding: Arc::clone(encoding),
             stop,
             simplex: Simplex::new(theory.limits.len(), &theory.sums),
+            point: Vec::new(),
             facts: theory.facts.iter().map(fact).collect(),
             lasting_facts: theory.facts.len(),
         }
+    }
+
+    /// The tableau that is kept between calls settles most.
+    fn check(&mut self, bounds: Vec<Bounds>) -> Option<Check> {
+        let theory = &self.encoding.theory;
+        match self.simplex.relax(&bounds) {
+            Some(Check::Feasible) if self.simplex.fraction().is_none() => {
+                self.point = self.simplex.point()
+            }
+            Some(conflict @ Check::Infeasible(_)) => return Some(conflict),
+            relaxed => {
+                if relaxed.is_none() {
+                    self.simplex = Simplex::new(theory.limits.len(), &theory.sums);
+                }
+                let mut search = Search::new(&self.stop);
+                match search.solve(theory.limits.len(), &theory.sums, bounds)? {
+                    Some(point) => self.point = point,
+                    None => return Some(Check::Infeasible(search.blamed)),
+                }
+            }
+        }
+        Some(Check::Feasible)
     }
 
     fn bounds(&self, assignment: &[bool]) -> Vec<Bounds> {
@@ -96,7 +123,7 @@ impl<S: SatSolver> SatSolver for Linear<S> {
                 SatResult::Satisfiable(assignment) => assignment,
                 other => return other,
             };
-            match self.simplex.check(self.bounds(&assignment), &self.stop) {
+            match self.check(self.bounds(&assignment)) {
                 Some(Check::Feasible) => return SatResult::Satisfiable(assignment),
                 Some(Check::Infeasible(blamed)) => {
                     let mut clause: Vec<Lit> = blamed
@@ -108,11 +135,7 @@ impl<S: SatSolver> SatSolver for Linear<S> {
                     clause.dedup();
                     self.solver.clause(&clause);
                 }
-                None => {
-                    self.simplex =
-                        Simplex::new(self.encoding.theory.limits.len(), &self.encoding.theory.sums);
-                    break;
-                }
+                None => break,
             }
         }
         SatResult::Undecided
@@ -145,6 +168,6 @@ impl<S: SatSolver> clausal::Bounds<Linear<S>> for Told {
     }
 
     fn number(&self, solver: &Linear<S>, param: ParamId) -> Option<i64> {
-        solver.simplex.value(*solver.encoding.theory.variables.get(&param)?)?.try_into().ok()
+        (*solver.point.get(*solver.encoding.theory.variables.get(&param)?)?).try_into().ok()
     }
 }

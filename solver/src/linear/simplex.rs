@@ -1,15 +1,12 @@
-//! Exact integer feasibility: the simplex method of Dutertre and de Moura, with branch and bound.
+//! Exact feasibility: the simplex method of Dutertre and de Moura, and a little branch and bound.
 //!
 //! Every variable is either *basic*, and given by a row over the others, or a *column*, which
 //! always has a whole value within its bounds. A basic variable that is out of bounds trades places
 //! with a column that can help; if none can, the bounds of its row are the conflict.
 
+use std::collections::VecDeque;
+
 use num_integer::Integer;
-
-use crate::Stop;
-
-/// Branches of one check, past which it is undecided.
-const MOST_BRANCHES: usize = 1_000_000;
 
 /// A limit, with what to blame for it, unless it always holds or is only being tried.
 pub type Bound = Option<(i128, Option<usize>)>;
@@ -22,7 +19,7 @@ pub struct Bounds {
 
 pub enum Check {
     Feasible,
-    /// What to blame.
+    /// What to blame, with the bound that leaves least room first.
     Infeasible(Vec<usize>),
 }
 
@@ -34,7 +31,7 @@ struct Row {
     factors: Vec<i128>,
 }
 
-/// Each sum is a variable too, after the others. `None` from any method is an overflow or a stop,
+/// Each sum is a variable too, after the others. `None` from any method is an overflow,
 /// after which the tableau is of no more use.
 #[derive(Clone)]
 pub struct Simplex {
@@ -55,17 +52,16 @@ impl Bounds {
         }
     }
 
-    fn fixed(self) -> Option<i128> {
-        self.low.zip(self.high).and_then(|((low, _), (high, _))| (low == high).then_some(low))
-    }
-
-    fn side(self, is_high: bool) -> Bound {
+    pub fn side(self, is_high: bool) -> Bound {
         if is_high { self.high } else { self.low }
     }
 }
 
-fn blame(bounds: impl IntoIterator<Item = Bound>) -> Check {
-    Check::Infeasible(bounds.into_iter().filter_map(|bound| bound?.1).collect())
+/// Each bound with its factor in the sum that cannot be reached.
+fn blame(bounds: impl IntoIterator<Item = (Bound, i128)>) -> Check {
+    let mut bounds: Vec<_> = bounds.into_iter().collect();
+    bounds.sort_by_key(|(_, factor)| -factor.abs());
+    Check::Infeasible(bounds.into_iter().filter_map(|(bound, _)| bound?.1).collect())
 }
 
 impl Simplex {
@@ -82,78 +78,55 @@ impl Simplex {
         }
     }
 
-    /// After a check that was feasible.
-    pub fn value(&self, variable: usize) -> Option<i128> {
-        let column = self.columns.iter().find(|(own, _)| *own == variable).map(|(_, value)| *value);
-        let mut rows = self.rows.iter().zip(&self.numerators);
-        column.or_else(|| {
-            rows.find(|(row, _)| row.basic == variable)
-                .map(|(row, numerator)| numerator / row.denominator)
-        })
+    /// After a check that was feasible: the first variables, each rounded to the nearest whole number.
+    pub fn point(&self) -> Vec<i128> {
+        let columns = self.columns.iter().copied();
+        let rounded = |(row, numerator): (&Row, &i128)| {
+            let (floor, rest) = numerator.div_mod_floor(&row.denominator);
+            (row.basic, floor + i128::from(rest > row.denominator / 2))
+        };
+        let mut point = vec![0; self.columns.len()];
+        for (variable, value) in columns.chain(self.rows.iter().zip(&self.numerators).map(rounded))
+        {
+            point.get_mut(variable).into_iter().for_each(|own| *own = value);
+        }
+        point
     }
 
-    /// Whether there are whole values within all the bounds.
-    pub fn check(&mut self, bounds: Vec<Bounds>, stop: &Stop) -> Option<Check> {
-        let (mut waiting, mut blamed) = (vec![bounds], Vec::new());
-        for branches in 1..=MOST_BRANCHES {
-            let Some(mut bounds) = waiting.pop() else { return Some(Check::Infeasible(blamed)) };
-            if branches.is_multiple_of(256) {
-                stop.check().ok()?;
-            }
-            let mut check = self.relax(&bounds)?;
-            if let Check::Feasible = check {
-                let is_fraction =
-                    |&at: &usize| self.numerators[at] % self.rows[at].denominator != 0;
-                let fractions: Vec<usize> = (0..self.rows.len()).filter(is_fraction).collect();
-                let Some(&at) = fractions.iter().min_by_key(|&&at| self.rows[at].basic) else {
-                    return Some(check);
-                };
-                if let Some(conflict) =
-                    fractions.iter().find_map(|&at| self.indivisible(at, &bounds))
-                {
-                    check = conflict;
-                } else {
-                    let Row { basic, denominator, .. } = self.rows[at];
-                    let (floor, rest) = self.numerators[at].div_mod_floor(&denominator);
-                    let mut above = bounds.clone();
-                    above[basic].narrow(Some(floor + 1), None, None);
-                    bounds[basic].narrow(None, Some(floor), None);
-                    waiting.extend(if rest > denominator / 2 {
-                        [bounds, above]
-                    } else {
-                        [above, bounds]
-                    });
-                }
-            }
-            if let Check::Infeasible(reasons) = check {
+    /// The first variable that is no whole number, with its floor.
+    pub fn fraction(&self) -> Option<(usize, i128)> {
+        let rows = self.rows.iter().zip(&self.numerators);
+        let fractions = rows.filter(|(row, numerator)| *numerator % row.denominator != 0);
+        fractions.map(|(row, numerator)| (row.basic, numerator.div_euclid(row.denominator))).min()
+    }
+
+    /// Whether there are whole values within the bounds. Also `None` after `most` branches.
+    pub fn branch(&mut self, bounds: Vec<Bounds>, most: usize) -> Option<Check> {
+        let (mut waiting, mut blamed) = (VecDeque::from([bounds]), Vec::new());
+        for _ in 0..most {
+            let Some(mut bounds) = waiting.pop_front() else {
+                return Some(Check::Infeasible(blamed));
+            };
+            if let Check::Infeasible(reasons) = self.relax(&bounds)? {
                 blamed.extend(reasons);
-                blamed.sort_unstable();
-                blamed.dedup();
+                continue;
             }
+            let Some((variable, floor)) = self.fraction() else { return Some(Check::Feasible) };
+            let mut above = bounds.clone();
+            above[variable].narrow(Some(floor + 1), None, None);
+            bounds[variable].narrow(None, Some(floor), None);
+            waiting.extend([bounds, above]);
         }
         None
     }
 
-    /// Branching would never see that `2x = 2y + 1` has no solution; divisors do.
-    fn indivisible(&self, at: usize, bounds: &[Bounds]) -> Option<Check> {
-        let row = &self.rows[at];
-        let terms = || row.factors.iter().zip(&self.columns).filter(|(factor, _)| **factor != 0);
-        let is_fixed = |variable: usize| bounds[variable].fixed().is_some();
-        let divisor = terms()
-            .filter(|(_, (own, _))| !is_fixed(*own))
-            .fold(row.denominator, |divisor, (factor, _)| divisor.gcd(factor));
-        let fixed = terms().map(|(_, (own, _))| *own).filter(|&own| is_fixed(own));
-        (self.numerators[at] % divisor != 0)
-            .then(|| blame(fixed.flat_map(|own| [bounds[own].low, bounds[own].high])))
-    }
-
     /// The same with fractions allowed. Bland's rule, the lowest variable first, cannot circle.
-    fn relax(&mut self, bounds: &[Bounds]) -> Option<Check> {
+    pub fn relax(&mut self, bounds: &[Bounds]) -> Option<Check> {
         if let Some(empty) = bounds
             .iter()
             .find(|own| own.low.zip(own.high).is_some_and(|(low, high)| low.0 > high.0))
         {
-            return Some(blame([empty.low, empty.high]));
+            return Some(blame([(empty.low, 1), (empty.high, 1)]));
         }
         for (variable, value) in &mut self.columns {
             *value = bounds[*variable].low.map_or(*value, |(low, _)| low.max(*value));
@@ -190,7 +163,10 @@ impl Simplex {
                 stopper(column).is_none_or(|(limit, _)| limit != self.columns[column].1)
             });
             let Some(column) = movable.min_by_key(|&column| self.columns[column].0) else {
-                return Some(blame(used.map(stopper).chain([broken])));
+                return Some(blame(
+                    used.map(|column| (stopper(column), row.factors[column]))
+                        .chain([(broken, row.denominator)]),
+                ));
             };
             self.pivot(at, column, broken?.0)?;
         }
