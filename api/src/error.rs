@@ -59,7 +59,13 @@ impl Error {
                 file.error(None, message).help("leave out `--algorithm` and `--constraints`").into()
             }
             EngineError::OverBudget { .. } => {
-                ReadError::new(message).help("raise `--max-tests`").into()
+                ReadError::new(message).help("allow more tests").into()
+            }
+            EngineError::TooManyTests(_) => {
+                ReadError::new(message).help("only a plain `--exhaustive` streams its tests").into()
+            }
+            EngineError::TooFewTests { .. } => {
+                Self::no_result(format!("error: {message}; `--max-tests` allows fewer"))
             }
             EngineError::Stopped(_) => {
                 Self::no_result("error: the solver could not decide, so there is no answer")

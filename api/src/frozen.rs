@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::headings::{Role, role};
-use tcsat_formats::suite::{
-    SuiteFile, SuiteFormat, SuiteOptions, TestNotes, agrees_with, cell_text,
-};
+use tcsat_formats::suite::{SuiteFile, SuiteFormat, SuiteOptions, agrees_with, cell_text};
 use tcsat_generator::{Repair, RepairReason, Solution};
 use tcsat_model::{Model, Test};
 
@@ -92,13 +90,6 @@ impl Frozen {
         }
     }
 
-    /// Only a test that was kept has its ID, status and notes.
-    pub(crate) fn notes_of(&self, position: usize, fate: &Fate) -> TestNotes<'_> {
-        let columns = self.suite.extra.iter().filter(|_| fate.kept.contains(&position));
-        let extra = columns.map(|column| column.cells[position].as_str()).collect();
-        TestNotes { frozen: fate.kept.contains(&position), extra }
-    }
-
     pub(crate) fn left_alone(&self, reason: &str) -> ReadError {
         let error = ReadError::new(format!("{} is left as it is, because {reason}", self.name));
         error.help("write the new suite to another file, and compare the two")
@@ -112,7 +103,7 @@ impl Frozen {
                 model.parameter(param).name
             ));
         }
-        if !self.suite.extra.is_empty() {
+        if !self.suite.extra.is_empty() && self.suite.replaced.is_none() {
             let names: Vec<_> =
                 self.suite.extra.iter().map(|column| format!("`{}`", column.name)).collect();
             notes.push(format!("note: carried along, as not in the model: {}", names.join(", ")));

@@ -19,15 +19,21 @@
 pub mod check;
 pub mod convert;
 mod design;
+pub mod diff;
 mod error;
 pub mod explain;
 mod frozen;
+pub mod infer;
+mod narrow;
 pub mod pict;
+mod purpose;
+pub mod reduce;
 pub mod report;
 pub mod review;
 mod settings;
 pub mod solve;
 mod space;
+mod table;
 pub mod verify;
 pub mod wording;
 
@@ -36,4 +42,5 @@ pub use error::Error;
 pub use frozen::Frozen;
 pub use settings::{Reading, Settings};
 pub use space::{MOST_TABULATED, Space};
+pub use table::Table;
 pub use tcsat_generator::{Options, Progress, Stop};

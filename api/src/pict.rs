@@ -74,7 +74,7 @@ impl Pict {
         let (read, seeds) = (&self.read, seeds.and_then(|source| read_seeds(source, self, notes)));
         let model = match seeds {
             Some(_) => read.model.clone(),
-            None => with_few_sub_model_rows(read, options).map_err(failed)?,
+            None => with_few_sub_model_rows(read, options, notes).map_err(failed)?,
         };
         let written = seeds.as_ref().map_or(&[][..], |seeds| &seeds.suite.tests);
         let solution = solve(&model, written, options).map_err(failed)?;
@@ -125,7 +125,11 @@ fn read_seeds(whole: &Source, pict: &Pict, notes: &mut Vec<String>) -> Option<Fr
 
 /// A sub-model exists to keep its distinct rows few, so each is solved first and then held to
 /// those rows. Not so one that is tied to other parameters: that would lose valid combinations.
-fn with_few_sub_model_rows(read: &PictModel, options: &Options) -> Result<Model, EngineError> {
+fn with_few_sub_model_rows(
+    read: &PictModel,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Model, EngineError> {
     let mut model = read.model.clone();
     for (position, (members, order)) in read.sub_models.iter().enumerate() {
         let straddles = |scope: &[ParamId]| {
@@ -137,11 +141,22 @@ fn with_few_sub_model_rows(read: &PictModel, options: &Options) -> Result<Model,
         let has_negatives = members
             .iter()
             .any(|&param| model.parameter(param).values.iter().any(|value| value.invalid));
-        if *order == members.len()
-            || overlaps
-            || has_negatives
-            || read.model.rules.iter().any(|rule| straddles(&rule.expr().scope()))
-        {
+        let obstacle = match () {
+            () if *order == members.len() => continue,
+            () if overlaps => Some("it shares a parameter with another"),
+            () if has_negatives => Some("it has negative values"),
+            () if read.model.rules.iter().any(|rule| straddles(&rule.expr().scope())) => {
+                Some("a constraint ties it to other parameters")
+            }
+            () => None,
+        };
+        if let Some(obstacle) = obstacle {
+            let names: Vec<&str> =
+                members.iter().map(|&param| model.parameter(param).name.as_str()).collect();
+            notes.push(format!(
+                "note: the sub-model {{ {} }} is not held to few set-ups as in PICT, because {obstacle} and valid combinations could be lost",
+                names.join(", ")
+            ));
             continue;
         }
         // The other parameters shrink to one value each, and their rules go.

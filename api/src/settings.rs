@@ -22,6 +22,8 @@ pub struct Settings {
     pub algorithm: Option<String>,
     pub constraints: Option<String>,
     pub max_tests: Option<usize>,
+    pub tests: Option<usize>,
+    pub exhaustive: bool,
     /// In percent.
     pub coverage: Option<f64>,
 }
@@ -96,6 +98,14 @@ impl Settings {
     }
 
     fn budget(&self) -> Result<Option<Budget>, &'static str> {
+        let is_limited = self.max_tests.is_some() || self.coverage.is_some();
+        match (self.tests, self.exhaustive, is_limited) {
+            (None, false, _) => {}
+            (Some(0), ..) => return Err("expected at least 1 test"),
+            (Some(count), false, false) => return Ok(Some(Budget::Exactly(count))),
+            (None, true, false) => return Ok(Some(Budget::Everything)),
+            _ => return Err("`tests` and `exhaustive` take no other limit"),
+        }
         let is_random = self.algorithm.as_deref() == Some("random");
         Ok(match (self.coverage.map(Self::percent).transpose()?, self.max_tests) {
             (_, Some(0)) => return Err("expected at least 1 test"),

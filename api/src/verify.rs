@@ -22,6 +22,8 @@ pub struct Verification {
     pub wrong_outputs: Vec<WrongOutput>,
     /// About names that look renamed.
     pub notes: Vec<String>,
+    /// In percent. With it, a suite passes that is valid, meets the `force` lines and covers so much.
+    pub min_coverage: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -70,14 +72,12 @@ pub struct OutputFault {
 }
 
 impl Design {
-    /// Lists up to `limit` of the missing combinations.
-    pub fn verify(
+    /// One that has a column for each parameter that is never skipped.
+    pub(crate) fn read_whole_suite(
         &self,
         input: SuiteInput,
         reading: &SuiteOptions,
-        limit: usize,
-        options: &Options,
-    ) -> Result<Verification, Error> {
+    ) -> Result<SuiteFile, ReadError> {
         let (model, suite) = (self.model(), self.read_suite(input, reading)?);
         let (likely, skip_rules) =
             (suite.likely_renames(model, &reading.renames), model.skip_rules());
@@ -88,15 +88,29 @@ impl Design {
                 || "`tcsat solve --freeze` fills in a new parameter".to_owned(),
                 |own| format!("did you mean `{}`? {}", own.old, own.advice()),
             );
-            return Err(ReadError::new(format!("{} has no column for `{name}`", input.name()))
-                .help(help)
-                .into());
+            return Err(
+                ReadError::new(format!("{} has no column for `{name}`", input.name())).help(help)
+            );
         }
+        Ok(suite)
+    }
+
+    /// Lists up to `limit` of the missing combinations.
+    pub fn verify(
+        &self,
+        input: SuiteInput,
+        reading: &SuiteOptions,
+        limit: usize,
+        options: &Options,
+    ) -> Result<Verification, Error> {
+        let (model, suite) = (self.model(), self.read_whole_suite(input, reading)?);
+        let likely = suite.likely_renames(model, &reading.renames);
         let verdict = tcsat_generator::verify(&self.prepared, &suite.tests, limit, options)
             .map_err(|error| self.failure(error))?;
         Ok(Verification {
             design: self.clone(),
             limit,
+            min_coverage: None,
             wrong_outputs: suite.wrong_outputs(model, |test| verdict.is_valid(test)),
             notes: likely
                 .iter()
@@ -125,6 +139,18 @@ impl Verification {
         own.map(|goal| goal.label().to_owned()).collect()
     }
 
+    fn covers_enough(&self) -> bool {
+        let verdict = &self.verdict;
+        match self.min_coverage.filter(|&percent| percent < 100.0) {
+            Some(percent) => {
+                verdict.model_has_tests
+                    && verdict.unmet_forced.is_empty()
+                    && verdict.coverage.reaches(percent)
+            }
+            None => verdict.is_complete(),
+        }
+    }
+
     fn cost(&self) -> Option<u64> {
         let model = self.design.model();
         (!model.cover.costs.is_empty())
@@ -136,7 +162,7 @@ impl Answer for Verification {
     type Data = VerificationData;
 
     fn passes(&self) -> bool {
-        self.verdict.passes() && self.wrong_outputs.is_empty()
+        self.verdict.faults.is_empty() && self.wrong_outputs.is_empty() && self.covers_enough()
     }
 
     fn lines(&self) -> Vec<String> {
@@ -197,7 +223,12 @@ impl Answer for Verification {
             (false, true) => "complete but not all valid",
             (false, false) => "incomplete and not all valid",
         };
-        lines.push(format!("{}, {judgement}", counted(self.suite.tests.len(), "test")));
+        let gate = match self.min_coverage {
+            Some(percent) if self.covers_enough() => format!("; enough for {percent}%"),
+            Some(percent) => format!("; not enough for {percent}%"),
+            None => String::new(),
+        };
+        lines.push(format!("{}, {judgement}{gate}", counted(self.suite.tests.len(), "test")));
         lines
     }
 

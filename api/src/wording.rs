@@ -107,6 +107,9 @@ pub fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item =
 
 pub fn quoted(origin: &Origin, text: &str) -> String {
     let copy = origin.copy.as_ref().map(|copy| format!(" (for {copy})")).unwrap_or_default();
+    if let (0, Some(name)) = (origin.line, &origin.name) {
+        return format!("{name}: {text}");
+    }
     let name = origin.name.as_ref().map(|name| format!(", {name}")).unwrap_or_default();
     format!("line {}{name}{copy}: {text}", origin.line)
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use tcsat_formats::suite::formula::WouldRun;
+use tcsat_formats::suite::formula::{Formulas, WouldRun};
 use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, TestNotes};
 use tcsat_formats::{ReadError, file_fingerprint, holds_model};
 use tcsat_model::{Model, Test};
@@ -132,6 +132,29 @@ impl Output {
             tests.iter().try_for_each(|test| writer.write(test, &TestNotes::default()))?;
             Ok(writer.finish()?)
         })
+    }
+
+    /// The one that was asked for, or else that which suits the destination.
+    pub fn suite_format(
+        &self,
+        asked: Option<SuiteFormat>,
+        destination: Option<&Path>,
+    ) -> Result<SuiteFormat, Failure> {
+        let format = match (asked, destination) {
+            (Some(format), _) => format,
+            (None, Some(path)) if self.is_file() => SuiteFormat::for_path(path),
+            _ if io::stdout().is_terminal() => SuiteFormat::Table,
+            _ => SuiteFormat::CSV,
+        };
+        if format.extension() == "xlsx" {
+            self.refuse_terminal()?;
+        }
+        Ok(format)
+    }
+
+    /// A file whose format only its extension chose may well be opened in a spreadsheet.
+    pub fn formulas(&self, is_format_asked: bool) -> Formulas {
+        if self.is_file() && !is_format_asked { Formulas::Refuse } else { Formulas::Keep }
     }
 
     /// For content that is not text.

@@ -11,6 +11,14 @@ use crate::workbook::{self, Sheet};
 use crate::{ModelFile, ModelFormat, ReadError, ReadOptions, Source, meaning};
 
 pub fn parse_delimited(source: &Source, header_row: Option<usize>) -> Result<Model, ReadError> {
+    Ok(Model {
+        parameters: parameters(source, &filled_rows(source)?, header_row)?,
+        ..Model::default()
+    })
+}
+
+/// Of delimited text whose names are not known beforehand.
+pub(crate) fn filled_rows(source: &Source) -> Result<Vec<Record>, ReadError> {
     let sniffed = csv_nose::Sniffer::new()
         .sniff_bytes(source.text().as_bytes())
         .map(|found| found.dialect.delimiter);
@@ -23,10 +31,10 @@ pub fn parse_delimited(source: &Source, header_row: Option<usize>) -> Result<Mod
         .filter(u8::is_ascii);
     let mut rows = delimited::rows(source, declared.unwrap_or(delimiter))?;
     rows.retain(|row| !row.is_blank() && (declared.is_none() || row.line > 1));
-    Ok(Model { parameters: parameters(source, &rows, header_row)?, ..Model::default() })
+    Ok(rows)
 }
 
-fn is_named(sheet: &Sheet, name: &str) -> bool {
+pub(crate) fn is_named(sheet: &Sheet, name: &str) -> bool {
     sheet.name.trim().to_lowercase() == name.trim().to_lowercase()
 }
 
@@ -88,8 +96,15 @@ pub fn parse_workbook(
     ))
 }
 
-/// The header is the first row with two cells or more; what is above it is a title.
-fn header_position(source: &Source, rows: &[Record]) -> Result<usize, ReadError> {
+/// Unless its line is given, the header is the first row with two cells or more. What is above it is a title.
+pub(crate) fn header_position(
+    source: &Source,
+    rows: &[Record],
+    line: Option<usize>,
+) -> Result<usize, ReadError> {
+    if let Some(line) = line {
+        return Ok(rows.partition_point(|row| row.line < line));
+    }
     let position = rows.iter().position(|row| row.filled().count() > 1).unwrap_or(0);
     let [first, second, _, ..] = &rows[position..] else { return Ok(position) };
     let is_no_name = |cell: &&str| !meaning::readings(cell).is_empty() || cell.ends_with(':');
@@ -114,10 +129,7 @@ fn parameters(
     rows: &[Record],
     header_row: Option<usize>,
 ) -> Result<Vec<Parameter>, ReadError> {
-    let position = match header_row {
-        Some(line) => rows.partition_point(|row| row.line < line),
-        None => header_position(source, rows)?,
-    };
+    let position = header_position(source, rows, header_row)?;
     let Some((header, rows)) = rows[position..].split_first() else { return Ok(Vec::new()) };
     let (mut parameters, mut names, mut quota) =
         (Vec::new(), FxHashSet::default(), Quota::default());

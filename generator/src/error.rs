@@ -37,6 +37,10 @@ pub enum Error {
         "the frozen tests and forced interactions take {needed} tests, and {allowed} are allowed"
     )]
     OverBudget { needed: usize, allowed: usize },
+    #[error("a suite of this model may have at most {0} tests, unless it is streamed")]
+    TooManyTests(u64),
+    #[error("{wanted} different tests are wanted, and only {found} were found")]
+    TooFewTests { wanted: usize, found: usize },
     #[error(transparent)]
     Stopped(#[from] Stopped),
     #[error("the suite failed its own verification ({0}); this is a fault in tcsat")]

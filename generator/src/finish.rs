@@ -32,7 +32,7 @@ fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Error> {
 impl Finisher<'_> {
     pub fn ordered(&self, rows: Vec<Row>) -> Vec<Row> {
         let Meter { encoding, required, ignored } = self.meter;
-        order::most_useful_first(encoding, required, ignored, rows, self.frozen.len())
+        order::most_useful_first(encoding, required, ignored, rows, self.drafts.len())
     }
 
     /// With the numbers that rules read. The frozen rows come first.

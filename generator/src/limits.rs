@@ -58,9 +58,5 @@ pub(crate) fn check_tests(model: &Model, groups: &[Group]) -> Result<(), Error> 
 
 pub(crate) fn check_sample(model: &Model, tests: usize) -> Result<(), Error> {
     let most = TESTS.min(CELLS / model.parameters.len() as u64);
-    if tests as u64 <= most {
-        return Ok(());
-    }
-    let reason = format!("a sample of this model may have at most {most} tests");
-    Err(Error::Unsuited { method: "random".to_owned(), reason })
+    if tests as u64 > most { Err(Error::TooManyTests(most)) } else { Ok(()) }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use tcsat_encoder::{Choice, Encoding, Row};
-use tcsat_model::{Cells, Forcing, Test};
+use tcsat_model::{Cells, Forcing, Rotation, Test};
 use tcsat_solver::{Answer, Assumption, Oracle, Stop};
 
 use crate::{Error, Options};
@@ -79,6 +79,18 @@ impl Numberer {
             sketches.push(Sketch { row, facts: vec![fact] });
         }
         Ok(())
+    }
+
+    /// A whole test in which the facts hold. It has an invalid value only if it must.
+    pub fn example(
+        &mut self,
+        oracle: &mut Oracle,
+        facts: &[Assumption],
+    ) -> Result<Option<Test>, Error> {
+        let Some(row) = valid_row(oracle, facts)? else { return Ok(None) };
+        let mut test = self.test(&Sketch { row, facts: facts.to_vec() })?;
+        Rotation::new(&self.encoding.model, &[]).fill(&mut test);
+        Ok(Some(test))
     }
 
     pub fn test(&mut self, sketch: &Sketch) -> Result<Test, Error> {

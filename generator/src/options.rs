@@ -53,6 +53,18 @@ pub struct Options {
     pub observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
+impl Effort {
+    /// The work over that of the normal effort, unless only a stop ends it.
+    pub(crate) fn factor(self) -> Option<u64> {
+        match self {
+            Self::Fast => Some(0),
+            Self::Normal => Some(1),
+            Self::Best => Some(crate::settings::shrink::BEST_FACTOR),
+            Self::UntilStopped => None,
+        }
+    }
+}
+
 impl Options {
     pub fn algorithm(&self) -> &dyn Algorithm {
         self.algorithm.as_deref().unwrap_or(&Auto)

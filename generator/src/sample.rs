@@ -36,7 +36,8 @@ pub fn draw(
     for position in 0..crate::goals::written(&encoding.model) {
         let meets =
             |row: &Row| forcing.meets(&encoding.model, position, &encoding.layout.test(row));
-        if encoding.numbers.has_statement(StatementId::new(position)) || !rows.iter().any(meets) {
+        // A statement that reads numbers is placed with those.
+        if !encoding.numbers.has_statement(StatementId::new(position)) && !rows.iter().any(meets) {
             rows.extend(valid_row(
                 whole,
                 &[Assumption::Statement(StatementId::new(position), true)],
@@ -59,13 +60,35 @@ pub fn draw(
         repeats = if new.is_some() { 0 } else { repeats + 1 };
         rows.extend(new);
     }
+    add_in_order(whole, oracle, &mut rows, count)?;
+    Ok(rows)
+}
+
+/// The frozen tests, and then every other valid one.
+pub fn everything(whole: &mut Oracle, drafts: &[Draft]) -> Result<Vec<Row>, Error> {
+    let (mut rows, oracle) = (drafts.iter().map(|draft| draft.row.clone()).collect(), whole.fork());
+    add_in_order(whole, oracle, &mut rows, usize::MAX)?;
+    Ok(rows)
+}
+
+/// Up to `count` rows in all, from those that `oracle` allows.
+fn add_in_order(
+    whole: &mut Oracle,
+    oracle: Oracle,
+    rows: &mut Vec<Row>,
+    count: usize,
+) -> Result<(), Error> {
+    let encoding = Arc::clone(whole.encoding());
+    let seen: FxHashSet<Row> =
+        rows.iter().map(|row| row[..encoding.layout.column_count()].to_vec()).collect();
     let mut all = AllRows::new(oracle);
     while rows.len() < count
         && let Some(row) = all.next().transpose()?
     {
         if !seen.contains(&row) {
             rows.extend(whole.witness(&row)?);
+            limits::check_sample(&encoding.model, rows.len())?;
         }
     }
-    Ok(rows)
+    Ok(())
 }

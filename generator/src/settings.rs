@@ -225,3 +225,46 @@ pub mod cost {
     pub const MOST_READS: usize = 2_000_000;
     pub const SETS_PROVED: usize = 8;
 }
+
+pub mod balance {
+    /// Setting up may take this much, and changing cells as much again. Weights have no limit.
+    pub const MOST_WORK: u64 = 60_000_000;
+    pub const FAST_WORK: u64 = 300_000;
+    pub const PASSES: usize = 6;
+}
+
+pub mod budget {
+    /// For the fullest suite of a given size, at the fast and at the normal effort.
+    pub const FAST_WORK: u64 = 20_000_000;
+    pub const NORMAL_WORK: u64 = 600_000_000;
+    pub const WORK_PER_TUPLE: u64 = 100_000;
+    /// The search lists what is missing, so past this it keeps the tests that it started with.
+    pub const MOST_MISSING: u64 = 2_000_000;
+    pub const MOST_START_WORK: u64 = 5_000_000_000;
+    /// Of a missing value and of a missing outcome, against 1 for any other tuple.
+    pub const VALUE_WEIGHT: i32 = 30_000;
+    pub const GOAL_WEIGHT: i32 = 1_000;
+    /// A move that loses n tuples is made once in so many times to the n: at first, and at last.
+    pub const UPHILL_ODDS: (u64, u64) = (10, 200);
+    /// Solver calls for packing forced interactions.
+    pub const PACKING_CALLS: usize = 20_000;
+    /// Spare tests go to a higher strength only where that has at most so many tuples.
+    pub const MOST_SPARE_TUPLES: f64 = 3e8;
+}
+
+pub mod reduce {
+    /// Possible or not. Each takes about twenty bytes.
+    pub const MOST_TUPLES: u64 = 100_000_000;
+    /// Tuples looked at in the search: in all, and since its last gain for each that is needed.
+    pub const MOST_READS: usize = 300_000_000;
+    pub const PATIENCE_PER_TUPLE: usize = 100_000;
+    /// Tests that are tried for one missing tuple.
+    pub const CANDIDATES: usize = 64;
+}
+
+pub mod difference {
+    /// Values whose pairs are all compared.
+    pub const MOST_PAIRED_VALUES: usize = 4_000;
+    /// Tests that are examined for one rule.
+    pub const MOST_WITNESSES: usize = 2_000;
+}

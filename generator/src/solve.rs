@@ -6,16 +6,17 @@ use tcsat_solver::Oracle;
 
 use crate::algorithm::Task;
 use crate::analysis::{self, DeadValue, analyse};
+use crate::budget::fullest::{self, Complete};
 use crate::coverage::{Coverage, Listing, Meter};
 use crate::finish::Finisher;
 use crate::freeze::{self, Repair};
 use crate::goals::Goals;
-use crate::problem::{self, Draft, Part, Purpose};
+use crate::problem::{self, Part, Purpose, joined, place_frozen};
 use crate::random::Random;
 use crate::required::{Ignored, Required};
 use crate::{
     Budget, Effort, Error, Evidence, Options, Prepared, Progress, budget, cost, limits, sample,
-    shrink, verify,
+    shrink, symmetry, verify,
 };
 
 /// Explaining takes solver calls, and a feature model can have hundreds of dead values.
@@ -33,7 +34,8 @@ pub struct Solution {
     pub evidence: Vec<Evidence>,
     /// Where the model has costs: that of the suite, and one that no complete suite is below.
     pub cost: Option<(u64, u64)>,
-    /// The outcomes and boundaries that a budget left out.
+    /// The values, and the outcomes and boundaries, that a budget left out.
+    pub left_out: Vec<(ParamId, ValueId)>,
     pub unmet_goals: Vec<Forced>,
     /// Those that are too large for the solver, in words. The suite may lack them.
     pub unexamined_goals: Vec<String>,
@@ -66,6 +68,7 @@ struct Found {
     first_size: usize,
     /// What every complete suite costs beyond one for each test.
     least_surcharge: u64,
+    left_out: Vec<(ParamId, ValueId)>,
 }
 
 /// A small, valid and complete suite that begins with the `frozen` tests.
@@ -75,6 +78,9 @@ pub fn solve(
     options: &Options,
 ) -> Result<Solution, Error> {
     let prepared = prepared.into();
+    if let Some(Budget::Exactly(count)) = options.budget {
+        return budget::exactly::solve(&prepared, frozen, count, options);
+    }
     let model = prepared.model();
     options.report(Progress::Analysing);
     model.validate().map_err(tcsat_encoder::EncodeError::from)?;
@@ -100,11 +106,18 @@ pub fn solve(
         options,
     };
 
-    let Found { mut tests, coverage, evidence, first_size, least_surcharge } = match options.budget
-    {
-        Some(Budget::Sample(count)) => draw(&mut whole, &finisher, count)?,
-        _ => cover(&mut whole, &finisher)?,
-    };
+    let Found { mut tests, coverage, evidence, first_size, least_surcharge, left_out } =
+        match options.budget {
+            Some(Budget::Sample(count)) => measured(
+                &finisher,
+                sample::draw(&mut whole, &drafts, &forcing, count, &mut Random::new(options.seed))?,
+                count,
+            )?,
+            Some(Budget::Everything) => {
+                measured(&finisher, sample::everything(&mut whole, &drafts)?, usize::MAX)?
+            }
+            _ => cover(&mut whole, &finisher)?,
+        };
     let mut unshown = finisher.complete_and_verify(&mut tests)?;
     unshown.retain(|&(param, value, _)| {
         !dead_values.iter().any(|dead| (dead.param, dead.value) == (param, value))
@@ -119,6 +132,7 @@ pub fn solve(
         || (tests.iter().map(|test| model.cost(test)).sum(), lower_bound as u64 + least_surcharge);
     Ok(Solution {
         cost: (!model.cover.costs.is_empty()).then(cost),
+        left_out,
         unmet_goals: goals.unmet(&forcing, &tests),
         unexamined_goals: goals.unexamined,
         tests,
@@ -134,18 +148,27 @@ pub fn solve(
     })
 }
 
-fn draw(whole: &mut Oracle, finisher: &Finisher, count: usize) -> Result<Found, Error> {
-    let Finisher { drafts, forcing, options, .. } = *finisher;
-    let rows = sample::draw(whole, drafts, forcing, count, &mut Random::new(options.seed))?;
-    let tests = finisher.tests(rows)?;
-    let (tests, coverage) = budget::cut(finisher, vec![tests], Budget::Tests(count), None)?;
-    Ok(Found { first_size: tests.len(), evidence: Vec::new(), tests, coverage, least_surcharge: 0 })
+/// For rows that were not chosen for what they cover.
+fn measured(finisher: &Finisher, rows: Vec<Row>, most: usize) -> Result<Found, Error> {
+    let (tests, coverage) =
+        budget::cut(finisher, vec![finisher.tests(rows)?], Budget::Tests(most), None)?;
+    Ok(Found {
+        first_size: tests.len(),
+        evidence: Vec::new(),
+        tests,
+        coverage,
+        least_surcharge: 0,
+        left_out: Vec::new(),
+    })
 }
 
 fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
     let Finisher { encoding, meter, drafts, forcing, options, .. } = *finisher;
     let mut parts = problem::split(whole, meter.required, meter.ignored)?;
-    let homes = place_frozen(&mut parts, drafts)?;
+    let homes = place_frozen(
+        &mut parts.iter_mut().map(|part| &mut part.problem).collect::<Vec<_>>(),
+        drafts,
+    )?;
     let forced = 0..encoding.model.cover.forced.len();
     for statement in
         forced.filter(|&position| !encoding.numbers.has_statement(StatementId::new(position)))
@@ -177,62 +200,66 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
         first_rows.into_iter().filter(|_| options.budget.is_some()).cloned().collect();
 
     let has_costs = !encoding.model.cover.costs.is_empty();
-    let spare_oracles: Vec<Oracle> =
-        oracles.iter().filter(|_| has_costs).map(Oracle::fork).collect();
+    let forks = |is_needed: bool| oracles.iter().filter(|_| is_needed).map(Oracle::fork).collect();
+    let (cost_oracles, budget_oracles) = (forks(has_costs), forks(options.budget.is_some()));
     let suites = problems
         .iter()
         .zip(oracles)
         .zip(first)
         .map(|((problem, oracle), rows)| (problem, oracle, rows));
-    // With costs, the size is only a start, and must leave the time for them.
-    let effort = if has_costs && options.effort == Effort::UntilStopped {
+    // With costs or a budget, the size is only a start, and must leave the time for those.
+    let is_a_start =
+        has_costs || options.budget.is_some_and(|budget| budget.most_tests() < first_size);
+    let effort = if is_a_start && options.effort == Effort::UntilStopped {
         Effort::Normal
     } else {
         options.effort
     };
     let mut shrunk =
         shrink::shrink(suites.collect(), &Options { effort, ..options.clone() }, &mut random)?;
-    let least_surcharge = cost::lower(&problems, spare_oracles, &mut shrunk, options, &mut random);
+    let least_surcharge = cost::lower(&problems, cost_oracles, &mut shrunk, options, &mut random);
     options.report(Progress::Verifying);
-    let is_untouched = shrunk.iter().all(|part| part.is_untouched);
+    let mut is_untouched = shrunk.iter().all(|part| part.is_untouched);
     let (suites, evidence): (Vec<_>, Vec<_>) =
         shrunk.into_iter().map(|part| (part.rows, part.evidence)).unzip();
-    let rows = joined(suites.into_iter(), &homes);
+    let complete_suites = suites.iter().filter(|_| options.budget.is_some()).cloned().collect();
+    let mut rows = joined(suites.into_iter(), &homes);
+    if options.seed != 0 && drafts.is_empty() {
+        symmetry::shuffle_values(encoding, &mut rows, &mut random);
+        is_untouched = false;
+    }
     // Ordering keeps the same rows, so a suite that is still the first one needs no recount.
     if !is_untouched && !meter.recount(&rows)?.holds_as_much_as(&proof) {
         return Err(Error::Unverified("shrinking lost a tuple"));
     }
 
     let tests = finisher.tests(finisher.ordered(rows))?;
-    let (tests, coverage) = match options.budget {
-        Some(budget) if !budget.allows_all(tests.len()) => {
-            let suites = vec![tests, finisher.tests(finisher.ordered(first_rows))?];
-            budget::cut(finisher, suites, budget, Some(&coverage))?
-        }
-        _ => (tests, coverage),
+    let Some(budget) = options.budget.filter(|budget| !budget.allows_all(tests.len())) else {
+        return Ok(Found {
+            tests,
+            coverage,
+            evidence,
+            first_size,
+            least_surcharge,
+            left_out: Vec::new(),
+        });
     };
-    Ok(Found { tests, coverage, evidence, first_size, least_surcharge })
-}
 
-/// The parts' rows as one suite, with the frozen ones first. Those lead their parts, in order.
-fn joined<T>(suites: impl Iterator<Item = Vec<T>>, homes: &[usize]) -> Vec<T> {
-    let mut suites: Vec<_> = suites.map(Vec::into_iter).collect();
-    let mut rows: Vec<T> = homes.iter().filter_map(|&home| suites[home].next()).collect();
-    rows.extend(suites.into_iter().flatten());
-    rows
-}
-
-/// Gives each frozen draft to the part of its invalid value. Returns the part of each.
-fn place_frozen(parts: &mut [Part], drafts: &[Draft]) -> Result<Vec<usize>, Error> {
-    let place = |draft: &Draft| {
-        let is_home =
-            |part: &Part| part.problem.invalid == part.problem.encoding.invalid_in(&draft.row);
-        let home =
-            parts.iter().position(is_home).ok_or(Error::Unverified("a frozen test has no part"))?;
-        parts[home].problem.frozen.push(draft.clone());
-        Ok(home)
-    };
-    drafts.iter().map(place).collect()
+    let (all_values, mut candidates) = (budget::values(finisher, &tests), Vec::new());
+    if budget.most_tests() < tests.len() {
+        let complete = Complete {
+            problems,
+            oracles: budget_oracles,
+            suites: complete_suites,
+            spare: &first_rows,
+            coverage: &coverage,
+        };
+        candidates.push(fullest::tests(finisher, complete, budget.most_tests(), &mut random)?);
+    }
+    candidates.extend([tests, finisher.tests(finisher.ordered(first_rows))?]);
+    let (tests, coverage) = budget::cut(finisher, candidates, budget, Some(&coverage))?;
+    let left_out = all_values.difference(&budget::values(finisher, &tests)).copied().collect();
+    Ok(Found { tests, coverage, evidence, first_size, least_surcharge, left_out })
 }
 
 fn first_suites(

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use tcsat_encoder::{Choice, Row};
-use tcsat_model::{Cause, Entry, Forced, Forcing, Model, ParamId, WrittenTest};
+use tcsat_model::{Cause, Entry, Forced, Forcing, Model, ParamId, Test, WrittenTest};
 use tcsat_solver::{Answer, Assumption, Explainer, Oracle};
 
 use crate::analysis;
@@ -90,13 +90,8 @@ pub fn verify(
         .map(|test| (test, test.to_test()))
         .collect();
     let is_met = |&position: &usize| {
-        let statement = &demanding.cover.forced[position].statement;
-        let (scope, numbers) = (statement.scope(), model.numbers_read(statement));
-        tests.iter().any(|(written, test)| {
-            forcing.meets(demanding, position, test)
-                && !scope.iter().any(|param| written.entries[param.index()] == Entry::Any)
-                && !numbers.iter().any(|&param| test.lacks_number(model, param))
-        })
+        let meets = surely_meets(demanding, &forcing, position);
+        tests.iter().any(|(written, test)| meets(written, test))
     };
     let unmet = (0..demanding.cover.forced.len()).filter(|position| !is_met(position));
     let (unmet_forced, unmet_goals): (Vec<usize>, Vec<usize>) =
@@ -110,6 +105,21 @@ pub fn verify(
         forcing,
         model_has_tests,
     })
+}
+
+/// Whether a test meets this forced interaction, whatever its open cells hold.
+pub(crate) fn surely_meets<'m>(
+    model: &'m Model,
+    forcing: &'m Forcing,
+    position: usize,
+) -> impl Fn(&WrittenTest, &Test) -> bool + 'm {
+    let statement = &model.cover.forced[position].statement;
+    let (scope, numbers) = (statement.scope(), model.numbers_read(statement));
+    move |written, test| {
+        forcing.meets(model, position, test)
+            && !scope.iter().any(|param| written.entries[param.index()] == Entry::Any)
+            && !numbers.iter().any(|&param| test.lacks_number(model, param))
+    }
 }
 
 /// The rules that leave no value for the test's `*` cells and the model's helpers.

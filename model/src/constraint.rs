@@ -27,6 +27,9 @@ impl Model {
             .map(|id| Constraint { cause: Cause::Rule(id), expr: self.rule_constraint(id) })
             .collect();
 
+        if self.is_lawless {
+            return constraints;
+        }
         for (param, rules) in self.param_ids().zip(self.skip_rules()) {
             if !rules.is_empty() {
                 let conditions = rules.iter().map(|&id| self.rule(id).expr().clone().holds());

@@ -201,21 +201,31 @@ impl Expr {
 
     /// For the same statement in a model that lists its values in another order.
     pub fn renumber_values(&mut self, new_id: &impl Fn(ParamId, ValueId) -> ValueId) {
+        self.change_names(&|param, values| {
+            values.iter_mut().for_each(|value| *value = new_id(*param, *value));
+            values.sort_unstable();
+        });
+    }
+
+    /// The same for its parameters.
+    pub fn renumber_params(&mut self, new_id: &impl Fn(ParamId) -> ParamId) {
+        self.change_names(&|param, _| *param = new_id(*param));
+    }
+
+    /// Calls `change` with each use of a parameter, and the values that are listed there.
+    fn change_names(&mut self, change: &impl Fn(&mut ParamId, &mut [ValueId])) {
         match self {
-            Self::Is(param, values) => {
-                values.iter_mut().for_each(|value| *value = new_id(*param, *value));
-                values.sort_unstable();
-            }
-            Self::Skipped(_) => {}
+            Self::Is(param, values) => change(param, values),
+            Self::Skipped(param) => change(param, &mut []),
             Self::Compare(left, _, right) => {
-                [left, right].into_iter().for_each(|term| term.renumber_values(new_id))
+                [left, right].into_iter().for_each(|term| term.change_names(change))
             }
-            Self::Not(inner) | Self::Holds(inner) => inner.renumber_values(new_id),
+            Self::Not(inner) | Self::Holds(inner) => inner.change_names(change),
             Self::All(parts) | Self::Any(parts) => {
-                parts.iter_mut().for_each(|part| part.renumber_values(new_id))
+                parts.iter_mut().for_each(|part| part.change_names(change))
             }
             Self::Implies(left, right) | Self::Iff(left, right) => {
-                [left, right].into_iter().for_each(|side| side.renumber_values(new_id))
+                [left, right].into_iter().for_each(|side| side.change_names(change))
             }
         }
     }
@@ -248,13 +258,18 @@ impl Expr {
 }
 
 impl Term {
-    fn renumber_values(&mut self, new_id: &impl Fn(ParamId, ValueId) -> ValueId) {
+    pub fn renumber_params(&mut self, new_id: &impl Fn(ParamId) -> ParamId) {
+        self.change_names(&|param, _| *param = new_id(*param));
+    }
+
+    fn change_names(&mut self, change: &impl Fn(&mut ParamId, &mut [ValueId])) {
         match self {
-            Self::Param(_) | Self::Rank(_) | Self::Number(_) | Self::Date(_) | Self::Text(_) => {}
-            Self::Count(parts) => parts.iter_mut().for_each(|part| part.renumber_values(new_id)),
+            Self::Param(param) | Self::Rank(param) => change(param, &mut []),
+            Self::Number(_) | Self::Date(_) | Self::Text(_) => {}
+            Self::Count(parts) => parts.iter_mut().for_each(|part| part.change_names(change)),
             Self::Chain(first, rest) => {
-                first.renumber_values(new_id);
-                rest.iter_mut().for_each(|(_, term)| term.renumber_values(new_id));
+                first.change_names(change);
+                rest.iter_mut().for_each(|(_, term)| term.change_names(change));
             }
         }
     }

@@ -12,6 +12,9 @@ pub struct Model {
     pub helpers: Vec<Parameter>,
     /// Each parameter is a feature, `false` or `true`, and one that is never `false` is no fault.
     pub is_feature_model: bool,
+    /// Only the rules hold, and not the [laws of the language](crate::Cause), as in a model that
+    /// stands for two.
+    pub is_lawless: bool,
     /// The parameters whose valid values are listed in their order, ascending.
     pub ordered: Vec<ParamId>,
     pub rules: Vec<Rule>,

@@ -1,27 +1,22 @@
-//! A model and a solved suite, as Python holds them.
+//! A model, as Python holds it.
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 use serde::Deserialize;
 use serde_json::json;
-use tcsat::api::{self, Answer, Error, Options, Reading, Settings, Space, SuiteInput};
-use tcsat::formats::Source;
-use tcsat::formats::suite::{Frame, Renames, SuiteOptions, Template, TestNotes, json_test};
+use tcsat::api::diff::Difference;
+use tcsat::api::{self, Error, Options, Reading, Settings, Space};
+use tcsat::formats::suite::{SuiteOptions, TestNotes, json_test};
 use tcsat::model::{ParamId, Parameter, Value};
 
 use crate::calling::{Raised, detached, options};
+use crate::files::{Suite, told};
+use crate::listed::{Listed, Origin};
 
 #[pyclass(frozen, module = "tcsat._native")]
 pub struct Design(api::Design);
-
-#[pyclass(frozen, module = "tcsat._native")]
-pub struct Solved {
-    design: api::Design,
-    solved: api::solve::Solved,
-}
 
 #[derive(FromPyObject)]
 enum Rule<'py> {
@@ -30,35 +25,14 @@ enum Rule<'py> {
     Function(String, Vec<usize>, Bound<'py, PyAny>),
 }
 
-/// A file, or else the text of a JSON suite.
-#[derive(Deserialize)]
-struct Suite {
-    path: Option<PathBuf>,
-    text: String,
-    encoding: Option<String>,
-    rename: Vec<String>,
-    removed: Vec<String>,
-}
-
-impl Suite {
-    fn read<T>(
-        self,
-        call: impl FnOnce(SuiteInput, &SuiteOptions) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let encoding =
-            Reading { encoding: self.encoding, ..Reading::default() }.options()?.encoding;
-        let reading = SuiteOptions {
-            encoding,
-            renames: Renames { renamed: self.rename, removed: self.removed },
-        };
-        let source = Source::new("the suite", &self.text);
-        call(self.path.as_deref().map_or(SuiteInput::Text(&source), SuiteInput::File), &reading)
-    }
-}
-
-fn told(answer: &impl Answer, notes: &[String]) -> String {
-    let text = [notes, &answer.lines()].concat().join("\n");
-    json!({ "data": answer.data(), "text": text, "passes": answer.passes() }).to_string()
+/// The options of `solve` and `verify` that are not the engine's.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Extras {
+    r#where: Vec<String>,
+    group_by: Vec<String>,
+    ids: bool,
+    min_coverage: Option<f64>,
 }
 
 impl Design {
@@ -150,16 +124,72 @@ impl Design {
         settings: &str,
         threads: usize,
         frozen: Option<&str>,
-    ) -> Result<Solved, Raised> {
-        let frozen: Option<Suite> = frozen.map(options).transpose()?;
-        self.ask(py, (settings, threads), |design, options| {
+        extras: &str,
+    ) -> Result<Listed, Raised> {
+        let (frozen, extras): (Option<Suite>, Extras) =
+            (frozen.map(options).transpose()?, options(extras)?);
+        self.ask(py, (settings, threads), move |design, options| {
+            let mut notes = Vec::new();
+            let design = design.narrowed(&extras.r#where, options, &mut notes)?;
+            let group_by = design.parameters_named(&extras.group_by)?;
             let frozen = match frozen {
                 Some(suite) => {
                     suite.read(|input, reading| Ok(design.frozen(Some(input), reading)?))?
                 }
                 None => design.frozen(None, &SuiteOptions::default())?,
             };
-            Ok(Solved { solved: design.solve(frozen, options)?, design })
+            let mut solved = design.solve(frozen, options)?;
+            solved.has_ids = extras.ids;
+            solved.group_by(group_by);
+            Ok(Listed { origin: Origin::Solved(solved.into()), notes })
+        })
+    }
+
+    fn break_rules(&self, py: Python, settings: &str, ids: bool) -> Result<Listed, Raised> {
+        self.ask(py, (settings, 1), move |design, options| {
+            Ok(Origin::Breaches(design.break_rules(options)?, ids).into())
+        })
+    }
+
+    fn reduce(
+        &self,
+        py: Python,
+        settings: &str,
+        threads: usize,
+        suite: &str,
+    ) -> Result<Listed, Raised> {
+        let suite: Suite = options(suite)?;
+        self.ask(py, (settings, threads), move |design, options| {
+            Ok(Origin::Reduced(
+                suite.read(|input, reading| design.reduce(input, reading, options))?.into(),
+            )
+            .into())
+        })
+    }
+
+    fn diff(&self, py: Python, new: &Self, limit: usize) -> Result<String, Raised> {
+        let new = new.0.clone();
+        self.ask(py, ("{}", 0), move |old, options| {
+            Ok(told(&Difference::Models(old.diff(&new, limit, options)?), &[]))
+        })
+    }
+
+    /// `suite` gives the names' changes, and `paths` the suite's file and that of its results.
+    fn review(
+        &self,
+        py: Python,
+        settings: &str,
+        suite: &str,
+        paths: [PathBuf; 2],
+        limit: usize,
+    ) -> Result<String, Raised> {
+        let suite: Suite = options(suite)?;
+        self.ask(py, (settings, 0), move |design, options| {
+            let mut notes = Vec::new();
+            let tests = suite.read(|_, reading| {
+                Ok(design.judge_rounds(&[[&paths[0], &paths[1]]], reading, &mut notes)?)
+            })?;
+            Ok(told(&design.review(tests, limit, options)?, &notes))
         })
     }
 
@@ -180,12 +210,17 @@ impl Design {
         threads: usize,
         suite: &str,
         limit: usize,
+        extras: &str,
     ) -> Result<String, Raised> {
-        let suite: Suite = options(suite)?;
+        let (suite, extras): (Suite, Extras) = (options(suite)?, options(extras)?);
         self.ask(py, (settings, threads), move |design, options| {
-            let verification =
+            let mut notes = Vec::new();
+            let design = design.narrowed(&extras.r#where, options, &mut notes)?;
+            let mut verification =
                 suite.read(|input, reading| design.verify(input, reading, limit, options))?;
-            Ok(told(&verification, &verification.notes))
+            verification.min_coverage =
+                extras.min_coverage.map(Settings::percent).transpose().map_err(Error::usage)?;
+            Ok(told(&verification, &[notes, verification.notes.clone()].concat()))
         })
     }
 
@@ -205,41 +240,5 @@ impl Design {
         self.ask(py, (settings, 1), move |design, options| {
             Ok(told(&design.explain(&statement, options)?, &[]))
         })
-    }
-}
-
-#[pymethods]
-impl Solved {
-    fn data(&self, py: Python) -> String {
-        py.detach(|| {
-            let (tests, notes): (Vec<_>, _) = (
-                self.solved.tests().collect(),
-                [self.solved.changes(), &self.solved.notes()].concat(),
-            );
-            json!({ "tests": tests, "stats": self.solved.stats(), "notes": notes }).to_string()
-        })
-    }
-
-    fn proof(&self) -> String {
-        self.solved.proof("proof").json.to_string()
-    }
-
-    fn write<'py>(
-        &self,
-        py: Python<'py>,
-        format: &str,
-        template: Option<&str>,
-    ) -> Result<Bound<'py, PyBytes>, Raised> {
-        let (frame, format) = (self.solved.frame(), api::solve::suite_format(format)?);
-        let header = frame.header(self.design.model());
-        let template = template
-            .map(|text| Template::parse(&Source::new("template", text), &header))
-            .transpose()?;
-        let mut bytes = Vec::new();
-        let written = py.detach(|| {
-            self.solved.write(&mut bytes, format, Frame { template: template.as_ref(), ..frame })
-        });
-        written.map_err(|error| Error::usage(error.to_string()))?;
-        Ok(PyBytes::new(py, &bytes))
     }
 }

@@ -3,6 +3,8 @@
 
 mod calling;
 mod design;
+mod files;
+mod listed;
 
 use std::ffi::OsString;
 
@@ -11,7 +13,11 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::design::{Design, Solved};
+    use super::design::Design;
+    #[pymodule_export]
+    use super::files::{diff, infer};
+    #[pymodule_export]
+    use super::listed::Listed;
     #[pymodule_export]
     use super::main;
 

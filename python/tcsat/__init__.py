@@ -4,6 +4,7 @@ from . import _native
 
 __version__ = _native.VERSION
 __all__ = [
+    "Answer",
     "Check",
     "Diagnostic",
     "Error",
@@ -17,9 +18,12 @@ __all__ = [
     "Rule",
     "Stats",
     "Suite",
+    "Table",
     "Test",
     "Verification",
     "WrongOutput",
+    "diff",
+    "infer",
     "parametrize",
     "solve",
 ]
@@ -30,17 +34,18 @@ if TYPE_CHECKING:
     from ._errors import Diagnostic, Error, InputError, NoResultError, Rule
     from ._model import Model, solve
     from ._pytest import parametrize
-    from ._results import Check, Explanation, Fault, Finding, Verification, WrongOutput
+    from ._results import Answer, Check, Explanation, Fault, Finding, Verification, WrongOutput
     from ._space import Invalid
-    from ._suite import Stats, Suite, Test
+    from ._suite import Stats, Suite, Table, Test
+    from ._upkeep import diff, infer
 else:
 
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'tcsat' has no attribute {name!r}")
-        from . import _errors, _model, _pytest, _results, _space, _suite
+        from . import _errors, _model, _pytest, _results, _space, _suite, _upkeep
 
-        modules = (_errors, _model, _pytest, _results, _space, _suite)
+        modules = (_errors, _model, _pytest, _results, _space, _suite, _upkeep)
         return next(getattr(module, name) for module in modules if hasattr(module, name))
 
     def __dir__():

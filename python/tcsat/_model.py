@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, Union
 
 from ._errors import InputError, Rule
 from ._functions import Function, tabulated
 from ._native import Design
-from ._results import Check, Explanation, Fault, Finding, Verification, WrongOutput
+from ._results import Answer, Check, Explanation, Fault, Finding, Verification, WrongOutput
 from ._space import Space, Values, name_of
-from ._suite import Suite, Test
+from ._suite import Suite, Table, Test
 
 Path = Union[str, "os.PathLike[str]"]
 Rules = Union[str, Function, Iterable[Union[str, Function]]]
@@ -27,6 +27,39 @@ def _json(**options: object) -> str:
 
 def _rules(cited: Iterable[dict[str, Any]]) -> list[Rule]:
     return [Rule(own["line"], own["text"], own.get("copy"), own.get("name")) for own in cited]
+
+
+def _texts(one_or_more: str | Sequence[str]) -> list[str]:
+    return [one_or_more] if isinstance(one_or_more, str) else list(one_or_more)
+
+
+def plain_text(column: str, value: Any) -> str | None:
+    return None if value is None else name_of(value) or str(value)
+
+
+def suite_json(
+    tests: Tests,
+    text: Callable[[str, Any], str | None],
+    encoding: str | None = None,
+    rename: Mapping[str, str] | None = None,
+    removed: Sequence[str] = (),
+) -> str:
+    """As the native module takes a suite."""
+    path, rows = None, []
+    if isinstance(tests, (str, os.PathLike)):
+        path = os.fspath(tests)
+    else:
+        for test in tests:
+            if not isinstance(test, Mapping):
+                raise InputError(f"a test is a mapping, and {test!r} is not")
+            rows.append({"values": {name: text(name, test[name]) for name in test}})
+    return _json(
+        path=path,
+        text=_json(version=1, tests=rows),
+        encoding=encoding,
+        rename=[f"{old}={new}" for old, new in (rename or {}).items()],
+        removed=removed,
+    )
 
 
 class Model:
@@ -110,24 +143,10 @@ class Model:
     def _text(self, column: str, value: Any) -> str | None:
         if column in self._space:
             return self._space[column].name(value)
-        return None if value is None else name_of(value) or str(value)
+        return plain_text(column, value)
 
     def _suite(self, tests: Tests, rename: Mapping[str, str] | None, removed: Sequence[str]) -> str:
-        path, rows = None, []
-        if isinstance(tests, (str, os.PathLike)):
-            path = os.fspath(tests)
-        else:
-            for test in tests:
-                if not isinstance(test, Mapping):
-                    raise InputError(f"a test is a mapping, and {test!r} is not")
-                rows.append({"values": {name: self._text(name, test[name]) for name in test}})
-        return _json(
-            path=path,
-            text=_json(version=1, tests=rows),
-            encoding=self._encoding,
-            rename=[f"{old}={new}" for old, new in (rename or {}).items()],
-            removed=removed,
-        )
+        return suite_json(tests, self._text, self._encoding, rename, removed)
 
     def solve(
         self,
@@ -141,6 +160,11 @@ class Model:
         removed: Sequence[str] = (),
         max_tests: int | None = None,
         coverage: float | None = None,
+        tests: int | None = None,
+        exhaustive: bool = False,
+        where: str | Sequence[str] = (),
+        group_by: str | Sequence[str] = (),
+        ids: bool = False,
         algorithm: str | None = None,
         constraints: str | None = None,
         solver: Solver = "auto",
@@ -154,12 +178,48 @@ class Model:
             seed=seed,
             max_tests=max_tests,
             coverage=coverage,
+            tests=tests,
+            exhaustive=exhaustive,
             algorithm=algorithm,
             constraints=constraints,
             solver=solver,
         )
         frozen = None if freeze is None else self._suite(freeze, rename, removed)
-        return Suite._of(self._design.solve(settings, threads, frozen), self._space)
+        extras = _json(where=_texts(where), group_by=_texts(group_by), ids=ids)
+        return Suite._of(self._design.solve(settings, threads, frozen, extras), self._space)
+
+    def break_rules(self, *, ids: bool = False, solver: Solver = "auto") -> Table:
+        """For each rule that can be broken alone, a test that does, with the rule as `Breaks`."""
+        return Table._of(self._design.break_rules(_json(solver=solver), ids), self._space)
+
+    def reduce(
+        self,
+        suite: Tests,
+        *,
+        strength: int | None = None,
+        rename: Mapping[str, str] | None = None,
+        removed: Sequence[str] = (),
+        solver: Solver = "auto",
+        threads: int = 0,
+    ) -> Table:
+        """The fewest of the suite's tests that cover all that it covers."""
+        settings, tests = _json(strength=strength, solver=solver), self._suite(suite, rename, removed)
+        return Table._of(self._design.reduce(settings, threads, tests), self._space)
+
+    def review(
+        self,
+        suite: Path,
+        results: Path | None = None,
+        *,
+        strength: int | None = None,
+        limit: int = 20,
+        rename: Mapping[str, str] | None = None,
+        removed: Sequence[str] = (),
+        solver: Solver = "auto",
+    ) -> Answer:
+        """The verdicts on a suite's results. A plan holds its own."""
+        settings, names = _json(strength=strength, solver=solver), self._suite(suite, rename, removed)
+        return Answer(**json.loads(self._design.review(settings, names, [suite, results or suite], limit)))
 
     def all_tests(
         self, *, time_limit: float | None = None, solver: Solver = "auto", threads: int = 0
@@ -173,6 +233,8 @@ class Model:
         suite: Tests,
         *,
         strength: int | None = None,
+        min_coverage: float | None = None,
+        where: str | Sequence[str] = (),
         limit: int = 20,
         rename: Mapping[str, str] | None = None,
         removed: Sequence[str] = (),
@@ -184,7 +246,8 @@ class Model:
             _json(strength=strength, solver=solver),
             self._suite(suite, rename, removed),
         )
-        answer = json.loads(self._design.verify(settings, threads, tests, limit))
+        extras = _json(where=_texts(where), min_coverage=min_coverage)
+        answer = json.loads(self._design.verify(settings, threads, tests, limit, extras))
         data = answer["data"]
         return Verification(
             **answer,

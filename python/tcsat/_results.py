@@ -10,7 +10,7 @@ from ._suite import Test
 
 
 @dataclass(frozen=True)
-class _Answer:
+class Answer:
     passes: bool
     text: str = field(repr=False)
     #: All that the command's `--json` gives.
@@ -24,7 +24,7 @@ class _Answer:
 
 
 @dataclass(frozen=True)
-class Explanation(_Answer):
+class Explanation(Answer):
     possible: bool
     test: Test | None
     #: Where it is impossible: together they forbid it, and none can be left out.
@@ -49,7 +49,7 @@ class WrongOutput:
 
 
 @dataclass(frozen=True)
-class Verification(_Answer):
+class Verification(Answer):
     valid: bool
     complete: bool
     faults: list[Fault]
@@ -71,7 +71,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Check(_Answer):
+class Check(Answer):
     has_tests: bool
     #: The rules that clash, where there is no test.
     contradiction: list[Rule]

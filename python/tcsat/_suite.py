@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._errors import InputError
-from ._native import Solved
+from ._native import Listed
 from ._space import Values
 
 _LONGEST_ID = 60
@@ -76,39 +76,36 @@ class Stats:
     cost_bound: int | None = None
 
 
-class Suite(list[Test]):
-    """The frozen tests, and then the most useful first."""
+class Table(list[Test]):
+    """Tests that can be written in any of the command's formats."""
 
-    stats: Stats
     #: What the command says on stderr. The summary comes last.
     notes: list[str]
-    _solved: Solved | None = None
+    _listed: Listed | None = None
+
+    def _fill(self, listed: Listed, space: Mapping[str, Values]) -> dict[str, Any]:
+        data: dict[str, Any] = json.loads(listed.data())
+        self.extend(Test._of(written, space) for written in data["tests"])
+        self.notes, self._listed = data["notes"], listed
+        return data
 
     @classmethod
-    def _of(cls, solved: Solved, space: Mapping[str, Values]) -> Suite:
-        data = json.loads(solved.data())
-        suite = cls(Test._of(written, space) for written in data["tests"])
-        sizes = {int(size): count for size, count in data["stats"]["tuples_by_size"].items()}
-        suite.stats = Stats(**{**data["stats"], "tuples_by_size": sizes})
-        suite.notes, suite._solved = data["notes"], solved
-        return suite
+    def _of(cls, listed: Listed, space: Mapping[str, Values]) -> Table:
+        table = cls()
+        table._fill(listed, space)
+        return table
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_solved"}
+        return {name: value for name, value in vars(self).items() if name != "_listed"}
 
-    def _as_solved(self) -> Solved:
-        if self._solved is None:
-            raise InputError("only the suite that `solve` returned can do this, not a copy")
-        return self._solved
+    def _as_listed(self) -> Listed:
+        if self._listed is None:
+            raise InputError("only the suite that tcsat returned can do this, not a copy")
+        return self._listed
 
     def dump(self, format: str = "csv", *, template: str | None = None) -> bytes:
-        """The suite as it was solved, in one of the command's formats."""
-        return self._as_solved().write(format, template)
-
-    def proof(self) -> dict[str, Any]:
-        """The evidence for the lower bound, as `--proof` writes it."""
-        proof: dict[str, Any] = json.loads(self._as_solved().proof())
-        return proof
+        """The tests as they were returned, in one of the command's formats."""
+        return self._as_listed().write(format, template)
 
     def _repr_html_(self) -> str:
         def row(tag: str, cells: Iterable[str | None]) -> str:
@@ -123,3 +120,22 @@ class Suite(list[Test]):
         cut = f"The first {_MOST_ROWS_SHOWN} of " if len(self) > _MOST_ROWS_SHOWN else ""
         summary = html.escape(cut + self.notes[-1])
         return f"<table><thead>{head}</thead><tbody>{body}</tbody></table><p>{summary}</p>"
+
+
+class Suite(Table):
+    """The frozen tests, and then the most useful first."""
+
+    stats: Stats
+
+    @classmethod
+    def _of(cls, listed: Listed, space: Mapping[str, Values]) -> Suite:
+        suite = cls()
+        stats = suite._fill(listed, space)["stats"]
+        sizes = {int(size): count for size, count in stats["tuples_by_size"].items()}
+        suite.stats = Stats(**{**stats, "tuples_by_size": sizes})
+        return suite
+
+    def proof(self) -> dict[str, Any]:
+        """The evidence for the lower bound, as `--proof` writes it."""
+        proof: dict[str, Any] = json.loads(self._as_listed().proof())
+        return proof

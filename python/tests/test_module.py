@@ -179,3 +179,26 @@ def test_every_xdist_worker_collects_the_same_short_ids(tmp_path):
 def test_a_parameter_that_the_test_does_not_take_is_refused():
     with pytest.raises(tcsat.InputError, match="does not take db"):
         tcsat.parametrize(SPACE)(lambda os, threads: None)
+
+
+def test_a_suite_over_its_life(tmp_path):
+    space = {"os": ["linux", "macos"], "jobs": [1, 2, 3], "tls": [False, True]}
+    model = tcsat.Model(space, "os[macos] -> jobs < 3")
+    small = model.solve(max_tests=3, ids=True, group_by="os")
+    assert [test["ID"] for test in small] == ["T1", "T2", "T3"]
+    assert model.verify(small, min_coverage=50) and not model.verify(small)
+    everything = model.solve(freeze=small, exhaustive=True)
+    assert everything[:3] == small and everything[-1]["ID"] == "T10"
+    assert len(model.reduce(everything)) == len(model.solve())
+    assert len(model.solve(tests=8)) == 8
+    assert all(test["tls"] for test in model.solve(where="tls[True]"))
+    assert [(test["os"], test["jobs"]) for test in model.break_rules()] == [("macos", 3)]
+
+    assert tcsat.diff(small, small[::-1])
+    assert tcsat.diff(small, everything).data["added"]["count"] == 7
+    assert tcsat.diff(model, tcsat.Model(space, "never os[macos] and jobs[3]"))
+    assert "os[macos] and jobs[3]" in str(tcsat.diff(model, tcsat.Model(space)))
+    assert tcsat.Model.parse(tcsat.infer(everything)).parameters["jobs"] == ["1", "2", "3"]
+
+    (tmp_path / "plan.xlsx").write_bytes(small.dump("plan"))
+    assert "3 not run" in str(model.review(tmp_path / "plan.xlsx"))

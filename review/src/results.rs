@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tcsat_formats::suite::headings::{Role, role};
-use tcsat_formats::suite::{ResultsTable, agrees_with, is_respelling, reads_as};
+use tcsat_formats::suite::{ResultsTable, agrees_with, is_respelling, reads_as, says_skipped};
 use tcsat_formats::{ReadError, suggestion};
 use tcsat_model::{Number, OutputId, ParamId, Step, Test};
 
@@ -231,9 +231,18 @@ impl<'a> Reader<'a> {
                 && self.is_copied(cell, test, output)
                 && (mark != Mark::Passed || agrees_with(cell, &expected[output.index()]))
         };
+        // A tester who gives a verdict need not fill in `Actual`.
+        let is_left_out = |cell: &str, output: OutputId| {
+            cell.is_empty()
+                && self.table.is_observed[output.index()]
+                && matches!(mark, Mark::Passed | Mark::Failed)
+        };
         let seen: Vec<Option<&str>> = (0..expected.len())
             .map(OutputId::new)
-            .map(|output| self.cell(row, output).filter(|cell| !is_mere_copy(cell, output)))
+            .map(|output| {
+                self.cell(row, output)
+                    .filter(|cell| !is_mere_copy(cell, output) && !is_left_out(cell, output))
+            })
             .collect();
 
         let has_outputs = seen.iter().flatten().any(|cell| !cell.is_empty());
@@ -338,7 +347,7 @@ impl<'a> Reader<'a> {
     fn taken(&mut self, param: ParamId, cell: &str, planned: &Test) -> Option<String> {
         let model = self.judge.model;
         let given = planned.text(model, param).unwrap_or_default();
-        if cell == given {
+        if cell == given || (planned.cells[param.index()].is_none() && says_skipped(cell)) {
             return None;
         }
         let nearest = self.judge.nearest(param, cell);

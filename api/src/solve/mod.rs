@@ -1,26 +1,37 @@
 //! Building a suite, and writing it.
 
+mod breaking;
+mod grouping;
+mod ids;
+mod plan;
 mod proof;
 pub(crate) mod summary;
 
-use std::io::{self, Write};
+use std::borrow::Cow;
+use std::io;
 
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::{Frame, JsonTest, SuiteFormat, SuiteWriter, TestNotes, json_test};
+use tcsat_formats::suite::{ExtraColumn, Frame, SuiteFormat};
 use tcsat_generator::{Error as EngineError, Solution};
-use tcsat_model::{Forcing, Test};
+use tcsat_model::{Forcing, ParamId, Test};
+use tcsat_syntax::names::{NameIndex, help_with};
 
+pub use self::breaking::Breaches;
 pub use self::proof::Proof;
 pub use self::summary::Stats;
 use crate::frozen::Fate;
 use crate::settings::chosen;
-use crate::{Design, Error, Frozen, Options};
+use crate::wording::counted;
+use crate::{Design, Error, Frozen, Options, Table};
 
 pub struct Solved {
     design: Design,
     frozen: Option<Frozen>,
     pub(crate) fate: Fate,
     seed: u64,
+    grouped_by: Vec<ParamId>,
+    /// Whether its table gets IDs even if the frozen tests have none.
+    pub has_ids: bool,
     pub solution: Solution,
 }
 
@@ -34,6 +45,7 @@ pub fn suite_format(name: &str) -> Result<SuiteFormat, ReadError> {
         ("jsonl", SuiteFormat::JsonLines),
         ("markdown", SuiteFormat::Markdown),
         ("xlsx", SuiteFormat::Xlsx),
+        ("plan", SuiteFormat::Plan),
         ("gherkin", SuiteFormat::Gherkin),
         ("github-matrix", SuiteFormat::GithubMatrix),
     ];
@@ -48,7 +60,15 @@ impl Design {
             .map_err(|error| self.stopped_before("there was a complete suite", error, options))?;
         let fate =
             frozen.as_ref().map(|frozen| frozen.fate(self.model(), &solution)).unwrap_or_default();
-        Ok(Solved { design: self.clone(), frozen, fate, seed: options.seed, solution })
+        Ok(Solved {
+            design: self.clone(),
+            frozen,
+            fate,
+            seed: options.seed,
+            grouped_by: Vec::new(),
+            has_ids: false,
+            solution,
+        })
     }
 
     /// Every valid test, as a stream, and what [`Frame::forcing`] needs to write them.
@@ -62,6 +82,26 @@ impl Design {
         Ok((tests.map(move |test| test.map_err(failure)), forcing))
     }
 
+    /// Each text is a name, or several with commas between them.
+    pub fn parameters_named(&self, texts: &[String]) -> Result<Vec<ParamId>, ReadError> {
+        let names = || self.model().parameters.iter().map(|own| own.name.as_str());
+        let index: NameIndex<ParamId> = names().zip(self.model().param_ids()).collect();
+        let find = |name: &str| {
+            let unknown = || {
+                ReadError::new(format!("unknown parameter `{name}`")).help(help_with(name, names()))
+            };
+            index.get(name).ok_or_else(unknown)
+        };
+        let split = texts.iter().flat_map(|text| {
+            if index.get(text).is_some() {
+                vec![text.as_str()]
+            } else {
+                text.split(',').map(str::trim).collect()
+            }
+        });
+        split.map(find).collect()
+    }
+
     fn stopped_before(&self, awaited: &str, error: EngineError, options: &Options) -> Error {
         if !matches!(error, EngineError::Stopped(_)) || options.stop.check().is_ok() {
             return self.failure(error);
@@ -72,7 +112,20 @@ impl Design {
     }
 }
 
+fn add_own_columns(table: &mut Table, frozen: Option<&Frozen>, has_ids: bool, is_plan: bool) {
+    let ids = ids::give(table, frozen, has_ids || is_plan);
+    if is_plan {
+        plan::lay_out(table, frozen, &ids);
+    }
+}
+
 impl Solved {
+    /// Orders the tests after the frozen ones so that these parameters change seldom, the first least.
+    pub fn group_by(&mut self, params: Vec<ParamId>) {
+        let fixed = self.frozen.as_ref().map_or(0, |frozen| frozen.suite.tests.len());
+        grouping::group(&mut self.solution.tests, fixed, &params);
+        self.grouped_by = params;
+    }
     /// What became of the frozen tests.
     pub fn changes(&self) -> &[String] {
         &self.fate.notes
@@ -81,7 +134,19 @@ impl Solved {
     /// Warnings, what drives the size, and last the summary.
     pub fn notes(&self) -> Vec<String> {
         let (wording, solution) = (self.design.wording(), &self.solution);
-        let mut notes = summary::dead_value_warnings(wording, solution);
+        let dead: Vec<_> = solution.dead_values.iter().map(|own| (own.param, own.value)).collect();
+        let mut notes = match self.design.is_narrowed() {
+            true => summary::values_note("no valid test has", wording, &dead).into_iter().collect(),
+            false => summary::dead_value_warnings(wording, solution),
+        };
+        notes.extend(summary::values_note("the budget leaves out", wording, &solution.left_out));
+        notes.extend(self.grouped_by.iter().map(|&param| {
+            format!(
+                "note: {} changes {}",
+                wording.name(param),
+                counted(grouping::changes(&solution.tests, param), "time")
+            )
+        }));
         notes.extend(summary::expansion_notes(wording, solution));
         notes.extend(summary::goal_notes(solution));
         notes.extend(self.reason().map(|reason| format!("size: {reason}")));
@@ -105,37 +170,31 @@ impl Solved {
         proof::gather(self.design.wording(), &self.solution, stem)
     }
 
-    fn notes_of(&self, position: usize) -> TestNotes<'_> {
-        self.frozen.as_ref().map(|frozen| frozen.notes_of(position, &self.fate)).unwrap_or_default()
-    }
-
-    /// With the frozen suite's own columns.
-    pub fn frame(&self) -> Frame<'_> {
-        let extra = self.frozen.as_ref().map_or(&[][..], |frozen| &frozen.suite.extra);
-        Frame { extra, forcing: Some(&self.solution.forcing), ..Frame::default() }
-    }
-
-    /// As they stand in a JSON suite.
-    pub fn tests(&self) -> impl Iterator<Item = JsonTest> {
-        let names: Vec<&str> =
-            self.frame().extra.iter().map(|column| column.name.as_str()).collect();
-        self.solution.tests.iter().enumerate().map(move |(position, test)| {
-            json_test(
-                self.design.model(),
-                test,
-                &names,
-                &self.notes_of(position),
-                &self.solution.forcing,
-            )
-        })
-    }
-
-    pub fn write(&self, out: &mut dyn Write, format: SuiteFormat, frame: Frame) -> io::Result<()> {
-        let mut writer = SuiteWriter::start(out, format, self.design.model(), frame)?;
-        for (position, test) in self.solution.tests.iter().enumerate() {
-            writer.write(test, &self.notes_of(position))?;
-        }
-        writer.finish()
+    /// With the frozen suite's own columns, and with those of a plan if that is the format.
+    pub fn table(&self, format: SuiteFormat) -> Table<'_> {
+        let mut table =
+            Table::new(Cow::Borrowed(self.design.model()), Cow::Borrowed(&self.solution.tests));
+        (table.kept, table.forcing) = (self.fate.kept.clone(), self.solution.forcing.clone());
+        // Only a test that was kept has its ID, status and notes.
+        let carried = |column: &ExtraColumn| {
+            let cell = |at: usize| {
+                if self.fate.kept.contains(&at) { column.cells[at].clone() } else { String::new() }
+            };
+            ExtraColumn {
+                name: column.name.clone(),
+                leads: column.leads,
+                cells: (0..self.solution.tests.len()).map(cell).collect(),
+            }
+        };
+        table.extra =
+            self.frozen.iter().flat_map(|frozen| &frozen.suite.extra).map(carried).collect();
+        add_own_columns(
+            &mut table,
+            self.frozen.as_ref(),
+            self.has_ids,
+            format == SuiteFormat::Plan,
+        );
+        table
     }
 
     /// What is to replace the frozen file, in its format and with its title rows, encoding and line
@@ -149,7 +208,7 @@ impl Solved {
         frozen.refuse_changes(&self.fate)?;
         let (format, style, mut bytes) =
             (frozen.own_format(asked)?, frozen.suite.style, Vec::new());
-        self.write(
+        self.table(format).write(
             &mut bytes,
             format,
             Frame { title: &frozen.suite.title, has_crlf: style.has_crlf, ..frame },

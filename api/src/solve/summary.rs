@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use tcsat_generator::{Count, Solution};
 
+use tcsat_model::{ParamId, ValueId};
+
 use crate::wording::{Wording, counted, goal_text, percentage, tuple_noun, unexamined_warning};
 
 const SHOWN_IN_WARNINGS: usize = 5;
@@ -48,6 +50,19 @@ pub fn size_and_coverage(solution: &Solution, frozen: Option<usize>) -> String {
         "{size}; {}, with {covered} covered",
         if solution.is_complete() { "complete" } else { "incomplete" }
     )
+}
+
+/// All of them, up to a screenful.
+pub fn values_note(
+    saying: &str,
+    wording: Wording,
+    values: &[(ParamId, ValueId)],
+) -> Option<String> {
+    const SHOWN: usize = 100;
+    let mut names: Vec<String> =
+        values.iter().take(SHOWN).map(|&value| wording.tuple(&[value])).collect();
+    names.extend((values.len() > SHOWN).then(|| format!("and {} more", values.len() - SHOWN)));
+    (!names.is_empty()).then(|| format!("note: {saying} {}", names.join(", ")))
 }
 
 pub fn goal_notes(solution: &Solution) -> Vec<String> {

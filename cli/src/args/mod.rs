@@ -3,6 +3,7 @@
 mod bench;
 mod names;
 mod results;
+mod upkeep;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use self::bench::BenchArgs;
 pub use self::names::{EffortName, FormatName, SolverName, name_of};
 use self::names::{algorithm_names, handlings};
 pub use self::results::{FindingsOptions, ReportArgs, ReviewArgs, RunArgs};
+pub use self::upkeep::{DiffArgs, InferArgs, ReduceArgs};
 
 /// Builds small test suites in which every possible combination of n values appears.
 #[derive(Parser)]
@@ -47,6 +49,12 @@ pub enum Command {
     Check(CheckArgs),
     /// Show a test in which a statement holds, or the rules that forbid it
     Explain(ExplainArgs),
+    /// Say how two suites differ, or how two models differ in meaning
+    Diff(DiffArgs),
+    /// Write a first model for a table of tests
+    Infer(InferArgs),
+    /// Keep the fewest of a suite's tests that cover all that it covers
+    Reduce(ReduceArgs),
     /// Write a model in another format
     Convert(ConvertArgs),
     /// Run a command once for each test, and judge what it reports
@@ -127,8 +135,23 @@ pub struct SolveArgs {
     #[arg(long, value_name = "FILE")]
     pub template: Option<PathBuf>,
     /// List every valid test
-    #[arg(long, conflicts_with_all = ["strength", "effort", "freeze", "algorithm", "constraints", "max_tests", "coverage"])]
+    #[arg(long, conflicts_with_all = ["strength", "effort", "algorithm", "constraints", "max_tests", "tests", "coverage"])]
     pub exhaustive: bool,
+    /// Instead of a suite, one test for each rule that breaks only that rule
+    #[arg(long, conflicts_with_all = ["exhaustive", "strength", "effort", "freeze", "proof", "algorithm", "constraints", "max_tests", "tests", "coverage", "group_by", "where"])]
+    pub break_rules: bool,
+    /// Add a first column ID
+    #[arg(long)]
+    pub ids: bool,
+    /// A further rule for this run, such as 'not OS[macOS]'
+    #[arg(long = "where", id = "where", value_name = "STATEMENT")]
+    pub statements: Vec<String>,
+    /// Order the tests so that these parameters change least
+    #[arg(long, value_name = "P,Q")]
+    pub group_by: Vec<String>,
+    /// Exactly this many different tests; spare ones go to the next strength
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), conflicts_with_all = ["max_tests", "coverage"])]
+    pub tests: Option<u32>,
     /// At most this many tests, which cover as much as they can; with --algorithm random, a sample
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub max_tests: Option<u32>,
@@ -150,8 +173,14 @@ pub struct SolveArgs {
 #[derive(Args)]
 pub struct VerifyArgs {
     pub model: PathBuf,
-    /// CSV or xlsx with a header, JSON from `tcsat solve`, or FeatureIDE configurations
+    /// CSV or xlsx with a header, JSON or a GitHub matrix from `tcsat solve`, or FeatureIDE configurations
     pub suite: PathBuf,
+    /// Pass a valid suite that covers at least this much
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    pub min_coverage: Option<f64>,
+    /// A further rule for this run, such as 'not OS[macOS]'
+    #[arg(long = "where", value_name = "STATEMENT")]
+    pub statements: Vec<String>,
     #[command(flatten)]
     pub changes: NameChanges,
     /// Values in each combination [default: the model's own, or 2]
@@ -267,9 +296,9 @@ fn model_format(
 impl Command {
     pub fn is_json(&self) -> bool {
         match self {
-            Self::Verify(VerifyArgs { listing, .. }) | Self::Check(CheckArgs { listing, .. }) => {
-                listing.json
-            }
+            Self::Diff(DiffArgs { listing, .. })
+            | Self::Verify(VerifyArgs { listing, .. })
+            | Self::Check(CheckArgs { listing, .. }) => listing.json,
             Self::Run(RunArgs { findings, .. }) | Self::Review(ReviewArgs { findings, .. }) => {
                 findings.listing.json
             }
@@ -324,6 +353,12 @@ impl ModelOptions {
     }
 }
 
+impl FormatName {
+    pub fn format(self) -> Result<SuiteFormat, ReadError> {
+        suite_format(&name_of(&self))
+    }
+}
+
 impl SolveArgs {
     pub fn settings(&self) -> Settings {
         Settings {
@@ -334,11 +369,13 @@ impl SolveArgs {
             constraints: self.constraints.map(|way| way.name().to_owned()),
             max_tests: self.max_tests.map(|most| most as usize),
             coverage: self.coverage,
+            tests: self.tests.map(|count| count as usize),
+            exhaustive: self.exhaustive,
             ..self.reading.settings(self.strength)
         }
     }
 
     pub fn format(&self) -> Result<Option<SuiteFormat>, ReadError> {
-        self.format.map(|name| suite_format(&name_of(&name))).transpose()
+        self.format.map(FormatName::format).transpose()
     }
 }

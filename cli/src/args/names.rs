@@ -23,6 +23,7 @@ pub enum FormatName {
     Jsonl,
     Markdown,
     Xlsx,
+    Plan,
     Gherkin,
     GithubMatrix,
 }

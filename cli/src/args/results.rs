@@ -43,8 +43,8 @@ pub struct RunArgs {
 pub struct ReviewArgs {
     pub model: PathBuf,
     pub suite: PathBuf,
-    /// A table with the suite's columns: the inputs as the system took them, and the outputs seen
-    pub results: PathBuf,
+    /// A table with the suite's columns: the inputs as the system took them, and the outputs seen [default: the suite itself, as a plan is]
+    pub results: Option<PathBuf>,
     /// Further suites, each followed by its results, such as follow-up tests
     #[arg(value_name = "SUITE RESULTS")]
     pub more: Vec<PathBuf>,

@@ -9,3 +9,4 @@ pub mod report;
 pub mod review;
 pub mod run;
 pub mod solve;
+pub mod upkeep;

@@ -8,11 +8,14 @@ use crate::failure::{Failure, Outcome};
 use crate::progress::ProgressLine;
 
 pub fn verify(args: &VerifyArgs) -> Result<Outcome, Failure> {
-    let design = args.reading.read(&args.model, args.strength)?;
+    let (design, options) =
+        (args.reading.read(&args.model, args.strength)?, args.reading.engine(args.strength)?);
+    let design = console::noting(|notes| design.narrowed(&args.statements, &options, notes))?;
     let (suite, reading) = (SuiteInput::File(&args.suite), args.reading.for_suites(&args.changes)?);
-    let verification = ProgressLine::during(args.reading.engine(args.strength)?, |options| {
+    let mut verification = ProgressLine::during(options, |options| {
         design.verify(suite, &reading, args.listing.limit, options)
     })?;
+    verification.min_coverage = args.min_coverage;
     console::note(&verification.notes);
     console::tell(&verification, args.listing.json)
 }

@@ -16,8 +16,11 @@ use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 
 pub fn run(args: &ReviewArgs) -> Result<Outcome, Failure> {
-    let named: Vec<&Path> =
-        [&args.suite, &args.results].into_iter().chain(&args.more).map(PathBuf::as_path).collect();
+    let named: Vec<&Path> = [&args.suite, args.results.as_ref().unwrap_or(&args.suite)]
+        .into_iter()
+        .chain(&args.more)
+        .map(PathBuf::as_path)
+        .collect();
     let (rounds, []) = named.as_chunks::<2>() else {
         return Err(ReadError::new("the last suite has no results")
             .help("name each suite, and then its results")

@@ -119,6 +119,11 @@ impl<'m> CellReader<'m> {
     }
 }
 
+/// Whether a cell is how people write that something does not apply.
+pub fn says_skipped(cell: &str) -> bool {
+    ["n/a", "n.a.", "-", "–", "—"].iter().any(|own| own.eq_ignore_ascii_case(cell.trim()))
+}
+
 /// Whether a cell is a number, a date or a time, in any spelling.
 pub fn has_meaning(cell: &str) -> bool {
     !readings(cell).is_empty()

@@ -62,7 +62,19 @@ impl<'a> ColumnNames<'a> {
         let taken: FxHashSet<Column> = headings().filter_map(exact).collect();
         let loose =
             |heading: &str| self.by_name.get(heading).filter(|column| !taken.contains(column));
-        headings().map(|heading| exact(heading).or_else(|| loose(heading))).collect()
+        let named: Vec<_> =
+            headings().map(|heading| exact(heading).or_else(|| loose(heading))).collect();
+        // In results, `Expected Fee` must never be taken for what was observed.
+        let expected = |heading: &'_ str| {
+            let (word, name) = heading.trim_start().split_once(' ')?;
+            let is_expected =
+                self.purpose == Purpose::Suite && word.eq_ignore_ascii_case("expected");
+            let column = is_expected.then(|| self.by_name.get(self.current(name)))?;
+            column.filter(|column| {
+                matches!(column, Column::Output(_)) && !named.contains(&Some(*column))
+            })
+        };
+        headings().zip(&named).map(|(heading, own)| own.or_else(|| expected(heading))).collect()
     }
 
     /// The column of the model whose observations a heading such as `Actual Fee` announces.

@@ -12,7 +12,8 @@ use super::columns::{Column, ColumnNames, Purpose};
 use super::formula::unescaped;
 use super::headings::LOG_HEADING;
 use super::renames::{Renames, behaviours_of};
-use super::{SuiteFormat, configuration, json};
+use super::{PlainTable, SuiteFormat, configuration, json, plan};
+use crate::columns::is_named;
 use crate::delimited::{self, Record, Table};
 use crate::workbook::{self, Stored};
 use crate::{ReadError, Source, TextEncoding};
@@ -51,6 +52,8 @@ pub struct Grid<'s> {
     pub format: Option<SuiteFormat>,
     /// The positions of the rows that a JSON suite marks as frozen.
     pub frozen: Vec<usize>,
+    /// Of a plan, and only of that.
+    pub replaced: Option<PlainTable>,
     stored: FxHashMap<(usize, usize), Stored>,
 }
 
@@ -101,12 +104,18 @@ impl<'s> Grid<'s> {
             observed,
             format: None,
             frozen: Vec::new(),
+            replaced: None,
             stored,
         }
     }
 
     fn of_workbook(path: &Path, names: &ColumnNames) -> Result<Self, ReadError> {
         let mut sheets = workbook::read(path)?;
+        let earlier = sheets
+            .iter()
+            .position(|sheet| sheets.len() > 1 && is_named(sheet, plan::REPLACED_SHEET));
+        let earlier = earlier.map(|at| sheets.remove(at)).filter(|sheet| !sheet.rows.is_empty());
+        let earlier = earlier.map(|sheet| PlainTable::of_sheet(sheet, None)).transpose()?;
         let header = |sheet: &workbook::Sheet| {
             delimited::best_header(sheet.rows.iter(), |cells| names.score(cells))
         };
@@ -130,6 +139,7 @@ impl<'s> Grid<'s> {
         sheet.check()?;
         sheet.spread_merged_cells(position);
         Ok(Self {
+            replaced: earlier.or_else(|| is_named(&sheet, plan::SHEET).then(PlainTable::default)),
             stored: sheet.stored,
             ..Self::new(Cow::Owned(sheet.source), Table::split(sheet.rows, position, b','))
         })
@@ -140,9 +150,9 @@ impl<'s> Grid<'s> {
         model: &Model,
         names: &ColumnNames,
     ) -> Result<Self, ReadError> {
-        let after_brace = source.text().trim_start().strip_prefix('{');
-        if after_brace.is_some_and(|rest| rest.trim_start().starts_with('"')) {
-            let (table, format, frozen) = json::read_table(&source)?;
+        if json::recognises(&source) {
+            let (table, format, frozen) =
+                json::read_table(&source, |key| model.column_names().any(|name| name == key))?;
             return Ok(Self { format: Some(format), frozen, ..Self::new(source, table) });
         }
         let Some(mut table) = delimited_table(&source, model, names)? else {

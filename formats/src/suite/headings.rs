@@ -22,7 +22,10 @@ pub const ID_HEADINGS: [&str; 14] = [
 /// The last column of the results of `tcsat run`.
 pub const LOG_HEADING: &str = "tcsat log";
 
-const REMARK_WORDS: [&str; 40] = [
+const REMARK_WORDS: [&str; 43] = [
+    "replaces",
+    "change",
+    "breaks",
     "note",
     "notes",
     "comment",

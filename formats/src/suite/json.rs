@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tcsat_model::{Forcing, Model, Test};
 
-use super::SuiteFormat;
 use super::write::TestNotes;
+use super::{SuiteFormat, matrix};
 use crate::delimited::{Record, Table};
 use crate::json::{check_version, parse_part};
 use crate::{ReadError, Source};
@@ -19,8 +19,14 @@ struct Document {
     tests: Vec<JsonTest>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Matrix {
+    include: Vec<Map<String, Json>>,
+}
+
 /// One test, as it stands in a suite.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct JsonTest {
     pub values: Map<String, Json>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -66,7 +72,7 @@ pub fn json_test(
     forcing: &Forcing,
 ) -> JsonTest {
     let value = |param| (model.parameter(param).name.clone(), test.text(model, param).into());
-    let outputs = model.outputs.iter().zip(model.expected_outputs(test));
+    let outputs = model.outputs.iter().zip(notes.outputs(model, test));
     let mut extra = Map::new();
     for (position, name) in extra_names.iter().enumerate() {
         // A table may repeat a heading, and an object may not.
@@ -88,9 +94,17 @@ pub fn json_test(
     }
 }
 
-/// A whole document, or one test a line. A row's line is 0, as a test may span many. The
+pub fn recognises(source: &Source) -> bool {
+    let after_brace = source.text().trim_start().strip_prefix('{');
+    after_brace.is_some_and(|rest| rest.trim_start().starts_with('"'))
+}
+
+/// A whole document, one test a line, or a GitHub matrix. A row's line is 0, as a test may span many. The
 /// positions of the frozen tests come last.
-pub fn read_table(source: &Source) -> Result<(Table, SuiteFormat, Vec<usize>), ReadError> {
+pub fn read_table(
+    source: &Source,
+    is_column: impl Fn(&str) -> bool,
+) -> Result<(Table, SuiteFormat, Vec<usize>), ReadError> {
     let helped = |error: ReadError| error.or_help("`tcsat solve --format json` shows the layout");
     let is_lines = source
         .lines()
@@ -99,6 +113,10 @@ pub fn read_table(source: &Source) -> Result<(Table, SuiteFormat, Vec<usize>), R
     let (tests, format): (Vec<JsonTest>, _) = if is_lines {
         let tests = source.lines().map(|(line, _)| parse_part(source, line, "a test"));
         (tests.collect::<Result<_, _>>().map_err(helped)?, SuiteFormat::JsonLines)
+    } else if let Ok(Matrix { mut include }) = serde_json::from_str(source.text()) {
+        matrix::remove_own_keys(&mut include, is_column);
+        let test = |values| JsonTest { values, ..JsonTest::default() };
+        (include.into_iter().map(test).collect(), SuiteFormat::GithubMatrix)
     } else {
         check_version(source, "a suite", VERSION).map_err(helped)?;
         (

@@ -11,6 +11,18 @@ pub const MOST_JOBS: usize = 256;
 /// GitHub holds numbers as doubles, and prints this many digits.
 const MOST_DIGITS: usize = 15;
 
+/// Only some jobs have these. Where a column has such a name, they get the prefix.
+const OWN_KEYS: [&str; 2] = ["invalid", "forced"];
+const PREFIX: &str = "tcsat-";
+
+/// Takes tcsat's own keys out of a matrix that is read back.
+pub fn remove_own_keys(jobs: &mut [Map<String, Json>], is_column: impl Fn(&str) -> bool) {
+    let is_own =
+        |key: &&String| OWN_KEYS.contains(&key.trim_start_matches(PREFIX)) && !is_column(key);
+    let own: Vec<String> = jobs.iter().flat_map(Map::keys).filter(is_own).cloned().collect();
+    jobs.iter_mut().for_each(|job| job.retain(|key, _| !own.contains(key)));
+}
+
 pub fn check_keys(header: &[&str]) -> Result<(), String> {
     let mut seen = FxHashMap::default();
     for name in header {
@@ -23,9 +35,12 @@ pub fn check_keys(header: &[&str]) -> Result<(), String> {
 
 pub fn text(header: &[&str], cases: &[Case]) -> String {
     let is_free = |key: &String| !header.iter().any(|name| name.eq_ignore_ascii_case(key));
-    let mut keys =
-        std::iter::successors(Some("invalid".to_owned()), |key| Some(format!("tcsat-{key}")));
-    let invalid_key = keys.find(is_free).unwrap_or_default();
+    let free_key = |key: &str| {
+        let mut keys =
+            std::iter::successors(Some(key.to_owned()), |key| Some(format!("{PREFIX}{key}")));
+        keys.find(is_free).unwrap_or_default()
+    };
+    let [invalid_key, forced_key] = OWN_KEYS.map(free_key);
     let value = |(column, cell): (usize, &Option<String>)| {
         let text = cell.as_deref().unwrap_or_default();
         // Beside `true`, `TRUE` is another value and must stay one.
@@ -41,6 +56,9 @@ pub fn text(header: &[&str], cases: &[Case]) -> String {
     let job = |case: &Case| {
         let mut job: Map<String, Json> = case.cells.iter().enumerate().map(value).collect();
         job.extend(case.invalid.clone().map(|name| (invalid_key.clone(), name.into())));
+        job.extend(
+            (!case.forced.is_empty()).then(|| (forced_key.clone(), case.forced.join(", ").into())),
+        );
         job
     };
     format!("{}\n", json!({ "include": cases.iter().map(job).collect::<Vec<_>>() }))

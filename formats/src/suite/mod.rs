@@ -10,6 +10,8 @@ pub mod headings;
 mod json;
 mod markdown;
 mod matrix;
+mod plain;
+pub mod plan;
 mod read;
 mod renames;
 mod results;
@@ -17,10 +19,13 @@ mod table;
 mod write;
 pub(crate) mod xlsx;
 
-pub use self::cells::{Ambiguity, CellReader, agrees_with, has_meaning, is_respelling, reads_as};
+pub use self::cells::{
+    Ambiguity, CellReader, agrees_with, has_meaning, is_respelling, reads_as, says_skipped,
+};
 pub use self::gherkin::Template;
 pub use self::grid::{ExtraColumn, SuiteOptions};
 pub use self::json::{JsonTest, json_test};
+pub use self::plain::PlainTable;
 pub use self::read::{SuiteFile, WrongOutput, parse_suite, read_suite};
 pub use self::renames::{LikelyRename, Renames, shell_word};
 pub use self::results::ResultsTable;

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use tcsat_model::{Entry, Model, OutputId, ParamId, WrittenTest};
 
-use super::cells::{CellReader, agrees_with};
+use super::cells::{CellReader, agrees_with, says_skipped};
 use super::columns::{Column, Purpose};
 use super::grid::Grid;
-use super::{ExtraColumn, Renames, SuiteFormat, SuiteOptions};
+use super::{ExtraColumn, PlainTable, Renames, SuiteFormat, SuiteOptions};
 use crate::delimited::{Record, Table};
 use crate::{ReadError, Source, TextStyle};
 
@@ -28,6 +28,8 @@ pub struct SuiteFile {
     /// `None` where tcsat cannot write the file again without loss, as with a workbook.
     pub format: Option<SuiteFormat>,
     pub style: TextStyle,
+    /// Of a plan, and only of that: the tests that others have replaced.
+    pub replaced: Option<PlainTable>,
 }
 
 /// An output cell that is not what the model expects of its test.
@@ -55,6 +57,22 @@ pub fn parse_suite(
     renames: &Renames,
 ) -> Result<SuiteFile, ReadError> {
     SuiteFile::of_grid(Grid::parse(source, model, renames, Purpose::Suite)?, model)
+}
+
+/// `N/A` is a skip where a rule skips its parameter.
+fn read_skips(model: &Model, tests: &mut [WrittenTest]) {
+    let skip_rules = model.skip_rules();
+    let is_doubtful = |entry: &Entry| matches!(entry, Entry::Unknown(text) if says_skipped(text));
+    for written in tests.iter_mut().filter(|test| test.entries.iter().any(is_doubtful)) {
+        let test = written.to_test();
+        for (entry, rules) in written.entries.iter_mut().zip(&skip_rules) {
+            if is_doubtful(entry)
+                && rules.iter().any(|&rule| model.is_true(model.rule(rule).expr(), &test))
+            {
+                *entry = Entry::Empty;
+            }
+        }
+    }
 }
 
 impl SuiteFile {
@@ -96,9 +114,11 @@ impl SuiteFile {
                 None => {}
             }
         }
+        read_skips(model, &mut tests);
         Ok(Self {
             tests,
             outputs,
+            replaced: grid.replaced.take(),
             extra: grid.take_extra_columns(),
             lines: grid.table.rows.iter().map(|row| (row.line > 0).then_some(row.line)).collect(),
             absent: model.param_ids().filter(|param| !has_column[param.index()]).collect(),

@@ -7,7 +7,9 @@ use std::path::Path;
 use tcsat_model::{Forcing, Model, ParamId, Test};
 
 use super::formula::{self, Formulas};
-use super::{ExtraColumn, Template, gherkin, json, markdown, matrix, table, xlsx};
+use super::{
+    ExtraColumn, PlainTable, Template, gherkin, json, markdown, matrix, plan, table, xlsx,
+};
 
 const MOST_SHEET_ROWS: usize = 1 << 20;
 
@@ -20,6 +22,8 @@ pub enum SuiteFormat {
     JsonLines,
     Markdown,
     Xlsx,
+    /// A workbook for manual testers. Its own columns are among the extra ones.
+    Plan,
     Gherkin,
     GithubMatrix,
 }
@@ -35,6 +39,8 @@ pub struct Frame<'a> {
     pub template: Option<&'a Template>,
     /// Without it, no test with an invalid value is said to meet a forced interaction.
     pub forcing: Option<&'a Forcing>,
+    /// For a plan: the tests that others have replaced.
+    pub replaced: Option<&'a PlainTable>,
     /// These two are for delimited text.
     pub formulas: Formulas,
     pub has_crlf: bool,
@@ -73,7 +79,7 @@ impl SuiteFormat {
             Self::Json | Self::GithubMatrix => "json",
             Self::JsonLines => "jsonl",
             Self::Markdown => "md",
-            Self::Xlsx => "xlsx",
+            Self::Xlsx | Self::Plan => "xlsx",
             Self::Gherkin => "feature",
         }
     }
@@ -98,6 +104,17 @@ pub struct TestNotes<'a> {
     pub frozen: bool,
     /// Cells of the extra columns. Missing ones are empty.
     pub extra: Vec<&'a str>,
+    /// In place of what the model expects.
+    pub outputs: Option<Vec<&'a str>>,
+}
+
+impl<'a> TestNotes<'a> {
+    pub(super) fn outputs(&self, model: &'a Model, test: &Test) -> Vec<Cow<'a, str>> {
+        self.outputs.as_ref().map_or_else(
+            || model.expected_outputs(test),
+            |own| own.iter().map(|&text| text.into()).collect(),
+        )
+    }
 }
 
 /// A cell as tables show it: empty where skipped, and with `~` before an invalid value.
@@ -133,7 +150,8 @@ enum Sink<W: Write> {
     Json { out: W, is_empty: bool },
     JsonLines(W),
     Markdown(W),
-    // These three are written whole at the end.
+    // These are written whole at the end.
+    Plan(W, Vec<Case>),
     Gherkin(W, Vec<Case>),
     Xlsx(W, Vec<Vec<String>>),
     GithubMatrix(W, Vec<Case>),
@@ -184,6 +202,7 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
                 writeln!(out, "{}\n|{}", markdown::row(&header), "---|".repeat(header.len()))?;
                 Sink::Markdown(out)
             }
+            SuiteFormat::Plan => Sink::Plan(out, Vec::new()),
             SuiteFormat::Gherkin => Sink::Gherkin(out, Vec::new()),
             SuiteFormat::Xlsx => Sink::Xlsx(out, vec![owned(&header)]),
             SuiteFormat::GithubMatrix => {
@@ -202,12 +221,12 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
         };
         let cells = || {
             let values = model.param_ids().map(|param| cell_text(model, test, param));
-            let outputs = model.expected_outputs(test);
+            let outputs = notes.outputs(model, test);
             arranged(extra().map(Cow::from).collect(), leading, values.chain(outputs))
         };
         let case = || {
             let values = model.param_ids().map(|param| test.text(model, param));
-            let expected = model.expected_outputs(test);
+            let expected = notes.outputs(model, test);
             let outputs = expected.iter().map(|text| Some(&**text));
             let cells = arranged(extra().map(Some).collect(), leading, values.chain(outputs));
             Case {
@@ -243,7 +262,7 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
                 rows.push(owned(&cells()));
                 Ok(())
             }
-            Sink::Gherkin(_, cases) | Sink::GithubMatrix(_, cases) => {
+            Sink::Plan(_, cases) | Sink::Gherkin(_, cases) | Sink::GithubMatrix(_, cases) => {
                 cases.push(case());
                 Ok(())
             }
@@ -251,13 +270,17 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
     }
 
     pub fn finish(self) -> io::Result<()> {
+        let inputs = self.frame.leading()..self.frame.leading() + self.model.parameters.len();
         match self.sink {
+            Sink::Plan(mut out, cases) => {
+                let bytes =
+                    plan::workbook(self.model, &self.header, inputs, &cases, self.frame.replaced);
+                out.write_all(&bytes.map_err(io::Error::other)?).and_then(|()| out.flush())
+            }
             Sink::Table { mut out, .. } | Sink::JsonLines(mut out) | Sink::Markdown(mut out) => {
                 out.flush()
             }
             Sink::Gherkin(mut out, cases) => {
-                let inputs =
-                    self.frame.leading()..self.frame.leading() + self.model.parameters.len();
                 let outputs = inputs.end..inputs.end + self.model.outputs.len();
                 let template = self
                     .frame
@@ -269,7 +292,7 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
                 out.write_all(text.as_bytes()).and_then(|()| out.flush())
             }
             Sink::Xlsx(mut out, rows) => {
-                let mut workbook = rust_xlsxwriter::Workbook::new();
+                let mut workbook = xlsx::new_workbook();
                 let bytes = xlsx::add_sheet(&mut workbook, "Tests", &rows)
                     .and_then(|()| workbook.save_to_buffer());
                 out.write_all(&bytes.map_err(io::Error::other)?).and_then(|()| out.flush())

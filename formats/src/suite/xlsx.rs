@@ -2,16 +2,20 @@
 
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 
+pub fn new_workbook() -> Workbook {
+    let mut workbook = Workbook::new();
+    // A fixed date, so that the same suite is the same bytes.
+    let date = ExcelDateTime::from_ymd(2000, 1, 1).expect("the calendar has it");
+    workbook.set_properties(&DocProperties::new().set_creation_datetime(&date));
+    workbook
+}
+
 /// The first row is the header.
 pub fn add_sheet(
     workbook: &mut Workbook,
     name: &str,
     rows: &[Vec<String>],
 ) -> Result<(), XlsxError> {
-    // A fixed date, so that the same suite is the same bytes.
-    workbook.set_properties(
-        &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
-    );
     // The text format also keeps a cell text when someone edits it.
     let text = Format::new().set_num_format("@");
     let heading = text.clone().set_bold();

@@ -1,6 +1,5 @@
 //! A model on the sheets of a workbook.
 
-use rust_xlsxwriter::Workbook;
 use tcsat_model::{Model, Value};
 use tcsat_syntax::parse::values_of_cell;
 use tcsat_syntax::print::{Sections, value_text};
@@ -39,7 +38,7 @@ pub fn workbook(model: &Model) -> Result<Vec<u8>, WriteError> {
     let rules: Vec<Vec<String>> =
         ["Rule".to_owned()].into_iter().chain(lines).map(|line| vec![line]).collect();
 
-    let mut workbook = Workbook::new();
+    let mut workbook = xlsx::new_workbook();
     let written = xlsx::add_sheet(&mut workbook, "Inputs", &inputs)
         .and_then(|()| xlsx::add_sheet(&mut workbook, "Rules", &rules));
     written

@@ -8,7 +8,7 @@ mod redundant;
 use std::sync::Arc;
 
 use tcsat_encoder::StatementId;
-use tcsat_model::{Expr, Forced, Model, ParamId, Rotation, RuleId, Test, ValueId};
+use tcsat_model::{Expr, Forced, Model, ParamId, RuleId, Test, ValueId};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Finding, Oracle};
 
 pub use self::implied::Implied;
@@ -16,7 +16,7 @@ pub use self::isolate::isolate;
 pub use self::overlaps::Overlap;
 use crate::analysis::{analyse, dead_values, is_absence, unforceable};
 use crate::goals::Goals;
-use crate::numbers::{Numberer, Sketch, valid_row};
+use crate::numbers::Numberer;
 use crate::prepared::{encode, forced_statements};
 use crate::{DeadValue, Error, Options, Prepared};
 
@@ -236,9 +236,5 @@ fn example(
     facts: &[Assumption],
     options: &Options,
 ) -> Result<Option<Test>, Error> {
-    let Some(row) = valid_row(oracle, facts)? else { return Ok(None) };
-    let encoding = oracle.encoding();
-    let mut test = Numberer::new(encoding, options).test(&Sketch { row, facts: facts.to_vec() })?;
-    Rotation::new(&encoding.model, &[]).fill(&mut test);
-    Ok(Some(test))
+    Numberer::new(oracle.encoding(), options).example(oracle, facts)
 }

@@ -7,12 +7,11 @@ use tcsat_encoder::{Encoding, Row, StatementId};
 use tcsat_solver::{Answer, Assumption, Oracle, Stopped};
 
 use self::search::Search;
+use crate::Options;
 use crate::problem::Problem;
 use crate::random::Random;
 use crate::settings::cost::{NORMAL_WORK, PATIENCE_PER_TUPLE, ROUND};
-use crate::settings::shrink::BEST_FACTOR;
 use crate::shrink::Shrunk;
-use crate::{Effort, Options};
 
 /// Replaces each complete suite with the cheapest that is found before the work or the time is up.
 /// Returns what any complete suite costs beyond one for each test. Without costs there are no oracles.
@@ -36,12 +35,7 @@ pub fn lower(
         );
         searches.extend(search.ok().map(|search| (search, suite, problem.tuple_count())));
     }
-    let factor = match options.effort {
-        Effort::Fast => 0,
-        Effort::Normal => 1,
-        Effort::Best => BEST_FACTOR,
-        Effort::UntilStopped => u64::MAX,
-    };
+    let factor = options.effort.factor().unwrap_or(u64::MAX);
     let mut left = factor.saturating_mul(NORMAL_WORK);
     while !searches.is_empty() {
         searches.retain_mut(|(search, suite, tuples)| {

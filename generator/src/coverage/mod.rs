@@ -54,6 +54,13 @@ impl Coverage {
         self.missing_count() == 0
     }
 
+    /// At each size.
+    pub fn reaches(&self, percent: f64) -> bool {
+        self.counts
+            .iter()
+            .all(|count| count.covered as f64 * 100.0 >= percent * count.feasible() as f64)
+    }
+
     /// The required, feasible tuples of the full strength or, in a stronger group, above it.
     pub fn tuples(&self) -> u64 {
         self.counts.iter().filter(|count| count.size >= self.strength).map(Count::feasible).sum()

@@ -12,9 +12,9 @@ use tcsat_solver::{Assumption, NumberCheck, Oracle, Stopped};
 
 pub use self::goals::place_forced;
 pub use self::layer::{Choices, Layer, Purpose, Ranks, Slot, Slots};
-use crate::Tuple;
 use crate::required::{Ignored, Required};
 use crate::settings::problem::MANY_TIED;
+use crate::{Error, Tuple};
 
 tcsat_model::index_type! {
     /// A layer's position in its problem.
@@ -177,4 +177,24 @@ pub fn split(
         parts.push(Part { problem, oracle });
     }
     Ok(parts)
+}
+
+/// Gives each frozen draft to the problem of its invalid value. Returns the position of that.
+pub fn place_frozen(problems: &mut [&mut Problem], drafts: &[Draft]) -> Result<Vec<usize>, Error> {
+    let place = |draft: &Draft| {
+        let home =
+            problems.iter().position(|own| own.invalid == own.encoding.invalid_in(&draft.row));
+        let home = home.ok_or(Error::Unverified("a frozen test has no part"))?;
+        problems[home].frozen.push(draft.clone());
+        Ok(home)
+    };
+    drafts.iter().map(place).collect()
+}
+
+/// The problems' rows as one suite, with the frozen ones first. Those lead their problems, in order.
+pub fn joined<T>(suites: impl Iterator<Item = Vec<T>>, homes: &[usize]) -> Vec<T> {
+    let mut suites: Vec<_> = suites.map(Vec::into_iter).collect();
+    let mut rows: Vec<T> = homes.iter().filter_map(|&home| suites[home].next()).collect();
+    rows.extend(suites.into_iter().flatten());
+    rows
 }

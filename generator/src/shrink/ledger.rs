@@ -28,6 +28,12 @@ pub struct Missing {
     key: TupleKey,
 }
 
+impl Missing {
+    pub fn layer(&self) -> LayerId {
+        self.key.layer
+    }
+}
+
 /// Sets of choices whose signatures do not overlap have no choice in common.
 pub fn signature(choices: &[Choice]) -> u64 {
     choices.iter().fold(0, |signature, choice| signature | 1 << (choice.index() % 64))

@@ -4,13 +4,14 @@
 //! best suite. So the result depends on neither the clock nor the number of threads. Only where
 //! the clock decides anyway does each thread get a worker, and the clock end its rounds.
 
+mod balance;
 mod kernels;
 mod ledger;
+mod partial;
 mod scoring;
 mod search;
 mod state;
 mod team;
-mod weights;
 
 use rayon::prelude::*;
 use tcsat_encoder::{Row, bits};
@@ -19,6 +20,7 @@ use tcsat_solver::{Oracle, Stop, Stopped};
 
 pub use self::kernels::Kernels;
 pub use self::ledger::Ledger;
+pub use self::partial::cover_most;
 pub use self::scoring::Scorer;
 pub use self::state::State;
 use self::team::{Pace, Team};
@@ -26,11 +28,11 @@ use crate::bound::Evidence;
 use crate::problem::Problem;
 use crate::random::Random;
 use crate::settings::shrink::{
-    BEST_FACTOR, FEW_TIED, LONGEST_OVERTIME, MOST_NORMAL_WORK, NORMAL_WORK, TIED_WORK_PAST_PAIRS,
+    FEW_TIED, LONGEST_OVERTIME, MOST_NORMAL_WORK, NORMAL_WORK, TIED_WORK_PAST_PAIRS,
     TIED_WORK_PER_CELL, WORK_PER_TUPLE, WORKERS,
 };
 use crate::tally::Method;
-use crate::{Effort, Options, Progress};
+use crate::{Options, Progress};
 
 /// Drops, from the last on, each test that covers nothing alone.
 pub fn without_redundant(
@@ -38,8 +40,10 @@ pub fn without_redundant(
     rows: Vec<Row>,
     stop: &Stop,
 ) -> Result<Vec<Row>, Stopped> {
-    let mut ledger = Ledger::new(problem, rows, Method::quickest, stop)?;
+    needed_rows(problem, Ledger::new(problem, rows, Method::quickest, stop)?, stop)
+}
 
+fn needed_rows(problem: &Problem, mut ledger: Ledger, stop: &Stop) -> Result<Vec<Row>, Stopped> {
     for test in (problem.frozen.len()..ledger.capacity()).rev() {
         stop.check()?;
         if (0..problem.layout().param_count()).all(|param| ledger.losses(param)[test] == 0) {
@@ -72,12 +76,7 @@ pub fn shrink(
     options: &Options,
     random: &mut Random,
 ) -> Result<Vec<Shrunk>, Stopped> {
-    let factor = match options.effort {
-        Effort::Fast => Some(0),
-        Effort::Normal => Some(1),
-        Effort::Best => Some(BEST_FACTOR),
-        Effort::UntilStopped => None,
-    };
+    let factor = options.effort.factor();
     let (workers, pace) = match factor {
         Some(_) => (WORKERS, Pace::Work),
         None => (WORKERS.max(rayon::current_num_threads()), Pace::Clock),
@@ -112,5 +111,5 @@ pub fn shrink(
             Ok(work) => spent += work,
         }
     }
-    teams.into_iter().map(Team::finish).collect()
+    teams.into_iter().map(|team| team.finish(options)).collect()
 }

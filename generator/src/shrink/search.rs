@@ -76,9 +76,31 @@ impl<'p> Search<'p> {
                 next_check = self.work + WORK_PER_STOP_CHECK;
             }
             self.advance()?;
-            let parts = [&mut self.state.ledger.work, &mut self.scorer.work, &mut self.mender.work];
-            self.work += parts.map(std::mem::take).iter().sum::<u64>() + self.oracle.take_work();
+            self.work = self.take_work();
         }
+    }
+
+    pub fn take_work(&mut self) -> u64 {
+        let parts = [
+            &mut self.work,
+            &mut self.state.ledger.work,
+            &mut self.scorer.work,
+            &mut self.mender.work,
+        ];
+        parts.map(std::mem::take).iter().sum::<u64>() + self.oracle.take_work()
+    }
+
+    /// Covers the missing tuple at this position, if the score of the best way is accepted.
+    pub fn try_move(
+        &mut self,
+        missing: usize,
+        accepts: impl FnOnce(i64) -> bool,
+    ) -> Result<(), Stopped> {
+        self.state.begin_step();
+        if let Some(best) = self.best_move(missing)?.filter(|best| accepts(best.score)) {
+            self.state.rewrite(best.test, &self.changes);
+        }
+        Ok(())
     }
 
     pub fn advance(&mut self) -> Result<(), Stopped> {

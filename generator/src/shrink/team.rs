@@ -9,7 +9,8 @@ use tcsat_solver::{Oracle, Stopped};
 use super::ledger::Ledger;
 use super::search::{Search, Style};
 use super::state::State;
-use super::{Shrunk, weights};
+use super::{Shrunk, balance};
+use crate::Options;
 use crate::bound::Bounder;
 use crate::problem::Problem;
 use crate::random::Random;
@@ -182,10 +183,12 @@ impl<'p> Team<'p> {
         }
     }
 
-    pub fn finish(mut self) -> Result<Shrunk, Stopped> {
+    pub fn finish(mut self, options: &Options) -> Result<Shrunk, Stopped> {
         let best = self.leader().map(|leader| leader.state.best());
-        let is_untouched = best.is_none() && weights::weighted(self.problem).is_empty();
-        let rows = weights::apply(self.problem, best.unwrap_or(self.first), &mut self.random)?;
+        let is_first = best.is_none();
+        let mut rows = best.unwrap_or(self.first);
+        let is_untouched =
+            !balance::apply(self.problem, &mut rows, options, &mut self.random)? && is_first;
         Ok(Shrunk { rows, is_untouched, evidence: self.bounder.evidence })
     }
 }

@@ -143,6 +143,6 @@ fn version_1_of_the_json_suite_opens_whole() {
     ]);
     assert_eq!(
         folder.run(&["solve", "m.tcsat", "--freeze", "s.json"]).exits(0).stdout,
-        "ID,A,B,R\nT1,x,,ok\n,~bad,7,ok\n"
+        "ID,A,B,R\nT1,x,,ok\nT2,~bad,7,ok\n"
     );
 }

@@ -75,7 +75,8 @@ pub fn run(args: &SolveArgs, stop: &Stop) -> Result<Outcome, Failure> {
         (
             (env!("CARGO_PKG_VERSION"), SolverKind::Z3.is_available()),
             (args.settings().options(stop, started)?, args.reading.options(args.strength)?),
-            (&args.constraints, args.time_limit, args.exhaustive, format),
+            (&args.constraints, args.time_limit, format),
+            (args.ids, args.break_rules, &args.statements, &args.group_by),
         )
     );
     let items = plan::items(&args.models, folder, format.extension())?;

@@ -1,6 +1,5 @@
 //! Solving one model.
 
-use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
@@ -8,10 +7,11 @@ use std::time::Instant;
 use serde_json::{Value as Json, json};
 use tcsat_api::solve::Solved;
 use tcsat_api::wording::counted;
-use tcsat_api::{Design, Frozen, Options, Progress, Stop, SuiteInput};
+use tcsat_api::{Design, Frozen, Options, Progress, Stop, SuiteInput, Table};
 use tcsat_formats::Source;
-use tcsat_formats::suite::formula::Formulas;
 use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, Template, TestNotes};
+
+use tcsat_model::ParamId;
 
 use crate::args::SolveArgs;
 use crate::failure::Failure;
@@ -23,12 +23,13 @@ type History = Arc<Mutex<Vec<(f64, usize)>>>;
 
 pub struct Job<'a> {
     args: &'a SolveArgs,
-    design: &'a Design,
+    design: Design,
     options: Options,
+    group_by: Vec<ParamId>,
     frozen: Option<Frozen>,
     format: SuiteFormat,
     pub output: Output,
-    template: Option<Template>,
+    template: Option<Source>,
     started: Instant,
     /// With its path, and those that the files beside it must not replace.
     pub proof: Option<(Output, &'a Path, Vec<&'a Path>)>,
@@ -41,56 +42,59 @@ impl<'a> Job<'a> {
     /// Refuses now whatever can be known to fail.
     pub fn new(
         args: &'a SolveArgs,
-        design: &'a Design,
+        design: &Design,
         destination: Option<&'a Path>,
         stop: &Stop,
         started: Instant,
     ) -> Result<Self, Failure> {
         let options = args.settings().options(stop, started)?;
-        let (file, reading) = (design.file(), args.reading.for_suites(&args.changes)?);
-        let mut frozen = design
-            .frozen(args.freeze.as_deref().map(SuiteInput::File), &reading)?
-            .filter(|_| !args.exhaustive);
-        let is_in_place = args
-            .freeze
-            .as_deref()
-            .zip(destination)
-            .is_some_and(|(old, new)| is_same_file(new, old));
-        frozen.iter_mut().for_each(|frozen| frozen.is_rewritten = is_in_place);
         let mut notes = Vec::new();
+        let design = design.narrowed(&args.statements, &options, &mut notes)?;
+        let (file, reading) = (design.file(), args.reading.for_suites(&args.changes)?);
+        let frozen = design.frozen(args.freeze.as_deref().map(SuiteInput::File), &reading)?;
+        let mut frozen =
+            frozen.filter(|_| args.freeze.is_some() || !(args.exhaustive || args.break_rules));
+        // A plan is written anew, and the old one is kept beside it.
+        let is_plan = frozen.as_ref().is_some_and(|frozen| frozen.suite.replaced.is_some());
+        let is_in_place = !is_plan
+            && args
+                .freeze
+                .as_deref()
+                .zip(destination)
+                .is_some_and(|(old, new)| is_same_file(new, old));
+        frozen.iter_mut().for_each(|frozen| frozen.is_rewritten = is_in_place);
         if args.freeze.is_some() && file.tests.is_some() {
             notes.push(
                 "note: the frozen suite takes the place of the model's own test set".to_owned(),
             );
         }
         let extra = frozen.as_ref().map_or(&[][..], |frozen| &frozen.suite.extra);
-        let header = Frame { extra, ..Frame::default() }.header(&file.model);
         let template = args
             .template
             .as_deref()
-            .map(|path| Template::parse(&Source::read(path, reading.encoding)?, &header))
+            .map(|path| Source::read(path, reading.encoding))
             .transpose()?;
+        // The columns that these options add are not known yet.
+        if let Some(source) = template.as_ref().filter(|_| !args.ids && !args.break_rules) {
+            Template::parse(source, &Frame { extra, ..Frame::default() }.header(&file.model))?;
+        }
 
         let protected: Vec<&Path> =
             file.paths.iter().chain(&args.template).map(PathBuf::as_path).collect();
         let mut output = Output::prepare(destination, &protected)?;
         output.is_expendable = is_in_place;
         output.content = output.content.filter(|_| extra.is_empty() && !is_in_place);
-        let format = match (args.format()?, destination) {
-            (Some(format), _) => format,
-            _ if template.is_some() => SuiteFormat::Gherkin,
-            (None, Some(path)) if output.is_file() => SuiteFormat::for_path(path),
-            _ if stdout().is_terminal() => SuiteFormat::Table,
-            _ => SuiteFormat::CSV,
+        let asked = args.format()?.or(template.as_ref().map(|_| SuiteFormat::Gherkin));
+        let format = match output.suite_format(asked, destination)? {
+            SuiteFormat::Xlsx if is_plan && asked.is_none() => SuiteFormat::Plan,
+            format => format,
         };
         if template.is_some() && format != SuiteFormat::Gherkin {
             return Err(Failure::usage("`--template` is for `--format gherkin`"));
         }
-        if format == SuiteFormat::Xlsx {
-            output.refuse_terminal()?;
-        }
         Ok(Self {
             args,
+            group_by: design.parameters_named(&args.group_by)?,
             design,
             options,
             frozen,
@@ -106,8 +110,15 @@ impl<'a> Job<'a> {
 
     /// Returns the figures of the run.
     pub fn run(&mut self) -> Result<Json, Failure> {
-        let mut stats =
-            if self.args.exhaustive { self.list_every_test()? } else { self.build_suite()? };
+        let is_plain = self.frozen.is_none()
+            && !self.args.ids
+            && self.group_by.is_empty()
+            && self.format != SuiteFormat::Plan;
+        let mut stats = match () {
+            () if self.args.break_rules => self.break_rules()?,
+            () if self.args.exhaustive && is_plain => self.list_every_test()?,
+            () => self.build_suite()?,
+        };
         let seconds = self.started.elapsed().as_secs_f64();
         stats["seconds"] = seconds.into();
         let ending = if self.options.stop.was_requested() { ", interrupted" } else { "" };
@@ -117,11 +128,26 @@ impl<'a> Job<'a> {
         Ok(stats)
     }
 
-    fn framed<'f>(&'f self, frame: Frame<'f>) -> Frame<'f> {
-        // Such a file may well be opened in a spreadsheet.
-        let is_by_extension = self.args.format.is_none() && self.output.is_file();
-        let formulas = if is_by_extension { Formulas::Refuse } else { Formulas::Keep };
-        Frame { template: self.template.as_ref(), formulas, ..frame }
+    fn frame(&self) -> Frame<'static> {
+        Frame { formulas: self.output.formulas(self.args.format.is_some()), ..Frame::default() }
+    }
+
+    fn write(&self, table: &Table) -> Result<(), Failure> {
+        let template = self.template.as_ref().map(|source| table.template(source)).transpose()?;
+        self.output.write(|out| {
+            Ok(table.write(
+                out,
+                self.format,
+                Frame { template: template.as_ref(), ..self.frame() },
+            )?)
+        })
+    }
+
+    fn break_rules(&mut self) -> Result<Json, Failure> {
+        let breaches = self.design.break_rules(&self.options)?;
+        self.write(&breaches.table(self.args.ids, self.format == SuiteFormat::Plan))?;
+        self.notes.extend(breaches.notes());
+        Ok(json!({ "tests": breaches.tests.len() }))
     }
 
     fn record_history(&self, options: &mut Options) -> History {
@@ -144,20 +170,21 @@ impl<'a> Job<'a> {
         let progress = self.shows_progress.then(|| ProgressLine::attach(&mut options));
         let history = self.args.stats.is_some().then(|| self.record_history(&mut options));
         let is_in_place = self.frozen.as_ref().is_some_and(|frozen| frozen.is_rewritten);
-        let solved = self.design.solve(self.frozen.take(), &options)?;
+        let mut solved = self.design.solve(self.frozen.take(), &options)?;
         drop(progress);
+        solved.has_ids = self.args.ids;
+        solved.group_by(self.group_by.clone());
 
         self.notes.extend_from_slice(solved.changes());
-        let frame = self.framed(solved.frame());
-        self.output.write(|out| {
-            if !is_in_place {
-                return Ok(solved.write(out, self.format, frame)?);
-            }
-            let is_asked = self.args.format.is_some() || self.template.is_some();
-            Ok(out.write_all(
-                &solved.rewritten::<WriteError>(is_asked.then_some(self.format), frame)?,
-            )?)
-        })?;
+        if is_in_place {
+            let asked =
+                (self.args.format.is_some() || self.template.is_some()).then_some(self.format);
+            self.output.write(|out| {
+                Ok(out.write_all(&solved.rewritten::<WriteError>(asked, self.frame())?)?)
+            })?;
+        } else {
+            self.write(&solved.table(self.format))?;
+        }
         self.write_proof(&solved)?;
         self.notes.extend(solved.notes());
         let mut stats = json!(solved.stats());
@@ -180,9 +207,13 @@ impl<'a> Job<'a> {
 
     fn list_every_test(&mut self) -> Result<Json, Failure> {
         let (tests, forcing) = self.design.all_tests(&self.options)?;
+        let header = Frame::default().header(self.design.model());
+        let template =
+            self.template.as_ref().map(|source| Template::parse(source, &header)).transpose()?;
         let mut count = 0u64;
         self.output.write(|out| {
-            let frame = self.framed(Frame { forcing: Some(&forcing), ..Frame::default() });
+            let frame =
+                Frame { forcing: Some(&forcing), template: template.as_ref(), ..self.frame() };
             let mut writer = SuiteWriter::start(out, self.format, self.design.model(), frame)?;
             for test in tests {
                 writer.write(

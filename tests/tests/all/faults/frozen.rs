@@ -86,7 +86,7 @@ fn a_changed_test_is_a_new_test() {
         .exits(0)
         .says("2 kept")
         .says("ID T2");
-    assert!(!run.stdout.contains("T2") && run.stdout.matches("passed").count() == 2);
+    assert!(!run.stdout.contains("\nT2,") && run.stdout.matches("passed").count() == 2);
     assert_eq!(folder.json("s.json")["frozen"], 2);
 
     folder.write("m.tcsat", "A: a\n[outputs]\nFee: 5\n");

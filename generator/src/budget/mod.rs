@@ -1,8 +1,14 @@
-//! Suites for those who cannot run a complete one.
+//! Suites of a size that the caller chooses.
+
+pub mod exactly;
+pub mod fullest;
+mod packing;
 
 use std::cmp::Reverse;
 
-use tcsat_model::Test;
+use std::collections::BTreeSet;
+
+use tcsat_model::{ParamId, Test, ValueId};
 
 use crate::Error;
 use crate::coverage::{Coverage, Gauge};
@@ -19,20 +25,27 @@ pub enum Budget {
     CoverageWithin(f64, usize),
     /// This many different valid tests, drawn at random; all of them where there are fewer.
     Sample(usize),
+    /// Just this many different tests. Those beyond a complete suite go to the next strength.
+    Exactly(usize),
+    /// Every valid test.
+    Everything,
 }
 
 impl Budget {
-    fn most_tests(self) -> usize {
+    pub(crate) fn most_tests(self) -> usize {
         match self {
-            Self::Tests(most) | Self::CoverageWithin(_, most) | Self::Sample(most) => most,
-            Self::Coverage(_) => usize::MAX,
+            Self::Tests(most)
+            | Self::CoverageWithin(_, most)
+            | Self::Sample(most)
+            | Self::Exactly(most) => most,
+            Self::Coverage(_) | Self::Everything => usize::MAX,
         }
     }
 
     fn percent(self) -> Option<f64> {
         match self {
             Self::Coverage(percent) | Self::CoverageWithin(percent, _) => Some(percent),
-            Self::Tests(_) | Self::Sample(_) => None,
+            _ => None,
         }
     }
 
@@ -41,13 +54,7 @@ impl Budget {
     }
 
     fn is_reached(self, coverage: &Coverage) -> bool {
-        let reaches = |percent: f64| {
-            coverage
-                .counts
-                .iter()
-                .all(|count| count.covered as f64 * 100.0 >= percent * count.feasible() as f64)
-        };
-        self.percent().is_some_and(reaches)
+        self.percent().is_some_and(|percent| coverage.reaches(percent))
     }
 }
 
@@ -80,9 +87,32 @@ pub fn cut(
         beginnings.push((tests, coverage));
     }
     let best = beginnings.into_iter().min_by_key(|(tests, coverage)| {
-        (Reverse(budget.is_reached(coverage)), tests.len(), coverage.missing_count())
+        let is_reached = budget.is_reached(coverage);
+        let size = if is_reached { tests.len() } else { 0 };
+        (
+            Reverse(is_reached),
+            size,
+            Reverse(values(finisher, tests).len()),
+            coverage.missing_count(),
+        )
     });
     best.ok_or(Error::OverBudget { needed: least_needed, allowed: budget.most_tests() })
+}
+
+/// The required values that the tests cover.
+pub fn values(finisher: &Finisher, tests: &[Test]) -> BTreeSet<(ParamId, ValueId)> {
+    let (encoding, meter) = (finisher.encoding, finisher.meter);
+    let params: BTreeSet<ParamId> =
+        meter.required.groups.iter().flat_map(|group| group.parameters.clone()).collect();
+    let mut values = BTreeSet::new();
+    for test in tests {
+        let invalid = encoding.model.invalid_parameter(test);
+        let counted = params.iter().filter(|&&param| invalid.is_none_or(|own| own == param));
+        values.extend(counted.filter_map(|&param| Some((param, test.cells[param.index()]?))));
+    }
+    values
+        .retain(|&(param, value)| !meter.ignored.ignores(&[encoding.layout.choice(param, value)]));
+    values
 }
 
 /// Returns how many of the first tests must stay.

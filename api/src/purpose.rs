@@ -1,0 +1,79 @@
+//! What a column is for, in a table that comes without a model.
+//!
+//! Parameters are called `Status` and `Priority` too, so most headings count only if the cells agree.
+
+use std::collections::HashSet;
+
+use tcsat_formats::suite::PlainTable;
+use tcsat_formats::suite::headings::{Role, role, words};
+use tcsat_formats::suite::plan::Own;
+use tcsat_formats::{ReadError, loose};
+use tcsat_review::Mark;
+
+const NOTE_WORDS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Id,
+    Replaces,
+    /// Notes, and what happened when the test was run.
+    Record,
+    Expected,
+    Value,
+}
+
+/// By column. No two columns of values have one heading.
+pub fn purposes(table: &PlainTable) -> Result<Vec<Purpose>, ReadError> {
+    let purposes: Vec<Purpose> =
+        (0..table.header.len()).map(|column| purpose(table, column)).collect();
+    let mut seen = HashSet::new();
+    for (position, heading) in table
+        .header
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| matches!(purposes[*at], Purpose::Value | Purpose::Expected))
+    {
+        if heading.is_empty() || !seen.insert(heading) {
+            let fault = if heading.is_empty() {
+                format!("column {} has no heading", position + 1)
+            } else {
+                format!("two columns are headed `{heading}`")
+            };
+            return Err(ReadError::new(format!("{}: {fault}", table.name))
+                .help("give each its own, or name the header with `--header-row`"));
+        }
+    }
+    Ok(purposes)
+}
+
+fn purpose(table: &PlainTable, column: usize) -> Purpose {
+    let (heading, mut filled) =
+        (&table.header[column], table.column(column).filter(|cell| !cell.is_empty()));
+    let is_plans =
+        table.is_plan && [Own::Scenario, Own::Change].iter().any(|own| own.is_headed(heading));
+    let is_notes = words(heading).last().is_some_and(|word| NOTE_WORDS.contains(&word.as_str()));
+    let has_subject = words(heading).len() > 1;
+    match role(heading) {
+        _ if heading.is_empty() && filled.clone().next().is_none() => Purpose::Record,
+        _ if Own::Replaces.is_headed(heading) => Purpose::Replaces,
+        Role::Id if are_different(filled.clone()) => Purpose::Id,
+        Role::Expected => Purpose::Expected,
+        Role::Observed if table.is_plan || loose(heading).starts_with("actual") || !has_subject => {
+            Purpose::Record
+        }
+        Role::Log => Purpose::Record,
+        Role::Verdict
+            if Own::Status.is_headed(heading)
+                && filled.all(|cell| Mark::of(cell) != Mark::Unknown) =>
+        {
+            Purpose::Record
+        }
+        _ if is_plans || (is_notes && role(heading) == Role::Remark) => Purpose::Record,
+        _ => Purpose::Value,
+    }
+}
+
+pub fn are_different<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
+    let mut seen = HashSet::new();
+    cells.all(|cell| seen.insert(cell))
+}

@@ -1,0 +1,106 @@
+//! Keeping the fewest of a suite's own tests.
+
+use std::borrow::Cow;
+
+use tcsat_formats::suite::{ExtraColumn, SuiteFile, SuiteOptions};
+use tcsat_generator::Reduction;
+use tcsat_model::{Entry, Model, Test, ValueId, WrittenTest};
+
+use crate::frozen::test_label;
+use crate::verify::fault_text;
+use crate::wording::{and_more, counted, coverage_lines};
+use crate::{Design, Error, Options, SuiteInput, Table};
+
+const FAULTS_SHOWN: usize = 20;
+
+pub struct Reduced {
+    design: Design,
+    suite: SuiteFile,
+    pub reduction: Reduction,
+}
+
+impl Design {
+    /// The tests that are kept cover all that the suite covers, at the options' strength.
+    pub fn reduce(
+        &self,
+        input: SuiteInput,
+        reading: &SuiteOptions,
+        options: &Options,
+    ) -> Result<Reduced, Error> {
+        let suite = self.read_whole_suite(input, reading)?;
+        suite.refuse_likely_renames(&input.name(), self.model(), &reading.renames)?;
+        let reduction = tcsat_generator::reduce(&self.prepared, &suite.tests, options)
+            .map_err(|error| self.failure(error))?;
+        Ok(Reduced { design: self.clone(), suite, reduction })
+    }
+}
+
+/// A `*` is shown as the text of some valid value.
+fn as_written(model: &Model, written: &WrittenTest) -> Test {
+    let mut test = written.to_test();
+    for param in model.param_ids().filter(|param| written.entries[param.index()] == Entry::Any) {
+        test.cells[param.index()] = Some(
+            model
+                .parameter(param)
+                .values
+                .iter()
+                .position(|own| !own.invalid)
+                .map_or(ValueId::new(0), ValueId::new),
+        );
+        test.texts.insert(param, "*".to_owned());
+    }
+    test
+}
+
+impl Reduced {
+    /// The kept tests in their order, with their own outputs and other columns.
+    pub fn table(&self) -> Table<'_> {
+        let (model, suite, kept) = (self.design.model(), &self.suite, &self.reduction.kept);
+        let mut shown = Cow::Borrowed(model);
+        if suite.outputs.iter().all(Option::is_none) {
+            shown.to_mut().outputs.clear();
+        }
+        let outputs = |&test: &usize| {
+            shown.output_ids().map(|output| suite.output_cell(test, output).to_owned()).collect()
+        };
+        let column = |own: &ExtraColumn| ExtraColumn {
+            name: own.name.clone(),
+            leads: own.leads,
+            cells: kept.iter().map(|&test| own.cells[test].clone()).collect(),
+        };
+        Table {
+            outputs: Some(kept.iter().map(outputs).collect()),
+            extra: suite.extra.iter().map(column).collect(),
+            forcing: self.reduction.verdict.forcing.clone(),
+            ..Table::new(
+                shown,
+                kept.iter().map(|&test| as_written(model, &suite.tests[test])).collect(),
+            )
+        }
+    }
+
+    /// The summary comes last.
+    pub fn notes(&self) -> Vec<String> {
+        let Reduction { kept, lower_bound, verdict } = &self.reduction;
+        let faults = verdict.faults.iter().take(FAULTS_SHOWN).map(|(test, faults)| {
+            format!(
+                "warning: {} is not valid, and is dropped: {}",
+                test_label(&self.suite, *test),
+                fault_text(self.design.wording(), &faults[0])
+            )
+        });
+        let more = and_more(FAULTS_SHOWN, verdict.faults.len())
+            .map(|_| format!("warning: nor are {} more", verdict.faults.len() - FAULTS_SHOWN));
+        let bound = if kept.len() <= *lower_bound {
+            "proved fewest".to_owned()
+        } else {
+            format!("at least {lower_bound} needed")
+        };
+        let summary = format!(
+            "{} of {} kept, {bound}; they cover all that the suite covered",
+            kept.len(),
+            counted(self.suite.tests.len(), "test")
+        );
+        faults.chain(more).chain(coverage_lines(&verdict.coverage)).chain([summary]).collect()
+    }
+}

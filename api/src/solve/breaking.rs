@@ -1,0 +1,71 @@
+//! Negative tests from the rules.
+
+use std::borrow::Cow;
+
+use tcsat_formats::ReadError;
+use tcsat_formats::suite::plan::Own;
+use tcsat_model::{Model, RuleId, Test};
+
+use crate::wording::counted;
+use crate::{Design, Error, Options, Table};
+
+pub struct Breaches {
+    design: Design,
+    /// Each breaks its rule and obeys all the others.
+    pub tests: Vec<(RuleId, Test)>,
+    /// The rules for which there is no such test.
+    pub unbreakable: Vec<RuleId>,
+}
+
+impl Design {
+    /// Skips are not broken.
+    pub fn break_rules(&self, options: &Options) -> Result<Breaches, Error> {
+        if !self.model().helpers.is_empty() {
+            let error = ReadError::new(
+                "the rules of this model read helper variables, so no test shows which one it breaks",
+            );
+            return Err(error
+                .help("remove the `$` marks and `c ind` lines to make them parameters")
+                .into());
+        }
+        let found = tcsat_generator::breaking_tests(&self.prepared, options);
+        let found =
+            found.map_err(|error| self.stopped_before("every rule was tried", error, options))?;
+        let unbreakable =
+            found.iter().filter(|(_, test)| test.is_none()).map(|(rule, _)| *rule).collect();
+        let tests = found.into_iter().filter_map(|(rule, test)| Some((rule, test?))).collect();
+        Ok(Breaches { design: self.clone(), tests, unbreakable })
+    }
+}
+
+impl Breaches {
+    /// It has no outputs, as the model expects nothing of a test that it forbids.
+    pub fn table(&self, has_ids: bool, is_plan: bool) -> Table<'_> {
+        let (model, wording) = (self.design.model(), self.design.wording());
+        let inputs = Model {
+            parameters: model.parameters.clone(),
+            rules: model.rules.clone(),
+            ..Model::default()
+        };
+        let mut table = Table::new(
+            Cow::Owned(inputs),
+            self.tests.iter().map(|(_, test)| test.clone()).collect(),
+        );
+        let column = table.column(Own::Breaks.heading(model), false, |_| false);
+        table.extra[column].cells =
+            self.tests.iter().map(|(rule, _)| wording.rule(*rule)).collect();
+        super::add_own_columns(&mut table, None, has_ids, is_plan);
+        table
+    }
+
+    /// The summary comes last.
+    pub fn notes(&self) -> Vec<String> {
+        let note = |&rule: &RuleId| {
+            format!("note: cannot be broken alone: {}", self.design.wording().rule(rule))
+        };
+        let rules = counted(self.tests.len() + self.unbreakable.len(), "rule");
+        let summary =
+            format!("{}, each of which breaks one of {rules}", counted(self.tests.len(), "test"));
+        self.unbreakable.iter().map(note).chain([summary]).collect()
+    }
+}

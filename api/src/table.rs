@@ -1,0 +1,110 @@
+//! Tests with the columns beside them, ready to be written.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use tcsat_formats::suite::{
+    ExtraColumn, Frame, JsonTest, PlainTable, SuiteFormat, SuiteWriter, Template, TestNotes,
+    json_test,
+};
+use tcsat_formats::{ReadError, Source};
+use tcsat_model::{Forcing, Model, Test};
+
+pub struct Table<'a> {
+    pub(crate) model: Cow<'a, Model>,
+    pub(crate) tests: Cow<'a, [Test]>,
+    /// Those that lead come first. Each has a cell for each test.
+    pub(crate) extra: Vec<ExtraColumn>,
+    /// The positions of the frozen tests that were kept.
+    pub(crate) kept: BTreeSet<usize>,
+    /// By test, in place of what the model expects.
+    pub(crate) outputs: Option<Vec<Vec<String>>>,
+    pub(crate) forcing: Forcing,
+    pub(crate) replaced: Option<PlainTable>,
+}
+
+impl<'a> Table<'a> {
+    pub(crate) fn new(model: Cow<'a, Model>, tests: Cow<'a, [Test]>) -> Self {
+        Self {
+            model,
+            tests,
+            extra: Vec::new(),
+            kept: BTreeSet::new(),
+            outputs: None,
+            forcing: Forcing::default(),
+            replaced: None,
+        }
+    }
+
+    /// The position of the first extra column with such a heading, which is added if there is none.
+    pub(crate) fn column(
+        &mut self,
+        heading: &str,
+        leads: bool,
+        is_it: impl Fn(&str) -> bool,
+    ) -> usize {
+        self.extra.iter().position(|column| is_it(&column.name)).unwrap_or_else(|| {
+            let position = if leads {
+                self.extra.iter().filter(|column| column.leads).count()
+            } else {
+                self.extra.len()
+            };
+            self.extra.insert(
+                position,
+                ExtraColumn {
+                    name: heading.to_owned(),
+                    leads,
+                    cells: vec![String::new(); self.tests.len()],
+                },
+            );
+            position
+        })
+    }
+
+    fn notes(&self, position: usize) -> TestNotes<'_> {
+        TestNotes {
+            frozen: self.kept.contains(&position),
+            extra: self.extra.iter().map(|column| column.cells[position].as_str()).collect(),
+            outputs: self
+                .outputs
+                .as_ref()
+                .map(|all| all[position].iter().map(String::as_str).collect()),
+        }
+    }
+
+    pub fn header(&self) -> Vec<&str> {
+        Frame { extra: &self.extra, ..Frame::default() }.header(&self.model)
+    }
+
+    /// A Gherkin template for these columns.
+    pub fn template(&self, source: &Source) -> Result<Template, ReadError> {
+        Template::parse(source, &self.header())
+    }
+
+    /// As they stand in a JSON suite.
+    pub fn tests(&self) -> Vec<JsonTest> {
+        let names: Vec<&str> = self.extra.iter().map(|column| column.name.as_str()).collect();
+        let tests = self.tests.iter().enumerate();
+        tests
+            .map(|(position, test)| {
+                json_test(&self.model, test, &names, &self.notes(position), &self.forcing)
+            })
+            .collect()
+    }
+
+    /// `frame` need give only what concerns the format.
+    pub fn write(&self, out: &mut dyn Write, format: SuiteFormat, frame: Frame) -> io::Result<()> {
+        let frame = Frame {
+            extra: &self.extra,
+            forcing: Some(&self.forcing),
+            replaced: self.replaced.as_ref(),
+            ..frame
+        };
+        let mut writer = SuiteWriter::start(out, format, &self.model, frame)?;
+        for (position, test) in self.tests.iter().enumerate() {
+            writer.write(test, &self.notes(position))?;
+        }
+        writer.finish()
+    }
+}

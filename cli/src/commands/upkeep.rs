@@ -1,0 +1,55 @@
+//! `tcsat diff`, `infer` and `reduce`.
+
+use std::path::{Path, PathBuf};
+
+use tcsat_api::{Reading, SuiteInput};
+use tcsat_formats::suite::{Frame, PlainTable, SuiteFormat};
+
+use crate::args::{DiffArgs, FormatName, InferArgs, ReduceArgs};
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::keeping::Content;
+use crate::output::Output;
+
+pub fn diff(args: &DiffArgs) -> Result<Outcome, Failure> {
+    let (reading, options) = (args.reading.options(None)?, args.reading.engine(None)?);
+    console::tell(
+        &tcsat_api::diff::diff([&args.old, &args.new], &reading, args.listing.limit, &options)?,
+        args.listing.json,
+    )
+}
+
+pub fn infer(args: &InferArgs) -> Result<Outcome, Failure> {
+    let output = Output::prepare_for(Content::Model, args.output.as_deref(), &[&args.suite])?;
+    let reading = Reading {
+        encoding: args.encoding.clone(),
+        header_row: args.header_row,
+        ignore_sheets: args.ignore_sheet.clone(),
+        ..Reading::default()
+    };
+    let model = tcsat_api::infer::infer(&PlainTable::read(&args.suite, &reading.options()?)?)?;
+    output.write_text(&model).map(|()| Outcome::Success)
+}
+
+pub fn reduce(args: &ReduceArgs) -> Result<Outcome, Failure> {
+    let design = args.reading.read(&args.model, args.strength)?;
+    let protected: Vec<&Path> =
+        design.file().paths.iter().chain([&args.suite]).map(PathBuf::as_path).collect();
+    let output = Output::prepare(args.output.as_deref(), &protected)?;
+    let asked = args.format.map(FormatName::format).transpose()?;
+    if asked == Some(SuiteFormat::Plan) {
+        return Err(Failure::usage(
+            "`reduce` adds no columns; freeze its result with `--format plan`",
+        ));
+    }
+    let format = output.suite_format(asked, args.output.as_deref())?;
+    let reduced = design.reduce(
+        SuiteInput::File(&args.suite),
+        &args.reading.for_suites(&args.changes)?,
+        &args.reading.engine(args.strength)?,
+    )?;
+    let frame = Frame { formulas: output.formulas(asked.is_some()), ..Frame::default() };
+    output.write(|out| Ok(reduced.table().write(out, format, frame)?))?;
+    console::note(&reduced.notes());
+    Ok(Outcome::Success)
+}

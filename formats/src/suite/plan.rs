@@ -1,0 +1,180 @@
+//! A workbook for manual testers to work in. Every cell is text.
+
+use std::ops::Range;
+
+use rust_xlsxwriter::{
+    Color, DataValidation, Format, FormatAlign, FormatBorder, Worksheet, XlsxError,
+};
+use tcsat_model::Model;
+
+use super::headings::observed_subject;
+use super::write::Case;
+use super::{PlainTable, headings, table, xlsx};
+use crate::loose;
+
+pub const SHEET: &str = "Plan";
+pub const REPLACED_SHEET: &str = "Replaced";
+const STATUSES: [&str; 4] = ["passed", "failed", "blocked", "not run"];
+/// In characters: for a heading's filter button, for what testers type, and before a cell wraps.
+const BUTTON_WIDTH: usize = 4;
+const NOTES_WIDTH: usize = 36;
+const MOST_WIDTH: usize = 45;
+
+/// The columns that tcsat adds to a suite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Own {
+    Id,
+    Scenario,
+    Status,
+    Notes,
+    Change,
+    Replaces,
+    Breaks,
+}
+
+impl Own {
+    /// The usual one, and that for a model which has such a name itself.
+    pub fn headings(self) -> [&'static str; 2] {
+        match self {
+            Self::Id => ["ID", "tcsat id"],
+            Self::Scenario => ["Scenario", "tcsat scenario"],
+            Self::Status => ["Status", "tcsat verdict"],
+            Self::Notes => ["Notes", "tcsat notes"],
+            Self::Change => ["Change", "tcsat change"],
+            Self::Replaces => ["Replaces", "tcsat replaces"],
+            Self::Breaks => ["Breaks", "tcsat breaks"],
+        }
+    }
+
+    pub fn heading(self, model: &Model) -> &'static str {
+        let [usual, other] = self.headings();
+        if model.column_names().any(|name| loose(name) == loose(usual)) { other } else { usual }
+    }
+
+    pub fn is_headed(self, heading: &str) -> bool {
+        self.headings().iter().any(|own| loose(own) == loose(heading))
+    }
+}
+
+/// Whether the column is for what was observed of this output.
+pub fn is_actual(heading: &str, output: &str) -> bool {
+    heading == format!("Actual {output}")
+        || observed_subject(heading).is_some_and(|subject| subject == headings::words(output))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Given,
+    Input,
+    Expected,
+    /// Testers fill it in.
+    Open,
+}
+
+impl Kind {
+    fn colour(self) -> u32 {
+        match self {
+            Self::Given | Self::Input => 0x1F3A5F,
+            Self::Expected => 0x1E5B4A,
+            Self::Open => 0x7A4B00,
+        }
+    }
+}
+
+/// `inputs` are the parameters' positions in the header. The outputs follow them.
+pub(super) fn workbook(
+    model: &Model,
+    header: &[&str],
+    inputs: Range<usize>,
+    cases: &[Case],
+    replaced: Option<&PlainTable>,
+) -> Result<Vec<u8>, XlsxError> {
+    let mut others: Vec<usize> = (inputs.end + model.outputs.len()..header.len()).collect();
+    let kind = |at: usize| {
+        if [Own::Change, Own::Replaces].iter().any(|own| own.is_headed(header[at])) {
+            Kind::Given
+        } else {
+            Kind::Open
+        }
+    };
+    let mut columns: Vec<_> = (0..inputs.end)
+        .map(|at| (at, if inputs.contains(&at) { Kind::Input } else { Kind::Given }))
+        .collect();
+    for (position, output) in (inputs.end..).zip(&model.outputs) {
+        columns.push((position, Kind::Expected));
+        columns.extend(
+            others
+                .extract_if(.., |at| is_actual(header[*at], &output.name))
+                .map(|at| (at, Kind::Open)),
+        );
+    }
+    columns.extend(others.into_iter().map(|at| (at, kind(at))));
+
+    let mut workbook = xlsx::new_workbook();
+    let sheet = workbook
+        .add_worksheet()
+        .set_name(SHEET)?
+        .set_freeze_panes(1, u16::from(inputs.start > 0))?;
+    let last = u16::try_from(header.len() - 1).map_err(|_| XlsxError::RowColumnLimitError)?;
+    sheet
+        .autofilter(0, 0, cases.len() as u32, last)?
+        .set_landscape()
+        .set_print_fit_to_pages(1, 0)
+        .set_repeat_rows(0, 0)?;
+    for (column, (position, kind)) in (0..).zip(columns) {
+        write_column(sheet, column, (header[position], kind), position, cases)?;
+    }
+    if let Some(table) = replaced.filter(|table| !table.rows.is_empty()) {
+        xlsx::add_sheet(
+            &mut workbook,
+            REPLACED_SHEET,
+            &[std::slice::from_ref(&table.header), &table.rows].concat(),
+        )?;
+    }
+    workbook.save_to_buffer()
+}
+
+fn write_column(
+    sheet: &mut Worksheet,
+    column: u16,
+    (name, kind): (&str, Kind),
+    position: usize,
+    cases: &[Case],
+) -> Result<(), XlsxError> {
+    let plain = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
+    let plain = plain.set_border(FormatBorder::Thin).set_border_color(Color::RGB(0xD0D5DD));
+    let filled = |colour: u32| plain.clone().set_background_color(Color::RGB(colour));
+    let (skipped, open) = (filled(0xD9D9D9), filled(0xFFFBE6));
+    let invalid = filled(0xFDE0DC).set_font_color(Color::RGB(0xA4120A)).set_bold();
+    let heading = if kind == Kind::Expected { format!("Expected {name}") } else { name.to_owned() };
+    sheet.write_string_with_format(
+        0,
+        column,
+        &heading,
+        &filled(kind.colour()).set_font_color(Color::White).set_bold(),
+    )?;
+
+    let mut width = table::widest([&heading].into_iter()) + BUTTON_WIDTH;
+    for (row, case) in (1..).zip(cases) {
+        let (text, format) = match &case.cells[position] {
+            None => (String::new(), &skipped),
+            Some(text) if kind == Kind::Input && case.invalid.as_deref() == Some(name) => {
+                (format!("~{text}"), &invalid)
+            }
+            Some(text) => (text.clone(), if kind == Kind::Open { &open } else { &plain }),
+        };
+        width = width.max(table::widest([&text].into_iter()) + 2);
+        sheet.write_string_with_format(row, column, text, format)?;
+    }
+    if kind == Kind::Open && Own::Status.is_headed(name) && !cases.is_empty() {
+        sheet.add_data_validation(
+            1,
+            column,
+            cases.len() as u32,
+            column,
+            &DataValidation::new().allow_list_strings(&STATUSES)?,
+        )?;
+    }
+    let least = if kind == Kind::Open && Own::Notes.is_headed(name) { NOTES_WIDTH } else { 0 };
+    sheet.set_column_width(column, width.clamp(least, MOST_WIDTH) as f64).map(drop)
+}

@@ -1,0 +1,8 @@
+//! How two models differ in meaning. Parameters, values and outputs correspond by their names.
+
+mod narrowing;
+mod outputs;
+mod pairing;
+
+pub use self::narrowing::{Cell, Exclusion, Narrowing, narrowing};
+pub use self::outputs::{ChangedOutput, changed_outputs};

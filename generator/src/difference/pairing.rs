@@ -1,0 +1,191 @@
+//! Two models as one, in which parameters of one name take the same value.
+//!
+//! The first model's rules hold there, and the second's are only statements. So a test of it that
+//! breaks one of those is a test that the first allows and the second may not.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tcsat_model::{
+    Comparison, Expr, Model, Origin, ParamId, Parameter, Rule, RuleKind, Term, Test, ValueId,
+};
+
+pub struct Link {
+    /// In each model.
+    pub params: [ParamId; 2],
+    pub values: Vec<[ValueId; 2]>,
+}
+
+pub struct Pairing {
+    /// With idle skips added, so that a linked parameter can be empty in both or in neither.
+    pub models: [Arc<Model>; 2],
+    /// Parameters of one name that share a value.
+    pub links: Vec<Link>,
+    /// The first model's variables, and then the second's.
+    pub joint: Arc<Model>,
+    /// By variable of the second model: the first's that has the same name and the same values.
+    twins: Vec<Option<ParamId>>,
+}
+
+fn idle_skip(parameters: Vec<ParamId>) -> Option<Rule> {
+    let rule = |parameters| Rule {
+        kind: RuleKind::Skip { condition: Expr::constant(false), parameters },
+        origin: Origin::default(),
+    };
+    (!parameters.is_empty()).then(|| rule(parameters))
+}
+
+fn variables(model: &Model) -> impl Iterator<Item = (ParamId, &Parameter)> {
+    model
+        .parameters
+        .iter()
+        .chain(&model.helpers)
+        .enumerate()
+        .map(|(at, own)| (ParamId::new(at), own))
+}
+
+impl Pairing {
+    pub fn new(first: &Model, second: &Model) -> Self {
+        let by_name: FxHashMap<&str, ParamId> =
+            variables(first).map(|(id, own)| (own.name.as_str(), id)).collect();
+        let (mut links, mut twins) = (Vec::new(), Vec::new());
+        for (other, parameter) in variables(second) {
+            let own = by_name.get(parameter.name.as_str()).copied();
+            twins.push(own.filter(|&own| first.parameter(own).values == parameter.values));
+            let Some(own) = own else { continue };
+            let positions: FxHashMap<&str, ValueId> = first
+                .parameter(own)
+                .value_ids()
+                .map(|id| (first.value(own, id).name(), id))
+                .collect();
+            let values: Vec<_> = parameter
+                .value_ids()
+                .filter_map(|id| Some([*positions.get(parameter.value(id).name())?, id]))
+                .collect();
+            links.extend((!values.is_empty()).then_some(Link { params: [own, other], values }));
+        }
+
+        let skip_rules = [first, second].map(Model::skip_rules);
+        let models = [0, 1].map(|side| {
+            let mut model = [first, second][side].clone();
+            let is_skippable =
+                |link: &Link, side: usize| !skip_rules[side][link.params[side].index()].is_empty();
+            let lacking = links
+                .iter()
+                .filter(|link| is_skippable(link, 1 - side) && !is_skippable(link, side));
+            model.rules.extend(idle_skip(lacking.map(|link| link.params[side]).collect()));
+            Arc::new(model)
+        });
+        let mut pairing = Self { models, links, twins, joint: Arc::default() };
+        pairing.joint = Arc::new(pairing.joint_model());
+        // Helpers are linked only as a first guess at their values.
+        pairing.links.retain(|link| {
+            link.params[0].index() < first.parameters.len()
+                && link.params[1].index() < second.parameters.len()
+        });
+        pairing
+    }
+
+    /// Of the second model's variable, in the joint one.
+    pub fn shifted(&self, param: ParamId) -> ParamId {
+        ParamId::new(self.models[0].variable_count() + param.index())
+    }
+
+    fn joint_model(&self) -> Model {
+        let [first, second] = &self.models;
+        let numbered = |(at, (_, own)): (usize, (ParamId, &Parameter))| {
+            Parameter::of_values(at.to_string(), own.values.clone())
+        };
+        let parameters =
+            variables(first).chain(variables(second)).enumerate().map(numbered).collect();
+        let skippable = first
+            .skip_rules()
+            .into_iter()
+            .chain(second.skip_rules())
+            .enumerate()
+            .filter(|(_, rules)| !rules.is_empty());
+        let skippable: Vec<ParamId> = skippable.map(|(at, _)| ParamId::new(at)).collect();
+        let mut statements: Vec<Expr> =
+            first.constraints().into_iter().map(|own| own.expr.into_owned()).collect();
+
+        let read =
+            [first, second].map(|model| (model.numbers_in_rules(), model.numbers_in_outputs()));
+        for Link { params, values } in &self.links {
+            let (own, other) = (params[0], self.shifted(params[1]));
+            let is_read = read.iter().zip(params).any(|((by_rules, by_outputs), param)| {
+                by_rules.get(param.index()) == Some(&true) || by_outputs.contains(param)
+            });
+            statements.push(Expr::Is(
+                own,
+                values
+                    .iter()
+                    .map(|pair| pair[0])
+                    .collect::<std::collections::BTreeSet<_>>()
+                    .into_iter()
+                    .collect(),
+            ));
+            statements.extend(
+                skippable.contains(&own).then(|| Expr::Skipped(own).iff(Expr::Skipped(other))),
+            );
+            for pair in values {
+                statements.push(Expr::is(own, pair[0]).implies(Expr::is(other, pair[1])));
+                if is_read
+                    && first.parameter(own).holds_number(pair[0])
+                    && second.parameter(params[1]).holds_number(pair[1])
+                {
+                    statements.push(Expr::is(own, pair[0]).implies(Expr::compare(
+                        Term::Param(own),
+                        Comparison::Equal,
+                        Term::Param(other),
+                    )));
+                }
+            }
+        }
+        let rules = statements
+            .into_iter()
+            .map(|expr| Rule { kind: RuleKind::Require(expr), origin: Origin::default() });
+        Model {
+            parameters,
+            rules: rules.chain(idle_skip(skippable)).collect(),
+            is_lawless: true,
+            ..Model::default()
+        }
+    }
+
+    /// The second model's statement as the first would make it, where that is sure to mean the same.
+    pub fn twin(&self, statement: &Expr) -> Option<Expr> {
+        statement.scope().iter().all(|param| self.twins[param.index()].is_some()).then(|| {
+            let mut twin = statement.clone();
+            twin.renumber_params(&|param| self.twins[param.index()].unwrap_or(param));
+            twin
+        })
+    }
+
+    /// The second model's constraints that the first lacks. Each comes with the joint statement that it is broken.
+    pub fn new_constraints(&self) -> Vec<(Expr, Expr)> {
+        let known: FxHashSet<Expr> =
+            self.models[0].constraints().into_iter().map(|own| own.expr.into_owned()).collect();
+        let all = self.models[1].constraints().into_iter().map(|own| own.expr.into_owned());
+        let with_breach = |expr: Expr| {
+            let mut shifted = expr.clone();
+            shifted.renumber_params(&|param| self.shifted(param));
+            (expr, (!shifted).holds())
+        };
+        all.filter(|expr| !self.twin(expr).is_some_and(|twin| known.contains(&twin)))
+            .map(with_breach)
+            .collect()
+    }
+
+    /// One model's part of a joint test.
+    pub fn part(&self, joint: &Test, side: usize) -> Test {
+        let start = if side == 0 { 0 } else { self.models[0].variable_count() };
+        let own = start..start + self.models[side].parameters.len();
+        let texts = joint.texts.iter().filter(|(param, _)| own.contains(&param.index()));
+        Test {
+            texts: texts
+                .map(|(param, text)| (ParamId::new(param.index() - start), text.clone()))
+                .collect(),
+            cells: joint.cells[own].to_vec(),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Suites that Python hands over, and the questions about those that need no model.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use serde::Deserialize;
+use serde_json::json;
+use tcsat::api::diff::{Difference, SuiteDifference};
+use tcsat::api::{self, Answer, Error, Options, Reading, SuiteInput};
+use tcsat::formats::suite::{PlainTable, Renames, SuiteOptions};
+use tcsat::formats::{ReadOptions, Source};
+
+use crate::calling::{Raised, detached, options};
+
+/// A file, or else the text of a JSON suite.
+#[derive(Deserialize)]
+pub struct Suite {
+    path: Option<PathBuf>,
+    text: String,
+    encoding: Option<String>,
+    rename: Vec<String>,
+    removed: Vec<String>,
+}
+
+impl Suite {
+    pub fn read<T>(
+        self,
+        call: impl FnOnce(SuiteInput, &SuiteOptions) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let encoding =
+            Reading { encoding: self.encoding, ..Reading::default() }.options()?.encoding;
+        let reading = SuiteOptions {
+            encoding,
+            renames: Renames { renamed: self.rename, removed: self.removed },
+        };
+        let source = Source::new("the suite", &self.text);
+        call(self.path.as_deref().map_or(SuiteInput::Text(&source), SuiteInput::File), &reading)
+    }
+
+    fn table(self, reading: &ReadOptions) -> Result<PlainTable, Error> {
+        self.read(|input, _| match input {
+            SuiteInput::File(path) => Ok(PlainTable::read(path, reading)?),
+            SuiteInput::Text(source) => Ok(PlainTable::parse(source, None)?),
+        })
+    }
+}
+
+pub fn told(answer: &impl Answer, notes: &[String]) -> String {
+    let text = [notes, &answer.lines()].concat().join("\n");
+    json!({ "data": answer.data(), "text": text, "passes": answer.passes() }).to_string()
+}
+
+/// Two files may also be models.
+#[pyfunction]
+pub fn diff(
+    py: Python,
+    old: &str,
+    new: &str,
+    reading: &str,
+    limit: usize,
+) -> Result<String, Raised> {
+    let (old, new, reading): (Suite, Suite, _) =
+        (options(old)?, options(new)?, options::<Reading>(reading)?.options()?);
+    detached(py, 0, move |stop| {
+        let difference = match (&old.path, &new.path) {
+            (Some(old), Some(new)) => api::diff::diff(
+                [old, new],
+                &reading,
+                limit,
+                &Options { stop: stop.clone(), ..Options::default() },
+            )?,
+            _ => Difference::Suites(SuiteDifference::new(
+                &old.table(&reading)?,
+                &new.table(&reading)?,
+                limit,
+            )?),
+        };
+        Ok(told(&difference, &[]))
+    })
+}
+
+#[pyfunction]
+pub fn infer(py: Python, suite: &str, reading: &str) -> Result<String, Raised> {
+    let (suite, reading): (Suite, _) = (options(suite)?, options::<Reading>(reading)?.options()?);
+    detached(py, 1, move |_| Ok(api::infer::infer(&suite.table(&reading)?)?))
+}

@@ -1,0 +1,42 @@
+"""Comparing suites and models, and making a model of a table."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from . import _native
+from ._errors import InputError
+from ._model import Model, Tests, _json, plain_text, suite_json
+from ._results import Answer
+
+
+def diff(
+    old: Model | Tests,
+    new: Model | Tests,
+    *,
+    limit: int = 20,
+    format: str | None = None,
+    encoding: str | None = None,
+    header_row: int | None = None,
+) -> Answer:
+    """How two suites differ, or two models. It is true where they do not."""
+    if isinstance(old, Model) and isinstance(new, Model):
+        return Answer(**json.loads(old._design.diff(new._design, limit)))
+    if isinstance(old, Model) or isinstance(new, Model):
+        raise InputError("a Model is compared with another Model")
+    reading = _json(format=format, encoding=encoding, header_row=header_row)
+    suites = suite_json(old, plain_text), suite_json(new, plain_text)
+    return Answer(**json.loads(_native.diff(*suites, reading, limit)))
+
+
+def infer(
+    suite: Tests,
+    *,
+    encoding: str | None = None,
+    header_row: int | None = None,
+    ignore_sheets: Sequence[str] = (),
+) -> str:
+    """The text of a first model for a table of tests."""
+    reading = _json(encoding=encoding, header_row=header_row, ignore_sheets=ignore_sheets)
+    return _native.infer(suite_json(suite, plain_text), reading)

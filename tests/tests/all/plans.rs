@@ -1,0 +1,127 @@
+//! IDs, and plans for manual testers.
+
+use tcsat_formats::suite::PlainTable;
+use tcsat_formats::{ReadOptions, Source};
+
+use crate::support::command::Folder;
+use crate::support::has_python_module;
+
+const MODEL: &str = "\
+Age: ~-1, 30
+Pay: card, cash
+Bank: north, south
+[rules]
+Pay[cash] >> Bank
+[outputs]
+Fee: 0
+if Pay[card] then Fee = 2
+[cover]
+force Regular: Pay[card] and Bank[south]
+";
+
+fn sheet(folder: &Folder, name: &str) -> PlainTable {
+    PlainTable::read(&folder.path(name), &ReadOptions::default()).unwrap()
+}
+
+fn column(table: &PlainTable, heading: &str) -> Vec<String> {
+    table
+        .column(table.header.iter().position(|own| own == heading).unwrap())
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Runs statements on the workbook `book` and its sheet `plan`, and saves it.
+fn in_a_spreadsheet(folder: &Folder, statements: &str) -> String {
+    let script = format!(
+        "import openpyxl\nbook = openpyxl.load_workbook('p.xlsx')\nplan = book['Plan']\n{statements}\nbook.save('p.xlsx')"
+    );
+    let output = std::process::Command::new("python3")
+        .args(["-c", &script])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}
+
+#[test]
+fn new_tests_get_new_ids_in_the_old_style_and_say_what_they_replace() {
+    let old = "Test ID,A,B\nTC-08,x,p\nTC-11,y,q\n,x,q\n";
+    let folder =
+        Folder::with(&[("m.tcsat", "A: x, y\nB: p, q\n[rules]\nA[y] -> B[p]\n"), ("old.csv", old)]);
+    assert!(folder.tcsat("solve m.tcsat --ids").stdout.starts_with("ID,A,B\nT1,"));
+    let new = PlainTable::parse(
+        &Source::new("new", &folder.tcsat("solve m.tcsat --freeze old.csv").exits(0).stdout),
+        None,
+    )
+    .unwrap();
+    assert_eq!(column(&new, "Test ID")[..3], ["TC-08", "TC-12", "TC-13"]);
+    assert_eq!(column(&new, "Replaces")[..3], ["", "TC-11", ""]);
+
+    folder.write("m.tcsat", "id: x, y\nStatus: p, q\n");
+    folder.tcsat("solve m.tcsat --format plan -o p.xlsx").exits(0);
+    assert_eq!(
+        sheet(&folder, "p.xlsx").header,
+        ["tcsat id", "Scenario", "id", "Status", "tcsat verdict", "Notes"]
+    );
+    folder.tcsat("review m.tcsat p.xlsx").exits(1).says("4 not run");
+}
+
+#[test]
+fn a_plan_is_a_suite_in_which_nothing_has_run_yet() {
+    let folder = Folder::with(&[("m.tcsat", MODEL)]);
+    folder.tcsat("solve m.tcsat --format plan -o p.xlsx").exits(0);
+    let plan = sheet(&folder, "p.xlsx");
+    assert_eq!(
+        plan.header,
+        ["ID", "Scenario", "Age", "Pay", "Bank", "Expected Fee", "Actual Fee", "Status", "Notes"]
+    );
+    assert!(
+        column(&plan, "Scenario").contains(&"Regular".to_owned())
+            && column(&plan, "Age").contains(&"~-1".to_owned())
+    );
+    folder.tcsat("verify m.tcsat p.xlsx").exits(0);
+    folder.tcsat("review m.tcsat p.xlsx").exits(1).says("6 not run").never_says("passed");
+    folder.tcsat("solve m.tcsat -o s.csv");
+    folder.tcsat("diff s.csv p.xlsx").exits(0);
+}
+
+#[test]
+fn what_testers_entered_survives_two_changes_of_the_model() {
+    if !has_python_module("openpyxl") {
+        return;
+    }
+    let folder = Folder::with(&[("m.tcsat", MODEL)]);
+    folder.tcsat("solve m.tcsat --format plan -o p.xlsx").exits(0);
+    let furniture = "print(plan.freeze_panes, plan.auto_filter.ref, plan.data_validations.dataValidation[0].sqref)";
+    assert_eq!(in_a_spreadsheet(&folder, furniture), "B2 A1:I7 H2:H7");
+    in_a_spreadsheet(
+        &folder,
+        "for row in range(2, 8):\n    plan.cell(row, 8, 'passed')\n    plan.cell(row, 9, f'note {row - 1}')",
+    );
+    folder.tcsat("review m.tcsat p.xlsx").exits(0).says("6 passed");
+    in_a_spreadsheet(&folder, "plan['G2'] = '7'");
+    folder.tcsat("review m.tcsat p.xlsx").exits(1).says("5 passed");
+
+    let before = sheet(&folder, "p.xlsx");
+    folder.write("m.tcsat", format!("Gift: no\n{MODEL}[outputs]\nif Pay[cash] then Fee = 1\n"));
+    folder.tcsat("solve m.tcsat --freeze p.xlsx -o p.xlsx").exits(0).says("p.previous.xlsx");
+    let after = sheet(&folder, "p.xlsx");
+    for (row, pay) in column(&before, "Pay").iter().enumerate() {
+        let cells = ["Status", "Notes", "Change", "Replaces"]
+            .map(|heading| column(&after, heading).remove(row));
+        let (id, note) = (format!("T{}", row + 1), format!("note {}", row + 1));
+        assert_eq!(
+            cells,
+            if pay == "cash" { ["", "", "new", &id] } else { ["passed", &note, "gained Gift", ""] }
+        );
+    }
+
+    folder.write("m.tcsat", folder.read("m.tcsat").replace("Fee = 1", "Fee = 3"));
+    folder.tcsat("solve m.tcsat --freeze p.xlsx -o p.xlsx").exits(0);
+    let replaced = "rows = list(book['Replaced'].values)\nfor name in 'Status', 'Replaced by':\n    print([row[rows[0].index(name)] for row in rows[1:]], end='')";
+    assert_eq!(
+        in_a_spreadsheet(&folder, replaced),
+        "['passed', 'passed', None, None]['T7', 'T8', 'T9', 'T10']"
+    );
+}
