@@ -88,6 +88,32 @@ impl Design {
     }
 }
 
+/// One kind of finding, in words.
+#[derive(Clone, Debug, Serialize)]
+pub struct Topic {
+    pub heading: &'static str,
+    pub count: usize,
+    /// Otherwise it is advice.
+    pub is_fault: bool,
+    /// Each is some lines, of which the indented ones give its causes.
+    pub items: Vec<Vec<String>>,
+}
+
+impl Check {
+    pub fn topics(&self) -> Vec<Topic> {
+        let wording = self.design.wording();
+        match &self.report {
+            Ok(report) => topics(wording, report, self.limit),
+            Err(clash) => vec![Topic {
+                heading: "No test obeys all of these rules",
+                count: 1,
+                is_fault: true,
+                items: vec![wording.reasons(clash)],
+            }],
+        }
+    }
+}
+
 impl Answer for Check {
     type Data = CheckData;
 
@@ -143,19 +169,15 @@ pub(crate) fn sentences(model: &Model) -> impl Iterator<Item = (&tcsat_model::Or
 }
 
 fn section<T>(
-    heading: &str,
+    heading: &'static str,
     items: &[T],
-    total: usize,
+    count: usize,
     describe: impl Fn(&T) -> Vec<String>,
-) -> Vec<String> {
-    if total == 0 {
-        return Vec::new();
-    }
-    let body = indented(items.iter().flat_map(describe)).chain(and_more(items.len(), total));
-    [format!("{heading}: {total}")].into_iter().chain(body).chain([String::new()]).collect()
+) -> Topic {
+    Topic { heading, count, is_fault: false, items: items.iter().map(describe).collect() }
 }
 
-fn report_text(wording: Wording, report: &Report, limit: usize) -> Vec<String> {
+fn topics(wording: Wording, report: &Report, limit: usize) -> Vec<Topic> {
     let model = wording.0;
     let explained = |subject: String, why: &Explanation| -> Vec<String> {
         [subject].into_iter().chain(indented(wording.reasons(why))).collect()
@@ -176,7 +198,7 @@ fn report_text(wording: Wording, report: &Report, limit: usize) -> Vec<String> {
         unreachable_outcomes,
     } = report;
 
-    let sections = [
+    let mut topics = vec![
         section(
             "Dead values, which no valid test has",
             &dead_values.items,
@@ -268,7 +290,22 @@ fn report_text(wording: Wording, report: &Report, limit: usize) -> Vec<String> {
             },
         ),
     ];
-    let verdict = match (dead_values.total, unforceable.len()) {
+    (topics[0].is_fault, topics[2].is_fault) = (true, true);
+    topics.retain(|topic| topic.count > 0);
+    topics
+}
+
+fn report_text(wording: Wording, report: &Report, limit: usize) -> Vec<String> {
+    let model = wording.0;
+    let text = |Topic { heading, count, items, .. }| {
+        let more = and_more(items.len(), count);
+        [format!("{heading}: {count}")]
+            .into_iter()
+            .chain(indented(items.concat()))
+            .chain(more)
+            .chain([String::new()])
+    };
+    let verdict = match (report.dead_values.total, report.unforceable.len()) {
         (0, 0) => "every value can be tested".to_owned(),
         (0, forced) => format!("{} cannot hold", counted(forced, "forced interaction")),
         (dead, _) => format!("{} cannot be tested", counted(dead, "value")),
@@ -278,7 +315,7 @@ fn report_text(wording: Wording, report: &Report, limit: usize) -> Vec<String> {
         counted(model.parameters.len(), "parameter"),
         counted(model.rules.len(), "rule")
     );
-    sections.into_iter().flatten().chain([summary]).collect()
+    topics(wording, report, limit).into_iter().flat_map(text).chain([summary]).collect()
 }
 
 fn output_names(model: &Model, overlap: &Overlap) -> Vec<String> {

@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::headings::{Role, role};
-use tcsat_formats::suite::{SuiteFile, SuiteFormat, SuiteOptions, agrees_with, cell_text};
+use tcsat_formats::suite::plan::Own;
+use tcsat_formats::suite::{
+    ExtraColumn, SuiteFile, SuiteFormat, SuiteOptions, agrees_with, cell_text,
+};
 use tcsat_generator::{Repair, RepairReason, Solution};
 use tcsat_model::{Model, Test};
 
@@ -21,7 +24,7 @@ pub struct Frozen {
 }
 
 /// What a solution did to the frozen tests.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Fate {
     /// The positions of the tests in which no filled cell changed. Any other is a new test.
     pub kept: BTreeSet<usize>,
@@ -56,6 +59,17 @@ pub fn test_label(suite: &SuiteFile, test: usize) -> String {
 }
 
 impl Frozen {
+    /// The columns beside the model's that tcsat did not fill.
+    pub fn peoples_columns(&self) -> impl Iterator<Item = &ExtraColumn> {
+        let is_own = |column: &ExtraColumn| {
+            [Own::Id, Own::Replaces].iter().any(|own| own.is_headed(&column.name))
+        };
+        self.suite
+            .extra
+            .iter()
+            .filter(move |column| !is_own(column) && column.filled().next().is_some())
+    }
+
     /// A file that is written again keeps its format, so that it loses nothing.
     pub(crate) fn own_format(&self, asked: Option<SuiteFormat>) -> Result<SuiteFormat, ReadError> {
         match (asked, self.suite.format) {

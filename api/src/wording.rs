@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 use tcsat_formats::suite::{JsonTest, TestNotes, cell_text, json_test};
-use tcsat_generator::{Coverage, Explanation};
+use tcsat_generator::{Coverage, Explanation, Progress};
 use tcsat_model::{Cause, Demand, Forced, Forcing, Model, Origin, ParamId, RuleId, Test, ValueId};
 
 /// From each parameter's name to its value's.
@@ -83,6 +83,19 @@ pub fn coverage_lines(coverage: &Coverage) -> impl Iterator<Item = String> {
             percentage(count.covered, count.feasible())
         )
     })
+}
+
+pub fn progress_text(progress: Progress) -> String {
+    match progress {
+        Progress::Analysing => "analysing the rules".to_owned(),
+        Progress::Covering { tests, done } => {
+            format!("covering: {tests} tests, {:.0}%", (100.0 * done).floor())
+        }
+        Progress::Verifying => "verifying".to_owned(),
+        Progress::Shrinking { tests, lower_bound } => {
+            format!("shrinking: {tests} tests, at least {lower_bound} needed")
+        }
+    }
 }
 
 /// In the singular.

@@ -63,14 +63,16 @@ pub fn run_command(words: Vec<OsString>, program: Option<&Path>) -> u8 {
         Arguments::parse_from(words)
     };
     match api::thread_pool(arguments.threads.map_or(0, usize::from)) {
-        Ok(pool) => pool.install(|| run(&arguments.command, program)),
+        Ok(pool) => pool.install(|| run(&arguments, program)),
         Err(error) => Failure::from(error).report(false) as u8,
     }
 }
 
-fn run(command: &Command, program: Option<&Path>) -> u8 {
+fn run(Arguments { command, threads }: &Arguments, program: Option<&Path>) -> u8 {
     let result = match command {
         Command::Solve(arguments) => commands::solve::run(arguments),
+        Command::Edit(arguments) => commands::edit::edit(arguments, threads.map_or(0, usize::from)),
+        Command::Draft(arguments) => commands::edit::draft(arguments),
         Command::Verify(arguments) => commands::questions::verify(arguments),
         Command::Check(arguments) => commands::questions::check(arguments),
         Command::Explain(arguments) => commands::questions::explain(arguments),

@@ -53,16 +53,10 @@ impl Drop for ProgressLine {
 }
 
 fn describe(progress: Progress) -> String {
-    match progress {
-        Progress::Analysing => "analysing the rules".to_owned(),
-        Progress::Covering { tests, done } => {
-            format!("covering: {tests} tests, {:.0}%", (100.0 * done).floor())
-        }
-        Progress::Verifying => "verifying".to_owned(),
-        Progress::Shrinking { tests, lower_bound } => {
-            format!(
-                "shrinking: {tests} tests, at least {lower_bound} needed (Ctrl-C keeps the best so far)"
-            )
-        }
-    }
+    let hint = if matches!(progress, Progress::Shrinking { .. }) {
+        " (Ctrl-C keeps the best so far)"
+    } else {
+        ""
+    };
+    tcsat_api::wording::progress_text(progress) + hint
 }

@@ -30,7 +30,7 @@ pub mod source;
 mod text;
 pub mod tree;
 
-pub use edit::{Declared, Document};
+pub use edit::{Declaration, Declared, Document, Item, Line, Removal, Section};
 pub use error::{Diagnostic, ReadError};
 pub use parse::{parse_model, parse_statement};
 pub use source::Source;

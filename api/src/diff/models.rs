@@ -56,8 +56,9 @@ pub struct CombinationChange {
     #[serde(flatten)]
     pub reasons: Reasons,
     pub example: JsonTest,
+    /// The combination as a statement, and then its reasons and example.
     #[serde(skip)]
-    lines: Vec<String>,
+    pub(crate) lines: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -68,7 +69,7 @@ pub struct OutputChange {
     /// A test of the new model.
     pub example: JsonTest,
     #[serde(skip)]
-    shown: String,
+    pub(crate) shown: String,
 }
 
 fn lacking<'a>(
@@ -218,7 +219,7 @@ impl Design {
         }
     }
 
-    fn lost_to(
+    pub(crate) fn lost_to(
         &self,
         other: &Self,
         limit: usize,

@@ -26,7 +26,22 @@ pub struct Subject {
     pub judged: Vec<Judged>,
 }
 
-pub fn gather(prepared: &Prepared, subject: &Subject, options: &Options) -> Result<Json, Error> {
+/// What the parts of the page each need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Suite,
+    /// Also the curves and the pairs.
+    Analysis,
+    /// Also the rules and the results.
+    Report,
+}
+
+pub fn gather(
+    prepared: &Prepared,
+    subject: &Subject,
+    depth: Depth,
+    options: &Options,
+) -> Result<Json, Error> {
     let model: &Model = prepared.model();
     let (wording, tests) = (Wording(model), &subject.plan.tests);
     let verdict =
@@ -55,23 +70,28 @@ pub fn gather(prepared: &Prepared, subject: &Subject, options: &Options) -> Resu
     let coverage = &verdict.coverage;
     let unmet = verdict.unmet_forced.iter().map(|&at| model.cover.forced[at].label().to_owned());
     let unmet = unmet.chain(verdict.unmet_goals.iter().map(crate::wording::goal_text));
-    Ok(json!({
-        "parameters": parameters.collect::<Json>(),
-        "outputs": model.outputs.iter().map(|output| output.name.as_str()).collect::<Json>(),
-        "tests": rows,
-        "strength": coverage.strength,
-        "coverage": coverage_lines(coverage).collect::<Json>(),
-        "share": coverage.percent() / 100.0,
-        "complete": verdict.is_complete(),
-        "missing": coverage.missing_count(),
-        "unmetForced": unmet.collect::<Json>(),
-        "lowerBound": subject.lower_bound,
-        "curves": curves(&survey::curve(prepared, &counted, coverage, options)?, coverage),
-        "pairs": super::pairs::gather(prepared, &counted, options)?,
-        "rules": sentences(model).map(|(origin, sentence)| json!({ "line": origin.line, "sentence": origin.name.iter().fold(sentence, |own, name| format!("{name}: {own}")) })).collect::<Json>(),
-        "implied": implied(prepared, options)?,
-        "results": results(prepared, &subject.judged, options)?,
-    }))
+    let mut data = json!({ "parameters": parameters.collect::<Json>(),
+    "outputs": model.outputs.iter().map(|output| output.name.as_str()).collect::<Json>(),
+    "tests": rows,
+    "strength": coverage.strength,
+    "coverage": coverage_lines(coverage).collect::<Json>(),
+    "share": coverage.percent() / 100.0,
+    "complete": verdict.is_complete(),
+    "missing": coverage.missing_count(),
+    "unmetForced": unmet.collect::<Json>(),
+    "lowerBound": subject.lower_bound,
+    });
+    if depth >= Depth::Analysis {
+        data["curves"] = curves(&survey::curve(prepared, &counted, coverage, options)?, coverage);
+        data["pairs"] = super::pairs::gather(prepared, &counted, options)?;
+    }
+    if depth >= Depth::Report {
+        let rule = |(origin, sentence): (&tcsat_model::Origin, String)| json!({ "line": origin.line, "sentence": origin.name.iter().fold(sentence, |own, name| format!("{name}: {own}")) });
+        data["rules"] = sentences(model).map(rule).collect();
+        data["implied"] = implied(prepared, options)?;
+        data["results"] = results(prepared, &subject.judged, options)?;
+    }
+    Ok(data)
 }
 
 /// One for each size of combination that `verify` counts.

@@ -11,16 +11,20 @@ use tcsat_formats::{ModelFile, ReadError, escape_xml};
 use tcsat_model::{Entry, WrittenTest};
 use tcsat_review::Plan;
 
+pub use self::data::Depth;
 use self::data::Subject;
+use crate::solve::Solved;
 use crate::{Design, Error, Frozen, Options};
 
-const SCRIPTS: [&str; 5] = [
-    include_str!("page/base.js"),
-    include_str!("page/suite.js"),
-    include_str!("page/curve.js"),
-    include_str!("page/matrix.js"),
-    include_str!("page/main.js"),
+/// The page's components as ES modules, each after those that it imports, and its style.
+pub const COMPONENTS: [(&str, &str); 5] = [
+    ("dom.js", include_str!("page/dom.js")),
+    ("suite.js", include_str!("page/suite.js")),
+    ("curve.js", include_str!("page/curve.js")),
+    ("matrix.js", include_str!("page/matrix.js")),
+    ("coverage.js", include_str!("page/coverage.js")),
 ];
+pub const STYLE: &str = include_str!("page/style.css");
 
 pub struct Request<'a> {
     pub title: &'a str,
@@ -46,13 +50,7 @@ impl Design {
             None => {
                 let solved = self.solve(frozen, options)?;
                 notes.extend_from_slice(solved.changes());
-                Subject {
-                    plan: Plan::numbered(self.model(), solved.solution.tests),
-                    file: None,
-                    frozen: solved.fate.kept,
-                    lower_bound: solved.solution.lower_bound,
-                    judged: Vec::new(),
-                }
+                solved.subject()
             }
         };
         if let Some(results) = results {
@@ -62,9 +60,33 @@ impl Design {
             subject.judged = self
                 .judge(&subject.plan, &self.observations(&subject.plan, results, reading, notes)?);
         }
-        let data =
-            data::gather(&self.prepared, &subject, options).map_err(|error| self.failure(error))?;
+        let data = data::gather(&self.prepared, &subject, Depth::Report, options)
+            .map_err(|error| self.failure(error))?;
         Ok(page(title, &data))
+    }
+}
+
+impl Solved {
+    fn subject(&self) -> Subject {
+        let mut plan = Plan::numbered(self.design.model(), self.solution.tests.clone());
+        plan.ids.iter_mut().zip(self.ids()).for_each(|(position, id)| *position = id);
+        Subject {
+            plan,
+            file: None,
+            frozen: self.fate.kept.clone(),
+            lower_bound: self.solution.lower_bound,
+            judged: Vec::new(),
+        }
+    }
+
+    /// What the [components](COMPONENTS) show of this suite.
+    pub fn page_data(&self, depth: Depth, options: &Options) -> Result<Json, Error> {
+        data::gather(&self.design.prepared, &self.subject(), depth, options)
+            .map_err(|error| self.design.failure(error))
+    }
+
+    pub fn report(&self, title: &str, options: &Options) -> Result<String, Error> {
+        Ok(page(title, &self.page_data(Depth::Report, options)?))
     }
 }
 
@@ -118,11 +140,16 @@ fn given_suite(
 
 /// Users' text is only ever data: the scripts put it into the page as text nodes.
 fn page(title: &str, data: &Json) -> String {
+    // One file cannot import, so the modules run as one script.
+    let modules = COMPONENTS.iter().map(|(_, text)| *text).chain([include_str!("page/report.js")]);
+    let lines = modules.flat_map(str::lines).filter(|line| !line.starts_with("import "));
+    let script: String =
+        lines.map(|line| format!("{}\n", line.strip_prefix("export ").unwrap_or(line))).collect();
     format!(
         include_str!("page/page.html"),
         title = escape_xml(title),
-        style = include_str!("page/style.css"),
+        style = STYLE,
         data = data.to_string().replace('<', "\\u003c"),
-        script = SCRIPTS.concat(),
+        script = script,
     )
 }

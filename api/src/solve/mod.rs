@@ -5,6 +5,7 @@ mod grouping;
 mod ids;
 mod plan;
 mod proof;
+mod steady;
 pub(crate) mod summary;
 
 use std::borrow::Cow;
@@ -24,8 +25,9 @@ use crate::settings::chosen;
 use crate::wording::counted;
 use crate::{Design, Error, Frozen, Options, Table};
 
+#[derive(Clone)]
 pub struct Solved {
-    design: Design,
+    pub(crate) design: Design,
     frozen: Option<Frozen>,
     pub(crate) fate: Fate,
     seed: u64,
@@ -120,6 +122,24 @@ fn add_own_columns(table: &mut Table, frozen: Option<&Frozen>, has_ids: bool, is
 }
 
 impl Solved {
+    /// The IDs of its tests, if they have any.
+    pub(crate) fn ids(&self) -> Vec<String> {
+        let mut table = self.carried_table();
+        ids::give(&mut table, self.frozen.as_ref(), self.has_ids)
+    }
+
+    /// Whether freezing this suite would drop what someone wrote beside a test that it replaces.
+    pub fn leaves_entries_behind(&self) -> bool {
+        let mut columns = self.frozen.iter().flat_map(Frozen::peoples_columns);
+        columns.any(|column| {
+            column
+                .cells
+                .iter()
+                .enumerate()
+                .any(|(at, cell)| !cell.trim().is_empty() && !self.fate.kept.contains(&at))
+        })
+    }
+
     /// Orders the tests after the frozen ones so that these parameters change seldom, the first least.
     pub fn group_by(&mut self, params: Vec<ParamId>) {
         let fixed = self.frozen.as_ref().map_or(0, |frozen| frozen.suite.tests.len());
@@ -157,7 +177,8 @@ impl Solved {
         notes
     }
 
-    fn reason(&self) -> Option<String> {
+    /// What drives the size.
+    pub fn reason(&self) -> Option<String> {
         proof::reason(self.design.wording(), &self.solution).filter(|_| self.solution.is_complete())
     }
 
@@ -172,6 +193,17 @@ impl Solved {
 
     /// With the frozen suite's own columns, and with those of a plan if that is the format.
     pub fn table(&self, format: SuiteFormat) -> Table<'_> {
+        let mut table = self.carried_table();
+        add_own_columns(
+            &mut table,
+            self.frozen.as_ref(),
+            self.has_ids,
+            format == SuiteFormat::Plan,
+        );
+        table
+    }
+
+    fn carried_table(&self) -> Table<'_> {
         let mut table =
             Table::new(Cow::Borrowed(self.design.model()), Cow::Borrowed(&self.solution.tests));
         (table.kept, table.forcing) = (self.fate.kept.clone(), self.solution.forcing.clone());
@@ -188,12 +220,6 @@ impl Solved {
         };
         table.extra =
             self.frozen.iter().flat_map(|frozen| &frozen.suite.extra).map(carried).collect();
-        add_own_columns(
-            &mut table,
-            self.frozen.as_ref(),
-            self.has_ids,
-            format == SuiteFormat::Plan,
-        );
         table
     }
 

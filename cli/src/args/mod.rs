@@ -1,6 +1,7 @@
 //! The command line. Each option is declared once, with its default and its help.
 
 mod bench;
+mod editing;
 mod names;
 mod results;
 mod upkeep;
@@ -20,6 +21,7 @@ use tcsat_generator::algorithm::Handling;
 use tcsat_syntax::source::read_stream;
 
 pub use self::bench::BenchArgs;
+pub use self::editing::{DraftArgs, EditArgs};
 pub use self::names::{EffortName, FormatName, SolverName, name_of};
 use self::names::{algorithm_names, handlings};
 pub use self::results::{FindingsOptions, ReportArgs, ReviewArgs, RunArgs};
@@ -43,6 +45,10 @@ pub struct Arguments {
 pub enum Command {
     /// Build a suite, or one for each of many models
     Solve(SolveArgs),
+    /// Design a model in the browser, with the solver answering as you go
+    Edit(EditArgs),
+    /// Draft rules from a sentence in English
+    Draft(DraftArgs),
     /// Say whether a suite is valid, and what it covers
     Verify(VerifyArgs),
     /// Find contradictions, dead values, and implied and redundant rules
@@ -302,7 +308,7 @@ impl Command {
             Self::Run(RunArgs { findings, .. }) | Self::Review(ReviewArgs { findings, .. }) => {
                 findings.listing.json
             }
-            Self::Explain(arguments) => arguments.json,
+            Self::Explain(ExplainArgs { json, .. }) | Self::Draft(DraftArgs { json, .. }) => *json,
             _ => false,
         }
     }

@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod completions;
 pub mod convert;
+pub mod edit;
 pub mod pict;
 pub mod questions;
 pub mod report;

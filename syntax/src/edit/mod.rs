@@ -1,12 +1,14 @@
 //! Changing a model's text, and nothing around the change.
 //!
 //! An edit gives a new document. It is refused if that has more errors than this one, and the
-//! refusal holds them: removing a parameter thus shows the rules that still name it.
+//! refusal holds them. Only [`Document::remove_with_uses`] takes the lines that name a thing with it.
 
+mod cascade;
+mod contents;
 mod lines;
 mod parameters;
 mod rename;
-mod rules;
+mod statements;
 mod values;
 
 use std::fmt;
@@ -14,9 +16,12 @@ use std::fmt;
 use rowan::GreenNode;
 use tcsat_model::Model;
 
+pub use self::cascade::Removal;
+pub use self::contents::{Declaration, Item, Line};
+pub use self::statements::Section;
 use crate::names::help_with;
 use crate::parse::outline::Resolution;
-use crate::parse::parse_with_outline;
+use crate::parse::{comment_start, parse_with_outline};
 use crate::source::Span;
 use crate::tree::{self, Kind, Node};
 use crate::{Diagnostic, ReadError, Source};
@@ -67,6 +72,18 @@ impl Document {
         self.error.clone().map_or(Ok(&self.model), Err)
     }
 
+    /// Without the lines that could not be read.
+    pub fn readable_model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Any text, with this file's encoding and line ends.
+    pub fn with_text(&self, text: &str) -> Self {
+        Self::parse(
+            self.source.with_text(&text.replace("\r\n", "\n").replace('\n', self.line_end())),
+        )
+    }
+
     pub fn diagnostics(&self) -> &[Diagnostic] {
         self.error.as_ref().map_or(&[], ReadError::diagnostics)
     }
@@ -114,16 +131,38 @@ impl Document {
 
     /// `added` is how many more declarations and rules there should be afterwards.
     fn edited(&self, splices: Vec<Splice>, added: isize) -> Result<Self, ReadError> {
+        self.edited_among(Kind::Rule, splices, added)
+    }
+
+    /// The same for lines of any kind.
+    fn edited_among(
+        &self,
+        kind: Kind,
+        splices: Vec<Splice>,
+        added: isize,
+    ) -> Result<Self, ReadError> {
         let edited = self.spliced(splices);
-        if edited.diagnostics().len() > self.diagnostics().len() {
+        // A text without parameters has that one error, and shows no other.
+        let tolerated = if self.nodes(Kind::Declaration).next().is_some() {
+            self.diagnostics().len()
+        } else {
+            0
+        };
+        if edited.diagnostics().len() > tolerated
+            && !(edited.model.parameters.is_empty()
+                && edited.diagnostics().iter().all(|own| own.line.is_none()))
+        {
             edited.model()?;
         }
-        let others = |own: &Self| {
-            [Kind::Output, Kind::Cover, Kind::Step].map(|kind| own.nodes(kind).count())
+        let groups: [&[Kind]; 4] =
+            [&[Kind::Declaration, Kind::Rule], &[Kind::Output], &[Kind::Cover], &[Kind::Step]];
+        let lines = |own: &Self, group: &[Kind]| {
+            own.tree().descendants().filter(|node| group.contains(&node.kind())).count() as isize
         };
-        let lines =
-            |own: &Self| own.nodes(Kind::Declaration).chain(own.nodes(Kind::Rule)).count() as isize;
-        if lines(&edited) != lines(self) + added || others(&edited) != others(self) {
+        if groups.iter().any(|group| {
+            lines(&edited, group)
+                != lines(self, group) + if group.contains(&kind) { added } else { 0 }
+        }) {
             let error = ReadError::new("this edit would change how other lines are read");
             return Err(error.help("give one whole rule or value at a time"));
         }
@@ -135,6 +174,15 @@ impl fmt::Display for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.tree().fmt(f)
     }
+}
+
+/// Text that goes inside a line must not end it, or hide the rest.
+fn within_a_line(text: &str) -> Result<&str, ReadError> {
+    if text.contains(['\r', '\n']) || comment_start(&format!("x: {text} x")).is_some() {
+        return Err(ReadError::new("this holds a line break, or a `#` that would begin a comment")
+            .help("put such a value in double quotes"));
+    }
+    Ok(text.trim())
 }
 
 fn span(node: &Node) -> Span {
@@ -154,8 +202,12 @@ fn name_in(node: &Node) -> Option<String> {
 
 fn named(nodes: Vec<Node>, name: &str, what: &str) -> Result<Node, ReadError> {
     let names: Vec<String> = nodes.iter().filter_map(name_in).collect();
-    nodes.into_iter().find(|node| name_in(node).as_deref() == Some(name)).ok_or_else(|| {
-        let error = ReadError::new(format!("no {what} is written as `{name}` here"));
-        error.help(help_with(name, names.iter().map(String::as_str)))
-    })
+    // A range or a copy has no name, and goes by its text.
+    nodes
+        .into_iter()
+        .find(|node| name_in(node).unwrap_or_else(|| node.to_string()) == name)
+        .ok_or_else(|| {
+            let error = ReadError::new(format!("no {what} is written as `{name}` here"));
+            error.help(help_with(name, names.iter().map(String::as_str)))
+        })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tcsat_model::{Model, ParamId, Parameter, Value};
 
-use super::{Declared, Document, span};
+use super::{Declared, Document, span, within_a_line};
 use crate::ReadError;
 use crate::print::{self, name_text, value_list};
 use crate::tree::Kind;
@@ -16,7 +16,17 @@ impl Document {
         structure: Option<&str>,
         parameter: &Parameter,
     ) -> Result<Self, ReadError> {
-        let line = format!("{}: {}", name_text(&parameter.name), value_list(&parameter.values));
+        self.declare(structure, &parameter.name, &value_list(&parameter.values))
+    }
+
+    /// The same, with the values as they are typed.
+    pub fn declare(
+        &self,
+        structure: Option<&str>,
+        name: &str,
+        list: &str,
+    ) -> Result<Self, ReadError> {
+        let line = format!("{}: {}", name_text(name), within_a_line(list)?);
         let splice = match (self.sections(Kind::ParameterSection, structure).last(), structure) {
             (Some(section), _) => self.appended(section, &line),
             (None, Some(name)) => {

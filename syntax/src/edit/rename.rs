@@ -30,6 +30,44 @@ impl Document {
         self.renamed(&[(name_span(&self.value(parameter, value)?), plain_text(name))])
     }
 
+    /// The output or the alias that this line declares.
+    pub fn rename_on_line(&self, line: usize, name: &str) -> Result<Self, ReadError> {
+        let declared = child(&self.line(line)?, Kind::Name)
+            .ok_or_else(|| ReadError::new(format!("line {line} declares no name")))?;
+        self.renamed(&[(span(&declared), name_text(name))])
+    }
+
+    /// Its copies keep their own names, so no statement changes.
+    pub fn rename_structure(&self, structure: &str, name: &str) -> Result<Self, ReadError> {
+        if name.trim().is_empty()
+            || name.contains(['"', ']', '>', '\r', '\n'])
+            || !self.sections(Kind::ParameterSection, Some(name)).is_empty()
+        {
+            return Err(ReadError::new(format!("a structure cannot be called `{name}` here"))
+                .help("give it a name of its own, without quotes or brackets"));
+        }
+        let sections = [Kind::ParameterSection, Kind::RuleSection]
+            .into_iter()
+            .flat_map(|kind| self.sections(kind, Some(structure)));
+        let headers = sections
+            .filter_map(|own| child(&own, Kind::Header))
+            .map(|header| (name_span(&header), name.to_owned()));
+        let is_copy = |copy: &Node| {
+            loose(copy.to_string().trim_matches(['<', '>']).trim().trim_matches('"'))
+                == loose(structure)
+        };
+        let copies = self
+            .nodes(Kind::Copy)
+            .filter(is_copy)
+            .map(|copy| (span(&copy), format!("<{}>", name_text(name))));
+        let edited = self.edited(headers.chain(copies).collect(), 0)?;
+        if edited.model.parameters != self.model.parameters {
+            return Err(ReadError::new("this name would change what a copy stands for")
+                .help("choose one that no parameter has"));
+        }
+        Ok(edited)
+    }
+
     /// Each `<Name>` that stands for its values: a name is sought in its own structure first.
     fn copies_of(&self, parameter: Declared) -> impl Iterator<Item = Node> {
         let declared = self.declaration(parameter).ok().map(|own| span(&own));

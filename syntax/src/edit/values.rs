@@ -2,7 +2,7 @@
 
 use tcsat_model::Value;
 
-use super::{Declared, Document, Splice, named, span};
+use super::{Declared, Document, Splice, named, span, within_a_line};
 use crate::ReadError;
 use crate::print::value_text;
 use crate::tree::{Kind, Node};
@@ -19,18 +19,66 @@ impl Document {
 
     /// After the others.
     pub fn add_value(&self, parameter: Declared, value: &Value) -> Result<Self, ReadError> {
-        let declaration = self.declaration(parameter)?;
+        self.add_items(parameter, &value_text(value))
+    }
+
+    /// The same for values, ranges or a copy as they are typed.
+    pub fn add_items(&self, parameter: Declared, list: &str) -> Result<Self, ReadError> {
+        let (declaration, list) = (self.declaration(parameter)?, within_a_line(list)?);
         let items = Self::items(&declaration);
-        let is_linked = Self::is_ordered(&declaration) && !value.invalid;
+        let is_linked = Self::is_ordered(&declaration) && !list.starts_with('~');
         let last = items.iter().rfind(|item| !is_linked || !item.to_string().starts_with('~'));
         let end = span(last.unwrap_or(&declaration)).end;
-        self.edited(
-            vec![(
-                end..end,
-                format!("{} {}", if is_linked { " <" } else { "," }, value_text(value)),
-            )],
-            0,
-        )
+        self.edited(vec![(end..end, format!("{} {list}", if is_linked { " <" } else { "," }))], 0)?
+            .as_ordered_as(self)
+    }
+
+    /// A range or a copy, which goes by its text.
+    pub fn change_item(
+        &self,
+        parameter: Declared,
+        item: &str,
+        text: &str,
+    ) -> Result<Self, ReadError> {
+        self.edited(vec![(span(&self.value(parameter, item)?), within_a_line(text)?.to_owned())], 0)
+    }
+
+    /// Puts `<` between its valid values, or commas.
+    pub fn set_ordered(&self, parameter: Declared, is_ordered: bool) -> Result<Self, ReadError> {
+        let items = Self::items(&self.declaration(parameter)?);
+        let joint = |pair: &[Node]| {
+            let between = span(&pair[0]).end..span(&pair[1]).start;
+            let is_link = is_ordered && pair.iter().all(|item| !item.to_string().starts_with('~'));
+            let after = self.text()[between.clone()].trim_start().trim_start_matches([',', '<']);
+            (
+                between,
+                format!(
+                    "{}{}",
+                    if is_link { " <" } else { "," },
+                    if after.is_empty() { " " } else { after }
+                ),
+            )
+        };
+        let edited = self.edited(items.windows(2).map(joint).collect(), 0)?;
+        let declaration = edited.declaration(parameter)?;
+        if Self::is_ordered(&declaration) != is_ordered
+            || Self::items(&declaration).len() != items.len()
+        {
+            return Err(ReadError::new(
+                "only a list of two or more valid values, without ranges among them, has an order",
+            )
+            .help("keep invalid values before or after the others"));
+        }
+        Ok(edited)
+    }
+
+    /// With a comma among them, the values of an ordered list would run together.
+    fn as_ordered_as(self, before: &Self) -> Result<Self, ReadError> {
+        if self.model.ordered.len() < before.model.ordered.len() {
+            return Err(ReadError::new("this would break the order of the values")
+                .help("put `<` between valid values, and keep invalid ones before or after them"));
+        }
+        Ok(self)
     }
 
     pub(super) fn is_ordered(declaration: &Node) -> bool {
@@ -53,10 +101,19 @@ impl Document {
                 new,
             );
         }
-        self.edited(vec![(span(&self.value(parameter, value)?), value_text(new))], 0)
+        self.edited(vec![(span(&self.value(parameter, value)?), value_text(new))], 0)?
+            .as_ordered_as(self)
     }
 
     pub fn remove_value(&self, parameter: Declared, value: &str) -> Result<Self, ReadError> {
+        self.edited(self.value_removal(parameter, value)?, 0)
+    }
+
+    pub(super) fn value_removal(
+        &self,
+        parameter: Declared,
+        value: &str,
+    ) -> Result<Vec<Splice>, ReadError> {
         let item = self.value(parameter, value)?;
         let is_last = item.next_sibling().is_none();
         let separator = |direction| {
@@ -97,7 +154,7 @@ impl Document {
             .into_iter()
             .all(|rest| self.text()[rest].trim().is_empty());
         splices.push((if is_alone { lines } else { own }, String::new()));
-        self.edited(splices, 0)
+        Ok(splices)
     }
 
     /// To before another, or to the end. The list keeps its line breaks.
@@ -116,11 +173,6 @@ impl Document {
         let mut texts: Vec<String> = places.iter().map(Node::to_string).collect();
         let text = texts.remove(from);
         texts.insert(to - usize::from(from < to), text);
-        let edited = self.edited(places.iter().map(span).zip(texts).collect(), 0)?;
-        if edited.model.ordered != self.model.ordered {
-            return Err(ReadError::new("an invalid value has no place in the order")
-                .help("keep it before or after the others"));
-        }
-        Ok(edited)
+        self.edited(places.iter().map(span).zip(texts).collect(), 0)?.as_ordered_as(self)
     }
 }

@@ -17,6 +17,7 @@ pub struct Resolution {
     pub parameters: Vec<Parameter>,
     pub copies: Vec<String>,
     pub aliases: Vec<String>,
+    pub outputs: Vec<String>,
     pub uses: Vec<Use>,
 }
 
@@ -42,7 +43,7 @@ impl Resolution {
             }
             Target::Name(Meaning::Param(param)) => &self.parameters.get(param.index())?.name,
             Target::Name(Meaning::Alias(alias)) => self.aliases.get(alias)?,
-            Target::Name(Meaning::Output(_)) => return None,
+            Target::Name(Meaning::Output(output)) => self.outputs.get(output.index())?,
             Target::Name(Meaning::Copy(copy)) => self.copies.get(copy)?,
         };
         match copy {

@@ -2,7 +2,8 @@
 
 use tcsat_model::{Assignment, Expectation, Expr, Formula, Number, Output, OutputId};
 
-use super::scope::Scope;
+use super::outline::Target;
+use super::scope::{Meaning, Scope};
 use super::sections::Sections;
 use super::statement::Parser;
 use crate::ReadError;
@@ -36,6 +37,7 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
                 } else {
                     let Setting { output: name, span, value: default } =
                         parser.setting(':').inspect_err(|_| parser.leave_unread(start))?;
+                    parser.scope.mark(Kind::Name, span.clone());
                     let is_parameter =
                         parser.scope.parameters.iter().any(|parameter| parameter.name == name);
                     if is_parameter || !index.insert(&name, OutputId::new(outputs.len())) {
@@ -56,6 +58,12 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
         );
     }
 
+    for Setting { output, span, .. } in written.iter().flat_map(|(_, settings, _)| settings) {
+        index
+            .get(output)
+            .into_iter()
+            .for_each(|id| scope.note_use("", Target::Name(Meaning::Output(id)), span));
+    }
     let resolve = |Setting { output, span, value }| match index.get(&output) {
         Some(id) => Ok((id, value)),
         None => {

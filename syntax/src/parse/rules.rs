@@ -20,7 +20,10 @@ pub fn declare(sections: &Sections, copy: &Instance, scope: &mut Scope) {
         while parser.next_line() && !parser.scope.faults.is_full() {
             let start = parser.cursor.at;
             match parser.alias_head() {
-                Ok(Some((name, span))) => parser.declare_alias(&name, span),
+                Ok(Some((name, span))) => {
+                    parser.scope.mark(Kind::Name, span.clone());
+                    parser.declare_alias(&name, span);
+                }
                 // A fault in the list is found again with the rules.
                 Ok(None) => {
                     let ordered = parser.ordered_line(copy).ok().flatten();

@@ -157,6 +157,7 @@ impl<'m> Scope<'m> {
             parameters: self.parameters.to_vec(),
             copies: self.copies.iter().map(|(name, _)| name.clone()).collect(),
             aliases: self.aliases.iter().map(|alias| alias.name.clone()).collect(),
+            outputs: self.results.outputs.iter().map(|output| output.name.clone()).collect(),
             uses,
         });
     }

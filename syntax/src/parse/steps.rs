@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 use tcsat_model::{Output, OutputId, ParamId, Step};
 
-use super::scope::Scope;
+use super::outline::Target;
+use super::scope::{Meaning, Scope};
 use super::sections::Sections;
 use super::statement::Parser;
 use crate::ReadError;
@@ -68,11 +69,14 @@ impl Parser<'_, '_, '_> {
         }
         self.list(|parser| {
             let before = parser.cursor.clone();
-            let (text, _) = parser.label(',')?;
+            let (text, span) = parser.label(',')?;
             let is_parameter =
                 parser.scope.parameters.iter().any(|parameter| parameter.name == text);
             match output_names.get(&text).filter(|_| !is_parameter) {
-                Some(output) => step.outputs.push(output),
+                Some(output) => {
+                    parser.scope.note_use("", Target::Name(Meaning::Output(output)), &span);
+                    step.outputs.push(output);
+                }
                 None => {
                     parser.cursor = before;
                     step.parameters

@@ -44,7 +44,7 @@ impl<'m> Printer<'m> {
         Self { model, phrases: model.column_names().filter(|name| swallows(name, "")).collect() }
     }
 
-    fn name(&self, param: ParamId) -> String {
+    pub fn name(&self, param: ParamId) -> String {
         let name = &self.model.parameter(param).name;
         if self.phrases.iter().any(|phrase| swallows(phrase, name)) {
             quoted(name)
@@ -53,7 +53,8 @@ impl<'m> Printer<'m> {
         }
     }
 
-    fn test(&self, param: ParamId, values: &[ValueId]) -> String {
+    /// Such as `OS[linux, macOS]`.
+    pub fn test(&self, param: ParamId, values: &[ValueId]) -> String {
         format!(
             "{}[{}]",
             self.name(param),

@@ -11,6 +11,8 @@ mod converting;
 mod covering;
 mod differences;
 mod docs;
+mod drafting;
+mod editing;
 mod encoding;
 mod errors;
 mod examples;

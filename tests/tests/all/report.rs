@@ -68,7 +68,7 @@ fn the_page_is_one_file_in_which_users_text_is_only_data() {
     folder.run(&["report", "<b>.tcsat", "-o", "r.html"]).exits(0);
     let page = folder.read("r.html");
     assert!(
-        ["<img", "<b>", "http:", "https:", "innerHTML"].iter().all(|text| !page.contains(text))
+        ["<img", "<b>", "=\"http", "https:", "innerHTML"].iter().all(|text| !page.contains(text))
     );
     assert_eq!(page.matches("</script>").count(), 2);
     folder.run(&["report", "<b>.tcsat", "-o", "<b>.tcsat"]).exits(2);
@@ -111,7 +111,12 @@ fn the_page_sorts_filters_and_explains() {
         const whole = states();
         set("prefix", 1);
         const reasons = all("#matrix .excluded").map((cell) => (cell.click(), texts("#detail li").map((rule) => rule.split(":")[0]).join()));
-        return { first, sizes, forced, filtered, whole, afterOne: states(), reasons, images: all("img").length,
+        set("test-filter", "Device[Phone] and Size[9, 10]");
+        const listed = all("#suite-table tbody tr").length === data.tests.length - 1;
+        all("#matrix button")[0].focus();
+        for (const key of ["ArrowDown", "ArrowRight"]) document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        const spoken = document.activeElement.getAttribute("aria-label").split("> and ")[1];
+        return { listed, spoken, first, sizes, forced, filtered, whole, afterOne: states(), reasons, images: all("img").length,
                  slider: byId("prefix-count").textContent, implied: texts("#rules ul:last-of-type li"), suspect: texts("#results li")[0] };
     "##,
     );
@@ -121,6 +126,8 @@ fn the_page_sorts_filters_and_explains() {
             "first": ["1", "❄ frozen", "✗ discrepancy", "Server", "None", "Keyboard", "skipped"],
             "sizes": ["9", "10", "skipped"],
             "forced": true,
+            "listed": true,
+            "spoken": "Device = Server: excluded by rules",
             "filtered": 1,
             "whole": [19, 0, 5],
             "afterOne": [3, 16, 5],

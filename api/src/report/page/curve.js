@@ -1,18 +1,29 @@
-// Returns a function that moves the cursor to a number of tests, and says what those cover.
-function showCurve() {
-  const svg = byId("curve");
-  const shape = (tag, attributes, ...children) => svg.appendChild(fill(document.createElementNS(svg.namespaceURI, tag), attributes, children));
+// Coverage after each number of tests.
+
+import { fill } from "./dom.js";
+
+/**
+ * `moveTo` puts the cursor at a number of tests, and says what those cover.
+ * @type {(data: AnalysisData) => { node: SVGElement, moveTo: (count: number) => string }}
+ */
+export function coverageCurve(data) {
+  const namespace = "http://www.w3.org/2000/svg";
+  /** @type {(tag: string, attributes: Attributes, children: Child[]) => SVGElement} */
+  const drawn = (tag, attributes, children) => fill(/** @type {SVGElement} */ (document.createElementNS(namespace, tag)), attributes, children);
+  const svg = drawn("svg", { id: "curve", viewBox: "0 0 720 250", role: "img", "aria-label": "Coverage after each number of tests" }, []);
+  /** @type {(tag: string, attributes: Attributes, ...children: Child[]) => SVGElement} */
+  const shape = (tag, attributes, ...children) => svg.appendChild(drawn(tag, attributes, children));
   const [left, right, top, bottom] = [48, 700, 12, 208];
   const total = Math.max(data.tests.length, 1);
-  const x = (tests) => left + (tests / total) * (right - left);
-  const y = (percent) => bottom - (percent / 100) * (bottom - top);
+  const x = (/** @type {number} */ tests) => left + (tests / total) * (right - left);
+  const y = (/** @type {number} */ percent) => bottom - (percent / 100) * (bottom - top);
 
   for (const percent of [0, 25, 50, 75, 100]) {
     shape("path", { class: "grid", d: `M${left} ${y(percent)}H${right}` });
     shape("text", { x: left - 6, y: y(percent) + 4, "text-anchor": "end" }, `${percent}%`);
   }
   const power = 10 ** Math.floor(Math.log10(Math.max(total / 10, 1)));
-  const step = [1, 2, 5, 10].map((factor) => factor * power).find((step) => total / step <= 12);
+  const step = [1, 2, 5, 10].map((factor) => factor * power).find((step) => total / step <= 12) ?? power;
   for (let tests = 0; tests <= total; tests += step) {
     shape("text", { x: x(tests), y: bottom + 16, "text-anchor": "middle" }, String(tests));
   }
@@ -26,13 +37,14 @@ function showCurve() {
   });
   const cursor = shape("path", { class: "cursor" });
 
-  return (count) => {
+  const moveTo = (/** @type {number} */ count) => {
     cursor.setAttribute("d", `M${x(count)} ${top}V${bottom}`);
-    const share = ({ noun, points }) => {
-      const [measured, percent] = points.findLast(([tests]) => tests <= count);
+    const share = (/** @type {Curve} */ { noun, points }) => {
+      const [measured, percent] = points.findLast(([tests]) => tests <= count) ?? [0, 0];
       return `${measured < count ? "at least " : ""}${Math.floor(percent * 10) / 10}% of the ${noun}s`;
     };
     return data.curves.map(share).join(", ");
   };
+  return { node: svg, moveTo };
 }
 

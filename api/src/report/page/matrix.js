@@ -1,16 +1,24 @@
+// The state of each pair of values.
+
+import { element, moveByArrows, refill, valueName } from "./dom.js";
+
 const PAIR_STATES = {
   covered: { symbol: "●", words: "covered" },
   waiting: { symbol: "○", words: "not yet covered" },
   excluded: { symbol: "✕", words: "excluded by rules" },
   needless: { symbol: "–", words: "not required" },
 };
+const MOST_VALUES_AT_ONCE = 60;
+const MOST_PARAMETERS_IN_OVERVIEW = 600;
 
-// The state of each pair of values, as tcsat worked it out. `pairs.rs` writes the codes.
+// As tcsat worked it out. `pairs.rs` writes the codes.
 class Pairs {
-  constructor({ shown, base, zero, states, reasons }) {
-    this.reasons = reasons;
-    this.starts = shown.reduce((starts, count) => [...starts, starts.at(-1) + count], [0]);
-    this.codes = new Uint32Array((this.starts.at(-1) * (this.starts.at(-1) - 1)) / 2);
+  /** @param {AnalysisData} data */
+  constructor(data) {
+    const { shown, base, zero, states } = data.pairs;
+    this.data = data;
+    this.starts = shown.reduce((starts, count) => [...starts, starts[starts.length - 1] + count], [0]);
+    this.codes = new Uint32Array((this.starts[shown.length] * (this.starts[shown.length] - 1)) / 2);
     for (let at = 0, pair = 0, place = 1; at < states.length; at++) {
       const digit = states.charCodeAt(at) - zero;
       this.codes[pair] += (digit % base) * place;
@@ -19,153 +27,170 @@ class Pairs {
     }
   }
 
-  code(p, a, q, b) {
+  /** @param {Pair} pair */
+  code([p, a, q, b]) {
     const later = Math.max(this.starts[p] + a, this.starts[q] + b);
     return this.codes[(later * (later - 1)) / 2 + Math.min(this.starts[p] + a, this.starts[q] + b)];
   }
 
-  // From 1; or 0 where no test covers the pair.
-  firstTest(p, a, q, b) {
-    const code = this.code(p, a, q, b);
-    return code % 2 ? 0 : code / 2;
-  }
-
-  reason(p, a, q, b) {
-    const code = this.code(p, a, q, b);
-    return code % 2 && code > 1 ? (this.reasons[(code - 5) / 2] ?? []) : undefined;
-  }
-
-  state(p, a, q, b, count) {
-    const code = this.code(p, a, q, b);
+  /**
+   * @param {Pair} pair
+   * @param {number} count of the first tests
+   * @returns {keyof typeof PAIR_STATES}
+   */
+  state(pair, count) {
+    const code = this.code(pair);
     if (code < 2) return code ? "waiting" : "needless";
     if (code % 2) return "excluded";
     return code / 2 <= count ? "covered" : "waiting";
   }
 
-  // A sentence, and any rules that it refers to.
-  describe(p, a, q, b) {
-    const pair = `${data.parameters[p].name} = ${valueName(p, a)} and ${data.parameters[q].name} = ${valueName(q, b)}`;
-    const [first, rules] = [this.firstTest(p, a, q, b), this.reason(p, a, q, b)];
-    if (first) return [`${pair}: first covered by test ${data.tests[first - 1].id}.`];
-    if (rules?.length) return [`${pair}: excluded by`, ...rules];
-    if (rules) return [`${pair}: excluded. This page has no room for so many reasons; tcsat explain gives this one.`];
-    return [`${pair}: ${this.code(p, a, q, b) ? "no test covers it" : "not required"}.`];
+  /** @param {Pair} pair */
+  name([p, a, q, b]) {
+    const [first, second] = [this.data.parameters[p], this.data.parameters[q]];
+    return `${first.name} = ${valueName(first.values[a])} and ${second.name} = ${valueName(second.values[b])}`;
+  }
+
+  /**
+   * A sentence, and any rules that it refers to.
+   * @param {Pair} pair
+   */
+  describe(pair) {
+    const [name, code] = [this.name(pair), this.code(pair)];
+    if (code < 2) return [`${name}: ${code ? "no test covers it" : "not required"}.`];
+    if (code % 2 === 0) return [`${name}: first covered by test ${this.data.tests[code / 2 - 1].id}.`];
+    const rules = this.data.pairs.reasons[(code - 5) / 2] ?? [];
+    return rules.length ? [`${name}: excluded by`, ...rules] : [`${name}: excluded. This page has no room for so many reasons; tcsat explain gives this one.`];
   }
 }
 
-// Returns a function that shows the pairs as some number of first tests leave them.
-function showMatrix() {
-  const MOST_VALUES_AT_ONCE = 60;
+/**
+ * `show` paints the pairs as some number of first tests leave them.
+ * @type {(data: AnalysisData) => { node: HTMLElement, show: (count: number) => void }}
+ */
+export function pairMatrix(data) {
   const { shown } = data.pairs;
-  const pairs = new Pairs(data.pairs);
+  const pairs = new Pairs(data);
   const all = shown.map((_, parameter) => parameter);
+  /** @type {(parameter: number) => Choice[]} */
   const valuesOf = (parameter) => Array.from({ length: shown[parameter] }, (_, value) => [parameter, value]);
-  const isLast = ([parameter, value]) => value + 1 === data.parameters[parameter].values.length;
+  const isLast = (/** @type {Choice} */ [parameter, value]) => value + 1 === data.parameters[parameter].values.length;
   const isWhole = data.parameters.reduce((sum, { values }) => sum + values.length, 0) <= MOST_VALUES_AT_ONCE;
-  const [rowPicker, columnPicker] = [byId("row-parameter"), byId("column-parameter")];
+  const picker = (/** @type {string} */ id) => element("select", { id, onchange: build }, all.map((parameter) => element("option", {}, data.parameters[parameter].name)));
+  const [rowPicker, columnPicker] = [picker("row-parameter"), picker("column-parameter")];
+  const table = element("table", { id: "matrix", "aria-label": "Pairs of values; the arrow keys move among them" });
+  const detail = element("aside", { id: "detail", "aria-live": "polite" }, "Choose a cell to see which test covers it, or which rules exclude it.");
+  /** @type {{ button: HTMLElement, pair: Pair }[]} */
   let cells = [];
   let count = data.tests.length;
 
+  /** @type {(row: Choice, column: Choice) => HTMLElement} */
   function cell([p, a], [q, b]) {
-    const td = element("td", { class: isLast([q, b]) ? "last-column" : "" });
+    const td = element("td", { class: isLast([q, b]) && "last-column" });
     if (isWhole ? q >= p : q === p) return td;
-    const [sentence, ...rules] = pairs.describe(p, a, q, b);
-    const button = td.appendChild(element("button", { title: [sentence, ...rules].join("\n") }));
-    button.onclick = button.onfocus = () => {
-      document.querySelector(".chosen")?.classList.remove("chosen");
+    const [sentence, ...rules] = pairs.describe([p, a, q, b]);
+    const explain = () => {
+      table.querySelector(".chosen")?.classList.remove("chosen");
       td.classList.add("chosen");
-      byId("detail").replaceChildren(sentence, element("ul", {}, rules.map((rule) => element("li", {}, rule))));
+      refill(detail, sentence, element("ul", {}, rules.map((rule) => element("li", {}, rule))));
     };
+    const button = td.appendChild(element("button", { title: [sentence, ...rules].join("\n"), onclick: explain, onfocus: explain }));
     cells.push({ button, pair: [p, a, q, b] });
     return td;
   }
 
   function build() {
     const [rows, columns] = isWhole ? [all.slice(1), all.slice(0, -1)] : [[rowPicker.selectedIndex], [columnPicker.selectedIndex]];
-    const name = (parameter) => data.parameters[parameter].name;
     const across = columns.flatMap(valuesOf);
-    const upright = (text) => element("span", { title: text }, text);
-    const parameterHeading = (q) => element("th", { class: "parameter last-column", colspan: valuesOf(q).length }, upright(name(q)));
-    const valueHeading = (value) => element("th", { class: isLast(value) ? "last-column" : "" }, upright(valueName(...value)));
-    const head = element(
-      "thead",
-      {},
-      element("tr", {}, element("th", { colspan: 2, rowspan: 2 }), columns.map(parameterHeading)),
-      element("tr", {}, across.map(valueHeading)),
-    );
+    const label = (/** @type {string} */ text) => element("span", { title: text }, text);
+    const valueLabel = (/** @type {Choice} */ [parameter, value]) => label(valueName(data.parameters[parameter].values[value]));
+    const parameterHeadings = columns.map((q) => element("th", { class: "parameter last-column", colspan: shown[q] }, label(data.parameters[q].name)));
+    const valueHeadings = across.map((value) => element("th", { class: isLast(value) && "last-column" }, valueLabel(value)));
+    const head = element("thead", {}, element("tr", {}, element("th", { colspan: 2, rowspan: 2 }), parameterHeadings), element("tr", {}, valueHeadings));
     cells = [];
-    const row = ([p, a]) => element(
-      "tr",
-      { class: isLast([p, a]) ? "last-row" : "" },
-      a === 0 ? element("th", { class: "parameter", rowspan: valuesOf(p).length }, upright(name(p))) : [],
-      element("th", { class: "value" }, upright(valueName(p, a))),
-      across.map((other) => cell([p, a], other)),
+    const body = rows.flatMap(valuesOf).map(([p, a]) =>
+      element(
+        "tr",
+        { class: isLast([p, a]) && "last-row" },
+        a === 0 && element("th", { class: "parameter", rowspan: shown[p] }, label(data.parameters[p].name)),
+        element("th", { class: "value" }, valueLabel([p, a])),
+        across.map((other) => cell([p, a], other)),
+      ),
     );
     const isCut = [...rows, ...columns].some((parameter) => data.parameters[parameter].values.length > shown[parameter]);
     const limits = [isCut ? "Only the first values are shown." : "", shown.length < data.parameters.length ? `Only the first ${shown.length} parameters are here.` : ""];
-    const caption = limits.some(Boolean) ? element("caption", {}, limits.join(" ")) : "";
-    byId("matrix").replaceChildren(caption, head, element("tbody", {}, rows.flatMap(valuesOf).map(row)));
+    refill(table, limits.some(Boolean) && element("caption", {}, limits.join(" ")), head, element("tbody", {}, body));
+    moveByArrows(table, "tr");
     paint();
   }
 
   function paint() {
     for (const { button, pair } of cells) {
-      button.className = pairs.state(...pair, count);
-      button.textContent = PAIR_STATES[button.className].symbol;
+      const state = pairs.state(pair, count);
+      [button.className, button.textContent] = [state, PAIR_STATES[state].symbol];
+      button.setAttribute("aria-label", `${pairs.name(pair)}: ${PAIR_STATES[state].words}`);
     }
   }
 
+  /** @type {(p: number, q: number) => void} */
   function choose(p, q) {
     [rowPicker.selectedIndex, columnPicker.selectedIndex] = [p, q];
     build();
   }
 
-  byId("legend").append(...Object.entries(PAIR_STATES).map(([state, { symbol, words }]) => element("span", {}, element("b", { class: state }, symbol), words)));
-  byId("picker").hidden = isWhole;
-  for (const picker of [rowPicker, columnPicker]) {
-    fill(picker, {}, data.parameters.slice(0, shown.length).map(({ name }) => element("option", {}, name))).onchange = build;
-  }
-  const paintOverview = isWhole ? null : showOverview(pairs, choose);
+  const legend = Object.entries(PAIR_STATES).map(([state, { symbol, words }]) => element("span", {}, element("b", { class: state }, symbol), words));
+  const overview = isWhole || shown.length > MOST_PARAMETERS_IN_OVERVIEW ? null : pairOverview(pairs, choose);
   choose(1, 0);
-  return (newCount) => {
-    count = newCount;
-    paint();
-    paintOverview?.(count);
+  return {
+    node: element(
+      "div",
+      {},
+      element("p", { id: "legend" }, legend),
+      element("div", { id: "picker", class: "controls", hidden: isWhole }, element("label", {}, "Rows ", rowPicker), element("label", {}, "Columns ", columnPicker)),
+      element("div", { class: "beside" }, overview?.node, element("div", { class: "scroll" }, table)),
+      detail,
+    ),
+    show(newCount) {
+      count = newCount;
+      paint();
+      overview?.show(count);
+    },
   };
 }
 
-function showOverview(pairs, choose) {
-  const MOST_PARAMETERS = 600;
-  const { shown } = data.pairs;
+/** @type {(pairs: Pairs, choose: (p: number, q: number) => void) => { node: HTMLElement, show: (count: number) => void }} */
+function pairOverview(pairs, choose) {
+  const { shown } = pairs.data.pairs;
   const size = shown.length;
-  if (size > MOST_PARAMETERS) return null;
-
-  const canvas = byId("overview");
-  byId("overview-figure").hidden = false;
-  canvas.width = canvas.height = size;
+  const canvas = element("canvas", { id: "overview", width: size, height: size, role: "img", "aria-label": "Pairs not yet covered, by parameter" });
+  /** @type {(event: MouseEvent) => number[]} */
   const at = ({ offsetX, offsetY }) => [offsetY / canvas.clientHeight, offsetX / canvas.clientWidth].map((share) => Math.max(0, Math.min(size - 1, Math.floor(share * size))));
-  canvas.onclick = (event) => choose(...at(event));
-  canvas.onmousemove = (event) => (canvas.title = at(event).map((parameter) => data.parameters[parameter].name).join(" × "));
+  canvas.onclick = (event) => choose(at(event)[0], at(event)[1]);
+  canvas.onmousemove = (event) => (canvas.title = at(event).map((parameter) => pairs.data.parameters[parameter].name).join(" × "));
 
+  /** @type {(state: string, p: number, q: number, count: number) => number} */
   function share(state, p, q, count) {
     let found = 0;
-    for (let a = 0; a < shown[p]; a++) for (let b = 0; b < shown[q]; b++) found += pairs.state(p, a, q, b, count) === state;
+    for (let a = 0; a < shown[p]; a++) for (let b = 0; b < shown[q]; b++) found += Number(pairs.state([p, a, q, b], count) === state);
     return found / (shown[p] * shown[q]);
   }
 
-  const context = canvas.getContext("2d");
-  return (count) => {
-    const image = context.createImageData(size, size);
-    const set = (row, column, colour) => image.data.set([...colour, 255], 4 * (row * size + column));
+  /** @param {number} count */
+  function show(count) {
+    const image = new ImageData(size, size);
+    /** @type {(row: number, column: number, colour: number[]) => void} */
+    const set = (row, column, colour) => image.data.set(colour, 4 * (row * size + column));
     for (let p = 0; p < size; p++) {
-      set(p, p, [140, 149, 159]);
+      set(p, p, [140, 149, 159, 255]);
       for (let q = 0; q < p; q++) {
         const waiting = share("waiting", p, q, count);
-        set(p, q, waiting ? [235 - 130 * waiting, 170 - 130 * waiting, 80 - 80 * waiting] : [217, 233, 249]);
-        set(q, p, share("excluded", p, q, count) ? [27, 31, 36] : [255, 255, 255]);
+        set(p, q, waiting ? [235 - 130 * waiting, 170 - 130 * waiting, 80 - 80 * waiting, 255] : [70, 145, 230, 60]);
+        set(q, p, [110, 119, 129, share("excluded", p, q, count) ? 255 : 0]);
       }
     }
-    context.putImageData(image, 0, 0);
-  };
-}
+    canvas.getContext("2d")?.putImageData(image, 0, 0);
+  }
 
+  const caption = "One square for each two parameters; click one to open it. Below the diagonal, darker brown means more pairs not yet covered. Above it, a mark means that rules exclude some.";
+  return { node: element("figure", { id: "overview-figure" }, canvas, element("figcaption", {}, caption)), show };
+}

@@ -1,0 +1,405 @@
+//! Which conditions of a sentence need, forbid or skip which.
+
+use tcsat_model::{Model, ParamId};
+
+use crate::conditions::Part;
+use crate::lexicon::Cue;
+use crate::statement::{Reading, Statement};
+
+/// Conditions that `and`, `or` or commas join, with where the first and the last stand.
+#[derive(Clone, Debug)]
+struct Group {
+    start: usize,
+    end: usize,
+    members: Vec<Statement>,
+    is_choice: bool,
+}
+
+impl Group {
+    fn statement(&self) -> Statement {
+        if self.is_choice && self.members.len() > 1 {
+            Statement::Any(self.members.clone())
+        } else {
+            Statement::all(self.members.clone())
+        }
+    }
+
+    /// "Giants and wizards cannot" speaks of each.
+    fn each(&self) -> Statement {
+        Self { is_choice: true, ..self.clone() }.statement()
+    }
+
+    /// Values of one parameter are always a choice.
+    fn add(&mut self, statement: Statement) {
+        match (self.members.last_mut(), statement) {
+            (Some(Statement::Is(param, values)), Statement::Is(other, more)) if *param == other => {
+                values.extend(more);
+                values.sort_unstable();
+                values.dedup();
+            }
+            (_, statement) => self.members.push(statement),
+        }
+    }
+}
+
+fn position(parts: &[Part], cues: &[Cue]) -> Option<usize> {
+    parts.iter().position(|part| matches!(part, Part::Cue(cue) if cues.contains(cue)))
+}
+
+fn condition(part: &Part) -> Option<&Statement> {
+    match part {
+        Part::Condition(statement) | Part::Parameter(_, Some(statement)) => Some(statement),
+        _ => None,
+    }
+}
+
+/// Each of the `denials` is said of the next group, or else of the last.
+fn groups(parts: &[Part], denials: &[Cue]) -> Vec<Group> {
+    let (mut groups, mut denied): (Vec<Group>, Vec<bool>) = (Vec::new(), Vec::new());
+    let mut last = 0;
+    for (at, statement) in
+        parts.iter().enumerate().filter_map(|(at, part)| Some((at, condition(part)?)))
+    {
+        let between = &parts[last..at];
+        let is_denied = position(between, denials).is_some();
+        let is_verb = |part: &Part| {
+            matches!(
+                part,
+                Part::Cue(
+                    Cue::Needs
+                        | Cue::IsNeeded
+                        | Cue::Only
+                        | Cue::Then
+                        | Cue::If
+                        | Cue::Not
+                        | Cue::Skip
+                        | Cue::Applies
+                )
+            )
+        };
+        let is_alike = matches!((groups.last().and_then(|group| group.members.last()), statement), (Some(Statement::Is(a, _)), Statement::Is(b, _)) if a == b);
+        let joint = position(
+            between,
+            if is_alike { &[Cue::And, Cue::Or, Cue::Comma] } else { &[Cue::And, Cue::Or] },
+        );
+        let is_choice = position(between, &[Cue::Or]).is_some();
+        // A denial reaches over a list, but not into the next clause.
+        let continues = !is_denied && (denied.last() != Some(&true) || is_alike || is_choice);
+        match groups
+            .last_mut()
+            .filter(|_| continues && joint.is_some() && !between.iter().any(is_verb))
+        {
+            Some(group) => {
+                group.is_choice |= is_choice && !is_alike;
+                group.add(statement.clone());
+                group.end = at;
+            }
+            None => {
+                groups.push(Group {
+                    start: at,
+                    end: at,
+                    members: vec![statement.clone()],
+                    is_choice: false,
+                });
+                denied.push(is_denied);
+            }
+        }
+        last = at;
+    }
+    if let Some(is_denied) =
+        denied.last_mut().filter(|_| position(&parts[last..], denials).is_some())
+    {
+        *is_denied = !*is_denied;
+    }
+    for (group, _) in groups.iter_mut().zip(denied).filter(|(_, is_denied)| *is_denied) {
+        group.members = vec![group.each().denied()];
+    }
+    groups
+}
+
+fn statements(groups: &[Group]) -> Vec<Statement> {
+    groups.iter().map(Group::statement).collect()
+}
+
+/// All that a clause says, as in "if Giants do not ride".
+fn clause(parts: &[Part]) -> Option<Statement> {
+    let groups = groups(parts, &[Cue::Not, Cue::Without]);
+    let is_choice = groups
+        .windows(2)
+        .any(|pair| position(&parts[pair[0].end..pair[1].start], &[Cue::Or]).is_some());
+    (!groups.is_empty()).then(|| {
+        if is_choice {
+            Statement::Any(statements(&groups))
+        } else {
+            Statement::all(statements(&groups))
+        }
+    })
+}
+
+/// The likeliest first.
+pub fn readings(model: &Model, parts: &[Part]) -> Vec<Reading> {
+    let mut readings = sentence(parts, false);
+    readings.retain(Reading::is_whole);
+    // The same conditions in the other plain forms.
+    let all = groups(parts, &[Cue::Without]);
+    if let [first, .., last] = &all[..] {
+        let (others, rest) = (statements(&all[..all.len() - 1]), statements(&all[1..]));
+        let (forward, backward) = (
+            Reading::Needs(others.clone(), last.statement()),
+            Reading::Needs(rest, first.statement()),
+        );
+        let (never, mutual) = (
+            Reading::Never(statements(&all)),
+            Reading::Mutual(Statement::all(others), last.statement()),
+        );
+        let is_negative = position(parts, &[Cue::Not]).is_some();
+        readings.extend(if is_negative {
+            [never, forward, backward, mutual]
+        } else {
+            [forward, backward, mutual, never]
+        });
+    }
+    let has_values = |reading: &Reading| !reading.text(model).contains("[]");
+    readings.into_iter().filter(has_values).collect()
+}
+
+/// `is_conditional` says that another clause gives its conditions.
+fn sentence(parts: &[Part], is_conditional: bool) -> Vec<Reading> {
+    if let Some(mutual) = mutual(parts) {
+        return vec![mutual];
+    }
+    let Some(at) = position(parts, &[Cue::If, Cue::Unless]) else {
+        return plain(parts, is_conditional);
+    };
+    let is_leading = groups(&parts[..at], &[]).is_empty()
+        && !parts[..at].iter().any(|part| matches!(part, Part::Parameter(..)));
+    let (main, own) = if is_leading {
+        let end = at + 1 + clause_length(&parts[at + 1..]);
+        ([&parts[..at], &parts[end..]].concat(), &parts[at + 1..end])
+    } else {
+        (parts[..at].to_vec(), &parts[at + 1..])
+    };
+    let Some(own) = clause(own) else { return plain(&main, is_conditional) };
+    let given = |condition: Statement| {
+        sentence(&main, true).into_iter().map(move |reading| reading.given(condition.clone()))
+    };
+    if parts[at] == Part::Cue(Cue::Unless) {
+        return given(own.denied()).collect();
+    }
+    // "only" belongs to the "if", wherever it stands before it.
+    let Some(only) = position(&parts[..at], &[Cue::Only]) else { return given(own).collect() };
+    let skipped = parameters(&main, position(&main, &[Cue::Applies]).is_some());
+    let conditions = clause(&main).filter(|_| skipped.is_empty());
+    let needs = conditions.map(|conditions| Reading::Needs(vec![conditions], own.clone()));
+    let has_object = !groups(&parts[only..at], &[]).is_empty();
+    needs
+        .into_iter()
+        .chain([Reading::Skips(vec![own.clone().denied()], skipped)])
+        .chain(given(own).filter(|_| has_object))
+        .collect()
+}
+
+/// Of the clause after a leading "if".
+fn clause_length(parts: &[Part]) -> usize {
+    let all = groups(parts, &[]);
+    let is_break = |&at: &usize| {
+        parts[at] == Part::Cue(Cue::Comma)
+            && !all.iter().any(|group| (group.start..group.end).contains(&at))
+            && all.first().is_some_and(|first| first.end < at)
+    };
+    let is_joined = |pair: &[Group]| {
+        position(&parts[pair[0].end..pair[1].start], &[Cue::And, Cue::Or]).is_some()
+    };
+    let first = || {
+        all.get(all.windows(2).take_while(|pair| is_joined(pair)).count())
+            .map(|group| group.end + 1)
+    };
+    position(parts, &[Cue::Then])
+        .or_else(|| (0..parts.len()).find(is_break))
+        .or_else(first)
+        .unwrap_or(parts.len())
+}
+
+fn mutual(parts: &[Part]) -> Option<Reading> {
+    let at = position(parts, &[Cue::Mutual])?;
+    if let Some((left, right)) = clause(&parts[..at]).zip(clause(&parts[at..])) {
+        return Some(Reading::Mutual(left, right));
+    }
+    let all = groups(parts, &[Cue::Without]);
+    match (&all[..], position(&parts[..at], &[Cue::Not])) {
+        ([only], None) if only.members.len() == 2 => {
+            Some(Reading::Mutual(only.members[0].clone(), only.members[1].clone()))
+        }
+        ([first, rest @ ..], None) if !rest.is_empty() => {
+            Some(Reading::Mutual(first.statement(), Statement::all(statements(rest))))
+        }
+        _ => None,
+    }
+}
+
+/// Those that are named without a value; switches only if they are wanted.
+fn parameters(parts: &[Part], with_switches: bool) -> Vec<ParamId> {
+    let named = |part: &Part| match part {
+        Part::Parameter(param, is_there) if with_switches || is_there.is_none() => Some(*param),
+        _ => None,
+    };
+    parts.iter().filter_map(named).collect()
+}
+
+/// The parameters nearest to the word that skips them, and the parts without those.
+fn skipped(parts: &[Part], cue: usize) -> (Vec<ParamId>, Vec<Part>) {
+    let is_parameter = |at: &usize| matches!(parts[*at], Part::Parameter(..));
+    let bare: Vec<usize> =
+        (0..parts.len()).filter(|&at| matches!(parts[at], Part::Parameter(_, None))).collect();
+    let nearest = bare
+        .iter()
+        .copied()
+        .min_by_key(|at| at.abs_diff(cue))
+        .or_else(|| (0..parts.len()).filter(is_parameter).min_by_key(|at| at.abs_diff(cue)));
+    let is_listed = |at: &usize| {
+        matches!(
+            parts[*at],
+            Part::Parameter(..)
+                | Part::Filler
+                | Part::Unknown
+                | Part::Cue(Cue::And | Cue::Or | Cue::Comma)
+        )
+    };
+    let run = nearest.into_iter().flat_map(|at| {
+        (0..at).rev().take_while(is_listed).chain((at..parts.len()).take_while(is_listed))
+    });
+    let mut chosen: Vec<usize> = run.filter(is_parameter).collect();
+    chosen.sort_unstable();
+    let rest = parts
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| !chosen.contains(at) && *at != cue)
+        .map(|(_, part)| part.clone());
+    (chosen.iter().flat_map(|&at| parameters(&parts[at..=at], true)).collect(), rest.collect())
+}
+
+fn skipping(parts: &[Part], cue: usize, is_inverse: bool) -> Reading {
+    let (params, rest) = skipped(parts, cue);
+    let conditions = clause(&rest).map(|own| if is_inverse { own.denied() } else { own });
+    Reading::Skips(conditions.into_iter().collect(), params)
+}
+
+/// A sentence of one clause.
+fn plain(parts: &[Part], is_conditional: bool) -> Vec<Reading> {
+    let all = groups(parts, &[Cue::Without]);
+    let (only, not) = (position(parts, &[Cue::Only]), position(parts, &[Cue::Not]));
+    let has_parameter = !parameters(parts, true).is_empty();
+    let mut readings = Vec::new();
+    match (position(parts, &[Cue::Skip]), position(parts, &[Cue::Applies])) {
+        (Some(cue), _) if has_parameter => readings.push(skipping(parts, cue, false)),
+        (_, Some(cue)) if has_parameter && only.is_some() => {
+            readings.push(skipping(parts, cue, true))
+        }
+        _ => {}
+    }
+    // With one condition, an unknown word is likely the other.
+    let is_comparison =
+        |group: &Group| matches!(group.statement(), Statement::Compare(..) | Statement::All(_));
+    let is_enough = is_conditional
+        || all.len() > 1
+        || all.first().is_some_and(|group| {
+            group.members.len() > 1 || is_comparison(group) || !parts.contains(&Part::Unknown)
+        });
+    let is_bare =
+        !parameters(parts, false).is_empty() && all.len() < 2 - usize::from(is_conditional);
+    let denial = not.or(position(parts, &[Cue::Skip]).filter(|_| !has_parameter));
+    match (denial, only) {
+        (Some(cue), _) if is_bare => readings.push(skipping(parts, cue, false)),
+        (None, Some(cue)) if is_bare => readings.push(skipping(parts, cue, true)),
+        _ => {}
+    }
+    if all.is_empty() || !is_enough {
+        return readings;
+    }
+    let needs = position(parts, &[Cue::Needs, Cue::IsNeeded, Cue::Then]);
+    // In "who is not a member must pay" the denial is the subject's.
+    let is_local = |not: usize| {
+        needs
+            .or(only)
+            .is_some_and(|verb| all.iter().any(|group| not < group.start && group.end < verb))
+    };
+    match denial.filter(|&not| !is_local(not)) {
+        Some(not) => readings.extend(denying(parts, &all, not)),
+        None => readings.extend(requiring(
+            parts,
+            &groups(parts, &[Cue::Not, Cue::Without]),
+            only,
+            needs,
+        )),
+    }
+    readings
+}
+
+fn denying(parts: &[Part], all: &[Group], not: usize) -> Vec<Reading> {
+    let as_said = Reading::Never(statements(all));
+    // "No Giant is not armed" denies twice.
+    let later = &parts[not + 1..];
+    if all.len() > 1
+        && position(later, &[Cue::Not]).is_some_and(|second| {
+            position(&later[..second], &[Cue::Or, Cue::And, Cue::Comma]).is_none()
+                && !groups(&later[second..], &[]).is_empty()
+                && !groups(&later[..second], &[]).is_empty()
+        })
+    {
+        let mut both = statements(&groups(&parts[..not], &[Cue::Without]));
+        both.extend(statements(&groups(later, &[Cue::Not, Cue::Without])));
+        return vec![Reading::Never(both), as_said];
+    }
+    if all.len() > 1 {
+        vec![Reading::Never(all.iter().map(Group::each).collect()), as_said]
+    } else {
+        vec![as_said]
+    }
+}
+
+fn requiring(
+    parts: &[Part],
+    all: &[Group],
+    only: Option<usize>,
+    needs: Option<usize>,
+) -> Vec<Reading> {
+    let needing = |conditions: &[Group], needed: &[Group]| {
+        Reading::Needs(
+            conditions.iter().map(Group::each).collect(),
+            Statement::all(statements(needed)),
+        )
+    };
+    let jointly = |conditions: &[Group], needed: &[Group]| {
+        Reading::Needs(statements(conditions), Statement::all(statements(needed)))
+    };
+    let pivot = only.or(needs).unwrap_or(all[all.len() - 1].start);
+    let (before, after) = all.split_at(all.partition_point(|group| group.start < pivot));
+    let is_reversed =
+        only.is_none() && needs.is_some_and(|at| parts[at] == Part::Cue(Cue::IsNeeded));
+    match (before, after) {
+        ([], [first, rest @ ..]) if only.is_some() => vec![
+            Reading::Needs(rest.iter().map(Group::each).collect(), first.each()),
+            jointly(rest, &all[..1]),
+        ],
+        ([rest @ .., last], []) | ([], [rest @ .., last]) => vec![
+            jointly(rest, std::slice::from_ref(last)),
+            needing(rest, std::slice::from_ref(last)),
+        ],
+        ([rest @ .., last], _) if is_reversed => {
+            vec![needing(&[rest, after].concat(), std::slice::from_ref(last))]
+        }
+        // "On Sundays only adults may drive"
+        (_, [first, rest @ ..]) if !rest.is_empty() => {
+            let split = jointly(&[before, rest].concat(), std::slice::from_ref(first));
+            let last = jointly(&all[..all.len() - 1], &all[all.len() - 1..]);
+            let is_subject = only.is_some()
+                && position(&parts[first.end..rest[0].start], &[Cue::Can, Cue::Is]).is_some();
+            match (is_subject, only) {
+                (true, _) => vec![split, last, needing(before, after)],
+                (_, Some(_)) => vec![last, split, needing(before, after)],
+                _ => vec![split, needing(before, after), last],
+            }
+        }
+        _ => vec![needing(before, after), jointly(before, after)],
+    }
+}

@@ -1,0 +1,17 @@
+// Why the suite is as it is, in the report's own components.
+
+import { coverageByPrefix } from "./coverage.js";
+import { element, refill } from "./dom.js";
+import { suiteFollower } from "./scenarios.js";
+import { summaryTiles } from "./suite.js";
+import { panel } from "./widgets.js";
+
+/** @returns {View} */
+export function analysisView() {
+  const follower = suiteFollower(true, (/** @type {Suite<AnalysisData>} */ { data, reason }) => {
+    const why = reason && panel("Why this many tests", null, element("p", { class: "reason" }, `${reason}.`));
+    refill(follower.holder, summaryTiles(data), why, element("div", { class: "panel" }, coverageByPrefix(data)));
+  });
+  refill(follower.holder, element("p", { class: "faint" }, "Waiting for the suite…"));
+  return { node: element("div", { class: "analysis" }, follower.status, follower.holder), update: follower.update };
+}

@@ -1,0 +1,119 @@
+// What the server answers. `api/src/edit` and `requests.rs` say what each field means.
+
+interface Fault {
+  message: string;
+  help?: string | null;
+  line?: number | null;
+  span?: [number, number];
+}
+
+interface OutlineItem {
+  name: string;
+  is_value: boolean;
+  is_invalid: boolean;
+  expansions: string;
+}
+
+interface OutlineLine {
+  line: number;
+  kind: string;
+  structure: string | null;
+  text: string;
+  name: string | null;
+  note: string;
+  sentence: string | null;
+  suggested_name: string | null;
+  default: string | null;
+  is_ordered: boolean;
+  items: OutlineItem[];
+}
+
+interface Column {
+  name: string;
+  typed: string;
+  values: { name: string; typed: string; is_invalid: boolean }[];
+}
+
+interface Outline {
+  text: string;
+  errors: Fault[];
+  is_empty: boolean;
+  lines: OutlineLine[];
+  columns: Column[];
+  other_names: string[];
+  strength: number;
+}
+
+interface Model {
+  name: string;
+  is_saved: boolean;
+  outline: Outline;
+  frozen: string | null;
+  likely_renames: { sentence: string; rename: string }[];
+  examples: string[];
+  has_endpoint: boolean;
+}
+
+interface State {
+  version: number;
+  can_undo: boolean;
+  can_redo: boolean;
+  search: { progress: string | null; failure: string | null; suite: number | null };
+  model: Model;
+}
+
+interface Topic {
+  heading: string;
+  count: number;
+  is_fault: boolean;
+  items: string[][];
+}
+
+interface Effects {
+  excludes: string[];
+  allows: string[];
+  has_more: boolean;
+  kills: { subject: string; rules: { line: number; text: string }[] }[];
+  outputs: string[];
+}
+
+interface Preview {
+  removed: string[];
+  added: string[];
+  lines: OutlineLine[];
+  errors: Fault[];
+  effects: Effects | null;
+}
+
+interface Draft extends Effects {
+  rule: string;
+  name: string;
+  sentence: string;
+  source: string;
+}
+
+interface Suite<Data> {
+  data: Data;
+  changes: string[];
+  notes: string[];
+  reason: string | null;
+}
+
+type Edit = { kind: string } & Record<string, unknown>;
+
+/** `update` is called with each new state while the screen is shown. */
+interface View {
+  node: HTMLElement;
+  update: (state: State) => void;
+}
+
+interface Field {
+  name: string;
+  label: string;
+  value?: string | boolean;
+  hint?: string;
+  /** Makes it a box of this many lines. */
+  rows?: number;
+  /** A button that fills it in. */
+  suggestion?: string | null;
+}

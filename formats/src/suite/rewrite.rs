@@ -1,0 +1,63 @@
+//! Carrying renames into a delimited suite, whose other cells stay as they are.
+
+use tcsat_model::Model;
+
+use super::cells::CellReader;
+use super::columns::{Column, ColumnNames, Purpose};
+use super::formula::{escaped, unescaped};
+use super::renames::{Renames, behaviours_of};
+use crate::{ReadError, Source, delimited};
+
+/// `model` has the new names.
+pub fn with_names_changed(
+    source: &Source,
+    model: &Model,
+    renames: &Renames,
+) -> Result<Source, ReadError> {
+    let names = ColumnNames::new(model, renames, Purpose::Suite);
+    let Some(mut table) = delimited::read_table(source, |cells| names.score(cells))? else {
+        return Ok(source.clone());
+    };
+    for (position, column) in names.identify(&table.header.cells).into_iter().enumerate() {
+        let parameter = match column {
+            Some(Column::Param(param)) => model.parameter(param).clone(),
+            Some(Column::Output(output)) => behaviours_of(model, output),
+            None => continue,
+        };
+        // What is a name today stays, though it may differ from a renamed one only in letter case.
+        let heading = unescaped(&table.header.cells[position]);
+        if renames.new_name(heading).is_some() && model.column_names().all(|name| name != heading) {
+            table.header.cells[position] = escaped(&parameter.name).into_owned();
+        }
+        let reader = CellReader::new(&parameter);
+        for cell in table.rows.iter_mut().filter_map(|row| row.cells.get_mut(position)) {
+            let is_current = reader.has_exactly(unescaped(cell).trim_start_matches('~'));
+            let Some(new) = renames
+                .new_value(&parameter.name, &reader, unescaped(cell))
+                .filter(|_| !is_current)
+            else {
+                continue;
+            };
+            *cell =
+                if cell.starts_with('~') { format!("~{new}") } else { escaped(new).into_owned() };
+        }
+    }
+    let line_end =
+        if source.style().has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(table.delimiter)
+        .terminator(line_end)
+        .flexible(true)
+        .from_writer(Vec::new());
+    let written = table
+        .title
+        .iter()
+        .chain([&table.header])
+        .chain(&table.rows)
+        .try_for_each(|row| writer.write_record(&row.cells));
+    let bytes = written
+        .ok()
+        .and_then(|()| writer.into_inner().ok())
+        .ok_or_else(|| source.file_error("it cannot be written again"))?;
+    Ok(source.with_text(&String::from_utf8_lossy(&bytes)))
+}

@@ -1,0 +1,166 @@
+//! `tcsat draft`. The sentences in `inputs/drafts` and their rules are model-labelled.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+use std::thread::JoinHandle;
+
+use rayon::prelude::*;
+use tcsat_api::{Design, Options};
+
+use crate::support::command::{Folder, Run};
+use crate::support::random::{Maker, seeds};
+
+const KEY: &str = "sk-not-a-real-key";
+
+/// In percent: how often the right rule is first, and how often among the drafts.
+fn accuracy(file: &str) -> [usize; 2] {
+    let (folder, options) = (Folder::of_inputs("drafts"), Options::default());
+    let rank = |line: &str| {
+        let [model, sentence, rule] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        let text = folder.read(&format!("{model}.tcsat"));
+        let with =
+            |rule: &str| Design::parse("model", &format!("{text}[rules]\n{rule}\n")).unwrap();
+        let drafts = with("").draft(sentence, None, &options).unwrap().drafts;
+        let rank = drafts
+            .iter()
+            .position(|draft| with(&draft.rule).diff(&with(rule), 1, &options).unwrap().same);
+        if rank != Some(0) {
+            println!(
+                "{rank:?} {sentence}: {:?}",
+                drafts.iter().map(|draft| &draft.rule).collect::<Vec<_>>()
+            );
+        }
+        rank
+    };
+    let ranks: Vec<Option<usize>> = folder.read(file).par_lines().map(rank).collect();
+    let shares = [0, 2].map(|most| {
+        100 * ranks.iter().flatten().filter(|&&rank| rank <= most).count() / ranks.len()
+    });
+    println!("{file}: {shares:?} of {}", ranks.len());
+    shares
+}
+
+#[test]
+fn the_right_rule_is_mostly_first_and_nearly_always_offered() {
+    for (file, least) in [("tuned.tsv", [95, 98]), ("unseen.tsv", [70, 90])] {
+        let [first, offered] = accuracy(file);
+        assert!(first >= least[0] && offered >= least[1], "{file}: {first}% and {offered}%");
+    }
+}
+
+#[test]
+fn a_draft_has_its_sentence_name_and_effects_and_no_match_is_said() {
+    let folder = Folder::of_inputs("drafts");
+    let answer = folder
+        .run(&["draft", "game.tcsat", "Giants only use axes and maces", "--json"])
+        .exits(0)
+        .json();
+    let draft = &answer["drafts"][0];
+    assert_eq!(draft["rule"], "Race[Giant] -> Weapon[Axe, Mace]");
+    assert_eq!(draft["name"], "Giant needs Axe or Mace");
+    assert_eq!(draft["excludes"].as_array().unwrap().len(), 4);
+    for sentence in ["", "The weather is fine", "Giants only use lasers", "Giants never fly"] {
+        folder.run(&["draft", "game.tcsat", sentence]).exits(1).says("no rule matches");
+    }
+}
+
+#[test]
+fn any_jumble_of_words_gets_an_answer() {
+    let folder = Folder::of_inputs("drafts");
+    let design = Design::parse("trip", &folder.read("trip.tcsat")).unwrap();
+    let text = folder.read("tuned.tsv") + " between and , - . é 2027-01-01 <= + no";
+    let words: Vec<&str> = text
+        .lines()
+        .filter(|line| !line.starts_with("game"))
+        .flat_map(str::split_whitespace)
+        .collect();
+    seeds(600).into_par_iter().for_each(|seed| {
+        let mut maker = Maker::new(seed);
+        let sentence: Vec<&str> =
+            (0..maker.below(14)).map(|_| words[maker.below(words.len())]).collect();
+        assert!(
+            design.draft(&sentence.join(" "), None, &Options::default()).unwrap().drafts.len() <= 3
+        );
+    });
+}
+
+/// Answers one request, or never does. The thread gives the request.
+fn mock(answer: Option<(u16, String)>) -> (String, JoinHandle<String>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/v1", listener.local_addr().unwrap());
+    let serve = move || {
+        let (mut stream, mut request) =
+            (BufReader::new(listener.accept().unwrap().0), String::new());
+        while !request.ends_with("\r\n\r\n") && stream.read_line(&mut request).unwrap() > 0 {}
+        let length = request
+            .to_lowercase()
+            .lines()
+            .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
+        stream.by_ref().take(length.unwrap()).read_to_string(&mut request).unwrap();
+        match answer {
+            Some((status, body)) => drop(write!(
+                stream.get_mut(),
+                "HTTP/1.1 {status} X\r\nContent-Length: {}\r\n\r\n{body}",
+                body.len()
+            )),
+            None => drop(stream.read_line(&mut String::new())),
+        }
+        request
+    };
+    (url, std::thread::spawn(serve))
+}
+
+fn draft_with(url: &str) -> Run {
+    let folder = Folder::of_inputs("drafts");
+    let mut command = folder.command(&["draft", "game.tcsat", "Giants only use axes", "--json"]);
+    command.envs([
+        ("TCSAT_LLM_URL", url),
+        ("TCSAT_LLM_KEY", KEY),
+        ("TCSAT_LLM_MODEL", "small"),
+        ("TCSAT_LLM_TIMEOUT", "2"),
+    ]);
+    Run::from(command.output().unwrap()).never_says(KEY)
+}
+
+fn chat(content: &str) -> Option<(u16, String)> {
+    Some((
+        200,
+        serde_json::json!({ "choices": [{ "message": { "content": content } }] }).to_string(),
+    ))
+}
+
+#[test]
+fn an_endpoint_drafts_too_through_the_same_checks() {
+    let (url, request) = mock(chat(&format!(
+        "```\n1. `never Race[Giant] and Mount[Horse]`\nRace[Orc] -> Level > 1\nrule {KEY}: Level > 1\n```"
+    )));
+    let drafts = draft_with(&url).exits(0).json()["drafts"].clone();
+    assert_eq!(
+        (&drafts[0]["source"], &drafts[0]["excludes"][0]),
+        (&"endpoint".into(), &"Race[Giant] and Mount[Horse]".into())
+    );
+    assert_eq!(drafts[1]["rule"], "Race[Giant] -> Weapon[Axe]");
+    let request = request.join().unwrap();
+    assert!(
+        request.starts_with("POST /v1/chat/completions")
+            && [KEY, "\"small\"", "Dwarf"].iter().all(|text| request.contains(text))
+    );
+}
+
+#[test]
+fn an_endpoint_that_refuses_hangs_or_talks_nonsense_leaves_the_offline_drafts() {
+    for (answer, said) in [
+        (Some((401, format!("{KEY} is wrong"))), "refused, with status 401"),
+        (None, "did not answer within 2 s"),
+        (Some((200, "<html>".to_owned())), "did not answer as a chat API does"),
+        (Some((200, "x".repeat(2 << 20))), "far too much"),
+        (chat("Certainly!\n[outputs]\nlet x = Race[Elf]"), "no rule that fits"),
+    ] {
+        let run = draft_with(&mock(answer).0).exits(0).says(said);
+        assert_eq!(run.json()["drafts"][0]["rule"], "Race[Giant] -> Weapon[Axe]");
+    }
+    // This is refused before any connection.
+    draft_with("http://models.invalid/v1").exits(2).says("in the clear");
+}

@@ -1,0 +1,242 @@
+//! The editor's server. `editor/tests` drives its page.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use crate::support::command::Folder;
+
+const MODEL: &str = "# Ours\r\nOS: linux, mac, win  # for now\r\nBrowser: Chrome, Safari\r\nJobs: 1..3\r\n\r\n[rules]\r\nlet apple = OS[mac]\r\n\
+                     Browser[Safari] -> apple\r\nOS[linux, win] -> Jobs > 1\r\n[outputs]\r\nFee: 0\r\nif apple then Fee = 5\r\n[cover]\r\nforce Fee[5]\r\n";
+
+struct Editor {
+    folder: Folder,
+    server: Child,
+    host: String,
+    token: String,
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        let _ = self.server.kill().and_then(|()| self.server.wait());
+    }
+}
+
+impl Editor {
+    fn new(name: &str, text: &str) -> Self {
+        let folder = Folder::with(&[(name, text)]);
+        let mut server = folder
+            .command(&["edit", name, "--no-open"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let address =
+            BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let parts: Vec<&str> = address.split('/').collect();
+        Self { folder, server, host: parts[2].to_owned(), token: parts[3].to_owned() }
+    }
+
+    /// The status and the body.
+    fn send(&self, head: &str, body: &str) -> (u16, String) {
+        let (mut stream, mut answer) = (TcpStream::connect(&self.host).unwrap(), Vec::new());
+        // The server may refuse, and close, before all is written.
+        let _ = stream.write_all(
+            format!("{head}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+                .as_bytes(),
+        );
+        let _ = stream.read_to_end(&mut answer);
+        let answer = String::from_utf8_lossy(&answer);
+        (
+            answer.get(9..12).map_or(0, |status| status.parse().unwrap()),
+            answer.split_once("\r\n\r\n").unwrap_or_default().1.to_owned(),
+        )
+    }
+
+    fn post(&self, body: &Json) -> (u16, String) {
+        self.send(
+            &format!(
+                "POST /{}/ask HTTP/1.1\r\nHost: {}\r\nContent-Type: application/json",
+                self.token, self.host
+            ),
+            &body.to_string(),
+        )
+    }
+
+    fn state(&self) -> Json {
+        serde_json::from_str(&self.post(&json!({ "ask": "state" })).1).unwrap()
+    }
+
+    fn ask(&self, mut question: Json) -> (u16, String) {
+        question["version"] = self.state()["version"].clone();
+        self.post(&question)
+    }
+
+    #[track_caller]
+    fn act(&self, action: Json) {
+        let (status, answer) = self.ask(json!({ "ask": "change", "action": action }));
+        assert_eq!(status, 200, "{answer}");
+    }
+
+    /// Returns the text on disk, and undoes the edit.
+    #[track_caller]
+    fn tried(&self, edit: Json) -> String {
+        let before = self.folder.read("m.tcsat");
+        self.act(json!({ "edit": edit }));
+        let after = self.folder.read("m.tcsat");
+        self.act(json!("undo"));
+        assert_eq!(self.folder.read("m.tcsat"), before);
+        after
+    }
+
+    /// Once the search has ended.
+    fn suite(&self) -> String {
+        while !self.state()["search"]["progress"].is_null() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        self.ask(json!({ "ask": "export_suite", "format": "csv" })).1
+    }
+}
+
+#[test]
+fn each_edit_changes_only_its_own_text() {
+    let editor = Editor::new("m.tcsat", MODEL);
+    let [os, jobs] = ["OS", "Jobs"].map(|name| json!({ "structure": null, "name": name }));
+    let cases: [(Json, &[(&str, &str)]); 12] = [
+        (
+            json!({ "kind": "set_note", "line": 3, "note": "a\nb" }),
+            &[("Safari\r", "Safari  # a b\r")],
+        ),
+        (json!({ "kind": "set_note", "line": 2, "note": "" }), &[("  # for now", "")]),
+        (
+            json!({ "kind": "set_ordered", "parameter": os, "is_ordered": true }),
+            &[("linux, mac, win", "linux < mac < win")],
+        ),
+        (
+            json!({ "kind": "change_item", "parameter": jobs, "value": "1..3", "text": "0..9" }),
+            &[("1..3", "0..9")],
+        ),
+        (json!({ "kind": "name_line", "line": 7, "name": "fruit" }), &[("apple", "fruit")]),
+        (json!({ "kind": "name_line", "line": 11, "name": "Price" }), &[("Fee", "Price")]),
+        (
+            json!({ "kind": "name_line", "line": 8, "name": "a: b" }),
+            &[("Browser[", "rule \"a: b\": Browser[")],
+        ),
+        (json!({ "kind": "remove_value", "parameter": os, "value": "win" }), &[(", win", "")]),
+        (json!({ "kind": "remove_value", "parameter": os, "value": "linux" }), &[("linux, ", "")]),
+        (
+            json!({ "kind": "remove_line", "line": 11 }),
+            &[("Fee: 0\r\nif apple then Fee = 5\r\n", ""), ("force Fee[5]\r\n", "")],
+        ),
+        (
+            json!({ "kind": "set_strength", "strength": 3 }),
+            &[("Fee[5]\r\n", "Fee[5]\r\nstrength 3\r\n")],
+        ),
+        (
+            json!({ "kind": "paste", "text": "OS\tPrice\nmac\t1,50\nbsd\t\n" }),
+            &[("win  #", "win, bsd  #"), ("1..3\r\n", "1..3\r\nPrice: \"1,50\"\r\n")],
+        ),
+    ];
+    for (edit, changes) in cases {
+        assert_eq!(
+            editor.tried(edit),
+            changes.iter().fold(MODEL.to_owned(), |text, (old, new)| text.replace(old, new))
+        );
+    }
+    for values in ["a # b", "x\n[rules]", "mac", "{"] {
+        assert_eq!(editor.ask(json!({ "ask": "change", "action": { "edit": { "kind": "add_values", "parameter": os, "values": values } } })).0, 422);
+    }
+    assert_eq!(editor.folder.read("m.tcsat"), MODEL);
+}
+
+#[test]
+fn the_table_stays_put_until_what_is_covered_changes() {
+    let editor = Editor::new("m.tcsat", MODEL);
+    let before = editor.suite();
+    editor.act(json!({ "edit": { "kind": "move_line", "line": 9, "before": 8 } }));
+    editor.act(json!({ "edit": { "kind": "move_value", "parameter": { "name": "OS" }, "value": "win", "before": "linux" } }));
+    editor.act(json!({ "edit": { "kind": "add_line", "below": "rules", "text": "never OS[win] and Browser[Safari]" } }));
+    assert_eq!(editor.suite(), before);
+    editor.act(json!({ "edit": { "kind": "rename_parameter", "parameter": { "name": "OS" }, "name": "System" } }));
+    assert_eq!(editor.suite(), before.replace("OS", "System"));
+    editor.act(json!({ "edit": { "kind": "set_strength", "strength": 1 } }));
+    assert_eq!(editor.suite().lines().count(), 4);
+}
+
+#[test]
+fn a_change_elsewhere_is_never_written_over() {
+    let editor = Editor::new("m.tcsat", MODEL);
+    editor.act(json!({ "edit": { "kind": "set_strength", "strength": 1 } }));
+    let seen = editor.state()["version"].clone();
+    editor.folder.write("m.tcsat", "A: 1, 2\nB x\n");
+    for action in [json!("undo"), json!({ "edit": { "kind": "set_text", "text": "" } })] {
+        assert_eq!(
+            editor.post(&json!({ "ask": "change", "version": seen, "action": action })).0,
+            409
+        );
+    }
+    editor.act(json!("undo"));
+    assert_eq!(editor.folder.read("m.tcsat"), "A: 1, 2\nB x\n");
+    assert_eq!(editor.state()["model"]["outline"]["errors"][0]["line"], 2);
+}
+
+#[test]
+fn what_testers_wrote_beside_frozen_tests_is_not_dropped() {
+    let editor = Editor::new("m.tcsat", MODEL);
+    let frozen = "ID;OS;Browser;Jobs;Notes\nT1;win;Safari;2;broke\n";
+    editor.folder.write("m.frozen.csv", frozen);
+    editor.suite();
+    for action in ["freeze", "unfreeze"] {
+        assert!(
+            editor.ask(json!({ "ask": "change", "action": action })).1.contains("left as it is")
+        );
+    }
+    editor.act(json!({ "edit": { "kind": "change_value", "parameter": { "name": "OS" }, "value": "win", "name": "=1+1", "is_invalid": false, "expansions": "" } }));
+    assert_eq!(editor.folder.read("m.frozen.csv"), frozen.replace("win", "'=1+1"));
+    assert_eq!(editor.folder.file_names(), ["m.frozen.csv", "m.tcsat"]);
+}
+
+#[test]
+fn only_the_page_with_the_token_gets_in() {
+    let editor = Editor::new("m.tcsat", MODEL);
+    let (host, token) = (&editor.host, &editor.token);
+    let get =
+        |path: &str, headers: &str| editor.send(&format!("GET {path} HTTP/1.1\r\n{headers}"), "").0;
+    assert!(host.starts_with("127.0.0.1:"));
+    assert_eq!(get(&format!("/{token}/"), &format!("Host: {host}\r\nOrigin: http://{host}")), 200);
+    for path in ["/", "/main.js", &format!("/{}/", "0".repeat(token.len()))] {
+        assert_eq!(get(path, &format!("Host: {host}")), 403);
+    }
+    for headers in [
+        "Host: elsewhere.invalid".to_owned(),
+        format!("Host: {host}\r\nOrigin: null"),
+        format!("Host: {host}\r\nOrigin: http://127.0.0.1:1"),
+    ] {
+        assert_eq!(get(&format!("/{token}/"), &headers), 403);
+    }
+    for name in ["m.tcsat", "..%2Fm.tcsat", "../m.tcsat"] {
+        assert_eq!(get(&format!("/{token}/{name}"), &format!("Host: {host}")), 404);
+    }
+    assert_eq!(
+        editor
+            .send(
+                &format!("POST /{token}/ask HTTP/1.1\r\nHost: {host}\r\nContent-Type: text/plain"),
+                "{\"ask\":\"state\"}"
+            )
+            .0,
+        415
+    );
+    assert_ne!(editor.ask(json!({ "ask": "change", "action": { "edit": { "kind": "set_text", "text": "#".repeat(17 << 20) } } })).0, 200);
+    assert_eq!(editor.folder.read("m.tcsat"), MODEL);
+}
+
+#[test]
+fn another_format_is_imported_into_a_new_file_and_only_once() {
+    let editor = Editor::new("m.pict", "A: 1, 2\nB: x, y\nIF [A] = 1 THEN [B] = \"x\";\n");
+    assert_eq!(editor.state()["model"]["name"], "m.tcsat");
+    editor.folder.tcsat("diff m.pict m.tcsat").exits(0);
+    editor.folder.tcsat("edit m.pict --no-open").exits(2).says("which exists");
+}
