@@ -4,7 +4,7 @@ use serde::Serialize;
 use tcsat_formats::suite::JsonTest;
 use tcsat_generator::check::{Excerpt, Overlap, Report};
 use tcsat_generator::{Error as EngineError, Explanation};
-use tcsat_model::Model;
+use tcsat_model::{Expr, Model, Node};
 
 use crate::wording::{
     Cited, Combination, Explained, Reasons, Wording, and_more, counted, indented, quoted,
@@ -163,7 +163,21 @@ pub(crate) fn sentences(model: &Model) -> impl Iterator<Item = (&tcsat_model::Or
         )
     });
     let forced = model.cover.forced.iter().map(|forced| {
-        (&forced.origin, format!("IN SOME TEST {}", model.phrase(&forced.statement)))
+        // An output in it has become all the conditions that set it, which nobody would want to read.
+        let mut reads_output = false;
+        forced
+            .statement
+            .walk(&mut |node, _| reads_output |= matches!(node, Node::Expr(Expr::Holds(_))));
+        let text = &forced.origin.text;
+        let as_written = forced
+            .name
+            .as_ref()
+            .and_then(|name| text.split_once(name.as_str())?.1.split_once(':'))
+            .or(text.split_once(' '));
+        let statement = as_written
+            .filter(|_| reads_output)
+            .map_or_else(|| model.phrase(&forced.statement), |(_, rest)| rest.trim().to_owned());
+        (&forced.origin, format!("IN SOME TEST {statement}"))
     });
     rules.chain(assignments).chain(forced)
 }

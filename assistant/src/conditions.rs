@@ -414,7 +414,17 @@ impl Reader<'_> {
     }
 
     fn rest(&self, at: usize) -> Part {
+        let conditions =
+            self.parts.iter().flatten().filter(|part| matches!(part, Part::Condition(_))).count();
+        let speaks_of_skips =
+            self.mentions.iter().any(|own| matches!(own, Mention::Cue(Cue::Skip | Cue::Applies)));
         self.parts[at].clone().unwrap_or_else(|| match &self.mentions[at] {
+            // In "electric cars never deliver", no courtesy car is meant.
+            Mention::Name { is_vague: true, .. }
+                if self.variant == 0 && conditions > 1 && !speaks_of_skips =>
+            {
+                Part::Filler
+            }
             Mention::Name { params, .. } => {
                 match params.get(self.variant.min(params.len().saturating_sub(1))) {
                     Some(&param) => Part::Parameter(param, self.is_there(param)),

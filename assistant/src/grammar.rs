@@ -221,6 +221,14 @@ fn clause_length(parts: &[Part]) -> usize {
 }
 
 fn mutual(parts: &[Part]) -> Option<Reading> {
+    // The same said both ways.
+    let named: Vec<&Statement> = parts.iter().filter_map(condition).collect();
+    if let ([a, b, c, d], None) = (&named[..], position(parts, &[Cue::Not]))
+        && a == d
+        && b == c
+    {
+        return Some(Reading::Mutual((*a).clone(), (*b).clone()));
+    }
     let at = position(parts, &[Cue::Mutual])?;
     if let Some((left, right)) = clause(&parts[..at]).zip(clause(&parts[at..])) {
         return Some(Reading::Mutual(left, right));
@@ -381,7 +389,9 @@ fn requiring(
             Reading::Needs(rest.iter().map(Group::each).collect(), first.each()),
             jointly(rest, &all[..1]),
         ],
-        ([rest @ .., last], []) | ([], [rest @ .., last]) => vec![
+        // "Duplex must be off for envelopes"
+        ([], [_, rest @ ..]) => vec![needing(rest, &all[..1]), jointly(rest, &all[..1])],
+        ([rest @ .., last], []) => vec![
             jointly(rest, std::slice::from_ref(last)),
             needing(rest, std::slice::from_ref(last)),
         ],

@@ -117,7 +117,7 @@ const PHRASES: [(Cue, &str); 31] = [
     ),
     (Cue::Between, "between"),
     (Cue::Plus, "plus|+"),
-    (Cue::Only, "the only"),
+    (Cue::Only, "the only|nothing else|nowhere else|nobody else|no other"),
     (
         Cue::Not,
         "mutually exclusive|exclude each other|excludes each other|not go together|never go together|not come together|with each other",

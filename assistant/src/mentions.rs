@@ -15,6 +15,8 @@ pub enum Mention {
         params: Vec<ParamId>,
         values: Vec<(ParamId, ValueId)>,
         otherwise: Option<Box<Mention>>,
+        /// Only part of a name.
+        is_vague: bool,
     },
     Number(String),
     Cue(Cue),
@@ -145,7 +147,7 @@ pub fn find(model: &Model, sentence: &[Word]) -> Vec<Mention> {
         };
         let plain_length = cue.map_or(1, |(_, length)| length);
         let (mention, length) = match best.filter(|(length, ..)| *length >= plain_length) {
-            Some((length, _, named)) => {
+            Some((length, likeness, named)) => {
                 let params: Vec<ParamId> = named
                     .iter()
                     .filter(|name| name.value.is_none())
@@ -163,7 +165,15 @@ pub fn find(model: &Model, sentence: &[Word]) -> Vec<Mention> {
                         && word.text != "one");
                 let values =
                     named.iter().filter_map(|name| Some((name.param, name.value?))).collect();
-                (Mention::Name { params, values, otherwise: is_weak.then(|| plain.into()) }, length)
+                (
+                    Mention::Name {
+                        params,
+                        values,
+                        otherwise: is_weak.then(|| plain.into()),
+                        is_vague: likeness == Likeness::Part,
+                    },
+                    length,
+                )
             }
             None => (plain, plain_length),
         };

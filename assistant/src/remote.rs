@@ -99,6 +99,9 @@ impl Endpoint {
         let mut body = json!({ "messages": [{ "role": "system", "content": INSTRUCTIONS }, { "role": "user", "content": question }] });
         self.model.iter().for_each(|name| body["model"] = name.as_str().into());
 
+        if self.is_secure() && !has_tls() {
+            return Err("needs https, which tcsat lacks on this processor".to_owned());
+        }
         let mut request = self.agent().post(&self.url).content_type("application/json");
         if let Some(key) = &self.key {
             request = request.header("Authorization", format!("Bearer {key}"));
@@ -130,6 +133,22 @@ impl Endpoint {
         };
         Ok(lines.filter(is_safe).take(MOST_DRAFTS).map(str::to_owned).collect())
     }
+}
+
+/// Whether the processor has what the library for TLS needs. Without it, the library panics.
+fn has_tls() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+        has!("aes") && has!("pclmulqdq") && has!("bmi1") && has!("adx") && has!("avx2")
+    }
+    #[cfg(target_arch = "aarch64")]
+    {
+        use std::arch::is_aarch64_feature_detected as has;
+        has!("aes") && has!("sha2")
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    false
 }
 
 /// Without a bullet, a number or backticks.

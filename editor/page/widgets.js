@@ -6,9 +6,12 @@ import { ask, faultsOf, Refusal } from "./server.js";
 const TYPING_PAUSE_MS = 150;
 export const notice = element("div", { class: "notice", role: "alert" });
 
+/** Messages quote with backticks. @type {(message: string) => Child} */
+const withCode = (message) => message.split(/`([^`]*)`/).map((part, position) => (position % 2 ? element("code", {}, part) : part));
+
 /** @type {(faults: Fault[]) => HTMLElement[]} */
 export const faultList = (faults) =>
-  faults.map(({ message, help }) => element("p", { class: "fault" }, element("strong", {}, message.replace(/^./, (first) => first.toUpperCase())), help && element("span", {}, help)));
+  faults.map(({ message, help }) => element("p", { class: "fault" }, element("strong", {}, withCode(message.replace(/^(?!tcsat)./, (first) => first.toUpperCase()))), help && element("span", {}, withCode(help))));
 
 /** @type {(error: unknown) => void} */
 export function complain(error) {

@@ -99,6 +99,7 @@ def test_rules_are_picked_with_their_consequences_in_view(open_editor):
         added += rule.format(*(f"{own.replace(': ', '[')}]" for own in (first, second))) + "\n"
         assert editor.text() == GAME + added
     expect(page.get_by_text("Implied constraints")).to_be_visible()
+    editor.path.write_text(GAME + "never Race[Giant] and Mount[Horse]\n")
     expect(page.locator(".topic", has_text="Redundant")).to_contain_text("follows from")
 
 
@@ -135,7 +136,9 @@ def test_the_assistant_adds_nothing_until_a_draft_is_chosen(open_editor):
     expect(first).to_contain_text("Race[Giant] and Weapon[Bow]")
     assert editor.text() == GAME
     first.get_by_role("button", name="Add this rule").click()
-    assert editor.text() == GAME + "rule Giant needs Axe or Mace: Race[Giant] -> Weapon[Axe, Mace]\n"
+    assert (
+        editor.text() == GAME + "rule Giant needs Axe or Mace: Race[Giant] -> Weapon[Axe, Mace]\n"
+    )
 
 
 def test_a_broken_model_opens_and_is_mended_in_the_text(open_editor):
@@ -190,6 +193,8 @@ def test_scenarios_are_covered_frozen_and_exported(open_editor):
             with page.expect_download() as download:
                 editor.click("Export")
             assert download.value.path().stat().st_size > 0
+            # Chromium drops downloads that come more than ten a second.
+            page.wait_for_timeout(150)
     editor.click("Unfreeze")
     expect(rows.filter(has_text="frozen")).to_have_count(0)
     assert not frozen.exists()

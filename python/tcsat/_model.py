@@ -203,7 +203,10 @@ class Model:
         threads: int = 0,
     ) -> Table:
         """The fewest of the suite's tests that cover all that it covers."""
-        settings, tests = _json(strength=strength, solver=solver), self._suite(suite, rename, removed)
+        settings, tests = (
+            _json(strength=strength, solver=solver),
+            self._suite(suite, rename, removed),
+        )
         return Table._of(self._design.reduce(settings, threads, tests), self._space)
 
     def review(
@@ -218,8 +221,13 @@ class Model:
         solver: Solver = "auto",
     ) -> Answer:
         """The verdicts on a suite's results. A plan holds its own."""
-        settings, names = _json(strength=strength, solver=solver), self._suite(suite, rename, removed)
-        return Answer(**json.loads(self._design.review(settings, names, [suite, results or suite], limit)))
+        settings, names = (
+            _json(strength=strength, solver=solver),
+            self._suite(suite, rename, removed),
+        )
+        return Answer(
+            **json.loads(self._design.review(settings, names, [suite, results or suite], limit))
+        )
 
     def all_tests(
         self, *, time_limit: float | None = None, solver: Solver = "auto", threads: int = 0

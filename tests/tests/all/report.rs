@@ -155,10 +155,10 @@ fn a_wide_model_gets_an_overview_and_one_block_at_a_time() {
         set("row-parameter", "P150");
         set("column-parameter", "P7");
         set("column-filter", "p199");
-        const shade = (x, y) => byId("overview").getContext("2d").getImageData(x, y, 1, 1).data[1];
+        const shade = (x, y) => byId("overview").getContext("2d").getImageData(x, y, 1, 1).data[3];
         const [whole, covered] = [states(), shade(7, 150)];
         set("prefix", 0);
-        return [whole, states(), texts("#suite-table th"), shade(7, 150) < covered, shade(150, 7) < shade(150, 8)];
+        return [whole, states(), texts("#suite-table th"), shade(7, 150) > covered, shade(150, 7) > shade(150, 8)];
     "##,
     );
     assert_eq!(found, json!([[8, 0, 1], [0, 8, 1], ["Test", "P199"], true, true]));

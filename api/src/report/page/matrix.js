@@ -185,12 +185,12 @@ function pairOverview(pairs, choose) {
       for (let q = 0; q < p; q++) {
         const waiting = share("waiting", p, q, count);
         set(p, q, waiting ? [235 - 130 * waiting, 170 - 130 * waiting, 80 - 80 * waiting, 255] : [70, 145, 230, 60]);
-        set(q, p, [110, 119, 129, share("excluded", p, q, count) ? 255 : 0]);
+        set(q, p, [190, 70, 60, share("excluded", p, q, count) ? 255 : 0]);
       }
     }
     canvas.getContext("2d")?.putImageData(image, 0, 0);
   }
 
-  const caption = "One square for each two parameters; click one to open it. Below the diagonal, darker brown means more pairs not yet covered. Above it, a mark means that rules exclude some.";
+  const caption = "One square for each two parameters; click one to open it. Below the diagonal, darker brown means more pairs not yet covered. Above it, a red mark means that rules exclude some.";
   return { node: element("figure", { id: "overview-figure" }, canvas, element("figcaption", {}, caption)), show };
 }

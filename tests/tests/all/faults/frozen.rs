@@ -93,7 +93,7 @@ fn a_changed_test_is_a_new_test() {
     folder.write("s.csv", "ID,A,Fee,Status\nT1,a,4,passed\n");
     assert_eq!(
         folder.tcsat("solve m.tcsat --freeze s.csv").exits(0).says("0 kept").rows(),
-        [",a,5,"]
+        ["T2,a,5,,T1"]
     );
 }
 
