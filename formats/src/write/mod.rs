@@ -18,14 +18,14 @@ use crate::{ModelFormat, ReadError, ReadOptions, Source, json, model_of_bytes, p
 #[derive(Clone, Debug, PartialEq)]
 pub struct WriteError {
     pub what: String,
-    pub origin: Option<Origin>,
+    pub origin: Option<Box<Origin>>,
     /// It has no bearing on which tests are valid, so [`Model::rules_only`] drops it.
     pub is_droppable: bool,
 }
 
 impl WriteError {
     pub fn new(what: impl Into<String>, origin: Option<&Origin>) -> Self {
-        Self { what: what.into(), origin: origin.cloned(), is_droppable: false }
+        Self { what: what.into(), origin: origin.cloned().map(Box::new), is_droppable: false }
     }
 
     fn droppable(what: impl Into<String>, origin: Option<&Origin>) -> Self {

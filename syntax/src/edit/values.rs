@@ -30,7 +30,7 @@ impl Document {
         let last = items.iter().rfind(|item| !is_linked || !item.to_string().starts_with('~'));
         let end = span(last.unwrap_or(&declaration)).end;
         self.edited(vec![(end..end, format!("{} {list}", if is_linked { " <" } else { "," }))], 0)?
-            .as_ordered_as(self)
+            .keeping_order_of(self)
     }
 
     /// A range or a copy, which goes by its text.
@@ -73,7 +73,7 @@ impl Document {
     }
 
     /// With a comma among them, the values of an ordered list would run together.
-    fn as_ordered_as(self, before: &Self) -> Result<Self, ReadError> {
+    fn keeping_order_of(self, before: &Self) -> Result<Self, ReadError> {
         if self.model.ordered.len() < before.model.ordered.len() {
             return Err(ReadError::new("this would break the order of the values")
                 .help("put `<` between valid values, and keep invalid ones before or after them"));
@@ -102,7 +102,7 @@ impl Document {
             );
         }
         self.edited(vec![(span(&self.value(parameter, value)?), value_text(new))], 0)?
-            .as_ordered_as(self)
+            .keeping_order_of(self)
     }
 
     pub fn remove_value(&self, parameter: Declared, value: &str) -> Result<Self, ReadError> {
@@ -173,6 +173,6 @@ impl Document {
         let mut texts: Vec<String> = places.iter().map(Node::to_string).collect();
         let text = texts.remove(from);
         texts.insert(to - usize::from(from < to), text);
-        self.edited(places.iter().map(span).zip(texts).collect(), 0)?.as_ordered_as(self)
+        self.edited(places.iter().map(span).zip(texts).collect(), 0)?.keeping_order_of(self)
     }
 }
