@@ -47,16 +47,20 @@ class Editor:
         self.page.get_by_role("link", name=screen).click()
 
     def click(self, name):
-        scope = self.page.locator("dialog") if self.page.locator("dialog").count() else self.page
+        scope = (
+            self.page.locator("dialog[open]")
+            if self.page.locator("dialog[open]").count()
+            else self.page
+        )
         scope.get_by_role("button", name=name, exact=True).click()
 
     def submit(self, verb="Save", **fields):
         """Fills in the open dialog, whose fields go by their names."""
         for name, value in fields.items():
-            field = self.page.locator(f"dialog [name={name}]")
+            field = self.page.locator(f"dialog[open] [name={name}]")
             field.set_checked(value) if isinstance(value, bool) else field.fill(value)
-        self.page.locator("dialog").get_by_role("button", name=verb, exact=True).click()
-        self.page.locator("dialog").wait_for(state="detached")
+        self.page.locator("dialog[open]").get_by_role("button", name=verb, exact=True).click()
+        self.page.locator("dialog[open]").wait_for(state="detached")
 
     def pick(self, side, *names):
         for name in names:

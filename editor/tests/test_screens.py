@@ -63,7 +63,7 @@ def test_an_example_is_on_offer_and_undo_takes_it_back(open_editor):
 def test_a_deletion_first_shows_the_rules_that_it_touches(open_editor):
     editor = open_editor(GAME)
     editor.click("Delete Mount")
-    expect(editor.page.locator("dialog")).to_contain_text("Race[Giant] -> Mount[none]")
+    expect(editor.page.locator("dialog[open]")).to_contain_text("Race[Giant] -> Mount[none]")
     editor.click("Cancel")
     assert editor.text() == GAME
     editor.click("Delete Mount")
