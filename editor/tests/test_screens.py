@@ -54,7 +54,7 @@ def test_an_example_is_on_offer_and_undo_takes_it_back(open_editor):
     editor.click("hotel")
     example = editor.text()
     editor.page.keyboard.press("Control+z")
-    expect(editor.page.get_by_role("button", name="hotel")).to_be_visible()
+    expect(editor.page.get_by_role("button", name="hotel", exact=True)).to_be_visible()
     assert not editor.path.exists()
     editor.click("Redo")
     assert editor.text() == example and "[rules]" in example
