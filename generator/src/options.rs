@@ -74,6 +74,10 @@ impl Options {
         Self { stop: Stop::default(), ..self.clone() }
     }
 
+    pub(crate) fn unobserved(&self) -> Self {
+        Self { observer: None, ..self.clone() }
+    }
+
     pub(crate) fn report(&self, progress: Progress) {
         if let Some(observer) = &self.observer {
             observer(progress);

@@ -34,6 +34,9 @@ pub mod ipog {
 pub mod pool {
     /// Tuples in the pool for each column of the layer. More give fewer tests, each more slowly.
     pub const POOL_PER_COLUMN: usize = 200;
+    /// At a high strength it has more, so that it takes about as long as IPOG would.
+    pub const PREFIXES_PER_TUPLE: usize = 8;
+    pub const LARGEST_USEFUL: usize = 50_000;
 }
 
 pub mod gaps {
@@ -86,6 +89,15 @@ pub mod shrink {
     pub const LONGEST_OVERTIME: u64 = 4;
 }
 
+pub mod staged {
+    /// For one changed cell of the whole problem, below which stages gain nothing.
+    pub const LEAST_CHANGE_WORK: u64 = 3_000;
+    /// A stage has so many times the sets of columns through one cell of the stage before.
+    pub const GROWTH: u64 = 4;
+    /// Of the whole suite's size, below which a stage's columns do not decide it.
+    pub const LEAST_PERCENT: usize = 85;
+}
+
 pub mod team {
     /// Work without a smaller suite after which a search gives up, for each tuple of its problem.
     pub const PATIENCE_PER_TUPLE: u64 = 100_000;
@@ -94,8 +106,8 @@ pub mod team {
     pub const LONGEST_ROUND: u64 = 100_000_000;
     /// Workers that are behind catch up only after this many times the work of copying a state.
     pub const SEARCH_PER_COPY: u64 = 20;
-    /// Each worker keeps about 20 bytes for a cell of the suite.
-    pub const MOST_CELLS: usize = 100_000_000;
+    /// For all the workers' states.
+    pub const MOST_BYTES: usize = 2_000_000_000;
     pub const SLICES_IN_A_TIMED_ROUND: u64 = 8;
 }
 
@@ -104,6 +116,8 @@ pub mod search {
     pub const WORK_PER_STOP_CHECK: u64 = 200_000;
     /// Tests in which a tuple is tried with mending. With 8, tightly tied models shrank much slower.
     pub const MEND_ATTEMPTS: usize = 24;
+    /// In a larger suite, the steps that read every test read only so many, or come more rarely.
+    pub const MANY_TESTS: usize = 4096;
 }
 
 pub mod scoring {
@@ -117,8 +131,8 @@ pub mod tally {
 }
 
 pub mod counters {
-    /// Each takes six bytes in each worker.
-    pub const MOST_TUPLES: usize = 16 << 20;
+    /// Each takes eight bytes in each worker.
+    pub const MOST_TUPLES: usize = 32 << 20;
 }
 
 pub mod bound {

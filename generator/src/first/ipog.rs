@@ -8,8 +8,10 @@ use multiversion::multiversion;
 use tcsat_encoder::{Choice, Row, bits};
 use tcsat_solver::{Oracle, Stopped};
 
+use super::learning::learn_refuted_pair;
+use super::openings::Openings;
 use crate::mend::{Mender, Mending, Terms};
-use crate::problem::{Choices, Draft, Layer, Problem, Ranks, Slot};
+use crate::problem::{Choices, Draft, Layer, Problem, Ranks, Slot, Slots};
 use crate::random::Random;
 use crate::settings::ipog::MOST_FAILURES;
 use crate::subsets::Subsets;
@@ -21,13 +23,18 @@ pub fn cover(
     options: &Options,
     random: &mut Random,
 ) -> Result<Vec<Row>, Stopped> {
-    let mut growth = Growth {
-        problem,
-        oracle,
-        random,
-        mender: Mender::new(problem),
-        drafts: problem.frozen.clone(),
-    };
+    extend(problem, problem.frozen.clone(), oracle, options, random)
+}
+
+/// `drafts` begin with the frozen tests.
+pub fn extend(
+    problem: &Problem,
+    drafts: Vec<Draft>,
+    oracle: &mut Oracle,
+    options: &Options,
+    random: &mut Random,
+) -> Result<Vec<Row>, Stopped> {
+    let mut growth = Growth { problem, oracle, random, mender: Mender::new(problem), drafts };
     let (total, mut done) = (problem.tuple_count() as f64, 0);
     for layer in &problem.layers {
         let ranks = Ranks::new(layer, layer.strength.saturating_sub(2), |column| {
@@ -189,16 +196,20 @@ impl Growth<'_> {
                 let real = !0 >> (64 * (word + 1)).saturating_sub(lowest_count);
                 for value in 0..values {
                     let at = start + word * values + value;
-                    while let Some(lowest) = bits::in_word(word, !covered.words[at] & real).next() {
-                        covered.words[at] |= 1 << (lowest % 64);
-                        let lowest = (layer.strength > 1).then_some(lowest as Slot);
-                        let last = layer.start(column) + value as Slot;
-                        let tuple: crate::problem::Slots = [last]
-                            .into_iter()
-                            .chain(stem.iter().rev().copied())
-                            .chain(lowest)
-                            .collect();
-                        self.fit(&tuple, covered, &mut openings)?;
+                    if !covered.words[at] & real == 0 {
+                        continue;
+                    }
+                    let last = layer.start(column) + value as Slot;
+                    let higher: Slots = stem.iter().rev().copied().chain([last]).collect();
+                    let open = self.plausible(layer, &higher, word, !covered.words[at] & real);
+                    for lowest in bits::in_word(word, open) {
+                        if covered.words[at] >> (lowest % 64) & 1 == 0 {
+                            let lowest = (layer.strength > 1).then_some(lowest as Slot);
+                            let stem = stem.iter().rev().copied();
+                            let tuple: Slots =
+                                [last].into_iter().chain(stem).chain(lowest).collect();
+                            self.fit(&tuple, covered, &mut openings)?;
+                        }
                     }
                 }
             }
@@ -206,6 +217,19 @@ impl Growth<'_> {
                 return Ok(());
             }
         }
+    }
+
+    /// Those of one word of `lowest` values that propagation allows beside the `higher` ones.
+    fn plausible(&mut self, layer: &Layer, higher: &[Slot], word: usize, lowest: u64) -> u64 {
+        let propagator = self.oracle.propagator_mut();
+        if !propagator.assume_only(&layer.choices(higher)) {
+            return 0;
+        }
+        bits::in_word(word, lowest)
+            .filter(|&slot| {
+                layer.strength == 1 || propagator.is_possible(layer.choice(slot as Slot))
+            })
+            .fold(0, |kept, slot| kept | 1 << (slot % 64))
     }
 
     /// Puts a tuple into the first test with room for it or into a new one, if it is feasible.
@@ -216,36 +240,28 @@ impl Growth<'_> {
         openings: &mut Openings,
     ) -> Result<(), Stopped> {
         let choices: Choices = covered.layer.choices(tuple);
-        // The lowest value changes with every call, so it is only looked up, not propagated.
-        let (propagator, lowest) = (self.oracle.propagator_mut(), choices.len() - 1);
-        let is_plausible =
-            propagator.assume_only(&choices[..lowest]) && propagator.is_possible(choices[lowest]);
-        if !is_plausible || self.problem.ignores(covered.layer, tuple) {
+        if self.problem.ignores(covered.layer, tuple) {
             return Ok(());
         }
         self.oracle.stop().check()?;
-        let (mut fresh, mut failures) = (None, 0);
-        'search: for word in 0..openings.word_count() {
-            for position in bits::in_word(word, openings.with_room(tuple, word)) {
-                let index = openings.drafts[position];
-                if self.place(index, &choices)? {
-                    covered.mark(&self.drafts[index]);
-                    openings.update(position, tuple);
-                    return Ok(());
-                }
-                let locked: Vec<Choice> = self.drafts[index].locked_choices().collect();
-                self.oracle.propagator_mut().assume_only(&locked);
-                openings.narrow(position, self.oracle.propagator().possible());
-                failures += 1;
-                if failures == MOST_FAILURES {
-                    break 'search;
-                }
-                // Before failing in every other test too, make sure that the tuple is feasible.
+        let (mut fresh, mut next) = (None, 0);
+        for _ in 0..MOST_FAILURES {
+            let Some(position) = openings.first_with_room(tuple, next) else { break };
+            let index = openings.drafts[position];
+            if self.place(index, &choices)? {
+                covered.mark(&self.drafts[index]);
+                openings.update(position, tuple);
+                return Ok(());
+            }
+            let locked: Vec<Choice> = self.drafts[index].locked_choices().collect();
+            self.oracle.propagator_mut().assume_only(&locked);
+            openings.narrow(position, self.oracle.propagator().possible());
+            next = position + 1;
+            // Before failing in every other test too, make sure that the tuple is feasible.
+            if fresh.is_none() {
+                fresh = self.new_draft(&choices)?;
                 if fresh.is_none() {
-                    fresh = self.new_draft(&choices)?;
-                    if fresh.is_none() {
-                        return Ok(());
-                    }
+                    return Ok(());
                 }
             }
         }
@@ -261,6 +277,9 @@ impl Growth<'_> {
     fn new_draft(&mut self, choices: &[Choice]) -> Result<Option<Draft>, Stopped> {
         self.drafts.push(Draft::unlocked(self.problem.example.clone()));
         let is_feasible = self.place(self.drafts.len() - 1, choices)?;
+        if !is_feasible {
+            learn_refuted_pair(choices, self.oracle.propagator_mut());
+        }
         Ok(self.drafts.pop().filter(|_| is_feasible))
     }
 
@@ -292,70 +311,5 @@ impl Growth<'_> {
         }
         choices.iter().for_each(|&choice| bits::insert(locked, layout.param(choice).index()));
         Ok(true)
-    }
-}
-
-/// The tests that still have a free cell up to the current column.
-struct Openings<'a> {
-    layer: &'a Layer,
-    column: usize,
-    drafts: Vec<usize>,
-    /// By slot: the positions in `drafts` of the tests that hold it or could.
-    room: Vec<Vec<u64>>,
-}
-
-impl<'a> Openings<'a> {
-    fn new(layer: &'a Layer, column: usize, drafts: &[Draft]) -> Self {
-        let room = vec![Vec::new(); layer.start(column + 1) as usize];
-        let mut openings = Self { layer, column, drafts: Vec::new(), room };
-        drafts.iter().enumerate().for_each(|(index, draft)| openings.add(index, draft));
-        openings
-    }
-
-    fn word_count(&self) -> usize {
-        bits::words_for(self.drafts.len())
-    }
-
-    fn with_room(&self, tuple: &[Slot], word: usize) -> u64 {
-        tuple.iter().fold(!0, |all, &slot| all & self.room[slot as usize][word])
-    }
-
-    fn add(&mut self, index: usize, draft: &Draft) {
-        let params = &self.layer.params()[..=self.column];
-        if params.iter().all(|param| draft.is_locked(param.index())) {
-            return;
-        }
-        let position = self.drafts.len();
-        self.drafts.push(index);
-        if position.is_multiple_of(64) {
-            self.room.iter_mut().for_each(|set| set.push(0));
-        }
-        for (column, param) in params.iter().map(|param| param.index()).enumerate() {
-            if !draft.is_locked(param) {
-                self.layer
-                    .column_slots(column)
-                    .for_each(|slot| bits::insert(&mut self.room[slot as usize], position));
-            } else if let Some(slot) = self.layer.slot(draft.row[param]) {
-                bits::insert(&mut self.room[slot as usize], position);
-            }
-        }
-    }
-
-    /// The test at `position` can take only `possible` choices.
-    fn narrow(&mut self, position: usize, possible: &[u64]) {
-        for (slot, room) in self.room.iter_mut().enumerate() {
-            if !bits::contains(possible, self.layer.choice(slot as Slot).index()) {
-                bits::remove(room, position);
-            }
-        }
-    }
-
-    /// The test at `position` now has `tuple` locked.
-    fn update(&mut self, position: usize, tuple: &[Slot]) {
-        for &held in tuple {
-            let others =
-                self.layer.column_slots(self.layer.column(held)).filter(|&slot| slot != held);
-            others.for_each(|slot| bits::remove(&mut self.room[slot as usize], position));
-        }
     }
 }

@@ -3,8 +3,10 @@
 mod gaps;
 pub mod greedy;
 pub mod ipog;
+mod learning;
+mod openings;
 mod pool;
-mod regular;
+pub mod regular;
 mod uncovered;
 
 use tcsat_encoder::{Formula, Row};
@@ -45,12 +47,12 @@ fn generic_suite(
     let table_words = table_words(problem);
     // IPOG proves each cell of each test possible separately, which is slow where many are tied.
     let is_tied = problem.is_tied();
-    if is_tied
-        && problem.layers.iter().any(|layer| layer.strength > 2)
-        && table_words > LARGEST_GREEDY_TABLE
+    let is_large = table_words > LARGEST_GREEDY_TABLE;
+    if is_large
+        && ((is_tied && problem.layers.iter().any(|layer| layer.strength > 2))
+            || pool_beats_ipog(problem, oracle, options, random)?)
     {
-        let frozen = problem.frozen.iter().map(|draft| draft.row.clone()).collect();
-        return pool::complete(problem, frozen, oracle, options, random);
+        return pool::cover(problem, oracle, options, random);
     }
     let is_long_sum = |formula: &Formula| {
         formula.scope.len() > MOST_SUMMED_FOR_IPOG && formula.expr.has_comparison()
@@ -72,6 +74,28 @@ fn generic_suite(
         suites.push(seeded_greedy(problem, oracle, options, random));
     }
     suites.into_iter().flatten().min_by_key(Vec::len).ok_or(Stopped)
+}
+
+/// Where rules make some values rare, IPOG starves its later columns. A trial at the next lower
+/// strength shows that at a small part of the cost.
+pub fn pool_beats_ipog(
+    problem: &Problem,
+    oracle: &Oracle,
+    options: &Options,
+    random: &Random,
+) -> Result<bool, Stopped> {
+    let Some(layer) =
+        problem.main_layer().filter(|own| own.strength > 3 && problem.most_tied() > 1)
+    else {
+        return Ok(false);
+    };
+    let trial = problem.narrowed(layer, layer.column_count(), layer.strength - 1);
+    let (options, mut oracles) = (options.unobserved(), (oracle.fork(), oracle.fork()));
+    let (pooled, grown) = rayon::join(
+        || pool::cover(&trial, &mut oracles.0, &options, &mut random.clone()),
+        || ipog::cover(&trial, &mut oracles.1, &options, &mut random.clone()),
+    );
+    Ok(pooled?.len() < grown?.len())
 }
 
 /// Where rules hide two wide parameters among switches, each of their pairs starts a test.

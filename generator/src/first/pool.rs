@@ -1,38 +1,47 @@
-//! Completing any suite from a pool of its [gaps](super::gaps). Memory does not grow with the number
+//! Building a suite from a pool of its [gaps](super::gaps). Memory does not grow with the number
 //! of tuples, so this serves where the covering loop's table would not fit.
 //!
-//! A test starts from the oldest tuple in the pool, and takes each further one that propagation
-//! allows.
+//! A test starts from the oldest tuple in the pool, and takes its other values by their density in
+//! the pool, after Bryce and Colbourn.
+
+use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 use tcsat_encoder::{Choice, Row, bits};
 use tcsat_solver::{Oracle, Propagator, Stopped};
 
 use super::gaps::Gaps;
+use super::learning::learn_refuted_pair;
 use crate::problem::{Choices, Layer, Problem};
 use crate::random::Random;
 use crate::sample::wishes;
-use crate::settings::pool::POOL_PER_COLUMN;
+use crate::settings::pool::{LARGEST_USEFUL, POOL_PER_COLUMN, PREFIXES_PER_TUPLE};
+use crate::subsets::binomial;
 use crate::{Options, Progress};
 
-/// `rows` are valid, and begin with the frozen tests.
-pub fn complete(
+pub fn cover(
     problem: &Problem,
-    mut rows: Vec<Row>,
     oracle: &mut Oracle,
     options: &Options,
     random: &mut Random,
 ) -> Result<Vec<Row>, Stopped> {
+    let mut rows: Vec<Row> = problem.frozen.iter().map(|draft| draft.row.clone()).collect();
     // Goals come first, as they are hardest to fit in late.
     let mut layers: Vec<&Layer> = problem.layers.iter().collect();
     layers.sort_by_key(|layer| layer.tuple_count() > 1);
     for layer in layers {
         let mut gaps = Gaps::new(problem, layer, oracle)?;
         rows.iter().for_each(|row| gaps.add_test(row));
-        let mut pool = Pool { problem, strength: layer.strength, values: Vec::new(), first: 0 };
+        let prefixes = binomial(layer.column_count(), layer.strength - 1) as usize;
+        let capacity = (prefixes / PREFIXES_PER_TUPLE)
+            .min(LARGEST_USEFUL)
+            .max(POOL_PER_COLUMN * layer.column_count());
+        let mut pool = Pool::new(problem, layer);
         loop {
-            gaps.find(&mut pool.values, POOL_PER_COLUMN * layer.column_count(), oracle)?;
-            if pool.values.is_empty() {
+            if 3 * pool.open <= 2 * pool.weights.len() {
+                pool.refill(|values| gaps.find(values, capacity, oracle))?;
+            }
+            if pool.open == 0 {
                 break;
             }
             if let Some(row) = pool.next_test(oracle, random)? {
@@ -50,14 +59,84 @@ pub fn complete(
 
 struct Pool<'p> {
     problem: &'p Problem,
-    strength: usize,
+    layer: &'p Layer,
     /// Tuple after tuple. Some may be infeasible.
     values: Vec<Choice>,
-    /// Where the tuples start that are not yet known to be infeasible.
-    first: usize,
+    /// By tuple: the chance that random values hold it, or 0 once it is covered or refuted.
+    weights: Vec<f32>,
+    /// The number of tuples with a weight, and a position before which there is none.
+    open: usize,
+    oldest: usize,
+    /// By choice: the tuples that hold it.
+    holding: Vec<Vec<u32>>,
+    is_tied: bool,
 }
 
-impl Pool<'_> {
+impl<'p> Pool<'p> {
+    fn new(problem: &'p Problem, layer: &'p Layer) -> Self {
+        let holding = vec![Vec::new(); problem.layout().choice_count()];
+        Self {
+            problem,
+            layer,
+            values: Vec::new(),
+            weights: Vec::new(),
+            open: 0,
+            oldest: 0,
+            holding,
+            is_tied: problem.is_tied(),
+        }
+    }
+
+    fn tuples(&self) -> impl Iterator<Item = &[Choice]> {
+        self.values.chunks_exact(self.layer.strength)
+    }
+
+    fn open_tuples(&self) -> impl Iterator<Item = &[Choice]> {
+        self.tuples()
+            .zip(&self.weights)
+            .filter(|(_, weight)| **weight > 0.0)
+            .map(|(tuple, _)| tuple)
+    }
+
+    fn width(&self, choice: Choice) -> f32 {
+        self.layer.slot(choice).map_or(1, |slot| self.layer.width(self.layer.column(slot))) as f32
+    }
+
+    /// Clears out the tuples that are done with, and lets `find` add others.
+    fn refill(
+        &mut self,
+        find: impl FnOnce(&mut Vec<Choice>) -> Result<(), Stopped>,
+    ) -> Result<(), Stopped> {
+        self.values = self.open_tuples().flatten().copied().collect();
+        find(&mut self.values)?;
+        let chance =
+            |tuple: &[Choice]| tuple.iter().map(|&c| self.width(c)).product::<f32>().recip();
+        self.weights = self.tuples().map(chance).collect();
+        (self.open, self.oldest) = (self.weights.len(), 0);
+        self.holding.iter_mut().for_each(Vec::clear);
+        for (index, tuple) in (0..).zip(self.values.chunks_exact(self.layer.strength)) {
+            tuple.iter().for_each(|choice| self.holding[choice.index()].push(index));
+        }
+        Ok(())
+    }
+
+    /// The oldest feasible tuple. Takes out those before it.
+    fn seed(&mut self, oracle: &mut Oracle) -> Result<Option<Choices>, Stopped> {
+        let tuples = self.values.chunks_exact(self.layer.strength).zip(&mut self.weights);
+        for (tuple, weight) in tuples.skip(self.oldest) {
+            self.oldest += 1;
+            if std::mem::take(weight) > 0.0 {
+                self.open -= 1;
+                oracle.stop().check()?;
+                if oracle.witness(tuple)?.is_some() {
+                    return Ok(Some(Choices::from_slice(tuple)));
+                }
+                learn_refuted_pair(tuple, oracle.propagator_mut());
+            }
+        }
+        Ok(None)
+    }
+
     /// Takes out the tuples that the test covers. `None` when all were infeasible.
     fn next_test(
         &mut self,
@@ -65,44 +144,33 @@ impl Pool<'_> {
         random: &mut Random,
     ) -> Result<Option<Row>, Stopped> {
         let layout = self.problem.layout();
-        while let Some(seed) = self.values.get(self.first..self.first + self.strength) {
-            oracle.stop().check()?;
-            if oracle.witness(seed)?.is_some() {
-                break;
-            }
-            learn_refuted_pair(seed, oracle.propagator_mut());
-            self.first += self.strength;
-        }
-        self.values.drain(..std::mem::take(&mut self.first));
-        let Some(seed) = self.values.get(..self.strength) else { return Ok(None) };
-
-        let mut preferred = self.gather(oracle.propagator_mut());
+        let Some(seed) = self.seed(oracle)? else { return Ok(None) };
+        let mut preferred = if self.is_tied {
+            self.gather(&seed, oracle.propagator_mut())
+        } else {
+            self.densest(&seed, oracle.propagator_mut(), random)
+        };
         preferred.extend(wishes(layout, random));
-        let Some(row) = oracle.complete(seed, &preferred)? else { return Ok(None) };
-        let held =
-            bits::from_members(layout.choice_count(), row.iter().map(|choice| choice.index()));
-        let mut kept = 0;
-        for start in (0..self.values.len()).step_by(self.strength) {
-            let tuple = start..start + self.strength;
-            if !self.values[tuple.clone()]
-                .iter()
-                .all(|choice| bits::contains(&held, choice.index()))
-            {
-                self.values.copy_within(tuple, kept);
-                kept += self.strength;
+        let Some(row) = oracle.complete(&seed, &preferred)? else { return Ok(None) };
+        let mut is_held = vec![false; layout.choice_count()];
+        row.iter().for_each(|choice| is_held[choice.index()] = true);
+        for (tuple, weight) in self.values.chunks_exact(self.layer.strength).zip(&mut self.weights)
+        {
+            if tuple.iter().fold(*weight > 0.0, |all, choice| all & is_held[choice.index()]) {
+                *weight = 0.0;
+                self.open -= 1;
             }
         }
-        self.values.truncate(kept);
         Ok(Some(row))
     }
 
     /// The choices of as many tuples as propagation allows together.
-    fn gather(&self, propagator: &mut Propagator) -> Vec<Choice> {
+    fn gather(&self, seed: &[Choice], propagator: &mut Propagator) -> Vec<Choice> {
         propagator.keep(0);
         // A refusal is as dear as any propagation, so none is sought twice.
         let mut refused = bits::empty(self.problem.layout().choice_count());
         let mut refused_pairs = FxHashSet::default();
-        for tuple in self.values.chunks_exact(self.strength) {
+        for tuple in [seed].into_iter().chain(self.open_tuples()) {
             let is_open = |&choice: &Choice| {
                 propagator.is_possible(choice) && !bits::contains(&refused, choice.index())
             };
@@ -128,17 +196,58 @@ impl Pool<'_> {
         }
         propagator.assumptions().collect()
     }
-}
 
-/// An infeasible tuple mostly owes that to two of its values. Once they have a clause of their own,
-/// the many other tuples with them are refuted at a glance.
-fn learn_refuted_pair(tuple: &[Choice], propagator: &mut Propagator) {
-    for (position, &first) in tuple.iter().enumerate() {
-        for &second in &tuple[position + 1..] {
-            let is_plain = !propagator.assume_only(&[first]) || !propagator.is_possible(second);
-            if !is_plain && !propagator.assume_only(&[first, second]) {
-                propagator.forbid(&[first, second]);
+    /// Choices that propagation allows together. Each is the one with which most of the pool would
+    /// be covered, on average, were the rest random.
+    fn densest(
+        &self,
+        seed: &[Choice],
+        propagator: &mut Propagator,
+        random: &mut Random,
+    ) -> Vec<Choice> {
+        let layout = self.problem.layout();
+        let mut chances = self.weights.clone();
+        let mut is_settled = vec![false; layout.param_count()];
+        propagator.assume_only(seed);
+        let mut chosen = seed.to_vec();
+        let mut unsettled: Vec<Choice> =
+            seed.iter().copied().chain(propagator.taken_since(0)).collect();
+        let mut order = self.layer.params().to_vec();
+        let urgency =
+            |param| layout.choices(param).map(|c| self.holding[c.index()].len()).sum::<usize>();
+        order.sort_by_cached_key(|&param| Reverse(urgency(param) * (256 + random.below(256))));
+        for param in order {
+            for choice in unsettled.drain(..) {
+                if !std::mem::replace(&mut is_settled[layout.param(choice).index()], true) {
+                    for other in layout.choices(layout.param(choice)) {
+                        let factor = if other == choice { self.width(choice) } else { 0.0 };
+                        self.holding[other.index()]
+                            .iter()
+                            .for_each(|&tuple| chances[tuple as usize] *= factor);
+                    }
+                }
+            }
+            if is_settled[param.index()] {
+                continue;
+            }
+            let density = |choice: Choice| {
+                self.holding[choice.index()]
+                    .iter()
+                    .map(|&tuple| chances[tuple as usize])
+                    .sum::<f32>()
+            };
+            let possible = layout.choices(param).filter(|&choice| propagator.is_possible(choice));
+            let mut ranked: Vec<(f32, Choice)> =
+                possible.map(|choice| (density(choice), choice)).collect();
+            ranked.retain(|(density, _)| *density > 0.0);
+            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let depth = propagator.depth();
+            if let Some(&(_, choice)) = ranked.iter().find(|(_, choice)| propagator.assume(*choice))
+            {
+                chosen.push(choice);
+                unsettled.extend([choice].into_iter().chain(propagator.taken_since(depth)));
             }
         }
+        chosen
     }
 }

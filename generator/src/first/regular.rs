@@ -79,11 +79,7 @@ pub fn improve(
     options: &Options,
     random: &mut Random,
 ) -> Result<(), Stopped> {
-    let Some(layer) = problem
-        .layers
-        .first()
-        .filter(|layer| layer.purpose == Purpose::Tuples && layer.strength > 1)
-    else {
+    let Some(layer) = problem.main_layer().filter(|layer| layer.strength > 1) else {
         return Ok(());
     };
     let symbols = layer.width(0);

@@ -46,7 +46,7 @@ impl Draft {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub encoding: Arc<Encoding>,
     pub number_check: Arc<NumberCheck>,
@@ -81,6 +81,24 @@ impl Problem {
             self.places[layer.choice(slot).index()].push((LayerId::new(self.layers.len()), slot));
         }
         self.layers.push(layer);
+    }
+
+    /// The first layer, unless there are only goals.
+    pub fn main_layer(&self) -> Option<&Layer> {
+        self.layers.first().filter(|layer| layer.purpose == Purpose::Tuples)
+    }
+
+    /// The same tests, with only the tuples of the layer's first `columns`, which are its widest.
+    pub fn narrowed(&self, layer: &Layer, columns: usize, strength: usize) -> Self {
+        let choices = |column| layer.column_slots(column).map(|slot| layer.choice(slot)).collect();
+        let columns = (0..columns).map(choices).collect();
+        let mut narrowed = Self {
+            layers: Vec::new(),
+            places: vec![Vec::new(); self.places.len()],
+            ..self.clone()
+        };
+        narrowed.add_layer(Layer::new(self.layout(), columns, strength, layer.purpose));
+        narrowed
     }
 
     /// A tuple of this problem as one of the model, and so with the invalid value if there is one.

@@ -158,13 +158,6 @@ impl<'p> Ledger<'p> {
         self.books.capacity
     }
 
-    pub fn table_bytes(&self) -> usize {
-        let bytes = |tally: &Tally| {
-            if let Tally::Counters(counters) = tally { counters.bytes() } else { 0 }
-        };
-        self.tallies.iter().map(bytes).sum()
-    }
-
     #[inline]
     pub fn kept(&self) -> &[u64] {
         &self.kept

@@ -10,6 +10,7 @@ mod ledger;
 mod partial;
 mod scoring;
 mod search;
+mod staged;
 mod state;
 mod team;
 
@@ -70,20 +71,31 @@ fn wanted_work(problem: &Problem, tests: usize) -> u64 {
     problem.tuple_count().saturating_mul(WORK_PER_TUPLE).max(mending)
 }
 
+fn staffing(options: &Options) -> (usize, Pace) {
+    match options.effort.factor() {
+        Some(_) => (WORKERS, Pace::Work),
+        None => (WORKERS.max(rayon::current_num_threads()), Pace::Clock),
+    }
+}
+
 /// Shrinks each problem's complete suite. A stop ends it early, with the best so far.
 pub fn shrink(
-    suites: Vec<(&Problem, Oracle, Vec<Row>)>,
+    mut suites: Vec<(&Problem, Oracle, Vec<Row>)>,
     options: &Options,
     random: &mut Random,
 ) -> Result<Vec<Shrunk>, Stopped> {
     let factor = options.effort.factor();
-    let (workers, pace) = match factor {
-        Some(_) => (WORKERS, Pace::Work),
-        None => (WORKERS.max(rayon::current_num_threads()), Pace::Clock),
-    };
+    let (workers, pace) = staffing(options);
     let wanted = suites.iter().map(|(problem, _, rows)| wanted_work(problem, rows.len()));
     let normal = wanted.fold(0, u64::saturating_add).clamp(NORMAL_WORK, MOST_NORMAL_WORK);
     let longest = (LONGEST_OVERTIME * normal).min(MOST_NORMAL_WORK);
+    let mut is_staged = false;
+    if let Some((problem, oracle, rows)) = suites.first_mut()
+        && let Ok(Some(smaller)) =
+            staged::smaller(problem, oracle, rows.len(), normal, options, random)
+    {
+        (*rows, is_staged) = (smaller, true);
+    }
     let team = |(problem, oracle, rows)| Team::new(problem, oracle, rows, workers, random.fork());
     let mut teams: Vec<Team> = suites.into_iter().map(team).collect();
 
@@ -111,5 +123,9 @@ pub fn shrink(
             Ok(work) => spent += work,
         }
     }
-    teams.into_iter().map(|team| team.finish(options)).collect()
+    let finish = |team: Team| {
+        team.finish(options)
+            .map(|own| Shrunk { is_untouched: own.is_untouched && !is_staged, ..own })
+    };
+    teams.into_iter().map(finish).collect()
 }

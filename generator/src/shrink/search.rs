@@ -10,7 +10,7 @@ use super::state::State;
 use crate::mend::{Mender, Mending, Terms};
 use crate::problem::Problem;
 use crate::random::Random;
-use crate::settings::search::{MEND_ATTEMPTS, WORK_PER_STOP_CHECK};
+use crate::settings::search::{MANY_TESTS, MEND_ATTEMPTS, WORK_PER_STOP_CHECK};
 use crate::work;
 
 #[derive(Clone, Copy, Debug)]
@@ -122,17 +122,22 @@ impl<'p> Search<'p> {
         }
         let ledger = &mut self.state.ledger;
         let param_count = self.problem.layout().param_count();
-        let mut worth = vec![0i32; ledger.capacity()];
+        // The least of a few thousand is nearly the least of all.
+        let frozen = self.problem.frozen.len();
+        let spare = (ledger.capacity() - frozen).saturating_sub(MANY_TESTS);
+        let first = frozen + if spare > 0 { self.random.below(spare + 1) } else { 0 };
+        let looked_at = first..ledger.capacity().min(first + MANY_TESTS);
+        let mut worth = vec![0i32; looked_at.len()];
         for param in 0..param_count {
             worth
                 .iter_mut()
-                .zip(ledger.losses(param))
+                .zip(&ledger.losses(param)[first..])
                 .for_each(|(sum, loss)| *sum = sum.wrapping_add(*loss));
         }
-        self.work += work::worth(ledger.capacity(), param_count);
-        let droppable = bits::members(ledger.kept()).skip(self.problem.frozen.len());
+        self.work += work::worth(worth.len(), param_count);
+        let droppable = looked_at.filter(|&test| bits::contains(ledger.kept(), test));
         if let Some(test) =
-            droppable.min_by_key(|&test| (worth[test] as u32, self.random.below(1 << 30)))
+            droppable.min_by_key(|&test| (worth[test - first] as u32, self.random.below(1 << 30)))
         {
             ledger.drop_test(TestId::new(test));
         }
@@ -176,7 +181,7 @@ impl<'p> Search<'p> {
         let length = if propagator.depth() > 0 { MEND_ATTEMPTS } else { 1 };
         let tabu_from = self.state.step() - self.style.tabu;
 
-        if !self.random.one_in(self.style.far_odds) {
+        if !self.random.one_in(self.style.far_odds * ledger.capacity().div_ceil(MANY_TESTS)) {
             self.scorer.consider_nearest(ledger, tuple);
             self.scorer.score(&self.state, length, tabu_from);
             if let Some(best) = self.best_mended(tabu_from) {

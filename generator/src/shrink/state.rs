@@ -54,9 +54,16 @@ impl<'p> State<'p> {
         self.best_size
     }
 
+    /// Roughly, for a suite of so many tests.
+    pub fn bytes(problem: &Problem, tests: usize) -> usize {
+        let table = |layer| Method::quickest(layer, tests).table_bytes(layer);
+        20 * tests * problem.layout().param_count()
+            + problem.layers.iter().map(table).sum::<usize>()
+    }
+
     /// In rough nanoseconds.
     pub fn copy_work(&self) -> u64 {
-        (self.changed_at.len() * 20 + self.ledger.table_bytes()) as u64 / 4
+        Self::bytes(self.problem, self.ledger.capacity()) as u64 / 4
     }
 
     pub fn best(&self) -> Vec<Row> {

@@ -15,7 +15,7 @@ use crate::bound::Bounder;
 use crate::problem::Problem;
 use crate::random::Random;
 use crate::settings::team::{
-    FIRST_ROUND, LONGEST_ROUND, MOST_CELLS, PATIENCE_PER_TUPLE, SEARCH_PER_COPY,
+    FIRST_ROUND, LONGEST_ROUND, MOST_BYTES, PATIENCE_PER_TUPLE, SEARCH_PER_COPY,
     SLICES_IN_A_TIMED_ROUND,
 };
 
@@ -68,8 +68,7 @@ impl<'p> Team<'p> {
         mut random: Random,
     ) -> Self {
         let bounder = Bounder::new(problem, oracle.fork(), &first, random.fork());
-        let worker_count =
-            worker_count.min(MOST_CELLS / (1 + first.len() * problem.layout().param_count()));
+        let worker_count = worker_count.min(MOST_BYTES / (1 + State::bytes(problem, first.len())));
         Self {
             problem,
             oracle,
@@ -90,6 +89,10 @@ impl<'p> Team<'p> {
 
     pub fn size(&self) -> usize {
         self.leader().map_or(self.first.len(), |leader| leader.state.best_size())
+    }
+
+    pub fn best(self) -> Vec<Row> {
+        self.leader().map(|leader| leader.state.best()).unwrap_or(self.first)
     }
 
     pub fn lower_bound(&self) -> usize {

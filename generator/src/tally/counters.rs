@@ -9,12 +9,40 @@ use crate::problem::{Layer, Slot, Slots};
 use crate::settings::counters::MOST_TUPLES;
 use crate::subsets::{Subsets, binomial};
 
+/// From the top: the number of tests that cover a tuple, its weight, and the exclusive or of those
+/// tests, which with a count of 1 is the test.
 #[derive(Clone, Copy, Default)]
-struct Counter {
-    count: u16,
-    /// The exclusive or of the tests that cover the tuple: with a count of 1, that test.
-    tests: u16,
-    weight: u16,
+struct Counter(u64);
+
+impl Counter {
+    const TEST_BITS: u32 = 24;
+    const MOST_TESTS: usize = (1 << Self::TEST_BITS) - 1;
+    const ONE_TEST: u64 = 1 << (Self::TEST_BITS + u16::BITS);
+
+    #[inline(always)]
+    fn changed<const ENTERS: bool>(self, test: usize) -> Self {
+        let counted = if ENTERS { self.0 + Self::ONE_TEST } else { self.0 - Self::ONE_TEST };
+        Self(counted ^ test as u64)
+    }
+
+    #[inline(always)]
+    fn is_rare(self) -> bool {
+        self.0 < 2 * Self::ONE_TEST
+    }
+
+    #[inline(always)]
+    fn sole_test(self) -> Option<usize> {
+        (self.0 / Self::ONE_TEST == 1).then_some(self.0 as usize & Self::MOST_TESTS)
+    }
+
+    #[inline(always)]
+    fn weight(self) -> u16 {
+        (self.0 >> Self::TEST_BITS) as u16
+    }
+
+    fn with_weight(self, weight: u16) -> Self {
+        Self(self.0 ^ u64::from(self.weight() ^ weight) << Self::TEST_BITS)
+    }
 }
 
 /// A tuple that is about to be reported, with its counter as it is without the changed test.
@@ -52,14 +80,14 @@ fn update_work(layer: &Layer) -> u64 {
 impl<'p> Counters<'p> {
     /// `None` where the counters would not fit.
     pub fn change_work(layer: &Layer, tests: usize) -> Option<u64> {
-        let fits = layer.tuple_count() <= MOST_TUPLES && tests <= u16::MAX.into();
+        let fits = layer.tuple_count() <= MOST_TUPLES && tests <= Counter::MOST_TESTS;
         fits.then(|| {
             30 + binomial(layer.column_count() - 1, layer.strength - 1) * update_work(layer)
         })
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.counters[..])
+    pub fn bytes(layer: &Layer) -> usize {
+        layer.tuple_count() * size_of::<Counter>()
     }
 
     pub fn start_work(layer: &Layer, tests: usize) -> u64 {
@@ -73,25 +101,29 @@ impl<'p> Counters<'p> {
         stop: &Stop,
         mut sole: impl FnMut(&[Slot], usize),
     ) -> Result<Self, Stopped> {
-        let mut counters = vec![Counter { count: 0, tests: 0, weight: 1 }; layer.tuple_count()];
+        let mut counters = vec![Counter::default().with_weight(1); layer.tuple_count()];
         let mut tests = Matrix::new(rows.len(), layer.slot_count());
-        for (test, row) in rows.iter().enumerate() {
-            stop.check()?;
-            let slots: Vec<Slot> = layer.slots_of(row).collect();
+        let slots: Vec<Vec<Slot>> = rows.iter().map(|row| layer.slots_of(row).collect()).collect();
+        for (test, slots) in slots.iter().enumerate() {
             slots.iter().for_each(|&slot| bits::insert(&mut tests[test], slot as usize));
-            let mut uppers = Subsets::new(layer.strength - 1, slots.len());
-            while let Some(upper) = uppers.advance() {
+        }
+        // Positions are mostly columns, so each pass over the tests stays in a small part of the table.
+        let mut uppers = Subsets::within(layer.strength - 1, 1, layer.column_count());
+        while let Some(upper) = uppers.advance() {
+            stop.check()?;
+            let is_long =
+                |(_, slots): &(_, &Vec<Slot>)| upper.last().is_none_or(|&at| at < slots.len());
+            for (test, slots) in slots.iter().enumerate().filter(is_long) {
                 let run = &mut counters[layer.ranks.from(1, upper.iter().map(|&at| slots[at]))..];
                 for &lowest in &slots[..upper.first().copied().unwrap_or(slots.len())] {
-                    run[lowest as usize].count += 1;
-                    run[lowest as usize].tests ^= test as u16;
+                    run[lowest as usize] = run[lowest as usize].changed::<true>(test);
                 }
             }
         }
         let mut tuple = layer.first_tuple(layer.strength);
         for counter in &counters {
-            if counter.count == 1 {
-                sole(&tuple, counter.tests.into());
+            if let Some(test) = counter.sole_test() {
+                sole(&tuple, test);
             }
             layer.next_tuple(&mut tuple, layer.column_count());
         }
@@ -127,7 +159,7 @@ impl<'p> Counters<'p> {
             bits::insert(&mut self.tests[test], slot as usize);
         }
 
-        let found = self.update::<ENTERS>(test as u16, slot);
+        let found = self.update::<ENTERS>(test, slot);
         let mut tuple = Slots::from_elem(slot, self.layer.strength);
         let tuple = &mut tuple[..];
         for &Found { rank, upper, lowest, counter } in &self.found[..found] {
@@ -138,26 +170,25 @@ impl<'p> Counters<'p> {
                     .zip(&self.uppers[upper as usize..])
                     .for_each(|(to, from)| *to = *from);
             }
-            let other = (counter.count == 1).then_some(counter.tests.into());
-            report(Rare { tuple, rank: rank as usize, weight: counter.weight.into(), other });
+            let (weight, other) = (counter.weight().into(), counter.sole_test());
+            report(Rare { tuple, rank: rank as usize, weight, other });
         }
         self.change_work
     }
 
     /// Updates the counters and notes the rare tuples, whose number it returns. Nothing branches on
     /// a counter, so that many cache misses are in flight at once.
-    fn update<const ENTERS: bool>(&mut self, test: u16, slot: Slot) -> usize {
+    fn update<const ENTERS: bool>(&mut self, test: usize, slot: Slot) -> usize {
         let Self { layer, counters, others, uppers, found, .. } = self;
         let (counters, found) = (&mut counters[..], &mut found[..]);
         let mut found_count = 0;
         let mut update = |rank: usize, upper: usize, lowest: Slot| {
             let before = counters[rank];
-            let count = if ENTERS { before.count + 1 } else { before.count - 1 };
-            let after = Counter { count, tests: before.tests ^ test, ..before };
+            let after = before.changed::<ENTERS>(test);
             counters[rank] = after;
             let counter = if ENTERS { before } else { after };
             found[found_count] = Found { rank: rank as u32, upper: upper as u32, lowest, counter };
-            found_count += usize::from(counter.count <= 1);
+            found_count += usize::from(counter.is_rare());
         };
         if layer.strength == 1 {
             update(slot as usize, 0, slot);
@@ -189,11 +220,11 @@ impl<'p> Counters<'p> {
     }
 
     pub fn set_weight(&mut self, rank: usize, weight: u16) {
-        self.counters[rank].weight = weight;
+        self.counters[rank] = self.counters[rank].with_weight(weight);
     }
 
     #[cfg(test)]
     pub fn weight(&self, rank: usize) -> i32 {
-        self.counters[rank].weight.into()
+        self.counters[rank].weight().into()
     }
 }

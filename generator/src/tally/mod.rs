@@ -40,13 +40,26 @@ impl Method {
 
     /// To take in a suite and then follow this many changes.
     pub fn quickest_for(layer: &Layer, tests: usize, changes: u64) -> Self {
-        let total = |method: Self, change: u64| {
-            change.saturating_mul(changes).saturating_add(method.start_work(layer, tests))
+        let total = |method: &Self| {
+            let following = method.change_work(layer, tests).saturating_mul(changes.max(1));
+            following.saturating_add(method.start_work(layer, tests))
         };
-        let folding = total(Self::Fold, Fold::change_work(layer, tests));
-        match Counters::change_work(layer, tests) {
-            Some(change) if total(Self::Counters, change) < folding => Self::Counters,
-            _ => Self::Fold,
+        std::cmp::min_by_key(Self::Fold, Self::Counters, total)
+    }
+
+    /// To follow one changed cell.
+    pub fn change_work(self, layer: &Layer, tests: usize) -> u64 {
+        match self {
+            Self::Counters => Counters::change_work(layer, tests).unwrap_or(u64::MAX),
+            Self::Fold => Fold::change_work(layer, tests),
+        }
+    }
+
+    /// What it keeps besides the suite.
+    pub fn table_bytes(self, layer: &Layer) -> usize {
+        match self {
+            Self::Counters => Counters::bytes(layer),
+            Self::Fold => 0,
         }
     }
 

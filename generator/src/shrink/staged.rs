@@ -1,0 +1,117 @@
+//! Building the suite anew in stages, each of which shrinks it before IPOG adds narrower columns.
+//!
+//! The widest columns decide the size and hold few of the tuples, so on them a step of the search
+//! costs a small part of what it does on the whole problem.
+
+use std::time::Instant;
+
+use tcsat_encoder::{Row, bits};
+use tcsat_solver::{Oracle, Stopped};
+
+use super::staffing;
+use super::team::Team;
+use crate::first::{ipog, pool_beats_ipog, regular};
+use crate::problem::{Draft, Layer, Problem};
+use crate::random::Random;
+use crate::settings::shrink::BEST_FACTOR;
+use crate::settings::staged::{GROWTH, LEAST_CHANGE_WORK, LEAST_PERCENT};
+use crate::subsets::binomial;
+use crate::tally::Method;
+use crate::{Effort, Options, Progress};
+
+/// A complete suite of fewer than `tests`, if there is time to spare and the stages find one.
+/// `normal` is the work of the normal effort.
+pub fn smaller(
+    problem: &Problem,
+    oracle: &Oracle,
+    tests: usize,
+    normal: u64,
+    options: &Options,
+    random: &Random,
+) -> Result<Option<Vec<Row>>, Stopped> {
+    let is_slow = |layer: &&Layer| {
+        layer.strength > 3
+            && Method::quickest(layer, tests).change_work(layer, tests) >= LEAST_CHANGE_WORK
+    };
+    let has_time = matches!(options.effort, Effort::Best | Effort::UntilStopped);
+    let Some(layer) = problem.main_layer().filter(|_| has_time).filter(is_slow) else {
+        return Ok(None);
+    };
+    if pool_beats_ipog(problem, oracle, options, random)? {
+ return Ok(None);
+}
+    options.report(Progress::Shrinking { tests, lower_bound: 1 });
+    let (options, oracle, random) =
+        (&options.unobserved(), &mut oracle.fork(), &mut random.clone());
+
+    let start =
+        problem.narrowed(layer, layer.column_count().min(layer.strength + 1), layer.strength);
+    let mut drafts = regular::known_array(&start)
+        .map_or_else(|| problem.frozen.clone(), |known| locked(&start, known.rows));
+    let mut stages = stages(problem, layer, tests);
+    let (best_share, mut has_searched) = (BEST_FACTOR * normal / (1 + stages.len() as u64), false);
+    while let Some(stage) = stages.pop() {
+        let mut rows = ipog::extend(&stage, drafts, oracle, options, random)?;
+        if 100 * rows.len() >= LEAST_PERCENT * tests || has_searched {
+            // The stages to come and the whole problem get as much each.
+            let share = match options.stop.deadline().filter(|_| options.effort != Effort::Best) {
+                Some(end) => (end - Instant::now()).as_nanos() as u64 / (2 + stages.len() as u64),
+                None => best_share,
+            };
+            (rows, has_searched) = (searched(&stage, oracle, rows, share, options, random)?, true);
+        }
+        drafts = locked(&stage, rows);
+    }
+    if !has_searched {
+        return Ok(None);
+    }
+    Ok(Some(ipog::extend(problem, drafts, oracle, options, random)?)
+        .filter(|rows| rows.len() < tests))
+}
+
+/// The largest first. Only counters are quick enough for the many tests of such problems.
+fn stages(problem: &Problem, layer: &Layer, tests: usize) -> Vec<Problem> {
+    let sets = |columns: usize| binomial(columns - 1, layer.strength - 1);
+    let (mut stages, mut most_sets) = (Vec::new(), sets(layer.column_count()) / GROWTH);
+    for columns in (layer.strength + 2..layer.column_count()).rev() {
+        if sets(columns) <= most_sets {
+            let stage = problem.narrowed(layer, columns, layer.strength);
+            if Method::quickest(&stage.layers[0], tests) == Method::Counters {
+                most_sets = sets(columns) / GROWTH;
+                stages.push(stage);
+            }
+        }
+    }
+    stages
+}
+
+fn searched(
+    stage: &Problem,
+    oracle: &Oracle,
+    rows: Vec<Row>,
+    most_work: u64,
+    options: &Options,
+    random: &mut Random,
+) -> Result<Vec<Row>, Stopped> {
+    let (workers, pace) = staffing(options);
+    let (mut team, mut spent) = (Team::new(stage, oracle.fork(), rows, workers, random.fork()), 0);
+    while spent < most_work && team.can_gain() && team.is_worth_a_round(1, u64::MAX) {
+        spent += team.round(pace)?;
+    }
+    Ok(team.best())
+}
+
+/// The rows, with the cells of the stage and of the frozen tests locked.
+fn locked(stage: &Problem, rows: Vec<Row>) -> Vec<Draft> {
+    let draft = |(test, row): (usize, Row)| {
+        let mut draft = match stage.frozen.get(test) {
+            Some(frozen) => Draft { row, ..frozen.clone() },
+            None => Draft::unlocked(row),
+        };
+        for param in stage.layers[0].params() {
+            bits::insert(&mut draft.locked, param.index());
+        }
+        draft
+    };
+    rows.into_iter().enumerate().map(draft).collect()
+}
