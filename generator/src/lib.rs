@@ -16,6 +16,8 @@ mod error;
 mod exhaustive;
 mod finish;
 mod first;
+#[cfg(test)]
+mod fixtures;
 mod freeze;
 mod goals;
 mod inspect;

@@ -96,6 +96,8 @@ pub mod staged {
     pub const GROWTH: u64 = 4;
     /// Of the whole suite's size, below which a stage's columns do not decide it.
     pub const LEAST_PERCENT: usize = 85;
+    /// And above which shrinking will not win enough back.
+    pub const MOST_PERCENT: usize = 110;
 }
 
 pub mod team {
@@ -182,6 +184,11 @@ pub mod packing {
     pub const MOST_LITERALS: usize = 1_000_000;
     /// Missing tuples that are added to the formula after each solution.
     pub const TUPLES_PER_ROUND: usize = 12;
+    /// Or one for so many that it has.
+    pub const GROWTH: usize = 24;
+    /// When a solution holds all that wait: the tuples that are sought, and those then taken up.
+    pub const MOST_LEFT_OUT: usize = 100_000;
+    pub const MOST_ADDED: usize = 5_000;
     /// In rough nanoseconds.
     pub const PROPAGATION_WORK: u64 = 60;
     pub const CONFLICTS_PER_CALL: u64 = 100;

@@ -5,6 +5,7 @@
 mod candidates;
 mod clique;
 mod counting;
+mod demands;
 mod evidence;
 mod graph;
 mod packing;
@@ -295,9 +296,9 @@ impl<'p> Bounder<'p> {
             let rows = self.lower_bound();
             let packing = self.packing.get_or_insert_with(|| {
                 let likely = self.cliques.as_ref().map_or(&[][..], CliqueSearch::tuples);
-                Packing::new(self.problem, best, likely, rows, &self.exclusive, self.oracle.stop())
+                Packing::new(self.problem, best, likely, rows, &self.exclusive, &mut self.oracle)
             });
-            match packing.run(&mut left)? {
+            match packing.run(best, &mut self.oracle, &mut left)? {
                 Packed::Undecided => break,
                 Packed::Fits(rows) => return Ok(rows),
                 Packed::Impossible(pinned, refutation) => {

@@ -4,17 +4,18 @@
 //! them, so a proof that the tests are too few stays on the tuples that matter. Tuples that
 //! exclude each other are pinned to tests of their own, which breaks most of the symmetry.
 
-use rustc_hash::FxHashMap;
 use tcsat_encoder::{Choice, ClauseSink, Cnf, Lit, Row, bits};
 use tcsat_solver::sat::{BatSat, SatResult, SatSolver, is_true};
-use tcsat_solver::{Stop, Stopped};
+use tcsat_solver::{Oracle, Stopped};
 
-use super::{Refutation, symmetry};
-use crate::problem::{Choices, Problem, Purpose, Slot, Slots};
+use super::candidates::Picker;
+use super::{Refutation, demands, symmetry};
+use crate::problem::{Choices, Layer, Problem, Purpose};
 use crate::settings::packing::{
-    CONFLICTS_PER_CALL, MOST_LITERALS, MOST_TESTS, MOST_TUPLES, PROPAGATION_WORK, TUPLES_PER_ROUND,
+    CONFLICTS_PER_CALL, GROWTH, MOST_ADDED, MOST_LITERALS, MOST_TESTS, MOST_TUPLES,
+    PROPAGATION_WORK, TUPLES_PER_ROUND,
 };
-use crate::subsets::{Subsets, binomial};
+use crate::subsets::binomial;
 use crate::work;
 
 pub enum Packed {
@@ -27,15 +28,14 @@ pub enum Packed {
 
 pub struct Packing<'p> {
     problem: &'p Problem,
-    stop: Stop,
     formula: Formula,
     test_count: usize,
     exclusive: Vec<Choices>,
+    /// By test, from the first: what it is known to hold.
+    pinned: Vec<Choices>,
     demanded: Vec<Choices>,
-    /// Not yet in the formula. The rarest come first.
+    /// Not yet in the formula. The hardest come first.
     waiting: Vec<Choices>,
-    /// Whether tests that hold every tuple here are a suite for the problem.
-    is_whole_problem: bool,
     unpaid_work: u64,
 }
 
@@ -73,36 +73,38 @@ impl<'p> Packing<'p> {
     }
 
     /// Asks for `test_count` tests, the frozen ones included. `suite` shows which tuples are
-    /// feasible. Where they are too many, only the `likely` ones are asked for.
+    /// feasible. Where they are too many, the `likely` ones are asked for first.
     pub fn new(
         problem: &'p Problem,
         suite: &[Row],
         likely: &[Choices],
         test_count: usize,
         exclusive: &[Choices],
-        stop: &Stop,
+        oracle: &mut Oracle,
     ) -> Self {
         let (encoding, cnf) = (&problem.encoding, problem.encoding.lean_cnf());
         let takes_every_tuple = Self::takes_every_tuple(problem, suite.len());
-        let waiting = if takes_every_tuple {
-            tuples_by_rarity(problem, suite)
+        let mut waiting = if takes_every_tuple {
+            demands::tuples_by_rarity(problem, suite)
         } else {
-            by_rarity_of_values(problem, suite, likely)
+            demands::by_rarity_of_values(problem, suite, likely)
         };
         let frozen = problem.frozen.iter().map(|draft| draft.locked_choices().collect());
         let pinned: Vec<Choices> = frozen.chain(exclusive.iter().cloned()).collect();
-        let has_chosen_goals =
-            problem.layers.iter().any(|layer| layer.purpose == Purpose::ChosenGoal);
+        demands::sort_by_homes(problem, &mut waiting, &pinned, oracle);
         let mut packing = Self {
             problem,
-            stop: stop.clone(),
-            formula: Formula { solver: BatSat::new(stop.clone()), clauses: Cnf::default() },
+            formula: Formula {
+                solver: BatSat::new(oracle.stop().clone()),
+                clauses: Cnf::default(),
+            },
             test_count,
             exclusive: exclusive.to_vec(),
+            pinned: pinned.clone(),
             demanded: Vec::new(),
-            unpaid_work: work::packing(waiting.len(), test_count, cnf.literal_count()),
+            unpaid_work: oracle.take_work()
+                + work::packing(waiting.len(), test_count, cnf.literal_count()),
             waiting,
-            is_whole_problem: takes_every_tuple && !has_chosen_goals,
         };
         for test in 0..test_count {
             let offset = test * encoding.cnf.variable_count();
@@ -147,7 +149,12 @@ impl<'p> Packing<'p> {
     }
 
     /// Takes its work out of `budget`, and can be run again when undecided.
-    pub fn run(&mut self, budget: &mut u64) -> Result<Packed, Stopped> {
+    pub fn run(
+        &mut self,
+        suite: &[Row],
+        oracle: &mut Oracle,
+        budget: &mut u64,
+    ) -> Result<Packed, Stopped> {
         loop {
             let paid = self.unpaid_work.min(*budget);
             (self.unpaid_work, *budget) = (self.unpaid_work - paid, *budget - paid);
@@ -163,14 +170,35 @@ impl<'p> Packing<'p> {
                 SatResult::Unsatisfiable(_) => {
                     return Ok(Packed::Impossible(self.exclusive.clone(), self.refutation()));
                 }
-                SatResult::Undecided => self.stop.check()?,
+                SatResult::Undecided => oracle.stop().check()?,
                 SatResult::Satisfiable(values) => {
-                    if !self.demand_missed_tuples(&values) {
-                        return Ok(Packed::Fits(self.is_whole_problem.then(|| self.rows(&values))));
+                    let rows = self.rows(&values);
+                    if !self.demand_missed_tuples(&rows)
+                        && !self.take_up_more(suite, &rows, oracle)?
+                    {
+                        let is_chosen = |layer: &Layer| layer.purpose == Purpose::ChosenGoal;
+                        let is_suite = !self.problem.layers.iter().any(is_chosen);
+                        return Ok(Packed::Fits(is_suite.then_some(rows)));
                     }
                 }
             }
         }
+    }
+
+    /// Lets tuples wait that `suite` holds and `rows` do not. False when there are none.
+    fn take_up_more(
+        &mut self,
+        suite: &[Row],
+        rows: &[Row],
+        oracle: &mut Oracle,
+    ) -> Result<bool, Stopped> {
+        let mut tuples = demands::left_out(self.problem, suite, rows, oracle)?;
+        tuples.truncate(MOST_ADDED);
+        demands::sort_by_homes(self.problem, &mut tuples, &self.pinned, oracle);
+        self.unpaid_work +=
+            oracle.take_work() + Picker::sweep_work(self.problem, suite.len()).unwrap_or(0);
+        self.waiting = tuples;
+        Ok(!self.waiting.is_empty())
     }
 
     fn rows(&self, values: &[bool]) -> Vec<Row> {
@@ -183,17 +211,18 @@ impl<'p> Packing<'p> {
     }
 
     /// False when none is missed.
-    fn demand_missed_tuples(&mut self, values: &[bool]) -> bool {
-        let (layout, rows) = (self.problem.layout(), self.rows(values));
+    fn demand_missed_tuples(&mut self, rows: &[Row]) -> bool {
+        let layout = self.problem.layout();
+        let most = TUPLES_PER_ROUND.max(self.demanded.len() / GROWTH);
         let mut looked_at = 0;
         let is_missed = |tuple: &mut Choices| {
             looked_at += 1;
             !rows.iter().any(|row| layout.row_holds(row, tuple))
         };
-        let missed: Vec<Choices> =
-            self.waiting.extract_if(.., is_missed).take(TUPLES_PER_ROUND).collect();
-        self.unpaid_work +=
-            (2 * looked_at * rows.len() + 10 * values.len() + 5 * self.waiting.len()) as u64;
+        let missed: Vec<Choices> = self.waiting.extract_if(.., is_missed).take(most).collect();
+        self.unpaid_work += (2 * looked_at * rows.len()
+            + 10 * self.formula.clauses.variable_count()
+            + 5 * self.waiting.len()) as u64;
         for tuple in &missed {
             let holders: Vec<Lit> = (0..self.test_count).map(|_| self.formula.fresh()).collect();
             for (test, &holds) in holders.iter().enumerate() {
@@ -206,39 +235,4 @@ impl<'p> Packing<'p> {
         self.demanded.extend_from_slice(&missed);
         !missed.is_empty()
     }
-}
-
-fn by_rarity_of_values(problem: &Problem, suite: &[Row], tuples: &[Choices]) -> Vec<Choices> {
-    let (holders, mut tuples) = (problem.layout().holders(suite), tuples.to_vec());
-    tuples.sort_by_cached_key(|tuple| {
-        tuple
-            .iter()
-            .map(|choice| bits::count(&holders[choice.index()]))
-            .fold(1, usize::saturating_mul)
-    });
-    tuples
-}
-
-fn tuples_by_rarity(problem: &Problem, suite: &[Row]) -> Vec<Choices> {
-    let mut counted: Vec<(usize, usize, Choices)> = Vec::new();
-    for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
-        let mut positions = FxHashMap::default();
-        for row in suite {
-            let slots: Vec<Slot> = layer.slots_of(row).collect();
-            let mut subsets = Subsets::new(layer.strength, slots.len());
-            while let Some(subset) = subsets.advance() {
-                let tuple: Slots = subset.iter().map(|&at| slots[at]).collect();
-                if !problem.ignores(layer, &tuple) {
-                    let rank = layer.ranks.of(tuple.iter().copied());
-                    let position = *positions.entry(rank).or_insert_with(|| {
-                        counted.push((0, rank, layer.choices(&tuple)));
-                        counted.len() - 1
-                    });
-                    counted[position].0 += 1;
-                }
-            }
-        }
-    }
-    counted.sort();
-    counted.into_iter().map(|(.., tuple)| tuple).collect()
 }

@@ -1,6 +1,6 @@
 //! The first complete suite of a problem. Frozen rows come first in it, in order.
 
-mod gaps;
+pub mod gaps;
 pub mod greedy;
 pub mod ipog;
 mod learning;

@@ -14,7 +14,7 @@ use crate::first::{ipog, pool_beats_ipog, regular};
 use crate::problem::{Draft, Layer, Problem};
 use crate::random::Random;
 use crate::settings::shrink::BEST_FACTOR;
-use crate::settings::staged::{GROWTH, LEAST_CHANGE_WORK, LEAST_PERCENT};
+use crate::settings::staged::{GROWTH, LEAST_CHANGE_WORK, LEAST_PERCENT, MOST_PERCENT};
 use crate::subsets::binomial;
 use crate::tally::Method;
 use crate::{Effort, Options, Progress};
@@ -29,18 +29,30 @@ pub fn smaller(
     options: &Options,
     random: &Random,
 ) -> Result<Option<Vec<Row>>, Stopped> {
-    let is_slow = |layer: &&Layer| {
+    let is_slow = |layer: &Layer| {
         layer.strength > 3
             && Method::quickest(layer, tests).change_work(layer, tests) >= LEAST_CHANGE_WORK
     };
     let has_time = matches!(options.effort, Effort::Best | Effort::UntilStopped);
-    let Some(layer) = problem.main_layer().filter(|_| has_time).filter(is_slow) else {
+    if !has_time
+        || !problem.main_layer().is_some_and(is_slow)
+        || pool_beats_ipog(problem, oracle, options, random)?
+    {
         return Ok(None);
-    };
-    if pool_beats_ipog(problem, oracle, options, random)? {
- return Ok(None);
-}
+    }
     options.report(Progress::Shrinking { tests, lower_bound: 1 });
+    in_stages(problem, oracle, tests, normal, options, random)
+}
+
+fn in_stages(
+    problem: &Problem,
+    oracle: &Oracle,
+    tests: usize,
+    normal: u64,
+    options: &Options,
+    random: &Random,
+) -> Result<Option<Vec<Row>>, Stopped> {
+    let layer = &problem.layers[0];
     let (options, oracle, random) =
         (&options.unobserved(), &mut oracle.fork(), &mut random.clone());
 
@@ -49,9 +61,13 @@ pub fn smaller(
     let mut drafts = regular::known_array(&start)
         .map_or_else(|| problem.frozen.clone(), |known| locked(&start, known.rows));
     let mut stages = stages(problem, layer, tests);
-    let (best_share, mut has_searched) = (BEST_FACTOR * normal / (1 + stages.len() as u64), false);
+    let (best_share, mut has_searched) = (BEST_FACTOR * normal / (2 + stages.len() as u64), false);
     while let Some(stage) = stages.pop() {
         let mut rows = ipog::extend(&stage, drafts, oracle, options, random)?;
+        // Such a first suite came from a better method than IPOG.
+        if 100 * rows.len() > MOST_PERCENT * tests {
+            return Ok(None);
+        }
         if 100 * rows.len() >= LEAST_PERCENT * tests || has_searched {
             // The stages to come and the whole problem get as much each.
             let share = match options.stop.deadline().filter(|_| options.effort != Effort::Best) {
@@ -59,6 +75,9 @@ pub fn smaller(
                 None => best_share,
             };
             (rows, has_searched) = (searched(&stage, oracle, rows, share, options, random)?, true);
+        }
+        if rows.len() >= tests {
+            return Ok(None);
         }
         drafts = locked(&stage, rows);
     }
@@ -114,4 +133,29 @@ fn locked(stage: &Problem, rows: Vec<Row>) -> Vec<Draft> {
         draft
     };
     rows.into_iter().enumerate().map(draft).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::{random_part, tuples};
+    use crate::problem::Part;
+
+    #[test]
+    fn stages_give_a_smaller_complete_suite_and_keep_a_frozen_test() {
+        let random = &mut Random::new(1);
+        let sizes = [[2; 14].as_slice(), &[4, 4, 4, 3, 3, 3, 3]].concat();
+        let Part { mut problem, mut oracle } = random_part(&sizes, 4, random);
+        let mut frozen = Draft::unlocked(problem.example.clone());
+        frozen.locked = bits::from_members(sizes.len(), 0..sizes.len());
+        problem.frozen.push(frozen);
+        let options = Options { effort: Effort::Best, ..Options::default() };
+        let first = ipog::cover(&problem, &mut oracle, &options, random).unwrap();
+
+        let staged = in_stages(&problem, &oracle, first.len(), 10_000_000, &options, random);
+        let rows = staged.unwrap().expect("the suite shrinks");
+        assert_eq!(rows[0], problem.example);
+        assert!(rows.iter().all(|row| oracle.witness(row).unwrap().is_some()));
+        assert_eq!(tuples(&problem, &rows), tuples(&problem, &first));
+    }
 }

@@ -1,69 +1,11 @@
 //! After any sequence of changes, the running books equal books drawn up afresh.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use tcsat_encoder::Encoding;
-use tcsat_model::{Expr, Group, Model, ParamId, Parameter, Rule, RuleKind, ValueId};
-use tcsat_solver::{Oracle, SolverKind};
-
 use super::*;
 use crate::first::first_suite;
-use crate::problem::{Part, Slots, split};
+use crate::fixtures::{coverage, random_part};
+use crate::problem::Part;
 use crate::random::Random;
-use crate::required::{Ignored, Required};
-use crate::subsets::Subsets;
 use crate::{Effort, Options};
-
-/// With a rule, a skip, an ignored pair and a stronger group.
-fn random_model(sizes: &[usize], random: &mut Random) -> Model {
-    let parameter = |(index, &size): (usize, &usize)| {
-        Parameter::new(format!("p{index}"), (0..size).map(|v| v.to_string()))
-    };
-    let mut value =
-        |param: usize| (ParamId::new(param), vec![ValueId::new(random.below(sizes[param]))]);
-    let mut test = |param| {
-        let (param, values) = value(param);
-        Expr::Is(param, values)
-    };
-    let kinds = [
-        RuleKind::Require(!test(0).and(test(1))),
-        RuleKind::Skip { condition: test(2), parameters: vec![ParamId::new(4)] },
-    ];
-    let mut model = Model {
-        parameters: sizes.iter().enumerate().map(parameter).collect(),
-        rules: kinds.map(|kind| Rule { kind, origin: Default::default() }).into(),
-        ..Model::default()
-    };
-    model.cover.ignored.push(vec![value(1), value(3)]);
-    model.cover.groups.push(Group {
-        strength: 3,
-        parameters: (2..5).map(ParamId::new).collect(),
-        only_adds: true,
-    });
-    model
-}
-
-/// By layer and tuple: the tests that cover it.
-fn coverage<'r>(
-    problem: &Problem,
-    rows: impl Iterator<Item = (usize, &'r Row)>,
-) -> BTreeMap<(usize, Slots), Vec<usize>> {
-    let mut coverage: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (test, row) in rows {
-        for (index, layer) in problem.layers.iter().enumerate() {
-            let slots: Vec<Slot> = layer.slots_of(row).collect();
-            let mut subsets = Subsets::new(layer.strength, slots.len());
-            while let Some(subset) = subsets.advance() {
-                let tuple: Slots = subset.iter().map(|&at| slots[at]).collect();
-                if !problem.ignores(layer, &tuple) {
-                    coverage.entry((index, tuple)).or_default().push(test);
-                }
-            }
-        }
-    }
-    coverage
-}
 
 fn assert_books_are_right(ledger: &Ledger, complete: &[Row]) {
     let problem = ledger.problem;
@@ -95,14 +37,8 @@ fn assert_books_are_right(ledger: &Ledger, complete: &[Row]) {
 
 fn exercise(sizes: &[usize], strength: usize, seed: u64) {
     let mut random = Random::new(seed);
-    let model = Arc::new(random_model(sizes, &mut random));
-    let encoding = Arc::new(Encoding::new(Arc::clone(&model), &[]).unwrap());
-    let (stop, layout) = (Stop::default(), &encoding.layout);
-    let mut whole = Oracle::new(&encoding, SolverKind::BatSat, &stop);
-    whole.exclude_dead_choices().unwrap();
-    let required = Required::new(&model, Some(strength)).unwrap();
-    let Part { problem, mut oracle } =
-        split(&mut whole, &required, &Ignored::new(&model, layout)).unwrap().remove(0);
+    let Part { problem, mut oracle } = random_part(sizes, strength, &mut random);
+    let (stop, layout) = (Stop::default(), problem.layout());
     let options = Options { effort: Effort::Fast, ..Options::default() };
     let complete = first_suite(&problem, &mut oracle, &options, &mut random).unwrap();
 

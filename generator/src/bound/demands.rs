@@ -1,0 +1,96 @@
+//! Which tuples [packing](super::packing) asks the solver for, and in what order.
+
+use rustc_hash::FxHashMap;
+use tcsat_encoder::{Choice, Row, bits};
+use tcsat_solver::{Oracle, Stopped};
+
+use super::ruled_out;
+use crate::first::gaps::Gaps;
+use crate::problem::{Choices, Problem, Purpose, Slot, Slots};
+use crate::settings::packing::MOST_LEFT_OUT;
+use crate::subsets::Subsets;
+
+/// Tuples that few of the pinned tests could hold decide most, and come first.
+pub fn sort_by_homes(
+    problem: &Problem,
+    tuples: &mut [Choices],
+    pinned: &[Choices],
+    oracle: &mut Oracle,
+) {
+    tuples.sort_by_cached_key(|tuple| {
+        let gone = ruled_out(problem, tuple, oracle);
+        let (propagator, mut homes) = (oracle.propagator_mut(), 0);
+        let depth = propagator.depth();
+        for held in
+            pinned.iter().filter(|held| held.iter().all(|c| !bits::contains(&gone, c.index())))
+        {
+            homes += usize::from(held.iter().all(|&choice| propagator.allows(choice)));
+            propagator.keep(depth);
+        }
+        homes
+    });
+}
+
+/// Tuples that `suite` holds and `rows` do not, the rarest first. Empty only where there are none.
+pub fn left_out(
+    problem: &Problem,
+    suite: &[Row],
+    rows: &[Row],
+    oracle: &mut Oracle,
+) -> Result<Vec<Choices>, Stopped> {
+    let (holders, mut tuples) = (problem.layout().holders(suite), Vec::new());
+    let is_held = |tuple: &&[Choice]| {
+        let holding = |word: usize| tuple.iter().fold(!0, |all, c| all & holders[c.index()][word]);
+        (0..holders.width()).any(|word| holding(word) != 0)
+    };
+    for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
+        let mut gaps = Gaps::new(problem, layer, oracle)?;
+        rows.iter().for_each(|row| gaps.add_test(row));
+        while tuples.len() < MOST_LEFT_OUT {
+            let mut found = Vec::new();
+            gaps.find(&mut found, MOST_LEFT_OUT, oracle)?;
+            if found.is_empty() {
+                break;
+            }
+            tuples.extend(
+                found.chunks_exact(layer.strength).filter(is_held).map(Choices::from_slice),
+            );
+        }
+    }
+    Ok(by_rarity_of_values(problem, suite, &tuples))
+}
+
+pub fn by_rarity_of_values(problem: &Problem, suite: &[Row], tuples: &[Choices]) -> Vec<Choices> {
+    let (holders, mut tuples) = (problem.layout().holders(suite), tuples.to_vec());
+    tuples.sort_by_cached_key(|tuple| {
+        tuple
+            .iter()
+            .map(|choice| bits::count(&holders[choice.index()]))
+            .fold(1, usize::saturating_mul)
+    });
+    tuples
+}
+
+pub fn tuples_by_rarity(problem: &Problem, suite: &[Row]) -> Vec<Choices> {
+    let mut counted: Vec<(usize, usize, Choices)> = Vec::new();
+    for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
+        let mut positions = FxHashMap::default();
+        for row in suite {
+            let slots: Vec<Slot> = layer.slots_of(row).collect();
+            let mut subsets = Subsets::new(layer.strength, slots.len());
+            while let Some(subset) = subsets.advance() {
+                let tuple: Slots = subset.iter().map(|&at| slots[at]).collect();
+                if !problem.ignores(layer, &tuple) {
+                    let rank = layer.ranks.of(tuple.iter().copied());
+                    let position = *positions.entry(rank).or_insert_with(|| {
+                        counted.push((0, rank, layer.choices(&tuple)));
+                        counted.len() - 1
+                    });
+                    counted[position].0 += 1;
+                }
+            }
+        }
+    }
+    counted.sort();
+    counted.into_iter().map(|(.., tuple)| tuple).collect()
+}
