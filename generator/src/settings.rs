@@ -90,6 +90,8 @@ pub mod shrink {
 }
 
 pub mod staged {
+    /// Tests go one at a time, so the whole search gets through a shorter suite, even with slow steps.
+    pub const LEAST_TESTS: usize = 2_000;
     /// For one changed cell of the whole problem, below which stages gain nothing.
     pub const LEAST_CHANGE_WORK: u64 = 3_000;
     /// A stage has so many times the sets of columns through one cell of the stage before.

@@ -14,7 +14,9 @@ use crate::first::{ipog, pool_beats_ipog, regular};
 use crate::problem::{Draft, Layer, Problem};
 use crate::random::Random;
 use crate::settings::shrink::BEST_FACTOR;
-use crate::settings::staged::{GROWTH, LEAST_CHANGE_WORK, LEAST_PERCENT, MOST_PERCENT};
+use crate::settings::staged::{
+    GROWTH, LEAST_CHANGE_WORK, LEAST_PERCENT, LEAST_TESTS, MOST_PERCENT,
+};
 use crate::subsets::binomial;
 use crate::tally::Method;
 use crate::{Effort, Options, Progress};
@@ -31,6 +33,7 @@ pub fn smaller(
 ) -> Result<Option<Vec<Row>>, Stopped> {
     let is_slow = |layer: &Layer| {
         layer.strength > 3
+            && tests >= LEAST_TESTS
             && Method::quickest(layer, tests).change_work(layer, tests) >= LEAST_CHANGE_WORK
     };
     let has_time = matches!(options.effort, Effort::Best | Effort::UntilStopped);
