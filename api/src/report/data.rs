@@ -81,14 +81,19 @@ pub fn gather(
     "unmetForced": unmet.collect::<Json>(),
     "lowerBound": subject.lower_bound,
     });
-    if depth >= Depth::Analysis {
+    // Each can take seconds of explaining.
+    let (pairs, implied) = rayon::join(
+        || (depth >= Depth::Analysis).then(|| super::pairs::gather(prepared, &counted, options)),
+        || (depth >= Depth::Report).then(|| implied(prepared, options)),
+    );
+    if let Some(pairs) = pairs {
         data["curves"] = curves(&survey::curve(prepared, &counted, coverage, options)?, coverage);
-        data["pairs"] = super::pairs::gather(prepared, &counted, options)?;
+        data["pairs"] = pairs?;
     }
-    if depth >= Depth::Report {
+    if let Some(implied) = implied {
         let rule = |(origin, sentence): (&tcsat_model::Origin, String)| json!({ "line": origin.line, "sentence": origin.name.iter().fold(sentence, |own, name| format!("{name}: {own}")) });
         data["rules"] = sentences(model).map(rule).collect();
-        data["implied"] = implied(prepared, options)?;
+        data["implied"] = implied?;
         data["results"] = results(prepared, &subject.judged, options)?;
     }
     Ok(data)
