@@ -6,7 +6,6 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
-use std::process::Command;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
@@ -20,7 +19,7 @@ pub(crate) enum Measured {
 /// Runs the command on this process's own streams, and writes what it took to a file.
 pub fn measure(figures: &Path, program: &OsString, arguments: &[OsString]) -> io::Result<()> {
     let started = Instant::now();
-    let measured = match Command::new(program).args(arguments).status() {
+    let measured = match tcsat_process::command_for(program).args(arguments).status() {
         Ok(status) => Measured::Ran {
             code: status.code(),
             seconds: started.elapsed().as_secs_f64(),

@@ -27,7 +27,6 @@ mod commands;
 mod console;
 mod failure;
 mod interrupt;
-mod keeping;
 mod output;
 mod progress;
 

@@ -1,26 +1,30 @@
-//! Where results go. A file is replaced whole or not at all, and never with a loss of someone's work.
+//! Where a command's result goes. [`tcsat_host`] does the replacing, and this puts it into words.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use tcsat_formats::suite::formula::{Formulas, WouldRun};
 use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, TestNotes};
-use tcsat_formats::{ReadError, file_fingerprint, holds_model};
+use tcsat_formats::{ReadError, holds_model};
+use tcsat_host::{Content, Destination, Obstacle, Stream, Target, is_same_file, written_as};
 use tcsat_model::{Model, Test};
-use tempfile::NamedTempFile;
 
 use crate::console;
 use crate::failure::Failure;
-use crate::keeping::{self, Content};
 
 pub struct Output {
-    /// With links followed. `None` is standard output.
-    file: Option<PathBuf>,
-    /// `None` where it has people's own cells in it, so that it must be kept when it is replaced.
-    pub content: Option<Content>,
-    /// The caller knows that replacing the file loses nothing.
-    pub is_expendable: bool,
+    sink: Sink,
+    /// It decides whether the file gets a copy when a later command replaces it.
+    pub content: Content,
+}
+
+/// Each path is as the user named it.
+enum Sink {
+    Stdout,
+    Stream(PathBuf, Stream),
+    File(PathBuf, Mutex<Target>),
 }
 
 /// Writing stops because the destination failed, or because the content did.
@@ -41,79 +45,58 @@ impl From<ReadError> for WriteError {
     }
 }
 
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    // Comparing by identity opens both, which would block on a pipe.
-    let by_identity =
-        || a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false);
-    let resolved = |path: &Path| Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    by_identity() || (!a.exists() && resolved(a).is_some() && resolved(a) == resolved(b))
-}
-
 pub fn create_folder(path: &Path) -> Result<(), Failure> {
     fs::create_dir_all(path).map_err(|error| {
         Failure::usage(format!("cannot make the folder {}: {error}", path.display()))
     })
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 impl Output {
-    pub const STDOUT: Self = Self { file: None, content: None, is_expendable: false };
+    pub const STDOUT: Self = Self { sink: Sink::Stdout, content: Content::Reproducible };
 
-    /// Finds out now, not after the search, whether the file can be written. It must be neither a
-    /// model nor one of the `protected` files.
+    /// For anything that tcsat can make again, other than a model.
     pub fn prepare(path: Option<&Path>, protected: &[&Path]) -> Result<Self, Failure> {
-        let output = Self::prepare_for(Content::Generated, path, protected)?;
-        if let Some(path) = path.filter(|path| output.is_file() && is_filled(path))
-            && !keeping::is_as_written(path, Content::Generated)
-            && holds_model(path)
-        {
-            let error =
-                ReadError::new(format!("{} is a model, and is left as it is", path.display()));
-            return Err(error.help("name another file").into());
-        }
-        Ok(output)
+        Self::prepare_for(Content::Reproducible, path, protected)
     }
 
+    /// Finds out now, not after the search, whether the file can be written. It must be none of the
+    /// `protected` files, and only a model may replace a model.
     pub fn prepare_for(
         content: Content,
         path: Option<&Path>,
         protected: &[&Path],
     ) -> Result<Self, Failure> {
+        Self::prepare_knowing(content, path, protected, |_| {})
+    }
+
+    /// `tell` passes on what the caller knows of the file's present content.
+    pub fn prepare_knowing(
+        content: Content,
+        path: Option<&Path>,
+        protected: &[&Path],
+        tell: impl FnOnce(&mut Target),
+    ) -> Result<Self, Failure> {
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
             return Ok(Self::STDOUT);
         };
-        if let Some(other) = protected.iter().find(|other| is_same_file(path, other)) {
-            let error = ReadError::new(format!(
-                "writing {} would overwrite {}",
-                path.display(),
-                other.display()
-            ));
-            return Err(error.help("name another file").into());
-        }
-        // A link is followed, so that it still leads to the suite afterwards.
-        let target = if path.is_file() && path.is_symlink() {
-            path.canonicalize()
-        } else {
-            Ok(path.to_owned())
+        let sink = match Destination::of(path).map_err(|error| cannot_write(path, error))? {
+            Destination::Stream(stream) => Sink::Stream(path.to_owned(), stream),
+            Destination::File(mut target) => {
+                tell(&mut target);
+                check(path, &target, content, protected)?;
+                Sink::File(path.to_owned(), Mutex::new(target))
+            }
         };
-        let probe = target.and_then(|target| {
-            if target.is_dir() {
-                return Err(io::Error::other("it is a folder"));
-            }
-            if !is_stream(&target) {
-                temporary_beside(&target)?;
-            }
-            Ok(target)
-        });
-        let file = Some(probe.map_err(|error| cannot_write(path, &error))?);
-        Ok(Self { file, content: Some(content), is_expendable: false })
+        Ok(Self { sink, content })
+    }
+
+    /// Whether it has a path, be that of a file or of a stream.
+    pub fn is_named(&self) -> bool {
+        !matches!(self.sink, Sink::Stdout)
     }
 
     pub fn is_file(&self) -> bool {
-        self.file.is_some()
+        matches!(self.sink, Sink::File(..))
     }
 
     pub fn write_text(&self, text: &str) -> Result<(), Failure> {
@@ -142,7 +125,7 @@ impl Output {
     ) -> Result<SuiteFormat, Failure> {
         let format = match (asked, destination) {
             (Some(format), _) => format,
-            (None, Some(path)) if self.is_file() => SuiteFormat::for_path(path),
+            (None, Some(path)) if self.is_named() => SuiteFormat::for_path(path),
             _ if io::stdout().is_terminal() => SuiteFormat::Table,
             _ => SuiteFormat::CSV,
         };
@@ -154,12 +137,12 @@ impl Output {
 
     /// A file whose format only its extension chose may well be opened in a spreadsheet.
     pub fn formulas(&self, is_format_asked: bool) -> Formulas {
-        if self.is_file() && !is_format_asked { Formulas::Refuse } else { Formulas::Keep }
+        if self.is_named() && !is_format_asked { Formulas::Refuse } else { Formulas::Keep }
     }
 
     /// For content that is not text.
     pub fn refuse_terminal(&self) -> Result<(), Failure> {
-        if !self.is_file() && io::stdout().is_terminal() {
+        if !self.is_named() && io::stdout().is_terminal() {
             return Err(ReadError::new("a workbook cannot be shown on a terminal")
                 .help("name a file with `-o`")
                 .into());
@@ -169,81 +152,97 @@ impl Output {
 
     pub fn write(
         &self,
-        content: impl FnOnce(&mut dyn Write) -> Result<(), WriteError>,
+        produce: impl FnOnce(&mut dyn Write) -> Result<(), WriteError>,
     ) -> Result<(), Failure> {
-        let buffered = |sink: &mut dyn Write| {
-            let mut out = BufWriter::new(sink);
-            content(&mut out)?;
-            Ok(out.flush()?)
-        };
-        let written = || match &self.file {
-            None => buffered(&mut io::stdout().lock()),
-            Some(path) if is_stream(path) => buffered(&mut File::options().write(true).open(path)?),
-            Some(path) => {
-                let mut temporary = temporary_beside(path)?;
-                buffered(temporary.as_file_mut())?;
-                Ok(self.replace(path, temporary)?)
+        match &self.sink {
+            Sink::Stdout => fill(Path::new("standard output"), &mut io::stdout().lock(), produce),
+            Sink::Stream(path, stream) => {
+                let mut file = stream.open().map_err(|error| cannot_write(path, error))?;
+                fill(path, &mut file, produce)
             }
-        };
-        written().map_err(|error| match error {
-            WriteError::Content(failure) => failure,
-            WriteError::Io(error) if error.kind() == ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            WriteError::Io(error) => {
-                cannot_write(self.file.as_deref().unwrap_or(Path::new("standard output")), &error)
+            Sink::File(path, target) => {
+                let mut target = target.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut draft = target.draft().map_err(|error| cannot_write(path, error))?;
+                fill(path, &mut draft, produce)?;
+                let replaced = target.replace(draft, Some(self.content));
+                if let Some(copy) = replaced.map_err(|error| cannot_write(path, error))? {
+                    note_copy(path, &copy);
+                }
+                Ok(())
             }
-        })
-    }
-
-    fn replace(&self, path: &Path, temporary: NamedTempFile) -> io::Result<()> {
-        temporary.as_file().sync_all()?;
-        let is_own = || {
-            [Content::Generated, Content::Model]
-                .into_iter()
-                .any(|own| keeping::is_as_written(path, own))
-        };
-        if is_filled(path)
-            && !self.is_expendable
-            && !is_own()
-            && file_fingerprint(path)? != file_fingerprint(temporary.path())?
-        {
-            let kept = keeping::keep_beside(path)?;
-            console::note(&[format!(
-                "note: {} may hold what tcsat did not write, so that is kept as {}",
-                path.display(),
-                kept.display()
-            )]);
         }
-        self.content.iter().for_each(|&content| keeping::stamp(temporary.path(), content));
-        temporary.persist(path).map(drop).map_err(|failed| failed.error)
     }
 }
 
-pub fn is_filled(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|about| about.is_file() && about.len() > 0)
+/// Refuses a file that must not, or cannot, be replaced with such content.
+pub fn check(
+    path: &Path,
+    target: &Target,
+    content: Content,
+    protected: &[&Path],
+) -> Result<(), Failure> {
+    let refuse = |message: String| Err(ReadError::new(message).help("name another file").into());
+    if let Some(other) = protected.iter().find(|other| is_same_file(path, other)) {
+        return refuse(format!("writing {} would overwrite {}", path.display(), other.display()));
+    }
+    if content != Content::Model && is_model(path) {
+        return refuse(format!("{} is a model, and is left as it is", path.display()));
+    }
+    target.check().map_err(|error| cannot_write(path, error))
 }
 
-/// A device or a pipe, which must be written to and not replaced.
-fn is_stream(path: &Path) -> bool {
-    path.exists() && !path.is_file()
+fn is_model(path: &Path) -> bool {
+    let is_filled = fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0);
+    // A suite that tcsat wrote may happen to read as a model.
+    is_filled && matches!(written_as(path), None | Some(Content::Model)) && holds_model(path)
 }
 
-/// With the permissions that the file has, or would get.
-fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let create = |temporary: &Path| File::options().write(true).create_new(true).open(temporary);
-    let temporary = tempfile::Builder::new().prefix(".tcsat-").make_in(folder_of(path), create)?;
-    if let Ok(existing) = fs::metadata(path) {
-        if existing.permissions().readonly() {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+fn fill(
+    path: &Path,
+    sink: &mut dyn Write,
+    produce: impl FnOnce(&mut dyn Write) -> Result<(), WriteError>,
+) -> Result<(), Failure> {
+    let mut out = BufWriter::new(sink);
+    match produce(&mut out).and_then(|()| Ok(out.flush()?)) {
+        Ok(()) => Ok(()),
+        Err(WriteError::Content(failure)) => Err(failure),
+        Err(WriteError::Io(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            Err(Failure::ClosedPipe)
         }
-        temporary.as_file().set_permissions(existing.permissions())?;
+        Err(WriteError::Io(error)) => Err(cannot_write(path, error)),
     }
-    Ok(temporary)
 }
 
-pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    let failure = ReadError::new(format!("cannot write {}: {error}", path.display()));
-    match error.get_ref().is_some_and(|cause| cause.is::<WouldRun>()) {
-true => failure.help("write .xlsx, in which every cell is text; or, for a program to read, ask `solve` for `--format csv` or `tsv`").into(),
-false => failure.into(),
+pub fn note_copy(path: &Path, copy: &Path) {
+    console::note(&[format!("note: what {} held is kept as {}", path.display(), copy.display())]);
 }
+
+pub fn cannot_write(path: &Path, error: impl Into<tcsat_host::Error>) -> Failure {
+    let tcsat_host::Error { obstacle, saved_as } = error.into();
+    let mut message = format!("cannot write {}: {obstacle}", path.display());
+    if let Some(saved_as) = saved_as {
+        message += &format!("; the new content is in {}", saved_as.display());
+    }
+    let error = ReadError::new(message);
+    match advice(&obstacle) {
+        Some(advice) => error.help(advice).into(),
+        None => error.into(),
+    }
+}
+
+fn advice(obstacle: &Obstacle) -> Option<String> {
+    const CLOSE: &str = "close it in that program, or name another file";
+    match obstacle {
+        Obstacle::Changed => Some("run the command again, so that it reads the change".to_owned()),
+        Obstacle::Held { lock_file: None } => Some(CLOSE.to_owned()),
+        Obstacle::Held { lock_file: Some(lock_file) } => {
+            Some(format!("{CLOSE}; if it is closed, delete {}", lock_file.display()))
+        }
+        Obstacle::Io(error) if error.get_ref().is_some_and(|cause| cause.is::<WouldRun>()) => Some(
+            "write .xlsx, in which every cell is text; \
+             or, for a program to read, ask `solve` for `--format csv` or `tsv`"
+                .to_owned(),
+        ),
+        Obstacle::Io(_) | Obstacle::Damaged { .. } => None,
+    }
 }

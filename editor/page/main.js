@@ -6,7 +6,7 @@ import { parametersView } from "./parameters.js";
 import { rulesView } from "./rules.js";
 import { scenariosView } from "./scenarios.js";
 import { act, poll, store } from "./store.js";
-import { button, faultList, notice } from "./widgets.js";
+import { announce, button, faultList, notice } from "./widgets.js";
 
 const rules = rulesView();
 /** @type {Record<string, View>} */
@@ -60,6 +60,7 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", show);
 store.onUpdate = show;
+store.onCopy = (name) => announce(element("p", {}, `What the frozen file held is kept as ${name}.`));
 const header = element("header", {}, element("div", { class: "title" }, element("span", { class: "brand" }, "tcsat"), title, saved), element("nav", {}, links), element("div", { class: "tools" }, undo, redo));
 refill(document.body, header, banner, main, notice);
 poll();

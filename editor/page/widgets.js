@@ -13,9 +13,14 @@ const withCode = (message) => message.split(/`([^`]*)`/).map((part, position) =>
 export const faultList = (faults) =>
   faults.map(({ message, help }) => element("p", { class: "fault" }, element("strong", {}, withCode(message.replace(/^(?!tcsat)./, (first) => first.toUpperCase()))), help && element("span", {}, withCode(help))));
 
+/** Shows something in a corner until it is dismissed. @type {(content: Child) => void} */
+export function announce(content) {
+  refill(notice, content, element("button", { onclick: () => refill(notice) }, "Dismiss"));
+}
+
 /** @type {(error: unknown) => void} */
 export function complain(error) {
-  refill(notice, faultList(faultsOf(error)), element("button", { onclick: () => refill(notice) }, "Dismiss"));
+  announce(faultList(faultsOf(error)));
 }
 
 /**

@@ -10,7 +10,8 @@ macro_rules! embedded {
 
 const PAGE: [(&str, &str); 15] = embedded!("../page/": "index.html", "editor.css", "main.js", "server.js", "store.js", "widgets.js", "dialog.js",
     "parameters.js", "picker.js", "builder.js", "assistant.js", "rules.js", "bulk.js", "scenarios.js", "analysis.js");
-pub const EXAMPLES: [(&str, &str); 5] = embedded!("../../examples/": "hotel.tcsat", "flight.tcsat", "travellers.tcsat", "checkout.tcsat", "insurance.tcsat");
+/// These are copies from the repository's `examples`, as a package holds only its own folder.
+pub const EXAMPLES: [(&str, &str); 5] = embedded!("../starters/": "hotel.tcsat", "flight.tcsat", "travellers.tcsat", "checkout.tcsat", "insurance.tcsat");
 
 /// With its media type. The report's components are served beside the page's own modules.
 pub fn find(name: &str) -> Option<(&'static str, &'static str)> {

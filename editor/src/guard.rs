@@ -17,12 +17,8 @@ const HEADERS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub struct Keys {
-    pub port: u16,
-    pub token: String,
-    /// Others can read a browser's command line, so that gets a key which works once.
-    pub ticket: String,
-}
+/// The first part of every path that is served.
+pub struct Token(pub String);
 
 fn secret() -> std::io::Result<String> {
     let mut bytes = [0; 16];
@@ -36,9 +32,18 @@ fn is_same(guess: &str, secret: &str) -> bool {
         && guess.bytes().zip(secret.bytes()).fold(0, |differing, (a, b)| differing | (a ^ b)) == 0
 }
 
-impl Keys {
-    pub fn new(port: u16) -> std::io::Result<Self> {
-        Ok(Self { port, token: secret()?, ticket: secret()? })
+/// The port is left open, as a forwarded one may have any number. A foreign site that points its
+/// own name at this machine still shows in the name.
+fn is_local(host: &str) -> bool {
+    let is_port = |text: &str| text.parse::<u16>().is_ok();
+    let name =
+        host.rsplit_once(':').filter(|(_, port)| is_port(port)).map_or(host, |(name, _)| name);
+    ["127.0.0.1", "localhost", "[::1]"].contains(&name)
+}
+
+impl Token {
+    pub fn new() -> std::io::Result<Self> {
+        secret().map(Self)
     }
 
     fn admits(&self, request: &Request) -> bool {
@@ -50,15 +55,14 @@ impl Keys {
         };
         let host = text(header::HOST).unwrap_or_default();
         let key = request.uri().path().split('/').nth(1).unwrap_or_default();
-        ["127.0.0.1", "localhost"].iter().any(|name| {
-            host == format!("{name}:{}", self.port) || (self.port == 80 && host == *name)
-        }) && text(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
-            && (is_same(key, &self.token) || is_same(key, &self.ticket))
+        let is_from_the_page =
+            text(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
+        is_local(host) && is_from_the_page && is_same(key, &self.0)
     }
 }
 
-pub async fn guard(State(keys): State<Arc<Keys>>, request: Request, next: Next) -> Response {
-    let mut response = match keys.admits(&request) {
+pub async fn guard(State(token): State<Arc<Token>>, request: Request, next: Next) -> Response {
+    let mut response = match token.admits(&request) {
         true => next.run(request).await,
         false => {
             (StatusCode::FORBIDDEN, "Open the address that tcsat edit printed.").into_response()

@@ -3,6 +3,7 @@
 
 mod assets;
 mod export;
+mod files;
 mod guard;
 mod requests;
 mod search;
@@ -11,7 +12,7 @@ mod session;
 mod version;
 
 pub use server::Server;
-pub use session::{Save, Setup};
+pub use session::Setup;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -10,15 +10,15 @@ use tcsat_api::report::Depth;
 use tcsat_api::{Answer, Effort, Error, Options, thread_pool};
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::formula::Formulas;
-use tcsat_formats::suite::headings::{Role, role};
 use tcsat_formats::suite::{Frame, Renames, SuiteFormat, with_names_changed};
 use tcsat_model::Model;
 
 use crate::assets::EXAMPLES;
 use crate::export;
+use crate::files::{Files, Proposal, file_name, is_frozen_file_untouched};
 use crate::search::Search;
 use crate::session::{Change, Session, Setup};
-use crate::version::{Files, Version, file_name};
+use crate::version::Version;
 
 /// For a question that someone is waiting on.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -85,18 +85,19 @@ impl Request {
         {
             return Err(Refusal::Stale);
         }
+        let mut copy = None;
         match self.question {
             Question::State => {}
             Question::Change { action: Action::Undo } => {
-                session.change(version.number, Change::<fn(&Version) -> _>::Undo)?
+                session.change(version.number, Change::<fn(&Version) -> _>::Undo)?;
             }
             Question::Change { action: Action::Redo } => {
-                session.change(version.number, Change::<fn(&Version) -> _>::Redo)?
+                session.change(version.number, Change::<fn(&Version) -> _>::Redo)?;
             }
-            Question::Change { action } => session.change(
-                version.number,
-                Change::Make(|version: &Version| action.files(session, version)),
-            )?,
+            Question::Change { action } => {
+                let make = |version: &Version| action.proposal(session, version);
+                copy = session.change(version.number, Change::Make(make))?;
+            }
             Question::Search { is_optimised } => Search::start(
                 session,
                 version,
@@ -114,7 +115,11 @@ impl Request {
                 });
             }
         }
-        Ok(Reply::Json(state(session, self.version)?))
+        let mut state = state(session, self.version)?;
+        if let Some(copy) = copy {
+            state["copy"] = file_name(&copy).into();
+        }
+        Ok(Reply::Json(state))
     }
 }
 
@@ -193,8 +198,9 @@ fn renamed(
 }
 
 impl Action {
-    fn files(self, session: &Session, version: &Version) -> Result<Files, Refusal> {
+    fn proposal(self, session: &Session, version: &Version) -> Result<Proposal, Refusal> {
         let (mut files, setup) = (version.files.clone(), &session.setup);
+        let mut drops_frozen_tests = false;
         let in_the_way = |what: &str| {
             let error = ReadError::new(format!(
                 "{} holds {what}, and is left as it is",
@@ -236,6 +242,8 @@ impl Action {
                 }
                 let (source, mut bytes) = (files.frozen_source(setup)?, Vec::new());
                 let frozen = version.frozen.clone()?;
+                let frozen_count = frozen.as_ref().map_or(0, |frozen| frozen.suite.tests.len());
+                drops_frozen_tests = solved.stats().frozen < frozen_count;
                 let format =
                     frozen.as_ref().and_then(|own| own.suite.format).unwrap_or(SuiteFormat::CSV);
                 let title = frozen.as_ref().map_or(&[][..], |own| &own.suite.title);
@@ -258,15 +266,16 @@ impl Action {
                 let names = |frozen: &tcsat_api::Frozen| {
                     frozen
                         .peoples_columns()
-                        .filter(|own| role(&own.name) != Role::Other)
-                        .map(|own| format!("`{}`", own.name))
+                        .map(|column| format!("`{}`", column.name))
                         .collect::<Vec<_>>()
                 };
                 let columns = version.frozen.clone()?.as_ref().map(names).unwrap_or_default();
-                if !columns.is_empty() {
+                // In an untouched file, such a column is that of a parameter which was removed.
+                if !columns.is_empty() && !is_frozen_file_untouched(setup) {
                     return Err(in_the_way(&format!("entries under {}", columns.join(", "))).into());
                 }
                 files.frozen = None;
+                drops_frozen_tests = true;
             }
             Self::RenameFrozen(rename) => {
                 files = renamed(
@@ -278,6 +287,6 @@ impl Action {
             }
             Self::Undo | Self::Redo => {}
         }
-        Ok(files)
+        Ok(Proposal { files, drops_frozen_tests })
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::{StatusCode, header};
@@ -11,19 +11,21 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::json;
-use tcsat_api::Error;
+use tcsat_api::{Error, Stop};
 
 use crate::assets;
-use crate::guard::{Keys, guard};
+use crate::guard::{Token, guard};
 use crate::requests::{Refusal, Reply, Request};
 use crate::session::{Session, Setup};
 
 const MOST_REQUEST_BYTES: usize = 16 << 20;
 const STACK_SIZE: usize = 16 << 20;
+const BETWEEN_STOP_CHECKS: Duration = Duration::from_millis(50);
 
 pub struct Server {
     listener: TcpListener,
-    keys: Arc<Keys>,
+    port: u16,
+    token: Arc<Token>,
     session: Arc<Session>,
 }
 
@@ -31,45 +33,56 @@ impl Server {
     /// Port 0 takes any that is free.
     pub fn bind(port: u16, setup: Setup) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        let keys = Arc::new(Keys::new(listener.local_addr()?.port())?);
-        Ok(Self { listener, keys, session: Session::open(setup) })
+        let port = listener.local_addr()?.port();
+        Ok(Self { listener, port, token: Arc::new(Token::new()?), session: Session::open(setup) })
     }
 
+    /// Whoever knows it can edit the model, so it must never be put on a command line.
     pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/{}/", self.keys.port, self.keys.token)
+        format!("http://127.0.0.1:{}/{}/", self.port, self.token.0)
     }
 
-    /// It leads to the [address](Self::address) once.
-    pub fn address_for_opening(&self) -> String {
-        format!("http://127.0.0.1:{}/{}/", self.keys.port, self.keys.ticket)
+    /// An HTML page that leads to the [address](Self::address), for a browser to open from a private file.
+    pub fn opening_page(&self) -> String {
+        let address = self.address();
+        format!(
+            "<!doctype html>\n\
+             <meta http-equiv=\"refresh\" content=\"0; url={address}\">\n\
+             <title>tcsat</title>\n\
+             <a href=\"{address}\">Open the editor</a>\n"
+        )
     }
 
-    /// Until the process ends.
-    pub fn run(self) -> io::Result<()> {
-        let (home, is_unused) = (format!("/{}/", self.keys.token), Arc::new(AtomicBool::new(true)));
-        let target = home.clone();
-        let admit_once = async move || match is_unused.swap(false, Ordering::Relaxed) {
-            true => Redirect::to(&target).into_response(),
-            false => {
-                (StatusCode::FORBIDDEN, "Open the address that tcsat edit printed.").into_response()
-            }
-        };
+    /// Serves until it is asked to stop. A change that is being saved then is saved whole.
+    pub fn run(self, stop: &Stop) -> io::Result<()> {
+        let home = format!("/{}/", self.token.0);
+        // The page names its files relative to the last slash.
+        let to_home = Redirect::to(&home);
         let router = Router::new()
-            .route(&format!("/{}/", self.keys.ticket), get(admit_once))
+            .route(home.trim_end_matches('/'), get(async move || to_home))
             .route(&home, get(async || file(Path("index.html".to_owned())).await))
             .route(&format!("{home}{{name}}"), get(file))
             .route(&format!("{home}ask"), post(ask))
             .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
-            .layer(middleware::from_fn_with_state(self.keys, guard))
-            .with_state(self.session);
+            .layer(middleware::from_fn_with_state(self.token, guard))
+            .with_state(Arc::clone(&self.session));
         self.listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .thread_stack_size(STACK_SIZE)
             .build()?;
-        runtime.block_on(async {
-            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await
-        })
+        let served = runtime.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            tokio::spawn(axum::serve(listener, router).into_future());
+            while !stop.was_requested() {
+                tokio::time::sleep(BETWEEN_STOP_CHECKS).await;
+            }
+            Ok(())
+        });
+        self.session.close();
+        // Nobody is waiting for the answers that are still being worked out.
+        runtime.shutdown_background();
+        served
     }
 }
 

@@ -1,20 +1,18 @@
 //! The files on disk are the only truth. Each request reads them again, and each change is saved
 //! before it is answered.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use tcsat_api::Options;
 use tcsat_api::draft::Endpoint;
 use tcsat_formats::{ReadError, TextEncoding};
 
+use crate::files::{Files, Proposal};
 use crate::locked;
 use crate::requests::Refusal;
 use crate::search::Search;
-use crate::version::{Files, Version};
-
-/// Replaces a file whole or not at all.
-pub type Save = fn(&Path, &[u8]) -> Result<(), ReadError>;
+use crate::version::Version;
 
 pub struct Setup {
     pub model: PathBuf,
@@ -23,7 +21,6 @@ pub struct Setup {
     /// For the search; 0 leaves one core for the editing.
     pub threads: usize,
     pub endpoint: Option<Endpoint>,
-    pub save: Save,
 }
 
 impl Setup {
@@ -36,6 +33,7 @@ struct History {
     current: Arc<Version>,
     undone: Vec<Files>,
     done: Vec<Files>,
+    is_closed: bool,
 }
 
 pub struct Session {
@@ -54,7 +52,12 @@ impl Session {
     pub fn open(setup: Setup) -> Arc<Self> {
         let current = Arc::new(Version::new(0, Files::default(), &setup));
         Arc::new(Self {
-            history: Mutex::new(History { current, undone: Vec::new(), done: Vec::new() }),
+            history: Mutex::new(History {
+                current,
+                undone: Vec::new(),
+                done: Vec::new(),
+                is_closed: false,
+            }),
             search: Search::default(),
             setup,
         })
@@ -83,30 +86,35 @@ impl Session {
         Ok((Arc::clone(&history.current), [!history.done.is_empty(), !history.undone.is_empty()]))
     }
 
-    /// Only if the version that the page saw is still the current one.
+    /// Only if the version that the page saw is still the current one. Returns the copy of the
+    /// frozen file, if one was needed.
     pub fn change(
         self: &Arc<Self>,
         seen: u64,
-        change: Change<impl FnOnce(&Version) -> Result<Files, Refusal>>,
-    ) -> Result<(), Refusal> {
+        change: Change<impl FnOnce(&Version) -> Result<Proposal, Refusal>>,
+    ) -> Result<Option<PathBuf>, Refusal> {
         let mut history = locked(&self.history);
         self.refresh(&mut history)?;
         let before = Arc::clone(&history.current);
-        if before.number != seen {
+        if before.number != seen || history.is_closed {
             return Err(Refusal::Stale);
         }
         let (is_undo, is_redo) = (matches!(change, Change::Undo), matches!(change, Change::Redo));
-        let files = match change {
-            Change::Undo => history.done.last().cloned(),
-            Change::Redo => history.undone.last().cloned(),
+        // The step itself has made any copy that was needed.
+        let restore = |files: &Files| Proposal { files: files.clone(), drops_frozen_tests: false };
+        let proposal = match change {
+            Change::Undo => history.done.last().map(restore),
+            Change::Redo => history.undone.last().map(restore),
             Change::Make(make) => Some(make(&before)?),
         };
-        let Some(files) = files.filter(|files| *files != before.files) else { return Ok(()) };
+        let Some(proposal) = proposal.filter(|proposal| proposal.files != before.files) else {
+            return Ok(None);
+        };
         // An edit of a large model takes long enough for another program to save meanwhile.
         if Files::read(&self.setup)? != before.files {
             return Err(Refusal::Stale);
         }
-        self.write(&before.files, &files)?;
+        let copy = proposal.save_over(&before.files, &self.setup)?;
 
         if is_undo {
             history.done.pop();
@@ -116,21 +124,12 @@ impl Session {
             let left = if is_redo { history.undone.len() - 1 } else { 0 };
             history.undone.truncate(left);
         }
-        self.advance(&mut history, files);
-        Ok(())
+        self.advance(&mut history, proposal.files);
+        Ok(copy)
     }
 
-    /// Where the second file fails, the first is put back.
-    fn write(&self, old: &Files, new: &Files) -> Result<(), ReadError> {
-        let put = |path: &Path, old: &Option<Vec<u8>>, new: &Option<Vec<u8>>| match new {
-            _ if old == new => Ok(()),
-            Some(bytes) => (self.setup.save)(path, bytes),
-            None => std::fs::remove_file(path).map_err(|error| {
-                ReadError::new(format!("cannot remove {}: {error}", path.display()))
-            }),
-        };
-        put(&self.setup.model, &old.model, &new.model)?;
-        put(&self.setup.frozen_path(), &old.frozen, &new.frozen)
-            .or_else(|error| put(&self.setup.model, &new.model, &old.model).and(Err(error)))
+    /// Waits for a change that is being saved, and lets no other begin.
+    pub fn close(&self) {
+        locked(&self.history).is_closed = true;
     }
 }

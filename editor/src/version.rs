@@ -1,21 +1,12 @@
 //! The two files at one moment, and what they say.
 
-use std::path::Path;
-
 use tcsat_api::{Design, Frozen, Stop};
 use tcsat_formats::suite::{LikelyRename, Renames, parse_suite};
 use tcsat_formats::{ReadError, Source};
 use tcsat_syntax::Document;
-use tcsat_syntax::source::read_bytes;
 
+use crate::files::{Files, file_name};
 use crate::session::Setup;
-
-/// Each is `None` where there is no such file.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub struct Files {
-    pub model: Option<Vec<u8>>,
-    pub frozen: Option<Vec<u8>>,
-}
 
 pub struct Version {
     /// It rises with each change.
@@ -27,24 +18,6 @@ pub struct Version {
     pub frozen: Result<Option<Frozen>, ReadError>,
     /// Requested once there is a later version.
     pub stop: Stop,
-}
-
-impl Files {
-    pub fn read(setup: &Setup) -> Result<Self, ReadError> {
-        let read = |path: &Path| path.exists().then(|| read_bytes(path)).transpose();
-        Ok(Self { model: read(&setup.model)?, frozen: read(&setup.frozen_path())? })
-    }
-
-    pub fn frozen_source(&self, setup: &Setup) -> Result<Option<Source>, ReadError> {
-        let decode = |bytes: &Vec<u8>| {
-            Source::decode(file_name(&setup.frozen_path()), bytes, setup.encoding)
-        };
-        self.frozen.as_ref().map(decode).transpose()
-    }
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 impl Version {

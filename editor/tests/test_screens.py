@@ -1,5 +1,8 @@
 """Each screen, used as a tester would, with the file on disk as the judge."""
 
+from collections.abc import Callable
+from typing import Any
+
 import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -200,6 +203,16 @@ def test_scenarios_are_covered_frozen_and_exported(open_editor):
     assert not frozen.exists()
     editor.click("Undo")
     expect(rows.filter(has_text="frozen")).not_to_have_count(0)
+
+
+def test_unfreezing_says_where_an_edited_file_is_kept(open_editor: Callable[[str], Any]) -> None:
+    editor = open_editor("A: 1, 2\nB: x, y\n")
+    typed = "ID,A,B\nSMOKE-1,1,x\n"
+    editor.path.with_suffix(".frozen.csv").write_text(typed)
+    editor.go("Scenarios")
+    editor.click("Unfreeze")
+    expect(editor.page.get_by_role("alert")).to_contain_text("kept as m.frozen.previous.csv")
+    assert editor.path.with_suffix(".frozen.previous.csv").read_text() == typed
 
 
 def test_a_long_search_blocks_no_edit_and_can_be_stopped(open_editor):

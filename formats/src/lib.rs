@@ -23,7 +23,7 @@ mod xml;
 
 pub use delimited::read_named_columns;
 pub use file::{ModelFile, ReadOptions};
-pub use fingerprint::{file_fingerprint, fingerprint};
+pub use fingerprint::fingerprint;
 pub use folder::{FolderContents, find_models};
 pub use format::ModelFormat;
 pub use load::{holds_model, model_of_bytes, parse_model_as, read_model};

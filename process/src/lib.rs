@@ -3,6 +3,8 @@
 //! Its input and output are files, not pipes, so neither a program that reads nothing nor a child
 //! that it leaves behind can make the caller wait.
 
+mod interruption;
+mod program;
 mod running;
 mod words;
 
@@ -11,6 +13,8 @@ use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
+pub use self::interruption::stops_within;
+pub use self::program::command_for;
 pub use self::running::exit_with_children;
 pub use self::words::split_command;
 
@@ -26,7 +30,7 @@ pub enum Ending {
     Killed,
     TimedOut,
     TooMuchOutput,
-    /// The caller asked for it.
+    /// The caller asked for it, or the program ended just as the caller was asked to stop.
     Stopped,
 }
 
@@ -79,6 +83,10 @@ pub fn run(
     let is_flooded = |file: &File| file.metadata().is_ok_and(|about| about.len() > OUTPUT_LIMIT);
     let ending = loop {
         let ending = match child.try_wait()? {
+            Some(status) if interruption::was_interrupted(status, &must_stop) => {
+                running::end_group(child.id());
+                break Ending::Stopped;
+            }
             Some(status) => break status.code().map_or(Ending::Killed, Ending::Exited),
             None if must_stop() => Ending::Stopped,
             None if started.elapsed() >= limit => Ending::TimedOut,

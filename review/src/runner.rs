@@ -5,7 +5,7 @@ use std::io;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tcsat_generator::Stop;
 use tcsat_process::Ending;
@@ -17,6 +17,16 @@ use crate::{Judge, Observation, Plan, protocol};
 const STACK_SIZE: usize = 16 << 20;
 /// Linux starts no program with a longer variable. Stdin has the value all the same.
 const LONGEST_VARIABLE: usize = 100_000;
+/// A command may answer an interruption with any exit status. So a test whose command fails this
+/// shortly before the run is interrupted counts as interrupted too.
+const DOUBT: Duration = Duration::from_millis(300);
+
+/// A test that has run to its end.
+struct Ran {
+    observation: Observation,
+    /// When one of its commands last ended with another status than 0.
+    failed_at: Option<Instant>,
+}
 
 pub struct Runner<'a> {
     pub judge: &'a Judge<'a>,
@@ -32,7 +42,7 @@ pub struct Runner<'a> {
 }
 
 pub(crate) fn command(words: &[OsString]) -> Command {
-    let mut command = Command::new(words.first().cloned().unwrap_or_default());
+    let mut command = tcsat_process::command_for(&words.first().cloned().unwrap_or_default());
     command.args(words.iter().skip(1));
     command
 }
@@ -46,7 +56,7 @@ pub(crate) fn cannot_run(words: &[OsString], error: &io::Error) -> io::Error {
 
 impl Runner<'_> {
     /// Runs the tests that have no observation yet, and calls `save` with each as it ends.
-    /// Returns what there is to say about the reviewer.
+    /// An interruption may take back the last few. Returns what there is to say about the reviewer.
     pub fn run(
         &self,
         observations: &mut [Option<Observation>],
@@ -56,8 +66,9 @@ impl Runner<'_> {
             (0..observations.len()).filter(|&test| observations[test].is_none()).collect();
         let reviewer = self.reviewer.map(|words| Reviewer::new(self, words, observations));
         let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let (variables, shared) =
-            (protocol::variable_names(self.judge.model), Mutex::new((observations, save)));
+        let variables = protocol::variable_names(self.judge.model);
+        let mut failures = Vec::new();
+        let shared = Mutex::new((&mut *observations, &mut failures, save));
         let goes_on = || {
             !has_failed.load(Ordering::Relaxed)
                 && !reviewer.as_ref().is_some_and(Reviewer::has_stopped_the_run)
@@ -66,12 +77,13 @@ impl Runner<'_> {
             while let Some(&test) =
                 waiting.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| goes_on())
             {
-                let Some(observation) = self.run_test(test, &variables, reviewer.as_ref())? else {
+                let Some(ran) = self.run_test(test, &variables, reviewer.as_ref())? else {
                     break;
                 };
-                let (observations, save) =
+                let (observations, failures, save) =
                     &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-                save(test, observations[test].insert(observation))?;
+                failures.extend(ran.failed_at.map(|moment| (test, moment)));
+                save(test, observations[test].insert(ran.observation))?;
             }
             Ok(())
         };
@@ -86,7 +98,24 @@ impl Runner<'_> {
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })
         })?;
+        for test in self.interrupted_among(&failures) {
+            observations[test] = None;
+        }
         Ok(reviewer.map(Reviewer::into_notes).unwrap_or_default())
+    }
+
+    /// The tests whose commands failed so lately that an interruption may be the cause.
+    fn interrupted_among(&self, failures: &[(usize, Instant)]) -> Vec<usize> {
+        let Some(latest) = failures.iter().map(|&(_, moment)| moment).max() else {
+            return Vec::new();
+        };
+        let time_left = DOUBT.saturating_sub(latest.elapsed());
+        if !tcsat_process::stops_within(time_left, || self.stop.was_requested()) {
+            return Vec::new();
+        }
+        // Noticing the request and ending the other commands has taken time too.
+        let recent = failures.iter().filter(|(_, moment)| moment.elapsed() < 2 * DOUBT);
+        recent.map(|&(test, _)| test).collect()
     }
 
     /// `None` where it was interrupted.
@@ -95,9 +124,10 @@ impl Runner<'_> {
         test: usize,
         variables: &[String],
         reviewer: Option<&Reviewer>,
-    ) -> io::Result<Option<Observation>> {
+    ) -> io::Result<Option<Ran>> {
         let (model, id) = (self.judge.model, &self.plan.ids[test]);
         let (mut observation, mut time_left) = (Observation::default(), self.limit);
+        let mut failed_at = None;
         for step in &self.judge.steps {
             let judged = self.judge.judge(id, &self.plan.tests[test], &observation);
             if self.stop.was_requested() {
@@ -129,6 +159,9 @@ impl Runner<'_> {
             if finished.ending == Ending::Stopped {
                 return Ok(None);
             }
+            if finished.ending != Ending::Exited(0) {
+                failed_at = Some(Instant::now());
+            }
             time_left = time_left.saturating_sub(finished.time);
             observation.steps.push(protocol::report(self.judge, step, &judged, &finished));
             if let Some(reviewer) = reviewer
@@ -137,6 +170,6 @@ impl Runner<'_> {
                 return Ok(None);
             }
         }
-        Ok(Some(observation))
+        Ok(Some(Ran { observation, failed_at }))
     }
 }

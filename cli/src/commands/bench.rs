@@ -36,8 +36,10 @@ pub fn run(args: &BenchArgs, program: Option<&Path>) -> Result<Outcome, Failure>
     let protected: Vec<&Path> =
         cases.iter().map(|case| case.path.as_path()).chain([args.set.as_path()]).collect();
     let prepare = |name| Output::prepare(Some(&args.output.join(name)), &protected);
-    let (table, sizes, cactus) =
-        (prepare("results.csv")?, prepare("size-over-time.svg")?, prepare("cactus.svg")?);
+    let results = args.output.join("results.csv");
+    let table =
+        Output::prepare_for(tcsat_host::Content::Irreplaceable, Some(&results), &protected)?;
+    let (sizes, cactus) = (prepare("size-over-time.svg")?, prepare("cactus.svg")?);
     let tcsat = program
         .map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))
         .map_err(|error| Failure::usage(format!("cannot find the tcsat command: {error}")))?;

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use tcsat_api::convert::TARGETS;
 use tcsat_formats::{ModelFormat, ReadError};
+use tcsat_host::Content;
 
 use crate::args::ConvertArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
-use crate::keeping::Content;
 use crate::output::Output;
 
 pub fn run(args: &ConvertArgs) -> Result<Outcome, Failure> {

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use tcsat_api::draft::Endpoint;
 use tcsat_editor::{Server, Setup};
 use tcsat_formats::{ModelFormat, ReadError, Source};
+use tcsat_host::{Content, private_file};
 
 use crate::args::{DraftArgs, EditArgs};
 use crate::console;
 use crate::failure::{Failure, Outcome};
-use crate::keeping::Content;
+use crate::interrupt::stop_on_interrupt;
 use crate::output::Output;
 
 pub fn draft(args: &DraftArgs) -> Result<Outcome, Failure> {
@@ -35,18 +36,30 @@ pub fn edit(args: &EditArgs, threads: usize) -> Result<Outcome, Failure> {
         Output::prepare_for(Content::Model, Some(&model), &[])?;
     }
 
-    let setup =
-        Setup { model, encoding, options: args.reading.engine(None)?, threads, endpoint, save };
+    let setup = Setup { model, encoding, options: args.reading.engine(None)?, threads, endpoint };
     let failed = |error| Failure::usage(format!("cannot serve the editor: {error}"));
     let server = Server::bind(args.port.unwrap_or(0), setup).map_err(failed)?;
+    let stop = stop_on_interrupt();
     console::answer(&[server.address()])?;
     console::note(&["Each edit is saved at once. Ctrl-C ends the editor.".to_owned()]);
-    if !args.no_open && open::that_detached(server.address_for_opening()).is_err() {
-        console::note(&[
-            "note: no browser could be started, so open that address yourself".to_owned()
-        ]);
+    // The file stays until the editor ends, as a browser may be slow to start.
+    let opening_file = (!args.no_open).then(|| open_browser(&server));
+    if let Some(opened) = &opening_file {
+        let note = match opened {
+            Ok(_) => "If no page opens, open that address yourself.",
+            Err(_) => "note: no browser could be started, so open that address yourself",
+        };
+        console::note(&[note.to_owned()]);
     }
-    server.run().map_err(failed).map(|()| Outcome::Success)
+    server.run(&stop).map_err(failed).map(|()| Outcome::Success)
+}
+
+/// Other users can read a browser's command line. So that names only a private file, which leads on
+/// to the secret address. Dropping the result removes the file.
+fn open_browser(server: &Server) -> std::io::Result<impl AsRef<Path> + use<>> {
+    let file = private_file(".html", &server.opening_page())?;
+    open::that_detached(file.as_os_str())?;
+    Ok(file)
 }
 
 /// Returns the path of the `.tcsat` file. The original is only read.
@@ -72,21 +85,10 @@ fn import(args: &EditArgs) -> Result<PathBuf, Failure> {
         false,
         &args.reading.engine(None)?,
     )?;
-    save(&path, &converted.files[0])?;
+    let output = Output::prepare_for(Content::Model, Some(&path), &[])?;
+    output.write(|out| Ok(out.write_all(&converted.files[0])?))?;
     console::note(
         &[converted.notes, vec![format!("note: imported into {}", path.display())]].concat(),
     );
     Ok(path)
-}
-
-/// The editor has checked that the file is as it last read it, and can undo the change.
-fn save(path: &Path, bytes: &[u8]) -> Result<(), ReadError> {
-    let written = Output::prepare_for(Content::Model, Some(path), &[]).and_then(|mut output| {
-        (output.content, output.is_expendable) = (None, true);
-        output.write(|out| Ok(out.write_all(bytes)?))
-    });
-    written.map_err(|failure| match failure {
-        Failure::Input(error) => error,
-        _ => ReadError::new(format!("cannot write {}", path.display())),
-    })
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use tcsat_api::{Reading, SuiteInput};
 use tcsat_formats::suite::{Frame, PlainTable, SuiteFormat};
+use tcsat_host::Content;
 
 use crate::args::{DiffArgs, FormatName, InferArgs, ReduceArgs};
 use crate::console;
 use crate::failure::{Failure, Outcome};
-use crate::keeping::Content;
 use crate::output::Output;
 
 pub fn diff(args: &DiffArgs) -> Result<Outcome, Failure> {
@@ -35,7 +35,7 @@ pub fn reduce(args: &ReduceArgs) -> Result<Outcome, Failure> {
     let design = args.reading.read(&args.model, args.strength)?;
     let protected: Vec<&Path> =
         design.file().paths.iter().chain([&args.suite]).map(PathBuf::as_path).collect();
-    let output = Output::prepare(args.output.as_deref(), &protected)?;
+    let mut output = Output::prepare(args.output.as_deref(), &protected)?;
     let asked = args.format.map(FormatName::format).transpose()?;
     if asked == Some(SuiteFormat::Plan) {
         return Err(Failure::usage(
@@ -49,7 +49,12 @@ pub fn reduce(args: &ReduceArgs) -> Result<Outcome, Failure> {
         &args.reading.engine(args.strength)?,
     )?;
     let frame = Frame { formulas: output.formulas(asked.is_some()), ..Frame::default() };
-    output.write(|out| Ok(reduced.table().write(out, format, frame)?))?;
+    let table = reduced.table();
+    // Any other column holds what people entered.
+    if table.header().len() > design.model().parameters.len() {
+        output.content = Content::Irreplaceable;
+    }
+    output.write(|out| Ok(table.write(out, format, frame)?))?;
     console::note(&reduced.notes());
     Ok(Outcome::Success)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
@@ -28,12 +28,12 @@ impl Drop for Editor {
 impl Editor {
     fn new(name: &str, text: &str) -> Self {
         let folder = Folder::with(&[(name, text)]);
-        let mut server = folder
-            .command(&["edit", name, "--no-open"])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
+        let command = folder.command(&["edit", name, "--no-open"]);
+        Self::start(folder, command)
+    }
+
+    fn start(folder: Folder, mut command: Command) -> Self {
+        let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let address =
             BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let parts: Vec<&str> = address.split('/').collect();
@@ -197,6 +197,102 @@ fn what_testers_wrote_beside_frozen_tests_is_not_dropped() {
     editor.act(json!({ "edit": { "kind": "change_value", "parameter": { "name": "OS" }, "value": "win", "name": "=1+1", "is_invalid": false, "expansions": "" } }));
     assert_eq!(editor.folder.read("m.frozen.csv"), frozen.replace("win", "'=1+1"));
     assert_eq!(editor.folder.file_names(), ["m.frozen.csv", "m.tcsat"]);
+}
+
+#[test]
+fn unfreezing_loses_nothing_that_was_typed_under_any_heading() {
+    let editor = Editor::new("m.tcsat", "A: 1, 2\nB: x, y\n");
+    editor.suite();
+    editor.act(json!("freeze"));
+    let frozen = editor.folder.read("m.frozen.csv");
+
+    let noted = frozen.replace('\n', ",kaputt\n").replacen("kaputt", "Bemerkung", 1);
+    editor.folder.write("m.frozen.csv", &noted);
+    let (status, answer) = editor.ask(json!({ "ask": "change", "action": "unfreeze" }));
+    assert!(status == 422 && answer.contains("`Bemerkung`"), "{answer}");
+    assert_eq!(editor.folder.read("m.frozen.csv"), noted);
+
+    // Freezing again does not make the file the editor's own.
+    editor.folder.write("m.frozen.csv", "Signed off by Ann\nID,A,B\nT1,1,x\n");
+    editor.suite();
+    editor.act(json!("freeze"));
+    editor.act(json!("unfreeze"));
+    assert!(editor.folder.read("m.frozen.previous.csv").starts_with("Signed off by Ann"));
+    assert!(!editor.folder.path("m.frozen.csv").exists());
+}
+
+#[test]
+fn freezing_again_keeps_a_copy_of_typed_tests_that_it_replaces() {
+    let editor = Editor::new("m.tcsat", "A: 1, 2\nB: x, y\n[rules]\nA[1] -> B[y]\n");
+    editor.folder.write("m.frozen.csv", "A,B\n1,x\n");
+    editor.suite();
+    editor.act(json!("freeze"));
+    assert_eq!(editor.folder.read("m.frozen.previous.csv"), "A,B\n1,x\n");
+}
+
+#[test]
+fn an_edit_reaches_the_models_other_names() {
+    let editor = Editor::new("m.tcsat", MODEL);
+    std::fs::hard_link(editor.folder.path("m.tcsat"), editor.folder.path("linked")).unwrap();
+    editor.act(json!({ "edit": { "kind": "set_text", "text": "A: 1" } }));
+    assert_eq!(editor.folder.read("linked").trim(), "A: 1");
+    assert_eq!(editor.folder.file_names(), ["linked", "m.tcsat"]);
+}
+
+#[test]
+fn the_page_opens_through_a_forwarded_port_and_without_the_last_slash() {
+    let editor = Editor::new("m.tcsat", MODEL);
+    let status = |path: &str, host: &str| {
+        let head = format!("GET {path} HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}");
+        editor.send(&head, "").0
+    };
+    let home = format!("/{}/", editor.token);
+    for host in ["localhost:9000", "127.0.0.1:9000", "[::1]:9000", "localhost"] {
+        assert_eq!(status(&home, host), 200);
+        assert_eq!(status(home.trim_end_matches('/'), host), 303);
+    }
+    for host in ["localhost.invalid:9000", "localhost:9000.invalid"] {
+        assert_eq!(status(&home, host), 403);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browsers_command_line_names_only_a_private_file() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let browser = "#!/bin/sh\necho \"$@\" > arguments\n";
+    let folder = Folder::with(&[("m.tcsat", MODEL), ("bin/xdg-open", browser), ("arguments", "")]);
+    fs::set_permissions(folder.path("bin/xdg-open"), Permissions::from_mode(0o755)).unwrap();
+    let mut command = folder.command(&["edit", "m.tcsat"]);
+    command.env("PATH", folder.path("bin"));
+    let mut editor = Editor::start(folder, command);
+    while editor.folder.read("arguments").is_empty() {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+
+    let file = editor.folder.read("arguments").trim().to_owned();
+    assert!(!file.contains(&editor.token) && !file.contains(&editor.host));
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o077, 0);
+    let address = format!("http://{}/{}/", editor.host, editor.token);
+    assert!(fs::read_to_string(&file).unwrap().contains(&address));
+
+    editor.folder.shell(&format!("kill -INT {}", editor.server.id())).exits(0);
+    assert!(editor.server.wait().unwrap().success());
+    assert!(!fs::exists(&file).unwrap());
+}
+
+#[test]
+fn the_models_that_the_editor_offers_are_the_examples() {
+    let repository = crate::support::repository();
+    let starters: Vec<_> = repository.join("editor/starters").read_dir().unwrap().collect();
+    assert!(!starters.is_empty());
+    for starter in starters.into_iter().map(Result::unwrap) {
+        let example = repository.join("examples").join(starter.file_name());
+        let [offered, original] = [starter.path(), example].map(std::fs::read_to_string);
+        assert_eq!(offered.unwrap(), original.unwrap());
+    }
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! `tcsat run`.
 
+mod earlier;
 mod store;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use tcsat_api::Design;
-
+use tcsat_host::Log;
 use tcsat_review::{Journal, Judge, Observation, Plan, Runner};
 
 use self::store::Store;
@@ -37,7 +37,7 @@ pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
         &plan,
         &format!("{:?}", (file.source.text(), &args.command, &args.reviewer)),
     );
-    let mut observations = store.begin(&judge, &plan, &journal, args.fresh)?;
+    let (mut log, mut observations) = store.begin(&judge, &plan, &journal, args.fresh)?;
     let stop = stop_on_interrupt();
     let jobs = args.jobs.map_or_else(rayon::current_num_threads, usize::from);
     let runner = Runner {
@@ -49,17 +49,17 @@ pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
         jobs,
         stop: &stop,
     };
-    let notes = run_and_save(&runner, &journal, &store, &mut observations)
-        .map_err(|error| Failure::usage(error.to_string()))?;
-    // Rows arrive in any order.
-    store.rewrite(&journal, &observations)?;
+    let notes = run_and_save(&runner, &journal, &mut log, &mut observations);
+    // What has been observed is saved even where the run could not go on.
+    let whereabouts = store.finish(log, &journal, &observations)?;
+    let notes = notes.map_err(|error| Failure::usage(error.to_string()))?;
     console::note(&notes.iter().map(|note| format!("note: {note}")).collect::<Vec<_>>());
     let done = observations.iter().flatten().count();
     if stop.was_requested() && done < observations.len() {
         let all = counted(observations.len(), "test");
         return Err(Failure::Verdict(vec![
             format!("Interrupted after {done} of {all}; the same command resumes the run"),
-            store.whereabouts(),
+            whereabouts,
         ]));
     }
 
@@ -67,7 +67,7 @@ pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     let observations: Vec<_> =
         observations.into_iter().map(|own| own.unwrap_or_else(not_run)).collect();
     let outcome = reviewing.conclude(design.judge(&plan, &observations))?;
-    console::note(&[store.whereabouts()]);
+    console::note(&[whereabouts]);
     Ok(outcome)
 }
 
@@ -97,15 +97,15 @@ fn plan(args: &RunArgs, design: &Design) -> Result<Plan, Failure> {
 fn run_and_save(
     runner: &Runner,
     journal: &Journal,
-    store: &Store,
+    log: &mut Log,
     observations: &mut [Option<Observation>],
 ) -> std::io::Result<Vec<String>> {
-    let mut file = store.appender()?;
     let bar = ProgressBar::new(observations.len() as u64)
         .with_position(observations.iter().flatten().count() as u64);
     let notes = runner.run(observations, |test, observation| {
         bar.inc(1);
-        file.write_all(&journal.row(test, observation))
+        let saved = log.append(&journal.row(test, observation));
+        saved.map_err(|error| std::io::Error::other(format!("cannot save a result: {error}")))
     });
     bar.finish_and_clear();
     notes

@@ -1,26 +1,25 @@
-//! The files of a run: its results, those of the run before, and a suite that it made itself.
+//! The files of a run: its results, and a suite that it made itself.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use tcsat_api::wording::counted;
+use tcsat_formats::ReadError;
 use tcsat_formats::suite::formula::Formulas;
-use tcsat_formats::suite::{Frame, ResultsTable, SuiteFormat};
-use tcsat_formats::{ReadError, Source};
-
+use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, TestNotes};
+use tcsat_host::{Content, Destination, Log, Snapshot, Target, is_same_file};
 use tcsat_review::{Journal, Judge, Observation, Plan};
 
+use super::earlier::{self, Earlier};
 use crate::args::RunArgs;
 use crate::console;
 use crate::failure::Failure;
-use crate::keeping::{self, Content};
-use crate::output::{Output, cannot_write, is_filled, is_same_file};
-use tcsat_api::wording::counted;
-
-type Destination = (PathBuf, Output);
+use crate::output::{self, cannot_write, note_copy};
 
 pub struct Store {
-    results: Destination,
-    suite: Option<Destination>,
+    results: PathBuf,
+    /// Only where the run makes its own suite.
+    suite: Option<PathBuf>,
     /// The run's inputs, which must stay where they are.
     inputs: Vec<PathBuf>,
 }
@@ -30,133 +29,166 @@ pub fn suite_beside(results: &Path) -> PathBuf {
     results.with_extension("suite.csv")
 }
 
+fn target_at(path: &Path) -> Result<Target, Failure> {
+    let target = Destination::of(path).and_then(Destination::into_file);
+    target.map_err(|error| cannot_write(path, error))
+}
+
+/// The header, and a row for each test that has been observed.
+fn table_of(journal: &Journal, observations: &[Option<Observation>]) -> Vec<u8> {
+    let mut table = journal.header();
+    for (test, observation) in observations.iter().enumerate() {
+        if let Some(observation) = observation {
+            table.extend(journal.row(test, observation));
+        }
+    }
+    table
+}
+
 impl Store {
     /// The model's is the first of the `protected` files.
     pub fn prepare(args: &RunArgs, protected: &[&Path]) -> Result<Self, Failure> {
-        let default_path = || {
-            Path::new(protected[0].file_name().unwrap_or_default()).with_extension("results.csv")
-        };
-        let path = args.output.clone().unwrap_or_else(default_path);
-        if SuiteFormat::for_path(&path) != SuiteFormat::CSV
-            || path == Path::new("-")
-            || (path.exists() && !path.is_file())
+        let model_name = Path::new(protected[0].file_name().unwrap_or_default());
+        let results =
+            args.output.clone().unwrap_or_else(|| model_name.with_extension("results.csv"));
+        if SuiteFormat::for_path(&results) != SuiteFormat::CSV
+            || results == Path::new("-")
+            || (results.exists() && !results.is_file())
         {
             let error = ReadError::new(format!(
                 "results are saved in a CSV file, which {} is not",
-                path.display()
+                results.display()
             ));
             return Err(error.help("name one, such as `results.csv`").into());
         }
-        let destination =
-            |path: PathBuf| Output::prepare(Some(&path), protected).map(|output| (path, output));
-        let mut results = destination(path.clone())?;
-        // `begin` sets aside whatever is not resumed.
-        results.1.is_expendable = true;
-        let suite = args.suite.is_none().then(|| destination(suite_beside(&path))).transpose()?;
-        Ok(Self {
+        let store = Self {
+            suite: args.suite.is_none().then(|| suite_beside(&results)),
             results,
-            suite,
             inputs: protected.iter().map(|path| path.to_path_buf()).collect(),
-        })
+        };
+        for path in store.paths() {
+            output::check(path, &target_at(path)?, Content::Irreplaceable, protected)?;
+        }
+        Ok(store)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.results].into_iter().chain(&self.suite).map(|(path, _)| path.as_path())
+        [&self.results].into_iter().chain(&self.suite).map(PathBuf::as_path)
     }
 
-    pub fn whereabouts(&self) -> String {
-        let suite =
-            self.suite.as_ref().map(|(path, _)| format!(", and the suite in {}", path.display()));
-        format!("The results are in {}{}", self.results.0.display(), suite.unwrap_or_default())
-    }
-
-    /// For each test, what an interrupted run has observed already.
+    /// Starts the results file. Returns, for each test, what an interrupted run has observed already.
     pub fn begin(
         &self,
         judge: &Judge,
         plan: &Plan,
         journal: &Journal,
         is_fresh: bool,
-    ) -> Result<Vec<Option<Observation>>, Failure> {
-        let path = &self.results.0;
-        let saved = Source::read(path, None).ok().filter(|_| !is_fresh);
-        let resumed = saved.and_then(|saved| resumable(&saved, journal, judge));
-        if let Some(done) = &resumed {
-            let (count, all) = (done.iter().flatten().count(), counted(done.len(), "test"));
-            console::note(&[format!("Resuming after {count} of {all}; `--fresh` starts again")]);
-        } else if is_filled(path) && fs::read(path).ok() != Some(journal.header()) {
-            let kept = self.set_aside().map_err(|error| cannot_write(path, &error))?;
-            console::note(&[format!(
-                "note: what {} held is kept as {}",
-                path.display(),
-                kept.display()
-            )]);
-        }
-        if let Some((_, output)) = &self.suite {
-            let frame = Frame { formulas: Formulas::Escape, ..Frame::default() };
-            output.write_suite(SuiteFormat::CSV, judge.model, &plan.tests, frame)?;
-        }
-        let observations = resumed.unwrap_or_else(|| vec![None; plan.tests.len()]);
-        self.rewrite(journal, &observations).map(|()| observations)
-    }
+    ) -> Result<(Log, Vec<Option<Observation>>), Failure> {
+        let mut target = target_at(&self.results)?;
+        let mut observations = vec![None; plan.tests.len()];
+        let mut kept_suite = Snapshot::Absent;
 
-    /// Gives the earlier results, and the suite beside them, a previous name. They take the place of
-    /// still earlier ones only where nobody has touched those.
-    fn set_aside(&self) -> std::io::Result<PathBuf> {
-        let path = &self.results.0;
-        let is_input = |path: &Path| self.inputs.iter().any(|input| is_same_file(input, path));
-        let is_free = |path: &Path| {
-            !path.exists() || (!is_input(path) && keeping::is_as_written(path, Content::Generated))
-        };
-        let mut names = keeping::previous_names(path);
-        let kept =
-            names.find(|name| is_free(name) && is_free(&suite_beside(name))).unwrap_or_default();
-        for (from, to) in [(path.clone(), kept.clone()), (suite_beside(path), suite_beside(&kept))]
+        let earlier = Earlier::read(&self.results, journal, judge);
+        if let Some(earlier) =
+            earlier.as_ref().filter(|earlier| !is_fresh && earlier.is_unfinished())
         {
-            if to.exists() {
-                fs::remove_file(&to)?;
+            observations.clone_from(&earlier.observations);
+            let done = observations.iter().flatten().count();
+            let all = counted(observations.len(), "test");
+            console::note(&[format!("Resuming after {done} of {all}; `--fresh` starts again")]);
+            if earlier.holds_no_more_than(&table_of(journal, &observations)) {
+                target.may_discard(earlier.snapshot);
             }
-            if from.is_file() {
-                keeping::copy_to_new(&from, &to)?;
-                if keeping::is_as_written(&from, Content::Generated) {
-                    keeping::stamp(&to, Content::Generated);
-                }
-            }
+        } else if self.holds_more_than(&journal.header()) {
+            let repeats = |older: &Path| {
+                let older = Earlier::read(older, journal, judge);
+                older
+                    .zip(earlier.as_ref())
+                    .is_some_and(|(older, earlier)| older.agrees_with(earlier))
+            };
+            let old_suite = suite_beside(&self.results);
+            let kept = earlier::set_aside(target.path(), &old_suite, &self.inputs, repeats)
+                .map_err(|error| cannot_write(&self.results, error))?;
+            note_copy(&self.results, &kept.path);
+            target.may_discard(kept.results);
+            kept_suite = kept.suite;
         }
-        // It is not the suite of the results to come.
-        if self.suite.is_none() && suite_beside(path).is_file() && !is_input(&suite_beside(path)) {
-            fs::remove_file(suite_beside(path))?;
-        }
-        Ok(kept)
+
+        self.replace_suite(judge, plan, kept_suite)?;
+        let log = Log::start(target, table_of(journal, &observations));
+        Ok((log.map_err(|error| cannot_write(&self.results, error))?, observations))
     }
 
-    pub fn rewrite(
+    fn holds_more_than(&self, header: &[u8]) -> bool {
+        let length = fs::metadata(&self.results).map_or(0, |metadata| metadata.len());
+        let is_header = || fs::read(&self.results).is_ok_and(|bytes| bytes == header);
+        length > 0 && !(length == header.len() as u64 && is_header())
+    }
+
+    /// `kept` is the old suite as it was copied with its results.
+    fn replace_suite(&self, judge: &Judge, plan: &Plan, kept: Snapshot) -> Result<(), Failure> {
+        let path = suite_beside(&self.results);
+        let is_input = self.inputs.iter().any(|input| is_same_file(input, &path));
+        if is_input || (self.suite.is_none() && kept == Snapshot::Absent) {
+            return Ok(());
+        }
+        let mut target = target_at(&path)?;
+        target.may_discard(kept);
+        let copy = match self.suite {
+            Some(_) => {
+                let table = suite_table(judge, plan).map_err(|error| cannot_write(&path, error))?;
+                // The results cannot be read without it.
+                target.write(&table, Some(Content::Irreplaceable))
+            }
+            // It would pass for the suite of the results to come.
+            None => target.remove(),
+        };
+        if let Some(copy) = copy.map_err(|error| cannot_write(&path, error))? {
+            note_copy(&path, &copy);
+        }
+        Ok(())
+    }
+
+    /// Puts the rows, which arrived in any order, into that of the suite. Returns a sentence that says
+    /// where the run's files are.
+    pub fn finish(
         &self,
+        mut log: Log,
         journal: &Journal,
         observations: &[Option<Observation>],
-    ) -> Result<(), Failure> {
-        let rows = observations
-            .iter()
-            .enumerate()
-            .filter_map(|(test, own)| Some(journal.row(test, own.as_ref()?)));
-        self.results.1.write(|out| {
-            Ok([journal.header()]
-                .into_iter()
-                .chain(rows)
-                .try_for_each(|row| out.write_all(&row))?)
-        })
-    }
-
-    pub fn appender(&self) -> std::io::Result<File> {
-        File::options().append(true).open(&self.results.0)
+    ) -> Result<String, Failure> {
+        let finished = log.finish(&table_of(journal, observations));
+        for copy in log.copies() {
+            console::note(&[format!(
+                "note: another program saved {} during the run, and that is kept as {}",
+                self.results.display(),
+                copy.display()
+            )]);
+        }
+        let results = match finished {
+            Ok(()) => self.results.clone(),
+            // The results are safe, so the verdict need not be withheld.
+            Err(tcsat_host::Error { obstacle, saved_as: Some(saved_as) }) => {
+                console::warn(&[format!("cannot write {}: {obstacle}", self.results.display())]);
+                saved_as
+            }
+            Err(error) => return Err(cannot_write(&self.results, error)),
+        };
+        let mut sentence = format!("The results are in {}", results.display());
+        if let Some(suite) = &self.suite {
+            sentence += &format!(", and the suite in {}", suite.display());
+        }
+        Ok(sentence)
     }
 }
 
-/// A finished run is not resumed: the system may have changed since.
-fn resumable(saved: &Source, journal: &Journal, judge: &Judge) -> Option<Vec<Option<Observation>>> {
-    // A row that a kill cut short has no line break yet.
-    let whole_rows = &saved.text()[..=saved.text().rfind('\n')?];
-    let done = journal
-        .earlier(&ResultsTable::parse(&Source::new(saved.name(), whole_rows), judge.model).ok()?)?;
-    (done.iter().any(Option::is_none) && done.iter().any(Option::is_some)).then_some(done)
+fn suite_table(judge: &Judge, plan: &Plan) -> std::io::Result<Vec<u8>> {
+    let mut table = Vec::new();
+    let frame = Frame { formulas: Formulas::Escape, ..Frame::default() };
+    let mut writer = SuiteWriter::start(&mut table, SuiteFormat::CSV, judge.model, frame)?;
+    for test in &plan.tests {
+        writer.write(test, &TestNotes::default())?;
+    }
+    writer.finish()?;
+    Ok(table)
 }

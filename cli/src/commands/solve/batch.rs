@@ -10,13 +10,14 @@ use tcsat_api::{Design, thread_pool};
 use tcsat_formats::suite::SuiteFormat;
 use tcsat_formats::{ModelFile, ReadError, fingerprint};
 use tcsat_generator::{SolverKind, Stop};
+use tcsat_host::{Content, Snapshot, Target, is_same_file};
 
 use super::job::Job;
 use super::plan::{self, Item};
 use crate::args::SolveArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
-use crate::output::{Output, create_folder, is_same_file};
+use crate::output::{Output, create_folder};
 use tcsat_api::wording::counted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -172,10 +173,14 @@ impl Batch<'_> {
         let (suite, record) =
             (self.folder.join(&item.suite), plan::record_path(self.folder, &item.suite));
         let inputs = self.inputs(file);
-        let written = || fs::read(&suite).ok().map(|bytes| fingerprint([bytes]));
-        let known =
-            fs::read(&record).ok().and_then(|bytes| serde_json::from_slice::<Json>(&bytes).ok());
-        let known = known.filter(|known| written().is_some_and(|own| known["suite"] == own));
+        // Reading a pipe would wait for its writer.
+        let read_suite = || suite.is_file().then(|| fs::read(&suite).ok()).flatten();
+        let old_record = fs::read(&record).unwrap_or_default();
+        let known = serde_json::from_slice::<Json>(&old_record).ok();
+        let unedited_suite = read_suite().filter(|bytes| {
+            known.as_ref().is_some_and(|known| known["suite"] == fingerprint([bytes]))
+        });
+        let known = known.filter(|_| unedited_suite.is_some());
         if let Some(known) = known.as_ref().filter(|known| known["inputs"] == inputs) {
             return Ok((Status::Skipped, known["figures"].clone()));
         }
@@ -190,8 +195,8 @@ impl Batch<'_> {
         }
 
         [&suite, &record].iter().filter_map(|path| path.parent()).try_for_each(create_folder)?;
-        let mut job = Job::new(self.args, &design, Some(&suite), self.stop, started)?;
-        job.output.is_expendable = known.is_some();
+        let expendable = unedited_suite.as_deref().map(Snapshot::of_bytes);
+        let mut job = Job::new(self.args, &design, Some(&suite), expendable, self.stop, started)?;
         let figures = job.run();
         notes.extend(file.warnings.iter().map(|warning| format!("warning: {warning}")));
         notes.extend(job.notes);
@@ -200,9 +205,10 @@ impl Batch<'_> {
         if self.stop.was_requested() {
             return Ok((Status::Interrupted, figures));
         }
-        let known = json!({ "inputs": inputs, "suite": written(), "figures": figures });
-        let mut output = Output::prepare(Some(&record), &[])?;
-        output.is_expendable = true;
+        let written = read_suite().map(|bytes| fingerprint([bytes]));
+        let known = json!({ "inputs": inputs, "suite": written, "figures": figures });
+        let discard = |target: &mut Target| target.may_discard(Snapshot::of_bytes(&old_record));
+        let output = Output::prepare_knowing(Content::Reproducible, Some(&record), &[], discard)?;
         output.write(|out| Ok(writeln!(out, "{known}")?))?;
         Ok((Status::Solved, figures))
     }

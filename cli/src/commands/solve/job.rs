@@ -10,12 +10,12 @@ use tcsat_api::wording::counted;
 use tcsat_api::{Design, Frozen, Options, Progress, Stop, SuiteInput, Table};
 use tcsat_formats::Source;
 use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, Template, TestNotes};
-
+use tcsat_host::{Content, Snapshot, Target, is_same_file};
 use tcsat_model::ParamId;
 
 use crate::args::SolveArgs;
 use crate::failure::Failure;
-use crate::output::{Output, WriteError, is_same_file};
+use crate::output::{Output, WriteError};
 use crate::progress::ProgressLine;
 
 /// Each smaller size that the search reached, with the seconds that it took.
@@ -28,7 +28,7 @@ pub struct Job<'a> {
     group_by: Vec<ParamId>,
     frozen: Option<Frozen>,
     format: SuiteFormat,
-    pub output: Output,
+    output: Output,
     template: Option<Source>,
     started: Instant,
     /// With its path, and those that the files beside it must not replace.
@@ -39,11 +39,13 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    /// Refuses now whatever can be known to fail.
+    /// Refuses now whatever can be known to fail. `expendable` is content of the destination that
+    /// needs no copy.
     pub fn new(
         args: &'a SolveArgs,
         design: &Design,
         destination: Option<&'a Path>,
+        expendable: Option<Snapshot>,
         stop: &Stop,
         started: Instant,
     ) -> Result<Self, Failure> {
@@ -51,17 +53,18 @@ impl<'a> Job<'a> {
         let mut notes = Vec::new();
         let design = design.narrowed(&args.statements, &options, &mut notes)?;
         let (file, reading) = (design.file(), args.reading.for_suites(&args.changes)?);
+        // It is taken before the suite is read, so that no change can come between the two.
+        let as_read = args
+            .freeze
+            .as_deref()
+            .filter(|old| destination.is_some_and(|new| is_same_file(new, old)))
+            .and_then(|old| Snapshot::of_file(old).ok());
         let frozen = design.frozen(args.freeze.as_deref().map(SuiteInput::File), &reading)?;
         let mut frozen =
             frozen.filter(|_| args.freeze.is_some() || !(args.exhaustive || args.break_rules));
         // A plan is written anew, and the old one is kept beside it.
         let is_plan = frozen.as_ref().is_some_and(|frozen| frozen.suite.replaced.is_some());
-        let is_in_place = !is_plan
-            && args
-                .freeze
-                .as_deref()
-                .zip(destination)
-                .is_some_and(|(old, new)| is_same_file(new, old));
+        let is_in_place = as_read.is_some() && !is_plan;
         frozen.iter_mut().for_each(|frozen| frozen.is_rewritten = is_in_place);
         if args.freeze.is_some() && file.tests.is_some() {
             notes.push(
@@ -81,9 +84,20 @@ impl<'a> Job<'a> {
 
         let protected: Vec<&Path> =
             file.paths.iter().chain(&args.template).map(PathBuf::as_path).collect();
-        let mut output = Output::prepare(destination, &protected)?;
-        output.is_expendable = is_in_place;
-        output.content = output.content.filter(|_| extra.is_empty() && !is_in_place);
+        let is_reproducible = extra.is_empty() && as_read.is_none();
+        let content = if is_reproducible { Content::Reproducible } else { Content::Irreplaceable };
+        let tell = |target: &mut Target| {
+            if let Some(as_read) = as_read {
+                target.must_still_hold(as_read);
+            }
+            if let Some(expendable) = if is_in_place { as_read } else { expendable } {
+                target.may_discard(expendable);
+            }
+        };
+        let output = Output::prepare_knowing(content, destination, &protected, tell)?;
+        if as_read.is_some() && !output.is_file() {
+            return Err(Failure::usage("the output is redirected into the frozen suite itself"));
+        }
         let asked = args.format()?.or(template.as_ref().map(|_| SuiteFormat::Gherkin));
         let format = match output.suite_format(asked, destination)? {
             SuiteFormat::Xlsx if is_plan && asked.is_none() => SuiteFormat::Plan,
@@ -198,7 +212,9 @@ impl<'a> Job<'a> {
         let Some((output, path, protected)) = &self.proof else { return Ok(()) };
         let proof = solved.proof(&path.file_stem().unwrap_or_default().to_string_lossy());
         let beside = |name: &String| Output::prepare(Some(&path.with_file_name(name)), protected);
-        for (refutation, [formula, steps]) in &proof.refutations {
+        // Nothing can be put beside a device.
+        let refutations = proof.refutations.iter().filter(|_| output.is_file());
+        for (refutation, [formula, steps]) in refutations {
             beside(formula)?.write(|out| Ok(refutation.write_formula(out)?))?;
             beside(steps)?.write(|out| Ok(refutation.write_proof(out)?))?;
         }

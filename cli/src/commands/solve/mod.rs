@@ -25,7 +25,7 @@ pub fn run(args: &SolveArgs) -> Result<Outcome, Failure> {
         _ => return batch::run(args, &stop),
     };
     let design = args.reading.read(model, args.strength)?;
-    let mut job = Job::new(args, &design, args.output.as_deref(), &stop, started)?;
+    let mut job = Job::new(args, &design, args.output.as_deref(), None, &stop, started)?;
     let written =
         design.file().paths.iter().chain(&args.template).chain(&args.freeze).chain(&args.output);
     let protected: Vec<&Path> = written.map(PathBuf::as_path).collect();
@@ -36,7 +36,7 @@ pub fn run(args: &SolveArgs) -> Result<Outcome, Failure> {
         let protected: Vec<&Path> =
             protected.iter().copied().chain(args.stats.as_deref()).collect();
         let output = Output::prepare(Some(path), &protected)?;
-        if !output.is_file() {
+        if !output.is_named() {
             return Err(Failure::usage(
                 "`--proof` needs a file, as others may be written beside it",
             ));

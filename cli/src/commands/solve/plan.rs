@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use tcsat_formats::{ReadError, find_models};
+use tcsat_host::is_previous;
 
 use crate::console;
-use crate::keeping::is_previous;
 use tcsat_api::wording::counted;
 
 pub struct Item {

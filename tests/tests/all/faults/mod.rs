@@ -1,8 +1,12 @@
 //! Inputs on which a wrong answer could pass for a right one.
 
+#[cfg(target_os = "linux")]
+mod access;
 mod frozen;
 #[cfg(unix)]
 mod keeping;
+#[cfg(unix)]
+mod meanwhile;
 mod reading;
 mod rules;
 #[cfg(unix)]

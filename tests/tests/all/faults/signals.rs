@@ -68,3 +68,30 @@ fn a_stop_never_discards_a_complete_suite() {
         assert!(options.stop.was_requested());
     }
 }
+
+#[test]
+fn commands_that_are_interrupted_with_the_run_are_no_failures() {
+    // Each ends the command before `run` itself gets the signal.
+    for ending in ["kill -INT $$", "kill -TERM $$", "exit 130", "exit 1"] {
+        let script = format!(
+            "if [ ! -e resumed ] && [ $TCSAT_TEST -gt 2 ]; then
+                if [ $TCSAT_TEST = 4 ]; then
+                    (while kill -0 $$; do sleep 0.01; done; kill -INT $PPID) &
+                fi
+                {ending}
+            fi"
+        );
+        let folder = Folder::with(&[("m.tcsat", "A: 1, 2\nB: x, y\n"), ("test.sh", &script)]);
+        folder.tcsat("run m.tcsat -j2 -- sh test.sh").exits(1).says("Interrupted");
+        let results = folder.read("m.results.csv");
+        assert!(results.lines().skip(1).all(|row| row.contains(",passed,")), "{results}");
+        folder.write("resumed", "");
+        folder.tcsat("run m.tcsat -j2 -- sh test.sh").exits(0).says("4 passed");
+    }
+}
+
+#[test]
+fn a_command_that_is_signalled_alone_is_no_pass() {
+    let folder = Folder::with(&[("m.tcsat", "A: 1\n"), ("test.sh", "kill -TERM $$")]);
+    folder.tcsat("run m.tcsat -- sh test.sh").exits(1).says("1 undefined");
+}

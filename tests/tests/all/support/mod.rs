@@ -58,7 +58,7 @@ pub fn has_python_module(module: &str) -> bool {
     is_there
 }
 
-fn skip(missing: &str) {
+pub fn skip(missing: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI needs {missing}");
     // Written directly, because the test runner hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
