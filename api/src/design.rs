@@ -1,6 +1,6 @@
 //! A model, ready for questions.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -37,6 +37,20 @@ pub trait Answer {
 
     /// False for a negative verdict.
     fn passes(&self) -> bool;
+}
+
+/// The content of a file that may be a pipe, and so can be read only once.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// What messages call it. Its extension may choose the format.
+    pub name: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        Ok(Self { name: path.to_owned(), bytes: tcsat_syntax::source::read_bytes(path)? })
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -40,7 +40,7 @@ mod table;
 pub mod verify;
 pub mod wording;
 
-pub use design::{Answer, Design, SuiteInput, thread_pool};
+pub use design::{Answer, Design, Input, SuiteInput, thread_pool};
 pub use error::Error;
 pub use frozen::Frozen;
 pub use settings::{Reading, Settings};

@@ -120,7 +120,7 @@ fn read_seeds(whole: &Source, pict: &Pict, notes: &mut Vec<String>) -> Option<Fr
     for test in &mut suite.tests {
         read.results.iter().for_each(|result| test.entries[result.index()] = Entry::Empty);
     }
-    Some(Frozen { name: name.to_owned(), suite, is_rewritten: false })
+    Some(Frozen::new(name.to_owned(), suite))
 }
 
 /// A sub-model exists to keep its distinct rows few, so each is solved first and then held to

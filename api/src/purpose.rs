@@ -7,15 +7,21 @@ use std::collections::HashSet;
 use tcsat_formats::suite::PlainTable;
 use tcsat_formats::suite::headings::{Role, role, words};
 use tcsat_formats::suite::plan::Own;
-use tcsat_formats::{ReadError, loose};
+use tcsat_formats::{ReadError, is_series, loose};
 use tcsat_review::Mark;
 
 const NOTE_WORDS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
+
+/// A first column holds IDs if its heading ends in one of these, and its cells differ in a number.
+const ID_WORDS: [&str; 10] =
+    ["id", "no", "nr", "num", "number", "tc", "test", "case", "row", "index"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Id,
     Replaces,
+    /// The first column, where it has no heading and tells the rows apart.
+    Numbering,
     /// Notes, and what happened when the test was run.
     Record,
     Expected,
@@ -39,8 +45,9 @@ pub fn purposes(table: &PlainTable) -> Result<Vec<Purpose>, ReadError> {
             } else {
                 format!("two columns are headed `{heading}`")
             };
-            return Err(ReadError::new(format!("{}: {fault}", table.name))
-                .help("give each its own, or name the header with `--header-row`"));
+            return Err(ReadError::new(format!("{}: {fault}", table.name)).help(
+                "give each its own, or name the header with `--header-row` or `--header-column`",
+            ));
         }
     }
     Ok(purposes)
@@ -53,8 +60,24 @@ fn purpose(table: &PlainTable, column: usize) -> Purpose {
         table.is_plan && [Own::Scenario, Own::Change].iter().any(|own| own.is_headed(heading));
     let is_notes = words(heading).last().is_some_and(|word| NOTE_WORDS.contains(&word.as_str()));
     let has_subject = words(heading).len() > 1;
+    let is_first_and_unique =
+        column == 0 && table.header.len() > 1 && are_different(filled.clone());
+    let says_id = words(heading).last().is_some_and(|word| ID_WORDS.contains(&word.as_str()));
     match role(heading) {
-        _ if heading.is_empty() && filled.clone().next().is_none() => Purpose::Record,
+        _ if heading.is_empty() && 2 * filled.clone().count() < table.rows.len().max(1) => {
+            Purpose::Record
+        }
+        // pandas calls a column without a heading so.
+        _ if is_first_and_unique && ["", "Unnamed: 0"].contains(&heading.as_str()) => {
+            Purpose::Numbering
+        }
+        _ if is_first_and_unique
+            && says_id
+            && is_series(filled.clone())
+            && counts_up(filled.clone()) =>
+        {
+            Purpose::Id
+        }
         _ if Own::Replaces.is_headed(heading) => Purpose::Replaces,
         Role::Id if are_different(filled.clone()) => Purpose::Id,
         Role::Expected => Purpose::Expected,
@@ -71,6 +94,12 @@ fn purpose(table: &PlainTable, column: usize) -> Purpose {
         _ if is_plans || (is_notes && role(heading) == Role::Remark) => Purpose::Record,
         _ => Purpose::Value,
     }
+}
+
+/// Whether the first cells have the numbers 1, 2 and 3 in them.
+fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let number = |cell: &str| cell.replace(|c: char| !c.is_ascii_digit(), "").parse::<u32>().ok();
+    cells.take(3).map(number).eq([1, 2, 3].map(Some))
 }
 
 pub fn are_different<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {

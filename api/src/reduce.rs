@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use tcsat_formats::suite::{ExtraColumn, SuiteFile, SuiteOptions};
+use tcsat_formats::suite::{ExtraColumn, Spellings, SuiteFile, SuiteOptions};
 use tcsat_generator::Reduction;
-use tcsat_model::{Entry, Model, Test, ValueId, WrittenTest};
+use tcsat_model::{Entry, Model, OutputId, Test, ValueId, WrittenTest};
 
 use crate::frozen::test_label;
 use crate::verify::fault_text;
@@ -60,8 +60,15 @@ impl Reduced {
         if suite.outputs.iter().all(Option::is_none) {
             shown.to_mut().outputs.clear();
         }
-        let outputs = |&test: &usize| {
-            shown.output_ids().map(|output| suite.output_cell(test, output).to_owned()).collect()
+        let spellings = |&test: &usize| {
+            let typed = |output: OutputId| {
+                let column = suite.outputs[output.index()].as_ref();
+                (output, column.map(|cells| cells[test].clone()).unwrap_or_default())
+            };
+            Spellings {
+                outputs: shown.output_ids().map(typed).collect(),
+                ..suite.spellings[test].clone()
+            }
         };
         let column = |own: &ExtraColumn| ExtraColumn {
             name: own.name.clone(),
@@ -69,7 +76,7 @@ impl Reduced {
             cells: kept.iter().map(|&test| own.cells[test].clone()).collect(),
         };
         Table {
-            outputs: Some(kept.iter().map(outputs).collect()),
+            spellings: kept.iter().map(spellings).collect(),
             extra: suite.extra.iter().map(column).collect(),
             forcing: self.reduction.verdict.forcing.clone(),
             ..Table::new(

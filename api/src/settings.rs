@@ -4,7 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
-use tcsat_formats::{Filter, ModelFormat, ReadError, ReadOptions, Selection};
+use tcsat_formats::suite::{Renames, SuiteOptions};
+use tcsat_formats::{
+    DoubtfulRows, Filter, ModelFormat, ReadError, ReadOptions, Selection, TableOptions,
+};
 use tcsat_generator::algorithm::{Algorithm, Greedy, Handling, built_in};
 use tcsat_generator::{Budget, Effort, Options, SolverKind, Stop};
 use tcsat_syntax::names::help_with;
@@ -28,7 +31,7 @@ pub struct Settings {
     pub coverage: Option<f64>,
 }
 
-/// The same for reading a model.
+/// The same for reading a model, a suite or results.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Reading {
@@ -36,6 +39,10 @@ pub struct Reading {
     pub strength: Option<usize>,
     pub encoding: Option<String>,
     pub header_row: Option<usize>,
+    pub header_column: Option<usize>,
+    pub no_header: bool,
+    /// `skip` or `keep`.
+    pub doubtful_rows: Option<String>,
     pub ignore_sheets: Vec<String>,
     pub function: Option<String>,
     pub whitelist: Vec<String>,
@@ -141,6 +148,23 @@ impl Settings {
 }
 
 impl Reading {
+    pub fn for_suites(&self, renames: Renames) -> Result<SuiteOptions, ReadError> {
+        let ReadOptions { encoding, table, .. } = self.options()?;
+        Ok(SuiteOptions { encoding, table, renames })
+    }
+
+    fn table(&self) -> Result<TableOptions, ReadError> {
+        let answers = [("skip", DoubtfulRows::Skip), ("keep", DoubtfulRows::Keep)];
+        let answer = self.doubtful_rows.as_ref().map(|name| chosen("answer", name, &answers));
+        Ok(TableOptions {
+            header_row: self.header_row,
+            header_column: self.header_column,
+            has_no_header: self.no_header,
+            doubtful_rows: answer.transpose()?,
+            ignored_sheets: self.ignore_sheets.clone(),
+        })
+    }
+
     pub fn options(&self) -> Result<ReadOptions, ReadError> {
         let formats: Vec<_> =
             ModelFormat::names().map(|name| (name, ModelFormat::named(name))).collect();
@@ -152,14 +176,13 @@ impl Reading {
                 .as_ref()
                 .map_or(Ok(None), |name| chosen("format", name, &formats))?,
             strength: self.strength,
-            ignored_sheets: self.ignore_sheets.clone(),
             encoding: self
                 .encoding
                 .as_deref()
                 .map(str::parse)
                 .transpose()
                 .map_err(ReadError::new)?,
-            header_row: self.header_row,
+            table: self.table()?,
             selection: Selection {
                 function: self.function.clone(),
                 filters: whitelists.chain(blacklists).collect(),

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use tcsat_formats::suite::{
-    ExtraColumn, Frame, JsonTest, PlainTable, SuiteFormat, SuiteWriter, Template, TestNotes,
-    json_test,
+    ExtraColumn, Frame, JsonTest, PlainTable, Spellings, SuiteFormat, SuiteWriter, Template,
+    TestNotes, json_test,
 };
 use tcsat_formats::{ReadError, Source};
 use tcsat_model::{Forcing, Model, Test};
@@ -18,8 +18,8 @@ pub struct Table<'a> {
     pub(crate) extra: Vec<ExtraColumn>,
     /// The positions of the frozen tests that were kept.
     pub(crate) kept: BTreeSet<usize>,
-    /// By test, in place of what the model expects.
-    pub(crate) outputs: Option<Vec<Vec<String>>>,
+    /// The cells that people typed, for as many of the first tests as came from a file.
+    pub(crate) spellings: Vec<Spellings>,
     pub(crate) forcing: Forcing,
     pub(crate) replaced: Option<PlainTable>,
 }
@@ -31,7 +31,7 @@ impl<'a> Table<'a> {
             tests,
             extra: Vec::new(),
             kept: BTreeSet::new(),
-            outputs: None,
+            spellings: Vec::new(),
             forcing: Forcing::default(),
             replaced: None,
         }
@@ -66,10 +66,7 @@ impl<'a> Table<'a> {
         TestNotes {
             frozen: self.kept.contains(&position),
             extra: self.extra.iter().map(|column| column.cells[position].as_str()).collect(),
-            outputs: self
-                .outputs
-                .as_ref()
-                .map(|all| all[position].iter().map(String::as_str).collect()),
+            spellings: self.spellings.get(position).unwrap_or(Spellings::NONE),
         }
     }
 
@@ -82,13 +79,22 @@ impl<'a> Table<'a> {
         Template::parse(source, &self.header())
     }
 
-    /// As they stand in a JSON suite.
+    /// As they stand in a JSON suite, but with the model's own spelling of every input.
     pub fn tests(&self) -> Vec<JsonTest> {
         let names: Vec<&str> = self.extra.iter().map(|column| column.name.as_str()).collect();
         let tests = self.tests.iter().enumerate();
         tests
             .map(|(position, test)| {
-                json_test(&self.model, test, &names, &self.notes(position), &self.forcing)
+                let notes = self.notes(position);
+                let outputs = notes.spellings.outputs.clone();
+                let spellings = &Spellings { outputs, ..Spellings::default() };
+                json_test(
+                    &self.model,
+                    test,
+                    &names,
+                    &TestNotes { spellings, ..notes },
+                    &self.forcing,
+                )
             })
             .collect()
     }

@@ -36,7 +36,9 @@ impl Version {
                 design.as_ref().map_err(ReadError::clone)?.model(),
                 &Renames::default(),
             )?;
-            Ok(Frozen { name: source.name().to_owned(), suite, is_rewritten: true })
+            let mut frozen = Frozen::new(source.name().to_owned(), suite);
+            frozen.is_rewritten = true;
+            Ok(frozen)
         };
         let frozen = files.frozen_source(setup).and_then(|source| source.map(read).transpose());
         Self { number, files, document, design, frozen, stop: Stop::default() }

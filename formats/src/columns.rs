@@ -5,42 +5,19 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use tcsat_model::{Model, Parameter, Value};
 
-use crate::delimited::{self, Record};
 use crate::quota::Quota;
-use crate::workbook::{self, Sheet};
-use crate::{ModelFile, ModelFormat, ReadError, ReadOptions, Source, meaning};
+use crate::table::workbook::{self, Sheet};
+use crate::table::{Table, TableOptions, Wanted, is_series};
+use crate::{ModelFile, ModelFormat, ReadError, ReadOptions, Source};
 
-pub fn parse_delimited(source: &Source, header_row: Option<usize>) -> Result<Model, ReadError> {
-    Ok(Model {
-        parameters: parameters(source, &filled_rows(source)?, header_row)?,
-        ..Model::default()
-    })
+pub fn parse_text(source: &Source, options: &TableOptions) -> Result<Model, ReadError> {
+    let table = Table::of_text(source.clone(), options, Wanted::Values)?;
+    Ok(Model { parameters: parameters(&table)?, ..Model::default() })
 }
 
-/// Of delimited text whose names are not known beforehand.
-pub(crate) fn filled_rows(source: &Source) -> Result<Vec<Record>, ReadError> {
-    let sniffed = csv_nose::Sniffer::new()
-        .sniff_bytes(source.text().as_bytes())
-        .map(|found| found.dialect.delimiter);
-    // A sniffer will split one column at its spaces, colons or slashes.
-    let delimiter = sniffed.ok().filter(|delimiter| b";\t".contains(delimiter)).unwrap_or(b',');
-    let declared = source
-        .text()
-        .strip_prefix("sep=")
-        .and_then(|rest| rest.bytes().next())
-        .filter(u8::is_ascii);
-    let mut rows = delimited::rows(source, declared.unwrap_or(delimiter))?;
-    rows.retain(|row| !row.is_blank() && (declared.is_none() || row.line > 1));
-    Ok(rows)
-}
-
-pub(crate) fn is_named(sheet: &Sheet, name: &str) -> bool {
-    sheet.name.trim().to_lowercase() == name.trim().to_lowercase()
-}
-
-pub fn is_model_workbook(path: &Path) -> bool {
-    let is_part = |sheet: &Sheet| is_named(sheet, "Inputs") || is_named(sheet, "Rules");
-    workbook::read(path).is_ok_and(|sheets| sheets.iter().any(is_part))
+pub fn is_model_workbook(path: &Path, bytes: &[u8]) -> bool {
+    let is_part = |sheet: &Sheet| sheet.is_named("Inputs") || sheet.is_named("Rules");
+    workbook::parse(path, bytes.to_vec()).is_ok_and(|sheets| sheets.iter().any(is_part))
 }
 
 pub fn parse_workbook(
@@ -48,10 +25,10 @@ pub fn parse_workbook(
     mut sheets: Vec<Sheet>,
     options: &ReadOptions,
 ) -> Result<ModelFile, ReadError> {
-    sheets.retain(|sheet| !options.ignored_sheets.iter().any(|name| is_named(sheet, name)));
+    sheets.retain(|sheet| !options.table.ignored_sheets.iter().any(|name| sheet.is_named(name)));
     sheets.iter().try_for_each(Sheet::check)?;
     let mut take =
-        |name| sheets.iter().position(|sheet| is_named(sheet, name)).map(|at| sheets.remove(at));
+        |name| sheets.iter().position(|sheet| sheet.is_named(name)).map(|at| sheets.remove(at));
     let (inputs, rules) = (take("Inputs"), take("Rules"));
     let Some(inputs) = inputs.or_else(|| (!sheets.is_empty()).then(|| sheets.remove(0))) else {
         let help = "give the sheet `Inputs` one column for each parameter";
@@ -67,7 +44,8 @@ pub fn parse_workbook(
         return Err(error.help(format!("put rules on a sheet `Rules`, one a row; if this one has none, pass `--ignore-sheet '{name}'`")));
     }
 
-    let parameters = parameters(&inputs.source, &inputs.rows, options.header_row)?;
+    let inputs = inputs.table(&options.table, Wanted::Values)?;
+    let parameters = parameters(&inputs)?;
     let Some(rules) = rules else {
         return Ok(ModelFile::new(
             Model { parameters, ..Model::default() },
@@ -96,84 +74,78 @@ pub fn parse_workbook(
     ))
 }
 
-/// Unless its line is given, the header is the first row with two cells or more. What is above it is a title.
-pub(crate) fn header_position(
-    source: &Source,
-    rows: &[Record],
-    line: Option<usize>,
-) -> Result<usize, ReadError> {
-    if let Some(line) = line {
-        return Ok(rows.partition_point(|row| row.line < line));
-    }
-    let position = rows.iter().position(|row| row.filled().count() > 1).unwrap_or(0);
-    let [first, second, _, ..] = &rows[position..] else { return Ok(position) };
-    let is_no_name = |cell: &&str| !meaning::readings(cell).is_empty() || cell.ends_with(':');
-    let are_names = |row: &Record| {
-        let mut seen = FxHashSet::default();
-        row.filled().all(|cell| !is_no_name(&cell) && seen.insert(cell))
-    };
-    let is_mixed = (1..first.filled().count()).contains(&first.filled().filter(is_no_name).count());
-    if is_mixed && second.filled().count() >= first.filled().count() && are_names(second) {
-        let error = source
-            .line_error(first.line, "this row could be a title, or the header with the names");
-        return Err(error.help(format!(
-            "say which row is the header: `--header-row {}` or `--header-row {}`",
-            second.line, first.line
-        )));
-    }
-    Ok(position)
-}
-
-fn parameters(
-    source: &Source,
-    rows: &[Record],
-    header_row: Option<usize>,
-) -> Result<Vec<Parameter>, ReadError> {
-    let position = header_position(source, rows, header_row)?;
-    let Some((header, rows)) = rows[position..].split_first() else { return Ok(Vec::new()) };
-    let (mut parameters, mut names, mut quota) =
-        (Vec::new(), FxHashSet::default(), Quota::default());
-    for column in 0..rows.iter().chain([header]).map(|row| row.cells.len()).max().unwrap_or(0) {
-        let cell =
-            |row: &'_ Record| row.cells.get(column).map_or("", |cell| cell.trim()).to_owned();
-        let name = cell(header).replace(['\r', '\n'], " ");
-        let (mut values, mut lines): (Vec<Value>, _) = (Vec::new(), Vec::new());
-        for row in rows.iter().filter(|row| !cell(row).is_empty()) {
-            let failed = |message| source.line_error(row.line, message);
-            if name.is_empty() {
-                let error = failed(format!(
-                    "`{}` is in a column that has no name in row {}",
-                    cell(row),
-                    header.line
-                ));
-                return Err(error.help(
-                    "name the column, or put a cell that holds the delimiter in double quotes",
-                ));
-            }
-            values.extend(tcsat_syntax::parse::values_of_cell(&cell(row)).map_err(failed)?);
-            crate::quota::values_in_parameter(values.len() as u128).map_err(failed)?;
-            lines.resize(values.len(), row.line);
+fn parameters(table: &Table) -> Result<Vec<Parameter>, ReadError> {
+    refuse_lists_in_cells(table)?;
+    let mut parameters = Vec::new();
+    let mut names = FxHashSet::default();
+    let mut quota = Quota::default();
+    let failed = |message| table.error(&table.header, message);
+    for column in 0..table.header.cells.len() {
+        let name = table.header.cell(column).replace(['\r', '\n'], " ");
+        if name.is_empty() {
+            refuse_unnamed_values(table, column)?;
+            continue;
         }
-        let failed = |message| source.line_error(header.line, message);
-        if let Some((position, text, _)) = tcsat_syntax::parse::shared_text(&values) {
-            let error = source.line_error(lines[position], format!("`{name}` has `{text}` twice"));
-            return Err(error.help(
-                "a column lists each value once; to extend a table of tests, use `--freeze`",
-            ));
+        let values = values_in(table, column, &name)?;
+        if values.is_empty() {
+            return Err(failed(format!("`{name}` has no values")).help("list them below the name"));
         }
-        match (name.is_empty(), values.is_empty()) {
-            (true, _) => continue,
-            (_, true) => {
-                return Err(
-                    failed(format!("`{name}` has no values")).help("list them below the name")
-                );
-            }
-            _ if !names.insert(name.clone()) => {
-                return Err(failed(format!("two columns are headed `{name}`")).help("rename one"));
-            }
-            _ => quota.add_parameter(values.len()).map_err(failed)?,
+        if !names.insert(name.clone()) {
+            return Err(failed(format!("two columns are headed `{name}`")).help("rename one"));
         }
+        quota.add_parameter(values.len()).map_err(failed)?;
         parameters.push(Parameter { name, values });
     }
     Ok(parameters)
+}
+
+fn values_in(table: &Table, column: usize, name: &str) -> Result<Vec<Value>, ReadError> {
+    let mut values = Vec::new();
+    // The row that each value came from.
+    let mut rows = Vec::new();
+    for row in table.rows.iter().filter(|row| !row.cell(column).is_empty()) {
+        let failed = |message| table.error(row, message);
+        values.extend(tcsat_syntax::parse::values_of_cell(row.cell(column)).map_err(failed)?);
+        crate::quota::values_in_parameter(values.len() as u128).map_err(failed)?;
+        rows.resize(values.len(), row);
+    }
+    if let Some((position, text, _)) = tcsat_syntax::parse::shared_text(&values) {
+        let error = table.error(rows[position], format!("`{name}` has `{text}` twice"));
+        return Err(error.help(
+            "a model lists each value once; `tcsat infer` writes a model for a table of tests",
+        ));
+    }
+    Ok(values)
+}
+
+/// A column without a name must be empty, or number the rows.
+fn refuse_unnamed_values(table: &Table, column: usize) -> Result<(), ReadError> {
+    let mut rows = table.rows.iter().filter(|row| !row.cell(column).is_empty());
+    let numbers_the_rows = column == 0 && is_series(rows.clone().map(|row| row.cell(0)));
+    match rows.next().filter(|_| !numbers_the_rows) {
+        None => Ok(()),
+        Some(row) => {
+            let message = format!("`{}` is in a column that has no name", row.cell(column));
+            Err(table.error(row, message).help(
+                "name the column, put a cell that holds the delimiter in double quotes, or name \
+                 the header with `--header-row` or `--header-column`",
+            ))
+        }
+    }
+}
+
+/// A table with one cell for each parameter most likely has whole lists in those cells.
+fn refuse_lists_in_cells(table: &Table) -> Result<(), ReadError> {
+    let mut rows = table.rows.iter().filter(|row| !row.is_blank());
+    let (Some(row), None) = (rows.next(), rows.next()) else { return Ok(()) };
+    let is_list = |cell: &&str| {
+        let is_one_item = cell.ends_with(['}', '"']);
+        !is_one_item && [", ", "; ", "\n"].iter().any(|separator| cell.contains(separator))
+    };
+    match row.filled().find(is_list) {
+        None => Ok(()),
+        Some(cell) => Err(table
+            .error(row, format!("`{cell}` looks like a list, and a cell is one value"))
+            .help("give each value its own cell, or put the one value in double quotes")),
+    }
 }

@@ -6,7 +6,7 @@ use tcsat_model::{Model, RuleId};
 
 use crate::suite::SuiteFile;
 use crate::tomato::Selection;
-use crate::{ModelFormat, ReadError, Source, TextEncoding};
+use crate::{ModelFormat, ReadError, Source, TableOptions, TextEncoding};
 
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
@@ -14,12 +14,9 @@ pub struct ReadOptions {
     pub format: Option<ModelFormat>,
     /// What PICT's sub-models require depends on the overall strength.
     pub strength: Option<usize>,
-    /// Sheets of a workbook that hold no part of the model.
-    pub ignored_sheets: Vec<String>,
     /// Of a file that is not UTF-8.
     pub encoding: Option<TextEncoding>,
-    /// In a table of values, counted from 1. Otherwise it is the first row with two cells or more.
-    pub header_row: Option<usize>,
+    pub table: TableOptions,
     pub selection: Selection,
 }
 

@@ -6,10 +6,11 @@ use tcsat_syntax::parse::validate;
 
 use crate::format::extension;
 use crate::source::read_bytes;
+use crate::table::workbook;
 use crate::tomato::Selection;
 use crate::{
-    ModelFile, ModelFormat, ReadError, ReadOptions, Source, acts, casa, columns, ctwedge, dimacs,
-    features, json, pict, tomato, workbook, xml,
+    ModelFile, ModelFormat, ReadError, ReadOptions, Source, TextEncoding, acts, casa, columns,
+    ctwedge, dimacs, features, json, pict, tomato, xml,
 };
 
 impl ModelFormat {
@@ -82,7 +83,11 @@ pub fn model_of_bytes(
     let format = options
         .format
         .or_else(|| ModelFormat::for_path(path).filter(|_| extension(path) != "model"));
-    let mut file = if format == Some(ModelFormat::Workbook) {
+    let is_workbook = format.map_or_else(
+        || workbook::is_workbook(path, &bytes),
+        |format| format == ModelFormat::Workbook,
+    );
+    let mut file = if is_workbook {
         columns::parse_workbook(path, workbook::parse(path, bytes)?, options)?
     } else {
         let source = Source::decode(path.display().to_string(), &bytes, options.encoding)?;
@@ -98,10 +103,25 @@ pub fn model_of_bytes(
 
 /// Whether the file is a model beyond doubt. A table could as well be a suite.
 pub fn holds_model(path: &Path) -> bool {
+    read_bytes(path).is_ok_and(|bytes| is_model(path, &bytes, None))
+}
+
+/// The same for bytes at hand, which `path` names.
+pub fn is_model(path: &Path, bytes: &[u8], encoding: Option<TextEncoding>) -> bool {
+    let is_readable = || {
+        let options = ReadOptions { encoding, ..ReadOptions::default() };
+        model_of_bytes(path, bytes.to_vec(), &options).is_ok()
+    };
+    // A model with an error in it is still no table.
+    let has_sections = || {
+        Source::decode(String::new(), bytes, encoding)
+            .is_ok_and(|source| source.lines().any(|(line, _)| line == "[rules]"))
+    };
     match ModelFormat::for_path(path) {
+        _ if workbook::is_workbook(path, bytes) => columns::is_model_workbook(path, bytes),
         Some(ModelFormat::Csv) => false,
-        Some(ModelFormat::Workbook) => columns::is_model_workbook(path),
-        Some(ModelFormat::Json) | None => read_model(path, &ReadOptions::default()).is_ok(),
+        Some(ModelFormat::Json) => is_readable(),
+        None => is_readable() || has_sections(),
         Some(_) => true,
     }
 }
@@ -131,7 +151,7 @@ fn parse(
     let model = match format {
         ModelFormat::Tcsat => tcsat_syntax::parse::parse_model(&source)?,
         ModelFormat::Json => json::parse(&source)?,
-        ModelFormat::Csv => columns::parse_delimited(&source, options.header_row)?,
+        ModelFormat::Csv => columns::parse_text(&source, &options.table)?,
         ModelFormat::Workbook => return Err(source.file_error("a workbook is not text")),
         ModelFormat::Pict => {
             let syntax = pict::Syntax { order: options.strength, ..pict::Syntax::default() };

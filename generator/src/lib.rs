@@ -40,6 +40,7 @@ pub mod survey;
 mod symmetry;
 mod tally;
 mod verify;
+mod wishes;
 mod work;
 
 pub use analysis::{DeadValue, forcing_of};
@@ -59,3 +60,4 @@ pub use shrink::Kernels;
 pub use solve::{Solution, solve};
 pub use tcsat_solver::{Explanation, SolverKind, Stop};
 pub use verify::{Verdict, check_strength, verify};
+pub use wishes::{deciding_parameters, solve_with_wishes};

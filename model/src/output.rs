@@ -33,7 +33,7 @@ impl Formula {
     }
 
     /// Empty where it has no result.
-    fn text(&self, model: &Model, test: &impl Cells) -> String {
+    pub fn text(&self, model: &Model, test: &impl Cells) -> String {
         let text = model.compute(&self.term, test).and_then(|number| match self.unit {
             Unit::Place(places) => Some(number.with_places(places.into())),
             Unit::Day => Some(Unit::Day.text(number.as_integer()?)),

@@ -31,6 +31,7 @@ impl Suite {
             Reading { encoding: self.encoding, ..Reading::default() }.options()?.encoding;
         let reading = SuiteOptions {
             encoding,
+            table: Default::default(),
             renames: Renames { renamed: self.rename, removed: self.removed },
         };
         let source = Source::new("the suite", &self.text);
@@ -40,7 +41,7 @@ impl Suite {
     fn table(self, reading: &ReadOptions) -> Result<PlainTable, Error> {
         self.read(|input, _| match input {
             SuiteInput::File(path) => Ok(PlainTable::read(path, reading)?),
-            SuiteInput::Text(source) => Ok(PlainTable::parse(source, None)?),
+            SuiteInput::Text(source) => Ok(PlainTable::parse(source, &reading.table)?),
         })
     }
 }
@@ -64,8 +65,9 @@ pub fn diff(
     detached(py, 0, move |stop| {
         let difference = match (&old.path, &new.path) {
             (Some(old), Some(new)) => api::diff::diff(
-                [old, new],
+                [api::Input::open(old)?, api::Input::open(new)?],
                 &reading,
+                &Renames::default(),
                 limit,
                 &Options { stop: stop.clone(), ..Options::default() },
             )?,

@@ -32,9 +32,9 @@ pub fn credited(model: &Model, tests: &[Judged]) -> Vec<Test> {
     let is_valid = validity(model);
     let credit = |judged: &Judged| {
         let (adapted, known) = (judged.adapted(), known_values(judged));
-        let is_unreported = judged
-            .anomalies()
-            .any(|anomaly| matches!(anomaly.fact, Fact::Trouble(Trouble::Unreadable(_))));
+        let is_unreported = judged.anomalies().any(|anomaly| {
+            matches!(anomaly.fact, Fact::Trouble(Trouble::Unreadable(_) | Trouble::Crashed(_)))
+        });
         // What stands beside an invalid value was not really tried, even if that value is unknown now.
         let is_masked = |kept: &Test| {
             model.invalid_parameter(&adapted).is_some_and(|param| kept.cell(param).is_none())

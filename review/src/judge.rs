@@ -1,11 +1,11 @@
 //! From what was observed to a verdict, step by step.
 
 use rustc_hash::FxHashMap;
-use tcsat_formats::suite::{CellReader, has_meaning, reads_as};
+use tcsat_formats::suite::{CellReader, has_meaning, is_same_amount, is_same_text, reads_as};
 use tcsat_model::{Entry, Model, OutputId, ParamId, Step, Test};
 
 use crate::dependence::Doubt;
-use crate::{Anomaly, Fact, Judged, JudgedStep, Observation, StepReport, TestVerdict};
+use crate::{Anomaly, Fact, Judged, JudgedStep, Observation, StepReport, TestVerdict, Trouble};
 
 pub struct Judge<'m> {
     pub model: &'m Model,
@@ -15,6 +15,17 @@ pub struct Judge<'m> {
     skippable: Vec<bool>,
     /// By output.
     known: Vec<Vec<&'m str>>,
+}
+
+/// What is found in one step.
+#[derive(Default)]
+struct Findings {
+    facts: Vec<Fact>,
+    notes: Vec<String>,
+    /// The step has an input that nobody is known to have entered.
+    has_unentered_input: bool,
+    /// It was judged against another expectation than the model has now.
+    has_old_expectation: bool,
 }
 
 impl<'m> Judge<'m> {
@@ -36,11 +47,20 @@ impl<'m> Judge<'m> {
     /// The model's own spelling of a behaviour of this output.
     pub fn known_behaviour(&self, output: OutputId, observed: &str) -> Option<&'m str> {
         let known = || self.known[output.index()].iter().copied();
-        let mut alike = known().filter(|own| reads_as(observed, own));
+        let mut alike = known().filter(|behaviour| self.is_same(output, observed, behaviour));
         // A text that could be either of two behaviours is evidence for neither.
         known()
-            .find(|own| *own == observed)
+            .find(|behaviour| *behaviour == observed)
             .or_else(|| alike.next().filter(|first| alike.all(|other| reads_as(other, first))))
+    }
+
+    /// What is computed is an amount. Any other number may be a version or a code.
+    fn is_same(&self, output: OutputId, observed: &str, behaviour: &str) -> bool {
+        if self.model.is_computed(output) {
+            is_same_amount(observed, behaviour)
+        } else {
+            is_same_text(observed, behaviour)
+        }
     }
 
     /// The value that a cell is nearest to, with the model's own spelling of it.
@@ -72,25 +92,35 @@ impl<'m> Judge<'m> {
             blocker: None,
         };
         let mut has_gap = false;
+        let mut has_old_expectation = false;
         for (position, step) in self.steps.iter().enumerate() {
             let report = observation.steps.get(position);
-            let mut facts =
-                report.map(|report| self.apply_changes(report, &mut judged)).unwrap_or_default();
-            let mut notes = Vec::new();
+            let mut findings = Findings::default();
+            findings
+                .facts
+                .extend(report.into_iter().flat_map(|r| self.apply_changes(r, &mut judged)));
             let ran = report.filter(|_| judged.blocker.is_none());
             match ran {
                 Some(report) => {
-                    step.parameters.iter().for_each(|param| judged.entered[param.index()] = true);
-                    judged.blocker = self.check(step, report, &mut judged, &mut facts, &mut notes);
+                    self.note_entered(position, observation, &mut judged, &mut findings);
+                    judged.blocker =
+                        self.check(step, report, observation, &mut judged, &mut findings);
                 }
-                None if judged.blocker.is_some() => notes.extend(judged.blocker.clone()),
+                None if judged.blocker.is_some() => findings.notes.extend(judged.blocker.clone()),
                 None if observation.is_not_run => {}
-                None if observation.is_blocked => notes.push("marked as blocked".to_owned()),
+                None if observation.is_blocked => {
+                    findings.notes.push("marked as blocked".to_owned())
+                }
                 // One anomaly stands for all the steps that are missing.
+                None if has_gap => {}
                 None => {
-                    facts.extend((!std::mem::replace(&mut has_gap, true)).then_some(Fact::NoResult))
+                    has_gap = true;
+                    findings.facts.push(Fact::NoResult);
                 }
             }
+            has_old_expectation |= findings.has_old_expectation;
+            let is_outdated = findings.has_old_expectation || findings.has_unentered_input;
+            let Findings { facts, notes, .. } = findings;
             let anomalies: Vec<Anomaly> =
                 facts.into_iter().map(|fact| self.anomaly(id, step, report, fact)).collect();
             let verdict = |anomaly: &Anomaly| match anomaly.fact.kind() {
@@ -98,6 +128,7 @@ impl<'m> Judge<'m> {
                 _ => TestVerdict::Blocked,
             };
             let least = match ran {
+                Some(_) if is_outdated => TestVerdict::Outdated,
                 Some(_) => TestVerdict::Passed,
                 None if observation.is_not_run => TestVerdict::NotRun,
                 None => TestVerdict::Blocked,
@@ -111,7 +142,42 @@ impl<'m> Judge<'m> {
                 seconds: report.and_then(|report| report.seconds),
             });
         }
+        // A pass against another expectation says nothing of any value.
+        if has_old_expectation && !judged.failed() {
+            judged.entered.fill(false);
+        }
         judged
+    }
+
+    /// Marks the inputs of a step that ran, but for those that its result says nothing about.
+    fn note_entered(
+        &self,
+        position: usize,
+        observation: &Observation,
+        judged: &mut Judged,
+        findings: &mut Findings,
+    ) {
+        let step = &self.steps[position];
+        step.parameters.iter().for_each(|param| judged.entered[param.index()] = true);
+        for (name, why) in &observation.unchecked {
+            match (self.param_named(name), self.model.output_named(name)) {
+                (Some(param), _) if step.parameters.contains(&param) => {
+                    judged.entered[param.index()] = false;
+                    findings.has_unentered_input = true;
+                }
+                (_, Some(output)) if step.outputs.contains(&output) => {
+                    // What was observed of it can have been entered only since.
+                    if observation.steps[position].outputs.contains_key(name) {
+                        continue;
+                    }
+                    findings.has_old_expectation = true;
+                }
+                // The column has another name now, and nothing tells which it is.
+                (None, None) if position == 0 => findings.has_old_expectation = true,
+                _ => continue,
+            }
+            findings.notes.push(why.note(name));
+        }
     }
 
     fn anomaly(&self, test: &str, step: &Step, report: Option<&StepReport>, fact: Fact) -> Anomaly {
@@ -150,10 +216,11 @@ impl<'m> Judge<'m> {
         &self,
         step: &Step,
         report: &StepReport,
+        observation: &Observation,
         judged: &mut Judged,
-        facts: &mut Vec<Fact>,
-        notes: &mut Vec<String>,
+        findings: &mut Findings,
     ) -> Option<String> {
+        let Findings { facts, notes, has_old_expectation, .. } = findings;
         let is_essential = |name: &&String| {
             self.param_named(name).is_some_and(|param| self.model.essential.contains(&param))
         };
@@ -167,17 +234,28 @@ impl<'m> Judge<'m> {
         };
         // A reviewer can name the behaviour behind an unreadable report, where there is one output.
         let trouble = report.trouble.as_ref().filter(|_| ruled("").is_none());
-        if let Some(trouble) = trouble {
-            facts.push(Fact::Trouble(trouble.clone()));
-            deviation = Some("failed".to_owned());
-        }
+        let has_report = matches!(trouble, None | Some(Trouble::Crashed(_)));
 
         let (model, test, unknown) = (self.model, judged.adapted(), judged.unknown());
         let (planned, adapted) = (model.expectations(&judged.planned), model.expectations(&test));
-        for &output in step.outputs.iter().filter(|_| trouble.is_none()) {
+        for &output in step.outputs.iter().filter(|_| has_report) {
             let name = &model.output(output).name;
+            let expected_then = observation.expected_then.get(name);
+            let mut note_old_expectation = |notes: &mut Vec<String>, then: &str| {
+                *has_old_expectation = true;
+                let now = adapted[output.index()].text();
+                notes.push(match then {
+                    "" => {
+                        format!("nothing was expected of {name} then, and now it is to be `{now}`")
+                    }
+                    _ => format!("{name} was to be `{then}` then, and now it is to be `{now}`"),
+                });
+            };
             let reported = match report.outputs.get(name) {
-                None if report.is_vouched_for => continue,
+                None if report.is_vouched_for => {
+                    expected_then.iter().for_each(|then| note_old_expectation(notes, then));
+                    continue;
+                }
                 reported => reported.map_or("", String::as_str),
             };
             let observed = ruled(name)
@@ -188,10 +266,21 @@ impl<'m> Judge<'m> {
                 model.is_computed(output) && (observed.is_empty() || has_meaning(observed));
             let known = self.known_behaviour(output, observed).or(is_result.then_some(observed));
             let is_among = |behaviours: &[String]| {
-                behaviours.iter().any(|own| {
-                    Some(own.as_str()) == known || (is_result && reads_as(observed, own))
+                behaviours.iter().any(|behaviour| {
+                    Some(behaviour.as_str()) == known
+                        || (is_result && is_same_amount(observed, behaviour))
                 })
             };
+            let was_right = |then: &&String| {
+                *then == reported || then.split(" | ").any(|b| reads_as(reported, b))
+            };
+            if let Some(then) = expected_then.filter(was_right)
+                && !is_among(adapted[output.index()].behaviours())
+                && unknown.is_empty()
+            {
+                note_old_expectation(notes, then);
+                continue;
+            }
             if !is_among(planned[output.index()].behaviours()) {
                 deviation.get_or_insert_with(|| format!("did not give the planned {name}"));
             }
@@ -217,6 +306,11 @@ impl<'m> Judge<'m> {
                 } else {
                     self.known[output.index()].join(" | ")
                 };
+                if known.is_none() && reads_as(observed, &expected) {
+                    notes.push(format!(
+                        "`{observed}` may be `{expected}` respelt, or something else; give it exactly, as text"
+                    ));
+                }
                 let observed = known.unwrap_or(observed).to_owned();
                 facts.push(Fact::Output {
                     output: name.clone(),
@@ -225,6 +319,13 @@ impl<'m> Judge<'m> {
                     is_known: known.is_some(),
                 });
             }
+        }
+
+        // One fault raises one anomaly, and a wrong output says more than the crash after it.
+        let has_wrong_output = facts.iter().any(|fact| matches!(fact, Fact::Output { .. }));
+        if let Some(trouble) = trouble.filter(|_| !has_wrong_output) {
+            facts.push(Fact::Trouble(trouble.clone()));
+            deviation = Some("failed".to_owned());
         }
 
         let decisions = || report.rulings.values().filter_map(|ruling| ruling.go_on);

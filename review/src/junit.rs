@@ -9,7 +9,7 @@ fn element(step: &JudgedStep) -> Option<&'static str> {
     let counts = step.anomalies.iter().any(|anomaly| anomaly.consequence_of.is_none());
     match step.verdict {
         TestVerdict::Passed => None,
-        TestVerdict::NotRun => Some("skipped"),
+        TestVerdict::NotRun | TestVerdict::Outdated => Some("skipped"),
         TestVerdict::Undefined => Some("error"),
         TestVerdict::Discrepancy | TestVerdict::Modified | TestVerdict::Blocked if counts => {
             Some("failure")

@@ -4,6 +4,7 @@
 //! verdicts. One fault raises one anomaly: expectations follow the inputs as the system took them.
 
 mod credit;
+mod currency;
 mod dependence;
 mod journal;
 mod judge;
@@ -23,7 +24,7 @@ pub use credit::{credited, top_up};
 pub use journal::Journal;
 pub use judge::Judge;
 pub use junit::junit;
-pub use observation::{Observation, Ruling, StepReport, Trouble};
+pub use observation::{Observation, Ruling, StepReport, Trouble, Unchecked};
 pub use plan::{Plan, id_key};
 pub use results::{Results, read_results};
 pub use runner::Runner;

@@ -14,6 +14,40 @@ pub struct Observation {
     /// Nobody says that the test was run.
     #[serde(skip)]
     pub is_not_run: bool,
+    /// The inputs and outputs that the test has now, and that this result says nothing about.
+    #[serde(skip)]
+    pub unchecked: BTreeMap<String, Unchecked>,
+    /// What was expected of outputs when the result was given, where that may have changed.
+    #[serde(skip)]
+    pub expected_then: BTreeMap<String, String>,
+}
+
+/// Why a result says nothing about an input or an output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unchecked {
+    /// The test gained it after the result was entered.
+    Gained,
+    /// The test gained it at some time, and the result does not show whether it came first.
+    MayBeGained,
+    /// The result shows other inputs, and not this one.
+    NotInResults,
+}
+
+impl Unchecked {
+    /// What is in doubt, and how to settle it.
+    pub fn note(self, name: &str) -> String {
+        match self {
+            Self::Gained => format!(
+                "it gained {name} after this result; run it again, and then empty its cell under `Change`"
+            ),
+            Self::MayBeGained => format!(
+                "it gained {name}, perhaps after this result; if it was run with that, empty the suite's cell under `Change`"
+            ),
+            Self::NotInResults => format!(
+                "the results show inputs, but not {name}; if that was entered, give them its column"
+            ),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +78,8 @@ pub enum Trouble {
     Failed(String),
     /// It ran, but crashed, hung or said nothing that can be read.
     Unreadable(String),
+    /// It gave a report, and then seems to have crashed.
+    Crashed(String),
 }
 
 /// A reviewer's answer about one anomaly.

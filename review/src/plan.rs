@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use tcsat_formats::suite::headings::ID_HEADINGS;
-use tcsat_formats::suite::{ExtraColumn, Renames, SuiteFile};
+use tcsat_formats::suite::{Change, ExtraColumn, Renames, Spellings, SuiteFile};
 use tcsat_formats::{ReadError, loose};
 use tcsat_model::{Entry, Model, Test, WrittenTest};
 
@@ -14,6 +14,10 @@ pub struct Plan {
     pub has_own_ids: bool,
     /// By output, then by test: what the suite itself says to expect, where it does.
     pub expected: Vec<Option<Vec<String>>>,
+    /// By test: the inputs that the suite spells otherwise than the model.
+    pub spellings: Vec<Spellings>,
+    /// By test: what freezing has given it since it got its ID.
+    pub changes: Vec<Change>,
 }
 
 pub fn column_headed<'a>(extra: &'a [ExtraColumn], headings: &[&str]) -> Option<&'a ExtraColumn> {
@@ -39,6 +43,8 @@ impl Plan {
         Self {
             ids: (1..=tests.len()).map(|id| id.to_string()).collect(),
             expected: expected.into_iter().map(Some).collect(),
+            spellings: vec![Spellings::default(); tests.len()],
+            changes: vec![Change::default(); tests.len()],
             tests,
             has_own_ids: false,
         }
@@ -83,7 +89,12 @@ impl Plan {
                 }));
             }
         }
-        let mut plan = Self { expected: suite.outputs.clone(), ..Self::numbered(model, tests) };
+        let mut plan = Self {
+            expected: suite.outputs.clone(),
+            spellings: suite.spellings.clone(),
+            changes: (0..tests.len()).map(|test| Change::of_row(&suite.extra, test)).collect(),
+            ..Self::numbered(model, tests)
+        };
         let Some(column) = column_headed(&suite.extra, &ID_HEADINGS) else { return Ok(plan) };
         plan.has_own_ids = true;
         let mut seen = FxHashSet::default();

@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 use tcsat_formats::suite::reads_as;
-use tcsat_model::{Model, Step};
+use tcsat_model::{Model, Number, OutputId, Step};
 use tcsat_process::{Ending, Finished};
 
 use crate::{Anomaly, Fact, Judge, Judged, Observation, StepReport, Trouble};
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
+
+/// A shell has these statuses for a program that it could not start, or that a signal ended.
+const FIRST_STATUS_OF_A_CRASH: i32 = 126;
 
 /// By parameter, such as `TCSAT_VALUE_SCREEN_SIZE`. A name that is taken gets a number.
 pub fn variable_names(model: &Model) -> Vec<String> {
@@ -48,9 +51,27 @@ pub fn request(model: &Model, step: &Step, judged: &Judged, observed: &Observati
     json!({ "test": judged.id, "step": step.name, "values": values, "invalid": invalid, "observed": earlier })
 }
 
+/// One line of JSON in ASCII, which a program reads rightly whatever its encoding.
+pub fn line(message: &Json) -> String {
+    let mut line = String::new();
+    for character in message.to_string().chars() {
+        if character.is_ascii() {
+            line.push(character);
+        } else {
+            for unit in character.encode_utf16(&mut [0; 2]) {
+                line += &format!("\\u{unit:04x}");
+            }
+        }
+    }
+    line + "\n"
+}
+
 /// The whole text or else, below lines of logging, the last line that is an object.
 pub fn json_object<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T, serde_json::Error> {
-    let last_line = text.lines().rfind(|line| line.starts_with('{'));
+    // Any line may begin with a byte-order mark, where the output of several programs is joined.
+    let unmarked = |text: &'a str| text.trim_start_matches('\u{feff}');
+    let text = unmarked(text);
+    let last_line = text.lines().map(unmarked).rfind(|line| line.starts_with('{'));
     serde_json::from_str(text).or_else(|error| last_line.map_or(Err(error), serde_json::from_str))
 }
 
@@ -79,9 +100,29 @@ pub fn report(judge: &Judge, step: &Step, judged: &Judged, finished: &Finished) 
         Ok(()) if code != 0 && step.outputs.is_empty() => {
             Some(Trouble::Failed(finished.describe()))
         }
+        Ok(()) if has_crashed(code, &finished.stderr) => {
+            Some(Trouble::Crashed(finished.describe()))
+        }
         Ok(()) => None,
     };
     report
+}
+
+/// A command may hand on the status of a system that refused its input. A crash shows in a status
+/// that no program chooses, or in the last words of an exception.
+fn has_crashed(code: i32, stderr: &str) -> bool {
+    code != 0 && (!(1..FIRST_STATUS_OF_A_CRASH).contains(&code) || !stderr.trim().is_empty())
+}
+
+/// A JSON number has no spelling, so it stands for the one behaviour that is that number. A code
+/// such as `007` is none.
+fn behaviour_of_number<'m>(judge: &Judge<'m>, output: OutputId, number: &str) -> Option<&'m str> {
+    let is_code =
+        |text: &str| text.strip_prefix('0').is_some_and(|rest| rest.starts_with(char::is_numeric));
+    let mut behaviours = judge.model.known_behaviours(output);
+    behaviours
+        .retain(|text| Number::parse(text).is_some() && !is_code(text) && reads_as(number, text));
+    if let [only] = behaviours[..] { Some(only) } else { None }
 }
 
 fn read_object(
@@ -112,16 +153,18 @@ fn read_object(
     };
     for (name, raw) in entries {
         let text = text_of(raw);
+        let is_text = raw.get().starts_with('"');
         if let Some(param) = judge.param_named(name) {
-            let is_text = raw.get().starts_with('"');
             let nearest = judge.nearest(param, &text).map(|(_, spelling)| spelling);
             let taken =
                 nearest.filter(|spelling| !is_text && reads_as(&text, spelling)).unwrap_or(text);
             if taken != judged.text(model, param).unwrap_or_default() {
                 report.changed.insert(name.clone(), taken);
             }
-        } else if step.outputs.iter().any(|&output| model.output(output).name == *name) {
-            report.outputs.insert(name.clone(), text);
+        } else if let Some(output) = model.output_named(name).filter(|id| step.outputs.contains(id))
+        {
+            let behaviour = (!is_text).then(|| behaviour_of_number(judge, output, &text)).flatten();
+            report.outputs.insert(name.clone(), behaviour.map_or(text, str::to_owned));
         }
     }
     match step.outputs.first() {

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use tcsat_formats::suite::headings::{Role, role};
-use tcsat_formats::suite::{ResultsTable, agrees_with, is_respelling, reads_as, says_skipped};
+use tcsat_formats::suite::{ResultsTable, is_respelling, reads_as, says_skipped};
 use tcsat_formats::{ReadError, suggestion};
-use tcsat_model::{Number, OutputId, ParamId, Step, Test};
+use tcsat_model::{Number, OutputId, ParamId, Step};
 
+use crate::currency::{self, Shown};
 use crate::journal::{self, Logged};
 use crate::matching::match_rows;
 use crate::status::{Mark, Statuses};
-use crate::{Fact, Judge, Observation, Plan, StepReport, Trouble};
+use crate::{Fact, Judge, Observation, Plan, StepReport, TestVerdict, Trouble};
 
 pub struct Results {
     /// One for each test of the plan.
@@ -31,6 +32,7 @@ pub fn read_results(
         judge,
         plan,
         statuses,
+        shown: currency::shown_columns(plan, table),
         keeps_spellings: false,
         notes: Vec::new(),
         rewritten: None,
@@ -55,6 +57,8 @@ struct Reader<'a> {
     judge: &'a Judge<'a>,
     plan: &'a Plan,
     statuses: Statuses<'a>,
+    /// By output.
+    shown: Vec<Option<Shown<'a>>>,
     keeps_spellings: bool,
     notes: Vec<String>,
     /// A number as it was given, and as the table has it.
@@ -93,9 +97,6 @@ impl<'a> Reader<'a> {
             // A misspelt heading would hide every change of that input.
             if let Some(help) = likely(&parameter.name) {
                 return Err(ReadError::new(lack).help(help));
-            }
-            if table.parameters.iter().any(Option::is_some) {
-                self.notes.push(format!("{lack}, which is taken to be as planned"));
             }
         }
         Ok(())
@@ -175,12 +176,22 @@ impl<'a> Reader<'a> {
         let (model, plan) = (self.judge.model, self.plan);
         let is_unusual =
             |text: &str| Number::parse(text).is_some_and(|number| number.to_string() != text);
-        plan.tests.iter().zip(rows).any(|(test, row)| {
+        let keeps_input = |test: usize, row: usize| {
             model.param_ids().zip(&self.table.parameters).any(|(param, column)| {
-                let cell = column.as_ref().zip(*row).map(|(cells, row)| cells[row].as_str());
-                cell.is_some_and(is_unusual) && cell == test.text(model, param)
+                let cell = column.as_ref().map(|cells| cells[row].as_str());
+                cell.is_some_and(is_unusual) && cell == plan.tests[test].text(model, param)
             })
-        })
+        };
+        let keeps_output = |test: usize, row: usize| {
+            let columns = self.table.outputs.iter().zip(&self.table.expected);
+            let expected = model.expected_outputs(&plan.tests[test]);
+            columns.zip(expected).any(|((observed, shown), expected)| {
+                let mut columns = observed.iter().chain(shown);
+                is_unusual(&expected) && columns.any(|cells| cells[row] == expected)
+            })
+        };
+        let mut matched = rows.iter().enumerate().filter_map(|(test, row)| Some((test, (*row)?)));
+        matched.any(|(test, row)| keeps_input(test, row) || keeps_output(test, row))
     }
 
     fn read_row(&mut self, name: &str, row: usize, test: usize) -> Result<Observation, ReadError> {
@@ -199,7 +210,9 @@ impl<'a> Reader<'a> {
                 let is_unedited = mark.0 != Mark::Blank
                     && self.statuses.marks(row).all(|(_, cell)| reads_as(cell, &verdict));
                 match observation {
-                    Some(observation) if is_unedited => return Ok(observation),
+                    Some(observation) if is_unedited => {
+                        return Ok(self.as_logged(observation, &verdict));
+                    }
                     // The run's own verdict followed from outputs that someone has corrected since.
                     None if is_unedited && !self.judge.model.outputs.is_empty() => {
                         mark = (Mark::Passed, mark.1)
@@ -210,6 +223,20 @@ impl<'a> Reader<'a> {
             Logged::OfAnotherTest | Logged::Nothing => {}
         }
         Ok(self.observation(row, test, mark))
+    }
+
+    /// A test that passed was expected to give what it gave, whatever the model expects now.
+    fn as_logged(&self, mut observation: Observation, verdict: &str) -> Observation {
+        if [TestVerdict::Passed, TestVerdict::Modified].iter().any(|good| good.name() == verdict) {
+            for output in &self.judge.model.outputs {
+                let given =
+                    observation.steps.iter().find_map(|step| step.outputs.get(&output.name));
+                observation
+                    .expected_then
+                    .insert(output.name.clone(), given.cloned().unwrap_or_default());
+            }
+        }
+        observation
     }
 
     fn observation(
@@ -223,13 +250,10 @@ impl<'a> Reader<'a> {
         if mark == Mark::NotRun {
             return not_run;
         }
-        // Beside a status, the suite's own expectation is no observation. A pass does say that the
-        // system met it, which matters where the model now expects otherwise.
+        // Beside a status, the suite's own expectation is no observation.
         let expected = judge.model.expectations(planned);
         let is_mere_copy = |cell: &str, output: OutputId| {
-            self.statuses.has_column()
-                && self.is_copied(cell, test, output)
-                && (mark != Mark::Passed || agrees_with(cell, &expected[output.index()]))
+            self.statuses.has_column() && self.is_copied(cell, test, output)
         };
         // A tester who gives a verdict need not fill in `Actual`.
         let is_left_out = |cell: &str, output: OutputId| {
@@ -237,24 +261,33 @@ impl<'a> Reader<'a> {
                 && self.table.is_observed[output.index()]
                 && matches!(mark, Mark::Passed | Mark::Failed)
         };
-        let seen: Vec<Option<&str>> = (0..expected.len())
-            .map(OutputId::new)
-            .map(|output| {
-                self.cell(row, output)
-                    .filter(|cell| !is_mere_copy(cell, output) && !is_left_out(cell, output))
-            })
-            .collect();
+        // A pass says that a spreadsheet's `9.9` was the expected `9.90`.
+        let is_respelt = mark == Mark::Passed && !self.keeps_spellings;
+        let observed = |output: OutputId| {
+            let cell = self.cell(row, output)?;
+            let mut behaviours = expected[output.index()].behaviours().iter();
+            let meant = behaviours.find(|behaviour| is_respelt && is_respelling(cell, behaviour));
+            let meant = meant.filter(|_| judge.known_behaviour(output, cell).is_none());
+            let is_observation = !is_mere_copy(cell, output) && !is_left_out(cell, output);
+            is_observation.then(|| meant.map_or(cell, String::as_str))
+        };
+        let seen: Vec<Option<&str>> = judge.model.output_ids().map(observed).collect();
 
         let has_outputs = seen.iter().flatten().any(|cell| !cell.is_empty());
-        let mut observation =
-            Observation { is_blocked: mark == Mark::Blocked, ..Observation::default() };
+        let model = judge.model;
+        let mut observation = Observation {
+            is_blocked: mark == Mark::Blocked,
+            unchecked: currency::unchecked(model, self.plan, test, self.table, row),
+            expected_then: currency::earlier_expectations(model, self.plan, test, &self.shown, row),
+            ..Observation::default()
+        };
         let is_untouched = mark == Mark::Blank && !has_outputs && !self.has_inputs(row);
         if !has_outputs && (observation.is_blocked || is_untouched) {
             return if is_untouched && self.statuses.has_column() { not_run } else { observation };
         }
         for step in &judge.steps {
             let Some(report) =
-                self.step_report(step, row, planned, &seen, &mut observation.is_blocked)
+                self.step_report(step, row, test, &seen, &mut observation.is_blocked)
             else {
                 break;
             };
@@ -301,7 +334,7 @@ impl<'a> Reader<'a> {
         &mut self,
         step: &Step,
         row: usize,
-        planned: &Test,
+        test: usize,
         seen: &[Option<&str>],
         is_blocked: &mut bool,
     ) -> Option<StepReport> {
@@ -324,9 +357,8 @@ impl<'a> Reader<'a> {
         let changes = step.parameters.iter().filter(|_| has_inputs).filter_map(|&param| {
             let cell = &table.parameters[param.index()].as_ref()?[row];
             // In a step that was not run, an empty cell is no change.
-            let taken = self
-                .taken(param, cell, planned)
-                .filter(|taken| !(is_silent && taken.is_empty()))?;
+            let taken =
+                self.taken(param, cell, test).filter(|taken| !(is_silent && taken.is_empty()))?;
             Some((model.parameter(param).name.clone(), taken))
         });
         let changed: BTreeMap<String, String> = changes.collect();
@@ -344,10 +376,14 @@ impl<'a> Reader<'a> {
     }
 
     /// What the system took, where that is not what it was given.
-    fn taken(&mut self, param: ParamId, cell: &str, planned: &Test) -> Option<String> {
-        let model = self.judge.model;
+    fn taken(&mut self, param: ParamId, cell: &str, test: usize) -> Option<String> {
+        let (model, planned) = (self.judge.model, &self.plan.tests[test]);
         let given = planned.text(model, param).unwrap_or_default();
-        if cell == given || (planned.cells[param.index()].is_none() && says_skipped(cell)) {
+        let is_as_in_the_suite = cell == self.plan.spellings[test].cell(model, planned, param);
+        let is_skip = planned.cells[param.index()].is_none() && says_skipped(cell);
+        // Marks between thousands come from a cell's format, whatever the other cells keep.
+        let is_grouped = Number::parse(given).is_some() && cell.replace(',', "") == given;
+        if cell == given || is_as_in_the_suite || is_skip || (is_grouped && reads_as(cell, given)) {
             return None;
         }
         let nearest = self.judge.nearest(param, cell);

@@ -94,7 +94,7 @@ impl<'a> Reviewer<'a> {
                 .collect();
             let finished = tcsat_process::run(
                 command(self.words),
-                format!("{question}\n").as_bytes(),
+                crate::protocol::line(&question).as_bytes(),
                 limit,
                 || stop.was_requested(),
             )

@@ -152,7 +152,7 @@ impl Runner<'_> {
             }
             let request = protocol::request(model, step, &judged, &observation);
             let finished =
-                tcsat_process::run(command, format!("{request}\n").as_bytes(), time_left, || {
+                tcsat_process::run(command, protocol::line(&request).as_bytes(), time_left, || {
                     self.stop.was_requested()
                 })
                 .map_err(|error| cannot_run(self.command, &error))?;

@@ -57,7 +57,7 @@ pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect
         return Vec::new();
     }
     let has_passed =
-        |at: usize| tests[at].verdict() <= TestVerdict::Modified && !tests[at].has_unchecked;
+        |at: usize| tests[at].verdict() <= TestVerdict::Outdated && !tests[at].has_unchecked;
     let passing: Vec<usize> = (0..tests.len()).filter(|&at| has_passed(at)).collect();
     let ran: Vec<Test> = tests.iter().map(known_values).collect();
     let values: Tuple = model.values().map(|(param, value, _)| (param, value)).collect();

@@ -9,6 +9,7 @@ use crate::Trouble;
 pub enum TestVerdict {
     Passed,
     Modified,
+    Outdated,
     NotRun,
     Blocked,
     Undefined,
@@ -61,7 +62,7 @@ pub struct Judged {
     pub planned: Test,
     /// The inputs as the system took them.
     pub taken: WrittenTest,
-    /// By parameter: whether the step that enters it ran.
+    /// By parameter: whether the result shows that its value was entered.
     pub entered: Vec<bool>,
     pub steps: Vec<JudgedStep>,
     /// Whether some output could not be checked.
@@ -71,19 +72,21 @@ pub struct Judged {
 }
 
 impl TestVerdict {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Passed,
         Self::Discrepancy,
         Self::Undefined,
         Self::Modified,
         Self::Blocked,
         Self::NotRun,
+        Self::Outdated,
     ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Passed => "passed",
             Self::Modified => "modified",
+            Self::Outdated => "outdated",
             Self::NotRun => "not run",
             Self::Blocked => "blocked",
             Self::Undefined => "undefined",
@@ -99,9 +102,7 @@ impl Fact {
             Self::Output { is_known: true, .. } | Self::Trouble(Trouble::Failed(_)) => {
                 TestVerdict::Discrepancy
             }
-            Self::Output { .. } | Self::Trouble(Trouble::Unreadable(_)) | Self::NoResult => {
-                TestVerdict::Undefined
-            }
+            Self::Output { .. } | Self::Trouble(_) | Self::NoResult => TestVerdict::Undefined,
         }
     }
 
@@ -128,6 +129,7 @@ impl Fact {
             }
             Self::Trouble(Trouble::Failed(how)) => format!("failed ({how})"),
             Self::Trouble(Trouble::Unreadable(why)) => format!("no readable report ({why})"),
+            Self::Trouble(Trouble::Crashed(how)) => format!("crashed after its report ({how})"),
             Self::NoResult => "no result".to_owned(),
         }
     }

@@ -1,18 +1,17 @@
 //! How two suites differ, or two models. An answer passes where there is no difference.
 
 mod models;
+mod renaming;
 mod suites;
 
-use std::path::Path;
-
 use serde::Serialize;
-use tcsat_formats::suite::PlainTable;
-use tcsat_formats::{ReadOptions, holds_model};
+use tcsat_formats::suite::{PlainTable, Renames};
+use tcsat_formats::{ModelFile, ReadOptions, is_model};
 
 pub use self::models::*;
 pub use self::suites::*;
 use crate::wording::and_more;
-use crate::{Answer, Design, Error, Options};
+use crate::{Answer, Design, Error, Input, Options};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -21,19 +20,47 @@ pub enum Difference {
     Models(ModelDifference),
 }
 
-/// They are models if either is one beyond doubt, or a format is named. Lists are cut at `limit`.
+/// They are models if either is one beyond doubt, or a format is named. The `renames` apply to the
+/// old one. Lists are cut at `limit`.
 pub fn diff(
-    paths: [&Path; 2],
+    inputs: [Input; 2],
     reading: &ReadOptions,
+    renames: &Renames,
     limit: usize,
     options: &Options,
 ) -> Result<Difference, Error> {
-    if reading.format.is_none() && !paths.iter().any(|path| holds_model(path)) {
-        let [old, new] = paths.map(|path| PlainTable::read(path, reading));
-        return Ok(Difference::Suites(SuiteDifference::new(&old?, &new?, limit)?));
+    let holds_model = |input: &Input| is_model(&input.name, &input.bytes, reading.encoding);
+    if reading.format.is_none() && !inputs.iter().any(holds_model) {
+        let [old, new] =
+            inputs.map(|input| PlainTable::of_bytes(&input.name, input.bytes, reading));
+        return Ok(Difference::Suites(diff_suites(old?, &new?, renames, limit)?));
     }
-    let [old, new] = paths.map(|path| Design::open(path, reading));
-    Ok(Difference::Models(old?.diff(&new?, limit, options)?))
+    let [old, new] = inputs.map(|input| Design::of_bytes(&input.name, input.bytes, reading));
+    let (old, new) = (old?, new?);
+    Ok(Difference::Models(old.renamed(&new, renames)?.diff(&new, limit, options)?))
+}
+
+pub fn diff_suites(
+    mut old: PlainTable,
+    new: &PlainTable,
+    renames: &Renames,
+    limit: usize,
+) -> Result<SuiteDifference, Error> {
+    if !renames.renamed.is_empty() {
+        renaming::rename_suite(&mut old, new, renames)?;
+    }
+    Ok(SuiteDifference::new(&old, new, limit)?)
+}
+
+impl Design {
+    /// This model under the names that it has in the `new` one.
+    pub fn renamed(&self, new: &Self, renames: &Renames) -> Result<Self, Error> {
+        if renames.renamed.is_empty() {
+            return Ok(self.clone());
+        }
+        let model = renaming::renamed_model(self.model(), new.model(), renames)?;
+        Ok(ModelFile { model, ..self.file().clone() }.into())
+    }
 }
 
 impl Answer for Difference {

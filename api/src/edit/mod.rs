@@ -5,6 +5,7 @@ mod outline;
 mod preview;
 
 use serde::Deserialize;
+use tcsat_formats::TableOptions;
 use tcsat_formats::suite::Renames;
 use tcsat_formats::{ModelFile, ModelFormat, ReadError, ReadOptions, Source, parse_model_as};
 use tcsat_model::{Model, Value};
@@ -314,12 +315,10 @@ fn typed_value(name: &str, expansions: &str) -> Result<Value, ReadError> {
 fn paste(document: &Document, text: &str) -> Result<Document, ReadError> {
     // A spreadsheet copies with tabs, and a comma is then part of its cell.
     let source = Source::new("the pasted columns", &format!("sep=\t\n{text}"));
-    let pasted = parse_model_as(
-        source,
-        ModelFormat::Csv,
-        &ReadOptions { header_row: Some(2), ..ReadOptions::default() },
-    )?
-    .model;
+    let table = TableOptions { header_row: Some(2), ..TableOptions::as_written() };
+    let pasted =
+        parse_model_as(source, ModelFormat::Csv, &ReadOptions { table, ..ReadOptions::default() })?
+            .model;
     pasted.parameters.iter().try_fold(
         Document::parse(document.source().clone()),
         |document, parameter| {

@@ -98,7 +98,7 @@ pub(crate) fn suspect_line(wording: Wording, suspect: &Suspect, failures: usize)
     )
 }
 
-pub fn verdict_counts(tests: &[Judged]) -> [(&'static str, usize); 6] {
+pub fn verdict_counts(tests: &[Judged]) -> [(&'static str, usize); TestVerdict::ALL.len()] {
     TestVerdict::ALL.map(|verdict| {
         (verdict.name(), tests.iter().filter(|test| test.verdict() == verdict).count())
     })

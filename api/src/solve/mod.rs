@@ -1,6 +1,7 @@
 //! Building a suite, and writing it.
 
 mod breaking;
+mod changes;
 mod grouping;
 mod ids;
 mod plan;
@@ -58,8 +59,11 @@ impl Design {
     /// A small, verified suite that begins with the frozen tests.
     pub fn solve(&self, frozen: Option<Frozen>, options: &Options) -> Result<Solved, Error> {
         let written = frozen.as_ref().map_or(&[][..], |frozen| &frozen.suite.tests);
-        let solution = tcsat_generator::solve(&self.prepared, written, options)
-            .map_err(|error| self.stopped_before("there was a complete suite", error, options))?;
+        let wishes = frozen.as_ref().map(|frozen| frozen.wishes(self.model())).unwrap_or_default();
+        let solution =
+            tcsat_generator::solve_with_wishes(&self.prepared, written, &wishes, options).map_err(
+                |error| self.stopped_before("there was a complete suite", error, options),
+            )?;
         let fate =
             frozen.as_ref().map(|frozen| frozen.fate(self.model(), &solution)).unwrap_or_default();
         Ok(Solved {
@@ -118,6 +122,9 @@ fn add_own_columns(table: &mut Table, frozen: Option<&Frozen>, has_ids: bool, is
     let ids = ids::give(table, frozen, has_ids || is_plan);
     if is_plan {
         plan::lay_out(table, frozen, &ids);
+    }
+    if let Some(frozen) = frozen {
+        changes::note(table, frozen, is_plan);
     }
 }
 
@@ -207,6 +214,9 @@ impl Solved {
         let mut table =
             Table::new(Cow::Borrowed(self.design.model()), Cow::Borrowed(&self.solution.tests));
         (table.kept, table.forcing) = (self.fate.kept.clone(), self.solution.forcing.clone());
+        if let Some(frozen) = &self.frozen {
+            table.spellings = frozen.spellings(self.design.model(), &self.solution.tests);
+        }
         // Only a test that was kept has its ID, status and notes.
         let carried = |column: &ExtraColumn| {
             let cell = |at: usize| {
@@ -237,7 +247,12 @@ impl Solved {
         self.table(format).write(
             &mut bytes,
             format,
-            Frame { title: &frozen.suite.title, has_crlf: style.has_crlf, ..frame },
+            Frame {
+                title: &frozen.suite.title,
+                headings: &frozen.suite.headings,
+                has_crlf: style.has_crlf,
+                ..frame
+            },
         )?;
         let mut text = String::from_utf8_lossy(&bytes);
         if style.has_crlf && !matches!(format, SuiteFormat::Delimited(_)) {

@@ -1,7 +1,6 @@
 //! The columns of a plan for manual testers, and what freezing did to its tests.
 
 use tcsat_formats::suite::plan::{Own, is_actual};
-use tcsat_model::Entry;
 
 use crate::{Frozen, Table};
 
@@ -21,23 +20,10 @@ pub fn lay_out(table: &mut Table, frozen: Option<&Frozen>, ids: &[String]) {
     for name in table.model.outputs.iter().map(|output| output.name.clone()).collect::<Vec<_>>() {
         table.column(&format!("Actual {name}"), false, |heading| is_actual(heading, &name));
     }
-    let status = own_column(table, Own::Status, false);
+    own_column(table, Own::Status, false);
     own_column(table, Own::Notes, false);
     let Some(frozen) = frozen else { return };
 
-    let change = own_column(table, Own::Change, false);
-    for position in 0..table.tests.len() {
-        let gained = gained(table, frozen, position);
-        let is_run = !table.extra[status].cells[position].trim().is_empty();
-        let cell = &mut table.extra[change].cells[position];
-        if !table.kept.contains(&position) {
-            "new".clone_into(cell);
-        } else if !gained.is_empty() {
-            *cell = format!("gained {}", gained.join(", "));
-        } else if is_run && cell == "new" {
-            cell.clear();
-        }
-    }
     let mut replaced = frozen.suite.replaced.clone().unwrap_or_default();
     for position in (0..frozen.suite.tests.len()).filter(|position| !table.kept.contains(position))
     {
@@ -47,16 +33,6 @@ pub fn lay_out(table: &mut Table, frozen: Option<&Frozen>, ids: &[String]) {
         );
     }
     table.replaced = Some(replaced);
-}
-
-/// The parameters that were open in a frozen test, and now have a value.
-fn gained(table: &Table, frozen: &Frozen, position: usize) -> Vec<String> {
-    let entries = frozen.suite.tests.get(position).into_iter().flat_map(|written| &written.entries);
-    let cells = entries.zip(&table.tests[position].cells).zip(&table.model.parameters);
-    cells
-        .filter(|((old, new), _)| old.value().is_none() && new.is_some())
-        .map(|(_, own)| own.name.clone())
-        .collect()
 }
 
 /// Each cell of a frozen test, with its heading.
@@ -73,17 +49,11 @@ fn as_it_was<'a>(
             .filter(move |column| column.leads == leads)
             .map(move |column| (column.name.clone(), column.cells[position].clone()))
     };
-    let inputs =
-        model.parameters.iter().zip(&suite.tests[position].entries).map(|(parameter, entry)| {
-            let mark = if entry.value().is_some_and(|value| parameter.value(value).invalid) {
-                "~"
-            } else {
-                ""
-            };
-            let text =
-                if *entry == Entry::Any { "*" } else { entry.text(parameter).unwrap_or_default() };
-            (parameter.name.clone(), format!("{mark}{text}"))
-        });
+    let written = suite.tests[position].to_test();
+    let inputs = model.param_ids().map(move |param| {
+        let cell = suite.spellings[position].cell(model, &written, param);
+        (model.parameter(param).name.clone(), cell.into_owned())
+    });
     let outputs = model.output_ids().map(move |id| {
         (format!("Expected {}", model.output(id).name), suite.output_cell(position, id).to_owned())
     });

@@ -4,6 +4,7 @@ mod bench;
 mod editing;
 mod names;
 mod results;
+mod tables;
 mod upkeep;
 
 use std::ffi::OsString;
@@ -14,9 +15,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 
 use tcsat_api::solve::suite_format;
-use tcsat_api::{Design, Options, Reading, Settings, Stop};
+use tcsat_api::{Design, Input, Options, Reading, Settings, Stop};
 use tcsat_formats::suite::{Renames, SuiteFormat, SuiteOptions};
-use tcsat_formats::{ModelFormat, ReadError, ReadOptions, TextEncoding};
+use tcsat_formats::{ModelFormat, ReadError, ReadOptions};
 use tcsat_generator::algorithm::Handling;
 use tcsat_syntax::source::read_stream;
 
@@ -25,6 +26,7 @@ pub use self::editing::{DraftArgs, EditArgs};
 pub use self::names::{EffortName, FormatName, SolverName, name_of};
 use self::names::{algorithm_names, handlings};
 pub use self::results::{FindingsOptions, ReportArgs, ReviewArgs, RunArgs};
+pub use self::tables::TableArgs;
 pub use self::upkeep::{DiffArgs, InferArgs, ReduceArgs};
 
 /// Builds small test suites in which every possible combination of n values appears.
@@ -179,7 +181,7 @@ pub struct SolveArgs {
 #[derive(Args)]
 pub struct VerifyArgs {
     pub model: PathBuf,
-    /// CSV or xlsx with a header, JSON or a GitHub matrix from `tcsat solve`, or FeatureIDE configurations
+    /// CSV, xlsx, Gherkin or Markdown; JSON or a GitHub matrix from `tcsat solve`; or FeatureIDE configurations
     pub suite: PathBuf,
     /// Pass a valid suite that covers at least this much
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
@@ -247,18 +249,11 @@ pub struct NameChanges {
 
 #[derive(Args)]
 pub struct ModelOptions {
-    /// Of files that are not UTF-8, such as windows-1252
-    #[arg(long, value_name = "LABEL", value_parser = encoding_label)]
-    pub encoding: Option<String>,
-    /// The row with the names, in a model that is a table [default: the first with two cells]
-    #[arg(long, value_name = "N")]
-    pub header_row: Option<usize>,
     /// The model's format [default: by its extension and content]
     #[arg(long, value_name = "FORMAT", value_parser = PossibleValuesParser::new(ModelFormat::names()))]
     pub from: Option<String>,
-    /// A sheet of the model's workbook that holds no rules
-    #[arg(long, value_name = "NAME")]
-    pub ignore_sheet: Vec<String>,
+    #[command(flatten)]
+    pub tables: TableArgs,
     /// The function to use [default: the first]
     #[arg(long, value_name = "NAME", help_heading = "Testomaton models")]
     pub function: Option<String>,
@@ -278,10 +273,6 @@ pub struct ModelOptions {
 
 fn old_and_new(text: &str) -> Result<String, &'static str> {
     text.contains('=').then(|| text.to_owned()).ok_or("expected OLD=NEW")
-}
-
-fn encoding_label(text: &str) -> Result<String, &'static str> {
-    text.parse::<TextEncoding>().map(|_| text.to_owned())
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -314,18 +305,19 @@ impl Command {
     }
 }
 
+/// A file, or standard input for `-`.
+pub fn read_input(path: &Path) -> Result<Input, ReadError> {
+    if path == Path::new("-") {
+        return Ok(Input { name: "stdin".into(), bytes: read_stream("stdin", std::io::stdin())? });
+    }
+    Input::open(path)
+}
+
 impl ModelOptions {
     /// Reads the model and passes on its warnings. `strength` is that of the suite, if given.
     pub fn read(&self, path: &Path, strength: Option<usize>) -> Result<Design, ReadError> {
-        let options = self.options(strength)?;
-        let design = match path == Path::new("-") {
-            true => Design::of_bytes(
-                Path::new("stdin"),
-                read_stream("stdin", std::io::stdin())?,
-                &options,
-            )?,
-            false => Design::open(path, &options)?,
-        };
+        let Input { name, bytes } = read_input(path)?;
+        let design = Design::of_bytes(&name, bytes, &self.options(strength)?)?;
         crate::console::warn(&design.file().warnings);
         Ok(design)
     }
@@ -334,20 +326,18 @@ impl ModelOptions {
         let reading = Reading {
             format: self.from.clone(),
             strength,
-            encoding: self.encoding.clone(),
-            header_row: self.header_row,
-            ignore_sheets: self.ignore_sheet.clone(),
             function: self.function.clone(),
             whitelist: self.whitelist.clone(),
             blacklist: self.blacklist.clone(),
             use_choice_names: self.use_choice_names,
+            ..self.tables.reading()
         };
         reading.options()
     }
 
     pub fn for_suites(&self, changes: &NameChanges) -> Result<SuiteOptions, ReadError> {
         let renames = Renames { renamed: changes.rename.clone(), removed: changes.removed.clone() };
-        Ok(SuiteOptions { encoding: self.options(None)?.encoding, renames })
+        self.tables.reading().for_suites(renames)
     }
 
     fn settings(&self, strength: Option<usize>) -> Settings {

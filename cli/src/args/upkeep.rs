@@ -4,14 +4,17 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{FormatName, ListingOptions, ModelOptions, NameChanges};
+use super::{FormatName, ListingOptions, ModelOptions, NameChanges, TableArgs};
 
 #[derive(Args)]
 pub struct DiffArgs {
-    /// A suite or a model
+    /// A suite or a model, or - for standard input
     pub old: PathBuf,
     /// Another of the same kind
     pub new: PathBuf,
+    /// A name in the old one that has changed; Parameter[OLD]=NEW for one parameter's value
+    #[arg(long, value_name = "OLD=NEW", value_parser = super::old_and_new, allow_hyphen_values = true)]
+    pub rename: Vec<String>,
     #[command(flatten)]
     pub listing: ListingOptions,
     #[command(flatten)]
@@ -20,20 +23,13 @@ pub struct DiffArgs {
 
 #[derive(Args)]
 pub struct InferArgs {
-    /// CSV, xlsx or JSON, with a row for each test
+    /// CSV, xlsx, JSON, Gherkin or Markdown, or - for standard input
     pub suite: PathBuf,
     /// Write the model to this file
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
-    /// Of a file that is not UTF-8, such as windows-1252
-    #[arg(long, value_name = "LABEL", value_parser = super::encoding_label)]
-    pub encoding: Option<String>,
-    /// The row with the names [default: the first with two cells]
-    #[arg(long, value_name = "N")]
-    pub header_row: Option<usize>,
-    /// A sheet of the workbook that is not the suite
-    #[arg(long, value_name = "NAME")]
-    pub ignore_sheet: Vec<String>,
+    #[command(flatten)]
+    pub tables: TableArgs,
 }
 
 #[derive(Args)]

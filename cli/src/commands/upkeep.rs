@@ -2,32 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_api::{Reading, SuiteInput};
-use tcsat_formats::suite::{Frame, PlainTable, SuiteFormat};
+use tcsat_api::SuiteInput;
+use tcsat_formats::suite::{Frame, PlainTable, Renames, SuiteFormat};
 use tcsat_host::Content;
 
-use crate::args::{DiffArgs, FormatName, InferArgs, ReduceArgs};
+use crate::args::{DiffArgs, FormatName, InferArgs, ReduceArgs, read_input};
 use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 
 pub fn diff(args: &DiffArgs) -> Result<Outcome, Failure> {
     let (reading, options) = (args.reading.options(None)?, args.reading.engine(None)?);
-    console::tell(
-        &tcsat_api::diff::diff([&args.old, &args.new], &reading, args.listing.limit, &options)?,
-        args.listing.json,
-    )
+    let inputs = [read_input(&args.old)?, read_input(&args.new)?];
+    let renames = Renames { renamed: args.rename.clone(), removed: Vec::new() };
+    let difference =
+        tcsat_api::diff::diff(inputs, &reading, &renames, args.listing.limit, &options)?;
+    console::tell(&difference, args.listing.json)
 }
 
 pub fn infer(args: &InferArgs) -> Result<Outcome, Failure> {
     let output = Output::prepare_for(Content::Model, args.output.as_deref(), &[&args.suite])?;
-    let reading = Reading {
-        encoding: args.encoding.clone(),
-        header_row: args.header_row,
-        ignore_sheets: args.ignore_sheet.clone(),
-        ..Reading::default()
-    };
-    let model = tcsat_api::infer::infer(&PlainTable::read(&args.suite, &reading.options()?)?)?;
+    let input = read_input(&args.suite)?;
+    let table = PlainTable::of_bytes(&input.name, input.bytes, &args.tables.reading().options()?)?;
+    let model = tcsat_api::infer::infer(&table)?;
     output.write_text(&model).map(|()| Outcome::Success)
 }
 

@@ -9,12 +9,12 @@ use tcsat_model::{Group, Model, Number, Origin, ParamId, Parameter, Rule, RuleKi
 
 pub use self::xml::parse as parse_xml;
 use crate::cursor::{Cursor, is_word_character};
-use crate::delimited::Record;
 use crate::infix::{self, Dialect, Operand, Operator, truth_of};
 use crate::names::{self, NameIndex};
 use crate::quota::{self, Quota};
 use crate::source::{Span, one_line};
 use crate::suite::SuiteFile;
+use crate::table::Record;
 use crate::{ReadError, Source};
 
 const SECTIONS: [&str; 5] = ["[System]", "[Parameter]", "[Relation]", "[Constraint]", "[Test Set]"];
@@ -31,9 +31,9 @@ pub fn parse(source: &Source, tests: &mut Option<SuiteFile>) -> Result<Model, Re
     constraints
         .into_iter()
         .try_for_each(|line| reader.constraint(source, line, source.span_of(line)))?;
-    let row = |line: &str| Record {
-        line: source.line_of(source.span_of(line).start),
-        cells: line.split(',').map(|cell| cell.trim().to_owned()).collect(),
+    let row = |line: &str| {
+        let cells = line.split(',').map(|cell| cell.trim().to_owned());
+        Record::new(source.line_of(source.span_of(line).start), cells.collect())
     };
     *tests = reader.test_set(source, test_set.into_iter().map(row).collect())?;
     Ok(reader.model)
@@ -196,15 +196,8 @@ impl Reader {
         let header = if first.cells.iter().all(|cell| self.params.exact(cell).is_some()) {
             rows.remove(0)
         } else {
-            Record {
-                line: first.line,
-                cells: self
-                    .model
-                    .parameters
-                    .iter()
-                    .map(|parameter| parameter.name.clone())
-                    .collect(),
-            }
+            let names = self.model.parameters.iter().map(|parameter| parameter.name.clone());
+            Record::new(first.line, names.collect())
         };
 
         SuiteFile::from_rows(source, &self.model, header, rows).map(Some)

@@ -4,8 +4,8 @@ use roxmltree::Node;
 use tcsat_model::Model;
 
 use super::Reader;
-use crate::delimited::Record;
 use crate::suite::SuiteFile;
+use crate::table::Record;
 use crate::xml::{self, attribute, elements, span, unsupported};
 use crate::{ReadError, Source};
 
@@ -28,7 +28,7 @@ pub fn parse(source: &Source, tests: &mut Option<SuiteFile>) -> Result<Model, Re
                     // The first value is the row's number.
                     let cells =
                         elements(item).skip(1).map(|value| text(value).to_owned()).collect();
-                    rows.push(Record { line: source.line_of(item.range().start), cells });
+                    rows.push(Record::new(source.line_of(item.range().start), cells));
                 }
                 // Saved with a test set, and no part of the model.
                 ("Header" | "Stat-Data", _) => {}

@@ -135,6 +135,27 @@ pub fn reads_as(cell: &str, text: &str) -> bool {
     cell == text || loose(cell) == loose(text) || own_readings(text).into_iter().any(is_meant)
 }
 
+/// Whether what was observed can only be the amount or the date `text`. `03/04/2030` can be two days.
+pub fn is_same_amount(observed: &str, text: &str) -> bool {
+    let (seen, meant) = (own_readings(observed), own_readings(text));
+    let is_local = |readings: &[Reading]| readings.iter().any(|reading| reading.order.is_some());
+    let agrees = seen.iter().any(|&seen| meant.iter().any(|meant| meant.agrees_with(seen)));
+    loose(observed) == loose(text) || agrees && (!is_local(&seen) || is_local(&meant))
+}
+
+/// The same where `text` may be a version or a code: `3.1` is not `3.10`, and `7` is not `007`.
+pub fn is_same_text(observed: &str, text: &str) -> bool {
+    /// The whole part, and the places after the point as a number of their own.
+    fn parts(number: &str) -> Option<(&str, &str)> {
+        Number::parse(number)?;
+        let (whole, places) = number.split_once('.').unwrap_or((number, ""));
+        let whole = whole.trim_start_matches(['+', '-']);
+        Some((if whole == "0" { "" } else { whole }, places.trim_start_matches('0')))
+    }
+    let spellings = parts(observed.trim()).zip(parts(text.trim()));
+    is_same_amount(observed, text) && spellings.is_none_or(|(seen, meant)| seen == meant)
+}
+
 /// Whether saving a table could have turned `text` into this cell: another spelling of a number, a
 /// date or a truth value, another kind of space, or another Unicode composition. Other changes of
 /// case or spacing do not count.

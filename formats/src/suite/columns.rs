@@ -1,17 +1,23 @@
 //! Which column of a table holds what.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Model, OutputId, ParamId};
 
+use super::cells::CellReader;
 use super::formula::unescaped;
 use super::headings::{Role, observed_subject, role, words};
 use super::renames::Renames;
 use crate::names::NameIndex;
+use crate::table::{Names, Record};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Column {
     Param(ParamId),
     Output(OutputId),
+    /// In results: what the tester was told to expect.
+    Expected(OutputId),
 }
 
 /// What a table is read as.
@@ -26,30 +32,31 @@ pub struct ColumnNames<'a> {
     by_name: NameIndex<Column>,
     /// `None` where several names have the same words.
     by_words: FxHashMap<Vec<String>, Option<Column>>,
-    renames: &'a Renames,
-    purpose: Purpose,
+    /// By parameter. Most tables need none of them here.
+    readers: Vec<OnceCell<CellReader<'a>>>,
+    pub model: &'a Model,
+    pub renames: &'a Renames,
+    pub purpose: Purpose,
 }
 
 impl<'a> ColumnNames<'a> {
-    pub fn new(model: &Model, renames: &'a Renames, purpose: Purpose) -> Self {
+    pub fn new(model: &'a Model, renames: &'a Renames, purpose: Purpose) -> Self {
         let columns =
             model.param_ids().map(Column::Param).chain(model.output_ids().map(Column::Output));
         let named: Vec<(&str, Column)> = model.column_names().zip(columns).collect();
         let mut by_words = FxHashMap::default();
         for &(name, column) in named.iter().filter(|_| purpose == Purpose::Results) {
-            by_words.entry(words(name)).and_modify(|own| *own = None).or_insert(Some(column));
+            by_words.entry(words(name)).and_modify(|shared| *shared = None).or_insert(Some(column));
         }
-        Self { by_name: named.into_iter().collect(), by_words, renames, purpose }
+        let readers = model.param_ids().map(|_| OnceCell::new()).collect();
+        Self { by_name: named.into_iter().collect(), by_words, readers, model, renames, purpose }
     }
 
     /// The heading as it is now called.
     pub fn current<'h>(&'h self, heading: &'h str) -> &'h str {
         let is_known = self.by_name.exact(heading).is_some();
-        self.renames.new_name(heading).unwrap_or(if is_known {
-            heading
-        } else {
-            unescaped(heading)
-        })
+        let unchanged = if is_known { heading } else { unescaped(heading) };
+        self.renames.new_name(heading, is_known).unwrap_or(unchanged)
     }
 
     /// The meaning of each heading. An exact name beats one in another letter case, so that an
@@ -64,17 +71,23 @@ impl<'a> ColumnNames<'a> {
             |heading: &str| self.by_name.get(heading).filter(|column| !taken.contains(column));
         let named: Vec<_> =
             headings().map(|heading| exact(heading).or_else(|| loose(heading))).collect();
-        // In results, `Expected Fee` must never be taken for what was observed.
         let expected = |heading: &'_ str| {
             let (word, name) = heading.trim_start().split_once(' ')?;
-            let is_expected =
-                self.purpose == Purpose::Suite && word.eq_ignore_ascii_case("expected");
-            let column = is_expected.then(|| self.by_name.get(self.current(name)))?;
-            column.filter(|column| {
-                matches!(column, Column::Output(_)) && !named.contains(&Some(*column))
-            })
+            let column = self.by_name.get(self.current(name));
+            let Column::Output(output) =
+                column.filter(|_| word.eq_ignore_ascii_case("expected"))?
+            else {
+                return None;
+            };
+            match self.purpose {
+                Purpose::Suite if named.contains(&column) => None,
+                Purpose::Suite => column,
+                // This must never be taken for what was observed.
+                Purpose::Results => Some(Column::Expected(output)),
+            }
         };
-        headings().zip(&named).map(|(heading, own)| own.or_else(|| expected(heading))).collect()
+        let meanings = headings().zip(&named);
+        meanings.map(|(heading, named)| named.or_else(|| expected(heading))).collect()
     }
 
     /// The column of the model whose observations a heading such as `Actual Fee` announces.
@@ -86,9 +99,30 @@ impl<'a> ColumnNames<'a> {
             named(&subject)
         })
     }
+}
 
-    /// How much a row looks like the header.
-    pub fn score(&self, headings: &[String]) -> usize {
+impl Names for ColumnNames<'_> {
+    fn in_order(&self) -> Vec<String> {
+        self.model.column_names().map(str::to_owned).collect()
+    }
+
+    fn known_cells(&self, headings: &[String], rows: &[&Record]) -> Vec<usize> {
+        let count = |(position, column): (usize, Option<Column>)| {
+            let filled = rows.iter().filter(|row| !row.cell(position).is_empty());
+            match column {
+                Some(Column::Param(param)) => {
+                    let new_reader = || CellReader::new(self.model.parameter(param));
+                    let reader = self.readers[param.index()].get_or_init(new_reader);
+                    filled.filter(|row| reader.knows(&row.cells[position])).count()
+                }
+                Some(Column::Output(_) | Column::Expected(_)) => filled.count(),
+                None => 0,
+            }
+        };
+        self.identify(headings).into_iter().enumerate().map(count).collect()
+    }
+
+    fn score(&self, headings: &[String]) -> usize {
         let named = self.identify(headings).into_iter().flatten().collect::<FxHashSet<_>>().len();
         if self.purpose == Purpose::Suite {
             return named;

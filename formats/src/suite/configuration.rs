@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use tcsat_model::{Expr, Model, ParamId, RuleKind};
 
-use crate::delimited::{Record, Table};
 use crate::format::extension;
 use crate::names::{self, NameIndex};
+use crate::table::{Record, Table};
 use crate::{ReadError, Source, TextEncoding, xml};
 
 /// A folder of them, or one.
@@ -41,11 +41,12 @@ pub fn read(
             .iter()
             .map(|choice| choice.unwrap_or(false).to_string());
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        rows.push(Record { line: 0, cells: [name].into_iter().chain(cells).collect() });
+        rows.push(Record::new(0, [name].into_iter().chain(cells).collect()));
     }
     let id = if features.get("ID").is_some() { "tcsat ID" } else { "ID" };
     let names = [id].into_iter().chain(model.column_names().take(model.parameters.len()));
-    Ok(Table::new(Record { line: 0, cells: names.map(str::to_owned).collect() }, rows))
+    let header = Record::new(0, names.map(str::to_owned).collect());
+    Ok(Table::new(Source::new(path.display().to_string(), ""), header, rows))
 }
 
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {

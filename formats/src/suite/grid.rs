@@ -1,27 +1,29 @@
-//! A file of any kind → a table whose columns are known and whose cells are spelt as the model now
-//! spells them. Suites and results both start here.
+//! A table → one whose columns are known and whose cells use the names that the model has now.
+//! Suites and results both start here.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tcsat_model::{Expansion, Model, Parameter, Value};
+use tcsat_model::{Model, Parameter};
 
 use super::cells::CellReader;
+use super::change::Change;
 use super::columns::{Column, ColumnNames, Purpose};
+use super::configuration;
 use super::formula::unescaped;
 use super::headings::LOG_HEADING;
+use super::plan::Own;
 use super::renames::{Renames, behaviours_of};
-use super::{PlainTable, SuiteFormat, configuration, json, plan};
-use crate::columns::is_named;
-use crate::delimited::{self, Record, Table};
-use crate::workbook::{self, Stored};
+use crate::source::read_bytes;
+use crate::table::workbook::Stored;
+use crate::table::{Table, TableOptions, Wanted};
 use crate::{ReadError, Source, TextEncoding};
 
 #[derive(Clone, Debug, Default)]
 pub struct SuiteOptions {
     /// Of a file that is not UTF-8.
     pub encoding: Option<TextEncoding>,
+    pub table: TableOptions,
     pub renames: Renames,
 }
 
@@ -41,23 +43,15 @@ impl ExtraColumn {
     }
 }
 
-pub struct Grid<'s> {
-    pub source: Cow<'s, Source>,
+pub struct Grid {
     pub table: Table,
     /// By position in the header.
     pub columns: Vec<Option<Column>>,
     /// Those of the model's columns that come under a heading such as `Actual Fee`.
     pub observed: FxHashSet<Column>,
-    /// `None` where tcsat cannot write the file again without loss.
-    pub format: Option<SuiteFormat>,
-    /// The positions of the rows that a JSON suite marks as frozen.
-    pub frozen: Vec<usize>,
-    /// Of a plan, and only of that.
-    pub replaced: Option<PlainTable>,
-    stored: FxHashMap<(usize, usize), Stored>,
 }
 
-impl<'s> Grid<'s> {
+impl Grid {
     pub fn read(
         path: &Path,
         model: &Model,
@@ -65,225 +59,182 @@ impl<'s> Grid<'s> {
         purpose: Purpose,
     ) -> Result<Self, ReadError> {
         let names = ColumnNames::new(model, &options.renames, purpose);
-        let grid = if workbook::is_workbook(path) {
-            Self::of_workbook(path, &names)?
-        } else if configuration::is_at(path) {
-            let source = Source::new(path.display().to_string(), "");
-            Self::new(Cow::Owned(source), configuration::read(path, model, options.encoding)?)
+        let table = if configuration::is_at(path) {
+            configuration::read(path, model, options.encoding)?
         } else {
-            Self::of_text(Cow::Owned(Source::read(path, options.encoding)?), model, &names)?
+            let bytes = read_bytes(path)?;
+            Table::of_bytes(path, bytes, options.encoding, &options.table, Wanted::Named(&names))?
         };
-        grid.fitted(model, &names, &options.renames)
+        Self::new(table, &names)
     }
 
     pub fn parse(
-        source: &'s Source,
+        source: &Source,
         model: &Model,
         renames: &Renames,
         purpose: Purpose,
     ) -> Result<Self, ReadError> {
         let names = ColumnNames::new(model, renames, purpose);
-        Self::of_text(Cow::Borrowed(source), model, &names)?.fitted(model, &names, renames)
+        let table =
+            Table::of_text(source.clone(), &TableOptions::as_written(), Wanted::Named(&names))?;
+        Self::new(table, &names)
     }
 
-    pub fn of_table(source: &'s Source, model: &Model, table: Table) -> Result<Self, ReadError> {
-        let renames = Renames::default();
-        Self::new(Cow::Borrowed(source), table).fitted(
-            model,
-            &ColumnNames::new(model, &renames, Purpose::Suite),
-            &renames,
-        )
+    pub fn new(table: Table, names: &ColumnNames) -> Result<Self, ReadError> {
+        let model = names.model;
+        let mut grid = Self { table, columns: Vec::new(), observed: FxHashSet::default() };
+        grid.drop_padding(model);
+        grid.identify_columns(names)?;
+        // A run escapes every formula, so in its results there is no doubt about a `'`.
+        if grid.table.header.cells.iter().any(|heading| heading == LOG_HEADING) {
+            for cell in grid.table.rows.iter_mut().flat_map(|row| &mut row.cells) {
+                cell.drain(..cell.len() - unescaped(cell).len());
+            }
+        }
+        for (position, column) in grid.columns.clone().into_iter().enumerate() {
+            match column {
+                Some(Column::Param(param)) => {
+                    grid.respell(position, model.parameter(param), names)?
+                }
+                Some(Column::Output(output) | Column::Expected(output)) => {
+                    grid.respell(position, &behaviours_of(model, output), names)?;
+                }
+                None => grid.rename_in_changes(position, names),
+            }
+        }
+        Ok(grid)
     }
 
-    fn new(source: Cow<'s, Source>, table: Table) -> Self {
-        let (observed, stored) = Default::default();
-        Self {
-            source,
-            table,
-            columns: Vec::new(),
-            observed,
-            format: None,
-            frozen: Vec::new(),
-            replaced: None,
-            stored,
-        }
-    }
-
-    fn of_workbook(path: &Path, names: &ColumnNames) -> Result<Self, ReadError> {
-        let mut sheets = workbook::read(path)?;
-        let earlier = sheets
-            .iter()
-            .position(|sheet| sheets.len() > 1 && is_named(sheet, plan::REPLACED_SHEET));
-        let earlier = earlier.map(|at| sheets.remove(at)).filter(|sheet| !sheet.rows.is_empty());
-        let earlier = earlier.map(|sheet| PlainTable::of_sheet(sheet, None)).transpose()?;
-        let header = |sheet: &workbook::Sheet| {
-            delimited::best_header(sheet.rows.iter(), |cells| names.score(cells))
-        };
-        let most = sheets.iter().map(|sheet| header(sheet).0).max().unwrap_or(0);
-        if most == 0 {
-            sheets.iter().try_for_each(workbook::Sheet::check)?;
-        }
-        sheets.retain(|sheet| most > 0 && header(sheet).0 == most);
-        if sheets.len() != 1 {
-            let found: String = sheets.iter().map(|sheet| format!(" `{}`", sheet.name)).collect();
-            let message = format!(
-                "{} has {} sheets that name the model's parameters{found}",
-                path.display(),
-                sheets.len()
-            );
-            return Err(ReadError::new(message)
-                .help("a suite is one sheet, with the parameters as its header"));
-        }
-        let mut sheet = sheets.remove(0);
-        let position = header(&sheet).1;
-        sheet.check()?;
-        sheet.spread_merged_cells(position);
-        Ok(Self {
-            replaced: earlier.or_else(|| is_named(&sheet, plan::SHEET).then(PlainTable::default)),
-            stored: sheet.stored,
-            ..Self::new(Cow::Owned(sheet.source), Table::split(sheet.rows, position, b','))
-        })
-    }
-
-    fn of_text(
-        source: Cow<'s, Source>,
-        model: &Model,
-        names: &ColumnNames,
-    ) -> Result<Self, ReadError> {
-        if json::recognises(&source) {
-            let (table, format, frozen) =
-                json::read_table(&source, |key| model.column_names().any(|name| name == key))?;
-            return Ok(Self { format: Some(format), frozen, ..Self::new(source, table) });
-        }
-        let Some(mut table) = delimited_table(&source, model, names)? else {
-            let first: Vec<_> = model.column_names().take(3).collect();
-            let error = source.line_error(1, "no row names the model's parameters");
-            return Err(error.help(format!(
-                "a suite is CSV, xlsx or JSON; CSV begins with a header such as `{}`",
-                first.join(",")
-            )));
-        };
-        // A blank row is padding, except in the rare model where a whole test can look like that.
+    /// A blank row is padding, except in the rare model where a whole test can look like that.
+    fn drop_padding(&mut self, model: &Model) {
         let can_be_blank = |(parameter, skips): (&Parameter, Vec<_>)| {
             !skips.is_empty() || parameter.values.iter().any(|value| value.name().trim().is_empty())
         };
-        if !model.parameters.iter().zip(model.skip_rules()).all(can_be_blank) {
-            table.rows.retain(|row| !row.is_blank());
-        }
-        Ok(Self {
-            format: Some(SuiteFormat::Delimited(table.delimiter)),
-            ..Self::new(source, table)
-        })
-    }
-
-    pub fn error(&self, row: &Record, message: String) -> ReadError {
-        match row.line {
-            0 => self.source.file_error(message),
-            line => self.source.line_error(line, message),
-        }
-    }
-
-    fn fitted(
-        mut self,
-        model: &Model,
-        names: &ColumnNames,
-        renames: &Renames,
-    ) -> Result<Self, ReadError> {
-        self.square_rows()?;
-        self.identify_columns(names)?;
-        // A run escapes every formula, so in its results there is no doubt about a `'`.
-        let is_escaped = self.table.header.cells.iter().any(|heading| heading == LOG_HEADING);
-        for cell in self.table.rows.iter_mut().filter(|_| is_escaped).flat_map(|row| &mut row.cells)
+        if !self.table.is_bare && !model.parameters.iter().zip(model.skip_rules()).all(can_be_blank)
         {
-            cell.drain(..cell.len() - unescaped(cell).len());
+            self.table.rows.retain(|row| !row.is_blank());
         }
-        for (position, column) in self.columns.clone().into_iter().enumerate() {
-            match column {
-                Some(Column::Param(param)) => {
-                    self.respell(position, model.parameter(param), renames)?
-                }
-                Some(Column::Output(output)) => {
-                    self.respell(position, &behaviours_of(model, output), renames)?
-                }
-                None => {}
-            }
-        }
-        Ok(self)
-    }
-
-    /// Gives each row as many cells as the header.
-    fn square_rows(&mut self) -> Result<(), ReadError> {
-        let width = self.table.header.cells.len();
-        let is_too_long =
-            |row: &&Record| row.cells.iter().skip(width).any(|cell| !cell.trim().is_empty());
-        if let Some(row) = self.table.rows.iter().find(is_too_long) {
-            let error = self.error(
-                row,
-                format!("this row has {} cells, and the header has {width}", row.cells.len()),
-            );
-            return Err(error.help(format!(
-                "put a cell that holds {:?} in double quotes",
-                char::from(self.table.delimiter)
-            )));
-        }
-        self.table.rows.iter_mut().for_each(|row| row.cells.resize(width, String::new()));
-        Ok(())
     }
 
     fn identify_columns(&mut self, names: &ColumnNames) -> Result<(), ReadError> {
         let header = &self.table.header;
         let named = names.identify(&header.cells);
-        let unnamed =
-            header.cells.iter().zip(&named).map(|(heading, own)| own.is_none().then_some(heading));
-        let observed: Vec<Option<Column>> =
-            unnamed.map(|heading| names.observed(heading?)).collect();
+        let observed: Vec<Option<Column>> = (header.cells.iter().zip(&named))
+            .map(|(heading, named)| names.observed(heading).filter(|_| named.is_none()))
+            .collect();
         self.observed = observed.iter().flatten().copied().collect();
         // Beside `Actual Fee`, the column `Fee` is what was planned.
-        let meaning = |(named, observed): (&Option<Column>, Option<Column>)| {
-            observed.or(named.filter(|column| !self.observed.contains(column)))
+        let meaning = |(named, observed): (&Option<Column>, Option<Column>)| match *named {
+            Some(column) if !self.observed.contains(&column) => Some(column),
+            Some(Column::Output(output)) => Some(Column::Expected(output)),
+            _ => observed,
         };
         self.columns = named.iter().zip(observed).map(meaning).collect();
         let mut seen = FxHashSet::default();
         for (column, heading) in self.columns.iter().zip(&header.cells) {
             if column.is_some_and(|column| !seen.insert(column)) {
-                return Err(self
-                    .error(header, format!("two columns are headed `{heading}`"))
-                    .help("remove or rename one"));
+                let error = self.table.error(header, format!("two columns are headed `{heading}`"));
+                return Err(error.help("remove or rename one"));
             }
         }
-        for ((heading, named), column) in
-            self.table.header.cells.iter_mut().zip(named).zip(&self.columns)
-        {
+        let headings = self.table.header.cells.iter_mut();
+        for ((heading, named), column) in headings.zip(named).zip(&self.columns) {
             let prefix = if named.is_some() && column.is_none() { "Expected " } else { "" };
             *heading = format!("{prefix}{}", names.current(heading));
         }
         Ok(())
     }
 
-    /// Follows renames, and looks behind a workbook's cell where what it shows is no value.
+    /// Follows renames, and looks behind a workbook's cell where what it shows is not what it means.
     fn respell(
         &mut self,
         position: usize,
         parameter: &Parameter,
-        renames: &Renames,
+        names: &ColumnNames,
     ) -> Result<(), ReadError> {
         let reader = CellReader::new(parameter);
+        let is_input = matches!(self.columns[position], Some(Column::Param(_)));
+        self.refuse_merging(position, parameter, &reader, names.renames)?;
         for index in 0..self.table.rows.len() {
             let row = &self.table.rows[index];
-            let (cell, stored) =
-                (row.cells[position].as_str(), self.stored.get(&(row.line, position)));
-            let text = match (renames.new_value(&parameter.name, &reader, cell), stored) {
-                (Some(new), _) => new,
-                (None, Some(stored)) => behind(cell, stored, &reader).map_err(|cause| {
-                    let error = self.error(row, format!("the cell of `{}` has lost its text: {cause}", parameter.name));
-                    error.help("format the column as text and type the value again, or have tcsat write the workbook")
-                })?,
-                (None, None) if cell != unescaped(cell) && !reader.has_exactly(cell) && reader.has_exactly(unescaped(cell)) => unescaped(cell),
-                (None, None) => continue,
+            let cell = row.cells[position].as_str();
+            let is_escaped = cell != unescaped(cell)
+                && !reader.has_exactly(cell)
+                && reader.has_exactly(unescaped(cell));
+            let text = if let Some(new) = names.renames.new_value(&parameter.name, &reader, cell) {
+                new
+            } else if let Some(stored) = row.stored.get(&position) {
+                let is_to_be_entered = is_input && names.purpose == Purpose::Suite;
+                behind(cell, stored, &reader, is_to_be_entered, is_input).map_err(|cause| {
+                    let name = &parameter.name;
+                    let message = format!("the cell of `{name}` has lost its text: {cause}");
+                    self.table.error(row, message).help(
+                        "format the column as text and type the value again, or have tcsat write \
+                         the workbook",
+                    )
+                })?
+            } else if is_escaped {
+                unescaped(cell)
+            } else {
+                continue;
             };
             self.table.rows[index].cells[position] = text.to_owned();
         }
         Ok(())
+    }
+
+    /// Fails where a rename would give two values of the column one name.
+    fn refuse_merging(
+        &self,
+        position: usize,
+        parameter: &Parameter,
+        reader: &CellReader,
+        renames: &Renames,
+    ) -> Result<(), ReadError> {
+        if renames.renamed.is_empty() {
+            return Ok(());
+        }
+        // For each text of the model, the first cell that comes to it, and whether that is renamed.
+        let mut sources: FxHashMap<String, (&str, bool)> = FxHashMap::default();
+        for row in &self.table.rows {
+            let cell = row.cell(position).trim_start_matches('~');
+            let new = renames.new_value(&parameter.name, reader, &row.cells[position]);
+            let Ok(entry) = reader.read(new.unwrap_or(&row.cells[position])) else { continue };
+            let Some(text) = entry.text(parameter) else { continue };
+            let (other, is_other_renamed) =
+                *sources.entry(text.to_owned()).or_insert((cell, new.is_some()));
+            if other != cell && (is_other_renamed || new.is_some()) {
+                let name = &parameter.name;
+                let message = format!(
+                    "the rename would merge `{other}` and `{cell}` of `{name}`, and both are in use"
+                );
+                return Err(self.table.error(row, message).help(
+                    "a value that is gone is `--removed`, and its tests become new ones; a mere \
+                     slip is mended in its cell",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// In a column `Change`, follows renames and forgets the columns that the model has dropped.
+    fn rename_in_changes(&mut self, position: usize, names: &ColumnNames) {
+        let headings = &self.table.header.cells;
+        if !Own::Change.is_headed(&headings[position]) {
+            return;
+        }
+        let is_dropped = |name: &str| {
+            names.model.column_names().all(|current| current != name)
+                && headings.iter().any(|heading| heading.trim() == name)
+        };
+        for cell in self.table.rows.iter_mut().map(|row| &mut row.cells[position]) {
+            if let Some(change) = Change::parse(cell) {
+                let current = |name: &str| {
+                    Some(names.current(name)).filter(|name| !is_dropped(name)).map(str::to_owned)
+                };
+                *cell = change.with_names(current).to_string();
+            }
+        }
     }
 
     /// Takes the cells out of the table.
@@ -293,12 +244,12 @@ impl<'s> Grid<'s> {
 
     /// Takes out those that have a heading or a cell.
     pub fn take_extra_columns(&mut self) -> Vec<ExtraColumn> {
-        let first_own = self.columns.iter().position(Option::is_some).unwrap_or(usize::MAX);
+        let first_of_model = self.columns.iter().position(Option::is_some).unwrap_or(usize::MAX);
         let positions: Vec<usize> =
             (0..self.columns.len()).filter(|&at| self.columns[at].is_none()).collect();
         let column = |at: usize| ExtraColumn {
             name: self.table.header.cells[at].clone(),
-            leads: at < first_own,
+            leads: at < first_of_model,
             cells: self.take_column(at),
         };
         let columns = positions.into_iter().map(column);
@@ -309,64 +260,31 @@ impl<'s> Grid<'s> {
 }
 
 /// The text that stands for a workbook's cell, or else why there is none.
-fn behind<'c>(shown: &'c str, stored: &'c Stored, reader: &CellReader) -> Result<&'c str, String> {
-    let is_value = |text: &str| !stored.is_rounded && reader.knows(text);
-    match &stored.formula {
-        Some(formula) if reader.has_exactly(formula) => {
-            Err(format!("the spreadsheet ran `{formula}` as a formula, and shows `{shown}`"))
-        }
-        _ if reader.has_exactly(shown) => Ok(shown),
-        _ if stored.is_rounded && !reader.has_exactly(&stored.plain) => {
-            Err(format!("the spreadsheet rounded it to the number `{shown}`"))
-        }
-        // What a date shows may be read in two ways, and what it holds only in one.
-        _ if stored.is_date
-            || stored.is_rounded
-            || (!is_value(shown) && is_value(&stored.plain)) =>
-        {
-            Ok(&stored.plain)
-        }
-        _ => Ok(shown),
+fn behind<'c>(
+    shown: &'c str,
+    stored: &'c Stored,
+    reader: &CellReader,
+    is_to_be_entered: bool,
+    is_input: bool,
+) -> Result<&'c str, String> {
+    let held = stored.plain.as_str();
+    if let Some(formula) = stored.formula.as_ref().filter(|formula| reader.has_exactly(formula)) {
+        return Err(format!("the spreadsheet ran `{formula}` as a formula, and shows `{shown}`"));
     }
-}
-
-/// PICT writes quotes as they are, so where values hold one, the reading that knows more cells wins.
-fn delimited_table(
-    source: &Source,
-    model: &Model,
-    names: &ColumnNames,
-) -> Result<Option<Table>, ReadError> {
-    let quoted = delimited::read_table(source, |cells| names.score(cells));
-    let has_quote = |value: &Value| {
-        value.name().contains('"')
-            || value
-                .expansions
-                .iter()
-                .any(|own| matches!(own, Expansion::Text(text) if text.contains('"')))
-    };
-    let could_differ = model.values().any(|(.., value)| has_quote(value));
-    let Some(unquoted) = could_differ
-        .then(|| delimited::read_unquoted_table(source, |cells| names.score(cells)))
-        .flatten()
-    else {
-        return quoted;
-    };
-    let known_cells = |table: &Table| -> usize {
-        let count = |(position, column)| {
-            let Some(Column::Param(param)) = column else { return 0 };
-            let reader = CellReader::new(model.parameter(param));
-            table
-                .rows
-                .iter()
-                .filter(|row| {
-                    row.cells.get(position).is_some_and(|cell: &String| reader.knows(cell))
-                })
-                .count()
-        };
-        names.identify(&table.header.cells).into_iter().enumerate().map(count).sum()
-    };
-    match quoted {
-        Ok(Some(table)) if known_cells(&table) > known_cells(&unquoted) => Ok(Some(table)),
-        _ => Ok(Some(unquoted)),
+    // A tester enters what the suite shows. Anywhere else, a number that only looks right is not.
+    let is_held_meant = stored.is_partly_hidden && (!is_to_be_entered || reader.knows(held));
+    if is_held_meant && !stored.is_rounded {
+        Ok(held)
+    } else if reader.has_exactly(shown) {
+        Ok(shown)
+    } else if stored.is_rounded && !reader.has_exactly(held) {
+        Err(format!("the spreadsheet rounded it to the number `{shown}`"))
+    } else if stored.is_date || stored.is_rounded {
+        // What a date shows may be read in two ways, and what it holds only in one.
+        Ok(held)
+    } else if !reader.knows(shown) && (reader.knows(held) || !is_input) {
+        Ok(held)
+    } else {
+        Ok(shown)
     }
 }

@@ -8,8 +8,8 @@ use tcsat_model::{Forcing, Model, Test};
 
 use super::write::TestNotes;
 use super::{SuiteFormat, matrix};
-use crate::delimited::{Record, Table};
 use crate::json::{check_version, parse_part};
+use crate::table::{Record, Table, Wanted};
 use crate::{ReadError, Source};
 
 const VERSION: u64 = 1;
@@ -71,8 +71,10 @@ pub fn json_test(
     notes: &TestNotes,
     forcing: &Forcing,
 ) -> JsonTest {
-    let value = |param| (model.parameter(param).name.clone(), test.text(model, param).into());
-    let outputs = model.outputs.iter().zip(notes.outputs(model, test));
+    let value = |param| {
+        (model.parameter(param).name.clone(), notes.spellings.bare(model, test, param).into())
+    };
+    let outputs = model.outputs.iter().zip(notes.spellings.expected_outputs(model, test));
     let mut extra = Map::new();
     for (position, name) in extra_names.iter().enumerate() {
         // A table may repeat a heading, and an object may not.
@@ -99,12 +101,11 @@ pub fn recognises(source: &Source) -> bool {
     after_brace.is_some_and(|rest| rest.trim_start().starts_with('"'))
 }
 
-/// A whole document, one test a line, or a GitHub matrix. A row's line is 0, as a test may span many. The
-/// positions of the frozen tests come last.
-pub fn read_table(
-    source: &Source,
-    is_column: impl Fn(&str) -> bool,
-) -> Result<(Table, SuiteFormat, Vec<usize>), ReadError> {
+/// A whole document, one test a line, or a GitHub matrix. A row's line is 0, as a test may span many.
+pub(crate) fn read_table(whole: Source, wanted: Wanted) -> Result<Table, ReadError> {
+    let source = &whole;
+    let columns = if let Wanted::Named(names) = wanted { names.in_order() } else { Vec::new() };
+    let is_column = |key: &str| columns.iter().any(|name| name == key);
     let helped = |error: ReadError| error.or_help("`tcsat solve --format json` shows the layout");
     let is_lines = source
         .lines()
@@ -142,8 +143,12 @@ pub fn read_table(
                 other => other.to_string(),
             };
         }
-        rows.push(Record { line: 0, cells });
+        rows.push(Record::new(0, cells));
     }
-    let header = Record { line: 0, cells: headings };
-    Ok((Table::new(header, rows), format, frozen))
+    Ok(Table {
+        format: Some(format),
+        is_bare: true,
+        frozen,
+        ..Table::new(whole, Record::new(0, headings), rows)
+    })
 }

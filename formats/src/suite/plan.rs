@@ -62,6 +62,12 @@ pub fn is_actual(heading: &str, output: &str) -> bool {
         || observed_subject(heading).is_some_and(|subject| subject == headings::words(output))
 }
 
+/// One test: what its cells show, and what decides their colours.
+pub(super) struct Row {
+    pub texts: Vec<String>,
+    pub case: Case,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Given,
@@ -86,7 +92,7 @@ pub(super) fn workbook(
     model: &Model,
     header: &[&str],
     inputs: Range<usize>,
-    cases: &[Case],
+    rows: &[Row],
     replaced: Option<&PlainTable>,
 ) -> Result<Vec<u8>, XlsxError> {
     let mut others: Vec<usize> = (inputs.end + model.outputs.len()..header.len()).collect();
@@ -117,12 +123,12 @@ pub(super) fn workbook(
         .set_freeze_panes(1, u16::from(inputs.start > 0))?;
     let last = u16::try_from(header.len() - 1).map_err(|_| XlsxError::RowColumnLimitError)?;
     sheet
-        .autofilter(0, 0, cases.len() as u32, last)?
+        .autofilter(0, 0, rows.len() as u32, last)?
         .set_landscape()
         .set_print_fit_to_pages(1, 0)
         .set_repeat_rows(0, 0)?;
     for (column, (position, kind)) in (0..).zip(columns) {
-        write_column(sheet, column, (header[position], kind), position, cases)?;
+        write_column(sheet, column, (header[position], kind), position, rows)?;
     }
     if let Some(table) = replaced.filter(|table| !table.rows.is_empty()) {
         xlsx::add_sheet(
@@ -139,7 +145,7 @@ fn write_column(
     column: u16,
     (name, kind): (&str, Kind),
     position: usize,
-    cases: &[Case],
+    rows: &[Row],
 ) -> Result<(), XlsxError> {
     let plain = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
     let plain = plain.set_border(FormatBorder::Thin).set_border_color(Color::RGB(0xD0D5DD));
@@ -155,22 +161,22 @@ fn write_column(
     )?;
 
     let mut width = table::widest([&heading].into_iter()) + BUTTON_WIDTH;
-    for (row, case) in (1..).zip(cases) {
-        let (text, format) = match &case.cells[position] {
-            None => (String::new(), &skipped),
-            Some(text) if kind == Kind::Input && case.invalid.as_deref() == Some(name) => {
-                (format!("~{text}"), &invalid)
-            }
-            Some(text) => (text.clone(), if kind == Kind::Open { &open } else { &plain }),
+    for (row, Row { texts, case }) in (1..).zip(rows) {
+        let format = match &case.cells[position] {
+            None => &skipped,
+            Some(_) if kind == Kind::Input && case.invalid.as_deref() == Some(name) => &invalid,
+            Some(_) if kind == Kind::Open => &open,
+            Some(_) => &plain,
         };
-        width = width.max(table::widest([&text].into_iter()) + 2);
+        let text = &texts[position];
+        width = width.max(table::widest([text].into_iter()) + 2);
         sheet.write_string_with_format(row, column, text, format)?;
     }
-    if kind == Kind::Open && Own::Status.is_headed(name) && !cases.is_empty() {
+    if kind == Kind::Open && Own::Status.is_headed(name) && !rows.is_empty() {
         sheet.add_data_validation(
             1,
             column,
-            cases.len() as u32,
+            rows.len() as u32,
             column,
             &DataValidation::new().allow_list_strings(&STATUSES)?,
         )?;

@@ -2,18 +2,22 @@
 
 use std::path::Path;
 
-use tcsat_model::{Entry, Model, OutputId, ParamId, WrittenTest};
+use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter, WrittenTest};
 
 use super::cells::{CellReader, agrees_with, says_skipped};
-use super::columns::{Column, Purpose};
+use super::columns::{Column, ColumnNames, Purpose};
 use super::grid::Grid;
-use super::{ExtraColumn, PlainTable, Renames, SuiteFormat, SuiteOptions};
-use crate::delimited::{Record, Table};
-use crate::{ReadError, Source, TextStyle};
+use super::{ExtraColumn, PlainTable, Renames, Spellings, SuiteFormat, SuiteOptions, plan};
+use crate::table::{Record, Table, TableOptions, Wanted};
+use crate::{ReadError, Source, TextStyle, loose};
 
 #[derive(Clone, Debug)]
 pub struct SuiteFile {
     pub tests: Vec<WrittenTest>,
+    /// For each test, the inputs that are typed otherwise than the model spells them.
+    pub spellings: Vec<Spellings>,
+    /// For each parameter and then each output, its heading as typed, where it has a column.
+    pub headings: Vec<Option<String>>,
     /// For each test, its line in the file, where tests have lines.
     pub lines: Vec<Option<usize>>,
     /// The positions of the tests that a JSON suite marks as frozen.
@@ -75,6 +79,33 @@ fn read_skips(model: &Model, tests: &mut [WrittenTest]) {
     }
 }
 
+/// The cell as a table is to show it, unless that is what tcsat would write for its entry anyway.
+fn spelling(cell: &str, entry: &Entry, parameter: &Parameter, is_bare: bool) -> Option<String> {
+    let is_invalid = entry.value().is_some_and(|value| parameter.value(value).invalid);
+    let unmarked = if is_invalid && !is_bare { cell.strip_prefix('~') } else { Some(cell) };
+    let usual = entry.value().and_then(|_| entry.text(parameter)).unwrap_or_default();
+    let mark = if is_invalid && is_bare && !cell.starts_with('~') { "~" } else { "" };
+    (unmarked != Some(usual)).then(|| format!("{mark}{cell}"))
+}
+
+fn ambiguity(grid: &Grid, row: &Record, cell: &str, parameter: &Parameter) -> ReadError {
+    let message = format!("`{cell}` could be more than one value of `{}`", parameter.name);
+    grid.table.error(row, message).help(
+        "give each value its own text, written as in the model; in a spreadsheet, format the \
+         column as text",
+    )
+}
+
+/// The tests that others have replaced, if the table is a plan.
+fn replaced_tests(table: &mut Table) -> Result<Option<PlainTable>, ReadError> {
+    let mut sheets = std::mem::take(&mut table.other_sheets).into_iter();
+    let Some(sheet) = sheets.find(|sheet| sheet.is_named(plan::REPLACED_SHEET)) else {
+        return Ok(table.is_on_sheet(plan::SHEET).then(PlainTable::default));
+    };
+    let options = TableOptions { header_row: Some(1), ..TableOptions::as_written() };
+    Ok(Some(PlainTable::of_table(sheet.table(&options, Wanted::Tests)?)))
+}
+
 impl SuiteFile {
     pub fn parse(source: &Source, model: &Model) -> Result<Self, ReadError> {
         parse_suite(source, model, &Renames::default())
@@ -86,46 +117,58 @@ impl SuiteFile {
         header: Record,
         rows: Vec<Record>,
     ) -> Result<Self, ReadError> {
-        Self::of_grid(Grid::of_table(source, model, Table::new(header, rows))?, model)
+        let table = Table::new(source.clone(), header, rows).squared()?;
+        let renames = Renames::default();
+        Self::of_grid(Grid::new(table, &ColumnNames::new(model, &renames, Purpose::Suite))?, model)
     }
 
     fn of_grid(mut grid: Grid, model: &Model) -> Result<Self, ReadError> {
         let blank = WrittenTest { entries: vec![Entry::Empty; model.parameters.len()] };
         let mut tests = vec![blank; grid.table.rows.len()];
-        let (mut outputs, mut has_column) =
-            (vec![None; model.outputs.len()], vec![false; model.parameters.len()]);
+        let mut spellings = vec![Spellings::default(); tests.len()];
+        let mut outputs = vec![None; model.outputs.len()];
+        let mut headings = vec![None; model.parameters.len() + model.outputs.len()];
         for (position, column) in grid.columns.clone().into_iter().enumerate() {
+            let heading = grid.table.header.cells[position].clone();
             match column {
                 Some(Column::Param(param)) => {
-                    has_column[param.index()] = true;
-                    let (name, reader) =
-                        (&model.parameter(param).name, CellReader::new(model.parameter(param)));
-                    for (test, row) in tests.iter_mut().zip(&grid.table.rows) {
-                        let text = &row.cells[position];
-                        test.entries[param.index()] = reader.read(text).map_err(|_| {
-                            let error = grid.error(row, format!("`{text}` could be more than one value of `{name}`"));
-                            error.help("give each value its own text, written as in the model; in a spreadsheet, format the column as text")
-                        })?;
+                    headings[param.index()] = Some(heading);
+                    let parameter = model.parameter(param);
+                    let reader = CellReader::new(parameter);
+                    for (test, row) in grid.table.rows.iter().enumerate() {
+                        let cell = &row.cells[position];
+                        let entry = reader
+                            .read(cell)
+                            .map_err(|_| ambiguity(&grid, row, cell, parameter))?;
+                        let typed = spelling(cell, &entry, parameter, grid.table.is_bare);
+                        spellings[test].inputs.extend(typed.map(|typed| (param, typed)));
+                        tests[test].entries[param.index()] = entry;
                     }
                 }
                 Some(Column::Output(output)) => {
-                    outputs[output.index()] = Some(grid.take_column(position))
+                    // `Expected Fee` may have a name in it that has changed.
+                    let is_current = loose(&heading).ends_with(&loose(&model.output(output).name));
+                    headings[model.parameters.len() + output.index()] =
+                        is_current.then_some(heading);
+                    outputs[output.index()] = Some(grid.take_column(position));
                 }
-                None => {}
+                Some(Column::Expected(_)) | None => {}
             }
         }
         read_skips(model, &mut tests);
         Ok(Self {
             tests,
+            spellings,
             outputs,
-            replaced: grid.replaced.take(),
+            absent: model.param_ids().filter(|param| headings[param.index()].is_none()).collect(),
+            headings,
+            replaced: replaced_tests(&mut grid.table)?,
             extra: grid.take_extra_columns(),
             lines: grid.table.rows.iter().map(|row| (row.line > 0).then_some(row.line)).collect(),
-            absent: model.param_ids().filter(|param| !has_column[param.index()]).collect(),
             title: grid.table.title.into_iter().map(|record| record.cells).collect(),
-            style: grid.source.style(),
-            frozen: grid.frozen,
-            format: grid.format,
+            style: grid.table.source.style(),
+            frozen: grid.table.frozen,
+            format: grid.table.format,
         })
     }
 

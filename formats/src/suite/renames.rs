@@ -1,7 +1,7 @@
 //! Names in a suite that the model has since changed: following them, and noticing them.
 
 use rustc_hash::FxHashSet;
-use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter};
+use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter, Value};
 
 use super::cells::CellReader;
 use super::headings::{Role, role};
@@ -28,12 +28,12 @@ impl Renames {
         self.renamed.iter().flat_map(move |text| splits(text.as_str()))
     }
 
-    pub(super) fn new_name(&self, old: &str) -> Option<&str> {
-        let is_old = |(own, _): &(&str, &str)| loose(own) == loose(old);
-        self.splits()
-            .find(|(own, _)| *own == old)
-            .or_else(|| self.splits().find(is_old))
-            .map(|(_, new)| new)
+    /// A name that `is_current` is renamed only by its exact spelling, as it may differ from the
+    /// renamed one just in letter case.
+    pub fn new_name(&self, name: &str, is_current: bool) -> Option<&str> {
+        let exact = self.splits().find(|(old, _)| *old == name);
+        let alike = || self.splits().find(|(old, _)| !is_current && loose(old) == loose(name));
+        exact.or_else(alike).map(|(_, new)| new)
     }
 
     /// A rename that names no parameter applies where `OLD` is no value and `NEW` is one.
@@ -41,11 +41,13 @@ impl Renames {
         if self.renamed.is_empty() {
             return None;
         }
-        let old = cell.trim().trim_start_matches('~');
-        let fits = |(own, new): &(&str, &str)| {
-            loose(own) == loose(old) && reader.knows(new) && !reader.knows(cell)
-        };
-        self.new_name(&format!("{column}[{old}]"))
+        let typed = cell.trim().trim_start_matches('~');
+        let is_current = reader.has_exactly(typed);
+        // A cell that is read as some value is renamed only by its exact spelling.
+        let is_meant =
+            |old: &str| old == typed || loose(old) == loose(typed) && !reader.knows(cell);
+        let fits = |(old, new): &(&str, &str)| !is_current && is_meant(old) && reader.knows(new);
+        self.new_name(&format!("{column}[{typed}]"), is_current)
             .or_else(|| self.splits().find(fits).map(|(_, new)| new))
     }
 
@@ -180,19 +182,19 @@ impl SuiteFile {
             return Vec::new();
         }
         let used: FxHashSet<_> = entries().filter_map(Entry::value).collect();
-        let all = || parameter.value_ids().map(|value| (value, parameter.value(value).name()));
-        let unused: Vec<&str> =
-            all().filter(|(value, _)| !used.contains(value)).map(|(_, name)| name).collect();
-        let near: Vec<Option<&str>> = unknown
-            .iter()
-            .map(|old| {
-                nearest(old, unused.iter().copied())
-                    .or_else(|| nearest(old, all().map(|(_, name)| name)))
-            })
-            .collect();
+        // A name that the suite uses already is another value, however alike the two look.
+        let unused = parameter.value_ids().filter(|value| !used.contains(value));
+        let unused: Vec<&str> = unused.map(|value| parameter.value(value).name()).collect();
+        let mut near: Vec<Option<&str>> = Vec::new();
+        for old in &unknown {
+            let unclaimed = unused.iter().copied().filter(|name| !near.contains(&Some(name)));
+            near.push(nearest(old, unclaimed));
+        }
         let mut spare = unused.iter().copied().filter(|name| !near.contains(&Some(name)));
         let rename = |(&old, near): (&&str, &Option<&str>)| {
-            let new = near.or_else(|| spare.next())?.to_owned();
+            // What looks like a slip for a name in use has not become some unrelated name.
+            let is_slip = || nearest(old, parameter.values.iter().map(Value::name)).is_some();
+            let new = near.or_else(|| if is_slip() { None } else { spare.next() })?.to_owned();
             let is_old = |entry: &Entry| matches!(entry, Entry::Unknown(text) if text.trim_start_matches('~') == old);
             let is_elsewhere = self.tests.iter().any(|test| {
                 test.entries

@@ -14,6 +14,8 @@ use crate::{ReadError, Source};
 pub struct ResultsTable {
     pub parameters: Vec<Option<Vec<String>>>,
     pub outputs: Vec<Option<Vec<String>>>,
+    /// By output: what the tester was told to expect.
+    pub expected: Vec<Option<Vec<String>>>,
     /// By output: whether its heading says that it was observed, as `Actual Fee` does.
     pub is_observed: Vec<bool>,
     pub extra: Vec<ExtraColumn>,
@@ -39,6 +41,7 @@ impl ResultsTable {
             filled.map(|(position, row)| (position, (row.line > 0).then_some(row.line))).collect();
         let (mut parameters, mut outputs) =
             (vec![None; model.parameters.len()], vec![None; model.outputs.len()]);
+        let mut expected = outputs.clone();
         for (position, column) in grid.columns.clone().into_iter().enumerate() {
             match column {
                 Some(Column::Param(param)) => {
@@ -46,6 +49,9 @@ impl ResultsTable {
                 }
                 Some(Column::Output(output)) => {
                     outputs[output.index()] = Some(grid.take_column(position))
+                }
+                Some(Column::Expected(output)) => {
+                    expected[output.index()] = Some(grid.take_column(position))
                 }
                 None => {}
             }
@@ -55,6 +61,7 @@ impl ResultsTable {
         Self {
             parameters,
             outputs,
+            expected,
             is_observed,
             extra: grid.take_extra_columns(),
             rows,

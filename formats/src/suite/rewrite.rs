@@ -5,8 +5,11 @@ use tcsat_model::Model;
 use super::cells::CellReader;
 use super::columns::{Column, ColumnNames, Purpose};
 use super::formula::{escaped, unescaped};
+use super::plan::Own;
 use super::renames::{Renames, behaviours_of};
-use crate::{ReadError, Source, delimited};
+use super::{Change, SuiteFormat};
+use crate::table::{Table, TableOptions, Wanted};
+use crate::{ReadError, Source};
 
 /// `model` has the new names.
 pub fn with_names_changed(
@@ -15,18 +18,28 @@ pub fn with_names_changed(
     renames: &Renames,
 ) -> Result<Source, ReadError> {
     let names = ColumnNames::new(model, renames, Purpose::Suite);
-    let Some(mut table) = delimited::read_table(source, |cells| names.score(cells))? else {
+    let read = Table::of_text(source.clone(), &TableOptions::as_written(), Wanted::Named(&names));
+    let Ok(mut table @ Table { format: Some(SuiteFormat::Delimited(delimiter)), .. }) = read else {
         return Ok(source.clone());
     };
     for (position, column) in names.identify(&table.header.cells).into_iter().enumerate() {
         let parameter = match column {
             Some(Column::Param(param)) => model.parameter(param).clone(),
-            Some(Column::Output(output)) => behaviours_of(model, output),
+            Some(Column::Output(output) | Column::Expected(output)) => behaviours_of(model, output),
+            None if Own::Change.is_headed(&table.header.cells[position]) => {
+                for cell in table.rows.iter_mut().map(|row| &mut row.cells[position]) {
+                    let Some(change) = Change::parse(cell) else { continue };
+                    *cell = change.with_names(|name| Some(names.current(name).into())).to_string();
+                }
+                continue;
+            }
             None => continue,
         };
         // What is a name today stays, though it may differ from a renamed one only in letter case.
         let heading = unescaped(&table.header.cells[position]);
-        if renames.new_name(heading).is_some() && model.column_names().all(|name| name != heading) {
+        if renames.new_name(heading, false).is_some()
+            && model.column_names().all(|name| name != heading)
+        {
             table.header.cells[position] = escaped(&parameter.name).into_owned();
         }
         let reader = CellReader::new(&parameter);
@@ -45,7 +58,7 @@ pub fn with_names_changed(
     let line_end =
         if source.style().has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
     let mut writer = csv::WriterBuilder::new()
-        .delimiter(table.delimiter)
+        .delimiter(delimiter)
         .terminator(line_end)
         .flexible(true)
         .from_writer(Vec::new());

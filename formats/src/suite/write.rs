@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
-use tcsat_model::{Forcing, Model, ParamId, Test};
+use tcsat_model::{Forcing, Model, Test};
 
 use super::formula::{self, Formulas};
 use super::{
-    ExtraColumn, PlainTable, Template, gherkin, json, markdown, matrix, plan, table, xlsx,
+    ExtraColumn, PlainTable, Spellings, Template, gherkin, json, markdown, matrix, plan, table,
+    xlsx,
 };
 
 const MOST_SHEET_ROWS: usize = 1 << 20;
@@ -35,6 +36,8 @@ pub struct Frame<'a> {
     pub extra: &'a [ExtraColumn],
     /// Rows above the header, for delimited text.
     pub title: &'a [Vec<String>],
+    /// For delimited text: how a file headed the model's columns, where it had them.
+    pub headings: &'a [Option<String>],
     /// For Gherkin. Without one, each column gets a step.
     pub template: Option<&'a Template>,
     /// Without it, no test with an invalid value is said to meet a forced interaction.
@@ -99,30 +102,18 @@ impl SuiteFormat {
 }
 
 /// What is known of a test beyond its values.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct TestNotes<'a> {
     pub frozen: bool,
     /// Cells of the extra columns. Missing ones are empty.
     pub extra: Vec<&'a str>,
-    /// In place of what the model expects.
-    pub outputs: Option<Vec<&'a str>>,
+    pub spellings: &'a Spellings,
 }
 
-impl<'a> TestNotes<'a> {
-    pub(super) fn outputs(&self, model: &'a Model, test: &Test) -> Vec<Cow<'a, str>> {
-        self.outputs.as_ref().map_or_else(
-            || model.expected_outputs(test),
-            |own| own.iter().map(|&text| text.into()).collect(),
-        )
+impl Default for TestNotes<'_> {
+    fn default() -> Self {
+        Self { frozen: false, extra: Vec::new(), spellings: Spellings::NONE }
     }
-}
-
-/// A cell as tables show it: empty where skipped, and with `~` before an invalid value.
-pub fn cell_text<'a>(model: &'a Model, test: &'a Test, param: ParamId) -> Cow<'a, str> {
-    let text = test.text(model, param).unwrap_or_default();
-    let is_invalid =
-        test.cells[param.index()].is_some_and(|value| model.value(param, value).invalid);
-    if is_invalid { format!("~{text}").into() } else { text.into() }
 }
 
 /// Text that cannot move the cursor or change the colours of a terminal.
@@ -151,7 +142,7 @@ enum Sink<W: Write> {
     JsonLines(W),
     Markdown(W),
     // These are written whole at the end.
-    Plan(W, Vec<Case>),
+    Plan(W, Vec<plan::Row>),
     Gherkin(W, Vec<Case>),
     Xlsx(W, Vec<Vec<String>>),
     GithubMatrix(W, Vec<Case>),
@@ -190,7 +181,11 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
                     .flexible(true)
                     .from_writer(out);
                 title.iter().try_for_each(|row| write_record(&mut writer, row, formulas))?;
-                write_record(&mut writer, &header, formulas)?;
+                let mut typed_header = header.clone();
+                for (heading, typed) in typed_header[leading..].iter_mut().zip(frame.headings) {
+                    *heading = typed.as_deref().unwrap_or(heading);
+                }
+                write_record(&mut writer, &typed_header, formulas)?;
                 Sink::Delimited(Box::new(writer))
             }
             SuiteFormat::Json => {
@@ -220,13 +215,13 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
             (0..self.extra_names.len()).map(|at| notes.extra.get(at).copied().unwrap_or_default())
         };
         let cells = || {
-            let values = model.param_ids().map(|param| cell_text(model, test, param));
-            let outputs = notes.outputs(model, test);
+            let values = model.param_ids().map(|param| notes.spellings.cell(model, test, param));
+            let outputs = notes.spellings.expected_outputs(model, test);
             arranged(extra().map(Cow::from).collect(), leading, values.chain(outputs))
         };
-        let case = || {
-            let values = model.param_ids().map(|param| test.text(model, param));
-            let expected = notes.outputs(model, test);
+        let case = |spellings: &Spellings| {
+            let values = model.param_ids().map(|param| spellings.bare(model, test, param));
+            let expected = notes.spellings.expected_outputs(model, test);
             let outputs = expected.iter().map(|text| Some(&**text));
             let cells = arranged(extra().map(Some).collect(), leading, values.chain(outputs));
             Case {
@@ -262,8 +257,17 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
                 rows.push(owned(&cells()));
                 Ok(())
             }
-            Sink::Plan(_, cases) | Sink::Gherkin(_, cases) | Sink::GithubMatrix(_, cases) => {
-                cases.push(case());
+            Sink::Plan(_, rows) => {
+                rows.push(plan::Row { texts: owned(&cells()), case: case(Spellings::NONE) });
+                Ok(())
+            }
+            Sink::Gherkin(_, cases) => {
+                cases.push(case(notes.spellings));
+                Ok(())
+            }
+            // A workflow compares with the model's values, and gets their types from their spelling.
+            Sink::GithubMatrix(_, cases) => {
+                cases.push(case(Spellings::NONE));
                 Ok(())
             }
         }
@@ -272,9 +276,9 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
     pub fn finish(self) -> io::Result<()> {
         let inputs = self.frame.leading()..self.frame.leading() + self.model.parameters.len();
         match self.sink {
-            Sink::Plan(mut out, cases) => {
+            Sink::Plan(mut out, rows) => {
                 let bytes =
-                    plan::workbook(self.model, &self.header, inputs, &cases, self.frame.replaced);
+                    plan::workbook(self.model, &self.header, inputs, &rows, self.frame.replaced);
                 out.write_all(&bytes.map_err(io::Error::other)?).and_then(|()| out.flush())
             }
             Sink::Table { mut out, .. } | Sink::JsonLines(mut out) | Sink::Markdown(mut out) => {

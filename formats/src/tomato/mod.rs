@@ -96,6 +96,13 @@ pub fn parse(
         aliases: FxHashMap::default(),
         quota: Quota::default(),
     };
+    if root.get("functions").is_none() {
+        let error = source.file_error("this YAML is no model that tcsat reads");
+        return Err(error.help(
+            "tcsat reads YAML only from Testomaton, with `functions` at the top; to make a \
+             workflow's matrix, list its keys as parameters in a `.tcsat` file",
+        ));
+    }
     reader.globals =
         reader.items(&root, "global parameters", &["parameter", "linked parameter"])?;
     let mut functions = reader.items(&root, "functions", &["function"])?;

@@ -157,7 +157,7 @@ fn a_new_parameter_is_filled_in_to_cover_most() {
 #[test]
 fn extra_columns_the_title_the_delimiter_and_written_numbers_survive_in_place() {
     let model = "Age: ~-1, Child {2..17}, Adult {18..99}\nPay: Card {Visa, Amex}, Cash\n";
-    let suite = "Sprint 4\nID;Age;Pay;Notes\nT1;42;Amex;\"ran; fine\"\nT2;;Cash;\n";
+    let suite = "Sprint 4\nID;Age;Pay;Notes\nT1;42;Amex;\"ran; fine\"\nT2;*;Cash;\n";
     let folder = Folder::with(&[("m.tcsat", model), ("s.csv", suite)]);
     folder
         .run(&["solve", "m.tcsat", "--freeze", "s.csv", "-o", "s.csv"])
@@ -165,7 +165,7 @@ fn extra_columns_the_title_the_delimiter_and_written_numbers_survive_in_place() 
         .says("6 tests (2 kept, 4 added), proved minimal");
     let written = folder.read("s.csv");
     assert!(
-        written.starts_with("Sprint 4\nID;Age;Pay;Notes\nT1;42;Amex;\"ran; fine\"\nT2;"),
+        written.starts_with("Sprint 4\nID;Age;Pay;Notes;Change\nT1;42;Amex;\"ran; fine\";\nT2;"),
         "{written}"
     );
     assert!(!written.contains("T2;~") && written.contains("Visa"));

@@ -89,7 +89,7 @@ fn a_table_has_one_column_for_each_parameter() {
         ["Time of day", "10:30 am", "11:00 am"]
     );
     refused("m.csv", "A,B\nx,1\nx,2\n", "`A` has `x` twice");
-    refused("m.csv", "A,B\nx,1,2\n", "column that has no name");
+    refused("m.csv", "A,B\nx,1,2\n", "3 cells, and the header has 2");
 }
 
 fn workbook(folder: &Folder, rules: &[&str], other_sheet: Option<&str>) {

@@ -52,7 +52,7 @@ fn new_tests_get_new_ids_in_the_old_style_and_say_what_they_replace() {
     assert!(folder.tcsat("solve m.tcsat --ids").stdout.starts_with("ID,A,B\nT1,"));
     let new = PlainTable::parse(
         &Source::new("new", &folder.tcsat("solve m.tcsat --freeze old.csv").exits(0).stdout),
-        None,
+        &Default::default(),
     )
     .unwrap();
     assert_eq!(column(&new, "Test ID")[..3], ["TC-08", "TC-12", "TC-13"]);

@@ -4,7 +4,7 @@ import { counted, element, refill, valueName } from "./dom.js";
 
 const MOST_CELLS_AT_ONCE = 20000;
 /** @type {Record<string, string>} */
-export const VERDICT_SYMBOLS = { passed: "✓", discrepancy: "✗", undefined: "?", modified: "≈", blocked: "⊘", "not run": "○" };
+export const VERDICT_SYMBOLS = { passed: "✓", discrepancy: "✗", undefined: "?", modified: "≈", blocked: "⊘", "not run": "○", outdated: "↻" };
 
 /** @type {(test: PageTest) => string} */
 export const verdictText = ({ verdict }) => (verdict ? `${VERDICT_SYMBOLS[verdict]} ${verdict}` : "");

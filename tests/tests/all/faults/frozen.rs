@@ -56,6 +56,8 @@ fn a_new_parameter_beside_ids_and_notes_is_no_rename() {
 #[test]
 fn a_renamed_value_stops_until_it_is_confirmed() {
     let folder = Folder::of_inputs("frozen");
+    folder.tcsat("solve no-to-y.tcsat --freeze no-to-y.csv").exits(0).never_says("--rename");
+    folder.write("no-to-y.csv", folder.read("no-to-y.csv").replace(",N,", ",Y,"));
     folder.tcsat("solve no-to-y.tcsat --freeze no-to-y.csv").exits(2).says("--rename No=N");
     let run = folder.tcsat("solve no-to-y.tcsat --freeze no-to-y.csv --rename No=N").exits(0);
     assert_eq!(run.rows()[1], "T2,N,A,Pass");
@@ -102,7 +104,7 @@ fn what_a_spreadsheet_respelt_is_the_same_value() {
     let folder = Folder::of_inputs("frozen");
     assert_eq!(
         folder.tcsat("solve dates.tcsat --freeze dates.csv").exits(0).rows(),
-        ["2030-03-04,x", "2030-01-02,x"]
+        ["2030/03/04,x", "2030/01/02,x"]
     );
     let merged = folder.tcsat("solve two.tcsat --freeze merged.xlsx").exits(0);
     assert_eq!(merged.rows()[1..4], ["T2,b,y", "T3,b,x", "T4,b,y"]);

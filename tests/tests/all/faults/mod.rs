@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod access;
+mod evidence;
 mod frozen;
 #[cfg(unix)]
 mod keeping;
@@ -11,5 +12,7 @@ mod reading;
 mod rules;
 #[cfg(unix)]
 mod signals;
+mod spellings;
+mod tables;
 mod verdicts;
 mod writing;

@@ -9,12 +9,13 @@ use rust_xlsxwriter::utility::row_col_to_cell;
 use rustc_hash::FxHashMap;
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
-use crate::delimited::Record;
-use crate::source::read_bytes;
-use crate::{ReadError, Source, quota};
+use super::{Record, Table, TableOptions, Wanted, header};
+use crate::meaning::{self, Meaning};
+use crate::suite::plan;
+use crate::{ReadError, Source, loose, quota};
 
 /// Counting the empty ones before a row's last.
-const MOST_CELLS: usize = 50_000_000;
+pub const MOST_CELLS: usize = 50_000_000;
 const LAST_ROW: u32 = (1 << 20) - 1;
 const LAST_COLUMN: u32 = (1 << 14) - 1;
 /// A spreadsheet keeps this many digits of a number.
@@ -28,8 +29,6 @@ pub struct Sheet {
     pub rows: Vec<Record>,
     /// The rows as lines, for messages to quote.
     pub source: Source,
-    /// By line and column.
-    pub stored: FxHashMap<(usize, usize), Stored>,
     merged: Vec<Dimensions>,
     /// The first cell that shows nothing that could be read.
     fault: Option<ReadError>,
@@ -44,17 +43,55 @@ pub struct Stored {
     pub formula: Option<String>,
     /// A number too long for a spreadsheet to have kept every digit.
     pub is_rounded: bool,
+    /// The format hides some of it, as when 79.51 shows as `80`.
+    pub is_partly_hidden: bool,
 }
 
-pub fn is_workbook(path: &Path) -> bool {
+/// A pipe has no extension, so the mark that every workbook begins with counts too.
+pub fn is_workbook(path: &Path, bytes: &[u8]) -> bool {
     crate::ModelFormat::for_path(path) == Some(crate::ModelFormat::Workbook)
+        || bytes.starts_with(b"PK\x03\x04")
+}
+
+/// The table of tests on the one sheet that can be meant.
+pub fn table_among(
+    path: &Path,
+    mut sheets: Vec<Sheet>,
+    options: &TableOptions,
+    wanted: Wanted,
+) -> Result<Table, ReadError> {
+    sheets.retain(|sheet| !options.ignored_sheets.iter().any(|name| sheet.is_named(name)));
+    let score = |sheet: &Sheet| match wanted {
+        _ if sheets.len() > 1 && sheet.is_named(plan::REPLACED_SHEET) => 0,
+        Wanted::Named(names) => {
+            let (row_score, _) = header::best_row(&sheet.rows, |cells| names.score(cells));
+            row_score.max(header::best_column(&sheet.rows, names).0)
+        }
+        _ => 1 + usize::from(sheet.is_named(plan::SHEET) || sheet.is_named("Tests")),
+    };
+    let scores: Vec<usize> = sheets.iter().map(score).collect();
+    let best_score = scores.iter().copied().max().unwrap_or(0);
+    let best: Vec<usize> = (0..sheets.len()).filter(|&at| scores[at] == best_score).collect();
+    if let [position] = best[..] {
+        let table = sheets.remove(position).table(options, wanted)?;
+        return Ok(Table { other_sheets: sheets, ..table });
+    }
+    if best_score == 0 {
+        sheets.iter().try_for_each(Sheet::check)?;
+        let error = ReadError::new(format!("{} has no sheet with the tests", path.display()));
+        return Err(error.help("a suite is one sheet, with the parameters as its header"));
+    }
+    let names: Vec<String> = best.iter().map(|&at| format!("`{}`", sheets[at].name)).collect();
+    let message = format!(
+        "{} has {} sheets that could be the suite: {}",
+        path.display(),
+        names.len(),
+        names.join(", ")
+    );
+    Err(ReadError::new(message).help("pass `--ignore-sheet NAME` for each of the others"))
 }
 
 /// The sheets that hold something.
-pub fn read(path: &Path) -> Result<Vec<Sheet>, ReadError> {
-    parse(path, read_bytes(path)?)
-}
-
 pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Vec<Sheet>, ReadError> {
     let unreadable = |fault: XlsxError| {
         ReadError::new(format!("{} is not a readable workbook: {fault}", path.display()))
@@ -89,8 +126,8 @@ fn read_sheet(
     let mut formulas = read_formulas(workbook, &name)?;
     let mut cells = workbook.worksheet_cells_reader(&name)?;
     let formats: Vec<Option<NumberFormat>> = cells.styles().iter().map(number_format).collect();
-    let (mut rows, mut stored, mut fault) =
-        (BTreeMap::<u32, Vec<String>>::new(), FxHashMap::default(), None);
+    let mut rows = BTreeMap::<u32, Record>::new();
+    let mut fault = None;
     while let Some((cell, style)) = cells.next_cell_with_style_id()? {
         let formula = formulas.remove(&cell.get_position());
         let (row, column) =
@@ -110,26 +147,25 @@ fn read_sheet(
                 continue;
             }
         };
-        let own = rows.entry(row).or_default();
-        *cell_count += (column + 1).saturating_sub(own.len());
+        let record = rows.entry(row).or_insert_with(|| Record::new(row as usize + 1, Vec::new()));
+        *cell_count += (column + 1).saturating_sub(record.cells.len());
         if let Err(message) = quota::within(*cell_count as u128, MOST_CELLS, "cells") {
             (fault, rows) = (Some(failed(message)), BTreeMap::new());
             break;
         }
         if behind.plain != text || behind.formula.is_some() || behind.is_rounded {
-            stored.insert((row as usize + 1, column), behind);
+            record.stored.insert(column, behind);
         }
-        own.resize(own.len().max(column + 1), String::new());
-        own[column] = text;
+        record.cells.resize(record.cells.len().max(column + 1), String::new());
+        record.cells[column] = text;
     }
     let line = |row| {
-        rows.get(&row).map(|cells| cells.join(" | ").replace(['\r', '\n'], " ")).unwrap_or_default()
+        let cells = rows.get(&row).map(|record| record.cells.join(" | "));
+        cells.unwrap_or_default().replace(['\r', '\n'], " ")
     };
     let last = rows.keys().next_back().copied().unwrap_or(0);
     let source = Source::new(place, &(0..=last).map(line).collect::<Vec<_>>().join("\n"));
-    let rows =
-        rows.into_iter().map(|(row, cells)| Record { line: row as usize + 1, cells }).collect();
-    Ok(Sheet { name, rows, source, stored, merged, fault })
+    Ok(Sheet { name, rows: rows.into_values().collect(), source, merged, fault })
 }
 
 fn read_formulas(
@@ -192,7 +228,26 @@ fn texts(
     let shown = formatted.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     let is_rounded = number.is_some_and(|number| number.abs() >= 10f64.powi(DIGITS as i32));
     let is_date = matches!(value, DataRef::DateTime(_));
-    Ok((shown.unwrap_or_else(|| plain.clone()), Stored { plain, is_date, formula, is_rounded }))
+    let shown = shown.unwrap_or_else(|| plain.clone());
+    let is_partly_hidden = shown != plain && hides_part(&shown, &plain, is_date);
+    Ok((shown, Stored { plain, is_date, formula, is_rounded, is_partly_hidden }))
+}
+
+/// Whether a format shows less than the number or the date that its cell holds.
+fn hides_part(shown: &str, plain: &str, is_date: bool) -> bool {
+    let without_currency = |meaning| match meaning {
+        Meaning::Money(_, amount) => Meaning::Number(amount),
+        other => other,
+    };
+    let held = meaning::own_readings(plain).first().map(|reading| reading.meaning);
+    let readings = meaning::readings(shown);
+    if !readings.is_empty() {
+        return !readings.iter().any(|reading| Some(without_currency(reading.meaning)) == held);
+    }
+    // In `80 kg` or `(80)`, only the digits and the sign can be compared.
+    let digits = |text: &str| text.matches(|c: char| c.is_ascii_digit()).collect::<String>();
+    let hides_sign = plain.starts_with('-') && !shown.contains(['-', '(']);
+    !is_date && (hides_sign || !digits(shown).contains(digits(plain).trim_matches('0')))
 }
 
 fn plain_moment(moment: &ExcelDateTime) -> String {
@@ -221,20 +276,48 @@ impl Sheet {
         self.fault.clone().map_or(Ok(()), Err)
     }
 
-    /// Below the row at `header`, gives each part of a merged cell what the whole shows.
-    pub fn spread_merged_cells(&mut self, header: usize) {
-        let width = self.rows[header].cells.len();
-        let rows = &mut self.rows[header + 1..];
+    pub fn is_named(&self, name: &str) -> bool {
+        loose(&self.name) == loose(name)
+    }
+
+    pub fn table(mut self, options: &TableOptions, wanted: Wanted) -> Result<Table, ReadError> {
+        self.check()?;
+        let place = header::find(&self.source, &self.rows, options, wanted)?;
+        let width = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        if !matches!(wanted, Wanted::Values) {
+            self.spread_merged_cells(&place, width);
+        }
+        let mut table = place.table(self.source, self.rows, None, wanted)?;
+        // No delimiter can have slipped, so a column past the header just has no name.
+        if let header::Place::Row(_) = place {
+            table.header.cells.resize(width, String::new());
+        }
+        Table { sheet: Some(self.name), ..table }.settled(options, wanted)
+    }
+
+    /// Gives each part of a merged cell what the whole shows, among the cells that are no names.
+    fn spread_merged_cells(&mut self, place: &header::Place, width: usize) {
+        let (first_row, first_column) = match *place {
+            header::Place::Row(header) => (header + 1, 0),
+            header::Place::Column { top, column } => (top, column + 1),
+            header::Place::Nowhere { top } => (top, 0),
+        };
+        let rows = &mut self.rows[first_row..];
         for Dimensions { start, end } in &self.merged {
             let (line, column) = (start.0 as usize + 1, start.1 as usize);
+            let columns = column..width.min(end.1 as usize + 1);
+            // A cell across the whole table is a heading.
+            if column < first_column || (width > 2 && columns.len() == width) {
+                continue;
+            }
             let Ok(first) = rows.binary_search_by_key(&line, |row| row.line) else { continue };
             let Some(text) = rows[first].cells.get(column).cloned() else { continue };
-            let behind = self.stored.get(&(line, column)).cloned();
+            let behind = rows[first].stored.get(&column).cloned();
             for row in rows[first..].iter_mut().take_while(|row| row.line <= end.0 as usize + 1) {
-                row.cells.resize(row.cells.len().max(width), String::new());
-                for column in column..width.min(end.1 as usize + 1) {
+                row.cells.resize(width, String::new());
+                for column in columns.clone() {
                     row.cells[column].clone_from(&text);
-                    self.stored.extend(behind.clone().map(|behind| ((row.line, column), behind)));
+                    row.stored.extend(behind.clone().map(|behind| (column, behind)));
                 }
             }
         }

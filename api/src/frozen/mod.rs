@@ -1,15 +1,18 @@
 //! Tests that are to be kept: what became of them, and whether their file may be written again.
 
+mod wishes;
+
 use std::collections::BTreeSet;
 
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::headings::{Role, role};
 use tcsat_formats::suite::plan::Own;
 use tcsat_formats::suite::{
-    ExtraColumn, SuiteFile, SuiteFormat, SuiteOptions, agrees_with, cell_text,
+    Change, ExtraColumn, Spellings, SuiteFile, SuiteFormat, SuiteOptions, agrees_with, cell_text,
 };
 use tcsat_generator::{Repair, RepairReason, Solution};
-use tcsat_model::{Model, Test};
+use tcsat_model::{Entry, Model, OutputId, ParamId, Test};
+use tcsat_review::Mark;
 
 use crate::wording::{Wording, counted, indented};
 use crate::{Design, SuiteInput};
@@ -19,6 +22,9 @@ pub struct Frozen {
     /// What messages call the suite.
     pub name: String,
     pub suite: SuiteFile,
+    /// By test: whether it has an ID, and whether it has a result.
+    has_id: Vec<bool>,
+    has_result: Vec<bool>,
     /// Whether the new suite is to take the place of this one, title and all.
     pub is_rewritten: bool,
 }
@@ -40,15 +46,11 @@ impl Design {
     ) -> Result<Option<Frozen>, ReadError> {
         let Some(input) = input else {
             let name = self.file().source.name().to_owned();
-            return Ok(self.file().tests.clone().map(|suite| Frozen {
-                name,
-                suite,
-                is_rewritten: false,
-            }));
+            return Ok(self.file().tests.clone().map(|suite| Frozen::new(name, suite)));
         };
         let (name, suite) = (input.name(), self.read_suite(input, reading)?);
         suite.refuse_likely_renames(&name, self.model(), &reading.renames)?;
-        Ok(Some(Frozen { name, suite, is_rewritten: false }))
+        Ok(Some(Frozen::new(name, suite)))
     }
 }
 
@@ -58,11 +60,73 @@ pub fn test_label(suite: &SuiteFile, test: usize) -> String {
     format!("test {}{line}", test + 1)
 }
 
+/// Whether the cell of a column with this role says how a test went.
+fn is_result(role: Role, cell: &str) -> bool {
+    match (role, Mark::of(cell)) {
+        (Role::Id | Role::Expected, _) | (_, Mark::Blank | Mark::NotRun) => false,
+        (Role::Verdict | Role::Observed | Role::Log, _) => true,
+        (Role::Remark | Role::Other, mark) => mark != Mark::Unknown,
+    }
+}
+
 impl Frozen {
+    pub fn new(name: String, suite: SuiteFile) -> Self {
+        let mut has_id = vec![false; suite.tests.len()];
+        let mut has_result = has_id.clone();
+        for column in &suite.extra {
+            let role = role(&column.name);
+            let filled =
+                column.cells.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty());
+            for (test, cell) in filled {
+                has_id[test] |= role == Role::Id;
+                has_result[test] |= is_result(role, cell);
+            }
+        }
+        Self { name, suite, has_id, has_result, is_rewritten: false }
+    }
+
+    pub(crate) fn has_result(&self, test: usize) -> bool {
+        self.has_result[test]
+    }
+
+    /// Whether people may know the test by an ID or a result. Its blanks are then part of it.
+    pub(crate) fn is_on_record(&self, test: usize) -> bool {
+        self.has_id[test] || self.has_result[test]
+    }
+
+    /// What the test's row says to expect. A blank says so only once the test has a result.
+    fn shown_expectation(&self, test: usize, output: OutputId) -> Option<&str> {
+        self.suite.outputs[output.index()].as_ref()?;
+        Some(self.suite.output_cell(test, output))
+            .filter(|cell| !cell.is_empty() || self.has_result(test))
+    }
+
+    /// For each of the frozen tests, the cells that still mean what they did, as they were typed.
+    pub(crate) fn spellings(&self, model: &Model, tests: &[Test]) -> Vec<Spellings> {
+        let kept = |(position, test): (usize, &Test)| {
+            let mut spellings = self.suite.spellings[position].clone();
+            spellings.inputs.retain(|&param, _| {
+                let entry = &self.suite.tests[position].entries[param.index()];
+                matches!(entry, Entry::Value(..) | Entry::Empty)
+                    && entry.text(model.parameter(param)) == test.text(model, param)
+            });
+            for (output, expected) in model.output_ids().zip(model.expectations(test)) {
+                let Some(cells) = &self.suite.outputs[output.index()] else { continue };
+                let typed = &cells[position];
+                if typed != expected.text() && agrees_with(typed.trim(), &expected) {
+                    spellings.outputs.insert(output, typed.clone());
+                }
+            }
+            spellings
+        };
+        tests.iter().take(self.suite.tests.len()).enumerate().map(kept).collect()
+    }
+
     /// The columns beside the model's that tcsat did not fill.
     pub fn peoples_columns(&self) -> impl Iterator<Item = &ExtraColumn> {
         let is_own = |column: &ExtraColumn| {
             [Own::Id, Own::Replaces].iter().any(|own| own.is_headed(&column.name))
+                || Change::is_column(column)
         };
         self.suite
             .extra
@@ -99,8 +163,7 @@ impl Frozen {
     pub(crate) fn refuse_changes(&self, fate: &Fate) -> Result<(), ReadError> {
         match self.suite.tests.len() - fate.kept.len() {
             0 => Ok(()),
-            changed => Err(self
-                .left_alone(&format!("filled cells of {} would change", counted(changed, "test")))),
+            changed => Err(self.left_alone(&format!("{} would change", counted(changed, "test")))),
         }
     }
 
@@ -117,9 +180,9 @@ impl Frozen {
                 model.parameter(param).name
             ));
         }
-        if !self.suite.extra.is_empty() && self.suite.replaced.is_none() {
-            let names: Vec<_> =
-                self.suite.extra.iter().map(|column| format!("`{}`", column.name)).collect();
+        let carried = self.suite.extra.iter().filter(|column| !Change::is_column(column));
+        let names: Vec<_> = carried.map(|column| format!("`{}`", column.name)).collect();
+        if !names.is_empty() && self.suite.replaced.is_none() {
             notes.push(format!("note: carried along, as not in the model: {}", names.join(", ")));
         }
         if !self.suite.title.is_empty() && !self.is_rewritten {
@@ -147,14 +210,17 @@ impl Frozen {
                 .map_or("(skipped)".into(), |_| cell_text(model, test, param));
             cells.push(format!("{}: {} -> {new}", wording.name(param), old.unwrap_or_default()));
         }
+        let filled_blanks = self.filled_blanks(model, position, test);
+        for &param in &filled_blanks {
+            let new = cell_text(model, test, param);
+            cells.push(format!("{}: (blank) -> {new}", wording.name(param)));
+        }
         for (output, new) in model.output_ids().zip(model.expectations(test)) {
-            let old = self.suite.output_cell(position, output);
-            if !old.is_empty() && !agrees_with(old, &new) {
-                cells.push(format!(
-                    "expected {}: {old} -> {}",
-                    model.output(output).name,
-                    new.text()
-                ));
+            let shown = self.shown_expectation(position, output);
+            if let Some(old) = shown.filter(|old| !agrees_with(old, &new)) {
+                let (name, old) =
+                    (&model.output(output).name, if old.is_empty() { "(blank)" } else { old });
+                cells.push(format!("expected {name}: {old} -> {}", new.text()));
             }
         }
         if cells.is_empty() {
@@ -170,18 +236,34 @@ impl Frozen {
                 }
                 RepairReason::Forbidden(explanation) => wording.reasons(explanation),
             });
+        let reasons = reasons.chain(filled_blanks.iter().map(|&param| {
+            let name = wording.name(param);
+            format!("no rule skips {name} here; if the blank is the input, give it the value \"\"")
+        }));
         let heading =
             format!("changed {}: {}", test_label(&self.suite, position), cells.join("; "));
         [heading].into_iter().chain(indented(reasons.chain(self.left_behind(position)))).collect()
+    }
+
+    /// The blank cells of a test on record that now have a value. A column that the suite lacks has none.
+    fn filled_blanks(&self, model: &Model, position: usize, test: &Test) -> Vec<ParamId> {
+        let is_filled_blank = |param: &ParamId| {
+            self.suite.tests[position].entries[param.index()] == Entry::Empty
+                && test.cells[param.index()].is_some()
+                && self.suite.headings[param.index()].is_some()
+        };
+        model.param_ids().filter(|_| self.is_on_record(position)).filter(is_filled_blank).collect()
     }
 
     /// What stays with the old test.
     fn left_behind(&self, position: usize) -> Option<String> {
         let filled =
             self.suite.extra.iter().filter(|column| !column.cells[position].trim().is_empty());
-        let names = filled.map(|column| match role(&column.name) {
-            Role::Id => format!("{} {}", column.name, column.cells[position].trim()),
-            _ => column.name.clone(),
+        let names = filled.filter(|column| !Change::is_column(column)).map(|column| {
+            match role(&column.name) {
+                Role::Id => format!("{} {}", column.name, column.cells[position].trim()),
+                _ => column.name.clone(),
+            }
         });
         let names: Vec<String> = names.collect();
         (!names.is_empty())

@@ -1,0 +1,198 @@
+//! Rows below the header that may be no tests and no values: totals, units and headings.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+use tcsat_model::{Arithmetic, Number};
+
+use super::pattern::{is_quantity, pattern};
+use super::{DoubtfulRows, Record, Table, Wanted};
+use crate::suite::headings::words;
+use crate::suite::says_skipped;
+use crate::{ReadError, loose};
+
+/// These label a total wherever they stand.
+const WORDS_FOR_TOTALS: [&str; 12] = [
+    "total",
+    "totals",
+    "subtotal",
+    "summe",
+    "zwischensumme",
+    "gesamt",
+    "totaal",
+    "totale",
+    "итого",
+    "合計",
+    "合计",
+    "합계",
+];
+/// These are values as often as not, so they label a total only in the last row.
+const WORDS_FOR_LAST_ROWS: [&str; 4] = ["sum", "average", "count", "mean"];
+const LONGEST_LABEL: usize = 3;
+const UNITS: &str = "% $ € £ usd eur gbp mm cm m km in ft mi mg g kg t lb lbs oz ml l ms s sec min \
+                     h hours days weeks months years px dpi kb mb gb tb hz khz mhz ghz v w kw °c °f \
+                     km/h mph rpm pcs unit units";
+/// In a narrower table, a row with one cell is nothing unusual.
+const NARROWEST_WITH_HEADINGS: usize = 3;
+const MOST_NAMED_ROWS: usize = 10;
+
+/// Drops the rows that repeat the header, and does with the doubtful ones what the user says.
+pub fn settle(
+    table: &mut Table,
+    answer: Option<DoubtfulRows>,
+    wanted: Wanted,
+) -> Result<(), ReadError> {
+    if !matches!(wanted, Wanted::Values) && table.header.filled().count() > 1 {
+        let rows = std::mem::take(&mut table.rows);
+        let is_header =
+            |row: &Record| row.filled().eq(table.header.filled()) && !is_known(table, row, wanted);
+        table.rows = rows.into_iter().filter(|row| !is_header(row)).collect();
+    }
+    if answer == Some(DoubtfulRows::Keep) {
+        return Ok(());
+    }
+    let doubts = Search::new(table, wanted).doubts();
+    let Some(&(first, kind)) = doubts.first() else { return Ok(()) };
+    if answer == Some(DoubtfulRows::Skip) {
+        let mut doubtful = doubts.iter().map(|&(position, _)| position).peekable();
+        let rows = std::mem::take(&mut table.rows).into_iter().enumerate();
+        let kept = rows.filter(|(position, _)| doubtful.next_if_eq(position).is_none());
+        table.rows = kept.map(|(_, row)| row).collect();
+        table.format = None;
+        return Ok(());
+    }
+
+    let label = |position: usize| table.rows[position].filled().next().unwrap_or_default();
+    let mut message = format!("the row with `{}` looks like {kind}", label(first));
+    for &(position, kind) in doubts.iter().skip(1).take(MOST_NAMED_ROWS) {
+        message += &format!(", that with `{}` like {kind}", label(position));
+    }
+    if let Some(unnamed @ 1..) = doubts.len().checked_sub(MOST_NAMED_ROWS + 1) {
+        message += &format!(", and {unnamed} more rows are in doubt");
+    }
+    Err(table.error(&table.rows[first], message).help(
+        "pass `--doubtful-rows skip` to leave such rows out, or `--doubtful-rows keep` to read them \
+         like the others",
+    ))
+}
+
+/// Whether every filled cell of the row is a value of the model.
+fn is_known(table: &Table, row: &Record, wanted: Wanted) -> bool {
+    let Wanted::Named(names) = wanted else { return false };
+    names.known_cells(&table.header.cells, &[row]).iter().sum::<usize>() == row.filled().count()
+}
+
+struct Search<'t> {
+    table: &'t Table,
+    wanted: Wanted<'t>,
+    /// The rows that hold something, with their positions.
+    rows: Vec<(usize, &'t Record)>,
+    /// For each column, how many of its cells have each pattern. Few tables need it.
+    patterns: Vec<OnceCell<FxHashMap<String, usize>>>,
+}
+
+impl<'t> Search<'t> {
+    fn new(table: &'t Table, wanted: Wanted<'t>) -> Self {
+        let rows = table.rows.iter().enumerate().filter(|(_, row)| !row.is_blank()).collect();
+        Self { table, wanted, rows, patterns: vec![OnceCell::new(); table.header.cells.len()] }
+    }
+
+    /// The position of each doubtful row, and what it looks like.
+    fn doubts(&self) -> Vec<(usize, &'static str)> {
+        let holds_tests = !matches!(self.wanted, Wanted::Values);
+        let mut doubts = Vec::new();
+        for (index, &(position, row)) in self.rows.iter().enumerate() {
+            let is_last = index + 1 == self.rows.len();
+            let kind = if index == 0 && self.gives_units(row) {
+                "units"
+            } else if holds_tests && index > 0 && self.is_labelled_total(row, is_last) {
+                "a total"
+            } else if holds_tests && is_last && self.adds_up(row) {
+                "a total"
+            } else if holds_tests && self.stands_alone(row) {
+                "a heading or a remark"
+            } else {
+                continue;
+            };
+            if !is_known(self.table, row, self.wanted) {
+                doubts.push((position, kind));
+            }
+        }
+        doubts
+    }
+
+    fn filled_cells(row: &Record) -> impl Iterator<Item = (usize, &str)> + Clone {
+        let cells = row.cells.iter().map(|cell| cell.trim()).enumerate();
+        cells.filter(|(_, cell)| !cell.is_empty())
+    }
+
+    /// Whether no other cell of the column differs from this one just in its numbers.
+    fn is_unlike_its_column(&self, column: usize, cell: &str) -> bool {
+        let counts = self.patterns[column].get_or_init(|| {
+            let mut counts = FxHashMap::default();
+            for (_, row) in &self.rows {
+                *counts.entry(pattern(row.cell(column))).or_default() += 1;
+            }
+            counts
+        });
+        counts.get(&pattern(cell)) == Some(&1)
+    }
+
+    /// Whether each cell is bracketed or a unit, above a column that is otherwise.
+    fn gives_units(&self, row: &Record) -> bool {
+        let is_bracketed = |cell: &str| cell.starts_with(['(', '[']) && cell.ends_with([')', ']']);
+        let below = |column: usize| {
+            let cells = self.rows[1..].iter().map(move |(_, row)| row.cell(column));
+            cells.filter(|cell| !cell.is_empty())
+        };
+        let is_above_numbers = |column: usize| {
+            let mut valid_cells = below(column).filter(|cell| !cell.starts_with('~')).peekable();
+            valid_cells.peek().is_some() && valid_cells.all(is_quantity)
+        };
+        let is_unit = |cell: &str| UNITS.split_whitespace().any(|unit| unit == loose(cell));
+        let mut cells = Self::filled_cells(row).filter(|(_, cell)| !says_skipped(cell));
+        let is_remark = |(column, cell): (usize, &str)| {
+            is_unit(cell) || is_bracketed(cell) && !below(column).any(is_bracketed)
+        };
+        cells.clone().all(is_remark) && cells.any(|(column, _)| is_above_numbers(column))
+    }
+
+    /// Whether it has a word such as `Total`, and otherwise only figures.
+    fn is_labelled_total(&self, row: &Record, is_last: bool) -> bool {
+        let mut cells = Self::filled_cells(row);
+        let Some((column, label)) = cells.next() else { return false };
+        let is_figure = |cell: &str| cell.contains(char::is_numeric) || says_skipped(cell);
+        if !cells.all(|(_, cell)| is_figure(cell)) {
+            return false;
+        }
+        let label_words = words(label);
+        let has = |list: &[&str]| label_words.iter().any(|word| list.contains(&word.as_str()));
+        let is_label = has(&WORDS_FOR_TOTALS) || is_last && has(&WORDS_FOR_LAST_ROWS);
+        is_label
+            && label_words.len() <= LONGEST_LABEL
+            && (has(&["subtotal", "zwischensumme"]) || self.is_unlike_its_column(column, label))
+    }
+
+    /// Whether it has gaps, and otherwise only the sums of the columns above it.
+    fn adds_up(&self, row: &Record) -> bool {
+        let above = &self.rows[..self.rows.len() - 1];
+        let sum = |column: usize| {
+            let mut numbers = above.iter().filter_map(|(_, row)| Number::parse(row.cell(column)));
+            numbers.try_fold(Number::from(0), |sum, number| sum.apply(Arithmetic::Add, number).ok())
+        };
+        let is_sum = |(column, cell): (usize, &str)| {
+            Number::parse(cell)
+                .is_some_and(|number| number != 0.into() && Some(number) == sum(column))
+        };
+        above.len() > 1 && row.cell(0).is_empty() && Self::filled_cells(row).all(is_sum)
+    }
+
+    /// Whether it has one cell, whose like is nowhere else in that column.
+    fn stands_alone(&self, row: &Record) -> bool {
+        let mut cells = Self::filled_cells(row);
+        let (Some((column, cell)), None) = (cells.next(), cells.next()) else { return false };
+        self.table.header.filled().count() >= NARROWEST_WITH_HEADINGS
+            && self.rows.len() > 1
+            && self.is_unlike_its_column(column, cell)
+    }
+}

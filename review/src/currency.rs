@@ -1,0 +1,86 @@
+//! Whether a result is still about the test as it is now.
+//!
+//! A result speaks only of the inputs that were entered, and of the expectation that was shown.
+
+use std::collections::BTreeMap;
+
+use tcsat_formats::suite::{Change, ResultsTable, agrees_with};
+use tcsat_model::Model;
+
+use crate::{Plan, Unchecked};
+
+/// The inputs and outputs of the test that the result in this row says nothing about.
+pub fn unchecked(
+    model: &Model,
+    plan: &Plan,
+    test: usize,
+    table: &ResultsTable,
+    row: usize,
+) -> BTreeMap<String, Unchecked> {
+    let mut unchecked = BTreeMap::new();
+    let shows_inputs = table.parameters.iter().flatten().any(|cells| !cells[row].trim().is_empty());
+    for (param, column) in model.param_ids().zip(&table.parameters) {
+        let has_value = plan.tests[test].cells[param.index()].is_some();
+        if shows_inputs && has_value && column.is_none() {
+            unchecked.insert(model.parameter(param).name.clone(), Unchecked::NotInResults);
+        }
+    }
+
+    // The row may be older than anything that the suite has given the test since it got its ID.
+    let is_shown = |name: &str| {
+        let is_input = model.parameters.iter().any(|parameter| parameter.name == name);
+        match model.output_named(name) {
+            Some(output) => {
+                table.outputs[output.index()].is_some() || table.expected[output.index()].is_some()
+            }
+            None => is_input && shows_inputs,
+        }
+    };
+    let Change { gained, added, .. } = &plan.changes[test];
+    for name in gained.iter().chain(added).filter(|name| !is_shown(name)) {
+        unchecked.insert(name.clone(), Unchecked::MayBeGained);
+    }
+    for name in Change::of_row(&table.extra, row).gained {
+        unchecked.insert(name, Unchecked::Gained);
+    }
+    unchecked
+}
+
+/// For each output, the column that says what the tester was told to expect, if one does.
+pub fn shown_columns<'a>(plan: &'a Plan, table: &'a ResultsTable) -> Vec<Option<Shown<'a>>> {
+    let is_filled = |cells: &&Vec<String>| cells.iter().any(|cell| !cell.trim().is_empty());
+    let shown = |(in_results, in_suite): (&'a Option<Vec<String>>, &'a Option<Vec<String>>)| {
+        let in_results = in_results.as_ref().filter(is_filled).map(|cells| Shown::ByRow(cells));
+        in_results.or(in_suite.as_ref().filter(is_filled).map(|cells| Shown::ByTest(cells)))
+    };
+    table.expected.iter().zip(&plan.expected).map(shown).collect()
+}
+
+/// A column of expectations, in the results or in the suite.
+pub enum Shown<'a> {
+    ByRow(&'a [String]),
+    ByTest(&'a [String]),
+}
+
+/// What the tester was told to expect of each output, where the model now expects otherwise.
+pub fn earlier_expectations(
+    model: &Model,
+    plan: &Plan,
+    test: usize,
+    columns: &[Option<Shown>],
+    row: usize,
+) -> BTreeMap<String, String> {
+    let mut earlier = BTreeMap::new();
+    let expectations = model.expectations(&plan.tests[test]);
+    for ((output, column), expected) in model.outputs.iter().zip(columns).zip(expectations) {
+        let shown = match column {
+            Some(Shown::ByRow(cells)) => cells[row].trim(),
+            Some(Shown::ByTest(cells)) => cells[test].trim(),
+            None => continue,
+        };
+        if !agrees_with(shown, &expected) {
+            earlier.insert(output.name.clone(), shown.to_owned());
+        }
+    }
+    earlier
+}
