@@ -264,7 +264,7 @@ impl<'r> Sample<'r> {
         let width = self.width();
         let column_has_gap = |column| has_gap(self.rows().map(|row| row.cell(column)).collect());
         let row_has_gap = |row: &Record| has_gap((0..width).map(|at| row.cell(at)).collect());
-        (0..width).any(column_has_gap) && !self.rows().any(row_has_gap)
+        self.body.len() > 1 && (0..width).any(column_has_gap) && !self.rows().any(row_has_gap)
     }
 
     /// Whether cells recur along the rows far more than down the columns. Values recur in a suite.
