@@ -44,6 +44,6 @@ pub use design::{Answer, Design, Input, SuiteInput, thread_pool};
 pub use error::Error;
 pub use frozen::Frozen;
 pub use settings::{Reading, Settings};
-pub use space::{MOST_TABULATED, Space};
+pub use space::{MOST_TABULATED, MOST_TABULATED_PARAMETERS, Space, TableAxis};
 pub use table::Table;
 pub use tcsat_generator::{Effort, Options, Progress, Stop};

@@ -79,7 +79,8 @@ impl Pict {
         let written = seeds.as_ref().map_or(&[][..], |seeds| &seeds.suite.tests);
         let solution = solve(&model, written, options).map_err(failed)?;
         notes.extend(seeds.iter().flat_map(|seeds| seeds.fate(&model, &solution).notes));
-        notes.extend(dead_value_warnings(Wording(&model), &solution));
+        let warnings = dead_value_warnings(Wording(&model), &solution);
+        notes.extend(warnings.into_iter().map(crate::wording::warning_line));
         let known =
             determined(&read.model, &solution.tests, &read.results, options).map_err(failed)?;
         Ok(Table { read, negative_prefix: self.negative_prefix, solution, known })

@@ -8,7 +8,7 @@ use tcsat_model::{Entry, Model, OutputId, Test, ValueId, WrittenTest};
 
 use crate::frozen::test_label;
 use crate::verify::fault_text;
-use crate::wording::{and_more, counted, coverage_lines};
+use crate::wording::{and_more, counted, coverage_lines, warning_line};
 use crate::{Design, Error, Options, SuiteInput, Table};
 
 const FAULTS_SHOWN: usize = 20;
@@ -86,18 +86,24 @@ impl Reduced {
         }
     }
 
-    /// The summary comes last.
-    pub fn notes(&self) -> Vec<String> {
-        let Reduction { kept, lower_bound, verdict } = &self.reduction;
+    /// The tests that were dropped for not being valid.
+    pub fn warnings(&self) -> Vec<String> {
+        let verdict = &self.reduction.verdict;
         let faults = verdict.faults.iter().take(FAULTS_SHOWN).map(|(test, faults)| {
             format!(
-                "warning: {} is not valid, and is dropped: {}",
+                "{} is not valid, and is dropped: {}",
                 test_label(&self.suite, *test),
                 fault_text(self.design.wording(), &faults[0])
             )
         });
         let more = and_more(FAULTS_SHOWN, verdict.faults.len())
-            .map(|_| format!("warning: nor are {} more", verdict.faults.len() - FAULTS_SHOWN));
+            .map(|_| format!("nor are {} more", verdict.faults.len() - FAULTS_SHOWN));
+        faults.chain(more).collect()
+    }
+
+    /// The summary comes last.
+    pub fn notes(&self) -> Vec<String> {
+        let Reduction { kept, lower_bound, verdict } = &self.reduction;
         let bound = if kept.len() <= *lower_bound {
             "proved fewest".to_owned()
         } else {
@@ -108,6 +114,7 @@ impl Reduced {
             kept.len(),
             counted(self.suite.tests.len(), "test")
         );
-        faults.chain(more).chain(coverage_lines(&verdict.coverage)).chain([summary]).collect()
+        let warnings = self.warnings().into_iter().map(warning_line);
+        warnings.chain(coverage_lines(&verdict.coverage)).chain([summary]).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! A model that a program puts together: parameters as data, and rules as text or as tables.
 
 use tcsat_formats::{ModelFile, ModelFormat, ReadError, Source};
-use tcsat_model::{Origin, ParamId, Parameter, Rule, RuleKind, Test};
+use tcsat_model::{Expr, Model, Origin, ParamId, Parameter, Rule, RuleKind, Test};
 use tcsat_syntax::parse::{parse_rules, shared_text, validate};
 use tcsat_syntax::print::by_cases;
 
@@ -9,6 +9,16 @@ use crate::Design;
 
 /// Combinations of values in one table.
 pub const MOST_TABULATED: usize = 100_000;
+/// Parameters in one table.
+pub const MOST_TABULATED_PARAMETERS: usize = 16;
+
+/// A parameter that a table reads.
+#[derive(Clone, Copy, Debug)]
+pub struct TableAxis {
+    pub param: ParamId,
+    /// Whether the table has answers for its being skipped, after those for its values.
+    pub has_skip: bool,
+}
 
 /// Messages count the lines of the rules in the order given, with one for each table.
 pub struct Space {
@@ -19,7 +29,7 @@ pub struct Space {
 
 struct Table {
     origin: Origin,
-    scope: Vec<ParamId>,
+    scope: Vec<TableAxis>,
     allowed: Vec<bool>,
 }
 
@@ -49,20 +59,23 @@ impl Space {
     pub fn add_table<E: From<ReadError>>(
         &mut self,
         name: &str,
-        scope: Vec<ParamId>,
+        scope: Vec<TableAxis>,
         allowed: impl FnOnce() -> Result<Vec<bool>, E>,
     ) -> Result<(), E> {
-        let sizes = scope
-            .iter()
-            .map(|param| self.parameters.get(param.index()).map_or(0, |own| own.values.len()));
-        let count = sizes.fold(1, usize::saturating_mul);
-        if count > MOST_TABULATED || scope.len() > MOST_TABULATED.ilog2() as usize {
+        let size = |axis: &TableAxis| {
+            let parameter = self.parameters.get(axis.param.index());
+            parameter.map_or(0, |parameter| parameter.values.len() + usize::from(axis.has_skip))
+        };
+        let count = scope.iter().map(size).fold(1, usize::saturating_mul);
+        if count > MOST_TABULATED || scope.len() > MOST_TABULATED_PARAMETERS {
             let message = format!(
-                "`{name}` reads {count} combinations of {} parameters, and the limits are {MOST_TABULATED} and {}",
+                "`{name}` reads {count} combinations of {} parameters, \
+                 and the limits are {MOST_TABULATED} and {MOST_TABULATED_PARAMETERS}",
                 scope.len(),
-                MOST_TABULATED.ilog2()
             );
-            return Err(ReadError::new(message).help("split it, or write it as text").into());
+            let help = "split it into a function for each condition, which takes only the \
+                        parameters that it needs, by name; or write it as text";
+            return Err(ReadError::new(message).help(help).into());
         }
         let allowed = allowed()?;
         if allowed.len() != count {
@@ -78,10 +91,8 @@ impl Space {
         let source = Source::new("rules", &self.lines.join("\n"));
         let mut model = parse_rules(self.parameters, &source)?;
         for Table { mut origin, scope, allowed } in self.tables {
-            let (mut test, mut answers) =
-                (Test::new(vec![None; model.parameters.len()]), allowed.into_iter());
-            let forbidden =
-                by_cases(&model, &scope, &mut test, &mut |_| answers.next() == Some(false));
+            let mut test = Test::new(vec![None; model.parameters.len()]);
+            let forbidden = forbidden_by(&model, &scope, &mut test, &mut allowed.into_iter());
             origin.span = source.line_span(origin.line);
             model.rules.push(Rule { kind: RuleKind::Require(!forbidden), origin });
         }
@@ -89,4 +100,34 @@ impl Space {
         validate(&model, &source)?;
         Ok(ModelFile::new(model, source, ModelFormat::Json).into())
     }
+}
+
+/// The statement that is true where the answer is "not allowed". `test` is only scratch space.
+fn forbidden_by(
+    model: &Model,
+    scope: &[TableAxis],
+    test: &mut Test,
+    answers: &mut impl Iterator<Item = bool>,
+) -> Expr {
+    if !scope.iter().any(|axis| axis.has_skip) {
+        let params: Vec<ParamId> = scope.iter().map(|axis| axis.param).collect();
+        return by_cases(model, &params, test, &mut |_| answers.next() == Some(false));
+    }
+    let TableAxis { param, has_skip } = scope[0];
+    let values = model.parameter(param).value_ids().map(|value| Expr::Is(param, vec![value]));
+    let mut cases: Vec<(Vec<Expr>, Expr)> = Vec::new();
+    for condition in values.chain(has_skip.then_some(Expr::Skipped(param))) {
+        let remainder = forbidden_by(model, &scope[1..], test, answers);
+        match cases.iter_mut().find(|(_, other)| *other == remainder) {
+            Some((conditions, _)) => conditions.push(condition),
+            None => cases.push((vec![condition], remainder)),
+        }
+    }
+    if cases.len() == 1 {
+        return cases.remove(0).1;
+    }
+    let forbidding = cases.into_iter().filter(|(_, remainder)| *remainder != Expr::constant(false));
+    Expr::Any(
+        forbidding.map(|(conditions, remainder)| Expr::Any(conditions).and(remainder)).collect(),
+    )
 }

@@ -99,6 +99,15 @@ impl<'a> Table<'a> {
             .collect()
     }
 
+    /// For each test, the name of each parameter's value, however its cell is spelt.
+    pub fn value_names(&self) -> Vec<Vec<Option<&str>>> {
+        let names_in = |test: &Test| {
+            let cells = self.model.param_ids().zip(&test.cells);
+            cells.map(|(param, cell)| Some(self.model.value(param, (*cell)?).name())).collect()
+        };
+        self.tests.iter().map(names_in).collect()
+    }
+
     /// `frame` need give only what concerns the format.
     pub fn write(&self, out: &mut dyn Write, format: SuiteFormat, frame: Frame) -> io::Result<()> {
         let frame = Frame {

@@ -115,7 +115,9 @@ impl Design {
             notes: likely
                 .iter()
                 .map(|own| format!("note: {}", own.advice()))
-                .chain(unexamined_warning(&verdict.unexamined_goals))
+                .chain(
+                    unexamined_warning(&verdict.unexamined_goals).map(crate::wording::warning_line),
+                )
                 .collect(),
             suite,
             verdict,

@@ -135,13 +135,15 @@ pub fn goal_text(goal: &Forced) -> String {
     }
 }
 
+/// A warning as a line among other notes.
+pub fn warning_line(warning: String) -> String {
+    format!("warning: {warning}")
+}
+
 pub fn unexamined_warning(goals: &[String]) -> Option<String> {
     let more =
         if goals.len() > 1 { format!(" and {} more", goals.len() - 1) } else { String::new() };
-    Some(format!(
-        "warning: too large for the solver, and so perhaps in no test: {}{more}",
-        goals.first()?
-    ))
+    Some(format!("too large for the solver, and so perhaps in no test: {}{more}", goals.first()?))
 }
 
 impl Wording<'_> {

@@ -7,9 +7,10 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 use tcsat::api::diff::Difference;
-use tcsat::api::{self, Error, Options, Reading, Settings, Space};
+use tcsat::api::{self, Error, Options, Reading, Settings, Space, TableAxis};
 use tcsat::formats::suite::{SuiteOptions, TestNotes, json_test};
-use tcsat::model::{ParamId, Parameter, Value};
+use tcsat::model::{Expansion, ParamId, Parameter, Value};
+use tcsat::syntax::print::tuple_text;
 
 use crate::calling::{Raised, detached, options};
 use crate::files::{Suite, told};
@@ -21,8 +22,23 @@ pub struct Design(api::Design);
 #[derive(FromPyObject)]
 enum Rule<'py> {
     Text(String),
-    /// A name, the positions of some parameters, and what gives the table of answers.
-    Function(String, Vec<usize>, Bound<'py, PyAny>),
+    /// A name; the positions of some parameters, each with whether the table covers its skip; and
+    /// what gives the table of answers.
+    Function(String, Vec<(usize, bool)>, Bound<'py, PyAny>),
+}
+
+/// A value's name, its text in a suite, and whether it is invalid.
+#[derive(FromPyObject)]
+struct GivenValue(String, String, bool);
+
+impl From<GivenValue> for Value {
+    fn from(GivenValue(name, text, is_invalid): GivenValue) -> Self {
+        let mut value = Self::new(name).invalid_if(is_invalid);
+        if text != value.name() {
+            value.expansions.push(Expansion::Text(text));
+        }
+        value
+    }
 }
 
 /// The options of `solve` and `verify` that are not the engine's.
@@ -67,18 +83,16 @@ impl Design {
         detached(py, 1, read).map(Self)
     }
 
-    /// Each value is its name, and whether it is invalid.
     #[staticmethod]
     fn of_space(
         py: Python,
-        parameters: Vec<(String, Vec<(String, bool)>)>,
+        parameters: Vec<(String, Vec<GivenValue>)>,
         rules: Vec<Rule>,
     ) -> Result<Self, Raised> {
-        let parameter = |(name, values): (String, Vec<(String, bool)>)| {
-            let values =
-                values.into_iter().map(|(name, invalid)| Value::new(name).invalid_if(invalid));
-            Parameter::of_values(name, values.collect())
+        let parameter = |(name, values): (String, Vec<GivenValue>)| {
+            Parameter::of_values(name, values.into_iter().map(Value::from).collect())
         };
+        let axis = |(position, has_skip)| TableAxis { param: ParamId::new(position), has_skip };
         let mut space = Space::new(parameters.into_iter().map(parameter).collect())?;
         for rule in rules {
             match rule {
@@ -86,11 +100,7 @@ impl Design {
                 Rule::Function(name, scope, table) => {
                     let answers =
                         || table.call0().and_then(|answers| answers.extract()).map_err(Raised);
-                    space.add_table(
-                        &name,
-                        scope.into_iter().map(ParamId::new).collect(),
-                        answers,
-                    )?;
+                    space.add_table(&name, scope.into_iter().map(axis).collect(), answers)?;
                 }
             }
         }
@@ -102,6 +112,19 @@ impl Design {
         parameters
             .map(|own| (own.name.as_str(), own.values.iter().map(Value::name).collect()))
             .collect()
+    }
+
+    /// Says in the model language that the parameter has this value.
+    fn statement(&self, parameter: &str, value: &str) -> Result<String, Raised> {
+        let model = self.0.model();
+        let param = model.param_ids().find(|&param| model.parameter(param).name == parameter);
+        let found = param.and_then(|param| {
+            let values = model.parameter(param).values_where(|other| other.name() == value);
+            Some((param, *values.first()?))
+        });
+        let found =
+            found.ok_or_else(|| Error::usage(format!("there is no {parameter}[{value}]")))?;
+        Ok(tuple_text(model, &[found]))
     }
 
     fn outputs(&self) -> Vec<&str> {

@@ -22,6 +22,10 @@ mod _native {
     use super::main;
 
     #[pymodule_export]
+    const MOST_TABULATED: usize = tcsat::api::MOST_TABULATED;
+    #[pymodule_export]
+    const MOST_TABULATED_PARAMETERS: usize = tcsat::api::MOST_TABULATED_PARAMETERS;
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
 

@@ -47,13 +47,24 @@ impl Listed {
 impl Listed {
     fn data(&self, py: Python) -> String {
         py.detach(|| {
-            let (notes, stats) = match &self.origin {
-                Origin::Solved(solved) => ([solved.changes(), &solved.notes()].concat(), Some(solved.stats())),
-                Origin::Breaches(breaches, _) => (breaches.notes(), None),
-                Origin::Reduced(reduced) => (reduced.notes(), None),
+            let (notes, warnings, stats) = match &self.origin {
+                Origin::Solved(solved) => {
+                    let notes = [solved.changes(), &solved.notes()].concat();
+                    (notes, solved.warnings(), Some(solved.stats()))
+                }
+                Origin::Breaches(breaches, _) => (breaches.notes(), Vec::new(), None),
+                Origin::Reduced(reduced) => (reduced.notes(), reduced.warnings(), None),
             };
             let notes = [&self.notes[..], &notes].concat();
-            json!({ "tests": self.table(SuiteFormat::Json).tests(), "stats": stats, "notes": notes }).to_string()
+            let table = self.table(SuiteFormat::Json);
+            let data = json!({
+                "tests": table.tests(),
+                "names": table.value_names(),
+                "stats": stats,
+                "notes": notes,
+                "warnings": warnings,
+            });
+            data.to_string()
         })
     }
 

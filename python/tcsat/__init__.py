@@ -14,7 +14,10 @@ __all__ = [
     "InputError",
     "Invalid",
     "Model",
+    "ModelWarning",
+    "Named",
     "NoResultError",
+    "Row",
     "Rule",
     "Stats",
     "Suite",
@@ -31,12 +34,12 @@ __all__ = [
 # The `tcsat` command starts here too, so the rest is loaded only when it is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._errors import Diagnostic, Error, InputError, NoResultError, Rule
+    from ._errors import Diagnostic, Error, InputError, ModelWarning, NoResultError, Rule
     from ._model import Model, solve
     from ._pytest import parametrize
     from ._results import Answer, Check, Explanation, Fault, Finding, Verification, WrongOutput
-    from ._space import Invalid
-    from ._suite import Stats, Suite, Table, Test
+    from ._space import Invalid, Named
+    from ._suite import Row, Stats, Suite, Table, Test
     from ._upkeep import diff, infer
 else:
 

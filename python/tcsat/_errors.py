@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import inspect
 import json
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -24,6 +26,18 @@ class Diagnostic:
     file: str | None = None
     line: int | None = None
     column: int | None = None
+
+
+class ModelWarning(UserWarning):
+    """Something in a model or a suite is probably not what was meant."""
+
+
+def warn(message: str) -> None:
+    """The warning points at the caller's own line, however deep in the package it arises."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, ModelWarning, stacklevel=level)
 
 
 class Error(Exception):

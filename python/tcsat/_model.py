@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
-import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Union
 
-from ._errors import InputError, Rule
+from ._errors import InputError, Rule, warn
 from ._functions import Function, tabulated
 from ._native import Design
 from ._results import Answer, Check, Explanation, Fault, Finding, Verification, WrongOutput
-from ._space import Space, Values, name_of
-from ._suite import Suite, Table, Test
+from ._space import Parameters, Space, Value
+from ._suite import Suite, Table, Test, made_test
+from ._tables import Path, Tests, as_json, is_path, suite_json
 
-Path = Union[str, "os.PathLike[str]"]
+Source = Union[Path, Parameters]
 Rules = Union[str, Function, Iterable[Union[str, Function]]]
-Tests = Union[Path, Iterable[Mapping[str, Any]]]
 Solver = Literal["auto", "batsat", "varisat", "z3"]
-
-
-def _json(**options: object) -> str:
-    return json.dumps(options)
 
 
 def _rules(cited: Iterable[dict[str, Any]]) -> list[Rule]:
@@ -33,44 +29,42 @@ def _texts(one_or_more: str | Sequence[str]) -> list[str]:
     return [one_or_more] if isinstance(one_or_more, str) else list(one_or_more)
 
 
-def plain_text(column: str, value: Any) -> str | None:
-    return None if value is None else name_of(value) or str(value)
+def listed_rules(rules: Rules) -> list[str | Function]:
+    return [rules] if isinstance(rules, str) or callable(rules) else list(rules)
 
 
-def suite_json(
-    tests: Tests,
-    text: Callable[[str, Any], str | None],
-    encoding: str | None = None,
-    rename: Mapping[str, str] | None = None,
-    removed: Sequence[str] = (),
-) -> str:
-    """As the native module takes a suite."""
-    path, rows = None, []
-    if isinstance(tests, (str, os.PathLike)):
-        path = os.fspath(tests)
-    else:
-        for test in tests:
-            if not isinstance(test, Mapping):
-                raise InputError(f"a test is a mapping, and {test!r} is not")
-            rows.append({"values": {name: text(name, test[name]) for name in test}})
-    return _json(
-        path=path,
-        text=_json(version=1, tests=rows),
-        encoding=encoding,
-        rename=[f"{old}={new}" for old, new in (rename or {}).items()],
-        removed=removed,
+def _design_of(space: Space, rules: list[str | Function]) -> Design:
+    parameters = [
+        (name, [(value.name, value.text, value.is_invalid) for value in values.all])
+        for name, values in space.items()
+    ]
+
+    @functools.cache
+    def skippable() -> list[str]:
+        """Only text can skip. An empty line keeps the place of each function."""
+        texts = [rule if isinstance(rule, str) else "" for rule in rules]
+        return Design.of_space(parameters, texts).skippable()
+
+    design = Design.of_space(
+        parameters,
+        [rule if isinstance(rule, str) else tabulated(rule, space, skippable) for rule in rules],
     )
+    for name in design.skippable():
+        if any(value is None for value in space[name].objects):
+            raise InputError(f"`{name}` can be skipped and can be None, and both would be None")
+    return design
 
 
 class Model:
-    """A file in any format, or a mapping from parameters to their values with `rules` beside it.
+    """A file in any format, or parameters with `rules` beside them.
 
+    The parameters are a mapping from names to values, or a list of lists.
     The other options are the command's, for reading a file.
     """
 
     def __init__(
         self,
-        source: Path | Space,
+        source: Source,
         rules: Rules = (),
         *,
         format: str | None = None,
@@ -82,8 +76,8 @@ class Model:
         blacklist: Sequence[str] = (),
         use_choice_names: bool = False,
     ) -> None:
-        listed = [rules] if isinstance(rules, str) or callable(rules) else list(rules)
-        self._space: dict[str, Values] = {}
+        listed = listed_rules(rules)
+        self._space = Space()
         self._encoding = encoding
         reading = {
             "format": format,
@@ -95,33 +89,30 @@ class Model:
             "blacklist": blacklist,
             "use_choice_names": use_choice_names,
         }
-        if isinstance(source, Mapping):
-            self._design = self._of_space(source, listed)
+        if isinstance(source, (Mapping, list, tuple)):
+            self._space = Space.of(source)
+            self._design = _design_of(self._space, listed)
+        elif not isinstance(source, (str, os.PathLike)):
+            kind = type(source).__name__
+            raise InputError(f"a model is a path, a mapping or a list of lists, and not a {kind}")
         elif listed:
             raise InputError("`rules` go with a mapping; a file holds its own")
         else:
-            self._design = Design.read(source, None, _json(**reading))
-        for warning in self._design.warnings():
-            warnings.warn(warning, stacklevel=2)
+            self._design = Design.read(source, None, as_json(**reading))
+        self._warn_of_design()
 
     @classmethod
     def parse(cls, text: str, format: str = "tcsat") -> Model:
         """From the text of a model."""
         model = cls.__new__(cls)
-        model._space, model._encoding = {}, None
-        model._design = Design.read("model", text, _json(format=format))
+        model._space, model._encoding = Space(), None
+        model._design = Design.read("model", text, as_json(format=format))
+        model._warn_of_design()
         return model
 
-    def _of_space(self, space: Space, rules: list[str | Function]) -> Design:
-        self._space = {name: Values(name, values) for name, values in space.items()}
-        design = Design.of_space(
-            [(name, list(zip(own.objects, own.invalid))) for name, own in self._space.items()],
-            [rule if isinstance(rule, str) else tabulated(rule, self._space) for rule in rules],
-        )
-        for name in design.skippable():
-            if any(value is None for value in self._space[name].objects.values()):
-                raise InputError(f"`{name}` can be skipped and can be None, and both would be None")
-        return design
+    def _warn_of_design(self) -> None:
+        for warning in self._design.warnings():
+            warn(warning)
 
     @property
     def parameters(self) -> dict[str, list[Any]]:
@@ -135,18 +126,30 @@ class Model:
         return self._design.outputs()
 
     def _value(self, parameter: str, text: str) -> Any:
-        return self._space[parameter].objects[text] if self._space else text
+        return self._space[parameter][text].object if self._space else text
 
     def _values(self, texts: Mapping[str, str]) -> dict[str, Any]:
         return {name: self._value(name, text) for name, text in texts.items()}
 
-    def _text(self, column: str, value: Any) -> str | None:
-        if column in self._space:
-            return self._space[column].name(value)
-        return plain_text(column, value)
+    def _inputs(self, test: Test) -> dict[str, Any]:
+        """The value of each parameter, be the test a mapping or a list."""
+        texts = {parameter: test.texts[parameter] for parameter in test._parameters}
+        return {
+            parameter: None if text is None else self._value(parameter, text)
+            for parameter, text in texts.items()
+        }
+
+    def _values_in(self, test: Test) -> dict[str, Value]:
+        """The values of a test as they were given, with their marks. A file's have none."""
+        names = {parameter: test.texts[parameter] for parameter in self._space}
+        return {
+            parameter: self._space[parameter][name]
+            for parameter, name in names.items()
+            if name is not None
+        }
 
     def _suite(self, tests: Tests, rename: Mapping[str, str] | None, removed: Sequence[str]) -> str:
-        return suite_json(tests, self._text, self._encoding, rename, removed)
+        return suite_json(tests, self._space, self._encoding, rename, removed)
 
     def solve(
         self,
@@ -171,7 +174,7 @@ class Model:
         threads: int = 0,
     ) -> Suite:
         """A small suite that holds every possible combination of `strength` values."""
-        settings = _json(
+        settings = as_json(
             strength=strength,
             effort=effort,
             time_limit=time_limit,
@@ -185,12 +188,13 @@ class Model:
             solver=solver,
         )
         frozen = None if freeze is None else self._suite(freeze, rename, removed)
-        extras = _json(where=_texts(where), group_by=_texts(group_by), ids=ids)
-        return Suite._of(self._design.solve(settings, threads, frozen, extras), self._space)
+        extras = as_json(where=_texts(where), group_by=_texts(group_by), ids=ids)
+        listed = self._design.solve(settings, threads, frozen, extras)
+        return Suite._of(listed, self._space, is_path(freeze))
 
     def break_rules(self, *, ids: bool = False, solver: Solver = "auto") -> Table:
         """For each rule that can be broken alone, a test that does, with the rule as `Breaks`."""
-        return Table._of(self._design.break_rules(_json(solver=solver), ids), self._space)
+        return Table._of(self._design.break_rules(as_json(solver=solver), ids), self._space)
 
     def reduce(
         self,
@@ -204,10 +208,10 @@ class Model:
     ) -> Table:
         """The fewest of the suite's tests that cover all that it covers."""
         settings, tests = (
-            _json(strength=strength, solver=solver),
+            as_json(strength=strength, solver=solver),
             self._suite(suite, rename, removed),
         )
-        return Table._of(self._design.reduce(settings, threads, tests), self._space)
+        return Table._of(self._design.reduce(settings, threads, tests), self._space, is_path(suite))
 
     def review(
         self,
@@ -222,7 +226,7 @@ class Model:
     ) -> Answer:
         """The verdicts on a suite's results. A plan holds its own."""
         settings, names = (
-            _json(strength=strength, solver=solver),
+            as_json(strength=strength, solver=solver),
             self._suite(suite, rename, removed),
         )
         return Answer(
@@ -233,8 +237,8 @@ class Model:
         self, *, time_limit: float | None = None, solver: Solver = "auto", threads: int = 0
     ) -> list[Test]:
         """Every valid test, as `--exhaustive` lists them."""
-        tests = self._design.all_tests(_json(time_limit=time_limit, solver=solver), threads)
-        return [Test._of(written, self._space) for written in json.loads(tests)]
+        tests = self._design.all_tests(as_json(time_limit=time_limit, solver=solver), threads)
+        return [made_test(written, self._space) for written in json.loads(tests)]
 
     def verify(
         self,
@@ -251,10 +255,10 @@ class Model:
     ) -> Verification:
         """Whether anyone's suite is valid, and what it misses."""
         settings, tests = (
-            _json(strength=strength, solver=solver),
+            as_json(strength=strength, solver=solver),
             self._suite(suite, rename, removed),
         )
-        extras = _json(where=_texts(where), min_coverage=min_coverage)
+        extras = as_json(where=_texts(where), min_coverage=min_coverage)
         answer = json.loads(self._design.verify(settings, threads, tests, limit, extras))
         data = answer["data"]
         return Verification(
@@ -282,7 +286,7 @@ class Model:
         threads: int = 0,
     ) -> Check:
         """Contradictions, dead values, and implied and redundant rules."""
-        settings = _json(strength=strength, solver=solver)
+        settings = as_json(strength=strength, solver=solver)
         answer = json.loads(self._design.check(settings, threads, limit))
         data = answer["data"]
 
@@ -311,15 +315,15 @@ class Model:
 
     def explain(self, statement: str, *, solver: Solver = "auto") -> Explanation:
         """A test in which the statement holds, or the rules that forbid one."""
-        answer = json.loads(self._design.explain(_json(solver=solver), statement))
+        answer = json.loads(self._design.explain(as_json(solver=solver), statement))
         data = answer["data"]
-        test = Test._of(data["test"], self._space) if data["possible"] else None
+        test = made_test(data["test"], self._space) if data["possible"] else None
         return Explanation(
             **answer, possible=data["possible"], test=test, rules=_rules(data.get("rules", []))
         )
 
 
-def as_model(source: Model | Path | Space, rules: Rules) -> Model:
+def as_model(source: Model | Source, rules: Rules) -> Model:
     if not isinstance(source, Model):
         return Model(source, rules)
     if rules:
@@ -327,6 +331,6 @@ def as_model(source: Model | Path | Space, rules: Rules) -> Model:
     return source
 
 
-def solve(source: Model | Path | Space, rules: Rules = (), **options: Any) -> Suite:
+def solve(source: Model | Source, rules: Rules = (), **options: Any) -> Suite:
     """`Model(source, rules).solve(**options)`."""
     return as_model(source, rules).solve(**options)

@@ -2,8 +2,19 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import final
 
-__all__ = ["VERSION", "Design", "Listed", "diff", "infer", "main"]
+__all__ = [
+    "MOST_TABULATED",
+    "MOST_TABULATED_PARAMETERS",
+    "VERSION",
+    "Design",
+    "Listed",
+    "diff",
+    "infer",
+    "main",
+]
 
+MOST_TABULATED: int
+MOST_TABULATED_PARAMETERS: int
 VERSION: str
 
 def main() -> int: ...
@@ -16,10 +27,11 @@ class Design:
     def read(path: str | PathLike[str], text: str | None, reading: str) -> Design: ...
     @staticmethod
     def of_space(
-        parameters: Sequence[tuple[str, Sequence[tuple[str, bool]]]],
-        rules: Sequence[str | tuple[str, Sequence[int], Callable[[], list[bool]]]],
+        parameters: Sequence[tuple[str, Sequence[tuple[str, str, bool]]]],
+        rules: Sequence[str | tuple[str, Sequence[tuple[int, bool]], Callable[[], list[bool]]]],
     ) -> Design: ...
     def parameters(self) -> list[tuple[str, list[str]]]: ...
+    def statement(self, parameter: str, value: str) -> str: ...
     def outputs(self) -> list[str]: ...
     def skippable(self) -> list[str]: ...
     def warnings(self) -> list[str]: ...

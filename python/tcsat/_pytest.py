@@ -4,68 +4,104 @@ from __future__ import annotations
 
 import inspect
 import os
-import re
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from ._errors import InputError
-from ._model import Model, Path, Rules, as_model
-from ._space import Space
+from ._errors import InputError, ModelWarning, NoResultError
+from ._model import Model, Rules, Source, as_model, listed_rules
+from ._space import Value
+from ._tables import is_path
+
+if TYPE_CHECKING:
+    from ._suite import Test
 
 _Target = TypeVar("_Target", bound=Callable[..., Any])
 
-
-def _identifier(name: str) -> str:
-    return re.sub(r"\W+", "_", name).strip("_").lower()
-
-
-def _arguments(target: Callable[..., Any]) -> list[str]:
-    """Of a class, those that all of its tests take."""
-    if not inspect.isclass(target):
-        return list(inspect.signature(target).parameters)
-    tests = [own for name, own in inspect.getmembers(target, callable) if name.startswith("test")]
-    lists = [_arguments(test) for test in tests] or [[]]
-    return [name for name in lists[0] if all(name in others for others in lists)]
-
-
-def _columns(model: Model, target: Callable[..., Any]) -> dict[str, str]:
-    """For each argument that is no fixture, the parameter or output that it takes."""
-    names, taken = [*model.parameters, *model.outputs], {}
-    for argument in _arguments(target):
-        alike = [name for name in names if _identifier(name) == argument]
-        if argument not in names and len(alike) > 1:
-            raise InputError(f"the argument `{argument}` could be any of {alike}")
-        if argument in names or alike:
-            taken[argument] = argument if argument in names else alike[0]
-    return taken
+# With one of these options, the user has chosen the number of cases.
+_BUDGETS = ("max_tests", "tests", "coverage", "exhaustive")
 
 
 def parametrize(
-    source: Model | Path | Space, rules: Rules = (), **options: Any
+    source: Model | Source,
+    rules: Rules = (),
+    *,
+    indirect: bool | Sequence[str] = False,
+    ids: bool | Iterable[object] | Callable[[Any], object] | None = None,
+    scope: str | None = None,
+    **options: Any,
 ) -> Callable[[_Target], _Target]:
-    """Runs the decorated test once for each test of the suite. The options are `Model.solve`'s."""
+    """Runs the decorated test once for each test of the suite.
+
+    `indirect`, `ids` and `scope` are pytest's, and the other options are `Model.solve`'s.
+    """
     import pytest
+
+    from ._cases import Cases
 
     if options.get("time_limit") is not None:
         raise InputError("a time limit could give each pytest worker other cases; use `effort`")
+    # One decorator may serve several tests, and an iterator would serve only the first.
+    rules = listed_rules(rules)
+    if isinstance(ids, bool):
+        options["ids"], ids = ids, None
 
     def decorate(target: _Target) -> _Target:
-        found = source
-        if isinstance(source, (str, os.PathLike)):
-            beside = os.path.join(os.path.dirname(inspect.getfile(inspect.unwrap(target))), source)
-            found = beside if os.path.exists(beside) else source
-        model = as_model(found, rules)
-        columns = _columns(model, target)
-        takes_case = "case" in _arguments(target) and "case" not in columns
-        left_out = [name for name in model.parameters if name not in columns.values()]
-        if left_out and not takes_case:
-            names = ", ".join(left_out)
-            raise InputError(f"`{target.__name__}` does not take {names}; add that, or `case`")
-        cases = [
-            pytest.param(*[test[own] for own in columns.values()], *[test] * takes_case, id=test.id)
-            for test in model.solve(**options)
-        ]
-        mark = pytest.mark.parametrize([*columns, *["case"] * takes_case], cases)
+        model = as_model(_beside(target, source), rules)
+        solving = {**options, "freeze": _beside(target, options.get("freeze"))}
+        tests = list(model.solve(**solving))
+        tests += _stand_ins(model, tests, solving)
+        cases = Cases(model, tests, indirect, ids)
+        cases.bind(target)
+        mark = pytest.mark.parametrize(
+            cases.names, cases, indirect=cases.indirect, ids=cases.ids, scope=cast(Any, scope)
+        )
         return cast(_Target, mark(target))
 
     return decorate
+
+
+def _beside(target: Callable[..., Any], source: Any) -> Any:
+    """A path is sought beside the test's own file first. Anything else stays as it is."""
+    if not is_path(source):
+        return source
+    beside = os.path.join(os.path.dirname(inspect.getfile(inspect.unwrap(target))), source)
+    return beside if os.path.exists(beside) else source
+
+
+def _proves_nothing(value: Value) -> bool:
+    """Whether its marks may keep a case from running, or excuse its failure."""
+    for mark in value.marks:
+        conditions = [mark.kwargs["condition"]] if "condition" in mark.kwargs else mark.args
+        applies = not conditions or any(conditions)
+        if mark.name == "skip" or (mark.name in ("skipif", "xfail") and applies):
+            return True
+    return False
+
+
+def _stand_ins(model: Model, tests: list[Test], options: dict[str, Any]) -> list[Test]:
+    """More tests, for the combinations of other values that only skipped cases would hold."""
+    marked = [
+        (parameter, value.name)
+        for parameter, values in model._space.items()
+        for value in values.all
+        if _proves_nothing(value)
+    ]
+    if not marked or any(options.get(budget) for budget in _BUDGETS):
+        return []
+    running = [
+        test for test in tests if all(test.texts[parameter] != name for parameter, name in marked)
+    ]
+    where = options.get("where", ())
+    statements = [where] if isinstance(where, str) else list(where)
+    statements += [f"not {model._design.statement(*value)}" for value in marked]
+    narrowed = {**options, "where": statements, "freeze": [*map(model._inputs, running)]}
+    for option in ("ids", "rename", "removed"):
+        narrowed.pop(option, None)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ModelWarning)
+            return model.solve(**narrowed)[len(running) :]
+    except NoResultError:
+        # Every valid test has such a value.
+        return []

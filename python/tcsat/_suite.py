@@ -5,24 +5,24 @@ from __future__ import annotations
 import hashlib
 import html
 import json
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
-from ._errors import InputError
+from ._errors import InputError, warn
 from ._native import Listed
-from ._space import Values
+from ._space import Space
 
 _LONGEST_ID = 60
 _MOST_ROWS_SHOWN = 200
+_PYTEST_UNPACKERS = ("_pytest.python", "_pytest.mark.structures")
 
 
-class Test(dict[str, Any]):
-    """From each parameter and output to its value, which is None where it is skipped."""
+class _Described:
+    """What a test knows beside its values."""
 
-    __test__ = False
-
-    #: The name of each value, as the command would print it.
+    #: The name of each value, and the text of each other column.
     texts: dict[str, str | None]
     #: The parameter that holds an invalid value.
     invalid: str | None
@@ -31,26 +31,58 @@ class Test(dict[str, Any]):
     forced: list[str]
     _parameters: list[str]
 
-    @classmethod
-    def _of(cls, written: dict[str, Any], space: Mapping[str, Values]) -> Test:
-        texts = {**written.get("extra", {}), **written["values"], **written.get("outputs", {})}
-        test = cls(texts)
-        for name, values in space.items():
-            test[name] = values.objects.get(texts[name])
-        test.texts, test._parameters = texts, list(written["values"])
-        test.invalid, test.is_frozen = written.get("invalid"), written.get("frozen", False)
-        test.forced = written.get("forced", [])
-        return test
+    def _describe(self, written: dict[str, Any], texts: dict[str, str | None]) -> None:
+        self.texts = texts
+        self._parameters = list(written["values"])
+        self.invalid = written.get("invalid")
+        self.is_frozen = written.get("frozen", False)
+        self.forced = written.get("forced", [])
 
     @property
     def id(self) -> str:
         """Short, and made of nothing but the test's own values."""
-        names = [self.texts[name] for name in self._parameters]
+        return self._id_of([self.texts[name] for name in self._parameters])
+
+    @staticmethod
+    def _id_of(names: list[str | None]) -> str:
         whole = "-".join("skipped" if name is None else name for name in names)
         if len(whole) <= _LONGEST_ID:
             return whole
         digest = hashlib.sha256(json.dumps(names).encode()).hexdigest()[:8]
         return f"{whole[: _LONGEST_ID - len(digest) - 1]}-{digest}"
+
+
+class Test(_Described, dict[str, Any]):
+    """From each parameter and output to its value, which is None where it is skipped."""
+
+    __test__ = False
+
+    def __iter__(self) -> Iterator[str]:
+        # Given several names, pytest unpacks each case, and a dictionary unpacks to its keys.
+        if sys._getframe(1).f_globals.get("__name__") in _PYTEST_UNPACKERS:
+            raise InputError(
+                "`pytest.mark.parametrize` would give the test the parameters' names, not their "
+                'values; use `tcsat.parametrize`, or take each test whole under one name: "case"'
+            )
+        return super().__iter__()
+
+
+class Row(_Described, list[Any]):
+    """A test of a list of lists: one value from each list, or None where it is skipped."""
+
+
+def made_test(written: dict[str, Any], space: Space, names: list[str | None] | None = None) -> Test:
+    """From a test of a JSON suite. `names` are its values' own, where its cells may be respelt."""
+    texts = {**written.get("extra", {}), **written["values"], **written.get("outputs", {})}
+    cells = dict(texts)
+    for position, (parameter, values) in enumerate(space.items()):
+        text = texts[parameter] if names is None else names[position]
+        texts[parameter] = None if text is None else values[text].name
+        cells[parameter] = None if text is None else values[text].object
+    test = Row(cells[parameter] for parameter in space) if space.is_positional else Test(cells)
+    test._describe(written, texts)
+    # Mappings are the rule, so the types speak of those.
+    return cast(Test, test)
 
 
 @dataclass(frozen=True)
@@ -83,16 +115,25 @@ class Table(list[Test]):
     notes: list[str]
     _listed: Listed | None = None
 
-    def _fill(self, listed: Listed, space: Mapping[str, Values]) -> dict[str, Any]:
+    def _fill(self, listed: Listed, space: Space, is_from_file: bool) -> dict[str, Any]:
+        """`is_from_file` says that the old tests among these were read from a file."""
         data: dict[str, Any] = json.loads(listed.data())
-        self.extend(Test._of(written, space) for written in data["tests"])
+        for written, names in zip(data["tests"], data["names"]):
+            self.append(made_test(written, space, names))
+        if is_from_file:
+            is_solved = data["stats"] is not None
+            old = [written for written in data["tests"] if written.get("frozen") or not is_solved]
+            for parameter, values in space.items():
+                values.check_saved_texts({written["values"][parameter] for written in old})
+        for warning in data["warnings"]:
+            warn(warning)
         self.notes, self._listed = data["notes"], listed
         return data
 
     @classmethod
-    def _of(cls, listed: Listed, space: Mapping[str, Values]) -> Table:
+    def _of(cls, listed: Listed, space: Space, is_from_file: bool = False) -> Table:
         table = cls()
-        table._fill(listed, space)
+        table._fill(listed, space, is_from_file)
         return table
 
     def __getstate__(self) -> dict[str, Any]:
@@ -128,9 +169,9 @@ class Suite(Table):
     stats: Stats
 
     @classmethod
-    def _of(cls, listed: Listed, space: Mapping[str, Values]) -> Suite:
+    def _of(cls, listed: Listed, space: Space, is_from_file: bool = False) -> Suite:
         suite = cls()
-        stats = suite._fill(listed, space)["stats"]
+        stats = suite._fill(listed, space, is_from_file)["stats"]
         sizes = {int(size): count for size, count in stats["tuples_by_size"].items()}
         suite.stats = Stats(**{**stats, "tuples_by_size": sizes})
         return suite

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 
 from . import _native
 from ._errors import InputError
-from ._model import Model, Tests, _json, plain_text, suite_json
+from ._model import Model
 from ._results import Answer
+from ._space import Space
+from ._tables import Tests, as_json, suite_json
 
 
 def diff(
@@ -25,8 +27,8 @@ def diff(
         return Answer(**json.loads(old._design.diff(new._design, limit)))
     if isinstance(old, Model) or isinstance(new, Model):
         raise InputError("a Model is compared with another Model")
-    reading = _json(format=format, encoding=encoding, header_row=header_row)
-    suites = suite_json(old, plain_text), suite_json(new, plain_text)
+    reading = as_json(format=format, encoding=encoding, header_row=header_row)
+    suites = suite_json(old, Space()), suite_json(new, Space())
     return Answer(**json.loads(_native.diff(*suites, reading, limit)))
 
 
@@ -38,5 +40,5 @@ def infer(
     ignore_sheets: Sequence[str] = (),
 ) -> str:
     """The text of a first model for a table of tests."""
-    reading = _json(encoding=encoding, header_row=header_row, ignore_sheets=ignore_sheets)
-    return _native.infer(suite_json(suite, plain_text), reading)
+    reading = as_json(encoding=encoding, header_row=header_row, ignore_sheets=ignore_sheets)
+    return _native.infer(suite_json(suite, Space()), reading)

@@ -176,11 +176,6 @@ def test_every_xdist_worker_collects_the_same_short_ids(tmp_path):
     )
 
 
-def test_a_parameter_that_the_test_does_not_take_is_refused():
-    with pytest.raises(tcsat.InputError, match="does not take db"):
-        tcsat.parametrize(SPACE)(lambda os, threads: None)
-
-
 def test_a_suite_over_its_life(tmp_path):
     space = {"os": ["linux", "macos"], "jobs": [1, 2, 3], "tls": [False, True]}
     model = tcsat.Model(space, "os[macos] -> jobs < 3")

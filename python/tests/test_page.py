@@ -20,4 +20,4 @@ def test_the_examples_run(tmp_path):
     (tmp_path / "test_session.txt").write_text(session, "utf-8")
     command = [sys.executable, "-m", "pytest", "-q"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert run.returncode == 0 and "12 passed" in run.stdout, run.stdout
+    assert run.returncode == 0 and "14 passed, 2 skipped" in run.stdout, run.stdout

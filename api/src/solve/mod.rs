@@ -23,7 +23,7 @@ pub use self::proof::Proof;
 pub use self::summary::Stats;
 use crate::frozen::Fate;
 use crate::settings::chosen;
-use crate::wording::counted;
+use crate::wording::{counted, unexamined_warning, warning_line};
 use crate::{Design, Error, Frozen, Options, Table};
 
 #[derive(Clone)]
@@ -158,14 +158,25 @@ impl Solved {
         &self.fate.notes
     }
 
+    /// What is probably not as the model's author meant it.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        // Narrowing leaves values out on purpose.
+        if !self.design.is_narrowed() {
+            warnings = summary::dead_value_warnings(self.design.wording(), &self.solution);
+        }
+        warnings.extend(unexamined_warning(&self.solution.unexamined_goals));
+        warnings
+    }
+
     /// Warnings, what drives the size, and last the summary.
     pub fn notes(&self) -> Vec<String> {
         let (wording, solution) = (self.design.wording(), &self.solution);
         let dead: Vec<_> = solution.dead_values.iter().map(|own| (own.param, own.value)).collect();
-        let mut notes = match self.design.is_narrowed() {
-            true => summary::values_note("no valid test has", wording, &dead).into_iter().collect(),
-            false => summary::dead_value_warnings(wording, solution),
-        };
+        let mut notes: Vec<String> = self.warnings().into_iter().map(warning_line).collect();
+        if self.design.is_narrowed() {
+            notes.extend(summary::values_note("no valid test has", wording, &dead));
+        }
         notes.extend(summary::values_note("the budget leaves out", wording, &solution.left_out));
         notes.extend(self.grouped_by.iter().map(|&param| {
             format!(

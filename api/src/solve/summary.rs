@@ -7,7 +7,7 @@ use tcsat_generator::{Count, Solution};
 
 use tcsat_model::{ParamId, ValueId};
 
-use crate::wording::{Wording, counted, goal_text, percentage, tuple_noun, unexamined_warning};
+use crate::wording::{Wording, counted, goal_text, percentage, tuple_noun};
 
 const SHOWN_IN_WARNINGS: usize = 5;
 
@@ -75,7 +75,7 @@ pub fn goal_notes(solution: &Solution) -> Vec<String> {
     if let more @ 1.. = unmet.len() - lines.len() {
         lines.push(format!("note: nor {more} more outcomes or boundaries"));
     }
-    lines.into_iter().chain(unexamined_warning(&solution.unexamined_goals)).collect()
+    lines
 }
 
 pub fn dead_value_warnings(wording: Wording, solution: &Solution) -> Vec<String> {
@@ -84,14 +84,14 @@ pub fn dead_value_warnings(wording: Wording, solution: &Solution) -> Vec<String>
         solution.dead_values.iter().filter_map(|dead| Some((dead, dead.explanation.as_ref()?)));
     for (dead, explanation) in explained {
         lines.push(format!(
-            "warning: no valid test has {} ({})",
+            "no valid test has {} ({})",
             wording.tuple(&[(dead.param, dead.value)]),
             wording.lines(explanation)
         ));
     }
     if let more @ 1.. = solution.dead_values.len() - lines.len() {
         lines.push(format!(
-            "warning: {} in no valid test; `tcsat check` says why",
+            "{} in no valid test; `tcsat check` says why",
             counted(more, "more value")
         ));
     }
