@@ -60,8 +60,9 @@ fn purpose(table: &PlainTable, column: usize) -> Purpose {
         table.is_plan && [Own::Scenario, Own::Change].iter().any(|own| own.is_headed(heading));
     let is_notes = words(heading).last().is_some_and(|word| NOTE_WORDS.contains(&word.as_str()));
     let has_subject = words(heading).len() > 1;
-    let is_first_and_unique =
-        column == 0 && table.header.len() > 1 && are_different(filled.clone());
+    let is_blank = |at: usize| table.header[at].is_empty() && table.column(at).all(str::is_empty);
+    let is_first = (0..column).all(is_blank) && column + 1 < table.header.len();
+    let is_first_and_unique = is_first && are_different(filled.clone());
     let says_id = words(heading).last().is_some_and(|word| ID_WORDS.contains(&word.as_str()));
     match role(heading) {
         _ if heading.is_empty() && 2 * filled.clone().count() < table.rows.len().max(1) => {

@@ -7,8 +7,8 @@ use tcsat_model::{Model, Parameter, Value};
 
 use crate::quota::Quota;
 use crate::table::workbook::{self, Sheet};
-use crate::table::{Table, TableOptions, Wanted, is_series};
-use crate::{ModelFile, ModelFormat, ReadError, ReadOptions, Source};
+use crate::table::{Record, Table, TableOptions, Wanted, is_series};
+use crate::{ModelFile, ModelFormat, ReadError, ReadOptions, Source, loose};
 
 pub fn parse_text(source: &Source, options: &TableOptions) -> Result<Model, ReadError> {
     let table = Table::of_text(source.clone(), options, Wanted::Values)?;
@@ -134,18 +134,22 @@ fn refuse_unnamed_values(table: &Table, column: usize) -> Result<(), ReadError> 
     }
 }
 
-/// A table with one cell for each parameter most likely has whole lists in those cells.
+/// A table with one cell for each parameter, or a column `Values`, most likely has whole lists there.
 fn refuse_lists_in_cells(table: &Table) -> Result<(), ReadError> {
-    let mut rows = table.rows.iter().filter(|row| !row.is_blank());
-    let (Some(row), None) = (rows.next(), rows.next()) else { return Ok(()) };
-    let is_list = |cell: &&str| {
-        let is_one_item = cell.ends_with(['}', '"']);
-        !is_one_item && [", ", "; ", "\n"].iter().any(|separator| cell.contains(separator))
-    };
-    match row.filled().find(is_list) {
-        None => Ok(()),
-        Some(cell) => Err(table
-            .error(row, format!("`{cell}` looks like a list, and a cell is one value"))
-            .help("give each value its own cell, or put the one value in double quotes")),
+    let rows: Vec<&Record> = table.rows.iter().filter(|row| !row.is_blank()).collect();
+    for (column, heading) in table.header.cells.iter().enumerate() {
+        let says_values = ["values", "levels", "options"].contains(&loose(heading).as_str());
+        let separators = if says_values { [",", ";", "\n"] } else { [", ", "; ", "\n"] };
+        let has_list = |row: &&&Record| {
+            let cell = row.cell(column);
+            !cell.ends_with(['}', '"']) && separators.iter().any(|mark| cell.contains(mark))
+        };
+        if let Some(row) = rows.iter().find(has_list).filter(|_| says_values || rows.len() == 1) {
+            let message =
+                format!("`{}` looks like a list, and a cell is one value", row.cell(column));
+            let help = "give each value its own cell, or put the one value in double quotes";
+            return Err(table.error(row, message).help(help));
+        }
     }
+    Ok(())
 }

@@ -229,7 +229,9 @@ fn are_alike(a: &str, b: &str) -> bool {
     };
     let (a, b) = (letters(a), letters(b));
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    let is_initial = short.chars().count() == 1 && long.starts_with(&short);
+    let is_initial = ["y", "n", "t", "f"].contains(&short.as_str())
+        && long.starts_with(&short)
+        && long.len() <= 5;
     let is_slip = short.chars().count() > 4 && strsim::damerau_levenshtein(&short, &long) == 1;
     short == long || ((is_initial || is_slip) && !long.contains(|c: char| !c.is_alphabetic()))
 }

@@ -1,11 +1,12 @@
-//! Rows below the header that may be no tests and no values: totals, units and headings.
+//! Rows below the header that may be no tests and no values: totals, units, headings, and
+//! a second table.
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Arithmetic, Number};
 
-use super::pattern::{is_quantity, pattern};
+use super::pattern::{are_names, is_quantity, pattern};
 use super::{DoubtfulRows, Record, Table, Wanted};
 use crate::suite::headings::words;
 use crate::suite::says_skipped;
@@ -100,14 +101,15 @@ impl<'t> Search<'t> {
     /// The position of each doubtful row, and what it looks like.
     fn doubts(&self) -> Vec<(usize, &'static str)> {
         let holds_tests = !matches!(self.wanted, Wanted::Values);
+        let second_table = self.start_of_a_second_table().filter(|_| holds_tests);
         let mut doubts = Vec::new();
         for (index, &(position, row)) in self.rows.iter().enumerate() {
             let is_last = index + 1 == self.rows.len();
-            let kind = if index == 0 && self.gives_units(row) {
+            let kind = if second_table.is_some_and(|start| index >= start) {
+                "part of a second table"
+            } else if index == 0 && self.gives_units(row) {
                 "units"
-            } else if holds_tests && index > 0 && self.is_labelled_total(row, is_last) {
-                "a total"
-            } else if holds_tests && is_last && self.adds_up(row) {
+            } else if holds_tests && index > 0 && self.is_total(row, is_last) {
                 "a total"
             } else if holds_tests && self.stands_alone(row) {
                 "a heading or a remark"
@@ -157,6 +159,29 @@ impl<'t> Search<'t> {
         cells.clone().all(is_remark) && cells.any(|(column, _)| is_above_numbers(column))
     }
 
+    /// The first row of names after a gap, where no cell from there on is like one further up.
+    fn start_of_a_second_table(&self) -> Option<usize> {
+        let follows_a_gap = |index: usize| {
+            let (above, row) = (self.rows[index - 1].1, self.rows[index].1);
+            let breaks: usize = above.cells.iter().map(|cell| cell.matches('\n').count()).sum();
+            row.line > above.line + breaks + 1
+        };
+        let start = (2..self.rows.len().saturating_sub(1)).find(|&index| follows_a_gap(index))?;
+        let (above, below) = self.rows.split_at(start);
+        let patterns = |rows: &[(usize, &Record)]| -> FxHashSet<(usize, String)> {
+            let cells = rows.iter().flat_map(|(_, row)| Self::filled_cells(row));
+            let texts = cells.filter(|(_, cell)| !is_quantity(cell));
+            texts.map(|(column, cell)| (column, pattern(cell))).collect()
+        };
+        let is_header = below[0].1.filled().count() > 1 && are_names(below[0].1.filled());
+        (is_header && !follows_a_gap(start + 1) && patterns(above).is_disjoint(&patterns(below)))
+            .then_some(start)
+    }
+
+    fn is_total(&self, row: &Record, is_last: bool) -> bool {
+        self.is_labelled_total(row, is_last) || is_last && self.adds_up(row)
+    }
+
     /// Whether it has a word such as `Total`, and otherwise only figures.
     fn is_labelled_total(&self, row: &Record, is_last: bool) -> bool {
         let mut cells = Self::filled_cells(row);
@@ -173,7 +198,7 @@ impl<'t> Search<'t> {
             && (has(&["subtotal", "zwischensumme"]) || self.is_unlike_its_column(column, label))
     }
 
-    /// Whether it has gaps, and otherwise only the sums of the columns above it.
+    /// Whether it has a label or none, and otherwise only the sums of the columns above it.
     fn adds_up(&self, row: &Record) -> bool {
         let above = &self.rows[..self.rows.len() - 1];
         let sum = |column: usize| {
@@ -184,7 +209,15 @@ impl<'t> Search<'t> {
             Number::parse(cell)
                 .is_some_and(|number| number != 0.into() && Some(number) == sum(column))
         };
-        above.len() > 1 && row.cell(0).is_empty() && Self::filled_cells(row).all(is_sum)
+        let label = row.cell(0);
+        let mut figures = Self::filled_cells(row).filter(|&(column, _)| column > 0);
+        // With a label, one small sum could well be chance, as in 0, 1, 2 and 3.
+        let is_telling = label.is_empty() || figures.clone().count() > 1 || above.len() > 3;
+        above.len() > 1
+            && figures.clone().next().is_some()
+            && figures.all(is_sum)
+            && is_telling
+            && (label.is_empty() || self.is_unlike_its_column(0, label))
     }
 
     /// Whether it has one cell, whose like is nowhere else in that column.

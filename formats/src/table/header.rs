@@ -1,28 +1,20 @@
 //! Finding where a table has its names: in a row, in a column, or nowhere.
 
-use super::pattern::{are_names, is_quantity, is_series, pattern};
+use super::pattern::{are_names, is_series};
+use super::sample::{Sample, announces_names};
 use super::{Names, Record, Table, TableOptions, Wanted};
 use crate::suite::SuiteFormat;
-use crate::suite::headings::{Role, role, words};
+use crate::suite::headings::{Role, role};
 use crate::{ReadError, Source, loose, quota};
 
 /// A header is looked for in this many rows from the top, and this many columns from the left.
 pub const SEARCHED_ROWS: usize = 30;
 const SEARCHED_COLUMNS: usize = 3;
-/// The shape of a table is judged by this many of its rows, and of its columns.
-const SAMPLE: usize = 60;
-/// A heading with one of these words says that the names of parameters stand below it.
-const WORDS_FOR_NAMES: [&str; 9] = [
-    "parameter",
-    "parameters",
-    "factor",
-    "factors",
-    "variable",
-    "variables",
-    "conditions",
-    "inputs",
-    "fields",
-];
+/// A table whose names are in a column may have this many rows besides those of the model.
+const SPARE_ROWS: usize = 60;
+/// In a decision table, the rows below such a label hold what is expected.
+const LABELS_OF_ACTIONS: [&str; 6] =
+    ["action", "actions", "expected", "outputs", "results", "then"];
 
 /// Rows and columns are counted from 0 here.
 #[derive(Clone, Copy)]
@@ -47,7 +39,7 @@ pub fn best_row(rows: &[Record], score: impl Fn(&[String]) -> usize) -> (usize, 
 
 /// The same for the early columns. One that repeats a name holds values, and scores 0.
 pub fn best_column(rows: &[Record], names: &dyn Names) -> (usize, usize) {
-    let most_rows = names.in_order().len() + SAMPLE;
+    let most_rows = names.in_order().len() + SPARE_ROWS;
     let score = |column: usize| {
         let cells = || rows.iter().take(most_rows).map(move |row| row.cell(column));
         let has_tests = rows.iter().take(most_rows).any(|row| !row.cell(column + 1).is_empty());
@@ -100,7 +92,7 @@ fn find_names(
     let (column_score, column) = best_column(rows, names);
     // A parameter's values may be the names of other parameters.
     let row_has_values = || {
-        let below: Vec<&Record> = rows[row + 1..].iter().take(SAMPLE).collect();
+        let below: Vec<&Record> = rows[row + 1..].iter().take(SEARCHED_ROWS).collect();
         names.known_cells(&rows[row].cells, &below).get(column).is_some_and(|&count| count > 0)
     };
     if column_score > row_score && !row_has_values() {
@@ -121,166 +113,42 @@ fn find_names(
 
 /// The row at `top` is the header, unless something speaks against that.
 fn guess(source: &Source, rows: &[Record], top: usize, wanted: Wanted) -> Result<Place, ReadError> {
-    let first = &rows[top];
-    let is_repeated_header = |row: &Record| first.filled().count() > 1 && row.cells == first.cells;
-    let body = rows[top + 1..].iter().filter(|row| !row.is_blank() && !is_repeated_header(row));
-    let sample = Sample { first, body: body.take(SAMPLE).collect() };
+    let sample = Sample::new(&rows[top..]);
     let holds_values = matches!(wanted, Wanted::Values);
-    let line = sample.first.line;
+    let line = rows[top].line;
     let doubt = |message: &str, help: String| Err(source.line_error(line, message).help(help));
 
-    if holds_values && sample.lists_parameters() && heads_a_series(sample.first) {
-        Ok(Place::Column { top, column: 0 })
+    if holds_values && sample.lists_parameters() {
+        Ok(Place::Column { top, column: sample.left })
     } else if !holds_values && sample.begins_with_a_test() {
         doubt(
             "this row looks like a test, so the table may have no header",
             format!("if so, pass `--no-header`; if these are the names, `--header-row {line}`"),
         )
-    } else if sample.runs_sideways(holds_values) {
-        let shape = if holds_values { "parameters in rows" } else { "tests in columns" };
-        doubt(
-            &format!("the first column may hold the names, with the {shape}"),
-            format!(
-                "if so, pass `--header-column 1`; if this row holds the names, `--header-row {line}`"
-            ),
-        )
-    } else if sample.begins_with_a_title() {
-        doubt(
-            "this row could be a title, or the header with the names",
-            format!(
-                "say which row is the header: `--header-row {}` or `--header-row {line}`",
-                sample.body[0].line
-            ),
-        )
     } else {
-        Ok(Place::Row(top))
-    }
-}
-
-/// Whether the row is a label or two, and then a series such as `R1`, `R2`, `R3`.
-fn heads_a_series(row: &Record) -> bool {
-    let series_from = |start: usize| {
-        let cells = row.cells.iter().skip(start).map(|cell| cell.trim());
-        let cells = cells.filter(|cell| !cell.is_empty());
-        cells.clone().count() > start && is_series(cells)
-    };
-    pattern(row.cell(0)) != pattern(row.cell(1)) && series_from(1)
-        || pattern(row.cell(1)) != pattern(row.cell(2)) && series_from(2)
-}
-
-/// Whether a heading such as `Parameter name` announces the names of parameters.
-fn announces_names(heading: &str) -> bool {
-    let mut words = words(heading);
-    words.retain(|word| word != "name");
-    matches!(&words[..], [word] if WORDS_FOR_NAMES.contains(&word.as_str()))
-}
-
-/// The row that seems to be the header, and some of those below it.
-struct Sample<'r> {
-    first: &'r Record,
-    body: Vec<&'r Record>,
-}
-
-impl<'r> Sample<'r> {
-    fn width(&self) -> usize {
-        self.rows().map(|row| row.cells.len()).max().unwrap_or(0).min(SAMPLE)
-    }
-
-    fn rows(&self) -> impl Iterator<Item = &'r Record> + Clone {
-        [self.first].into_iter().chain(self.body.iter().copied())
-    }
-
-    /// The filled cells below the first row.
-    fn below(&self, column: usize) -> impl Iterator<Item = &'r str> + Clone {
-        self.body.iter().map(move |row| row.cell(column)).filter(|cell| !cell.is_empty())
-    }
-
-    fn has_names_at_the_left(&self) -> bool {
-        self.below(0).count() > 0 && are_names(self.below(0)) && !is_series(self.below(0))
-    }
-
-    fn lists_parameters(&self) -> bool {
-        announces_names(self.first.cell(0)) && self.has_names_at_the_left()
-    }
-
-    /// Whether a good part of the first row looks like what stands below it.
-    fn begins_with_a_test(&self) -> bool {
-        let is_like_its_column = |&column: &usize| {
-            let cell = self.first.cell(column);
-            let cell_pattern = pattern(cell);
-            self.below(column).any(|other| pattern(other) == cell_pattern)
-                || is_quantity(cell) && self.below(column).any(is_quantity)
-        };
-        let alike = (0..self.width()).filter(is_like_its_column).count();
-        let is_numbered = heads_a_series(self.first) && self.has_names_at_the_left();
-        alike > 0 && 3 * alike >= self.width() && !is_numbered
-    }
-
-    /// Whether the first row mixes labels and data, above a row that is all names.
-    fn begins_with_a_title(&self) -> bool {
-        let [second, _, ..] = self.body[..] else { return false };
-        let is_no_name = |cell: &&str| is_quantity(cell) || cell.ends_with(':');
-        let width = self.first.filled().count();
-        let is_mixed = (1..width).contains(&self.first.filled().filter(is_no_name).count());
-        let has_gaps = 2 * width <= second.filled().count() + 1 && width < second.filled().count();
-        (is_mixed || has_gaps)
-            && second.filled().count() >= width
-            && are_names(second.filled())
-            && !second.filled().any(|cell| cell.ends_with(':'))
-    }
-
-    /// Whether what belongs together seems to stand in rows, each with its name at the left.
-    fn runs_sideways(&self, holds_values: bool) -> bool {
-        let corner = self.first.cell(0);
-        if !self.has_names_at_the_left() || self.width() < 2 {
-            return false;
-        }
-        corner.is_empty()
-            || announces_names(corner)
-            || heads_a_series(self.first)
-            || self.has_numbers_by_row()
-            || if holds_values { self.has_gaps_in_columns() } else { self.repeats_by_row() }
-    }
-
-    /// Whether some rows hold only numbers and the others none, so that every column is mixed.
-    fn has_numbers_by_row(&self) -> bool {
-        let (mut number_rows, mut text_rows) = (0, 0);
-        for row in &self.body {
-            let values = row.filled().skip(1);
-            match (values.clone().filter(|cell| is_quantity(cell)).count(), values.count()) {
-                (0, _) => text_rows += usize::from(!row.filled().any(|cell| cell.starts_with('~'))),
-                (numbers, all) if numbers == all && all > 1 => number_rows += 1,
-                _ => return false,
+        let names_column = sample.column_of_names(holds_values).map(|column| column + 1);
+        let shape = if holds_values { "parameters in rows" } else { "tests in columns" };
+        match (names_column, sample.line_below_a_title()) {
+            (None, None) => Ok(Place::Row(top)),
+            (None, Some(below)) => doubt(
+                "this row could be a title, or the header with the names",
+                format!(
+                    "say which row is the header: `--header-row {below}` or `--header-row {line}`"
+                ),
+            ),
+            (Some(column), below) => {
+                let title =
+                    below.map(|below| format!("; if it is a title, `--header-row {below}`"));
+                doubt(
+                    &format!("column {column} may hold the names, with the {shape}"),
+                    format!(
+                        "if so, pass `--header-column {column}`; if this row holds the names, \
+                         `--header-row {line}`{}",
+                        title.unwrap_or_default()
+                    ),
+                )
             }
         }
-        number_rows > 0 && text_rows >= number_rows
-    }
-
-    /// Whether the columns have gaps while the rows have none. A list of values has no gaps.
-    fn has_gaps_in_columns(&self) -> bool {
-        let has_gap = |cells: Vec<&str>| {
-            cells.windows(2).any(|pair| pair[0].is_empty() && !pair[1].is_empty())
-        };
-        let width = self.width();
-        let column_has_gap = |column| has_gap(self.rows().map(|row| row.cell(column)).collect());
-        let row_has_gap = |row: &Record| has_gap((0..width).map(|at| row.cell(at)).collect());
-        self.body.len() > 1 && (0..width).any(column_has_gap) && !self.rows().any(row_has_gap)
-    }
-
-    /// Whether cells recur along the rows far more than down the columns. Values recur in a suite.
-    fn repeats_by_row(&self) -> bool {
-        let (mut cells, mut in_row, mut in_column) = (0, 0, 0);
-        for row in self.rows() {
-            for column in (1..self.width()).filter(|&column| !row.cell(column).is_empty()) {
-                let cell = row.cell(column);
-                let twins_in_row = row.filled().take(SAMPLE).filter(|other| *other == cell);
-                let twins_in_column = self.rows().filter(|other| other.cell(column) == cell);
-                cells += 1;
-                in_row += usize::from(twins_in_row.count() > 1);
-                in_column += usize::from(twins_in_column.count() > 1);
-            }
-        }
-        in_row > 2 * in_column && 2 * in_row >= cells
     }
 }
 
@@ -336,7 +204,11 @@ fn turned(
         let says_value = loose(rows[0].cell(names_column + 1)).starts_with("value");
         rows.drain(..usize::from(is_label || says_value));
     } else if !is_named && role(corner) != Role::Id && (is_label || numbers_the_columns) {
+        rows[0].cells.resize(width, String::new());
         "ID".clone_into(&mut rows[0].cells[names_column]);
+    }
+    if matches!(wanted, Wanted::Tests) {
+        mark_actions(&mut rows, names_column);
     }
 
     let mut records = vec![Record::default(); width - names_column];
@@ -351,6 +223,22 @@ fn turned(
     let header = records.remove(0);
     records.retain(|record| !record.is_blank());
     Ok(Table::new(source, header, records))
+}
+
+/// Puts `Expected` before the names of a decision table's actions.
+fn mark_actions(rows: &mut [Record], names_column: usize) {
+    let begins_actions = |row: &Record| {
+        let is_label =
+            |column: usize| LABELS_OF_ACTIONS.contains(&loose(row.cell(column)).as_str());
+        (0..names_column).any(is_label) || is_label(names_column) && row.filled().count() == 1
+    };
+    let first_action = rows.iter().position(begins_actions).unwrap_or(rows.len());
+    for row in rows[first_action..].iter_mut().filter(|row| row.filled().count() > 1) {
+        let name = row.cell(names_column);
+        if !name.is_empty() && role(name) == Role::Other {
+            row.cells[names_column] = format!("Expected {name}");
+        }
+    }
 }
 
 /// A table without a header has the model's columns in order, or else `Column 1`, `Column 2` and so on.

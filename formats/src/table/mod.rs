@@ -8,6 +8,7 @@ mod doubtful_rows;
 mod header;
 mod pattern;
 mod piped;
+mod sample;
 pub(crate) mod workbook;
 
 use std::collections::BTreeMap;

@@ -51,6 +51,7 @@ fn tests_in_columns_are_named_and_then_read() {
         "ID,T1,T2,T3\nOS,win,win,mac\nBrowser,edge,safari,edge\n",
         "Case,1,2,3\nOS,win,win,mac\nBrowser,edge,safari,edge\n",
         "Conditions,Rule A,Rule B,Rule C\nOS,win,win,mac\nBrowser,edge,safari,edge\n",
+        ",R1,R2,R3\nConditions\nOS,win,win,mac\nBrowser,edge,safari,edge\nActions\nWarn,,X,\n",
         "OS,win,win,mac\nBrowser,edge,safari,edge\n",
     ] {
         let folder = with_table(table);
@@ -64,12 +65,25 @@ fn tests_in_columns_are_named_and_then_read() {
 }
 
 #[test]
+fn the_names_may_stand_further_right() {
+    for table in [
+        ",,R1,R2,R3\nConditions,OS,win,win,mac\n,Size,S,L,S\nActions,Warn,,X,\n",
+        ",,,,\n,,R1,R2,R3\n,OS,win,win,mac\n,Size,S,L,S\n",
+    ] {
+        let folder = with_table(table);
+        folder.tcsat("infer t.csv").exits(2).says("--header-column 2");
+        assert_eq!(inferred(&folder, "t.csv --header-column 2"), ["OS: win, mac", "Size: S, L"]);
+    }
+}
+
+#[test]
 fn parameters_in_rows_are_read_or_named() {
     let run =
         Folder::of_inputs("tables").tcsat("solve parameters-in-rows.csv --exhaustive").exits(0);
     assert!(run.stdout.starts_with("OS,Browser,Screen\nWindows,Chrome,small\n"));
     assert_eq!(run.rows().len(), 8);
     for table in [
+        "OS,win,mac\nSize,S,L\nBrowser,edge,safari\n",
         "OS,win,mac\nSize,1,2\nBrowser,edge,safari\n",
         "OS,win,mac\nSize,S,M,L\nBrowser,edge,safari\n",
         "OS,win,mac,linux\nSize,S,L,\nBrowser,edge,safari,opera\n",
@@ -84,6 +98,24 @@ fn parameters_in_rows_are_read_or_named() {
         .tcsat("solve t.csv --header-column 1")
         .exits(2)
         .says("looks like a list");
+}
+
+#[test]
+fn rows_above_the_header_are_named_and_then_left_out() {
+    for (above, line) in [
+        ("Project:,Shop,,\nDate:,2027-01-01,,\n,,,\n", 4),
+        ("Project,Shop\nAuthor,Ann\n\n", 4),
+        (",Inputs,,Outputs\n", 2),
+        ("Test,Inputs,Inputs,Outputs\n", 2),
+    ] {
+        let folder = with_table(&format!("{above}ID,A,B,C\nT1,x,p,1\nT2,y,q,2\nT3,x,q,1\n"));
+        let option = format!("--header-row {line}");
+        folder.tcsat("infer t.csv").exits(2).says("title").says(&option);
+        assert_eq!(
+            inferred(&folder, &format!("t.csv {option}")),
+            ["A: x, y", "B: p, q", "C: 1, 2"]
+        );
+    }
 }
 
 #[test]
@@ -122,6 +154,8 @@ fn totals_units_and_headings_are_named_and_then_left_out_or_kept() {
     for (table, kind) in [
         ("A,B,C\nx,1,p\ny,2,q\n,3,\n", "a total"),
         ("A,B,C\nx,1,p\nSubtotal,1,\ny,2,q\nSubtotal,2,\nGrand total,3,\n", "a total"),
+        ("A,B,C\nx,1,p\ny,2,q\n\nD,E,F\nu,3,r\n", "a second table"),
+        ("A,B,C\nx,1,p\ny,2,q\nx,2,q\ny,1,p\nAll,6,\n", "a total"),
         ("A,B,C\n,(kg),\nx,1,p\ny,2,q\n", "units"),
         ("A,B,C\n-,mm,-\nx,1,p\ny,2,q\n", "units"),
         ("A,B,C\nx,1,p\nNegative tests,,\ny,2,q\n", "a heading or a remark"),
