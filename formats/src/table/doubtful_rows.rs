@@ -49,6 +49,8 @@ pub fn settle(
             |row: &Record| row.filled().eq(table.header.filled()) && !is_known(table, row, wanted);
         table.rows = rows.into_iter().filter(|row| !is_header(row)).collect();
     }
+    // A table that was copied from a page may still have its fence.
+    table.rows.retain(|row| !row.filled().eq(["```"]));
     if answer == Some(DoubtfulRows::Keep) {
         return Ok(());
     }
@@ -111,6 +113,8 @@ impl<'t> Search<'t> {
                 "units"
             } else if holds_tests && index > 0 && self.is_total(row, is_last) {
                 "a total"
+            } else if !holds_tests && is_last && self.ends_lists_of_values(row) {
+                "a total"
             } else if holds_tests && self.stands_alone(row) {
                 "a heading or a remark"
             } else {
@@ -156,7 +160,13 @@ impl<'t> Search<'t> {
         let is_remark = |(column, cell): (usize, &str)| {
             is_unit(cell) || is_bracketed(cell) && !below(column).any(is_bracketed)
         };
-        cells.clone().all(is_remark) && cells.any(|(column, _)| is_above_numbers(column))
+        // A list of values does not begin with a gap, so dashes beside one say that there is no unit.
+        let has_gap =
+            (0..row.cells.len()).any(|at| row.cell(at).is_empty() && below(at).next().is_some());
+        let has_only_dashes =
+            matches!(self.wanted, Wanted::Values) && has_gap && cells.clone().next().is_none();
+        has_only_dashes
+            || cells.clone().all(is_remark) && cells.any(|(column, _)| is_above_numbers(column))
     }
 
     /// The first row of names after a gap, where no cell from there on is like one further up.
@@ -180,6 +190,11 @@ impl<'t> Search<'t> {
 
     fn is_total(&self, row: &Record, is_last: bool) -> bool {
         self.is_labelled_total(row, is_last) || is_last && self.adds_up(row)
+    }
+
+    /// In a model `Total` may well be a value, so it labels a total only beside a figure.
+    fn ends_lists_of_values(&self, row: &Record) -> bool {
+        self.rows.len() > 2 && row.filled().count() > 1 && self.is_labelled_total(row, false)
     }
 
     /// Whether it has a word such as `Total`, and otherwise only figures.

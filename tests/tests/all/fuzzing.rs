@@ -4,11 +4,13 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
+use tcsat_api::infer::infer;
 use tcsat_encoder::Encoding;
-use tcsat_formats::suite::{ResultsTable, SuiteFile, Template};
+use tcsat_formats::suite::{PlainTable, ResultsTable, SuiteFile, Template};
 use tcsat_formats::write::write_model;
 use tcsat_formats::{
-    ModelFormat, ReadError, ReadOptions, Source, parse_model_as, parse_statement, read_model,
+    DoubtfulRows, ModelFormat, ReadError, ReadOptions, Source, TableOptions, parse_model_as,
+    parse_statement, read_model,
 };
 use tcsat_generator::SolverKind;
 use tcsat_review::{Judge, Plan, credited, junit, read_results, suspects};
@@ -176,6 +178,28 @@ fn readers_of_suites_statements_and_templates() {
                 .map_err(|error| error.render(false)),
         );
         SuiteFile::parse(&source, &model).map(drop)
+    });
+}
+
+#[test]
+fn reader_of_tables_without_a_model() {
+    let samples = [
+        "Title\n,A,B\n,(kg),\n1,5,x\n2,7,\n\nC,D,E\nTotal,12,\n",
+        ",,R1,R2,R3\nConditions,A,Y,N,-\n,B,1,2,~3\nActions,C,X,,\n",
+        "# Page\n\n| A | B |\n|---|:--|\n| a\\|b | &#32; |\n",
+        "Feature: F\n Scenario Outline: S\n  Given <A>\n  Examples:\n  | A | B |\n  | \\n | 2 |\n",
+    ];
+    let skip = TableOptions { doubtful_rows: Some(DoubtfulRows::Skip), ..TableOptions::default() };
+    let shapes = [
+        TableOptions { header_column: Some(2), ..skip.clone() },
+        TableOptions { header_row: Some(2), ..skip.clone() },
+        TableOptions { has_no_header: true, ..skip.clone() },
+    ];
+    fuzz("tables", &samples.map(str::to_owned), &|text| {
+        let infer =
+            |options| infer(&PlainTable::parse(&Source::new("t", text), options)?).map(drop);
+        shapes.iter().for_each(|options| drop(infer(options)));
+        infer(&skip).or_else(|_| infer(&shapes[0]))
     });
 }
 

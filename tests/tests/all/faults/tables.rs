@@ -166,6 +166,10 @@ fn totals_units_and_headings_are_named_and_then_left_out_or_kept() {
         let skipped = inferred(&folder, "t.csv --doubtful-rows skip");
         assert_eq!(skipped, ["A: x, y", "B: 1, 2", "C: p, q"], "{table}");
     }
+    with_table("Zone,Weight\nhome,1\nabroad,5\nTotal,6\n")
+        .tcsat("solve t.csv")
+        .exits(2)
+        .says("total");
     with_table("Weight,Zone\nkg,\n1,home\n5,abroad\n").tcsat("solve t.csv").exits(2).says("units");
     assert_eq!(inferred(&with_table("A,B\nx,p\nA,B\ny,q\n"), "t.csv"), ["A: x, y", "B: p, q"]);
 }
