@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 use tcsat::api::diff::Difference;
 use tcsat::api::{self, Error, Options, Reading, Settings, Space, TableAxis};
-use tcsat::formats::suite::{SuiteOptions, TestNotes, json_test};
+use tcsat::formats::suite::{Renames, SuiteOptions, TestNotes, json_test};
 use tcsat::model::{Expansion, ParamId, Parameter, Value};
 use tcsat::syntax::print::tuple_text;
 
@@ -190,9 +190,16 @@ impl Design {
         })
     }
 
-    fn diff(&self, py: Python, new: &Self, limit: usize) -> Result<String, Raised> {
+    fn diff(
+        &self,
+        py: Python,
+        new: &Self,
+        rename: Vec<String>,
+        limit: usize,
+    ) -> Result<String, Raised> {
         let new = new.0.clone();
         self.ask(py, ("{}", 0), move |old, options| {
+            let old = old.renamed(&new, &Renames { renamed: rename, removed: Vec::new() })?;
             Ok(told(&Difference::Models(old.diff(&new, limit, options)?), &[]))
         })
     }

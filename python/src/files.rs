@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
-use tcsat::api::diff::{Difference, SuiteDifference};
+use tcsat::api::diff::{Difference, diff_suites};
 use tcsat::api::{self, Answer, Error, Options, Reading, SuiteInput};
 use tcsat::formats::suite::{PlainTable, Renames, SuiteOptions};
 use tcsat::formats::{ReadOptions, Source};
@@ -17,23 +17,21 @@ use crate::calling::{Raised, detached, options};
 pub struct Suite {
     path: Option<PathBuf>,
     text: String,
-    encoding: Option<String>,
+    reading: Reading,
     rename: Vec<String>,
     removed: Vec<String>,
 }
 
 impl Suite {
+    fn renames(&self) -> Renames {
+        Renames { renamed: self.rename.clone(), removed: self.removed.clone() }
+    }
+
     pub fn read<T>(
         self,
         call: impl FnOnce(SuiteInput, &SuiteOptions) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let encoding =
-            Reading { encoding: self.encoding, ..Reading::default() }.options()?.encoding;
-        let reading = SuiteOptions {
-            encoding,
-            table: Default::default(),
-            renames: Renames { renamed: self.rename, removed: self.removed },
-        };
+        let reading = self.reading.for_suites(self.renames())?;
         let source = Source::new("the suite", &self.text);
         call(self.path.as_deref().map_or(SuiteInput::Text(&source), SuiteInput::File), &reading)
     }
@@ -63,17 +61,19 @@ pub fn diff(
     let (old, new, reading): (Suite, Suite, _) =
         (options(old)?, options(new)?, options::<Reading>(reading)?.options()?);
     detached(py, 0, move |stop| {
+        let renames = old.renames();
         let difference = match (&old.path, &new.path) {
             (Some(old), Some(new)) => api::diff::diff(
                 [api::Input::open(old)?, api::Input::open(new)?],
                 &reading,
-                &Renames::default(),
+                &renames,
                 limit,
                 &Options { stop: stop.clone(), ..Options::default() },
             )?,
-            _ => Difference::Suites(SuiteDifference::new(
-                &old.table(&reading)?,
+            _ => Difference::Suites(diff_suites(
+                old.table(&reading)?,
                 &new.table(&reading)?,
+                &renames,
                 limit,
             )?),
         };

@@ -14,7 +14,7 @@ from ._native import Design
 from ._results import Answer, Check, Explanation, Fault, Finding, Verification, WrongOutput
 from ._space import Parameters, Space, Value
 from ._suite import Suite, Table, Test, made_test
-from ._tables import Path, Tests, as_json, is_path, suite_json
+from ._tables import DoubtfulRows, Path, Tests, as_json, is_path, suite_json
 
 Source = Union[Path, Parameters]
 Rules = Union[str, Function, Iterable[Union[str, Function]]]
@@ -59,7 +59,7 @@ class Model:
     """A file in any format, or parameters with `rules` beside them.
 
     The parameters are a mapping from names to values, or a list of lists.
-    The other options are the command's, for reading a file.
+    The other options are the command's, for reading files, the model's suites too.
     """
 
     def __init__(
@@ -70,6 +70,9 @@ class Model:
         format: str | None = None,
         encoding: str | None = None,
         header_row: int | None = None,
+        header_column: int | None = None,
+        no_header: bool = False,
+        doubtful_rows: DoubtfulRows | None = None,
         ignore_sheets: Sequence[str] = (),
         function: str | None = None,
         whitelist: Sequence[str] = (),
@@ -78,12 +81,17 @@ class Model:
     ) -> None:
         listed = listed_rules(rules)
         self._space = Space()
-        self._encoding = encoding
-        reading = {
-            "format": format,
+        self._reading: dict[str, object] = {
             "encoding": encoding,
             "header_row": header_row,
+            "header_column": header_column,
+            "no_header": no_header,
+            "doubtful_rows": doubtful_rows,
             "ignore_sheets": ignore_sheets,
+        }
+        reading = {
+            **self._reading,
+            "format": format,
             "function": function,
             "whitelist": whitelist,
             "blacklist": blacklist,
@@ -105,7 +113,7 @@ class Model:
     def parse(cls, text: str, format: str = "tcsat") -> Model:
         """From the text of a model."""
         model = cls.__new__(cls)
-        model._space, model._encoding = Space(), None
+        model._space, model._reading = Space(), {}
         model._design = Design.read("model", text, as_json(format=format))
         model._warn_of_design()
         return model
@@ -149,7 +157,7 @@ class Model:
         }
 
     def _suite(self, tests: Tests, rename: Mapping[str, str] | None, removed: Sequence[str]) -> str:
-        return suite_json(tests, self._space, self._encoding, rename, removed)
+        return suite_json(tests, self._space, self._reading, rename, removed)
 
     def solve(
         self,

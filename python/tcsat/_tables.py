@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Union
+from typing import Any, Literal, Union
 
 from ._errors import InputError
 from ._names import is_missing, name_of
@@ -14,6 +14,7 @@ from ._suite import Row
 
 Path = Union[str, "os.PathLike[str]"]
 Tests = Union[Path, Iterable[Mapping[Any, Any]], Iterable[Sequence[Any]]]
+DoubtfulRows = Literal["skip", "keep"]
 
 
 def as_json(**options: object) -> str:
@@ -46,10 +47,14 @@ def _text(column: str, cell: Any, space: Space) -> str | None:
     return None if is_missing(cell) else name_of(cell) or str(cell)
 
 
+def renames(rename: Mapping[str, str] | None) -> list[str]:
+    return [f"{old}={new}" for old, new in (rename or {}).items()]
+
+
 def suite_json(
     tests: Tests,
     space: Space,
-    encoding: str | None = None,
+    reading: Mapping[str, object] | None = None,
     rename: Mapping[str, str] | None = None,
     removed: Sequence[str] = (),
 ) -> str:
@@ -65,7 +70,7 @@ def suite_json(
     return as_json(
         path=path,
         text=as_json(version=1, tests=rows),
-        encoding=encoding,
-        rename=[f"{old}={new}" for old, new in (rename or {}).items()],
+        reading=reading or {},
+        rename=renames(rename),
         removed=removed,
     )
