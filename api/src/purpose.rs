@@ -4,9 +4,9 @@
 
 use std::collections::HashSet;
 
-use tcsat_formats::suite::PlainTable;
 use tcsat_formats::suite::headings::{Role, role, words};
 use tcsat_formats::suite::plan::Own;
+use tcsat_formats::suite::{Change, PlainTable};
 use tcsat_formats::{ReadError, is_series, loose};
 use tcsat_review::Mark;
 
@@ -58,6 +58,8 @@ fn purpose(table: &PlainTable, column: usize) -> Purpose {
         (&table.header[column], table.column(column).filter(|cell| !cell.is_empty()));
     let is_plans =
         table.is_plan && [Own::Scenario, Own::Change].iter().any(|own| own.is_headed(heading));
+    let is_changes =
+        Own::Change.is_headed(heading) && filled.clone().all(|cell| Change::parse(cell).is_some());
     let is_notes = words(heading).last().is_some_and(|word| NOTE_WORDS.contains(&word.as_str()));
     let has_subject = words(heading).len() > 1;
     let is_blank = |at: usize| table.header[at].is_empty() && table.column(at).all(str::is_empty);
@@ -92,7 +94,9 @@ fn purpose(table: &PlainTable, column: usize) -> Purpose {
         {
             Purpose::Record
         }
-        _ if is_plans || (is_notes && role(heading) == Role::Remark) => Purpose::Record,
+        _ if is_plans || is_changes || (is_notes && role(heading) == Role::Remark) => {
+            Purpose::Record
+        }
         _ => Purpose::Value,
     }
 }

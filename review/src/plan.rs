@@ -1,8 +1,8 @@
 //! The tests that were to be run, and what each is called.
 
 use rustc_hash::FxHashSet;
-use tcsat_formats::suite::headings::ID_HEADINGS;
-use tcsat_formats::suite::{Change, ExtraColumn, Renames, Spellings, SuiteFile};
+use tcsat_formats::suite::headings::{ID_HEADINGS, Role, role};
+use tcsat_formats::suite::{Change, ExtraColumn, Renames, Spellings, SuiteFile, shell_word};
 use tcsat_formats::{ReadError, loose};
 use tcsat_model::{Entry, Model, Test, WrittenTest};
 
@@ -88,6 +88,16 @@ impl Plan {
                     }
                 }));
             }
+        }
+        // What was expected then may stand under another heading, and must not be overlooked.
+        let likely = suite.likely_renames(model, renames);
+        if let Some(rename) = likely.iter().find(|rename| model.output_named(&rename.new).is_some())
+            && role(&rename.old) == Role::Expected
+        {
+            let help =
+                format!("{}; if not, `--removed {}`", rename.advice(), shell_word(&rename.old));
+            let message = format!("{name} has no column for the output `{}`", rename.new);
+            return Err(ReadError::new(message).help(help));
         }
         let mut plan = Self {
             expected: suite.outputs.clone(),

@@ -7,7 +7,7 @@ use tcsat_model::{Model, OutputId, ParamId};
 
 use super::cells::CellReader;
 use super::formula::unescaped;
-use super::headings::{Role, observed_subject, role, words};
+use super::headings::{Role, expected_subject, observed_subject, role, words};
 use super::renames::Renames;
 use crate::names::NameIndex;
 use crate::table::{Names, Record};
@@ -45,7 +45,7 @@ impl<'a> ColumnNames<'a> {
             model.param_ids().map(Column::Param).chain(model.output_ids().map(Column::Output));
         let named: Vec<(&str, Column)> = model.column_names().zip(columns).collect();
         let mut by_words = FxHashMap::default();
-        for &(name, column) in named.iter().filter(|_| purpose == Purpose::Results) {
+        for &(name, column) in &named {
             by_words.entry(words(name)).and_modify(|shared| *shared = None).or_insert(Some(column));
         }
         let readers = model.param_ids().map(|_| OnceCell::new()).collect();
@@ -72,13 +72,8 @@ impl<'a> ColumnNames<'a> {
         let named: Vec<_> =
             headings().map(|heading| exact(heading).or_else(|| loose(heading))).collect();
         let expected = |heading: &'_ str| {
-            let (word, name) = heading.trim_start().split_once(' ')?;
-            let column = self.by_name.get(self.current(name));
-            let Column::Output(output) =
-                column.filter(|_| word.eq_ignore_ascii_case("expected"))?
-            else {
-                return None;
-            };
+            let column = self.expected(heading);
+            let Column::Output(output) = column? else { return None };
             match self.purpose {
                 Purpose::Suite if named.contains(&column) => None,
                 Purpose::Suite => column,
@@ -90,9 +85,21 @@ impl<'a> ColumnNames<'a> {
         meanings.map(|(heading, named)| named.or_else(|| expected(heading))).collect()
     }
 
-    /// The column of the model whose observations a heading such as `Actual Fee` announces.
+    /// The column of the model that a heading such as `Expected Fee` or `Fee (expected)` is about.
+    fn expected(&self, heading: &str) -> Option<Column> {
+        let (word, name) = heading.trim_start().split_once(' ').unwrap_or_default();
+        let is_usual = word.eq_ignore_ascii_case("expected");
+        let by_name = is_usual.then(|| self.by_name.get(self.current(name))).flatten();
+        by_name.or_else(|| self.with_words(expected_subject(heading)?))
+    }
+
+    /// In results, the column whose observations a heading such as `Actual Fee` announces.
     pub fn observed(&self, heading: &str) -> Option<Column> {
-        let mut subject = observed_subject(self.current(heading))?;
+        let subject = observed_subject(self.current(heading));
+        self.with_words(subject.filter(|_| self.purpose == Purpose::Results)?)
+    }
+
+    fn with_words(&self, mut subject: Vec<String>) -> Option<Column> {
         let named = |subject: &[String]| self.by_words.get(subject).copied().flatten();
         named(&subject).or_else(|| {
             subject.pop_if(|last| ["result", "value", "output"].contains(&last.as_str()))?;

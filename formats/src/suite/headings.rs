@@ -100,8 +100,18 @@ pub fn words(heading: &str) -> Vec<String> {
 
 /// For `Actual Fee` and `Fee (observed)`, the words of `Fee`.
 pub fn observed_subject(heading: &str) -> Option<Vec<String>> {
+    words_beside(heading, &OBSERVED_WORDS)
+}
+
+/// The same for `Expected Fee` and `fee_expected`.
+pub fn expected_subject(heading: &str) -> Option<Vec<String>> {
+    words_beside(heading, &["expected"])
+}
+
+/// The heading's other words, if it has one of these.
+fn words_beside(heading: &str, marks: &[&str]) -> Option<Vec<String>> {
     let mut words = words(heading);
-    let position = words.iter().position(|word| OBSERVED_WORDS.contains(&word.as_str()))?;
+    let position = words.iter().position(|word| marks.contains(&word.as_str()))?;
     words.remove(position);
     Some(words)
 }

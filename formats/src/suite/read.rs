@@ -7,9 +7,10 @@ use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter, WrittenTest};
 use super::cells::{CellReader, agrees_with, says_skipped};
 use super::columns::{Column, ColumnNames, Purpose};
 use super::grid::Grid;
+use super::headings::words;
 use super::{ExtraColumn, PlainTable, Renames, Spellings, SuiteFormat, SuiteOptions, plan};
 use crate::table::{Record, Table, TableOptions, Wanted};
-use crate::{ReadError, Source, TextStyle, loose};
+use crate::{ReadError, Source, TextStyle};
 
 #[derive(Clone, Debug)]
 pub struct SuiteFile {
@@ -147,7 +148,9 @@ impl SuiteFile {
                 }
                 Some(Column::Output(output)) => {
                     // `Expected Fee` may have a name in it that has changed.
-                    let is_current = loose(&heading).ends_with(&loose(&model.output(output).name));
+                    let heading_words = words(&heading);
+                    let name_words = words(&model.output(output).name);
+                    let is_current = name_words.iter().all(|word| heading_words.contains(word));
                     headings[model.parameters.len() + output.index()] =
                         is_current.then_some(heading);
                     outputs[output.index()] = Some(grid.take_column(position));

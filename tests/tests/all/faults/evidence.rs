@@ -19,6 +19,7 @@ fn a_result_covers_no_value_that_its_test_gained_later() {
             run.says("4 outdated").says("Covered: 4 of 12");
         }
     }
+    folder.tcsat("diff before-gain.csv s.csv").exits(1).says("Columns added: New\n");
     folder.write("again.csv", folder.read("s.csv").replace("gained New", ""));
     folder.tcsat("review gained.tcsat again.csv").exits(0);
 
@@ -56,6 +57,15 @@ fn a_pass_against_another_expectation_is_outdated() {
     review("ID,Actual Fee\nT1,0\nT2,5\n").says("1 passed, 1 outdated");
     review("ID,Actual Fee\nT1,9\nT2,9\n").says("1 passed, 1 discrepancy");
     review("ID,Status\nT1,passed\nT2,failed\n").says("1 passed, 1 discrepancy");
+
+    for heading in ["Fee", "fee_expected", "Fee (expected)", "Expected fee value"] {
+        folder.write("s.csv", folder.read("old-fee.csv").replace("Expected Fee", heading));
+        folder.tcsat("review new-fee.tcsat s.csv").exits(1).says("1 outdated");
+    }
+    folder.write("s.csv", folder.read("old-fee.csv").replace("Expected Fee", "Expected"));
+    folder.tcsat("review new-fee.tcsat s.csv").exits(2).says("--rename Expected=Fee");
+    folder.tcsat("review new-fee.tcsat s.csv --rename Expected=Fee").exits(1).says("1 outdated");
+    std::fs::remove_file(folder.path("s.csv")).unwrap();
 
     folder.write("more.tcsat", folder.read("new-fee.tcsat").replace('9', "5") + "Note: thanks\n");
     folder.tcsat("solve more.tcsat --freeze old-fee.csv -o s.csv").exits(0).says("2 kept");
