@@ -4,12 +4,9 @@
 //! verdicts. One fault raises one anomaly: expectations follow the inputs as the system took them.
 
 mod credit;
-mod currency;
-mod dependence;
 mod journal;
 mod judge;
 mod junit;
-mod matching;
 mod observation;
 mod plan;
 mod protocol;

@@ -70,6 +70,13 @@ pub struct StepReport {
     pub seconds: Option<f64>,
 }
 
+impl StepReport {
+    /// The behaviour that a reviewer takes this output for. The subject is empty for the whole report.
+    pub(crate) fn ruled_behaviour(&self, subject: &str) -> Option<&str> {
+        self.rulings.get(subject)?.behaviour.as_deref()
+    }
+}
+
 /// Each with its description.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,8 +1,10 @@
 //! `--freeze`.
 
 use rayon::prelude::*;
+use tcsat_api::{Design, SuiteInput};
+use tcsat_formats::Source;
 use tcsat_generator::{Effort, Error, Options, RepairReason, solve};
-use tcsat_model::{Entry, ValueId, WrittenTest};
+use tcsat_model::{Entry, Test, ValueId, WrittenTest};
 
 use crate::support::brute::Demands;
 use crate::support::command::Folder;
@@ -211,4 +213,46 @@ fn a_removed_parameter_is_carried_along_and_repeats_are_kept() {
     let folder = Folder::with(&[("m.tcsat", "A: x, y\n"), ("s.csv", "A,Old\nx,1\nx,2\n")]);
     let run = folder.run(&["solve", "m.tcsat", "--freeze", "s.csv"]).exits(0).says("`Old`");
     assert_eq!(run.stdout, "A,Old\nx,1\nx,2\ny,\n");
+}
+
+#[test]
+fn a_test_keeps_its_expected_result_wherever_some_new_values_do_that() {
+    let replaced = seeds(200).into_par_iter().map(|seed| {
+        let mut maker = Maker::new(seed);
+        let mut statement = || {
+            let [first, second] = [(); 2].map(|()| {
+                format!("{}[{}]", ["A", "B", "New", "Other"][maker.below(4)], maker.below(3))
+            });
+            format!("{first} {} {second}", ["and", "or", "and not"][maker.below(3)])
+        };
+        let text = format!(
+            "A: 0..2\nB: 0..2\nNew: 0..2\nOther: 0..2\n[rules]\n{} -> {}\n\
+             [outputs]\nFee: A + 1\nif {} then Fee = 1\nif {} then Fee = New * B\n",
+            statement(),
+            statement(),
+            statement(),
+            statement()
+        );
+        let (design, options) = (Design::parse("m", &text).unwrap(), Options::default());
+        let Ok((valid, _)) = design.all_tests(&options) else { return 0 };
+        let row = |test: &Test| {
+            let [a, b, ..] = cells(test)[..] else { unreachable!() };
+            format!("{},{},{}", a.unwrap(), b.unwrap(), design.model().expected_outputs(test)[0])
+        };
+        let possible: Vec<String> = valid.map(|test| row(&test.unwrap())).collect();
+        let rows: Vec<String> = (0..6)
+            .map(|_| format!("{},{},{}", maker.below(3), maker.below(3), maker.below(4)))
+            .collect();
+        let suite = Source::new("s", &format!("A,B,Fee\n{}\n", rows.join("\n")));
+        let frozen = design.frozen(Some(SuiteInput::Text(&suite)), &Default::default()).unwrap();
+        let Ok(solved) = design.solve(frozen, &options) else {
+            assert!(possible.is_empty(), "{text}");
+            return 0;
+        };
+        for (before, test) in rows.iter().zip(&solved.solution.tests) {
+            assert_eq!(row(test) == *before, possible.contains(before), "{before}\n{text}");
+        }
+        rows.len() - solved.stats().frozen
+    });
+    assert!((100..1100).contains(&replaced.sum::<usize>()));
 }

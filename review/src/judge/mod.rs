@@ -1,10 +1,13 @@
 //! From what was observed to a verdict, step by step.
 
+mod dependence;
+mod outputs;
+
 use rustc_hash::FxHashMap;
-use tcsat_formats::suite::{CellReader, has_meaning, is_same_amount, is_same_text, reads_as};
+use tcsat_formats::suite::{CellReader, is_same_amount, is_same_text, reads_as};
 use tcsat_model::{Entry, Model, OutputId, ParamId, Step, Test};
 
-use crate::dependence::Doubt;
+use self::outputs::OutputCheck;
 use crate::{Anomaly, Fact, Judged, JudgedStep, Observation, StepReport, TestVerdict, Trouble};
 
 pub struct Judge<'m> {
@@ -26,6 +29,10 @@ struct Findings {
     has_unentered_input: bool,
     /// It was judged against another expectation than the model has now.
     has_old_expectation: bool,
+    /// An output depends on an input that the model does not have.
+    has_unchecked_output: bool,
+    /// How the step left the plan, which blocks the later ones.
+    deviation: Option<String>,
 }
 
 impl<'m> Judge<'m> {
@@ -96,15 +103,14 @@ impl<'m> Judge<'m> {
         for (position, step) in self.steps.iter().enumerate() {
             let report = observation.steps.get(position);
             let mut findings = Findings::default();
-            findings
-                .facts
-                .extend(report.into_iter().flat_map(|r| self.apply_changes(r, &mut judged)));
+            if let Some(report) = report {
+                findings.facts = self.apply_changes(report, &mut judged);
+            }
             let ran = report.filter(|_| judged.blocker.is_none());
             match ran {
                 Some(report) => {
                     self.note_entered(position, observation, &mut judged, &mut findings);
-                    judged.blocker =
-                        self.check(step, report, observation, &mut judged, &mut findings);
+                    judged.blocker = self.check(step, report, observation, &judged, &mut findings);
                 }
                 None if judged.blocker.is_some() => findings.notes.extend(judged.blocker.clone()),
                 None if observation.is_not_run => {}
@@ -118,6 +124,7 @@ impl<'m> Judge<'m> {
                     findings.facts.push(Fact::NoResult);
                 }
             }
+            judged.has_unchecked |= findings.has_unchecked_output;
             has_old_expectation |= findings.has_old_expectation;
             let is_outdated = findings.has_old_expectation || findings.has_unentered_input;
             let Findings { facts, notes, .. } = findings;
@@ -217,122 +224,35 @@ impl<'m> Judge<'m> {
         step: &Step,
         report: &StepReport,
         observation: &Observation,
-        judged: &mut Judged,
+        judged: &Judged,
         findings: &mut Findings,
     ) -> Option<String> {
-        let Findings { facts, notes, has_old_expectation, .. } = findings;
         let is_essential = |name: &&String| {
             self.param_named(name).is_some_and(|param| self.model.essential.contains(&param))
         };
-        let mut deviation = report
-            .changed
-            .keys()
-            .find(is_essential)
-            .map(|name| format!("changed {name}, which is essential"));
-        let ruled = |subject: &str| {
-            report.rulings.get(subject).and_then(|ruling| ruling.behaviour.as_deref())
-        };
+        let changed_essential = report.changed.keys().find(is_essential);
+        findings.deviation =
+            changed_essential.map(|name| format!("changed {name}, which is essential"));
+
         // A reviewer can name the behaviour behind an unreadable report, where there is one output.
-        let trouble = report.trouble.as_ref().filter(|_| ruled("").is_none());
-        let has_report = matches!(trouble, None | Some(Trouble::Crashed(_)));
-
-        let (model, test, unknown) = (self.model, judged.adapted(), judged.unknown());
-        let (planned, adapted) = (model.expectations(&judged.planned), model.expectations(&test));
-        for &output in step.outputs.iter().filter(|_| has_report) {
-            let name = &model.output(output).name;
-            let expected_then = observation.expected_then.get(name);
-            let mut note_old_expectation = |notes: &mut Vec<String>, then: &str| {
-                *has_old_expectation = true;
-                let now = adapted[output.index()].text();
-                notes.push(match then {
-                    "" => {
-                        format!("nothing was expected of {name} then, and now it is to be `{now}`")
-                    }
-                    _ => format!("{name} was to be `{then}` then, and now it is to be `{now}`"),
-                });
-            };
-            let reported = match report.outputs.get(name) {
-                None if report.is_vouched_for => {
-                    expected_then.iter().for_each(|then| note_old_expectation(notes, then));
-                    continue;
-                }
-                reported => reported.map_or("", String::as_str),
-            };
-            let observed = ruled(name)
-                .or(ruled(""))
-                .inspect(|ruled| notes.push(format!("the reviewer takes {name} to be `{ruled}`")));
-            let observed = observed.unwrap_or(reported);
-            let is_result =
-                model.is_computed(output) && (observed.is_empty() || has_meaning(observed));
-            let known = self.known_behaviour(output, observed).or(is_result.then_some(observed));
-            let is_among = |behaviours: &[String]| {
-                behaviours.iter().any(|behaviour| {
-                    Some(behaviour.as_str()) == known
-                        || (is_result && is_same_amount(observed, behaviour))
-                })
-            };
-            let was_right = |then: &&String| {
-                *then == reported || then.split(" | ").any(|b| reads_as(reported, b))
-            };
-            if let Some(then) = expected_then.filter(was_right)
-                && !is_among(adapted[output.index()].behaviours())
-                && unknown.is_empty()
-            {
-                note_old_expectation(notes, then);
-                continue;
-            }
-            if !is_among(planned[output.index()].behaviours()) {
-                deviation.get_or_insert_with(|| format!("did not give the planned {name}"));
-            }
-
-            let sources = Doubt { model, test: &test, unknown: &unknown }.sources(output);
-            if !sources.is_empty() {
-                let names: Vec<_> =
-                    sources.iter().map(|&param| model.parameter(param).name.as_str()).collect();
-                notes
-                    .push(format!("{name} is unchecked, as it depends on {}", names.join(" and ")));
-                judged.has_unchecked = true;
-            } else if adapted[output.index()] != planned[output.index()] {
-                let (now, before) =
-                    (adapted[output.index()].text(), planned[output.index()].text());
-                notes.push(format!("for the inputs as taken, {name} is expected to be `{now}`, not `{before}` as planned"));
-            }
-            // What the model knows for no input at all is undefined, whatever the inputs were.
-            if known.is_none()
-                || (sources.is_empty() && !is_among(adapted[output.index()].behaviours()))
-            {
-                let expected = if sources.is_empty() {
-                    adapted[output.index()].text().to_owned()
-                } else {
-                    self.known[output.index()].join(" | ")
-                };
-                if known.is_none() && reads_as(observed, &expected) {
-                    notes.push(format!(
-                        "`{observed}` may be `{expected}` respelt, or something else; give it exactly, as text"
-                    ));
-                }
-                let observed = known.unwrap_or(observed).to_owned();
-                facts.push(Fact::Output {
-                    output: name.clone(),
-                    expected,
-                    observed,
-                    is_known: known.is_some(),
-                });
-            }
+        let trouble = report.trouble.as_ref().filter(|_| report.ruled_behaviour("").is_none());
+        if matches!(trouble, None | Some(Trouble::Crashed(_))) {
+            let check = OutputCheck::new(self, report, observation, judged);
+            step.outputs.iter().for_each(|&output| check.check(output, findings));
         }
-
         // One fault raises one anomaly, and a wrong output says more than the crash after it.
-        let has_wrong_output = facts.iter().any(|fact| matches!(fact, Fact::Output { .. }));
+        let has_wrong_output =
+            findings.facts.iter().any(|fact| matches!(fact, Fact::Output { .. }));
         if let Some(trouble) = trouble.filter(|_| !has_wrong_output) {
-            facts.push(Fact::Trouble(trouble.clone()));
-            deviation = Some("failed".to_owned());
+            findings.facts.push(Fact::Trouble(trouble.clone()));
+            findings.deviation = Some("failed".to_owned());
         }
 
-        let decisions = || report.rulings.values().filter_map(|ruling| ruling.go_on);
-        match decisions().min() {
+        let goes_on = report.rulings.values().filter_map(|ruling| ruling.go_on).min();
+        match goes_on {
             Some(true) => None,
             Some(false) => Some(format!("the reviewer ended the test after `{}`", step.name)),
-            None => deviation.map(|deviation| format!("`{}` {deviation}", step.name)),
+            None => findings.deviation.take().map(|how| format!("`{}` {how}", step.name)),
         }
     }
 }

@@ -1,0 +1,158 @@
+//! Holding the outputs that one step reported against what is expected of them.
+
+use std::borrow::Cow;
+
+use tcsat_formats::suite::{has_meaning, is_same_amount, reads_as};
+use tcsat_model::{Expectation, OutputId, ParamId, Test};
+
+use super::dependence::Doubt;
+use super::{Findings, Judge};
+use crate::{Fact, Judged, Observation, StepReport};
+
+pub struct OutputCheck<'a> {
+    judge: &'a Judge<'a>,
+    report: &'a StepReport,
+    observation: &'a Observation,
+    /// The inputs as taken, with the planned value in place of each unknown one.
+    test: Test,
+    /// The inputs that were taken as something that the model does not have.
+    unknown: Vec<ParamId>,
+    /// By output: what is expected for the inputs as planned, and for those as taken.
+    planned: Vec<Cow<'a, Expectation>>,
+    adapted: Vec<Cow<'a, Expectation>>,
+}
+
+/// What an output turned out to be.
+struct Observed<'a> {
+    text: &'a str,
+    /// The model's own spelling of it, if the model knows it.
+    behaviour: Option<&'a str>,
+    /// It is a number or a date of a computed output, which can be any.
+    is_amount: bool,
+}
+
+impl Observed<'_> {
+    fn meets(&self, expected: &Expectation) -> bool {
+        expected.behaviours().iter().any(|behaviour| {
+            Some(behaviour.as_str()) == self.behaviour
+                || (self.is_amount && is_same_amount(self.text, behaviour))
+        })
+    }
+}
+
+impl<'a> OutputCheck<'a> {
+    pub fn new(
+        judge: &'a Judge<'a>,
+        report: &'a StepReport,
+        observation: &'a Observation,
+        judged: &Judged,
+    ) -> Self {
+        let test = judged.adapted();
+        Self {
+            judge,
+            report,
+            observation,
+            unknown: judged.unknown(),
+            planned: judge.model.expectations(&judged.planned),
+            adapted: judge.model.expectations(&test),
+            test,
+        }
+    }
+
+    pub fn check(&self, output: OutputId, findings: &mut Findings) {
+        let name = &self.judge.model.output(output).name;
+        let expected_then = self.observation.expected_then.get(name);
+        let reported = match self.report.outputs.get(name) {
+            Some(reported) => reported,
+            None if !self.report.is_vouched_for => "",
+            None => {
+                if let Some(then) = expected_then {
+                    self.note_old_expectation(output, then, findings);
+                }
+                return;
+            }
+        };
+        let observed = self.observed(output, reported, findings);
+        let was_right = |then: &&String| {
+            *then == reported || then.split(" | ").any(|behaviour| reads_as(reported, behaviour))
+        };
+        let is_wrong_now =
+            self.unknown.is_empty() && !observed.meets(&self.adapted[output.index()]);
+        if let Some(then) = expected_then.filter(was_right).filter(|_| is_wrong_now) {
+            return self.note_old_expectation(output, then, findings);
+        }
+        if !observed.meets(&self.planned[output.index()]) {
+            findings.deviation.get_or_insert_with(|| format!("did not give the planned {name}"));
+        }
+        self.compare(output, &observed, findings);
+    }
+
+    /// What was reported, unless a reviewer takes it for something else.
+    fn observed(
+        &self,
+        output: OutputId,
+        reported: &'a str,
+        findings: &mut Findings,
+    ) -> Observed<'a> {
+        let model = self.judge.model;
+        let name = &model.output(output).name;
+        let ruled = self.report.ruled_behaviour(name).or(self.report.ruled_behaviour(""));
+        if let Some(ruled) = ruled {
+            findings.notes.push(format!("the reviewer takes {name} to be `{ruled}`"));
+        }
+        let text = ruled.unwrap_or(reported);
+        let is_amount = model.is_computed(output) && (text.is_empty() || has_meaning(text));
+        let behaviour = self.judge.known_behaviour(output, text).or(is_amount.then_some(text));
+        Observed { text, behaviour, is_amount }
+    }
+
+    fn compare(&self, output: OutputId, observed: &Observed, findings: &mut Findings) {
+        let model = self.judge.model;
+        let name = &model.output(output).name;
+        let (planned, adapted) = (&self.planned[output.index()], &self.adapted[output.index()]);
+        let sources = Doubt { model, test: &self.test, unknown: &self.unknown }.sources(output);
+        let is_checked = sources.is_empty();
+        if !is_checked {
+            let names: Vec<&str> =
+                sources.iter().map(|&param| model.parameter(param).name.as_str()).collect();
+            let names = names.join(" and ");
+            findings.notes.push(format!("{name} is unchecked, as it depends on {names}"));
+            findings.has_unchecked_output = true;
+        } else if adapted != planned {
+            findings.notes.push(format!(
+                "for the inputs as taken, {name} is expected to be `{}`, not `{}` as planned",
+                adapted.text(),
+                planned.text()
+            ));
+        }
+        // What the model knows for no input at all is undefined, whatever the inputs were.
+        let is_known = observed.behaviour.is_some();
+        if is_known && (!is_checked || observed.meets(adapted)) {
+            return;
+        }
+        let expected = if is_checked {
+            adapted.text().to_owned()
+        } else {
+            self.judge.known[output.index()].join(" | ")
+        };
+        if reads_as(observed.text, &expected) {
+            findings.notes.push(format!(
+                "`{}` may be `{expected}` respelt, or something else; give it exactly, as text",
+                observed.text
+            ));
+        }
+        let observed = observed.behaviour.unwrap_or(observed.text).to_owned();
+        findings.facts.push(Fact::Output { output: name.clone(), expected, observed, is_known });
+    }
+
+    fn note_old_expectation(&self, output: OutputId, then: &str, findings: &mut Findings) {
+        let name = &self.judge.model.output(output).name;
+        let now = self.adapted[output.index()].text();
+        findings.has_old_expectation = true;
+        findings.notes.push(if then.is_empty() {
+            format!("nothing was expected of {name} then, and now it is to be `{now}`")
+        } else {
+            format!("{name} was to be `{then}` then, and now it is to be `{now}`")
+        });
+    }
+}

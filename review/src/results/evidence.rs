@@ -1,0 +1,107 @@
+//! Refusing a table of results that could give a pass without showing one.
+
+use tcsat_formats::suite::headings::{Role, role};
+use tcsat_formats::suite::reads_as;
+use tcsat_formats::{ReadError, suggestion};
+use tcsat_model::OutputId;
+
+use super::Reader;
+
+impl Reader<'_> {
+    /// Fails where a column that is needed seems to be misspelt or missing.
+    pub(super) fn check_columns(&mut self, name: &str) -> Result<(), ReadError> {
+        let (model, table) = (self.judge.model, self.table);
+        let headings = table.extra.iter().map(|column| column.name.as_str());
+        let likely = |wanted: &str| {
+            suggestion(wanted, headings.clone().filter(|heading| role(heading) == Role::Other))
+        };
+        for (output, _) in
+            model.outputs.iter().zip(&table.outputs).filter(|(_, column)| column.is_none())
+        {
+            let lack = format!("{name} has no column for the output `{}`", output.name);
+            match likely(&output.name) {
+                None if self.statuses.has_column() => {
+                    self.notes.push(format!("{lack}, so the status stands for it"))
+                }
+                help => {
+                    let fallback =
+                        || "add one with what was observed, or a `Status` column".to_owned();
+                    return Err(ReadError::new(lack).help(help.unwrap_or_else(fallback)));
+                }
+            }
+        }
+        if model.outputs.is_empty() && !self.statuses.has_column() {
+            self.notes.push("the model has no outputs and the results no `Status` column, so only the inputs are checked".to_owned());
+        }
+        for (parameter, _) in
+            model.parameters.iter().zip(&table.parameters).filter(|(_, column)| column.is_none())
+        {
+            let lack = format!("{name} has no column for `{}`", parameter.name);
+            // A misspelt heading would hide every change of that input.
+            if let Some(help) = likely(&parameter.name) {
+                return Err(ReadError::new(lack).help(help));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails for a table that could be a mere copy of the suite.
+    pub(super) fn require_evidence(
+        &self,
+        name: &str,
+        rows: &[Option<usize>],
+    ) -> Result<(), ReadError> {
+        let outputs = &self.judge.model.outputs;
+        let is_seen = |(test, row): (usize, &Option<usize>)| {
+            let is_new = |row, output| {
+                self.cell(row, output)
+                    .is_some_and(|cell| !cell.is_empty() && !self.is_copied(cell, test, output))
+            };
+            let is_changed = |row: usize| {
+                let mut inputs = self
+                    .judge
+                    .model
+                    .param_ids()
+                    .zip(&self.table.parameters)
+                    .filter(|_| self.has_inputs(row));
+                inputs.any(|(param, column)| {
+                    let given =
+                        self.plan.tests[test].text(self.judge.model, param).unwrap_or_default();
+                    column.as_ref().is_some_and(|cells| {
+                        !reads_as(
+                            cells[row].trim().trim_start_matches('~'),
+                            given.trim_start_matches('~'),
+                        )
+                    })
+                })
+            };
+            // Where the model has no outputs, the inputs as taken are all that there is to see.
+            row.is_some_and(|row| {
+                if outputs.is_empty() {
+                    is_changed(row)
+                } else {
+                    (0..outputs.len()).any(|output| is_new(row, OutputId::new(output)))
+                }
+            })
+        };
+        let is_filled =
+            self.table.outputs.iter().flatten().flatten().any(|cell| !cell.trim().is_empty());
+        if self.statuses.has_column()
+            || rows.iter().enumerate().any(is_seen)
+            || !(outputs.is_empty() || is_filled)
+        {
+            return Ok(());
+        }
+        let error = |cause: &str| {
+            ReadError::new(format!("nothing in {name} shows that a test was run: {cause}"))
+        };
+        Err(match outputs.first() {
+            Some(output) => error("its outputs are the suite's own expected ones").help(format!(
+                "add a `Status` column, or head what was observed `Actual {}`",
+                output.name
+            )),
+            None => error("the model has no outputs, and the table no `Status` column")
+                .help("add one, with `passed`, `failed` or `blocked`"),
+        })
+    }
+}
