@@ -4,17 +4,11 @@
 
 use std::collections::HashSet;
 
-use tcsat_formats::suite::headings::{Role, role, words};
+use tcsat_formats::suite::headings::{Role, holds_ids, holds_notes, role, words};
 use tcsat_formats::suite::plan::Own;
 use tcsat_formats::suite::{Change, PlainTable};
-use tcsat_formats::{ReadError, is_series, loose};
+use tcsat_formats::{ReadError, loose};
 use tcsat_review::Mark;
-
-const NOTE_WORDS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
-
-/// A first column holds IDs if its heading ends in one of these, and its cells differ in a number.
-const ID_WORDS: [&str; 10] =
-    ["id", "no", "nr", "num", "number", "tc", "test", "case", "row", "index"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -60,12 +54,10 @@ fn purpose(table: &PlainTable, column: usize) -> Purpose {
         table.is_plan && [Own::Scenario, Own::Change].iter().any(|own| own.is_headed(heading));
     let is_changes =
         Own::Change.is_headed(heading) && filled.clone().all(|cell| Change::parse(cell).is_some());
-    let is_notes = words(heading).last().is_some_and(|word| NOTE_WORDS.contains(&word.as_str()));
     let has_subject = words(heading).len() > 1;
     let is_blank = |at: usize| table.header[at].is_empty() && table.column(at).all(str::is_empty);
     let is_first = (0..column).all(is_blank) && column + 1 < table.header.len();
     let is_first_and_unique = is_first && are_different(filled.clone());
-    let says_id = words(heading).last().is_some_and(|word| ID_WORDS.contains(&word.as_str()));
     match role(heading) {
         _ if heading.is_empty() && 2 * filled.clone().count() < table.rows.len().max(1) => {
             Purpose::Record
@@ -75,9 +67,8 @@ fn purpose(table: &PlainTable, column: usize) -> Purpose {
             Purpose::Numbering
         }
         _ if is_first_and_unique
-            && says_id
-            && is_series(filled.clone())
-            && counts_up(filled.clone()) =>
+            && holds_ids(heading, filled.clone())
+            && are_labels_or_count_up(filled.clone()) =>
         {
             Purpose::Id
         }
@@ -94,17 +85,15 @@ fn purpose(table: &PlainTable, column: usize) -> Purpose {
         {
             Purpose::Record
         }
-        _ if is_plans || is_changes || (is_notes && role(heading) == Role::Remark) => {
-            Purpose::Record
-        }
+        _ if is_plans || is_changes || holds_notes(heading) => Purpose::Record,
         _ => Purpose::Value,
     }
 }
 
-/// Whether the first cells have the numbers 1, 2 and 3 in them.
-fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let number = |cell: &str| cell.replace(|c: char| !c.is_ascii_digit(), "").parse::<u32>().ok();
-    cells.take(3).map(number).eq([1, 2, 3].map(Some))
+/// Plain numbers are values as often as not, so they are taken for IDs only if they begin 1, 2, 3.
+fn are_labels_or_count_up<'a>(mut cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    cells.clone().take(3).eq(["1", "2", "3"])
+        || cells.all(|cell| cell.starts_with(char::is_alphabetic))
 }
 
 pub fn are_different<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {

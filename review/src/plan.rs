@@ -1,7 +1,7 @@
 //! The tests that were to be run, and what each is called.
 
 use rustc_hash::FxHashSet;
-use tcsat_formats::suite::headings::{ID_HEADINGS, Role, role};
+use tcsat_formats::suite::headings::{Role, id_column, role};
 use tcsat_formats::suite::{Change, ExtraColumn, Renames, Spellings, SuiteFile, shell_word};
 use tcsat_formats::{ReadError, loose};
 use tcsat_model::{Entry, Model, Test, WrittenTest};
@@ -12,6 +12,10 @@ pub struct Plan {
     /// Different from each other. A test without one goes by its position, from 1.
     pub ids: Vec<String>,
     pub has_own_ids: bool,
+    /// It is a workbook that `--format plan` wrote.
+    pub is_for_testers: bool,
+    /// The IDs of tests that others have replaced, as [`id_key`] gives them.
+    pub retired_ids: FxHashSet<String>,
     /// By output, then by test: what the suite itself says to expect, where it does.
     pub expected: Vec<Option<Vec<String>>>,
     /// By test: the inputs that the suite spells otherwise than the model.
@@ -47,6 +51,8 @@ impl Plan {
             changes: vec![Change::default(); tests.len()],
             tests,
             has_own_ids: false,
+            is_for_testers: false,
+            retired_ids: FxHashSet::default(),
         }
     }
 
@@ -102,10 +108,14 @@ impl Plan {
         let mut plan = Self {
             expected: suite.outputs.clone(),
             spellings: suite.spellings.clone(),
+            is_for_testers: suite.replaced.is_some(),
+            retired_ids: suite.retired_ids().map(id_key).collect(),
             changes: (0..tests.len()).map(|test| Change::of_row(&suite.extra, test)).collect(),
             ..Self::numbered(model, tests)
         };
-        let Some(column) = column_headed(&suite.extra, &ID_HEADINGS) else { return Ok(plan) };
+        let Some(column) = id_column(&suite.extra).map(|at| &suite.extra[at]) else {
+            return Ok(plan);
+        };
         plan.has_own_ids = true;
         let mut seen = FxHashSet::default();
         for (id, written) in plan.ids.iter_mut().zip(&column.cells) {

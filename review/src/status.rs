@@ -47,7 +47,27 @@ struct StatusColumn<'a> {
     is_remark: bool,
 }
 
+/// What one cell says of a test.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Status<'a> {
+    pub mark: Mark,
+    pub cell: &'a str,
+    pub heading: &'a str,
+}
+
 impl StatusColumn<'_> {
+    /// Whether its heading says that it holds a verdict for each test.
+    fn is_headed_as_one(&self) -> bool {
+        !self.is_remark && role(&self.column.name) == Role::Verdict
+    }
+
+    /// Whether a pass needs this cell to be filled. Under `Failed?` and `Actual`, a blank says nothing.
+    fn must_be_filled(&self) -> bool {
+        !self.is_remark
+            && self.yes != Some(Mark::Failed)
+            && role(&self.column.name) != Role::Observed
+    }
+
     fn mark(&self, cell: &str) -> Mark {
         let mark = match (self.yes, loose(cell).as_str()) {
             (Some(yes), "yes" | "y" | "true" | "1" | "✓" | "✔" | "✅") => yes,
@@ -99,6 +119,14 @@ impl<'a> Statuses<'a> {
             }
             found.push(StatusColumn { is_remark: !is_status, ..status });
         }
+        // Beside a `Status`, a column such as `Last release` gives no pass.
+        if found.iter().any(StatusColumn::is_headed_as_one) {
+            for status in
+                found.iter_mut().filter(|status| role(&status.column.name) != Role::Observed)
+            {
+                status.is_remark = !status.is_headed_as_one();
+            }
+        }
         Ok(Self(found))
     }
 
@@ -106,18 +134,26 @@ impl<'a> Statuses<'a> {
         self.0.iter().any(|status| !status.is_remark)
     }
 
-    /// The row's worst mark, with its cell.
-    pub fn mark(&self, row: usize) -> (Mark, &'a str) {
-        self.marks(row).max().unwrap_or((Mark::Blank, ""))
+    /// The row's worst status. A blank one is worse than a pass.
+    pub fn worst(&self, row: usize) -> Status<'a> {
+        let blank = |heading| Status { mark: Mark::Blank, cell: "", heading };
+        let mut needed = self.0.iter().filter(|status| status.must_be_filled());
+        let unfilled = needed.find(|status| status.column.cells[row].trim().is_empty());
+        match (self.filled(row).max(), unfilled) {
+            (Some(Status { mark: Mark::Passed, .. }), Some(status)) => {
+                blank(status.column.name.trim())
+            }
+            (worst, _) => worst.unwrap_or(blank("")),
+        }
     }
 
     /// Those that are not blank.
-    pub fn marks(&self, row: usize) -> impl Iterator<Item = (Mark, &'a str)> {
-        let marks = self.0.iter().map(move |status| {
+    pub fn filled(&self, row: usize) -> impl Iterator<Item = Status<'a>> {
+        let statuses = self.0.iter().map(move |status| {
             let cell = status.column.cells[row].trim();
-            (status.mark(cell), cell)
+            Status { mark: status.mark(cell), cell, heading: status.column.name.trim() }
         });
-        marks.filter(|(mark, _)| *mark != Mark::Blank)
+        statuses.filter(|status| status.mark != Mark::Blank)
     }
 }
 
@@ -127,7 +163,8 @@ fn unreadable(column: &ExtraColumn, name: &str) -> ReadError {
         "{name}: `{heading}` looks like a verdict or an observed value, and is not read as either"
     ));
     error.help(format!(
-        "fill it with `passed` and `failed`, or head it `Actual` and an output's name; if it is neither, pass `--rename {}`",
-        shell_word(&format!("{heading}=Notes"))
+        "fill it with `passed` and `failed`, or head it `Actual` and an output's name; for an output \
+         that has a new name, pass `--rename OLD=NEW`; if it is neither, pass `--removed {}`",
+        shell_word(heading)
     ))
 }

@@ -6,7 +6,7 @@ mod suites;
 
 use serde::Serialize;
 use tcsat_formats::suite::{PlainTable, Renames};
-use tcsat_formats::{ModelFile, ReadOptions, is_model};
+use tcsat_formats::{ModelFile, ReadError, ReadOptions, TableOptions, is_model};
 
 pub use self::models::*;
 pub use self::suites::*;
@@ -31,13 +31,39 @@ pub fn diff(
 ) -> Result<Difference, Error> {
     let holds_model = |input: &Input| is_model(&input.name, &input.bytes, reading.encoding);
     if reading.format.is_none() && !inputs.iter().any(holds_model) {
-        let [old, new] =
-            inputs.map(|input| PlainTable::of_bytes(&input.name, input.bytes, reading));
-        return Ok(Difference::Suites(diff_suites(old?, &new?, renames, limit)?));
+        let [old, new] = read_suites(&inputs, reading)?;
+        return Ok(Difference::Suites(diff_suites(old, &new, renames, limit)?));
     }
     let [old, new] = inputs.map(|input| Design::of_bytes(&input.name, input.bytes, reading));
     let (old, new) = (old?, new?);
     Ok(Difference::Models(old.renamed(&new, renames)?.diff(&new, limit, options)?))
+}
+
+/// What the user says of a table's shape may hold for one of the two only, as when an old table is
+/// compared with the suite that tcsat made of it. The reading with most names in common wins.
+fn read_suites(inputs: &[Input; 2], reading: &ReadOptions) -> Result<[PlainTable; 2], ReadError> {
+    let read =
+        |input: &Input, options| PlainTable::of_bytes(&input.name, input.bytes.clone(), options);
+    let [old, new] = inputs.each_ref().map(|input| read(input, reading));
+    let table = TableOptions {
+        header_row: None,
+        header_column: None,
+        has_no_header: false,
+        ..reading.table.clone()
+    };
+    if table == reading.table {
+        return Ok([old?, new?]);
+    }
+    let unshaped = ReadOptions { table, ..reading.clone() };
+    let [plain_old, plain_new] = inputs.each_ref().map(|input| read(input, &unshaped));
+    let shared_names = |(old, new): &(&Result<PlainTable, _>, &Result<PlainTable, _>)| {
+        let (old, new) = (old.as_ref().ok()?, new.as_ref().ok()?);
+        Some(old.header.iter().filter(|name| new.header.contains(name)).count())
+    };
+    // Of equally good readings, the last is taken.
+    let readings = [(&plain_old, &new), (&old, &plain_new), (&old, &new)];
+    let (old, new) = readings.into_iter().max_by_key(shared_names).expect("there are three");
+    Ok([old.clone()?, new.clone()?])
 }
 
 pub fn diff_suites(

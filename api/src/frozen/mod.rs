@@ -5,7 +5,7 @@ mod wishes;
 use std::collections::BTreeSet;
 
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::headings::{Role, role};
+use tcsat_formats::suite::headings::{Role, id_column, role};
 use tcsat_formats::suite::plan::Own;
 use tcsat_formats::suite::{
     Change, ExtraColumn, Spellings, SuiteFile, SuiteFormat, SuiteOptions, agrees_with, cell_text,
@@ -69,12 +69,19 @@ fn is_result(role: Role, cell: &str) -> bool {
     }
 }
 
+fn roles(extra: &[ExtraColumn]) -> impl Iterator<Item = Role> {
+    let ids = id_column(extra);
+    let role = move |(at, column): (usize, &ExtraColumn)| {
+        if ids == Some(at) { Role::Id } else { role(&column.name) }
+    };
+    extra.iter().enumerate().map(role)
+}
+
 impl Frozen {
     pub fn new(name: String, suite: SuiteFile) -> Self {
         let mut has_id = vec![false; suite.tests.len()];
         let mut has_result = has_id.clone();
-        for column in &suite.extra {
-            let role = role(&column.name);
+        for (column, role) in suite.extra.iter().zip(roles(&suite.extra)) {
             let filled =
                 column.cells.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty());
             for (test, cell) in filled {
@@ -257,15 +264,19 @@ impl Frozen {
 
     /// What stays with the old test.
     fn left_behind(&self, position: usize) -> Option<String> {
-        let filled =
-            self.suite.extra.iter().filter(|column| !column.cells[position].trim().is_empty());
-        let names = filled.filter(|column| !Change::is_column(column)).map(|column| {
-            match role(&column.name) {
-                Role::Id => format!("{} {}", column.name, column.cells[position].trim()),
-                _ => column.name.clone(),
+        let mut names = Vec::new();
+        for column in self.suite.extra.iter().filter(|column| !Change::is_column(column)) {
+            let (name, cell) = (column.name.trim(), column.cells[position].trim());
+            if cell.is_empty() {
+                continue;
             }
-        });
-        let names: Vec<String> = names.collect();
+            let shows_cell = name.is_empty() || role(name) == Role::Id;
+            names.push(if shows_cell {
+                format!("{name} {cell}").trim().to_owned()
+            } else {
+                name.to_owned()
+            });
+        }
         (!names.is_empty())
             .then(|| format!("it is a new test, without the old one's {}", names.join(", ")))
     }

@@ -140,7 +140,10 @@ impl<'t> Column<'t> {
     fn value(&self, text: &str) -> Value {
         match text.strip_prefix('~') {
             Some(rest)
-                if !rest.is_empty() && !self.values.contains(&rest) && !says_skipped(rest) =>
+                if !rest.is_empty()
+                    && !rest.starts_with('~')
+                    && !self.values.contains(&rest)
+                    && !says_skipped(rest) =>
             {
                 Value::new(rest).invalid_if(true)
             }
@@ -175,6 +178,9 @@ impl<'t> Column<'t> {
             remarks.push(format!(
                 "It has no value in {rows}, so {gap_values} is taken for the input. Remove it if it is not."
             ));
+        }
+        if self.gap_texts.contains("-") {
+            remarks.push("If - means that any value will do, write * in those cells.".to_owned());
         }
         if self.is_ticked() {
             remarks

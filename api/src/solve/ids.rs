@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tcsat_formats::loose;
 use tcsat_formats::suite::ExtraColumn;
-use tcsat_formats::suite::headings::ID_HEADINGS;
+use tcsat_formats::suite::headings;
 use tcsat_formats::suite::plan::Own;
 use tcsat_review::id_key;
 
@@ -40,9 +40,7 @@ fn id_column(extra: &[ExtraColumn]) -> Option<usize> {
     let holds_ids = |column: &ExtraColumn| {
         loose(&column.name).ends_with("id") || column.filled().all(|id| parts(id).is_some())
     };
-    ID_HEADINGS.iter().find_map(|heading| {
-        extra.iter().position(|column| loose(&column.name) == *heading && holds_ids(column))
-    })
+    headings::id_column(extra).filter(|&position| holds_ids(&extra[position]))
 }
 
 /// Gives each test without an ID a new one, if the frozen suite has IDs or they are wanted. Returns
@@ -55,20 +53,8 @@ pub fn give(table: &mut Table, frozen: Option<&Frozen>, is_wanted: bool) -> Vec<
         return Vec::new();
     }
     let old = found.map(|at| &old_extra[at]);
-    let retired = old_extra.iter().filter(|column| Own::Replaces.is_headed(&column.name));
-    let mut used: Vec<&str> =
-        old.into_iter().chain(retired).flat_map(ExtraColumn::filled).collect();
-    if let Some((earlier, old)) = frozen.and_then(|frozen| frozen.suite.replaced.as_ref()).zip(old)
-    {
-        used.extend(
-            earlier
-                .header
-                .iter()
-                .position(|heading| *heading == old.name)
-                .into_iter()
-                .flat_map(|at| earlier.column(at)),
-        );
-    }
+    let retired = frozen.into_iter().flat_map(|frozen| frozen.suite.retired_ids());
+    let used: Vec<&str> = old.into_iter().flat_map(ExtraColumn::filled).chain(retired).collect();
 
     let position = found.unwrap_or_else(|| {
         let cells = vec![String::new(); table.tests.len()];

@@ -1,7 +1,7 @@
 //! From the text of a cell to a value, as typed or as a spreadsheet rewrote it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tcsat_model::{Entry, Expansion, Expectation, Number, Parameter, ValueId, quantity};
+use tcsat_model::{Entry, Expansion, Expectation, Number, Parameter, Unit, ValueId, quantity};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::meaning::{Meaning, Reading, own_readings, readings};
@@ -85,9 +85,22 @@ impl<'m> CellReader<'m> {
         Entry::Value(value, has_expansions.then(|| text.to_owned()))
     }
 
+    /// `1.500` is 1500 in many countries. It is not where a range of this parameter prints so.
+    fn reading_in_thousands(&self, text: &str) -> Option<Reading> {
+        let (thousands, rest) = text.split_once('.')?;
+        let digits = thousands.trim_start_matches('-');
+        let is_grouped =
+            (1..=3).contains(&digits.len()) && !digits.starts_with('0') && rest.len() == 3;
+        let has_three_places =
+            self.parameter.has_ranges() && self.parameter.unit() >= Unit::Place(3);
+        let number = Number::parse(&format!("{thousands}{rest}"))
+            .filter(|_| is_grouped && !has_three_places)?;
+        Some(Reading { meaning: Meaning::Number(number), order: None })
+    }
+
     fn read_meaning(&self, text: &str) -> Result<Option<Entry>, Ambiguity> {
         let mut entries = Vec::new();
-        for reading in readings(text) {
+        for reading in readings(text).into_iter().chain(self.reading_in_thousands(text)) {
             let alike = self.by_meaning.get(&reading.meaning).into_iter().flatten();
             entries.extend(
                 alike.filter(|(own, _)| own.agrees_with(reading)).map(|&(_, at)| self.entry(at)),
@@ -102,7 +115,7 @@ impl<'m> CellReader<'m> {
             for &(range, value) in &self.ranges {
                 let shown = number.and_then(|number| range.text_of(number, is_date));
                 let is_as_typed = |shown: &String| {
-                    Number::parse(text).is_some() && !shown.contains('.') && !is_date
+                    Number::parse(text) == number && !shown.contains('.') && !is_date
                 };
                 entries.extend(shown.map(|shown| {
                     Entry::Value(
@@ -117,6 +130,16 @@ impl<'m> CellReader<'m> {
         entries.dedup_by(|a, b| a.value() == b.value() && reads_as(&text(a), &text(b)));
         if entries.len() > 1 { Err(Ambiguity) } else { Ok(entries.pop()) }
     }
+}
+
+/// Whether the numbers of a column all have as many places, or as many digits, as a format gives.
+pub(super) fn has_one_format<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let shape = |number: &str| match number.split_once('.') {
+        Some((_, places)) => (true, places.len()),
+        None => (false, number.len()),
+    };
+    let mut shapes = cells.filter(|cell| Number::parse(cell).is_some()).map(shape);
+    shapes.next().is_none_or(|first| shapes.all(|shape| shape == first))
 }
 
 /// Whether a cell is how people write that something does not apply.

@@ -7,6 +7,7 @@ use std::fmt;
 
 use super::ExtraColumn;
 use super::plan::Own;
+use crate::loose;
 
 /// A cell such as `new` or `gained Size, Fee; added Colour`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,7 +51,12 @@ impl Change {
 
     /// What the row says under any such heading.
     pub fn of_row(extra: &[ExtraColumn], row: usize) -> Self {
-        let columns = extra.iter().filter(|column| Own::Change.is_headed(&column.name));
+        // Beside `tcsat change`, a column `Change` is people's own.
+        let is_reserved = |column: &ExtraColumn| loose(&column.name) == Own::Change.headings()[1];
+        let has_reserved = extra.iter().any(is_reserved);
+        let columns = extra.iter().filter(|column| {
+            if has_reserved { is_reserved(column) } else { Own::Change.is_headed(&column.name) }
+        });
         let mut all = Self::default();
         for change in columns.filter_map(|column| Self::parse(&column.cells[row])) {
             all.is_new |= change.is_new;

@@ -117,6 +117,15 @@ impl Grid {
     }
 
     fn identify_columns(&mut self, names: &ColumnNames) -> Result<(), ReadError> {
+        for heading in &mut self.table.header.cells {
+            let is_other_name = names.current(heading) != heading
+                || names.model.column_names().any(|name| name == heading);
+            if let Some(new) =
+                names.renames.new_observed_heading(heading).filter(|_| !is_other_name)
+            {
+                *heading = new;
+            }
+        }
         let header = &self.table.header;
         let named = names.identify(&header.cells);
         let observed: Vec<Option<Column>> = (header.cells.iter().zip(&named))
@@ -132,6 +141,7 @@ impl Grid {
         self.columns = named.iter().zip(observed).map(meaning).collect();
         let mut seen = FxHashSet::default();
         for (column, heading) in self.columns.iter().zip(&header.cells) {
+            let heading = names.current(heading);
             if column.is_some_and(|column| !seen.insert(column)) {
                 let error = self.table.error(header, format!("two columns are headed `{heading}`"));
                 return Err(error.help("remove or rename one"));

@@ -1,6 +1,8 @@
 //! What the heading of a column that is not in the model says that it holds.
 
+use super::ExtraColumn;
 use crate::names::loose;
+use crate::table::is_series;
 
 /// In order of preference.
 pub const ID_HEADINGS: [&str; 14] = [
@@ -19,6 +21,10 @@ pub const ID_HEADINGS: [&str; 14] = [
     "test #",
     "no.",
 ];
+/// A heading with one of these words, or with none at all, holds IDs if its cells are a series.
+const WORDS_FOR_IDS: &str =
+    "id no nr num number tc test case testcase testfall cas caso key ref row index";
+const EXPECTED_WORDS: [&str; 5] = ["expected", "erwartet", "erwartetes", "attendu", "esperado"];
 /// The last column of the results of `tcsat run`.
 pub const LOG_HEADING: &str = "tcsat log";
 
@@ -105,7 +111,7 @@ pub fn observed_subject(heading: &str) -> Option<Vec<String>> {
 
 /// The same for `Expected Fee` and `fee_expected`.
 pub fn expected_subject(heading: &str) -> Option<Vec<String>> {
-    words_beside(heading, &["expected"])
+    words_beside(heading, &EXPECTED_WORDS)
 }
 
 /// The heading's other words, if it has one of these.
@@ -116,13 +122,35 @@ fn words_beside(heading: &str, marks: &[&str]) -> Option<Vec<String>> {
     Some(words)
 }
 
+/// Whether the heading is one such as `Notes` or `Tester's comment`.
+pub fn holds_notes(heading: &str) -> bool {
+    let words_for_notes = "note notes comment comments remark remarks bemerkung bemerkungen \
+                           kommentar commentaire remarque comentario observaciones";
+    words(heading).last().is_some_and(|last| words_for_notes.split(' ').any(|word| word == last))
+}
+
+/// Whether a first column holds IDs such as `TC-1` and `TC-2`, under a heading that is not the usual one.
+pub fn holds_ids<'a>(heading: &str, filled_cells: impl Iterator<Item = &'a str>) -> bool {
+    let words = words(heading);
+    let is_telling = |word: &String| WORDS_FOR_IDS.split(' ').any(|telling| telling == word);
+    words.last().is_none_or(is_telling) && is_series(filled_cells)
+}
+
+/// The position of the column with the tests' IDs.
+pub fn id_column(extra: &[ExtraColumn]) -> Option<usize> {
+    let headed = |heading: &&str| extra.iter().position(|column| loose(&column.name) == *heading);
+    let first = extra.first().filter(|column| column.leads);
+    let by_cells = || first.filter(|column| holds_ids(&column.name, column.filled())).map(|_| 0);
+    ID_HEADINGS.iter().find_map(headed).or_else(by_cells)
+}
+
 pub fn role(heading: &str) -> Role {
     let (whole, words) = (loose(heading), words(heading));
     let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
     match () {
         () if ID_HEADINGS.contains(&whole.as_str()) => Role::Id,
         () if whole == LOG_HEADING => Role::Log,
-        () if has(&["expected"]) => Role::Expected,
+        () if has(&EXPECTED_WORDS) => Role::Expected,
         () if has(&OBSERVED_WORDS) => Role::Observed,
         () if has(&REMARK_WORDS) => Role::Remark,
         () if has(&VERDICT_WORDS) => Role::Verdict,

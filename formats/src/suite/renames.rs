@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter, Value};
 
 use super::cells::CellReader;
-use super::headings::{Role, role};
+use super::headings::{Role, observed_subject, role, words};
 use super::{ExtraColumn, SuiteFile};
 use crate::ReadError;
 use crate::names::{loose, nearest};
@@ -49,6 +49,21 @@ impl Renames {
         let fits = |(old, new): &(&str, &str)| !is_current && is_meant(old) && reader.knows(new);
         self.new_name(&format!("{column}[{typed}]"), is_current)
             .or_else(|| self.splits().find(fits).map(|(_, new)| new))
+    }
+
+    /// `Actual Cost` for `Actual Price`, where `Price` has become `Cost`.
+    pub(super) fn new_observed_heading(&self, heading: &str) -> Option<String> {
+        let subject = observed_subject(heading)?;
+        let (_, new) = self.splits().find(|(old, _)| words(old) == subject)?;
+        Some(format!("Actual {new}"))
+    }
+
+    /// Whether the user says that a column of results is neither a verdict nor an observation.
+    pub(super) fn sets_aside(&self, heading: &str) -> bool {
+        let subject = observed_subject(heading);
+        self.was_removed(heading)
+            || self.removed.iter().any(|name| Some(words(name)) == subject)
+            || heading == "Notes" && self.splits().any(|(_, new)| new == heading)
     }
 
     fn was_removed(&self, name: &str) -> bool {

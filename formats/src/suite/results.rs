@@ -6,6 +6,7 @@ use tcsat_model::Model;
 
 use super::columns::{Column, Purpose};
 use super::grid::Grid;
+use super::headings::{expected_subject, observed_subject};
 use super::{ExtraColumn, Renames, SuiteOptions};
 use crate::{ReadError, Source};
 
@@ -27,8 +28,11 @@ pub struct ResultsTable {
 
 impl ResultsTable {
     pub fn read(path: &Path, model: &Model, options: &SuiteOptions) -> Result<Self, ReadError> {
-        let table = Self::new(Grid::read(path, model, options, Purpose::Results)?, model);
-        Ok(Self { is_renamed: !options.renames.renamed.is_empty(), ..table })
+        let renames = &options.renames;
+        let mut table = Self::new(Grid::read(path, model, options, Purpose::Results)?, model);
+        table.is_renamed = !renames.renamed.is_empty();
+        table.extra.retain(|column| !renames.sets_aside(&column.name));
+        Ok(table)
     }
 
     pub fn parse(source: &Source, model: &Model) -> Result<Self, ReadError> {
@@ -58,14 +62,17 @@ impl ResultsTable {
         }
         let is_observed =
             model.output_ids().map(|at| grid.observed.contains(&Column::Output(at))).collect();
-        Self {
-            parameters,
-            outputs,
-            expected,
-            is_observed,
-            extra: grid.take_extra_columns(),
-            rows,
-            is_renamed: false,
-        }
+        // An output that the model has dropped leaves `Expected Fee` and `Actual Fee` behind.
+        let mut extra = grid.take_extra_columns();
+        let dropped: Vec<_> =
+            extra.iter().filter_map(|column| expected_subject(&column.name)).collect();
+        let is_of_dropped_output = |subject: &Vec<String>| {
+            dropped.contains(subject)
+                && !["", "result", "results", "outcome"].contains(&subject.concat().as_str())
+        };
+        extra.retain(|column| {
+            !observed_subject(&column.name).is_some_and(|s| is_of_dropped_output(&s))
+        });
+        Self { parameters, outputs, expected, is_observed, extra, rows, is_renamed: false }
     }
 }

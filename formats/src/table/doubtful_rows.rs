@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Arithmetic, Number};
 
-use super::pattern::{are_names, is_quantity, pattern};
+use super::pattern::{are_names, is_quantity, is_series, pattern};
 use super::{DoubtfulRows, Record, Table, Wanted};
 use crate::suite::headings::words;
 use crate::suite::says_skipped;
@@ -104,6 +104,7 @@ impl<'t> Search<'t> {
     fn doubts(&self) -> Vec<(usize, &'static str)> {
         let holds_tests = !matches!(self.wanted, Wanted::Values);
         let second_table = self.start_of_a_second_table().filter(|_| holds_tests);
+        let footer = self.start_of_the_footer();
         let mut doubts = Vec::new();
         for (index, &(position, row)) in self.rows.iter().enumerate() {
             let is_last = index + 1 == self.rows.len();
@@ -115,7 +116,7 @@ impl<'t> Search<'t> {
                 "a total"
             } else if !holds_tests && is_last && self.ends_lists_of_values(row) {
                 "a total"
-            } else if holds_tests && self.stands_alone(row) {
+            } else if holds_tests && (self.stands_alone(row) || index >= footer) {
                 "a heading or a remark"
             } else {
                 continue;
@@ -186,6 +187,19 @@ impl<'t> Search<'t> {
         let is_header = below[0].1.filled().count() > 1 && are_names(below[0].1.filled());
         (is_header && !follows_a_gap(start + 1) && patterns(above).is_disjoint(&patterns(below)))
             .then_some(start)
+    }
+
+    /// Where the first column numbers the tests, the rows at the end that have words there instead.
+    fn start_of_the_footer(&self) -> usize {
+        let has_words = |row: &Record| {
+            row.cell(0).starts_with(char::is_alphabetic) && !row.cell(0).contains(char::is_numeric)
+        };
+        let footer = self.rows.iter().rev().take_while(|(_, row)| has_words(row)).count();
+        let start = self.rows.len() - footer;
+        let first_cells = self.rows[..start].iter().map(|(_, row)| row.cell(0));
+        let is_numbered =
+            footer > 0 && start > 2 && is_series(first_cells.filter(|cell| !cell.is_empty()));
+        if is_numbered { start } else { self.rows.len() }
     }
 
     fn is_total(&self, row: &Record, is_last: bool) -> bool {

@@ -4,7 +4,7 @@ use super::pattern::{are_names, is_series};
 use super::sample::{Sample, announces_names};
 use super::{Names, Record, Table, TableOptions, Wanted};
 use crate::suite::SuiteFormat;
-use crate::suite::headings::{Role, role};
+use crate::suite::headings::{Role, holds_notes, role};
 use crate::{ReadError, Source, loose, quota};
 
 /// A header is looked for in this many rows from the top, and this many columns from the left.
@@ -61,6 +61,14 @@ pub fn find(
     let is_filled = |row: &Record| !row.is_blank() && !row.cell(0).starts_with("sep=");
     let first_filled = rows.iter().position(is_filled).unwrap_or(0);
     let below_title = rows.iter().position(|row| row.filled().count() > 1).unwrap_or(first_filled);
+    // With a blank corner, the header of two columns has one name.
+    let has_blank_corner = |&above: &usize| {
+        let (header, first) = (&rows[above], &rows[below_title]);
+        header.cell(0).is_empty()
+            && !header.cell(1).is_empty()
+            && first.filled().eq([first.cell(0), first.cell(1)])
+    };
+    let below_title = below_title.checked_sub(1).filter(has_blank_corner).unwrap_or(below_title);
     if let Wanted::Named(names) = wanted {
         return find_names(source, rows, below_title, options, names);
     }
@@ -189,6 +197,17 @@ fn turned(
     }
     quota::within(width as u128 * rows.len() as u128, super::workbook::MOST_CELLS, "cells")
         .map_err(|message| source.file_error(message))?;
+
+    // A column of notes is no test and no value.
+    let notes: Vec<usize> =
+        (names_column + 1..width).filter(|&at| holds_notes(rows[0].cell(at))).collect();
+    for row in &mut rows {
+        for &column in &notes {
+            if let Some(cell) = row.cells.get_mut(column) {
+                cell.clear();
+            }
+        }
+    }
 
     // The first row may label the columns, and then it is no parameter.
     let corner = rows[0].cell(names_column);

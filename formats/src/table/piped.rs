@@ -24,22 +24,57 @@ fn is_ruler(line: &str) -> bool {
     line.contains('|') && line.contains("--") && line.chars().all(|c| "|-: ".contains(c))
 }
 
-/// The trimmed cells of a row. `unescape` says what a character after a backslash stands for.
-fn split_row(line: usize, text: &str, unescape: fn(char) -> Option<char>) -> Record {
-    let mut cells = vec![String::new()];
-    let mut characters = text.strip_prefix('|').unwrap_or(text).chars().peekable();
+/// The cells of a row, each trimmed and then given to `read`. A backslash keeps a `|` in its cell.
+fn split_row(line: usize, text: &str, read: fn(&str) -> String) -> Record {
+    let mut is_escaped = false;
+    let is_border = |character: char| {
+        let is_border = character == '|' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        is_border
+    };
+    let mut cells: Vec<&str> = text.strip_prefix('|').unwrap_or(text).split(is_border).collect();
+    cells.pop_if(|last| last.is_empty());
+    Record::new(line, cells.iter().map(|cell| read(cell.trim_matches([' ', '\t']))).collect())
+}
+
+/// `meaning` says what a character after a backslash stands for, if it is special there.
+fn unescaped(cell: &str, meaning: fn(char) -> Option<char>) -> String {
+    let mut text = String::new();
+    let mut characters = cell.chars().peekable();
     while let Some(character) = characters.next() {
-        let escaped = characters.peek().copied().filter(|_| character == '\\').and_then(unescape);
+        let escaped = characters.peek().copied().filter(|_| character == '\\').and_then(meaning);
         if escaped.is_some() {
             characters.next();
-        } else if character == '|' {
-            cells.push(String::new());
-            continue;
         }
-        cells.last_mut().expect("it starts with one").push(escaped.unwrap_or(character));
+        text.push(escaped.unwrap_or(character));
     }
-    cells.pop_if(|last| last.is_empty());
-    Record::new(line, cells.iter().map(|cell| cell.trim_matches([' ', '\t']).to_owned()).collect())
+    text
+}
+
+fn gherkin_cell(cell: &str) -> String {
+    unescaped(cell, |character| match character {
+        'n' => Some('\n'),
+        '|' | '\\' => Some(character),
+        _ => None,
+    })
+}
+
+/// What the page shows of a cell that is plain, or wholly bold or code.
+fn markdown_cell(cell: &str) -> String {
+    let inside = |mark: &str| {
+        cell.strip_prefix(mark)?
+            .strip_suffix(mark)
+            .filter(|text| !text.is_empty() && !text.contains(mark))
+    };
+    if let Some(code) = inside("`") {
+        return code.replace("\\|", "|");
+    }
+    if let Some(bold) = inside("**").or_else(|| inside("__")) {
+        return markdown_cell(bold);
+    }
+    with_characters(&unescaped(cell, |character| {
+        character.is_ascii_punctuation().then_some(character)
+    }))
 }
 
 /// The examples of every outline. A test that several outlines share is read once.
@@ -93,15 +128,10 @@ pub fn gherkin_examples(
 
 /// The library drops the cells that a row has too many, so the rows are split here.
 fn gherkin_rows(source: &Source, span: std::ops::Range<usize>) -> Vec<Record> {
-    let unescape = |character| match character {
-        'n' => Some('\n'),
-        '|' | '\\' => Some(character),
-        _ => None,
-    };
     let text = source.text().get(span.start..span.end.min(source.text().len()));
     let lines = (source.line_of(span.start)..).zip(text.unwrap_or_default().lines().map(str::trim));
     let rows = lines.filter(|(_, text)| text.starts_with('|'));
-    rows.map(|(line, text)| split_row(line, text, unescape)).collect()
+    rows.map(|(line, text)| split_row(line, text, gherkin_cell)).collect()
 }
 
 /// The table of a Markdown page, or its tables that have the same header.
@@ -110,17 +140,12 @@ pub fn markdown_table(
     options: &TableOptions,
     wanted: Wanted,
 ) -> Result<Table, ReadError> {
-    let unescape = |character: char| character.is_ascii_punctuation().then_some(character);
     let lines: Vec<&str> = source.text().lines().map(str::trim).collect();
     let mut tables = Vec::new();
     for ruler in (1..lines.len()).filter(|&at| is_ruler(lines[at])) {
         let is_row = |&at: &usize| lines[at].contains('|') && !is_ruler(lines[at]);
         let rows = [ruler - 1].into_iter().chain((ruler + 1..lines.len()).take_while(is_row));
-        let split = |at: usize| {
-            let mut row = split_row(at + 1, lines[at], unescape);
-            row.cells.iter_mut().for_each(|cell| *cell = with_characters(cell));
-            row
-        };
+        let split = |at: usize| split_row(at + 1, lines[at], markdown_cell);
         tables.push(rows.map(split).collect::<Vec<Record>>());
     }
     if tables.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::Record;
 use super::pattern::{are_names, is_quantity, is_series, pattern};
-use crate::suite::headings::words;
+use crate::suite::headings::{holds_notes, words};
 
 /// The shape of a table is judged by this many of its rows, and of its columns.
 const SIZE: usize = 60;
@@ -80,7 +80,7 @@ impl<'r> Sample<'r> {
     fn column_before_a_series(&self) -> Option<usize> {
         (self.left..self.left + 3).find(|&column| {
             let headings = (column + 1..self.right).map(|at| self.first.cell(at));
-            let headings = headings.filter(|heading| !heading.is_empty());
+            let headings = headings.filter(|heading| !heading.is_empty() && !holds_notes(heading));
             // The further right it begins, the likelier it is that these are just some parameters.
             headings.clone().count() > column - self.left + 1
                 && is_series(headings)

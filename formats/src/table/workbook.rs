@@ -295,6 +295,20 @@ impl Sheet {
         Table { sheet: Some(self.name), ..table }.settled(options, wanted)
     }
 
+    /// A heading may be merged with the cell above it, which then holds its text.
+    fn bring_down_headings(&mut self, header: usize, width: usize) {
+        let (above, rest) = self.rows.split_at_mut(header);
+        let header = &mut rest[0];
+        for Dimensions { start, end } in &self.merged {
+            let column = start.1 as usize;
+            let top = above.iter().find(|row| row.line == start.0 as usize + 1);
+            if let Some(top) = top.filter(|_| end.0 as usize + 1 == header.line && column < width) {
+                header.cells.resize(width, String::new());
+                top.cell(column).clone_into(&mut header.cells[column]);
+            }
+        }
+    }
+
     /// Gives each part of a merged cell what the whole shows, among the cells that are no names.
     fn spread_merged_cells(&mut self, place: &header::Place, width: usize) {
         let (first_row, first_column) = match *place {
@@ -302,6 +316,9 @@ impl Sheet {
             header::Place::Column { top, column } => (top, column + 1),
             header::Place::Nowhere { top } => (top, 0),
         };
+        if let header::Place::Row(header) = *place {
+            self.bring_down_headings(header, width);
+        }
         let rows = &mut self.rows[first_row..];
         for Dimensions { start, end } in &self.merged {
             let (line, column) = (start.0 as usize + 1, start.1 as usize);

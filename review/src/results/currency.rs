@@ -48,10 +48,13 @@ pub fn unchecked(
 
 /// For each output, the column that says what the tester was told to expect, if one does.
 pub fn shown_columns<'a>(plan: &'a Plan, table: &'a ResultsTable) -> Vec<Option<Shown<'a>>> {
-    let is_filled = |cells: &&Vec<String>| cells.iter().any(|cell| !cell.trim().is_empty());
+    // A suite that shows some expectations shows all that the model had.
+    let shows_all = plan.is_for_testers || plan.expected.iter().any(Option::is_some);
     let shown = |(in_results, in_suite): (&'a Option<Vec<String>>, &'a Option<Vec<String>>)| {
-        let in_results = in_results.as_ref().filter(is_filled).map(|cells| Shown::ByRow(cells));
-        in_results.or(in_suite.as_ref().filter(is_filled).map(|cells| Shown::ByTest(cells)))
+        let in_results = in_results.as_deref().map(Shown::ByRow);
+        in_results
+            .or(in_suite.as_deref().map(Shown::ByTest))
+            .or(shows_all.then_some(Shown::Nothing))
     };
     table.expected.iter().zip(&plan.expected).map(shown).collect()
 }
@@ -60,6 +63,8 @@ pub fn shown_columns<'a>(plan: &'a Plan, table: &'a ResultsTable) -> Vec<Option<
 pub enum Shown<'a> {
     ByRow(&'a [String]),
     ByTest(&'a [String]),
+    /// The output is newer than the suite.
+    Nothing,
 }
 
 /// What the tester was told to expect of each output, where the model now expects otherwise.
@@ -76,6 +81,7 @@ pub fn earlier_expectations(
         let shown = match column {
             Some(Shown::ByRow(cells)) => cells[row].trim(),
             Some(Shown::ByTest(cells)) => cells[test].trim(),
+            Some(Shown::Nothing) => "",
             None => continue,
         };
         if !agrees_with(shown, &expected) {

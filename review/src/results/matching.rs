@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::headings::ID_HEADINGS;
+use tcsat_formats::suite::headings::id_column;
 use tcsat_formats::suite::{ExtraColumn, ResultsTable};
 
 use crate::Plan;
-use crate::plan::{column_headed, id_key};
+use crate::plan::id_key;
 
 /// For each test, its row. `name` is what messages call the table.
 pub fn match_rows(
@@ -25,7 +25,7 @@ pub fn match_rows(
             || !has_inputs
             || rows.iter().all(|&(row, _)| positions.contains_key(&id_key(&ids.cells[row])))
     };
-    let Some(ids) = column_headed(&table.extra, &ID_HEADINGS).filter(names_tests) else {
+    let Some(ids) = id_column(&table.extra).map(|at| &table.extra[at]).filter(names_tests) else {
         let (results, tests) = (rows.len(), plan.tests.len());
         if results > tests || (results < tests && !has_inputs) {
             return Err(ReadError::new(format!(
@@ -38,6 +38,7 @@ pub fn match_rows(
         return Ok((0..tests).map(|test| rows.get(test).map(|&(row, _)| row)).collect());
     };
     let mut matched = vec![None; plan.tests.len()];
+    let mut retired = Vec::new();
     // Rows without an ID go, in order, to the tests without one.
     let mut nameless =
         (0..plan.ids.len()).filter(|&test| plan.ids[test] == format!("#{}", test + 1));
@@ -48,12 +49,22 @@ pub fn match_rows(
         let fault = match test {
             Some(test) if matched[test].replace(row).is_none() => continue,
             Some(_) => format!("`{id}` has a second row"),
+            None if plan.retired_ids.contains(&id_key(id)) => {
+                retired.push(id);
+                continue;
+            }
             None if id.is_empty() => format!("this row has no `{}`", ids.name),
             None => format!("the suite has no test `{id}`"),
         };
         let place = line.map(|line| format!(":{line}")).unwrap_or_default();
         return Err(ReadError::new(format!("{name}{place}: {fault}"))
             .help("give each test one row, with its ID from the suite"));
+    }
+    if !retired.is_empty() {
+        let ids = retired.join(", ");
+        notes.push(format!(
+            "{name} has results of tests that were replaced, which do not count: {ids}"
+        ));
     }
     Ok(matched)
 }

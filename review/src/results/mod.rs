@@ -7,13 +7,16 @@ mod matching;
 use std::collections::BTreeMap;
 
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::{ResultsTable, is_respelling, reads_as, says_skipped};
+use tcsat_formats::suite::plan::Own;
+use tcsat_formats::suite::{
+    Change, ResultsTable, is_respelling, reads_as, says_skipped, shell_word,
+};
 use tcsat_model::{Number, OutputId, ParamId, Step};
 
 use self::currency::Shown;
 use self::matching::match_rows;
 use crate::journal::{self, Logged};
-use crate::status::{Mark, Statuses};
+use crate::status::{Mark, Status, Statuses};
 use crate::{Fact, Judge, Observation, Plan, StepReport, TestVerdict, Trouble};
 
 pub struct Results {
@@ -107,9 +110,21 @@ impl<'a> Reader<'a> {
 
     fn read_row(&mut self, name: &str, row: usize, test: usize) -> Result<Observation, ReadError> {
         let (id, planned) = (&self.plan.ids[test], &self.plan.tests[test]);
-        let mut mark = self.statuses.mark(row);
+        let mut status = self.statuses.worst(row);
+        if status.mark == Mark::Blank && !status.heading.is_empty() {
+            let note = format!(
+                "a pass needs `{}` too; if that column is no verdict, pass `--removed {}`",
+                status.heading,
+                shell_word(status.heading)
+            );
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
+        }
+        // Freezing changes the inputs of a row that a run has logged.
+        let has_gained = || !Change::of_row(&self.table.extra, row).gained.is_empty();
         match journal::logged(self.table, row, self.judge, id, planned) {
-            Logged::OfAnotherTest if !self.table.is_renamed => {
+            Logged::OfAnotherTest if !self.table.is_renamed && !has_gained() => {
                 let error = ReadError::new(format!(
                     "{name} holds the results of another suite: test {id} had other values"
                 ));
@@ -118,22 +133,22 @@ impl<'a> Reader<'a> {
                 ));
             }
             Logged::OfThisTest { verdict, observation } => {
-                let is_unedited = mark.0 != Mark::Blank
-                    && self.statuses.marks(row).all(|(_, cell)| reads_as(cell, &verdict));
+                let is_unedited = status.mark != Mark::Blank
+                    && self.statuses.filled(row).all(|status| reads_as(status.cell, &verdict));
                 match observation {
                     Some(observation) if is_unedited => {
                         return Ok(self.as_logged(observation, &verdict));
                     }
                     // The run's own verdict followed from outputs that someone has corrected since.
                     None if is_unedited && !self.judge.model.outputs.is_empty() => {
-                        mark = (Mark::Passed, mark.1)
+                        status.mark = Mark::Passed
                     }
                     _ => {}
                 }
             }
             Logged::OfAnotherTest | Logged::Nothing => {}
         }
-        Ok(self.observation(row, test, mark))
+        Ok(self.observation(row, test, status))
     }
 
     /// A test that passed was expected to give what it gave, whatever the model expects now.
@@ -154,7 +169,7 @@ impl<'a> Reader<'a> {
         &mut self,
         row: usize,
         test: usize,
-        (mark, status): (Mark, &str),
+        Status { mark, cell: status, heading }: Status,
     ) -> Observation {
         let (judge, planned) = (self.judge, &self.plan.tests[test]);
         let not_run = Observation { is_not_run: true, ..Observation::default() };
@@ -211,6 +226,11 @@ impl<'a> Reader<'a> {
         };
         let shows_fault =
             has(|fact| matches!(fact, Fact::Output { observed, .. } if !observed.is_empty()));
+        let place = if Own::Status.is_headed(heading) {
+            String::new()
+        } else {
+            format!(" under `{heading}`")
+        };
         let trouble = match mark {
             // What went wrong is evidence of a run even without a status.
             Mark::Blank
@@ -224,7 +244,7 @@ impl<'a> Reader<'a> {
                 observation.steps.pop();
                 return observation;
             }
-            Mark::Failed if !shows_fault => Trouble::Failed(format!("marked as `{status}`")),
+            Mark::Failed if !shows_fault => Trouble::Failed(format!("marked as `{status}`{place}")),
             Mark::Unknown if !judged.failed() => Trouble::Unreadable(format!(
                 "the status is `{status}`, not passed, failed or blocked"
             )),

@@ -211,3 +211,62 @@ fn a_command_gets_ascii_and_may_answer_with_a_byte_order_mark() {
     run_script(&folder, "m.tcsat", script).exits(0);
     assert!(folder.read("request").contains(r#""Zo\u00eb \ud83d\ude00""#));
 }
+
+#[test]
+fn a_pass_needs_every_status_and_no_other_column_gives_one() {
+    let folder = Folder::with(&[("m.tcsat", "A: 1\n")]);
+    for (headings, cells, options, verdict) in [
+        ("Status,Last release", ",passed", "", "1 not run"),
+        ("Status Chrome,Status Safari", "passed,", "", "a pass needs `Status Safari` too"),
+        ("Chrome,Safari", "passed,pass", "", "1 passed"),
+        ("Passed?,Failed?", "yes,", "", "1 passed"),
+        ("Status,Old", "passed,failed", "", "`failed` under `Old`"),
+        ("Status,Old", "passed,failed", " --removed Old", "1 passed"),
+        ("Status,Old", "passed,failed", " --rename Old=Notes", "1 passed"),
+    ] {
+        folder.write("r.csv", format!("ID,A,{headings}\nT1,1,{cells}\n"));
+        folder.tcsat(&format!("review m.tcsat r.csv{options}")).says(verdict);
+    }
+}
+
+#[test]
+fn an_output_that_the_suite_did_not_show_has_not_passed() {
+    let folder = Folder::with(&[("s.csv", "A,Expected Note,Status\n1,,passed\n")]);
+    for (outputs, code) in [("Note: \"\"", 0), ("Note: hello", 1), ("Note: \"\"\nMail: sent", 1)] {
+        folder.write("m.tcsat", format!("A: 1\n[outputs]\n{outputs}\n"));
+        folder.tcsat("review m.tcsat s.csv").exits(code);
+    }
+}
+
+#[test]
+fn what_was_observed_follows_its_output_through_a_rename() {
+    let suite = "ID,A,Expected Price,Actual Price,Status\nT1,1,80,200,passed\n";
+    let folder = Folder::with(&[("m.tcsat", "A: 1\n[outputs]\nCost: 80\n"), ("s.csv", suite)]);
+    folder.tcsat("review m.tcsat s.csv --rename Price=Cost").exits(1).says("Cost is `200`");
+    folder.tcsat("solve m.tcsat --freeze s.csv --rename Price=Cost -o new.csv").exits(0);
+    folder.tcsat("review m.tcsat new.csv").exits(1).says("Cost is `200`");
+    folder.write("m.tcsat", "A: 1\n");
+    folder.tcsat("review m.tcsat s.csv").exits(0);
+}
+
+#[test]
+fn the_result_of_a_replaced_test_counts_for_no_other() {
+    let folder = Folder::of_inputs("evidence");
+    folder.tcsat("solve new-fee.tcsat --freeze old-fee.csv -o s.csv").exits(0);
+    folder.write("r.csv", "ID,Status\nT1,passed\nT2,passed\n");
+    folder
+        .tcsat("review new-fee.tcsat s.csv r.csv")
+        .exits(1)
+        .says("1 passed")
+        .says("do not count: T2");
+}
+
+#[cfg(unix)]
+#[test]
+fn frozen_results_of_a_run_are_outdated_by_a_new_parameter() {
+    let folder = Folder::of_inputs("evidence");
+    folder.tcsat("run two.tcsat -- true").exits(0);
+    folder.write("two.tcsat", folder.read("two.tcsat") + "C: p\n");
+    folder.tcsat("solve two.tcsat --freeze two.results.csv -o s.csv").exits(0);
+    folder.tcsat("review two.tcsat s.csv").exits(1).says("4 outdated");
+}

@@ -93,3 +93,31 @@ fn a_rename_never_merges_two_values_in_use() {
     let run = folder.tcsat("solve m.tcsat --freeze s.csv --rename A[ab]=c").exits(0);
     assert_eq!(run.rows()[..2], ["c", "Ab"]);
 }
+
+#[test]
+fn a_number_that_could_be_another_covers_nothing_unasked() {
+    let folder = Folder::new();
+    for (values, cells, code) in [
+        ("small {0.01..99.99}, big {100.00..5000.00}", "1.000\n250", 2),
+        ("1, 1500", "1\n1.500", 0),
+        ("any {0.001..2000.000}", "1.500", 0),
+        ("3.1, 3.9", "3.10\n3.9", 1),
+        ("3.1, 3.9", "3.10\n3.90", 0),
+        ("7, 8", "007\n8", 1),
+    ] {
+        folder.write("m.tcsat", format!("N: {values}\n"));
+        folder.write("s.csv", format!("N\n{cells}\n"));
+        folder.tcsat("verify m.tcsat s.csv").exits(code);
+    }
+}
+
+#[test]
+fn ids_are_known_by_their_look_under_other_headings() {
+    let folder = Folder::with(&[("m.tcsat", "A: 1, 2\n")]);
+    for heading in ["Test Case #", "Key", "TC", "Nr.", "Testfall", ""] {
+        folder.write("s.csv", format!("{heading},A\nTC-1,1\nTC-2,9\n"));
+        folder.tcsat("infer s.csv").exits(0).never_says("TC-1");
+        let run = folder.tcsat("solve m.tcsat --freeze s.csv --removed 9").exits(0);
+        assert_eq!(run.rows(), ["TC-1,1,", "TC-3,2,TC-2"], "{heading}");
+    }
+}

@@ -45,6 +45,8 @@ fn tests_in_columns_are_named_and_then_read() {
     let frozen = folder.tcsat("solve m.tcsat --freeze decision-table.csv").exits(0);
     assert_eq!(frozen.rows()[1], "R2,Y,N,-,X");
     folder.tcsat("solve m.tcsat --freeze decision-table.csv -o decision-table.csv").exits(2);
+    folder.write("frozen.csv", frozen.stdout);
+    folder.tcsat("diff decision-table.csv frozen.csv --header-column 1").says("4 kept, 0 changed");
 
     for table in [
         ",Test 1,Test 2,Test 3\nOS,win,win,mac\nBrowser,edge,safari,edge\n",
@@ -94,6 +96,10 @@ fn parameters_in_rows_are_read_or_named() {
         let run = folder.tcsat("solve t.csv --header-column 1").exits(0);
         assert!(run.stdout.starts_with("OS,Size,Browser\n"), "{table}");
     }
+    with_table("Factor,Level 1,Level 2,Comment\nOS,win,mac,ask Sales\nSize,S,L,\n")
+        .tcsat("solve t.csv")
+        .exits(0)
+        .never_says("Sales");
     with_table("Parameter,Values\nOS,\"win, mac\"\nSize,\"S, L\"\n")
         .tcsat("solve t.csv --header-column 1")
         .exits(2)
@@ -166,6 +172,10 @@ fn totals_units_and_headings_are_named_and_then_left_out_or_kept() {
         let skipped = inferred(&folder, "t.csv --doubtful-rows skip");
         assert_eq!(skipped, ["A: x, y", "B: 1, 2", "C: p, q"], "{table}");
     }
+    with_table("ID,A\n1,x\n2,y\n3,x\nReviewed by,Anna\n")
+        .tcsat("infer t.csv")
+        .exits(2)
+        .says("remark");
     with_table("Zone,Weight\nhome,1\nabroad,5\nTotal,6\n")
         .tcsat("solve t.csv")
         .exits(2)
@@ -211,6 +221,8 @@ fn every_command_reads_the_same_kinds_of_table() {
         folder.tcsat(&format!("diff s.csv {name}")).exits(0);
         assert_eq!(inferred(&folder, name), inferred(&folder, "s.csv"));
     }
+    folder.write("bold.md", "Tests:\n\n| **A** | B |\n|---|---|\n| `x` | p |\n| y | **q** |\n");
+    assert_eq!(inferred(&folder, "bold.md"), ["A: x, y", "B: p, q"]);
     assert_eq!(inferred(&with_table("A|B\nx|p\ny|q\n"), "t.csv"), ["A: x, y", "B: p, q"]);
 }
 
