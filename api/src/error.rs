@@ -5,9 +5,11 @@ use std::fmt;
 use tcsat_encoder::EncodeError;
 use tcsat_formats::{ModelFile, ReadError};
 use tcsat_generator::{Error as EngineError, Explanation, SolverKind};
-use tcsat_model::Cause;
+use tcsat_model::{Cause, Model, Origin, OutputId, Test};
 
-use crate::wording::{Cited, Wording};
+use crate::wording::{Cited, Wording, indented, quoted};
+
+const MOST_LINES_SHOWN: usize = 20;
 
 const GETTING_Z3: &str =
     "install the `z3-solver` wheel and build tcsat with `--features z3`, as docs/install.md shows";
@@ -16,8 +18,10 @@ const GETTING_Z3: &str =
 pub enum Error {
     /// A file or an option is at fault.
     Input(ReadError),
-    /// The input is sound, and there is no result: the rules clash, say, or the time ran out.
+    /// The input is sound, and there is no result: the rules clash, say.
     NoResult { lines: Vec<String>, rules: Vec<Cited> },
+    /// There may well be a result, but the solver gave up or was stopped before it was found.
+    Undecided { lines: Vec<String>, rules: Vec<Cited> },
 }
 
 impl From<ReadError> for Error {
@@ -37,6 +41,53 @@ impl Error {
 
     pub fn no_result(line: impl Into<String>) -> Self {
         Self::NoResult { lines: vec![line.into()], rules: Vec::new() }
+    }
+
+    pub fn undecided(line: impl Into<String>) -> Self {
+        Self::Undecided { lines: vec![line.into()], rules: Vec::new() }
+    }
+
+    /// Only arithmetic on ranges makes the solver give up by itself, so that is what is cited.
+    fn given_up(model: &Model) -> Self {
+        let rules = model.rules.iter().map(|rule| (rule.expr(), &rule.origin));
+        let conditions = model.assignments.iter().map(|line| (&line.condition, &line.origin));
+        let forced = model.cover.forced.iter().map(|line| (&line.statement, &line.origin));
+        let statements = rules.chain(conditions).chain(forced);
+        let numeric = statements.filter(|(statement, _)| model.reads_numbers(statement));
+        let origins: Vec<&Origin> = numeric.map(|(_, origin)| origin).collect();
+
+        let mut lines = vec![
+            "error: the solver could not decide, so there may or may not be an answer".to_owned(),
+        ];
+        if !origins.is_empty() {
+            lines.push(
+                "These lines compute with ranges; narrow those, or try `--solver z3`:".to_owned(),
+            );
+            let shown = &origins[..origins.len().min(MOST_LINES_SHOWN)];
+            lines.extend(indented(shown.iter().map(|origin| quoted(origin, &origin.text))));
+            let more = origins.len() - shown.len();
+            lines.extend((more > 0).then(|| format!("  … and {more} more")));
+        }
+        Self::Undecided { lines, rules: origins.into_iter().map(Cited::from).collect() }
+    }
+
+    fn beyond_calendar(
+        file: &ModelFile,
+        output: OutputId,
+        example: Option<&Test>,
+        limit: &str,
+    ) -> Self {
+        let model = &file.model;
+        let name = &model.output(output).name;
+        let message = match example {
+            Some(test) => {
+                let inputs = Wording(model).inputs(test);
+                format!("`{name}` leaves the calendar where {inputs}: {limit}")
+            }
+            None => format!("`{name}` may leave the calendar: {limit}"),
+        };
+        let help = format!("forbid such tests, or say what they expect: `if … then {name} = none`");
+        file.error(None, message).help(help).into()
     }
 
     pub(crate) fn of_engine(error: EngineError, file: &ModelFile) -> Self {
@@ -67,8 +118,9 @@ impl Error {
             EngineError::TooFewTests { .. } => {
                 Self::no_result(format!("error: {message}; `--max-tests` allows fewer"))
             }
-            EngineError::Stopped(_) => {
-                Self::no_result("error: the solver could not decide, so there is no answer")
+            EngineError::Stopped(_) => Self::given_up(&file.model),
+            EngineError::BeyondCalendar { output, example } => {
+                Self::beyond_calendar(file, output, example.as_ref(), &message)
             }
             EngineError::NoValidTest(why) => {
                 Self::NoResult { lines: wording.contradiction(&why), rules: cited(&why) }
@@ -77,10 +129,10 @@ impl Error {
                 lines: forced.iter().flat_map(|(at, why)| wording.unforceable(*at, why)).collect(),
                 rules: forced.iter().flat_map(|(_, why)| cited(why)).collect(),
             },
-            EngineError::Unrepairable(_)
-            | EngineError::InvalidTest
+            EngineError::Unrepairable(_) => Self::no_result(format!("error: {message}")),
+            EngineError::InvalidTest
             | EngineError::Incomplete { .. }
-            | EngineError::Unverified(_) => Self::no_result(format!("error: {message}")),
+            | EngineError::Unverified(_) => Self::undecided(format!("error: {message}")),
         }
     }
 }
@@ -99,7 +151,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Input(error) => error.fmt(f),
-            Self::NoResult { lines, .. } => f.write_str(&lines.join("\n")),
+            Self::NoResult { lines, .. } | Self::Undecided { lines, .. } => {
+                f.write_str(&lines.join("\n"))
+            }
         }
     }
 }

@@ -162,6 +162,12 @@ impl Wording<'_> {
         tuple.iter().map(entry).collect()
     }
 
+    /// Such as "OS = linux, Size = 3", without the outputs.
+    pub fn inputs(&self, test: &Test) -> String {
+        let cells = self.cells(test).into_iter().take(self.0.parameters.len());
+        cells.map(|(name, cell)| format!("{name} = {cell}")).collect::<Vec<_>>().join(", ")
+    }
+
     /// Each column's name and cell.
     pub fn cells(&self, test: &Test) -> Vec<(&str, String)> {
         let values = self.0.param_ids().map(|param| match test.cells[param.index()] {

@@ -13,6 +13,8 @@ pub enum Outcome {
     Success = 0,
     NegativeVerdict = 1,
     BadInput = 2,
+    /// The solver gave up, or was stopped, before there was an answer.
+    Undecided = 3,
 }
 
 #[derive(Debug)]
@@ -20,6 +22,8 @@ pub enum Failure {
     Input(ReadError),
     /// Lines that say why there is no result.
     Verdict(Vec<String>),
+    /// Lines that say why it is not known whether there is one.
+    Undecided(Vec<String>),
     /// The reader of stdout has what it wanted.
     ClosedPipe,
 }
@@ -41,6 +45,7 @@ impl From<Error> for Failure {
         match error {
             Error::Input(error) => Self::Input(error),
             Error::NoResult { lines, .. } => Self::Verdict(lines),
+            Error::Undecided { lines, .. } => Self::Undecided(lines),
         }
     }
 }
@@ -64,6 +69,10 @@ impl Failure {
             Self::Verdict(lines) => {
                 console::note(&lines);
                 Outcome::NegativeVerdict
+            }
+            Self::Undecided(lines) => {
+                console::note(&lines);
+                Outcome::Undecided
             }
             Self::ClosedPipe => Outcome::Success,
         }

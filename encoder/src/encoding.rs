@@ -31,8 +31,6 @@ pub enum EncodeError {
          and the limit is {COMBINATION_LIMIT}"
     )]
     TooManyCombinations { cause: Option<Cause>, count: usize },
-    #[error("arithmetic gives a number of more than 36 digits")]
-    Overflow { cause: Option<Cause> },
     #[error("multiplying, or dividing by, ranges this wide needs z3: {reason}")]
     RangesTooLarge { cause: Option<Cause>, reason: String },
 }
@@ -42,17 +40,12 @@ impl EncodeError {
     pub fn cause(&self) -> Option<Cause> {
         match self {
             Self::Model(error) => error.rule().map(Cause::Rule),
-            Self::TooManyCombinations { cause, .. }
-            | Self::Overflow { cause }
-            | Self::RangesTooLarge { cause, .. } => *cause,
+            Self::TooManyCombinations { cause, .. } | Self::RangesTooLarge { cause, .. } => *cause,
         }
     }
 
-    fn new(refusal: Refusal, cause: Option<Cause>) -> Self {
-        match refusal {
-            Refusal::Combinations(count) => Self::TooManyCombinations { cause, count },
-            Refusal::Overflow => Self::Overflow { cause },
-        }
+    fn new(Refusal(count): Refusal, cause: Option<Cause>) -> Self {
+        Self::TooManyCombinations { cause, count }
     }
 }
 

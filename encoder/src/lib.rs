@@ -18,6 +18,7 @@ mod linear;
 mod lower;
 mod nogoods;
 mod numbers;
+mod outcomes;
 mod theory;
 
 pub use cardinality::Counter;

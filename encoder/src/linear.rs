@@ -5,18 +5,21 @@
 
 use std::collections::BTreeMap;
 
-use tcsat_model::{Arithmetic, Comparison, Expr, Model, Number, ParamId, Scalar, Term};
+use tcsat_model::{Arithmetic, Comparison, Exact, Expr, Model, Number, ParamId, Scalar, Term};
 
 /// For one term.
 const MOST_CASES: usize = 5_000;
+/// Of cases, for one operator. Many of them may contradict each other.
+const MOST_PAIRS: usize = 100_000;
 
 #[derive(Clone, Debug)]
 pub struct Sum {
-    pub factors: BTreeMap<ParamId, Number>,
-    pub constant: Number,
+    pub factors: BTreeMap<ParamId, Exact>,
+    pub constant: Exact,
 }
 
-/// What a term is where all of some statements are true.
+/// What a term is where all of some statements, its guards, are true. A guard on a parameter
+/// gives it one value.
 pub type Case = (Vec<Expr>, Sum);
 
 pub struct Lineariser<'m> {
@@ -26,28 +29,29 @@ pub struct Lineariser<'m> {
 }
 
 impl Sum {
-    fn constant(constant: Number) -> Self {
-        Self { factors: BTreeMap::new(), constant }
+    fn constant(constant: impl Into<Exact>) -> Self {
+        Self { factors: BTreeMap::new(), constant: constant.into() }
     }
 
-    /// Adds or subtracts. `None` on overflow, here and below.
+    /// Adds or subtracts.
     pub fn joined(mut self, operator: Arithmetic, other: &Self) -> Option<Self> {
-        for (&param, &factor) in &other.factors {
-            let own = self.factors.entry(param).or_insert(0.into());
-            *own = own.apply(operator, factor).ok()?;
+        for (&param, change) in &other.factors {
+            let factor = self.factors.entry(param).or_insert(0.into());
+            *factor = factor.apply(operator, change)?;
         }
-        self.factors.retain(|_, factor| *factor != 0.into());
-        Some(Self { constant: self.constant.apply(operator, other.constant).ok()?, ..self })
+        self.factors.retain(|_, factor| !factor.is_zero());
+        Some(Self { constant: self.constant.apply(operator, &other.constant)?, ..self })
     }
 
-    fn scaled(mut self, operator: Arithmetic, by: Number) -> Option<Self> {
+    /// `None` where the result is not linear.
+    fn scaled(mut self, operator: Arithmetic, by: &Exact) -> Option<Self> {
         if !self.factors.is_empty()
             && !matches!(operator, Arithmetic::Multiply | Arithmetic::Divide)
         {
             return None;
         }
         for number in self.factors.values_mut().chain([&mut self.constant]) {
-            *number = number.apply(operator, by).ok()?;
+            *number = number.apply(operator, by)?;
         }
         Some(self)
     }
@@ -59,7 +63,7 @@ impl Lineariser<'_> {
         let plain = |sum| Some(vec![(Vec::new(), sum)]);
         match term {
             Term::Number(number) => plain(Sum::constant(*number)),
-            Term::Date(day) => plain(Sum::constant((*day).into())),
+            Term::Date(day) => plain(Sum::constant(*day)),
             Term::Param(param) => {
                 plain(Sum { factors: [(*param, 1.into())].into(), constant: 0.into() })
             }
@@ -100,9 +104,9 @@ impl Lineariser<'_> {
             left = self.constants(left)?;
         }
         let mut right = self.constants(right)?;
-        let zeros = right.extract_if(.., |(_, sum)| operator.divides() && sum.constant == 0.into());
+        let zeros = right.extract_if(.., |(_, sum)| operator.divides() && sum.constant.is_zero());
         self.undefined.extend(zeros.map(|(guards, _)| Expr::All(guards)));
-        product(&left, &right, |a, b| a.clone().scaled(operator, b.constant))
+        product(&left, &right, |a, b| a.clone().scaled(operator, &b.constant))
     }
 
     fn reads_ranges(&self, cases: &[Case]) -> bool {
@@ -127,7 +131,7 @@ impl Lineariser<'_> {
                 let Scalar::Number(number) = self.model.value(param, value).scalar() else {
                     continue;
                 };
-                let share = Sum::constant(number.apply(Arithmetic::Multiply, factor).ok()?);
+                let share = Sum::constant(factor.apply(Arithmetic::Multiply, &number.into())?);
                 waiting.push((
                     [&guards[..], &[Expr::is(param, value)]].concat(),
                     sum.clone().joined(Arithmetic::Add, &share)?,
@@ -146,8 +150,32 @@ fn product(
     right: &[Case],
     join: impl Fn(&Sum, &Sum) -> Option<Sum>,
 ) -> Option<Vec<Case>> {
-    let pairs = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
-    let joined =
-        pairs.map(|((own, a), (other, b))| Some(([&own[..], other].concat(), join(a, b)?)));
-    (left.len() * right.len() <= MOST_CASES).then(|| joined.collect())?
+    if left.len() * right.len() > MOST_PAIRS {
+        return None;
+    }
+    let mut cases = Vec::new();
+    for (left_guards, left_sum) in left {
+        for (right_guards, right_sum) in right {
+            let Some(guards) = both(left_guards, right_guards) else { continue };
+            cases.push((guards, join(left_sum, right_sum)?));
+            if cases.len() > MOST_CASES {
+                return None;
+            }
+        }
+    }
+    Some(cases)
+}
+
+/// The guards of two cases together. `None` where they give one parameter two values, as most
+/// pairs do in `Amount * Rate * Rate`.
+fn both(left: &[Expr], right: &[Expr]) -> Option<Vec<Expr>> {
+    let clash = |a: &Expr, b: &Expr| match (a, b) {
+        (Expr::Is(first, _), Expr::Is(second, _)) => first == second && a != b,
+        _ => false,
+    };
+    if left.iter().any(|a| right.iter().any(|b| clash(a, b))) {
+        return None;
+    }
+    let new = right.iter().filter(|guard| !left.contains(guard));
+    Some(left.iter().chain(new).cloned().collect())
 }

@@ -4,13 +4,12 @@
 //! partial results share one entry, so a sum never lists the product of its parameters' domains.
 
 use rustc_hash::FxHashMap;
-use tcsat_model::{
-    Arithmetic, ArithmeticError, Comparison, Expr, Model, Number, ParamId, Scalar, Term, ValueId,
-};
+use tcsat_model::{Arithmetic, Comparison, Expr, Model, Number, ParamId, Scalar, Term, ValueId};
 
 use crate::Spellings;
 use crate::circuit::{Circuit, Wire};
 use crate::cubes::Cube;
+use crate::outcomes::{Case, Outcome, Outcomes, Ways, Window};
 
 /// Pairs of operand values that the arithmetic and comparisons of one model may combine.
 pub const COMBINATION_LIMIT: usize = 2_000_000;
@@ -18,59 +17,21 @@ pub const COMBINATION_LIMIT: usize = 2_000_000;
 /// Lower, because propagation cannot help: every worker needs a solver with all of these.
 const SPELLED_LIMIT: usize = 500_000;
 
+/// A result of more than 36 digits takes about as long as this many others.
+const LONG_RESULT_WEIGHT: usize = 10;
+
+/// From this many readings of one parameter, as in compound interest, a term is computed for each
+/// combination of its parameters' values. Step by step, it would also pair one rate with another.
+const REPEATED_READINGS: usize = 4;
+
+/// The arithmetic combines at least this many pairs of values, which is past the limit.
 #[derive(Debug)]
-pub enum Refusal {
-    Combinations(usize),
-    Overflow,
-}
+pub struct Refusal(pub usize);
 
 #[derive(Clone, Copy)]
 pub struct Truth {
     pub yes: Wire,
     pub no: Wire,
-}
-
-/// `None` is an undefined result, such as that of dividing by zero.
-type Outcomes<'m> = Vec<(Option<Scalar<'m>>, Wire)>;
-
-/// Partial sums below it all end below the target, and those above it above.
-#[derive(Clone, Copy)]
-struct Window {
-    low: Number,
-    high: Number,
-}
-
-impl Window {
-    /// The same one step earlier, where that step adds or subtracts.
-    fn before(self, operator: Arithmetic, operand: &Outcomes) -> Option<Self> {
-        let numbers = operand.iter().filter_map(|(own, _)| {
-            if let Some(Scalar::Number(number)) = own { Some(*number) } else { None }
-        });
-        let (least, most) = (numbers.clone().min()?, numbers.max()?);
-        let (inverse, for_low, for_high) = match operator {
-            Arithmetic::Add => (Arithmetic::Subtract, most, least),
-            Arithmetic::Subtract => (Arithmetic::Add, least, most),
-            _ => return None,
-        };
-        Some(Self {
-            low: self.low.apply(inverse, for_low).ok()?,
-            high: self.high.apply(inverse, for_high).ok()?,
-        })
-    }
-
-    /// One number stands for all that lie on each side.
-    fn merged(self, result: Scalar) -> Scalar {
-        let beyond = match result {
-            Scalar::Number(number) if number < self.low => {
-                self.low.apply(Arithmetic::Subtract, 1.into())
-            }
-            Scalar::Number(number) if number > self.high => {
-                self.high.apply(Arithmetic::Add, 1.into())
-            }
-            _ => return result,
-        };
-        beyond.map_or(result, Scalar::Number)
-    }
 }
 
 pub struct Lowering<'m, 'l> {
@@ -169,8 +130,8 @@ impl<'m, 'l> Lowering<'m, 'l> {
             |other: &Term| if let Term::Number(number) = other { Some(*number) } else { None };
         let (lefts, rights) =
             (self.term(left, constant(right))?, self.term(right, constant(left))?);
-        let holds = |a: Option<Scalar>, b: Option<Scalar>| {
-            a.zip(b).is_some_and(|(a, b)| comparison.holds(a, b))
+        let holds = |a: &Outcome, b: &Outcome| {
+            a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| comparison.holds(a, b))
         };
         // Against a constant, the work is no more than the size of the model.
         if lefts.len() > 1 && rights.len() > 1 {
@@ -181,11 +142,11 @@ impl<'m, 'l> Lowering<'m, 'l> {
         let (outer, inner) = if swapped { (&rights, &lefts) } else { (&lefts, &rights) };
         let [yes, no] = [true, false].map(|wanted| {
             let mut cases = Vec::new();
-            for &(a, wire) in outer {
+            for (a, wire) in outer {
                 let fits = |b| wanted == if swapped { holds(b, a) } else { holds(a, b) };
-                let partners = inner.iter().filter(|(b, _)| fits(*b)).map(|(_, wire)| *wire);
+                let partners = inner.iter().filter(|(b, _)| fits(b)).map(|(_, wire)| *wire);
                 let partners = self.circuit.any(partners);
-                cases.push(self.circuit.all([wire, partners]));
+                cases.push(self.circuit.all([*wire, partners]));
             }
             self.circuit.any(cases)
         });
@@ -194,14 +155,17 @@ impl<'m, 'l> Lowering<'m, 'l> {
 
     /// Where the term is only compared with a `target`, values on one side of that may be merged.
     fn term(&mut self, term: &'m Term, target: Option<Number>) -> Result<Outcomes<'m>, Refusal> {
-        let constant = |scalar| vec![(Some(scalar), Wire::TRUE)];
+        let constant = |scalar: Scalar<'m>| vec![(Some(scalar.exact()), Wire::TRUE)];
         match term {
             Term::Number(number) => Ok(constant(Scalar::Number(*number))),
             Term::Date(day) => Ok(constant(Scalar::Number((*day).into()))),
             Term::Rank(param) => {
                 let parameter = self.model.parameter(*param);
                 let rank = |value: ValueId| {
-                    (Some(parameter.rank(value)), self.circuit.one_of(*param, [value.index()]))
+                    (
+                        Some(parameter.rank(value).exact()),
+                        self.circuit.one_of(*param, [value.index()]),
+                    )
                 };
                 Ok(parameter.value_ids().map(rank).collect())
             }
@@ -211,8 +175,61 @@ impl<'m, 'l> Lowering<'m, 'l> {
             Term::Count(parts) => {
                 self.count(parts, target.and_then(Number::as_integer).map(|n| n.saturating_add(1)))
             }
-            Term::Chain(first, rest) => self.chain(first, rest, target),
+            Term::Chain(first, rest) => match self.repeating_scope(term) {
+                Some(scope) => self.case_by_case(term, &scope, rest.len()),
+                None => self.chain(first, rest, target),
+            },
         }
+    }
+
+    /// The parameters of a term that reads one of them many times, if it has few enough cases.
+    fn repeating_scope(&self, term: &Term) -> Option<Vec<ParamId>> {
+        const MOST_CASES: f64 = 10_000.0;
+        let mut read = Vec::new();
+        let mut waiting = vec![term];
+        while let Some(term) = waiting.pop() {
+            match term {
+                Term::Param(param) if !self.model.parameter(*param).has_ranges() => {
+                    read.push(*param)
+                }
+                Term::Chain(first, rest) => {
+                    waiting.push(first);
+                    waiting.extend(rest.iter().map(|(_, operand)| operand));
+                }
+                Term::Number(_) | Term::Date(_) => {}
+                _ => return None,
+            }
+        }
+        read.sort_unstable();
+        let repeats = read.chunk_by(PartialEq::eq).any(|same| same.len() >= REPEATED_READINGS);
+        read.dedup();
+        let sizes = read.iter().map(|&param| self.model.parameter(param).values.len() as f64);
+        (repeats && sizes.product::<f64>() <= MOST_CASES).then_some(read)
+    }
+
+    fn case_by_case(
+        &mut self,
+        term: &'m Term,
+        scope: &[ParamId],
+        steps: usize,
+    ) -> Result<Outcomes<'m>, Refusal> {
+        let model = self.model;
+        let size = |param: ParamId| model.parameter(param).values.len();
+        let cases: usize = scope.iter().map(|&param| size(param)).product();
+        self.spend(cases, steps)?;
+        let mut ways = Ways::default();
+        for mut index in 0..cases {
+            let mut case = Case(Vec::new());
+            let mut wires = Vec::new();
+            for &param in scope {
+                let position = index % size(param);
+                index /= size(param);
+                case.0.push((param, ValueId::new(position)));
+                wires.push(self.circuit.one_of(param, [position]));
+            }
+            ways.add(model.result(term, &case), self.circuit.all(wires));
+        }
+        Ok(ways.joined(&mut self.circuit))
     }
 
     fn chain(
@@ -246,7 +263,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
             let Some(spelling) =
                 self.spellings.get(&param).filter(|s| !s.numbers[position].is_empty())
             else {
-                outcomes.push((Some(value.scalar()), is_taken));
+                outcomes.push((Some(value.scalar().exact()), is_taken));
                 continue;
             };
             let (numbers, width) =
@@ -255,7 +272,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
                 let end = if at + 1 == numbers.len() { width } else { at + 1 };
                 let is_picked = self.circuit.one_of(spelling.column, at..end);
                 outcomes.push((
-                    Some(Scalar::Number(unit.number(number))),
+                    Some(Scalar::Number(unit.number(number).into())),
                     self.circuit.all([is_taken, is_picked]),
                 ));
             }
@@ -308,31 +325,24 @@ impl<'m, 'l> Lowering<'m, 'l> {
         window: Option<Window>,
     ) -> Result<Outcomes<'m>, Refusal> {
         self.spend(left.len(), right.len())?;
-        // Results stay in order of first appearance, so the CNF does not depend on hashing.
-        let mut ways: Vec<(Option<Scalar>, Vec<Wire>)> = Vec::new();
-        let mut positions = FxHashMap::default();
+        let mut ways = Ways::default();
         let mut pairs = Vec::with_capacity(left.len() * right.len());
-        for &(a, left_wire) in left {
-            for &(b, right_wire) in right {
-                let result = match a.zip(b).map(|(a, b)| a.apply(operator, b)) {
-                    Some(Ok(result)) => Some(window.map_or(result, |window| window.merged(result))),
-                    None | Some(Err(ArithmeticError::DivisionByZero)) => None,
-                    Some(Err(ArithmeticError::Overflow)) => return Err(Refusal::Overflow),
-                };
-                let both = self.circuit.all([left_wire, right_wire]);
+        for (a, left_wire) in left {
+            for (b, right_wire) in right {
+                let result = a.as_ref().zip(b.as_ref()).and_then(|(a, b)| a.apply(operator, b));
+                if matches!(&result, Some(Scalar::Number(number)) if number.short().is_none()) {
+                    self.spend(1, LONG_RESULT_WEIGHT)?;
+                }
+                let both = self.circuit.all([*left_wire, *right_wire]);
                 pairs.push(both);
-                if both != Wire::FALSE {
-                    let position = *positions.entry(result).or_insert_with(|| {
-                        ways.push((result, Vec::new()));
-                        ways.len() - 1
-                    });
-                    ways[position].1.push(both);
+                match window {
+                    Some(window) => ways.add(result.map(|result| window.merged(result)), both),
+                    None => ways.add(result, both),
                 }
             }
         }
         self.note_lemmas(left, right, &pairs);
-        let results =
-            ways.into_iter().map(|(result, ways)| (result, self.circuit.any(ways))).collect();
+        let results = ways.joined(&mut self.circuit);
         let operands = [left, right].map(|operand| self.is_known(operand));
         self.note_known(&operands, &results);
         Ok(results)
@@ -358,7 +368,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         self.combinations = self.combinations.saturating_add(left.saturating_mul(right));
         let limit = if self.spellings.is_empty() { COMBINATION_LIMIT } else { SPELLED_LIMIT };
         if self.combinations > limit {
-            return Err(Refusal::Combinations(self.combinations));
+            return Err(Refusal(self.combinations));
         }
         Ok(())
     }

@@ -6,7 +6,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use num_bigint::BigInt;
 use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
 use tcsat_model::{
     Arithmetic, Comparison, Expr, Model, Node, ParamId, Parameter, RuleKind, Scalar, Stride, Term,
     ValueId,
@@ -239,7 +241,7 @@ impl Builder<'_> {
                     .into_iter()
                     .flat_map(|x| texts(other).into_iter().map(move |y| (x, y)));
                 let is_unusual = |&(x, y): &(ValueId, ValueId)| {
-                    comparison.holds(own.value(x).scalar(), other.value(y).scalar())
+                    comparison.holds(&own.value(x).scalar(), &other.value(y).scalar())
                         != (comparison == Comparison::NotEqual)
                 };
                 Expr::Any(
@@ -261,37 +263,42 @@ impl Builder<'_> {
     }
 
     fn against_zero(&mut self, sum: &Sum, comparison: Comparison) -> Option<Expr> {
-        let mut fractions = vec![(None, sum.constant.as_fraction())];
-        for (&param, factor) in sum.factors.iter().filter(|(_, factor)| **factor != 0.into()) {
-            let per_tick = factor
-                .apply(Arithmetic::Divide, self.model.parameter(param).unit().scale().into())
-                .ok()?;
-            fractions.push((Some(self.variable(param)?), per_tick.as_fraction()));
+        let mut fractions = Vec::new();
+        for (&param, factor) in sum.factors.iter().filter(|(_, factor)| !factor.is_zero()) {
+            let per_tick =
+                factor.fraction() / BigInt::from(self.model.parameter(param).unit().scale());
+            fractions.push((self.variable(param)?, per_tick));
         }
-        let common = fractions
-            .iter()
-            .try_fold(1i128, |common, (_, (_, own))| common.checked_mul(own / own.gcd(&common)))?;
-        let whole =
-            |(numerator, denominator): (i128, i128)| numerator.checked_mul(common / denominator);
-        let constant = whole(fractions[0].1)?;
-        let mut factors: Vec<(usize, i128)> = fractions[1..]
-            .iter()
-            .map(|&(own, fraction)| Some((own?, whole(fraction)?)))
-            .collect::<Option<_>>()?;
-        factors.sort_unstable();
-        if factors.is_empty() {
-            return Some(Expr::constant(comparison.accepts(constant.cmp(&0))));
-        }
+        fractions.sort_unstable();
+        let Some((_, first_factor)) = fractions.first() else {
+            return Some(Expr::constant(comparison.accepts(sum.constant.cmp(&0.into()))));
+        };
 
         // In lowest terms, with a positive first factor, so that like sums share their subject.
-        let divisor = factors.iter().fold(0, |divisor: i128, (_, factor)| divisor.gcd(factor))
-            * factors[0].1.signum();
-        let comparison = if divisor < 0 { comparison.mirrored() } else { comparison };
-        let subject = self.subject(
-            factors.iter().map(|&(variable, factor)| (variable, factor / divisor)).collect(),
-        );
-        let (floor, ceiling) =
-            (Integer::div_floor(&-constant, &divisor), Integer::div_ceil(&-constant, &divisor));
+        let (mut numerators, mut denominators) = (BigInt::zero(), BigInt::from(1));
+        for (_, factor) in &fractions {
+            numerators = numerators.gcd(factor.numer());
+            denominators = denominators.lcm(factor.denom());
+        }
+        let scale = first_factor.signum() * denominators / numerators;
+        let comparison = if scale.is_negative() { comparison.mirrored() } else { comparison };
+        let mut factors = Vec::new();
+        // The sum never gets this far from zero.
+        let mut reach = BigInt::from(1);
+        for (variable, factor) in &fractions {
+            let factor = (factor * &scale).to_integer();
+            let (low, high) = self.theory.limits[*variable];
+            reach += factor.abs() * low.abs().max(high.abs()).max(1);
+            factors.push((*variable, factor.to_i128()?));
+        }
+        // The solver adds such sums up, so they must leave it some room.
+        let reach = reach.to_i128().filter(|&reach| reach < i128::MAX >> 4)?;
+        let subject = self.subject(factors);
+        let threshold = -sum.constant.fraction() * scale;
+        let [floor, ceiling] = [threshold.floor(), threshold.ceil()].map(|whole| {
+            let near = whole.to_integer().clamp((-reach).into(), reach.into());
+            near.to_i128().expect("it lies within the reach")
+        });
         let mut at_most = |most: i128| self.switch(subject, most);
         Some(match comparison {
             Comparison::LessOrEqual => at_most(floor),

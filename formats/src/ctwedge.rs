@@ -20,7 +20,11 @@ fn words<'a>(source: &'a Source, text: &'a str) -> Cursor<'a> {
 }
 
 fn without_comments(source: &Source) -> String {
-    without_c_comments(source.text(), |_, string| Some(escaped_string(string)?.1))
+    without_c_comments(source.text(), string_length)
+}
+
+pub fn string_length(_before: &str, string: &str) -> Option<usize> {
+    Some(escaped_string(string)?.1)
 }
 
 /// A word, which `^` keeps from being a keyword.

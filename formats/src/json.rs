@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tcsat_model::{Expansion, Model, Parameter, Unit, Value};
-use tcsat_syntax::print::{Sections, expansion_text};
+use tcsat_syntax::parse::comment_start;
+use tcsat_syntax::print::{Comments, Sections, expansion_text};
 
+use crate::comments::Comment;
 use crate::{ReadError, Source, quota};
 
 const VERSION: u64 = 1;
@@ -54,7 +56,7 @@ enum JsonExpansion {
         high: i64,
         step: i64,
     },
-    /// Of decimals or dates, as the model language writes it.
+    /// Of decimals, dates or numbers with leading zeros, as the model language writes it.
     Written {
         range: String,
     },
@@ -133,17 +135,29 @@ fn parse_document(source: &Source) -> Result<Model, ReadError> {
         None => error,
     };
     let statements = Source::new(source.name(), &text);
-    let mut model = tcsat_syntax::parse::parse_rules(parameters, &statements)
+    let mut model = tcsat_syntax::parse::parse_saved_rules(parameters, &statements)
         .map_err(|error| error.map(placed))?;
     let assignments = model.assignments.iter_mut().map(|assignment| &mut assignment.origin);
     let forced = model.cover.forced.iter_mut().map(|forced| &mut forced.origin);
-    for origin in
-        model.rules.iter_mut().map(|rule| &mut rule.origin).chain(assignments).chain(forced)
-    {
+    let costs = model.cover.costs.iter_mut().map(|cost| &mut cost.origin);
+    let rules = model.rules.iter_mut().map(|rule| &mut rule.origin);
+    for origin in rules.chain(assignments).chain(forced).chain(costs) {
         origin.span = span_of_line(origin.line);
         origin.line = source.line_of(origin.span.start);
     }
     Ok(model)
+}
+
+/// The statements that are comments, or end in one.
+pub fn comments(source: &Source) -> Vec<Comment> {
+    let read = parse_part::<Document<&RawValue, &RawValue>>(source, source.text(), "a model");
+    let Ok(Document { rules, outputs, cover, steps, .. }) = read else { return Vec::new() };
+    let comment = |raw: &RawValue| {
+        let line: String = serde_json::from_str(raw.get()).ok()?;
+        let text = line[comment_start(&line)?..].trim_start().trim_start_matches('#');
+        Some((source.span_of(raw.get()), text.to_owned()))
+    };
+    [rules, outputs, cover, steps].concat().into_iter().filter_map(comment).collect()
 }
 
 fn parameter(source: &Source, text: &str) -> Result<Parameter, ReadError> {
@@ -192,10 +206,10 @@ fn value(source: &Source, text: &str) -> Result<Value, ReadError> {
     Ok(value)
 }
 
-pub fn write(model: &Model) -> String {
+pub fn write(model: &Model, comments: &Comments) -> String {
     let expansion = |expansion: &Expansion| match *expansion {
         Expansion::Text(ref text) => JsonExpansion::Text(text.clone()),
-        Expansion::Range { low, high, step, unit: Unit::WHOLE } => {
+        Expansion::Range { low, high, step, unit: Unit::WHOLE, width: 0 } => {
             JsonExpansion::Range { low, high, step }
         }
         Expansion::Range { .. } => JsonExpansion::Written { range: expansion_text(expansion) },
@@ -214,7 +228,7 @@ pub fn write(model: &Model) -> String {
         name: p.name.clone(),
         values: p.values.iter().map(value).collect(),
     };
-    let Sections { rules, outputs, cover, steps } = Sections::of(model);
+    let Sections { rules, outputs, cover, steps } = Sections::commented(model, comments);
     let document = Document {
         version: VERSION,
         parameters: model.parameters.iter().map(parameter).collect(),

@@ -3,6 +3,7 @@
 mod acts;
 mod casa;
 mod columns;
+mod comments;
 mod ctwedge;
 mod dimacs;
 mod features;

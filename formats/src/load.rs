@@ -149,7 +149,10 @@ fn parse(
     }
     let (mut tests, mut warnings) = (None, Vec::new());
     let model = match format {
-        ModelFormat::Tcsat => tcsat_syntax::parse::parse_model(&source)?,
+        ModelFormat::Tcsat => {
+            warnings = crate::slips::near_comment_warnings(&source);
+            tcsat_syntax::parse::parse_model(&source)?
+        }
         ModelFormat::Json => json::parse(&source)?,
         ModelFormat::Csv => columns::parse_text(&source, &options.table)?,
         ModelFormat::Workbook => return Err(source.file_error("a workbook is not text")),
@@ -160,7 +163,7 @@ fn parse(
             read.model
         }
         ModelFormat::Tomato => tomato::parse(&source, &options.selection, &mut warnings)?,
-        ModelFormat::Acts => acts::parse(&source, &mut tests)?,
+        ModelFormat::Acts => acts::parse(&source, &mut tests, &mut warnings)?,
         ModelFormat::ActsXml => acts::parse_xml(&source, &mut tests)?,
         ModelFormat::CtWedge => ctwedge::parse(&source)?,
         ModelFormat::Casa => casa::parse_parameters(&source)?,

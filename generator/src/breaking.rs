@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tcsat_encoder::StatementId;
-use tcsat_model::{Cause, Expr, Model, RuleId, Test};
+use tcsat_model::{Cause, Constraint, Expr, Model, Origin, ParamId, Rule, RuleId, RuleKind, Test};
 use tcsat_solver::{Assumption, Oracle};
 
 use crate::analysis::analyse;
@@ -11,7 +11,8 @@ use crate::numbers::Numberer;
 use crate::prepared::encode;
 use crate::{Error, Options, Prepared};
 
-/// For each rule but the skips, such a test if there is one. The model has no helpers.
+/// For each rule, such a test if there is one. A test breaks a skip by giving values to the
+/// parameters that should be skipped. The model has no helpers.
 pub fn breaking_tests(
     prepared: impl Into<Prepared>,
     options: &Options,
@@ -19,27 +20,46 @@ pub fn breaking_tests(
     let prepared = prepared.into();
     let model = prepared.model();
     analyse(&prepared.encoding(options)?, options)?;
-    let rules: Vec<RuleId> =
-        model.rule_ids().filter(|&id| model.rule(id).skips().is_empty()).collect();
-    let breaches: Vec<Expr> =
-        rules.iter().map(|&id| (!model.rule(id).expr().clone()).holds()).collect();
-    let mut unruly = Model::clone(model);
-    unruly.rules.retain(|rule| !rule.skips().is_empty());
-    let encoding = encode(&Arc::new(unruly), &breaches, options)?;
-
-    let (mut oracle, mut numberer) =
-        (Oracle::new(&encoding, options.solver, &options.stop), Numberer::new(&encoding, options));
     let constraints = model.constraints();
-    let breaking = |(position, &rule): (usize, &RuleId)| {
-        let facts: Vec<_> = (0..rules.len())
-            .map(|other| Assumption::Statement(StatementId::new(other), other == position))
-            .collect();
-        match numberer.example(&mut oracle, &facts)? {
+    let (rules, laws) = constraints.split_at(model.rules.len());
+
+    // The statements say that each rule is broken, and then that it skips none of its parameters.
+    let breaches = rules.iter().map(|rule| (!rule.expr.clone().into_owned()).holds());
+    let fills_all =
+        |rule: &Rule| Expr::All(rule.skips().iter().map(|&param| !Expr::Skipped(param)).collect());
+    let statements: Vec<Expr> = breaches.chain(model.rules.iter().map(fills_all)).collect();
+    let encoding = encode(&Arc::new(without_rules(model, laws)), &statements, options)?;
+    let mut oracle = Oracle::new(&encoding, options.solver, &options.stop);
+    let mut numberer = Numberer::new(&encoding, options);
+
+    let fact = |statement: usize, truth| Assumption::Statement(StatementId::new(statement), truth);
+    let breaking = |rule: RuleId| {
+        let facts: Vec<_> =
+            (0..rules.len()).map(|other| fact(other, other == rule.index())).collect();
+        let mut test = None;
+        if model.rule(rule).skips().len() > 1 {
+            let with_all_filled = [&facts[..], &[fact(rules.len() + rule.index(), true)]].concat();
+            test = numberer.example(&mut oracle, &with_all_filled)?;
+        }
+        if test.is_none() {
+            test = numberer.example(&mut oracle, &facts)?;
+        }
+        match test {
             Some(test) if !model.broken(&constraints, &test).eq([Cause::Rule(rule)]) => {
                 Err(Error::Unverified("a test breaks another rule"))
             }
             test => Ok((rule, test)),
         }
     };
-    rules.iter().enumerate().map(breaking).collect()
+    model.rule_ids().map(breaking).collect()
+}
+
+/// A model in which only the laws of the language hold. A parameter may still be skipped wherever
+/// one of the rules would skip it.
+fn without_rules(model: &Model, laws: &[Constraint]) -> Model {
+    let skippable: Vec<ParamId> = model.rules.iter().flat_map(Rule::skips).copied().collect();
+    let idle_skip = RuleKind::Skip { condition: Expr::constant(false), parameters: skippable };
+    let laws = laws.iter().map(|law| RuleKind::Require(law.expr.clone().into_owned()));
+    let rules = laws.chain([idle_skip]).map(|kind| Rule { kind, origin: Origin::default() });
+    Model { rules: rules.collect(), is_lawless: true, ..model.clone() }
 }

@@ -1,6 +1,7 @@
 //! Why there is no result.
 
 use tcsat_encoder::EncodeError;
+use tcsat_model::{OutputId, Test};
 use tcsat_solver::{Explanation, Stopped};
 use thiserror::Error;
 
@@ -24,6 +25,9 @@ pub enum Error {
     /// Its position among the frozen tests.
     #[error("frozen test {} could be made valid only with an invalid value", .0 + 1)]
     Unrepairable(usize),
+    /// Without an example, the arithmetic is too large for the solver to rule it out.
+    #[error("a date is a whole day in the years 1 to 9999")]
+    BeyondCalendar { output: OutputId, example: Option<Test> },
     #[error("this build has no z3")]
     NoZ3,
     /// An algorithm or a way of handling constraints would blow up.

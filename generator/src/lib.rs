@@ -7,6 +7,7 @@ mod analysis;
 mod bound;
 mod breaking;
 mod budget;
+mod calendar;
 pub mod check;
 mod construct;
 mod cost;

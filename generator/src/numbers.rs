@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use tcsat_encoder::{Choice, Encoding, Row};
-use tcsat_model::{Cells, Forcing, Rotation, Test};
+use tcsat_model::{Cells, Forcing, ParamId, Rotation, Test};
 use tcsat_solver::{Answer, Assumption, Oracle, Stop};
 
 use crate::{Error, Options};
@@ -25,6 +25,8 @@ pub struct Numberer {
     turns: FxHashMap<Choice, u64>,
     /// By what bears on a number, its range, and the end that it should be near.
     found: FxHashMap<(Vec<Assumption>, Choice, i64), i64>,
+    /// Numbers that the back end has told, and that fit those chosen so far for the present test.
+    fitting: FxHashMap<ParamId, i64>,
 }
 
 /// A valid row, with what else must hold in it.
@@ -36,7 +38,7 @@ pub struct Sketch {
 impl Numberer {
     /// A suite that was found in time must still get its numbers, so a stop only hurries this.
     pub fn new(encoding: &Arc<Encoding>, options: &Options) -> Self {
-        let oracle = Oracle::new(encoding, options.solver, &Stop::default());
+        let oracle = Oracle::new(encoding, options.solver, &options.stop.finishing());
         Self {
             stop: options.stop.clone(),
             stopped_at: None,
@@ -44,6 +46,7 @@ impl Numberer {
             oracle,
             turns: FxHashMap::default(),
             found: FxHashMap::default(),
+            fitting: FxHashMap::default(),
         }
     }
 
@@ -100,6 +103,7 @@ impl Numberer {
             return Ok(test);
         }
         let mut given = given(sketch);
+        self.fitting.clear();
         for &param in &encoding.numbers.params {
             let Some(value) = test.cell(param) else { continue };
             let strides = encoding.model.parameter(param).strides(value);
@@ -112,7 +116,10 @@ impl Numberer {
             let (best, worst) = if *turn % 2 == 1 { (low, high) } else { (high, low) };
             let question = (self.bearing_on(choice, &given), choice, best);
             let number = match self.found.get(&question) {
-                Some(&number) => number,
+                Some(&number) => {
+                    self.fitting.clear();
+                    number
+                }
                 None => self.nearest(&question.0, choice, best, worst)?,
             };
             self.found.insert(question, number);
@@ -147,8 +154,10 @@ impl Numberer {
         let param = self.encoding.layout.param(choice);
         let within = |end: i64| Assumption::Within(choice, best.min(end), best.max(end));
         // A back end that tells its numbers lets the search stop at any time.
-        let told =
-            if self.is_possible(given, within(worst))? { self.oracle.number(param) } else { None };
+        if !self.fitting.contains_key(&param) && self.is_possible(given, within(worst))? {
+            self.note_fitting_numbers(given);
+        }
+        let told = self.fitting.get(&param).copied();
         let (mut too_near, mut far_enough) = (None::<i64>, told.unwrap_or(worst));
         while far_enough != best
             && too_near.is_none_or(|near| near.abs_diff(far_enough) > 1)
@@ -156,7 +165,10 @@ impl Numberer {
         {
             let middle = too_near.map_or(best, |near| near.midpoint(far_enough));
             match self.is_possible(given, within(middle)) {
-                Ok(true) => far_enough = self.oracle.number(param).unwrap_or(middle),
+                Ok(true) => {
+                    self.note_fitting_numbers(given);
+                    far_enough = self.oracle.number(param).unwrap_or(middle);
+                }
                 Ok(false) => too_near = Some(middle),
                 Err(Error::Stopped(_)) if told.is_some() => break,
                 Err(error) => return Err(error),
@@ -165,9 +177,19 @@ impl Numberer {
         Ok(far_enough)
     }
 
+    /// Keeps the last answer's numbers for the values that were asked about. Without them, each
+    /// further number would need a question that the solver may not be able to decide.
+    fn note_fitting_numbers(&mut self, given: &[Assumption]) {
+        for fact in given {
+            if let Assumption::Takes(choice) = *fact {
+                let param = self.encoding.layout.param(choice);
+                self.fitting.extend(self.oracle.number(param).map(|number| (param, number)));
+            }
+        }
+    }
+
     fn is_late(&mut self) -> bool {
-        self.stop.check().is_err()
-            && self.stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE
+        self.stop.is_due() && self.stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE
     }
 
     fn is_possible(&mut self, given: &[Assumption], more: Assumption) -> Result<bool, Error> {

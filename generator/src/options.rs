@@ -70,8 +70,9 @@ impl Options {
         self.algorithm.as_deref().unwrap_or(&Auto)
     }
 
+    /// For finishing a suite that is in hand. Only a search that may never end is still stopped.
     pub(crate) fn unstoppable(&self) -> Self {
-        Self { stop: Stop::default(), ..self.clone() }
+        Self { stop: self.stop.finishing(), ..self.clone() }
     }
 
     pub(crate) fn unobserved(&self) -> Self {

@@ -12,11 +12,13 @@ use crate::{Error, Options};
 pub struct Prepared {
     model: Arc<Model>,
     encoding: Arc<OnceLock<Result<Arc<Encoding>, EncodeError>>>,
+    /// Set once every expected date is known to lie in the calendar.
+    has_sound_dates: Arc<OnceLock<()>>,
 }
 
 impl Prepared {
     pub fn new(model: Arc<Model>) -> Self {
-        Self { model, encoding: Arc::default() }
+        Self { model, encoding: Arc::default(), has_sound_dates: Arc::default() }
     }
 
     pub fn model(&self) -> &Arc<Model> {
@@ -30,7 +32,18 @@ impl Prepared {
             statements.extend(self.model.cover.costs.iter().map(|cost| cost.statement.clone()));
             Encoding::new(Arc::clone(&self.model), &statements).map(Arc::new)
         };
-        accepted(self.encoding.get_or_init(encode).clone()?, options)
+        let encoding = accepted(self.encoding.get_or_init(encode).clone()?, options)?;
+        self.check_dates(options)?;
+        Ok(encoding)
+    }
+
+    /// Fails where a valid test would expect a date that the calendar lacks.
+    pub fn check_dates(&self, options: &Options) -> Result<(), Error> {
+        if self.has_sound_dates.get().is_none() {
+            crate::calendar::check(&self.model, options)?;
+            self.has_sound_dates.get_or_init(|| ());
+        }
+        Ok(())
     }
 }
 

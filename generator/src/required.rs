@@ -46,6 +46,13 @@ impl Required {
         Ok(Self { strength, groups, smallest: 1 })
     }
 
+    /// Whether a suite must cover this value, if it is feasible.
+    pub fn has_value(&self, layout: &Layout, ignored: &Ignored, choice: Choice) -> bool {
+        let param = layout.param(choice);
+        let is_member = |group: &Group| group.parameters.binary_search(&param).is_ok();
+        self.groups.iter().any(is_member) && !ignored.ignores(&[choice])
+    }
+
     pub fn largest(&self) -> usize {
         self.groups.iter().map(|group| group.strength).max().unwrap_or(0)
     }

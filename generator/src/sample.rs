@@ -22,7 +22,7 @@ pub fn wishes(layout: &Layout, random: &mut Random) -> Vec<Choice> {
 }
 
 /// The frozen tests and one for each forced interaction come first. The others hold an invalid
-/// value only where every test does.
+/// value only once there are no tests left without one.
 pub fn draw(
     whole: &mut Oracle,
     drafts: &[Draft],
@@ -61,6 +61,8 @@ pub fn draw(
         rows.extend(new);
     }
     add_in_order(whole, oracle, &mut rows, count)?;
+    let with_invalid_values = whole.fork();
+    add_in_order(whole, with_invalid_values, &mut rows, count)?;
     Ok(rows)
 }
 

@@ -257,6 +257,8 @@ pub mod balance {
 }
 
 pub mod budget {
+    /// In the search for tests that add nothing. Each test that is tried counts all tuples again.
+    pub const MOST_RECOUNTED_TUPLES: u64 = 1_000_000_000;
     /// For the fullest suite of a given size, at the fast and at the normal effort.
     pub const FAST_WORK: u64 = 20_000_000;
     pub const NORMAL_WORK: u64 = 600_000_000;

@@ -1,6 +1,6 @@
 //! Evaluating a statement on a test, in three-valued logic: `None` is unknown, as NULL in SQL.
 
-use crate::{Expr, Model, Number, ParamId, Parameter, Scalar, Term, Test, ValueId};
+use crate::{Exact, Expr, Model, Number, ParamId, Parameter, Scalar, Term, Test, ValueId};
 
 /// Anything that gives each parameter a value, or `None` where it is skipped.
 pub trait Cells {
@@ -24,7 +24,7 @@ impl Cells for Test {
 }
 
 enum Reading<'a> {
-    Known(Scalar<'a>),
+    Known(Scalar<'a, Exact>),
     /// The term reads a skipped parameter.
     Unknown,
     /// Division by zero, which makes a comparison false.
@@ -37,10 +37,19 @@ impl Model {
     }
 
     /// `None` where it reads a skipped parameter or a text, or divides by zero.
-    pub fn compute(&self, term: &Term, test: &impl Cells) -> Option<Number> {
+    pub fn compute(&self, term: &Term, test: &impl Cells) -> Option<Exact> {
         match Evaluator(&self.parameters).read(term, test) {
             Reading::Known(Scalar::Number(number)) => Some(number),
             _ => None,
+        }
+    }
+
+    /// What a comparison sees of a term that reads no skipped parameter. `None` where it divides
+    /// by zero.
+    pub fn result<'a>(&'a self, term: &'a Term, test: &impl Cells) -> Option<Scalar<'a, Exact>> {
+        match Evaluator(&self.parameters).read(term, test) {
+            Reading::Known(result) => Some(result),
+            Reading::Unknown | Reading::Undefined => None,
         }
     }
 
@@ -64,7 +73,7 @@ impl Expr {
 
 struct Evaluator<'m>(&'m [Parameter]);
 
-impl Evaluator<'_> {
+impl<'m> Evaluator<'m> {
     fn evaluate(&self, expr: &Expr, test: &impl Cells) -> Option<bool> {
         match expr {
             Expr::Is(param, values) => test.cell(*param).map(|value| values.contains(&value)),
@@ -72,7 +81,7 @@ impl Evaluator<'_> {
             Expr::Compare(left, comparison, right) => {
                 match (self.read(left, test), self.read(right, test)) {
                     (Reading::Unknown, _) | (_, Reading::Unknown) => None,
-                    (Reading::Known(a), Reading::Known(b)) => Some(comparison.holds(a, b)),
+                    (Reading::Known(a), Reading::Known(b)) => Some(comparison.holds(&a, &b)),
                     _ => Some(false),
                 }
             }
@@ -95,31 +104,35 @@ impl Evaluator<'_> {
         self.evaluate(expr, test) == Some(true)
     }
 
-    fn read<'a>(&'a self, term: &'a Term, test: &impl Cells) -> Reading<'a> {
+    fn read<'a>(&self, term: &'a Term, test: &impl Cells) -> Reading<'a>
+    where
+        'm: 'a,
+    {
         match term {
             Term::Param(param) => test.cell(*param).map_or(Reading::Unknown, |value| {
                 let parameter = &self.0[param.index()];
                 if !parameter.holds_number(value) {
-                    return Reading::Known(parameter.value(value).scalar());
+                    return Reading::Known(parameter.value(value).scalar().exact());
                 }
-                test.number(*param).map_or(Reading::Unknown, |n| Reading::Known(Scalar::Number(n)))
+                let known = |number: Number| Reading::Known(Scalar::Number(number.into()));
+                test.number(*param).map_or(Reading::Unknown, known)
             }),
-            Term::Number(number) => Reading::Known(Scalar::Number(*number)),
+            Term::Number(number) => Reading::Known(Scalar::Number((*number).into())),
             Term::Date(day) => Reading::Known(Scalar::Number((*day).into())),
             Term::Rank(param) => test.cell(*param).map_or(Reading::Unknown, |value| {
-                Reading::Known(self.0[param.index()].rank(value))
+                Reading::Known(self.0[param.index()].rank(value).exact())
             }),
             Term::Text(text) => Reading::Known(Scalar::Text(text)),
             Term::Count(parts) => {
                 let count = parts.iter().filter(|part| self.is_true(part, test)).count();
-                Reading::Known(Scalar::Number(Number::from(count as i64)))
+                Reading::Known(Scalar::Number(Exact::from(count as i64)))
             }
             Term::Chain(first, rest) => {
                 rest.iter().fold(self.read(first, test), |left, (operator, right)| {
                     match (left, self.read(right, test)) {
                         (Reading::Unknown, _) | (_, Reading::Unknown) => Reading::Unknown,
                         (Reading::Known(a), Reading::Known(b)) => {
-                            a.apply(*operator, b).map_or(Reading::Undefined, Reading::Known)
+                            a.apply(*operator, &b).map_or(Reading::Undefined, Reading::Known)
                         }
                         _ => Reading::Undefined,
                     }

@@ -13,6 +13,8 @@ pub enum Expansion {
         high: i64,
         step: i64,
         unit: Unit,
+        /// Numbers are filled up to this length with leading zeros, as in `00501..09999`.
+        width: u8,
     },
 }
 
@@ -24,14 +26,33 @@ impl Expansion {
             unit,
             high: high.wrapping_sub_unsigned(high.abs_diff(low) % step.unsigned_abs()),
             step,
+            width: 0,
         })
+    }
+
+    /// A range whose numbers are filled up to this length with leading zeros.
+    pub fn padded(mut self, length: u8) -> Self {
+        if let Self::Range { width, .. } = &mut self {
+            *width = length;
+        }
+        self
+    }
+
+    /// As it shows these ticks of its own unit. A text shows itself.
+    pub fn text_of_ticks(&self, ticks: i64) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Range { unit, width, .. } => {
+                format!("{:0>1$}", unit.text(ticks), usize::from(*width))
+            }
+        }
     }
 
     /// How it shows this decimal or date, if it is a range that holds it.
     pub fn text_of(&self, number: Number, is_date: bool) -> Option<String> {
         let Self::Range { unit, .. } = *self else { return None };
         let ticks = unit.ticks(number).filter(|_| is_date == (unit == Unit::Day))?;
-        self.stride(unit)?.contains(ticks).then(|| unit.text(ticks))
+        self.stride(unit)?.contains(ticks).then(|| self.text_of_ticks(ticks))
     }
 
     /// Whether it is a range that holds the decimal or date of this text.
@@ -44,19 +65,23 @@ impl Expansion {
     pub fn essential_texts(&self) -> Vec<String> {
         match self {
             Self::Text(text) => vec![text.clone()],
-            Self::Range { low, high, unit, .. } if low == high => vec![unit.text(*low)],
-            Self::Range { low, high, unit, .. } => vec![unit.text(*low), unit.text(*high)],
+            Self::Range { low, high, .. } if low == high => vec![self.text_of_ticks(*low)],
+            Self::Range { low, high, .. } => {
+                vec![self.text_of_ticks(*low), self.text_of_ticks(*high)]
+            }
         }
     }
 
     /// The number inside a range for this turn: the middle, then the quarters, and so on.
     fn inner_number(&self, turn: u64) -> Option<String> {
-        let Self::Range { low, high, step, unit } = *self else { return None };
+        let Self::Range { low, high, step, .. } = *self else { return None };
         let inside =
             (high.abs_diff(low) / step.unsigned_abs()).checked_sub(1).filter(|&n| n > 0)?;
         let fraction = u128::from((turn + 1).reverse_bits());
         let steps = 1 + ((fraction * u128::from(inside)) >> 64) as i128;
-        i64::try_from(i128::from(low) + steps * i128::from(step)).ok().map(|ticks| unit.text(ticks))
+        i64::try_from(i128::from(low) + steps * i128::from(step))
+            .ok()
+            .map(|ticks| self.text_of_ticks(ticks))
     }
 }
 

@@ -61,9 +61,9 @@ pub enum Arithmetic {
 
 impl Comparison {
     /// A number and a text are unequal, and have no order.
-    pub fn holds(self, left: Scalar, right: Scalar) -> bool {
+    pub fn holds<N: Ord>(self, left: &Scalar<N>, right: &Scalar<N>) -> bool {
         let order: Ordering = match (left, right) {
-            (Scalar::Number(left), Scalar::Number(right)) => left.cmp(&right),
+            (Scalar::Number(left), Scalar::Number(right)) => left.cmp(right),
             (Scalar::Text(left), Scalar::Text(right)) => left.cmp(right),
             _ => return self == Self::NotEqual,
         };

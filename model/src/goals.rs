@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use num_traits::ToPrimitive;
+
 use crate::{
-    Arithmetic, Comparison, Demand, Expansion, Expectation, Expr, Forced, Model, Node, Number,
+    Arithmetic, Comparison, Demand, Exact, Expansion, Expectation, Expr, Forced, Model, Node,
     Origin, OutputId, ParamId, Stride, Term, Test, Unit,
 };
 
@@ -80,7 +82,7 @@ impl Model {
                 };
                 goals.push(Forced {
                     demand: Demand::Boundary,
-                    name: Some(format!("{} = {}", parameter.name, unit.text(ticks))),
+                    name: Some(format!("{} = {}", parameter.name, parameter.text_of_ticks(ticks))),
                     statement: Expr::compare(Term::Param(param), Comparison::Equal, constant),
                     origin: origin.clone(),
                 });
@@ -101,7 +103,7 @@ impl Model {
             return Vec::new();
         };
         let unit = parameter.unit();
-        let Ok(point) = constant.apply(Arithmetic::Multiply, unit.scale().into()) else {
+        let Some(point) = constant.apply(Arithmetic::Multiply, &unit.scale().into()) else {
             return Vec::new();
         };
         let ranges = parameter
@@ -109,7 +111,8 @@ impl Model {
             .iter()
             .flat_map(|value| &value.expansions)
             .filter(|own| matches!(own, Expansion::Range { .. }));
-        let spans = |own: Stride| (Number::from(own.low)..=own.high.into()).contains(&point);
+        let spans =
+            |stride: Stride| (Exact::from(stride.low)..=stride.high.into()).contains(&point);
         if !ranges.filter_map(|own| own.stride(unit)).any(spans) {
             return Vec::new();
         }
@@ -121,9 +124,9 @@ impl Model {
         });
         let strides: Vec<Stride> =
             parameter.value_ids().flat_map(|value| parameter.strides(value)).chain(named).collect();
-        let (numerator, denominator) = point.as_fraction();
-        let floor = numerator.div_euclid(denominator);
-        let ceiling = floor + i128::from(denominator > 1);
+        let point = point.fraction();
+        let [floor, ceiling] = [point.floor(), point.ceil()]
+            .map(|whole| whole.to_integer().to_i128().expect("the point lies inside a range"));
         let at_most =
             |limit: i128| strides.iter().filter_map(|own| own.greatest_up_to(limit)).max();
         let at_least = |limit: i128| strides.iter().filter_map(|own| own.least_from(limit)).min();

@@ -3,10 +3,12 @@
 mod constraint;
 mod cover;
 mod eval;
+mod exact;
 mod expansion;
 mod expr;
 mod goals;
 pub mod limits;
+mod magnitude;
 mod model;
 mod number;
 mod output;
@@ -21,8 +23,10 @@ mod validate;
 pub use constraint::{Cause, Constraint};
 pub use cover::{Combination, Cost, Cover, Demand, Forced, Forcing, Group};
 pub use eval::Cells;
+pub use exact::Exact;
 pub use expansion::{Expansion, Rotation};
 pub use expr::{Arithmetic, Comparison, Expr, Node, Term};
+pub use magnitude::{Magnitude, Magnitudes};
 pub use model::Model;
 pub use number::{ArithmeticError, Number};
 pub use output::{Assignment, Expectation, Formula, Output, OutputId, Step};
@@ -30,7 +34,7 @@ pub use parameter::{ParamId, Parameter, Scalar, Value, ValueId};
 pub use ranges::Stride;
 pub use rule::{Origin, Rule, RuleId, RuleKind};
 pub use test::{Entry, Test, TestId, WrittenTest};
-pub use unit::{Unit, day, has_date_shape, quantity};
+pub use unit::{CALENDAR, Unit, day, has_date_shape, quantity};
 pub use validate::ModelError;
 
 /// Declares an index type that cannot be mixed up with another.

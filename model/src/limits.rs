@@ -7,3 +7,7 @@ pub const VALUES: usize = 200_000;
 pub const NESTING: usize = 200;
 /// Tests, numbers and operators in all statements, with aliases and structures written out.
 pub const EXPRESSION_NODES: usize = 4_000_000;
+/// In a number that is written in a model.
+pub const TYPED_DIGITS: u32 = 36;
+/// In the numerator, and in the denominator, of a result of arithmetic.
+pub const RESULT_DIGITS: u32 = 1_000;

@@ -1,5 +1,7 @@
 //! The one model that every format becomes.
 
+use std::collections::BTreeMap;
+
 use crate::{
     Assignment, Cells, Cover, Expr, Output, ParamId, Parameter, Rule, RuleId, Step, Value, ValueId,
 };
@@ -27,6 +29,8 @@ pub struct Model {
     pub cover: Cover,
     /// Named statements, kept for questions about the model. Rules hold their own copies.
     pub aliases: Vec<(String, Expr)>,
+    /// By name: the [wording](crate::Origin::wording) of the aliases that have one.
+    pub alias_wordings: BTreeMap<String, String>,
 }
 
 impl Model {
@@ -97,8 +101,8 @@ impl Model {
             }
         }
         let cover = Cover { strength: self.cover.strength, ..Cover::default() };
-        let Self { parameters, helpers, is_feature_model, ordered, rules, .. } = self;
-        Self { parameters, helpers, is_feature_model, ordered, rules, cover, ..Self::default() }
+        let (outputs, assignments, steps, essential) = Default::default();
+        Self { cover, outputs, assignments, steps, essential, ..self }
     }
 
     /// The parameter that holds an invalid value in this test.

@@ -5,10 +5,10 @@ use std::fmt;
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Zero};
 
-use crate::Arithmetic;
+use crate::{Arithmetic, Exact, limits};
 
 /// Leaves room below `i128::MAX`, so that negation and `gcd` cannot overflow.
-const MAGNITUDE: u128 = 10u128.pow(36);
+const MAGNITUDE: u128 = 10u128.pow(limits::TYPED_DIGITS);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Number(Ratio<i128>);
@@ -36,21 +36,35 @@ impl Number {
         Self::bounded(Ratio::new(sign * digits, scale))
     }
 
+    /// Whether the text is a plain decimal with more digits than a number can hold.
+    pub fn is_too_long(text: &str) -> bool {
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
+        let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+        let is_decimal = is_digits(whole) && is_digits(fraction) && !fraction.is_empty();
+        is_decimal && !unsigned.is_empty() && Self::parse(text).is_none()
+    }
+
+    /// The fraction is in lowest terms, and its denominator is positive.
+    pub(crate) fn of_fraction(numerator: i128, denominator: i128) -> Option<Self> {
+        Self::bounded(Ratio::new_raw(numerator, denominator))
+    }
+
+    /// The decimal places that it needs, unless it has no end within the limit.
+    pub fn places(self) -> Option<u32> {
+        (0..=limits::TYPED_DIGITS).find(|&places| 10i128.pow(places) % self.0.denom() == 0)
+    }
+
     fn bounded(ratio: Ratio<i128>) -> Option<Self> {
         let fits = |part: &i128| part.unsigned_abs() <= MAGNITUDE;
         (fits(ratio.numer()) && fits(ratio.denom())).then_some(Self(ratio))
     }
 
-    /// With at least this many places. One that has no end is rounded to twelve.
+    /// As a decimal with at least this many places. Only one that has no end is rounded.
     pub fn with_places(self, least: usize) -> String {
-        const ENDLESS: i128 = 10i128.pow(12);
-        let has_end = (0..=36).any(|places| 10i128.pow(places) % self.0.denom() == 0);
-        let scaled = self.0.checked_mul(&ENDLESS.into()).filter(|_| !has_end);
-        let text = scaled.map_or(self, |scaled| Self(scaled.round() / ENDLESS)).to_string();
-        match text.split_once('.').map_or(0, |(_, fraction)| fraction.len()) {
-            places if places >= least => text,
-            0 => format!("{text}.{}", "0".repeat(least)),
-            places => text + &"0".repeat(least - places),
+        match self.as_integer() {
+            Some(integer) if least == 0 => integer.to_string(),
+            _ => Exact::from(self).with_places(least as u32),
         }
     }
 
@@ -111,7 +125,7 @@ impl From<i64> for Number {
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (numerator, denominator) = (*self.0.numer(), *self.0.denom());
-        let Some(places) = (0..=36).find(|&places| 10i128.pow(places) % denominator == 0) else {
+        let Some(places) = self.places() else {
             return write!(f, "({numerator} / {denominator})");
         };
         let sign = if numerator < 0 { "-" } else { "" };

@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::{Cells, Comparison, Expr, Model, Origin, ParamId, Term, Unit};
+use crate::{
+    Arithmetic, CALENDAR, Cells, Comparison, Expr, Magnitudes, Model, Number, Origin, ParamId,
+    Term, Unit,
+};
 
 crate::index_type! {
     /// An output's position in its model.
@@ -32,13 +35,42 @@ impl Formula {
         compared(Comparison::GreaterOrEqual).or(compared(Comparison::Less))
     }
 
+    /// For a date: true where the result is no day of the calendar. `None` where it is sure to be one.
+    fn leaves_calendar(&self, magnitudes: &mut Magnitudes) -> Option<Expr> {
+        if self.unit != Unit::Day {
+            return None;
+        }
+        let magnitude = magnitudes.of(&self.term).ok()?;
+        if magnitude.is_whole_within(-CALENDAR.start()) {
+            return None;
+        }
+        let compared =
+            |comparison, day| Expr::compare(self.term.clone(), comparison, Term::Date(day));
+        let mut ways = vec![
+            compared(Comparison::Less, *CALENDAR.start()),
+            compared(Comparison::Greater, *CALENDAR.end()),
+        ];
+        if !magnitude.is_whole_within(i64::MAX) {
+            let part_of_a_day =
+                self.term.clone().then(Arithmetic::Remainder, Term::Number(1.into()));
+            for comparison in [Comparison::Less, Comparison::Greater] {
+                ways.push(Expr::compare(part_of_a_day.clone(), comparison, Term::Number(0.into())));
+            }
+        }
+        Some(Expr::Any(ways))
+    }
+
     /// Empty where it has no result.
     pub fn text(&self, model: &Model, test: &impl Cells) -> String {
-        let text = model.compute(&self.term, test).and_then(|number| match self.unit {
-            Unit::Place(places) => Some(number.with_places(places.into())),
-            Unit::Day => Some(Unit::Day.text(number.as_integer()?)),
-        });
-        text.unwrap_or_default()
+        let Some(result) = model.compute(&self.term, test) else { return String::new() };
+        match self.unit {
+            Unit::Place(places) => result.with_places(places.into()),
+            Unit::Day => match result.short().and_then(Number::as_integer) {
+                Some(day) if CALENDAR.contains(&day) => Unit::Day.text(day),
+                // Only a test that breaks a rule gets here: see `Model::beyond_calendar`.
+                _ => "no date".to_owned(),
+            },
+        }
     }
 }
 
@@ -171,6 +203,21 @@ impl Model {
             overruling.extend(condition.filter(|_| !is_plain));
         }
         Expr::Any(ways)
+    }
+
+    /// For each output that might be computed as a date which the calendar lacks, the statement
+    /// that it is. A model is refused where a valid test makes one of these true.
+    pub fn beyond_calendar(&self) -> Vec<(OutputId, Expr)> {
+        let mut magnitudes = Magnitudes::new(&self.parameters);
+        let mut leaves =
+            |expected: &Expectation| expected.formula()?.leaves_calendar(&mut magnitudes);
+        let mut statements = Vec::new();
+        for output in self.output_ids() {
+            if self.possible_expectations(output).any(|expected| leaves(expected).is_some()) {
+                statements.push((output, self.output_where(output, &mut leaves)));
+            }
+        }
+        statements
     }
 
     /// Every behaviour that the model names for an output, once.

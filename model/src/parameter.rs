@@ -1,6 +1,6 @@
 //! Parameters and their values.
 
-use crate::{Arithmetic, ArithmeticError, Expansion, Number, day, index_type};
+use crate::{Arithmetic, Exact, Expansion, Number, day, index_type};
 
 index_type! {
     /// A parameter's position in its model.
@@ -31,24 +31,36 @@ pub struct Value {
     pub weight: u32,
 }
 
-/// What a comparison sees of a value.
+/// What a comparison sees of a value or, with [`Exact`] numbers, of a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Scalar<'a> {
-    Number(Number),
+pub enum Scalar<'a, N = Number> {
+    Number(N),
     Text(&'a str),
     /// The result of arithmetic on text. It differs from everything, and has no order.
     NotANumber,
 }
 
-impl Scalar<'_> {
+impl<'a> Scalar<'a> {
     #[inline]
-    pub fn apply(self, operator: Arithmetic, other: Self) -> Result<Self, ArithmeticError> {
+    pub fn exact(self) -> Scalar<'a, Exact> {
+        match self {
+            Self::Number(number) => Scalar::Number(number.into()),
+            Self::Text(text) => Scalar::Text(text),
+            Self::NotANumber => Scalar::NotANumber,
+        }
+    }
+}
+
+impl Scalar<'_, Exact> {
+    /// `None` for a division by zero.
+    #[inline]
+    pub fn apply(&self, operator: Arithmetic, other: &Self) -> Option<Self> {
         match (self, other) {
-            (Self::Number(a), Self::Number(b)) => a.apply(operator, b).map(Self::Number),
-            (_, Self::Number(b)) if operator.divides() && b == 0.into() => {
-                Err(ArithmeticError::DivisionByZero)
+            (Self::Number(left), Self::Number(right)) => {
+                left.apply(operator, right).map(Self::Number)
             }
-            _ => Ok(Self::NotANumber),
+            (_, Self::Number(right)) if operator.divides() && right.is_zero() => None,
+            _ => Some(Self::NotANumber),
         }
     }
 }

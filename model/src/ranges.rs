@@ -119,6 +119,16 @@ impl Parameter {
         self.value(value).expansions.iter().find_map(shown).unwrap_or_else(|| unit.text(ticks))
     }
 
+    /// The same for whichever value holds the number.
+    pub fn text_of_ticks(&self, ticks: i64) -> String {
+        let holds =
+            |&value: &ValueId| self.strides(value).iter().any(|stride| stride.contains(ticks));
+        match self.value_ids().find(holds) {
+            Some(value) => self.text_of(value, ticks),
+            None => self.unit().text(ticks),
+        }
+    }
+
     /// The ticks that a comparison can read inside this value; none where it reads the name.
     pub fn strides(&self, value: ValueId) -> Vec<Stride> {
         let Some(unit) = self.holds_number(value).then(|| self.unit()) else { return Vec::new() };

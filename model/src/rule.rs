@@ -31,6 +31,11 @@ pub struct Origin {
     pub span: Range<usize>,
     /// As the user wrote it. Empty for formats that hold only numbers.
     pub text: String,
+    /// The statement in the model language, where that says more than the model keeps of it.
+    /// `Size <= M` takes a value that is added later, which the list that it stands for would not.
+    pub wording: Option<String>,
+    /// The statement lists today's values, because the model language cannot say what was meant.
+    pub is_approximate: bool,
     /// For a structure's rule, the copy that it applies to.
     pub copy: Option<String>,
     /// Of a named rule.

@@ -1,11 +1,15 @@
 //! Decimals and dates as whole *ticks*, so that a range of either is a range of integers.
 
+use std::ops::RangeInclusive;
+
 use jiff::SignedDuration;
 use jiff::civil::Date;
 
 use crate::{Arithmetic, Number};
 
 const DAY_ZERO: Date = Date::constant(1970, 1, 1);
+/// The days from 0001-01-01 to 9999-12-31.
+pub const CALENDAR: RangeInclusive<i64> = -719_162..=2_932_896;
 const SECONDS_IN_A_DAY: i64 = 86_400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

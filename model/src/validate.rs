@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use crate::{Comparison, Expr, Model, Node, ParamId, Rule, RuleId, Term, limits};
+use crate::{Comparison, Expr, Magnitudes, Model, Node, ParamId, Rule, RuleId, Term, limits};
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum ModelError {
@@ -10,6 +10,8 @@ pub enum ModelError {
     NoParameters,
     #[error("{0}")]
     Malformed(String),
+    #[error("{message}")]
+    TooLong { rule: Option<RuleId>, message: String },
     #[error("skips depend on each other in a circle: {}", circle.join(" → "))]
     SkipCircle { rule: RuleId, circle: Vec<String> },
     #[error("`{name}` can be skipped and has an empty value, and both would be an empty cell")]
@@ -24,6 +26,7 @@ impl ModelError {
     pub fn rule(&self) -> Option<RuleId> {
         match self {
             Self::NoParameters | Self::Malformed(_) => None,
+            Self::TooLong { rule, .. } => *rule,
             Self::SkipCircle { rule, .. }
             | Self::EmptyValueSkipped { rule, .. }
             | Self::ArithmeticOnSkipped { rule, .. }
@@ -40,7 +43,8 @@ impl Model {
 
     /// All that [`Model::validate`] would refuse, one after the other.
     pub fn faults(&self) -> Vec<ModelError> {
-        if let Err(fault) = self.validate_sizes().and_then(|()| self.validate_references()) {
+        let sound = self.validate_sizes().and_then(|()| self.validate_references());
+        if let Err(fault) = sound.and_then(|()| self.validate_arithmetic()) {
             return vec![fault];
         }
         let skip_rules = self.skip_rules();
@@ -138,6 +142,23 @@ impl Model {
         }
         let message = "the model refers to a parameter, value or output that it does not have";
         if sound { Ok(()) } else { Err(ModelError::Malformed(message.to_owned())) }
+    }
+
+    fn validate_arithmetic(&self) -> Result<(), ModelError> {
+        let mut magnitudes = Magnitudes::new(&self.parameters);
+        for (position, (statement, _)) in self.statements().enumerate() {
+            let mut fault = None;
+            statement.walk(&mut |node, _| {
+                if let (Node::Expr(Expr::Compare(left, comparison, right)), None) = (node, &fault) {
+                    fault = magnitudes.check(left, *comparison, right).err();
+                }
+            });
+            if let Some(message) = fault {
+                let rule = (position < self.rules.len()).then(|| RuleId::new(position));
+                return Err(ModelError::TooLong { rule, message });
+            }
+        }
+        Ok(())
     }
 
     fn refuse_skip_circle(&self, skip_rules: &[Vec<RuleId>]) -> Result<(), ModelError> {

@@ -18,6 +18,7 @@ impl From<Error> for Raised {
         let (class, details) = match &error {
             Error::Input(error) => ("InputError", json!(error.diagnostics())),
             Error::NoResult { rules, .. } => ("NoResultError", json!(rules)),
+            Error::Undecided { rules, .. } => ("UndecidedError", json!(rules)),
         };
         Self(Python::attach(|py| {
             let made = py.import("tcsat._errors").and_then(|module| {

@@ -23,6 +23,7 @@ __all__ = [
     "Suite",
     "Table",
     "Test",
+    "UndecidedError",
     "Verification",
     "WrongOutput",
     "diff",
@@ -34,7 +35,15 @@ __all__ = [
 # The `tcsat` command starts here too, so the rest is loaded only when it is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ._errors import Diagnostic, Error, InputError, ModelWarning, NoResultError, Rule
+    from ._errors import (
+        Diagnostic,
+        Error,
+        InputError,
+        ModelWarning,
+        NoResultError,
+        Rule,
+        UndecidedError,
+    )
     from ._model import Model, solve
     from ._pytest import parametrize
     from ._results import Answer, Check, Explanation, Fault, Finding, Verification, WrongOutput

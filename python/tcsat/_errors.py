@@ -57,7 +57,7 @@ class InputError(Error, ValueError):
 
 
 class NoResultError(Error):
-    """The `rules` clash, a forced interaction cannot hold, or the time ran out."""
+    """The `rules` clash, or a forced interaction cannot hold. See also `UndecidedError`."""
 
     def __init__(self, message: str, rules: Sequence[Rule] = ()) -> None:
         super().__init__(message)
@@ -66,3 +66,7 @@ class NoResultError(Error):
     @classmethod
     def _of_json(cls, message: str, details: str) -> NoResultError:
         return cls(message, [Rule(**own) for own in json.loads(details)])
+
+
+class UndecidedError(NoResultError):
+    """The time ran out, or the solver gave up on the `rules`. There may well be a result."""

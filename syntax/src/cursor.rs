@@ -185,29 +185,36 @@ pub fn escaped_string(text: &str) -> Option<(String, usize)> {
     }
 }
 
-/// The text with `// …` and `/* … */` blanked out, and every position kept. `string_length` is
-/// given what stands before a quote and what begins with it, and says how much that protects.
-pub fn without_c_comments(text: &str, string_length: fn(&str, &str) -> Option<usize>) -> String {
-    let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(at) = rest.find(['/', '"', '\'']) {
-        let (before, here) = rest.split_at(at);
+/// Given what stands before a quote and what begins with it, says how much that quote protects.
+pub type StringLength = fn(&str, &str) -> Option<usize>;
+
+/// Where each `// …` and `/* … */` lies.
+pub fn c_comments(text: &str, string_length: StringLength) -> Vec<Span> {
+    let (mut comments, mut at) = (Vec::new(), 0);
+    while let Some(distance) = text[at..].find(['/', '"', '\'']) {
+        at += distance;
+        let (before, here) = text.split_at(at);
         let (length, is_comment) = match here.as_bytes() {
             [b'/', b'/', ..] => (here.find('\n').unwrap_or(here.len()), true),
             [b'/', b'*', ..] => {
                 here[2..].find("*/").map_or((here.len(), false), |end| (end + 4, true))
             }
-            [b'"' | b'\'', ..] => {
-                (string_length(&text[..text.len() - here.len()], here).unwrap_or(1), false)
-            }
+            [b'"' | b'\'', ..] => (string_length(before, here).unwrap_or(1), false),
             _ => (1, false),
         };
-        kept += before;
-        if is_comment {
-            kept.extend(here[..length].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-        } else {
-            kept += &here[..length];
-        }
-        rest = &here[length..];
+        comments.extend(is_comment.then_some(at..at + length));
+        at += length;
     }
+    comments
+}
+
+/// The text with those blanked out, and every position kept.
+pub fn without_c_comments(text: &str, string_length: StringLength) -> String {
+    let mut kept = String::with_capacity(text.len());
+    for comment in c_comments(text, string_length) {
+        kept += &text[kept.len()..comment.start];
+        kept.extend(text[comment].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+    }
+    let rest = &text[kept.len()..];
     kept + rest
 }

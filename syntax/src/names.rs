@@ -12,6 +12,26 @@ pub fn loose(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
 }
 
+/// Whether the whole text fits the pattern, in which `*` is any run of characters and `?` any one.
+pub fn is_like(text: &str, pattern: &str) -> bool {
+    let (text, pattern): (Vec<char>, Vec<char>) =
+        (text.chars().collect(), pattern.chars().collect());
+    let (mut at, mut matched, mut last_star) = (0, 0, None);
+    while at < text.len() {
+        match (pattern.get(matched), last_star) {
+            (Some('*'), _) => (matched, last_star) = (matched + 1, Some((matched + 1, at))),
+            (Some(&wanted), _) if wanted == '?' || wanted == text[at] => {
+                (at, matched) = (at + 1, matched + 1)
+            }
+            (_, Some((after_star, start))) => {
+                (at, matched, last_star) = (start + 1, after_star, Some((after_star, start + 1)))
+            }
+            (_, None) => return false,
+        }
+    }
+    pattern[matched..].iter().all(|&rest| rest == '*')
+}
+
 /// "did you mean …?", where one of the candidates is close.
 pub fn suggestion<'a>(
     typed: &str,

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
+use crate::Source;
 use crate::meaning::has_currency;
+use crate::parse::comment_start;
 
 /// A number that the commas of this list would cut into several values, such as `4,999.99`.
 /// `1,2,3` and `100,200,300` are lists.
@@ -51,4 +55,39 @@ pub fn split_number(list: &str) -> Option<Range<usize>> {
 /// Word processors put these in place of `"`.
 pub fn begins_with_curly_quote(text: &str) -> bool {
     text.starts_with(['“', '”', '„', '‘', '«'])
+}
+
+/// The end of a value that looks like a comment, as in `cash #todo add invoice`. Colours, numbers
+/// and `C#` do not.
+pub fn near_comment(value: &str) -> Option<&str> {
+    let looks_like_one = |&at: &usize| {
+        let (before, after) = (&value[..at], value[at + 1..].trim_end());
+        let is_code = !after.is_empty() && after.chars().all(|c| c.is_ascii_hexdigit());
+        let last_word = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        match before.chars().last() {
+            None => after.contains(' '),
+            Some(previous) if previous.is_whitespace() => !is_code,
+            Some(_) => last_word.chars().count() > 1 && after.starts_with(' '),
+        }
+    };
+    value.match_indices('#').map(|(at, _)| at).find(looks_like_one).map(|at| value[at..].trim_end())
+}
+
+/// A warning for each text of a `.tcsat` file that looks like a comment, and is none.
+pub fn near_comment_warnings(source: &Source) -> Vec<String> {
+    let (mut warnings, mut seen) = (Vec::new(), FxHashSet::default());
+    for (number, line) in (1..).zip(source.text().split('\n')) {
+        let code = &line[..comment_start(line).unwrap_or(line.len())];
+        let unquoted = code.split('"').step_by(2);
+        let items = unquoted.flat_map(|part| part.split([':', ',', '=', '|', '[', ']', '{', '}']));
+        if let Some(text) =
+            items.filter_map(|item| near_comment(item.trim())).find(|&text| seen.insert(text))
+        {
+            warnings.push(format!(
+                "line {number}: `{text}` is part of a value; for a comment, put a space on both \
+                 sides of `#`, and otherwise put the value in double quotes"
+            ));
+        }
+    }
+    warnings
 }

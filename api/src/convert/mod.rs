@@ -46,7 +46,8 @@ impl Design {
         let written = match format {
             ModelFormat::Casa => clauses::casa(&encode()?),
             ModelFormat::Dimacs => clauses::dimacs(&encode()?),
-            _ => write::write_model(&model, format).ok_or_else(unwritten)?,
+            _ => write::write_with_comments(&model, &file.comments(&model), format)
+                .ok_or_else(unwritten)?,
         };
         let written = written.map_err(|error| inexpressible(&error, file))?;
         let disagreement = match format {
@@ -90,9 +91,13 @@ fn notes(file: &ModelFile, model: &Model, format: ModelFormat) -> Vec<String> {
     let is_foreign =
         ![ModelFormat::Tcsat, ModelFormat::Json, ModelFormat::Workbook].contains(&format);
     let has_names = model.rules.iter().any(|rule| rule.origin.name.is_some());
+    let lacks_comments = [ModelFormat::Casa, ModelFormat::Dimacs].contains(&format);
+    let approximations = model.rules.iter().filter(|rule| rule.origin.is_approximate).count();
     let notes = [
         (is_foreign && has_names).then(|| "note: this format has no names for rules".to_owned()),
         (is_foreign && !model.ordered.is_empty()).then(|| "note: this format has no ordered values, so the rules list theirs".to_owned()),
+        (lacks_comments && !file.comments(model).is_empty()).then(|| "note: the comments are left out".to_owned()),
+        (!is_foreign && approximations > 0).then(|| format!("note: {} today's values, and a comment marks each", if approximations == 1 { "1 rule lists".to_owned() } else { format!("{approximations} rules list") })),
         loses_uncovered.then(|| "note: this format covers every parameter, even one that needs no coverage".to_owned()),
         strength.map(|strength| format!("note: this format has no overall strength; ask for {strength} when you solve it")),
         (format == ModelFormat::Casa).then(|| "note: CASA has no names; parameters and values keep their order".to_owned()),

@@ -1,15 +1,17 @@
 //! What changed in the meaning of a model.
 
+mod demands;
+
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 use tcsat_formats::suite::JsonTest;
 use tcsat_generator::difference::{Cell, ChangedOutput, Exclusion, changed_outputs, narrowing};
-use tcsat_model::{Model, Parameter, Test};
-use tcsat_syntax::print::{Sections, name_text, plain_text, value_list};
+use tcsat_model::{Model, Parameter};
+use tcsat_syntax::print::{name_text, plain_text, value_list};
 
 use super::listing;
-use crate::wording::{Combination, Reasons, Wording, indented};
+use crate::wording::{Combination, Reasons, indented};
 use crate::{Design, Error, Options};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -32,6 +34,8 @@ pub struct ModelDifference {
     /// Lines below `[cover]` and `[steps]`.
     pub lines_added: Vec<String>,
     pub lines_removed: Vec<String>,
+    /// They read the same, but an alias or an output in them has changed.
+    pub lines_changed: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -115,34 +119,6 @@ fn other_values(own: &Model, others: &Model) -> (Vec<NamedValue>, Vec<NamedValue
     (lacking, changed)
 }
 
-/// What is to be covered, and the steps. Strengths are given for the parameters that `other` has too.
-fn demands(model: &Model, other: &Model) -> Vec<String> {
-    let Sections { mut cover, steps, .. } =
-        Sections::of(&Model { rules: Vec::new(), ..model.clone() });
-    cover.retain(|line| !line.starts_with("strength") && !line.starts_with("weight"));
-    let others: BTreeSet<&str> = other.parameters.iter().map(|own| own.name.as_str()).collect();
-    let shared = model.parameters.iter().filter(|own| others.contains(own.name.as_str())).count();
-    for group in
-        model.cover.required_groups(model.parameters.len(), model.cover.strength.unwrap_or(2))
-    {
-        let names = group.parameters.iter().map(|&param| model.parameter(param).name.as_str());
-        let names: BTreeSet<String> =
-            names.filter(|name| others.contains(name)).map(name_text).collect();
-        let members = if names.len() == shared {
-            String::new()
-        } else {
-            format!(": {}", Vec::from_iter(names).join(", "))
-        };
-        cover.push(format!("strength {}{members}", group.strength));
-    }
-    cover.into_iter().chain(steps).collect()
-}
-
-fn shown(wording: Wording, test: &Test) -> String {
-    let cells = wording.cells(test).into_iter().take(wording.0.parameters.len());
-    cells.map(|(name, cell)| format!("{name} = {cell}")).collect::<Vec<_>>().join(", ")
-}
-
 impl Design {
     /// From this model to the new one. Rules that are only reworded make no difference.
     pub fn diff(
@@ -152,6 +128,9 @@ impl Design {
         options: &Options,
     ) -> Result<ModelDifference, Error> {
         let models = [self.model(), new.model()];
+        for design in [self, new] {
+            design.prepared.check_dates(options).map_err(|error| design.failure(error))?;
+        }
         let [parameters_removed, parameters_added] = [0, 1].map(|side| {
             lacking(
                 models[side].parameters.iter().map(|own| &own.name),
@@ -164,9 +143,11 @@ impl Design {
                 models[1 - side].outputs.iter().map(|own| &own.name),
             )
         });
-        let lines = [0, 1].map(|side| demands(models[side], models[1 - side]));
-        let [lines_removed, lines_added] =
-            [0, 1].map(|side| lacking(lines[side].iter(), lines[1 - side].iter()));
+        let [mut lines_removed, mut lines_added] =
+            demands::unmatched_lines(models, options).map_err(|error| new.failure_beside(error))?;
+        let lines_changed: Vec<String> =
+            lines_added.extract_if(.., |line| lines_removed.contains(line)).collect();
+        lines_removed.retain(|line| !lines_changed.contains(line));
         let (values_added, values_changed) = other_values(models[1], models[0]);
         let (forbidden, allowed) =
             rayon::join(|| self.lost_to(new, limit, options), || new.lost_to(self, limit, options));
@@ -182,7 +163,7 @@ impl Design {
                 old,
                 new: now,
                 example: new.wording().test(&example[1]),
-                shown: shown(new.wording(), &example[1]),
+                shown: new.wording().inputs(&example[1]),
             }
         };
         let mut difference = ModelDifference {
@@ -199,6 +180,7 @@ impl Design {
             outputs_changed: changed.into_iter().map(output_change).collect(),
             lines_added,
             lines_removed,
+            lines_changed,
         };
         difference.same = difference.findings().is_empty();
         if difference.same && !(difference.forbidden.is_whole && difference.allowed.is_whole) {
@@ -250,7 +232,7 @@ impl Design {
                 .wording()
                 .reasons(&why)
                 .into_iter()
-                .chain([format!("as in: {}", shown(wording, &example))]);
+                .chain([format!("as in: {}", wording.inputs(&example))]);
             let subject =
                 if texts.is_empty() { "every test".to_owned() } else { texts.join(" and ") };
             let lines = [subject].into_iter().chain(indented(details)).collect();
@@ -301,6 +283,7 @@ impl ModelDifference {
         }
         lines.extend(self.lines_added.iter().map(|line| format!("Added: {line}")));
         lines.extend(self.lines_removed.iter().map(|line| format!("Removed: {line}")));
+        lines.extend(self.lines_changed.iter().map(|line| format!("Changed in meaning: {line}")));
         lines
     }
 

@@ -18,7 +18,6 @@ pub struct Breaches {
 }
 
 impl Design {
-    /// Skips are not broken.
     pub fn break_rules(&self, options: &Options) -> Result<Breaches, Error> {
         if !self.model().helpers.is_empty() {
             let error = ReadError::new(

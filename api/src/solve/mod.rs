@@ -114,7 +114,7 @@ impl Design {
         }
         let cause =
             if options.stop.was_requested() { "Interrupted" } else { "The time limit passed" };
-        Error::no_result(format!("{cause} before {awaited}."))
+        Error::undecided(format!("{cause} before {awaited}."))
     }
 }
 

@@ -23,8 +23,21 @@ pub fn recognises(source: &Source) -> bool {
     source.lines().any(|(line, _)| SECTIONS[..2].iter().any(|name| line.eq_ignore_ascii_case(name)))
 }
 
-pub fn parse(source: &Source, tests: &mut Option<SuiteFile>) -> Result<Model, ReadError> {
+pub fn parse(
+    source: &Source,
+    tests: &mut Option<SuiteFile>,
+    warnings: &mut Vec<String>,
+) -> Result<Model, ReadError> {
     let [_, parameters, relations, constraints, test_set] = sections(source)?;
+    for line in &parameters {
+        if let Some(at) = line.find(" -- ") {
+            warnings.push(format!(
+                "line {}: `{}` is part of a value; in ACTS, a comment needs a line of its own",
+                source.line_of(source.span_of(line).start),
+                line[at..].trim()
+            ));
+        }
+    }
     let mut reader = Reader::default();
     parameters.into_iter().try_for_each(|line| reader.parameter(source, line))?;
     relations.into_iter().try_for_each(|line| reader.relation(source, line))?;

@@ -8,7 +8,7 @@ use tcsat_model::{
 };
 
 pub use self::featureide::parse as parse_featureide;
-pub use self::uvl::parse as parse_uvl;
+pub use self::uvl::{parse as parse_uvl, string_length as uvl_string_length};
 use crate::names::{self, NameIndex};
 use crate::quota::Quota;
 use crate::source::Span;

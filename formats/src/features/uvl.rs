@@ -29,7 +29,7 @@ fn is_name_character(character: char) -> bool {
 }
 
 /// Of the string or quoted name that `here` begins with. A `'` that goes on from a name is part of it.
-fn string_length(before: &str, here: &str) -> Option<usize> {
+pub fn string_length(before: &str, here: &str) -> Option<usize> {
     let quote = here
         .chars()
         .next()

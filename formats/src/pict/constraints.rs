@@ -3,10 +3,12 @@
 use std::cmp::Ordering;
 
 use tcsat_model::{
-    Arithmetic, Comparison, Expr, Model, Number, ParamId, Parameter, Rule, RuleKind, Term, Value,
+    Arithmetic, Comparison, Expr, Model, Number, Origin, ParamId, Parameter, Rule, RuleKind, Term,
+    Value,
 };
 
 use super::Reader;
+use super::wording::{Atom, Meant, Translation, Translator};
 use crate::cursor::Cursor;
 use crate::infix::{self, Dialect, Operand, Operator};
 use crate::source::Span;
@@ -53,26 +55,6 @@ fn holds(comparison: Comparison, left: &Key, right: &Key) -> bool {
     order.map_or(comparison == Comparison::NotEqual, |order| comparison.accepts(order))
 }
 
-/// `*` is any run of characters, and `?` any one.
-fn is_like(text: &str, pattern: &str) -> bool {
-    let (text, pattern): (Vec<char>, Vec<char>) =
-        (text.chars().collect(), pattern.chars().collect());
-    let (mut at, mut matched, mut last_star) = (0, 0, None);
-    while at < text.len() {
-        match (pattern.get(matched), last_star) {
-            (Some('*'), _) => (matched, last_star) = (matched + 1, Some((matched + 1, at))),
-            (Some(&wanted), _) if wanted == '?' || wanted == text[at] => {
-                (at, matched) = (at + 1, matched + 1)
-            }
-            (_, Some((after_star, start))) => {
-                (at, matched, last_star) = (start + 1, after_star, Some((after_star, start + 1)))
-            }
-            (_, None) => return false,
-        }
-    }
-    pattern[matched..].iter().all(|&rest| rest == '*')
-}
-
 impl Reader<'_> {
     pub fn constraints(&mut self, start: usize) -> Result<(), ReadError> {
         let source = self.source;
@@ -85,23 +67,26 @@ impl Reader<'_> {
         };
         let text = source.text().split('\n').map(blanked).collect::<Vec<_>>().join("\n");
         let cursor = Cursor { open_brackets: 1, ..Cursor::new(source, &text, start..text.len()) };
-        let mut parser = Parser { reader: self, cursor };
+        let mut parser = Parser { reader: self, cursor, atoms: Vec::new() };
+        let mut constraints = Vec::new();
         while !parser.cursor.at_end() {
             let start = parser.cursor.mark();
             let expr = parser.constraint().map_err(|error| error.or_help(HELP))?;
             let span = parser.cursor.since(start);
-            parser
-                .reader
-                .quota
-                .add_statement(&expr)
-                .map_err(|message| source.error(span.clone(), message))?;
-            parser
-                .reader
-                .read
-                .model
-                .rules
-                .push(Rule { kind: RuleKind::Require(expr), origin: source.origin(span) });
+            let spent = parser.reader.quota.add_statement(&expr);
+            spent.map_err(|message| source.error(span.clone(), message))?;
+            constraints.push((expr, span, std::mem::take(&mut parser.atoms)));
         }
+
+        let mut translator = Translator::new(&self.read.model);
+        let rule = |(expr, span, atoms): (Expr, Span, Vec<Atom>)| {
+            let Translation { wording, is_approximate } =
+                translator.constraint(&text, span.clone(), &atoms);
+            let origin = Origin { wording: Some(wording), is_approximate, ..source.origin(span) };
+            Rule { kind: RuleKind::Require(expr), origin }
+        };
+        let rules = constraints.into_iter().map(rule).collect();
+        self.read.model.rules = rules;
         Ok(())
     }
 
@@ -118,9 +103,28 @@ impl Reader<'_> {
     }
 }
 
+/// A test for today's values, and what it means for any.
+type Reading = (Expr, Meant);
+
+fn negated((today, meant): Reading) -> Reading {
+    (!today, Meant::Not(Box::new(meant)))
+}
+
+impl Key {
+    /// `None` for a number that is no plain decimal.
+    fn term(&self) -> Option<Term> {
+        match self {
+            Self::Number(number) => Number::parse(&number.to_string()).map(Term::Number),
+            Self::Text(text) => Some(Term::Text(text.clone())),
+        }
+    }
+}
+
 struct Parser<'r, 'a, 't> {
     reader: &'r mut Reader<'a>,
     cursor: Cursor<'t>,
+    /// The tests of the constraint that is being read.
+    atoms: Vec<Atom>,
 }
 
 impl Dialect for Parser<'_, '_, '_> {
@@ -147,7 +151,9 @@ impl Dialect for Parser<'_, '_, '_> {
 
     fn atom(&mut self, cursor: &mut Cursor) -> Result<Operand, ReadError> {
         self.cursor.at = cursor.at;
-        let test = self.test()?;
+        let start = self.cursor.mark();
+        let (test, meant) = self.test()?;
+        self.atoms.push(Atom { span: self.cursor.since(start), meant, today: test.clone() });
         cursor.at = self.cursor.at;
         Ok(Operand::Statement(test))
     }
@@ -188,11 +194,11 @@ impl Parser<'_, '_, '_> {
         Ok(expr)
     }
 
-    fn test(&mut self) -> Result<Expr, ReadError> {
+    fn test(&mut self) -> Result<Reading, ReadError> {
         match () {
             () if self.opens_a_number() => self.arithmetic_comparison(),
             () if self.eat_word("IsNegative") => self.is_negative(),
-            () if self.eat_word("IsPositive") => Ok(!self.is_negative()?),
+            () if self.eat_word("IsPositive") => self.is_negative().map(negated),
             () => self.term(),
         }
     }
@@ -205,32 +211,29 @@ impl Parser<'_, '_, '_> {
         found
     }
 
-    fn arithmetic_comparison(&mut self) -> Result<Expr, ReadError> {
+    fn arithmetic_comparison(&mut self) -> Result<Reading, ReadError> {
         let (left, comparison) = (self.sum()?, self.comparison()?);
-        Ok(Expr::compare(left, comparison, self.sum()?))
+        let test = Expr::compare(left, comparison, self.sum()?);
+        Ok((test.clone(), Meant::Statement(test)))
     }
 
     /// `(Name)`, or `()` for any input.
-    fn is_negative(&mut self) -> Result<Expr, ReadError> {
+    fn is_negative(&mut self) -> Result<Reading, ReadError> {
         self.cursor.expect("(")?;
         // As in PICT, blanks before the bracket are part of the name.
         let start = self.cursor.take_while(|c| c != ')' && c != '\n').1.start;
         let (name, span) = (&self.cursor.text[start..self.cursor.at], start..self.cursor.at);
         self.cursor.expect(")")?;
         let read = &self.reader.read;
-        let params = match name {
+        let params: Vec<ParamId> = match name {
             "" => read.model.param_ids().filter(|param| !read.results.contains(param)).collect(),
             name => vec![self.reader.param(name, span)?],
         };
-        let tests = params
-            .into_iter()
-            .map(|param| (param, self.parameter(param).values_where(|value| value.invalid)));
-        Ok(Expr::Any(
-            tests
-                .filter(|(_, values)| !values.is_empty())
-                .map(|(param, values)| Expr::Is(param, values))
-                .collect(),
-        ))
+        let test = |&param: &ParamId| {
+            let negatives = self.parameter(param).values_where(|value| value.invalid);
+            (!negatives.is_empty()).then_some(Expr::Is(param, negatives))
+        };
+        Ok((Expr::Any(params.iter().filter_map(test).collect()), Meant::Negative(params)))
     }
 
     /// Text up to `closer`, with the escapes `\\`, `\"` and `\]`.
@@ -359,11 +362,11 @@ impl Parser<'_, '_, '_> {
         }
     }
 
-    fn term(&mut self) -> Result<Expr, ReadError> {
+    fn term(&mut self) -> Result<Reading, ReadError> {
         let whole = self.cursor.clone();
         let param = self.param()?;
         let is_negated = self.eat_word("NOT");
-        let expr = if self.eat_word("IN") {
+        let reading = if self.eat_word("IN") {
             self.cursor.expect("{")?;
             let mut members = Vec::new();
             while members.is_empty() || self.cursor.eat(",") {
@@ -372,10 +375,22 @@ impl Parser<'_, '_, '_> {
                 members.push(key);
             }
             self.cursor.expect("}")?;
-            self.values_where(param, |key| members.contains(key))
+            (
+                self.values_where(param, |key| members.contains(key)),
+                self.membership(param, &members),
+            )
         } else if self.eat_word("LIKE") {
             self.same_type(param, false, &self.cursor.since(whole.at))?;
-            self.relation(param, false, |text, pattern| matches!((text, pattern), (Key::Text(t), Key::Text(p)) if is_like(t, p)))?
+            let pattern = self.look_ahead(|parser| {
+                parser.cursor.sees("\"").then(|| parser.delimited('"').ok())?
+            });
+            let meant =
+                pattern.map_or(Meant::Unsayable, |(pattern, _)| Meant::Like(param, pattern));
+            let is_like = |text: &Key, pattern: &Key| match (text, pattern) {
+                (Key::Text(text), Key::Text(pattern)) => names::is_like(text, pattern),
+                _ => false,
+            };
+            (self.relation(param, false, is_like)?, meant)
         } else if is_negated {
             return Err(self.cursor.expected("`IN` or `LIKE`"));
         } else if self.has_arithmetic() {
@@ -384,11 +399,55 @@ impl Parser<'_, '_, '_> {
         } else {
             let comparison = self.comparison()?;
             self.warn_of_doubtful_order(param, comparison);
-            self.relation(param, !comparison.needs_order(), |left, right| {
-                holds(comparison, left, right)
-            })?
+            let meant = self.look_ahead(|parser| parser.meant_comparison(param, comparison));
+            let test = |left: &Key, right: &Key| holds(comparison, left, right);
+            (
+                self.relation(param, !comparison.needs_order(), test)?,
+                meant.unwrap_or(Meant::Unsayable),
+            )
         };
-        Ok(if is_negated { !expr } else { expr })
+        Ok(if is_negated { negated(reading) } else { reading })
+    }
+
+    fn look_ahead<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.cursor.clone();
+        let seen = look(self);
+        self.cursor = before;
+        seen
+    }
+
+    /// Against the literal or the parameter that follows.
+    fn meant_comparison(&mut self, param: ParamId, comparison: Comparison) -> Option<Meant> {
+        let right = if self.cursor.sees("[") {
+            Term::Param(self.param().ok()?)
+        } else {
+            let (key, span) = self.literal(param).ok()?;
+            match (comparison, &key) {
+                (Comparison::Equal, _) => return Some(self.membership(param, &[key])),
+                (Comparison::NotEqual, _) => {
+                    return Some(Meant::Not(Box::new(self.membership(param, &[key]))));
+                }
+                (_, Key::Text(_)) => {
+                    Term::Text(self.cursor.text[span].trim_matches('"').to_owned())
+                }
+                (_, Key::Number(_)) => key.term()?,
+            }
+        };
+        Some(Meant::Statement(Expr::compare(Term::Param(param), comparison, right)))
+    }
+
+    /// A number that is no value today can still be compared with. A text cannot.
+    fn membership(&self, param: ParamId, members: &[Key]) -> Meant {
+        let keys = self.reader.keys(param);
+        let mut ways = Vec::new();
+        if members.iter().any(|member| keys.contains(member)) {
+            ways.push(self.values_where(param, |key| members.contains(key)));
+        }
+        for absent in members.iter().filter(|member| !keys.contains(member)) {
+            let Some(number @ Term::Number(_)) = absent.term() else { return Meant::Unsayable };
+            ways.push(Expr::compare(Term::Param(param), Comparison::Equal, number));
+        }
+        Meant::Statement(Expr::Any(ways))
     }
 
     /// Against the literal or the parameter that follows.

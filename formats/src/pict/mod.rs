@@ -3,6 +3,7 @@
 mod constraints;
 mod orders;
 mod parameters;
+mod wording;
 
 use tcsat_model::{Model, ParamId};
 

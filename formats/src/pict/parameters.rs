@@ -43,6 +43,12 @@ impl Reader<'_> {
         }
         let (mut values, mut positions): (Vec<Value>, FxHashMap<_, usize>) = Default::default();
         for item in list.split(self.syntax.value_separator).map(str::trim) {
+            if let Some(text) = slips::near_comment(item) {
+                self.read.warnings.push(format!(
+                    "line {}: `{text}` is part of a value; in PICT, a comment needs a line of its own",
+                    self.source.line_of(self.source.span_of(line).start)
+                ));
+            }
             for value in self.values(item) {
                 let key = (value.name().to_owned(), value.invalid, value.expansions.clone());
                 match *positions.entry(key).or_insert(values.len()) {

@@ -1,6 +1,6 @@
 //! Testomaton's expressions. `AND` and `OR` share one level, from left to right.
 
-use tcsat_model::{Expr, Model, OutputId, ParamId, ValueId};
+use tcsat_model::{Comparison, Expr, Model, OutputId, ParamId, Term, ValueId};
 
 use super::choices::Leaf;
 use super::{Element, Reader};
@@ -15,6 +15,8 @@ pub struct Parser<'p, 'y> {
     cursor: Cursor<'p>,
     prefix: &'p str,
     nodes: usize,
+    /// Whether some test lists today's values for a label, a group of choices or an equality.
+    pub is_approximate: bool,
 }
 
 impl Dialect for Parser<'_, '_> {
@@ -43,7 +45,7 @@ impl<'p, 'y> Parser<'p, 'y> {
     pub fn new(reader: &'p Reader<'y>, text: &'p Source, prefix: &'p str) -> Self {
         let cursor =
             Cursor { open_brackets: 1, ..Cursor::new(text, text.text(), 0..text.text().len()) };
-        Self { reader, cursor, prefix, nodes: 0 }
+        Self { reader, cursor, prefix, nodes: 0, is_approximate: false }
     }
 
     pub fn constraint(&mut self) -> Result<Expr, ReadError> {
@@ -189,7 +191,10 @@ impl<'p, 'y> Parser<'p, 'y> {
         let is_negated = self.cursor.eat("NOT");
         let test = if is_single || self.cursor.eat("IN") {
             let wanted = self.names(!is_single)?;
-            self.membership(&name, &wanted, by_label)?
+            let test = self.membership(&name, &wanted, by_label)?;
+            let names_a_group = matches!(&test, Expr::Is(_, values) if values.len() > wanted.len());
+            self.is_approximate |= by_label || names_a_group;
+            test
         } else if !by_label && self.cursor.eat("EQUAL") {
             self.cursor.expect("TO")?;
             let is_any = self.cursor.eat("ANY");
@@ -259,14 +264,30 @@ impl<'p, 'y> Parser<'p, 'y> {
                 self.reader.leaves[left.index()].len() * self.reader.leaves[right.index()].len()
                     / 16,
             )?;
-            for (position, own) in self.reader.leaves[left.index()].iter().enumerate() {
-                let partners =
-                    self.leaves_where(right, |leaf| leaf.converted_value == own.converted_value);
-                cases.push(
-                    Expr::is(left, ValueId::new(position)).implies(Expr::Is(right, partners)),
-                );
-            }
+            cases.extend(self.equal_values(left, right));
         }
         Ok(Expr::All(cases))
+    }
+
+    /// A comparison also takes values that are added later. Where it would not pair today's
+    /// values as tomato does, each value is given its partners instead.
+    fn equal_values(&mut self, left: ParamId, right: ParamId) -> Vec<Expr> {
+        let model = &self.reader.model;
+        let (mut cases, mut is_plain) = (Vec::new(), true);
+        for (value, leaf) in
+            model.parameter(left).value_ids().zip(&self.reader.leaves[left.index()])
+        {
+            let partners =
+                self.leaves_where(right, |other| other.converted_value == leaf.converted_value);
+            let scalar = model.value(left, value).scalar();
+            is_plain &=
+                partners == model.parameter(right).values_where(|other| other.scalar() == scalar);
+            cases.push(Expr::is(left, value).implies(Expr::Is(right, partners)));
+        }
+        self.is_approximate |= !is_plain;
+        match is_plain {
+            true => vec![Expr::compare(Term::Param(left), Comparison::Equal, Term::Param(right))],
+            false => cases,
+        }
     }
 }

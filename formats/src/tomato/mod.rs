@@ -326,6 +326,7 @@ impl<'y> Reader<'y> {
         } else {
             parser.constraint().map(|expr| (expr, Vec::new()))
         };
+        let is_approximate = parser.is_approximate;
         let (expr, values) = parsed.map_err(|error| self.source.place(error, node.span.clone()))?;
         self.quota.add_statement(&expr).map_err(|message| self.error(node, message))?;
 
@@ -333,6 +334,7 @@ impl<'y> Reader<'y> {
         let origin = Origin {
             text: one_line(text.text()),
             copy,
+            is_approximate,
             name: Some(item.name().to_owned())
                 .filter(|name| !name.is_empty() && item.kind == "constraint"),
             ..self.source.unquoted_origin(node.span.clone())

@@ -1,10 +1,15 @@
 //! PICT and ACTS text. Arithmetic is written out as the cases in which it holds.
 
-use tcsat_model::{Expansion, Expr, Model, Number, ParamId, Parameter, Rule, Value, ValueId};
+use tcsat_model::{
+    Arithmetic, Comparison, Expansion, Expr, Model, Number, ParamId, Parameter, Rule, Scalar, Term,
+    Value, ValueId,
+};
+use tcsat_syntax::parse::StatementReader;
+use tcsat_syntax::print::{Comments, Place, tabulate};
 
 use super::{Feature, WriteError, refuse};
+use crate::Source;
 use crate::infix::truth_of;
-use tcsat_syntax::print::tabulate;
 
 /// Characters that one rule may grow to, since `<->` is written with each side twice.
 const LONGEST_RULE: usize = 10_000_000;
@@ -15,6 +20,48 @@ struct Dialect {
     or: &'static str,
     /// That the parameter has one of these values, of which there is at least one.
     test: fn(&Parameter, &[ValueId]) -> String,
+    not_equal: &'static str,
+    name: fn(&Parameter) -> String,
+    /// Whether the format compares a number that is written so just as tcsat does.
+    has_number: fn(&str) -> bool,
+}
+
+/// Each rule as it was meant. A reader may have worked a comparison out for today's values.
+fn as_meant(model: &Model) -> Vec<Expr> {
+    let mut reader = StatementReader::new(model, |_| true);
+    let meant = |rule: &Rule| {
+        let wording = rule.origin.wording.as_ref();
+        let read = wording.and_then(|text| reader.statement(&Source::new("wording", text)).ok());
+        read.unwrap_or_else(|| rule.expr().clone())
+    };
+    model.rules.iter().map(meant).collect()
+}
+
+/// `P + 0` is how the model language compares P with a number that is none of its values.
+fn without_zero(term: &Term) -> &Term {
+    match term {
+        Term::Chain(first, rest) if rest[..] == [(Arithmetic::Add, Term::Number(0.into()))] => {
+            first
+        }
+        _ => term,
+    }
+}
+
+/// The comments on a place, each on a line of its own.
+fn comment_lines(comments: &Comments, place: Place, marker: &str) -> String {
+    comments.above(place, marker).into_iter().map(|line| line + "\n").collect()
+}
+
+/// Whether both hold only text, and no two of their values differ only in letter case.
+fn have_plain_texts(first: &Parameter, second: &Parameter) -> bool {
+    let mut spellings = rustc_hash::FxHashMap::default();
+    first.values.iter().chain(&second.values).all(|value| {
+        let name = value.name();
+        let is_text = matches!(value.scalar(), Scalar::Text(_))
+            && crate::pict::c_number(name).is_none()
+            && truth_of(name).is_none();
+        is_text && *spellings.entry(name.to_uppercase()).or_insert(name) == name
+    })
 }
 
 impl Dialect {
@@ -27,8 +74,46 @@ impl Dialect {
         })
     }
 
+    /// A parameter against a number or another parameter, where the format means the same by it.
+    fn comparison(
+        &self,
+        model: &Model,
+        left: &Term,
+        comparison: Comparison,
+        right: &Term,
+    ) -> Option<String> {
+        // Tools differ on how they compare an invalid value.
+        let plain = |param: &ParamId| {
+            let parameter = model.parameter(*param);
+            parameter.values.iter().all(|value| !value.invalid).then_some(parameter)
+        };
+        let is_numeric = |parameter: &Parameter| {
+            parameter.values.iter().all(|value| (self.has_number)(value.name()))
+        };
+        let (first, second) = match (without_zero(left), without_zero(right)) {
+            (Term::Number(_), Term::Param(_)) => {
+                return self.comparison(model, right, comparison.mirrored(), left);
+            }
+            (Term::Param(param), Term::Number(number)) => {
+                let (parameter, number) = (plain(param)?, number.to_string());
+                (is_numeric(parameter) && (self.has_number)(&number))
+                    .then_some((parameter, number))?
+            }
+            (Term::Param(first), Term::Param(second)) if first != second => {
+                let (first, second) = (plain(first)?, plain(second)?);
+                let is_comparable = (is_numeric(first) && is_numeric(second))
+                    || (!comparison.needs_order() && have_plain_texts(first, second));
+                is_comparable.then(|| (first, (self.name)(second)))?
+            }
+            _ => return None,
+        };
+        let symbol =
+            if comparison == Comparison::NotEqual { self.not_equal } else { comparison.symbol() };
+        Some(format!("{} {symbol} {second}", (self.name)(first)))
+    }
+
     fn expr(&self, model: &Model, expr: &Expr) -> Option<String> {
-        let Self { not, and, or, test } = self;
+        let Self { not, and, or, test, .. } = self;
         let joined = |parts: &[Expr], word: &str| {
             let parts =
                 parts.iter().map(|part| self.expr(model, part)).collect::<Option<Vec<_>>>()?;
@@ -44,7 +129,12 @@ impl Dialect {
             Expr::Is(_, values) if values.is_empty() => format!("{not}({})", always()),
             Expr::Skipped(_) => format!("{not}({})", always()),
             Expr::Is(param, values) => test(model.parameter(*param), values),
-            Expr::Compare(..) => self.expr(model, &tabulate(model, expr)?)?,
+            Expr::Compare(left, comparison, right) => {
+                match self.comparison(model, left, *comparison, right) {
+                    Some(text) => text,
+                    None => self.expr(model, &tabulate(model, expr)?)?,
+                }
+            }
             Expr::Not(inner) => format!("{not}({})", self.expr(model, inner)?),
             Expr::Holds(inner) => self.expr(model, inner)?,
             Expr::All(parts) => joined(parts, and)?,
@@ -76,11 +166,27 @@ fn alike(
     }
 }
 
-pub fn pict(model: &Model) -> Result<String, WriteError> {
+fn pict_name(parameter: &Parameter) -> String {
+    format!("[{}]", parameter.name.replace('\\', "\\\\").replace(']', "\\]"))
+}
+
+/// PICT computes in floating point, which keeps fifteen digits apart.
+fn is_pict_number(text: &str) -> bool {
+    text.len() <= 15 && Number::parse(text).is_some()
+}
+
+fn is_acts_number(text: &str) -> bool {
+    Number::parse(text)
+        .and_then(Number::as_integer)
+        .is_some_and(|integer| integer.to_string() == text)
+}
+
+pub fn pict(model: &Model, comments: &Comments) -> Result<String, WriteError> {
     use crate::pict::{c_number, is_numeric, looks_like_constraint, split_weight};
     refuse(model, &[Feature::Skips, Feature::Groups])?;
     let mut text = String::new();
-    for parameter in &model.parameters {
+    for (param, parameter) in model.param_ids().zip(&model.parameters) {
+        text += &comment_lines(comments, Place::Parameter(param), "#");
         let is_numeric = is_numeric(parameter);
         let number = |value: &Value| c_number(value.name()).filter(|_| is_numeric);
         alike(
@@ -138,39 +244,45 @@ pub fn pict(model: &Model) -> Result<String, WriteError> {
             name if is_numeric(parameter) => name.to_owned(),
             name => format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"")),
         };
-        let name = parameter.name.replace('\\', "\\\\").replace(']', "\\]");
+        let name = pict_name(parameter);
         match values {
-            [only] => format!("[{name}] = {}", literal(only)),
+            [only] => format!("{name} = {}", literal(only)),
             _ => format!(
-                "[{name}] IN {{{}}}",
+                "{name} IN {{{}}}",
                 values.iter().map(literal).collect::<Vec<_>>().join(", ")
             ),
         }
     };
-    let dialect = Dialect { not: "NOT ", and: " AND ", or: " OR ", test };
-    for rule in &model.rules {
+    let dialect = Dialect {
+        not: "NOT ",
+        and: " AND ",
+        or: " OR ",
+        test,
+        not_equal: "<>",
+        name: pict_name,
+        has_number: is_pict_number,
+    };
+    text += "\n";
+    for (position, (rule, meant)) in model.rules.iter().zip(as_meant(model)).enumerate() {
+        text += &comment_lines(comments, Place::Rule(position), "#");
         // PICT misreads a first constraint that begins with NOT, so each begins with IF or a bracket.
-        text += &match rule.expr() {
+        text += &match &meant {
             Expr::Implies(condition, then) => format!(
-                "\nIF {} THEN {};",
+                "IF {} THEN {};\n",
                 dialect.rule(model, rule, condition)?,
                 dialect.rule(model, rule, then)?
             ),
-            expr => format!("\n({});", dialect.rule(model, rule, expr)?),
+            expr => format!("({});\n", dialect.rule(model, rule, expr)?),
         };
     }
+    text += &comment_lines(comments, Place::End, "#");
     Ok(text.trim_end().to_owned() + "\n")
 }
 
 fn acts_type(parameter: &Parameter) -> &'static str {
     let all = |test: fn(&str) -> bool| parameter.values.iter().all(|value| test(value.name()));
     match () {
-        () if all(|name| {
-            Number::parse(name).and_then(Number::as_integer).is_some_and(|n| n.to_string() == name)
-        }) =>
-        {
-            "int"
-        }
+        () if all(is_acts_number) => "int",
         () if parameter.values.len() == 2
             && all(|name| truth_of(name).is_some())
             && truth_of(parameter.values[0].name()) != truth_of(parameter.values[1].name()) =>
@@ -181,10 +293,11 @@ fn acts_type(parameter: &Parameter) -> &'static str {
     }
 }
 
-pub fn acts(model: &Model) -> Result<String, WriteError> {
+pub fn acts(model: &Model, comments: &Comments) -> Result<String, WriteError> {
     refuse(model, &[Feature::Skips, Feature::Expansions, Feature::Weights])?;
     let mut text = "[System]\nName: model\n\n[Parameter]\n".to_owned();
-    for parameter in &model.parameters {
+    for (param, parameter) in model.param_ids().zip(&model.parameters) {
+        text += &comment_lines(comments, Place::Parameter(param), "--");
         let name = &parameter.name;
         let is_identifier = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
             && name.chars().all(crate::cursor::is_word_character);
@@ -229,12 +342,22 @@ pub fn acts(model: &Model) -> Result<String, WriteError> {
         };
         format!("({})", values.iter().map(equals).collect::<Vec<_>>().join(" || "))
     };
-    let dialect = Dialect { not: "!", and: " && ", or: " || ", test };
+    let name = |parameter: &Parameter| parameter.name.clone();
+    let dialect = Dialect {
+        not: "!",
+        and: " && ",
+        or: " || ",
+        test,
+        not_equal: "!=",
+        name,
+        has_number: is_acts_number,
+    };
     if !model.rules.is_empty() {
         text += "\n[Constraint]\n";
     }
-    for rule in &model.rules {
-        text += &(dialect.rule(model, rule, rule.expr())? + "\n");
+    for (position, (rule, meant)) in model.rules.iter().zip(as_meant(model)).enumerate() {
+        text += &comment_lines(comments, Place::Rule(position), "--");
+        text += &(dialect.rule(model, rule, &meant)? + "\n");
     }
-    Ok(text)
+    Ok(text + &comment_lines(comments, Place::End, "--"))
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use tcsat_model::{Model, Origin, Parameter};
 use tcsat_syntax::parse::shared_text;
-use tcsat_syntax::print::model_text;
+use tcsat_syntax::print::{Comments, model_text};
 
 pub use self::numbered::{Variable, casa, dimacs};
 use crate::{ModelFormat, ReadError, ReadOptions, Source, json, model_of_bytes, parse_model_as};
@@ -50,21 +50,34 @@ pub struct Written {
 
 /// `None` for a format that is not written here. CASA and DIMACS need clauses from the encoder.
 pub fn write_model(model: &Model, format: ModelFormat) -> Option<Result<Written, WriteError>> {
-    let write: fn(&Model) -> _ = match format {
-        ModelFormat::Tcsat => {
-            |model| refuse_shared_texts(model).map(|()| model_text(model).into_bytes())
+    write_with_comments(model, &Comments::default(), format)
+}
+
+/// The same, with the comments of the file that the model came from.
+pub fn write_with_comments(
+    model: &Model,
+    comments: &Comments,
+    format: ModelFormat,
+) -> Option<Result<Written, WriteError>> {
+    let write: fn(&Model, &Comments) -> _ = match format {
+        ModelFormat::Tcsat => |model, comments| {
+            refuse_shared_texts(model).map(|()| model_text(model, comments).into_bytes())
+        },
+        ModelFormat::Json => |model, comments| {
+            refuse_shared_texts(model).map(|()| json::write(model, comments).into_bytes())
+        },
+        ModelFormat::Pict => {
+            |model, comments| foreign::pict(model, comments).map(String::into_bytes)
         }
-        ModelFormat::Json => {
-            |model| refuse_shared_texts(model).map(|()| json::write(model).into_bytes())
+        ModelFormat::Acts => {
+            |model, comments| foreign::acts(model, comments).map(String::into_bytes)
         }
-        ModelFormat::Pict => |model| foreign::pict(model).map(String::into_bytes),
-        ModelFormat::Acts => |model| foreign::acts(model).map(String::into_bytes),
-        ModelFormat::Workbook => {
-            |model| refuse_shared_texts(model).and_then(|()| workbook::workbook(model))
-        }
+        ModelFormat::Workbook => |model, comments| {
+            refuse_shared_texts(model).and_then(|()| workbook::workbook(model, comments))
+        },
         _ => return None,
     };
-    Some(refuse_helpers(model).and_then(|()| write(model)).and_then(|bytes| {
+    Some(refuse_helpers(model).and_then(|()| write(model, comments)).and_then(|bytes| {
         let read_back = read_back(&bytes, format)?;
         compare_names(model, &read_back).map(|()| Written { files: vec![bytes], read_back })
     }))

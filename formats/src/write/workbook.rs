@@ -2,12 +2,12 @@
 
 use tcsat_model::{Model, Value};
 use tcsat_syntax::parse::values_of_cell;
-use tcsat_syntax::print::{Sections, value_text};
+use tcsat_syntax::print::{Comments, Sections, value_text};
 
 use super::WriteError;
 use crate::suite::xlsx;
 
-pub fn workbook(model: &Model) -> Result<Vec<u8>, WriteError> {
+pub fn workbook(model: &Model, comments: &Comments) -> Result<Vec<u8>, WriteError> {
     if let Some(parameter) =
         model.parameters.iter().find(|parameter| parameter.name.trim() != parameter.name)
     {
@@ -31,7 +31,7 @@ pub fn workbook(model: &Model) -> Result<Vec<u8>, WriteError> {
         model.parameters.iter().map(|p| p.values.get(row).map(cell).unwrap_or_default()).collect()
     };
     let inputs: Vec<Vec<String>> = [header].into_iter().chain((0..depth).map(row)).collect();
-    let lines = Sections::of(model)
+    let lines = Sections::commented(model, comments)
         .lines()
         .into_iter()
         .skip_while(|line| line.is_empty() || line == "[rules]");

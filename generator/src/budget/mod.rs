@@ -3,6 +3,7 @@
 pub mod exactly;
 pub mod fullest;
 mod packing;
+mod spare;
 
 use std::cmp::Reverse;
 
@@ -66,6 +67,7 @@ pub fn cut(
     whole: Option<&Coverage>,
 ) -> Result<(Vec<Test>, Coverage), Error> {
     let gauge = Gauge::new(finisher.encoding, finisher.meter, whole, finisher.options)?;
+    let meeting_goals = spare::meeting_goals(finisher, &suites);
     let (mut beginnings, mut least_needed) = (Vec::new(), usize::MAX);
     for mut tests in suites {
         let needed = bring_forced_forward(finisher, &mut tests);
@@ -83,6 +85,7 @@ pub fn cut(
             }
         }
         tests.truncate(enough);
+        spare::give_to_goals(finisher, &gauge, &mut tests, &meeting_goals)?;
         let coverage = gauge.read(&tests)?;
         beginnings.push((tests, coverage));
     }
@@ -93,7 +96,11 @@ pub fn cut(
             Reverse(is_reached),
             size,
             Reverse(values(finisher, tests).len()),
+            spare::unmet_goals(finisher, tests)
+                .filter(|&goal| spare::is_outcome(finisher, goal))
+                .count(),
             coverage.missing_count(),
+            spare::unmet_goals(finisher, tests).count(),
         )
     });
     best.ok_or(Error::OverBudget { needed: least_needed, allowed: budget.most_tests() })
@@ -102,16 +109,17 @@ pub fn cut(
 /// The required values that the tests cover.
 pub fn values(finisher: &Finisher, tests: &[Test]) -> BTreeSet<(ParamId, ValueId)> {
     let (encoding, meter) = (finisher.encoding, finisher.meter);
-    let params: BTreeSet<ParamId> =
-        meter.required.groups.iter().flat_map(|group| group.parameters.clone()).collect();
     let mut values = BTreeSet::new();
     for test in tests {
         let invalid = encoding.model.invalid_parameter(test);
-        let counted = params.iter().filter(|&&param| invalid.is_none_or(|own| own == param));
-        values.extend(counted.filter_map(|&param| Some((param, test.cells[param.index()]?))));
+        let counted =
+            encoding.model.param_ids().filter(|&param| invalid.is_none_or(|held| held == param));
+        values.extend(counted.filter_map(|param| Some((param, test.cells[param.index()]?))));
     }
-    values
-        .retain(|&(param, value)| !meter.ignored.ignores(&[encoding.layout.choice(param, value)]));
+    let layout = &encoding.layout;
+    values.retain(|&(param, value)| {
+        meter.required.has_value(layout, meter.ignored, layout.choice(param, value))
+    });
     values
 }
 

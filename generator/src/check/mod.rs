@@ -194,7 +194,9 @@ pub fn explain(
     statement: &Expr,
     options: &Options,
 ) -> Result<Possibility, Error> {
-    let encoding = encode(prepared.into().model(), std::slice::from_ref(statement), options)?;
+    let prepared = prepared.into();
+    let encoding = encode(prepared.model(), std::slice::from_ref(statement), options)?;
+    prepared.check_dates(options)?;
     let facts = [Assumption::Statement(StatementId::new(0), true)];
     let mut oracle = Oracle::new(&encoding, options.solver, &options.stop);
     if let Some(test) = example(&mut oracle, &facts, options)? {

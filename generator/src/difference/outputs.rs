@@ -57,8 +57,7 @@ pub fn changed_outputs(
         Expr::Any(expected.into_iter().map(way).collect())
     };
     let mut statements: Vec<Expr> = pairs.iter().map(differs).collect();
-    statements
-        .push(Expr::Any(pairing.new_constraints().into_iter().map(|(_, breach)| breach).collect()));
+    statements.push(pairing.second_is_broken());
 
     let encoding = encode(&pairing.joint, &statements, options)?;
     let (mut oracle, mut numberer) =

@@ -44,6 +44,14 @@ fn variables(model: &Model) -> impl Iterator<Item = (ParamId, &Parameter)> {
         .map(|(at, own)| (ParamId::new(at), own))
 }
 
+/// The parameters whose numbers a rule, an output or a forced interaction reads.
+fn numbers_that_matter(model: &Model) -> FxHashSet<ParamId> {
+    let rules = model.rules.iter().map(Rule::expr);
+    let forced = model.cover.forced.iter().map(|forced| &forced.statement);
+    let in_statements = rules.chain(forced).flat_map(|statement| model.numbers_read(statement));
+    in_statements.chain(model.numbers_in_outputs()).collect()
+}
+
 impl Pairing {
     pub fn new(first: &Model, second: &Model) -> Self {
         let by_name: FxHashMap<&str, ParamId> =
@@ -108,13 +116,10 @@ impl Pairing {
         let mut statements: Vec<Expr> =
             first.constraints().into_iter().map(|own| own.expr.into_owned()).collect();
 
-        let read =
-            [first, second].map(|model| (model.numbers_in_rules(), model.numbers_in_outputs()));
+        let read = [first, second].map(|model| numbers_that_matter(model));
         for Link { params, values } in &self.links {
             let (own, other) = (params[0], self.shifted(params[1]));
-            let is_read = read.iter().zip(params).any(|((by_rules, by_outputs), param)| {
-                by_rules.get(param.index()) == Some(&true) || by_outputs.contains(param)
-            });
+            let is_read = read.iter().zip(params).any(|(read, param)| read.contains(param));
             statements.push(Expr::Is(
                 own,
                 values
@@ -174,6 +179,11 @@ impl Pairing {
         all.filter(|expr| !self.twin(expr).is_some_and(|twin| known.contains(&twin)))
             .map(with_breach)
             .collect()
+    }
+
+    /// True of a joint test that the second model forbids.
+    pub fn second_is_broken(&self) -> Expr {
+        Expr::Any(self.new_constraints().into_iter().map(|(_, breach)| breach).collect())
     }
 
     /// One model's part of a joint test.

@@ -189,7 +189,7 @@ pub fn split(
         for layer in columns::layers(&problem, &mut oracle, required)? {
             problem.add_layer(layer);
         }
-        if let Some(held) = held.filter(|&held| !ignored.ignores(&[held])) {
+        if let Some(held) = held.filter(|&held| required.has_value(layout, ignored, held)) {
             problem.add_goal(&[held], Purpose::Goal);
         }
         parts.push(Part { problem, oracle });

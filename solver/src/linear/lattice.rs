@@ -12,6 +12,8 @@ use crate::Stop;
 
 /// Layers in one search, past which it is undecided.
 const MOST_LAYERS: usize = 20_000;
+/// Ordinary rules need fewer layers than this.
+const USUAL_LAYERS: usize = 50;
 /// Of branch and bound, which settles a region that is small in every direction.
 const BRANCHES: usize = 24;
 
@@ -71,6 +73,9 @@ impl<'a> Search<'a> {
         loop {
             self.layers += 1;
             self.stop.check().ok().filter(|()| self.layers < MOST_LAYERS)?;
+            if self.layers > USUAL_LAYERS {
+                self.stop.check_hard_search().ok()?;
+            }
             let Some(scaled) = self.without_equations(&mut lattice, &bounds)? else {
                 return Some(None);
             };

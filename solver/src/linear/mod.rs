@@ -17,6 +17,9 @@ use self::simplex::{Bounds, Check, Simplex};
 use crate::sat::{SatResult, SatSolver, is_true};
 use crate::{Stop, clausal};
 
+/// Ordinary rules need fewer solutions than this before one has numbers.
+const USUAL_ROUNDS: usize = 1_000;
+
 struct Fact {
     when: Vec<Lit>,
     variable: usize,
@@ -118,7 +121,15 @@ impl<S: SatSolver> SatSolver for Linear<S> {
         {
             self.solver.clause(&[!fact.when[0]]);
         }
-        while self.stop.check().is_ok() {
+        for round in 0.. {
+            let may_go_on = if round < USUAL_ROUNDS {
+                self.stop.check()
+            } else {
+                self.stop.check_hard_search()
+            };
+            if may_go_on.is_err() {
+                break;
+            }
             let assignment = match self.solver.solve(assumptions) {
                 SatResult::Satisfiable(assignment) => assignment,
                 other => return other,

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tcsat_encoder::{ClauseSink, Lit};
 
@@ -10,6 +10,8 @@ use super::{SatResult, SatSolver};
 use crate::Stop;
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(10);
+/// A call that takes longer than this may never end.
+const USUAL_WAIT: Duration = Duration::from_secs(5);
 /// Statements are walked recursively.
 const STACK_SIZE: usize = 16 << 20;
 
@@ -103,10 +105,15 @@ impl<D: Send> SatSolver for Remote<D> {
             return SatResult::Undecided;
         }
         // A stop is final, so the answer to an abandoned request is never read.
+        let asked = Instant::now();
         while self.stop.check().is_ok() {
             match self.results.recv_timeout(POLL_INTERVAL) {
                 Ok(result) => return result,
-                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Timeout) => {
+                    if asked.elapsed() > USUAL_WAIT && self.stop.check_hard_search().is_err() {
+                        self.stop.give_up_finishing();
+                    }
+                }
                 Err(RecvTimeoutError::Disconnected) => break,
             }
         }

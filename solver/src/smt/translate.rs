@@ -103,9 +103,7 @@ impl Reading<'_> {
         };
         let mut ways = vec![Bool::and(&[&self.is_number, &other.is_number, &as_numbers])];
         for (left, has_left) in &self.texts {
-            let fits = |(right, _): &&(&str, Bool)| {
-                comparison.holds(Scalar::Text(left), Scalar::Text(right))
-            };
+            let fits = |(right, _): &&(&str, Bool)| comparison.accepts(left.cmp(right));
             ways.extend(
                 other
                     .texts

@@ -3,9 +3,9 @@
 //! The declaration is changed first. Reading that text shows what each parameter and value is now
 //! called, through structures and copies, and each use whose target has a new name is respelt.
 
-use tcsat_model::{Expr, Model, Rule};
+use tcsat_model::{Assignment, Expr, Model, Rule};
 
-use super::{Declared, Document, Splice, child, span};
+use super::{Declared, Document, Splice, child, name_in, span};
 use crate::ReadError;
 use crate::names::loose;
 use crate::parse::outline::Target;
@@ -53,8 +53,15 @@ impl Document {
             .filter_map(|own| child(&own, Kind::Header))
             .map(|header| (name_span(&header), name.to_owned()));
         let is_copy = |copy: &Node| {
-            loose(copy.to_string().trim_matches(['<', '>']).trim().trim_matches('"'))
-                == loose(structure)
+            let target = copied_name(copy);
+            let is_other = || {
+                !self.sections(Kind::ParameterSection, Some(&target)).is_empty()
+                    || self.original(copy).is_some_and(|original| {
+                        name_in(&original).as_ref() == Some(&target)
+                            && !copy.ancestors().any(|node| node == original)
+                    })
+            };
+            target == structure || (loose(&target) == loose(structure) && !is_other())
         };
         let copies = self
             .nodes(Kind::Copy)
@@ -68,25 +75,32 @@ impl Document {
         Ok(edited)
     }
 
-    /// Each `<Name>` that stands for its values: a name is sought in its own structure first.
+    /// Each `<Name>` that stands for its values.
     fn copies_of(&self, parameter: Declared) -> impl Iterator<Item = Node> {
-        let declared = self.declaration(parameter).ok().map(|own| span(&own));
+        let declared = self.declaration(parameter).ok();
         self.nodes(Kind::Copy).filter(move |copy| {
-            let typed = copy.to_string();
-            let target = typed.trim_matches(['<', '>']).trim().trim_matches('"');
-            let section = copy.ancestors().find(|node| node.kind() == Kind::ParameterSection);
-            let structure = section.and_then(|own| super::name_in(&child(&own, Kind::Header)?));
-            let found = [structure.as_deref(), None].into_iter().find_map(|structure| {
-                let all = self.declarations(structure);
-                let find = |fold: fn(&str) -> String| {
-                    all.iter().find(|own| {
-                        super::name_in(own).is_some_and(|name| fold(&name) == fold(target))
-                    })
-                };
-                find(str::to_owned).or_else(|| find(loose)).map(span)
-            });
-            found == declared && self.sections(Kind::ParameterSection, Some(target)).is_empty()
+            let is_structure =
+                !self.sections(Kind::ParameterSection, Some(&copied_name(copy))).is_empty();
+            let original = self
+                .original(copy)
+                .filter(|original| !copy.ancestors().any(|node| node == *original));
+            !is_structure && original.map(|node| span(&node)) == declared.as_ref().map(span)
         })
+    }
+
+    /// The declaration that a copy names. An exact spelling comes first, and then its own structure.
+    fn original(&self, copy: &Node) -> Option<Node> {
+        let target = copied_name(copy);
+        let section = copy.ancestors().find(|node| node.kind() == Kind::ParameterSection);
+        let structure = section.and_then(|section| name_in(&child(&section, Kind::Header)?));
+        let candidates =
+            [self.declarations(structure.as_deref()), self.declarations(None)].concat();
+        let find = |fold: fn(&str) -> String| {
+            let fits =
+                |node: &&Node| name_in(node).is_some_and(|name| fold(&name) == fold(&target));
+            candidates.iter().find(fits).cloned()
+        };
+        find(str::to_owned).or_else(|| find(loose))
     }
 
     fn renamed(&self, declared: &[Splice]) -> Result<Self, ReadError> {
@@ -98,33 +112,33 @@ impl Document {
         if sizes(&halfway) != sizes(self) {
             halfway.model()?;
         }
-        // Bare words can be read in another way than was meant, and then quotes settle it.
-        let attempt = |is_quoted| {
+        let attempt = |spelling| {
             let edited =
-                self.edited([declared, &self.respelt_uses(&halfway, is_quoted)].concat(), 0)?;
-            if statements(&edited.model).eq(statements(&self.model))
-                && expectations(&edited.model).eq(expectations(&self.model))
-            {
+                self.edited([declared, &self.respelt_uses(&halfway, spelling)].concat(), 0)?;
+            if means_the_same(&edited.model, &self.model) {
                 return Ok(edited);
             }
             let error = ReadError::new("this name would change what a statement means");
             Err(error.help("first rewrite the statements that compare or count with it"))
         };
-        attempt(false).or_else(|_| attempt(true))
+        attempt(Spelling::Plain)
+            .or_else(|_| attempt(Spelling::AllExact))
+            .or_else(|_| attempt(Spelling::Quoted))
     }
 
-    fn respelt_uses(&self, renamed: &Self, is_quoted: bool) -> Vec<Splice> {
+    fn respelt_uses(&self, renamed: &Self, style: Spelling) -> Vec<Splice> {
         let (positions, mut splices) = (Positions::new(&self.source), Vec::new());
         for (old, new) in self.resolutions.iter().zip(&renamed.resolutions) {
             for used in &old.uses {
                 let copy = old.copy_of(used);
-                let spelling = new.spelling(&used.target, copy);
-                let Some(text) = spelling.filter(|_| spelling != old.spelling(&used.target, copy))
-                else {
-                    continue;
-                };
+                let Some(text) = new.spelling(&used.target, copy) else { continue };
+                let typed = &self.source.text()[used.span.clone()];
+                let is_inexact = typed != text && loose(typed.trim_matches('"')) == loose(text);
+                let is_renamed = Some(text) != old.spelling(&used.target, copy);
                 let text = match used.target {
-                    _ if is_quoted => quoted(text),
+                    _ if is_renamed && style == Spelling::Quoted => quoted(text),
+                    _ if !is_renamed && (!is_inexact || style == Spelling::Plain) => continue,
+                    _ if !is_renamed && typed.starts_with('"') => quoted(text),
                     Target::Name(_) => name_text(text),
                     Target::Value(..) => plain_text(text),
                 };
@@ -135,6 +149,40 @@ impl Document {
     }
 }
 
+/// Ways to write the uses after a rename. Each is tried where the one before changes a meaning.
+#[derive(Clone, Copy, PartialEq)]
+enum Spelling {
+    /// Only the uses of what is renamed change.
+    Plain,
+    /// So do those in another letter case, which the new name could take over.
+    AllExact,
+    /// The new name is also put in quotes.
+    Quoted,
+}
+
+fn copied_name(copy: &Node) -> String {
+    copy.to_string().trim_matches(['<', '>']).trim().trim_matches('"').to_owned()
+}
+
+/// Names aside. A new name can take over a use of another, or turn an output's text into arithmetic.
+fn means_the_same(new: &Model, old: &Model) -> bool {
+    fn same<'m, T: PartialEq>(models: [&'m Model; 2], part: impl Fn(&'m Model) -> T) -> bool {
+        part(models[0]) == part(models[1])
+    }
+    let both = [new, old];
+    let assigned =
+        |line: &Assignment| line.values.iter().map(|(output, _)| *output).collect::<Vec<_>>();
+    statements(new).eq(statements(old))
+        && expectations(new).eq(expectations(old))
+        && new.rules.iter().map(Rule::skips).eq(old.rules.iter().map(Rule::skips))
+        && new.assignments.iter().map(assigned).eq(old.assignments.iter().map(assigned))
+        && same(both, |model| (&model.cover.groups, &model.cover.ignored, &model.ordered))
+        && same(both, |model| (&model.steps, &model.essential))
+        && same(both, |model| {
+            model.values().map(|(param, _, value)| (param, value.weight)).collect::<Vec<_>>()
+        })
+}
+
 fn name_span(node: &Node) -> std::ops::Range<usize> {
     span(&child(node, Kind::Name).unwrap_or_else(|| node.clone()))
 }
@@ -143,10 +191,10 @@ fn statements(model: &Model) -> impl Iterator<Item = &Expr> {
     let conditions = model.assignments.iter().map(|assignment| &assignment.condition);
     let forced = model.cover.forced.iter().map(|forced| &forced.statement);
     let costs = model.cover.costs.iter().map(|cost| &cost.statement);
-    model.rules.iter().map(Rule::expr).chain(conditions).chain(forced).chain(costs)
+    let aliases = model.aliases.iter().map(|(_, statement)| statement);
+    model.rules.iter().map(Rule::expr).chain(conditions).chain(forced).chain(costs).chain(aliases)
 }
 
-/// A new name can turn an output's text into arithmetic.
 fn expectations(model: &Model) -> impl Iterator<Item = &tcsat_model::Expectation> {
     model.output_ids().flat_map(|output| model.possible_expectations(output))
 }

@@ -37,6 +37,8 @@ impl Parser<'_, '_, '_> {
         comparison: Comparison,
         right: Operand,
     ) -> Result<Expr, ReadError> {
+        let left = self.unquoted(left, &right)?;
+        let right = self.unquoted(right, &left)?;
         match (&left.kind, &right.kind) {
             (&Kind::Output(output), _) => return self.output_compared(output, comparison, right),
             (_, &Kind::Output(output)) => {
@@ -44,8 +46,6 @@ impl Parser<'_, '_, '_> {
             }
             _ => {}
         }
-        let left = self.unquoted(left, &right)?;
-        let right = self.unquoted(right, &left)?;
         if let Some(expr) = self.by_declared_order(&left, comparison, &right)? {
             return Ok(expr);
         }
@@ -61,21 +61,6 @@ impl Parser<'_, '_, '_> {
             }
             _ => self.compare_quantities(left, comparison, right),
         }
-    }
-
-    /// Quoted text is a declared name, unless it is a value of what it is compared with.
-    fn unquoted(&mut self, operand: Operand, other: &Operand) -> Result<Operand, ReadError> {
-        let Operand { kind: Kind::Quoted(text), span } = &operand else { return Ok(operand) };
-        let is_value = matches!(other.kind, Kind::Term(Term::Param(param)) if self.scope.value_names(param).get(text).is_some());
-        let is_declared = self
-            .scope
-            .longest_match(self.prefix, text)
-            .is_some_and(|found| found.length == text.len());
-        if is_value || !is_declared {
-            return Ok(operand);
-        }
-        let kind = self.named(self.quoted_name(text, span)?, span.clone())?;
-        Ok(Operand { kind, ..operand })
     }
 
     /// `=` or `!=`. They are not each other's negation: dividing by zero makes both false.
@@ -237,6 +222,10 @@ impl Parser<'_, '_, '_> {
         match kind {
             Kind::Term(Term::Param(param)) => {
                 let parameter = self.scope.parameter(param);
+                self.scope
+                    .magnitudes
+                    .of_param(param)
+                    .map_err(|limit| self.too_long(&span, limit))?;
                 let Some(text) = first_text(parameter) else { return Ok(Term::Param(param)) };
                 let (name, text) = (&parameter.name, text.name());
                 let kind = if parameter.unit() == Unit::Day { "date" } else { "number" };
@@ -250,6 +239,7 @@ impl Parser<'_, '_, '_> {
             }
             Kind::Term(term) => Ok(term),
             Kind::Quoted(text) => {
+                self.note_places(&text);
                 match Number::parse(&text).map(Term::Number).or_else(|| day(&text).map(Term::Date))
                 {
                     Some(constant) => Ok(constant),

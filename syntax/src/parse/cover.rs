@@ -26,6 +26,7 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
                 group_spans.resize(cover.groups.len(), parser.cursor.since(start));
             } else if parser.cursor.eat("force") {
                 let name = parser.forced_name()?;
+                let statement_start = parser.cursor.mark();
                 let statement = parser.statement()?;
                 let span = parser.cursor.since(start);
                 parser.spend(&statement, &span)?;
@@ -33,15 +34,14 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
                     demand: Demand::Written,
                     name,
                     statement,
-                    origin: sections.origin(span),
+                    origin: sections.worded_origin(
+                        parser.scope,
+                        span,
+                        parser.cursor.since(statement_start),
+                    ),
                 });
             } else if parser.cursor.eat("cost") {
-                let (amount, statement) = parser.cost(start)?;
-                cover.costs.push(Cost {
-                    amount,
-                    statement,
-                    origin: sections.origin(parser.cursor.since(start)),
-                });
+                cover.costs.push(parser.cost(sections, start)?);
             } else if parser.cursor.eat("weight") {
                 weights.extend(parser.weights()?);
             } else if parser.cursor.eat("ignore") {
@@ -109,7 +109,7 @@ impl Parser<'_, '_, '_> {
     }
 
     /// `9: OS[macos]`.
-    fn cost(&mut self, start: usize) -> Result<(u32, Expr), ReadError> {
+    fn cost(&mut self, sections: &Sections, start: usize) -> Result<Cost, ReadError> {
         let (digits, span) = self.cursor.take_while(|c| c != ':' && !c.is_whitespace());
         let Some(amount) =
             digits.parse().ok().filter(|&amount| amount <= MOST_COST && self.cursor.eat(":"))
@@ -121,6 +121,7 @@ impl Parser<'_, '_, '_> {
                 error.help("write `cost 9: OS[macos]` for a test that costs ten times as much")
             );
         };
+        let statement_start = self.cursor.mark();
         let statement = self.statement()?;
         let span = self.cursor.since(start);
         self.spend(&statement, &span)?;
@@ -130,7 +131,8 @@ impl Parser<'_, '_, '_> {
                 error.help("name the range instead, as in `Size[large]`, and split it if need be")
             );
         }
-        Ok((amount, statement))
+        let origin = sections.worded_origin(self.scope, span, self.cursor.since(statement_start));
+        Ok(Cost { amount, statement, origin })
     }
 
     fn reads_numbers(&self, expr: &Expr) -> bool {

@@ -9,6 +9,8 @@ use crate::{ReadError, Source};
 /// Reading stops after this many, echoes included. Such a file is hardly a model.
 const MOST: usize = 500;
 
+pub const TOO_LONG_HELP: &str = "use shorter numbers, or fewer factors";
+
 #[derive(Default)]
 pub struct Faults {
     errors: Vec<ReadError>,
@@ -85,6 +87,7 @@ fn worded(fault: &ModelError, model: &Model, source: &Source) -> ReadError {
     let error = source.rule_error(model, fault.rule(), fault.to_string());
     match fault {
         ModelError::Malformed(_) => error,
+        ModelError::TooLong { .. } => error.help(TOO_LONG_HELP),
         ModelError::NoParameters => error.help("declare one, such as `Size: S, M, L`"),
         ModelError::SkipCircle { .. } => {
             error.help("write one of these conditions on parameters outside the circle")

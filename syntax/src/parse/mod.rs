@@ -12,11 +12,14 @@ mod outputs;
 mod parameters;
 mod quantities;
 mod ranges;
+mod reader;
 mod recovery;
 mod resolve;
 mod rules;
 mod scope;
 mod sections;
+mod selections;
+mod sides;
 mod statement;
 mod steps;
 
@@ -29,11 +32,10 @@ pub use self::faults::validate;
 use self::outline::Outline;
 use self::parameters::{Instance, Instances};
 pub use self::ranges::range;
-use self::scope::Scope;
+pub use self::reader::StatementReader;
+use self::scope::{Scope, TwoMeanings};
 use self::sections::Sections;
-pub(crate) use self::sections::comment_start;
-use self::statement::Parser;
-use crate::cursor::Cursor;
+pub use self::sections::comment_start;
 use crate::quota::Quota;
 use crate::{ReadError, Source};
 
@@ -43,6 +45,7 @@ struct Reading {
     faults: Faults,
     quota: Quota,
     outline: Option<Outline>,
+    two_meanings: TwoMeanings,
 }
 
 /// Reads and validates a model. The error holds all that is wrong with it.
@@ -81,7 +84,21 @@ pub fn recognises(source: &Source) -> bool {
 /// Reads rules, outputs and what to cover, for parameters that came from elsewhere. The model is
 /// yet to be [validated](validate).
 pub fn parse_rules(parameters: Vec<Parameter>, source: &Source) -> Result<Model, ReadError> {
-    let mut reading = Reading::default();
+    rules_of(Reading::default(), parameters, source)
+}
+
+/// The same for the statements of a JSON model. There a bare word that is exactly both a value and
+/// a parameter is the parameter, because saved models have it so.
+pub fn parse_saved_rules(parameters: Vec<Parameter>, source: &Source) -> Result<Model, ReadError> {
+    let reading = Reading { two_meanings: TwoMeanings::TakeParameter, ..Reading::default() };
+    rules_of(reading, parameters, source)
+}
+
+fn rules_of(
+    mut reading: Reading,
+    parameters: Vec<Parameter>,
+    source: &Source,
+) -> Result<Model, ReadError> {
     let sections = Sections::split(source, "rules", &mut reading.faults);
     for declaration in sections.declarations() {
         let error = source.error(declaration.span.clone(), "a parameter cannot be declared here");
@@ -96,15 +113,7 @@ pub fn parse_rules(parameters: Vec<Parameter>, source: &Source) -> Result<Model,
 
 /// Reads one statement about `model`, which may have come from any format.
 pub fn parse_statement(model: &Model, source: &Source) -> Result<Expr, ReadError> {
-    let mut scope = Scope::new(&model.parameters);
-    model.aliases.iter().for_each(|(name, expr)| scope.add_known_alias(name, expr));
-    scope.ordered.extend(&model.ordered);
-    scope.add_outputs(model);
-    let cursor = Cursor::new(source, source.text(), 0..source.text().len());
-    let mut parser = Parser::new(Cursor { open_brackets: 1, ..cursor }, &mut scope, "");
-    let expr = parser.requirement()?;
-    parser.end_of_rule()?;
-    Ok(expr)
+    StatementReader::new(model, |_| true).statement(source)
 }
 
 impl Reading {
@@ -131,6 +140,7 @@ impl Reading {
         scope.quota = std::mem::take(&mut self.quota);
         scope.faults = std::mem::take(&mut self.faults);
         scope.ordered.extend(ordered);
+        scope.two_meanings = self.two_meanings;
         scope.is_outlined = self.outline.is_some();
         copies.iter().for_each(|copy| scope.add_copy(copy));
         copies.iter().for_each(|copy| rules::declare(sections, copy, &mut scope));
@@ -153,6 +163,7 @@ impl Reading {
         self.faults = std::mem::take(&mut scope.faults);
         self.outline.iter_mut().for_each(|outline| scope.add_to(outline));
         model.ordered = scope.ordered.iter().copied().collect();
+        model.alias_wordings = std::mem::take(&mut scope.alias_wordings);
         model.aliases = scope.into_aliases();
         model.parameters = parameters;
         for (param, value, weight) in weights {

@@ -1,10 +1,10 @@
 //! Statements about an output. Each becomes one about the parameters that set it.
 
-use tcsat_model::{Comparison, Expectation, Expr, Number, OutputId, Term, Unit, day};
+use tcsat_model::{Comparison, Expectation, Expr, Number, OutputId, Term, Unit, day, limits};
 
 use super::statement::{Kind, Operand, Parser};
 use crate::ReadError;
-use crate::names::{help_with, loose};
+use crate::names::{Lookup, NameIndex, help_with};
 use crate::source::Span;
 
 impl Parser<'_, '_, '_> {
@@ -32,7 +32,12 @@ impl Parser<'_, '_, '_> {
         comparison: Comparison,
         other: Operand,
     ) -> Result<Expr, ReadError> {
+        self.scope.is_worked_out.set(true);
         let span = other.span.clone();
+        let typed = match &other.kind {
+            Kind::Quoted(text) => text.clone(),
+            _ => self.cursor.text[span.clone()].to_owned(),
+        };
         let other = match other.kind {
             Kind::Quoted(text) => match (Number::parse(&text), day(&text)) {
                 (Some(number), _) => Term::Number(number),
@@ -42,6 +47,17 @@ impl Parser<'_, '_, '_> {
             _ => self.as_number(other)?,
         };
         let (results, is_date) = (&self.scope.results, self.unit_of(&other) == Unit::Day);
+        let known = results.known_behaviours(output);
+        if comparison.needs_order() && known.iter().any(|text| Number::is_too_long(text)) {
+            let message = format!(
+                "`{}` can be a number that is too long to compare; the limit is {} digits",
+                results.output(output).name,
+                limits::TYPED_DIGITS
+            );
+            return Err(self.too_long(&span, message));
+        }
+        // As typed first, so that versions `1.1` and `1.10` stay apart.
+        let is_named = !comparison.needs_order() && known.contains(&typed.as_str());
         let terms = |expected: &Expectation| -> Vec<Term> {
             let constant = |text: &String| {
                 if is_date {
@@ -54,6 +70,7 @@ impl Parser<'_, '_, '_> {
             expected
                 .behaviours()
                 .iter()
+                .filter(|&text| !is_named || *text == typed)
                 .filter_map(constant)
                 .chain(formula.map(|own| own.term.clone()))
                 .collect()
@@ -88,16 +105,16 @@ impl Parser<'_, '_, '_> {
         span: &Span,
     ) -> Result<Expr, ReadError> {
         let (results, known) = (&self.scope.results, self.scope.results.known_behaviours(output));
-        let found = known
-            .iter()
-            .find(|own| **own == text)
-            .or_else(|| known.iter().find(|own| loose(own) == loose(text)));
-        let Some(&wanted) = found else {
-            let error = self.cursor.error(
-                span.clone(),
-                format!("`{}` is never `{text}`", results.output(output).name),
-            );
-            return Err(error.help(help_with(text, known.iter().copied())));
+        let index: NameIndex<&str> =
+            known.iter().map(|&behaviour| (behaviour, behaviour)).collect();
+        let wanted = match index.lookup(text) {
+            Lookup::Found(behaviour) => behaviour,
+            Lookup::Ambiguous => return Err(self.ambiguous(span)),
+            Lookup::Missing => {
+                let message = format!("`{}` is never `{text}`", results.output(output).name);
+                let error = self.cursor.error(span.clone(), message);
+                return Err(error.help(help_with(text, known.iter().copied())));
+            }
         };
         if comparison.needs_order() {
             return Err(self

@@ -1,6 +1,6 @@
 //! `[outputs]` sections: expected results and the assignments that set them.
 
-use tcsat_model::{Assignment, Expectation, Expr, Formula, Number, Output, OutputId};
+use tcsat_model::{Assignment, Expectation, Expr, Formula, Number, Origin, Output, OutputId, Unit};
 
 use super::outline::Target;
 use super::scope::{Meaning, Scope};
@@ -14,6 +14,9 @@ use crate::tree::Kind;
 
 const HELP: &str = "declare an output as `Fee: 0`, and assign it with `if … then Fee = 40`";
 
+/// Arithmetic that is past a limit is still arithmetic. Each such message holds these words.
+const LIMIT: &str = "the limit is";
+
 /// An output is named before it is known to exist, because declarations may come later.
 struct Setting {
     output: String,
@@ -23,17 +26,23 @@ struct Setting {
 
 pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assignment>) {
     let (mut outputs, mut index) = (Vec::new(), NameIndex::default());
-    let mut written: Vec<(Expr, Vec<Setting>, Span)> = Vec::new();
+    let mut written: Vec<(Expr, Vec<Setting>, Origin)> = Vec::new();
     for section in &sections.outputs {
         Parser::new(sections.cursor(section), scope, "").each_line(
             Kind::Output,
             |parser, start| {
                 if parser.eat_keyword("if") {
+                    let condition_start = parser.cursor.mark();
                     let condition = parser.condition()?;
+                    let wording = condition_start..parser.cursor.at - "then".len();
                     let settings = parser.list(|parser| parser.setting('='))?;
                     let span = parser.cursor.since(start);
                     parser.spend(&condition, &span)?;
-                    written.push((condition, settings, span));
+                    written.push((
+                        condition,
+                        settings,
+                        sections.worded_origin(parser.scope, span, wording),
+                    ));
                 } else {
                     let Setting { output: name, span, value: default } =
                         parser.setting(':').inspect_err(|_| parser.leave_unread(start))?;
@@ -64,7 +73,14 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
             .into_iter()
             .for_each(|id| scope.note_use("", Target::Name(Meaning::Output(id)), span));
     }
+    refuse_misread_outputs(sections, scope, &index);
+    let parameters = scope.parameters;
+    let is_parameter = |name: &str| parameters.iter().any(|parameter| parameter.name == name);
     let resolve = |Setting { output, span, value }| match index.get(&output) {
+        Some(_) if index.exact(&output).is_none() && is_parameter(&output) => {
+            let error = sections.source.error(span, format!("`{output}` is a parameter"));
+            Err(error.help("only an output can be assigned; spell it exactly as it is declared"))
+        }
         Some(id) => Ok((id, value)),
         None => {
             let known = outputs.iter().map(|output: &Output| output.name.as_str());
@@ -77,16 +93,26 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
         }
     };
     let mut assignments = Vec::new();
-    for (condition, settings, span) in written {
+    for (condition, settings, origin) in written {
         match settings.into_iter().map(resolve).collect() {
-            Ok(values) => {
-                assignments.push(Assignment { condition, values, origin: sections.origin(span) })
-            }
+            Ok(values) => assignments.push(Assignment { condition, values, origin }),
             Err(_) if scope.faults.is_full() => break,
             Err(error) => scope.faults.add(error),
         }
     }
     (outputs, assignments)
+}
+
+/// Rules and assignments are read before the outputs are known. Where one of them spells an output
+/// exactly, it has been taken for a name in another letter case.
+fn refuse_misread_outputs(sections: &Sections, scope: &mut Scope, outputs: &NameIndex<OutputId>) {
+    for (typed, span) in scope.inexact_uses.take() {
+        if outputs.exact(&typed).is_some() && !scope.faults.is_full() {
+            let message = format!("`{typed}` is an output, which only `force` and `cost` may read");
+            let help = "if you mean a parameter or an alias, spell it exactly as it is declared";
+            scope.faults.add(sections.source.error(span, message).help(help));
+        }
+    }
 }
 
 impl Parser<'_, '_, '_> {
@@ -114,40 +140,51 @@ impl Parser<'_, '_, '_> {
     fn formula(&mut self) -> Result<Option<Formula>, ReadError> {
         let (before, start) = (self.cursor.clone(), self.cursor.mark());
         let (text, _) = before.clone().take_while(|c| !",|\n".contains(c));
-        let is_name_at = |at: usize| {
-            !text[..at].ends_with(is_word_character)
-                && self
-                    .scope
-                    .longest_match(self.prefix, &text[at..])
-                    .is_some_and(|found| Number::parse(&text[at..at + found.length]).is_none())
+        let name_at = |at: usize| {
+            let found = self.scope.longest_match(self.prefix, &text[at..])?;
+            let is_number = Number::parse(&text[at..at + found.length]).is_some();
+            (!text[..at].ends_with(is_word_character) && !is_number).then_some(found)
         };
-        let is_lone_name = self
-            .scope
-            .longest_match(self.prefix, text)
-            .is_some_and(|found| found.length == text.len());
+        let (mut names, mut read_to) = (Vec::new(), 0);
+        for (at, _) in text.char_indices() {
+            if let Some(found) = (at >= read_to).then(|| name_at(at)).flatten() {
+                read_to = at + found.length;
+                names.push(found);
+            }
+        }
+        let is_lone_name = self.scope.whole_match(self.prefix, text).is_some();
         let is_quoted = text.starts_with('"') && quoted_length(text) == Some(text.len());
         let is_cut = text.starts_with('"') && quoted_length(text).is_none();
         if is_quoted
             || is_cut
             || is_lone_name
             || !text.contains(['+', '-', '*', '/', '%'])
-            || !text.char_indices().any(|(at, _)| is_name_at(at))
+            || names.is_empty()
         {
             return Ok(None);
         }
+        self.scope.typed_unit = Unit::WHOLE;
         let read = self.sum().and_then(|operand| self.as_number(operand)).and_then(|term| {
             if !self.cursor.at_line_end() && !self.cursor.sees(",") {
                 return Err(self.cursor.expected("an operator"));
             }
-            let formula = Formula { unit: self.unit_of(&term), term };
+            let formula = Formula { unit: self.unit_of(&term).max(self.scope.typed_unit), term };
             self.spend(&formula.is_defined(), &self.cursor.since(start)).map(|()| formula)
         });
+        let looks_computed = text.contains('*')
+            || [" + ", " - ", " / ", " % "].iter().any(|operator| text.contains(operator));
+        let could_be_a_word = !looks_computed && !text.contains(['+', '(']);
         match read {
+            // As `n/a` is, beside the parameters `N` and `A`.
+            Ok(_) if could_be_a_word && names.iter().any(|name| !name.is_exact) => {
+                let error =
+                    self.cursor.error(self.cursor.since(start), "this could be text or arithmetic");
+                Err(error.help(
+                    "put text in double quotes; in arithmetic, put spaces around the operators",
+                ))
+            }
             Ok(formula) => Ok(Some(formula)),
-            Err(error)
-                if text.contains('*')
-                    || [" + ", " - ", " / ", " % "].iter().any(|own| text.contains(own)) =>
-            {
+            Err(error) if looks_computed || error.message().contains(LIMIT) => {
                 let help = error.diagnostics()[0]
                     .help
                     .as_ref()
@@ -159,6 +196,7 @@ impl Parser<'_, '_, '_> {
             }
             Err(_) => {
                 self.cursor = before;
+                self.scope.inexact_uses.get_mut().retain(|(_, span)| span.start < start);
                 Ok(None)
             }
         }

@@ -121,7 +121,7 @@ impl Builder<'_, '_> {
     ) -> Result<(), ReadError> {
         let name = format!("{prefix}{}", declaration.name);
         if let [(Item::Reference(target), span)] = &declaration.items[..]
-            && let Some(inner) = self.sections.structure_names.get(target)
+            && let Some(inner) = self.structure_named(home, target)
         {
             self.refuse_bad_copy(inner, span)?;
             self.instantiate(Some(inner), name + ".");
@@ -157,10 +157,32 @@ impl Builder<'_, '_> {
         let [(Item::Reference(target), _)] = &declaration.items[..] else {
             return declaration.is_ordered;
         };
-        let mut homes = [home, (&self.sections.top, &self.top_names)].into_iter();
-        homes
-            .find_map(|home| Some(self.is_ordered(home, &home.0.declarations[home.1.get(target)?])))
-            .unwrap_or(false)
+        self.original(home, target).is_some_and(|(home, original)| self.is_ordered(home, original))
+    }
+
+    /// The structure that `<target>` copies. A parameter that is spelt exactly so comes before a
+    /// structure that is not.
+    fn structure_named(&self, home: Named, target: &str) -> Option<usize> {
+        let structures = &self.sections.structure_names;
+        let is_parameter = self.original(home, target).is_some_and(|(_, original)| {
+            let copies_itself =
+                matches!(&original.items[..], [(Item::Reference(name), _)] if name == target);
+            original.name == target && !copies_itself
+        });
+        if is_parameter { structures.exact(target) } else { structures.get(target) }
+    }
+
+    /// The parameter that `<target>` copies. One that is spelt exactly so comes first, and then
+    /// one in the same structure.
+    fn original<'s>(
+        &'s self,
+        home: Named<'s>,
+        target: &str,
+    ) -> Option<(Named<'s>, &'s Declaration)> {
+        let homes = [home, (&self.sections.top, &self.top_names)];
+        let exact = homes.into_iter().find_map(|home| Some((home, home.1.exact(target)?)));
+        let loose = || homes.into_iter().find_map(|home| Some((home, home.1.get(target)?)));
+        exact.or_else(loose).map(|(home, position)| (home, &home.0.declarations[position]))
     }
 
     fn refuse_bad_copy(&self, structure: usize, span: &Span) -> Result<(), ReadError> {
@@ -231,15 +253,13 @@ impl Builder<'_, '_> {
                 self.error(span, format!("copies of `{target}` go round in a circle, or too deep"));
             return Err(error.help("list the values in one place"));
         }
-        if self.sections.structure_names.get(target).is_some() {
+        if self.structure_named(home, target).is_some() {
             let error =
                 self.error(span, format!("`{target}` is a structure, not a list of values"));
             return Err(error.help(format!("give the copy a line of its own: `Name: <{target}>`")));
         }
-        for (block, names) in [home, (&self.sections.top, &self.top_names)] {
-            if let Some(position) = names.get(target) {
-                return self.values((block, names), &block.declarations[position], depth + 1);
-            }
+        if let Some((home, original)) = self.original(home, target) {
+            return self.values(home, original, depth + 1);
         }
         let declared = home.0.declarations.iter().map(|declaration| declaration.name.as_str());
         let known =

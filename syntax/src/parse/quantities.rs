@@ -5,6 +5,7 @@ use tcsat_model::{
     has_date_shape,
 };
 
+use super::faults::TOO_LONG_HELP;
 use super::statement::{Kind, Operand, Parser};
 use crate::ReadError;
 use crate::cursor::is_word_character;
@@ -28,6 +29,17 @@ impl Parser<'_, '_, '_> {
                 .help("write year, month and day, as in 2030-12-31")
         };
         day(text).map(|day| Some(Term::Date(day))).ok_or_else(impossible)
+    }
+
+    /// A formula shows as many places as its constants are typed with.
+    pub fn note_places(&mut self, constant: &str) {
+        if let Some(unit @ Unit::Place(_)) = Unit::of_text(constant) {
+            self.scope.typed_unit = self.scope.typed_unit.max(unit);
+        }
+    }
+
+    pub fn too_long(&self, span: &Span, limit: String) -> ReadError {
+        self.cursor.error(span.clone(), limit).help(TOO_LONG_HELP)
     }
 
     /// Of a term that has been checked. For numbers, that is the finest among its parameters.
@@ -170,6 +182,7 @@ impl Parser<'_, '_, '_> {
                 .error(span.clone(), "an invalid value has no place in the order")
                 .help("compare with a valid one"));
         }
+        self.scope.is_worked_out.set(true);
         let fits =
             |own: &ValueId| !parameter.value(*own).invalid && comparison.accepts(own.cmp(&value));
         Ok(Expr::Is(param, parameter.value_ids().filter(fits).collect()))

@@ -9,7 +9,7 @@ pub struct TypedRange {
     step: i64,
     unit: Unit,
     /// `01..12` keeps its zeros.
-    width: usize,
+    width: u8,
 }
 
 impl TypedRange {
@@ -52,12 +52,13 @@ impl TypedRange {
         let [Some(low), Some(high)] = ends.map(|end| unit.ticks(quantity(end)?)) else {
             return Err(TOO_LONG);
         };
-        let width = if unit == Unit::WHOLE && ends[0].starts_with('0') { ends[0].len() } else { 0 };
+        let is_padded = unit == Unit::WHOLE && ends[0].starts_with('0') && ends[0] != "0";
+        let width = if is_padded { ends[0].len() } else { 0 };
         match step.map_or(Some(1), |step| unit.ticks(Number::parse(step)?)) {
             None if unit == Unit::Day => Err("dates step by whole days"),
             Some(..1) => Err("the step of a range is above 0"),
             Some(_) if low > high => Err("this range runs backwards"),
-            Some(step) if width < 20 => Ok(Self { low, high, step, unit, width }),
+            Some(step) if width < 20 => Ok(Self { low, high, step, unit, width: width as u8 }),
             _ => Err(TOO_LONG),
         }
     }
@@ -69,11 +70,13 @@ impl TypedRange {
     pub fn expansion(self) -> Expansion {
         Expansion::range(self.low, self.high, self.step, self.unit)
             .expect("parsing checked the range")
+            .padded(self.width)
     }
 
     pub fn texts(self) -> impl Iterator<Item = String> {
         let ticks = (self.low..=self.high).step_by(self.step as usize);
-        ticks.map(move |ticks| format!("{:0>1$}", self.unit.text(ticks), self.width))
+        let range = self.expansion();
+        ticks.map(move |ticks| range.text_of_ticks(ticks))
     }
 }
 

@@ -4,10 +4,9 @@ use tcsat_model::{Expansion, Expr, Number, ParamId, Term, Value, ValueId};
 
 use super::outline::Target;
 use super::ranges::TypedRange;
-use super::scope::Meaning;
-use super::statement::{Kind, Operand, Parser, leading_number};
+use super::scope::{Match, Meaning};
+use super::statement::{Kind, Operand, Parser};
 use crate::ReadError;
-use crate::cursor::is_word_character;
 use crate::names::{self, Lookup};
 use crate::source::Span;
 
@@ -25,11 +24,14 @@ impl Parser<'_, '_, '_> {
         };
         self.cursor.at += found.length;
         let span = start..self.cursor.at;
-        Ok((self.used(found.meaning, &span)?, span))
+        Ok((self.used(&found, &self.cursor.text[span.clone()], &span)?, span))
     }
 
-    fn used(&self, meaning: Option<Meaning>, span: &Span) -> Result<Meaning, ReadError> {
-        let meaning = meaning.ok_or_else(|| self.ambiguous(span))?;
+    fn used(&self, found: &Match, typed: &str, span: &Span) -> Result<Meaning, ReadError> {
+        let meaning = found.meaning.ok_or_else(|| self.ambiguous(span))?;
+        if !found.is_exact && self.prefix.is_empty() {
+            self.scope.inexact_uses.borrow_mut().push((typed.to_owned(), span.clone()));
+        }
         self.scope.note_use(self.prefix, Target::Name(meaning), span);
         Ok(meaning)
     }
@@ -44,14 +46,13 @@ impl Parser<'_, '_, '_> {
     }
 
     pub fn quoted_name(&self, text: &str, span: &Span) -> Result<Meaning, ReadError> {
-        match self.scope.longest_match(self.prefix, text).filter(|found| found.length == text.len())
-        {
-            Some(found) => self.used(found.meaning, span),
+        match self.scope.whole_match(self.prefix, text) {
+            Some(found) => self.used(&found, text, span),
             None => Err(self.not_declared(text, span.clone())),
         }
     }
 
-    fn ambiguous(&self, span: &Span) -> ReadError {
+    pub fn ambiguous(&self, span: &Span) -> ReadError {
         let error =
             self.cursor.error(span.clone(), "several names differ from this only in letter case");
         error.help("write it exactly as it is declared")
@@ -177,6 +178,7 @@ impl Parser<'_, '_, '_> {
             return Ok(vec![self.value(param, text, &span)?]);
         };
         self.refuse_ranges(param, &span)?;
+        self.scope.is_worked_out.set(true);
         let range = range.expansion();
         let within = |value: &Value| range.holds(value.name());
         let values = self.scope.parameter(param).values_where(within);
@@ -222,39 +224,5 @@ impl Parser<'_, '_, '_> {
         self.cursor
             .error(span.clone(), format!("`{}` has no value `{text}`", parameter.name))
             .help(help)
-    }
-
-    /// In `Ticket = Coach`, the value without its quotes. A name that is as long comes first.
-    pub fn bare_value(&mut self, left: &Operand) -> Option<Operand> {
-        let names: Vec<&str> = match left.kind {
-            Kind::Term(Term::Param(param)) => self
-                .scope
-                .parameter(param)
-                .values
-                .iter()
-                .filter(|own| own.day().is_none())
-                .map(Value::name)
-                .collect(),
-            Kind::Output(output) => self.scope.results.known_behaviours(output),
-            _ => return None,
-        };
-        self.cursor.skip_line_breaks();
-        let (start, rest) = (self.cursor.mark(), self.cursor.rest());
-        let name_length =
-            self.scope.longest_match(self.prefix, rest).map_or(0, |found| found.length);
-        let begins_with = |name: &&str| {
-            rest.get(..name.len()).is_some_and(|typed| typed.eq_ignore_ascii_case(name))
-                && !rest[name.len()..].starts_with(is_word_character)
-        };
-        let length = names.into_iter().filter(begins_with).map(str::len).max()?;
-        (length > name_length.max(leading_number(rest).len()) && !rest.starts_with('"')).then(
-            || {
-                self.cursor.at += length;
-                Operand {
-                    kind: Kind::Quoted(rest[..length].to_owned()),
-                    span: start..start + length,
-                }
-            },
-        )
     }
 }

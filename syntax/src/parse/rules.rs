@@ -10,7 +10,7 @@ use super::scope::{Alias, AliasState, Meaning, Scope};
 use super::sections::Sections;
 use super::statement::Parser;
 use crate::ReadError;
-use crate::source::Span;
+use crate::source::{Span, one_line};
 use crate::tree::Kind;
 
 /// Makes a copy's aliases known, without reading their statements yet, and what it says is ordered.
@@ -57,8 +57,12 @@ pub fn parse(sections: &Sections, copy: &Instance, scope: &mut Scope, rules: &mu
                 })?;
                 let span = parser.cursor.since(start);
                 let copy = copy.prefix.strip_suffix('.').map(str::to_owned);
-                let rule =
-                    Rule { kind, origin: Origin { copy, name, ..sections.origin(span.clone()) } };
+                // A structure's rule calls its parameters by other names than the model does.
+                let origin = match copy {
+                    Some(_) => sections.origin(span.clone()),
+                    None => sections.worded_origin(parser.scope, span.clone(), span.clone()),
+                };
+                let rule = Rule { kind, origin: Origin { copy, name, ..origin } };
                 parser.spend(rule.expr(), &span)?;
                 parser.end_of_rule().map(|()| rules.push(rule))
             },
@@ -89,7 +93,13 @@ impl Parser<'_, '_, '_> {
             return Err(self.repeated_alias(name, span));
         };
         match self.alias(alias, span)?.1 {
-            end if (span.end..=self.cursor.end).contains(&end) => self.cursor.at = end,
+            end if (self.cursor.at..=self.cursor.end).contains(&end) => {
+                if self.prefix.is_empty() {
+                    let wording = one_line(&self.cursor.text[self.cursor.at..end]);
+                    self.scope.alias_wordings.insert(name.to_owned(), wording);
+                }
+                self.cursor.at = end;
+            }
             _ => return Err(self.repeated_alias(name, span)),
         }
         Ok(())
@@ -97,7 +107,14 @@ impl Parser<'_, '_, '_> {
 
     /// `ordered P, Q`, for parameters that are not declared in this language.
     fn ordered_line(&mut self, copy: &Instance) -> Result<Option<Vec<ParamId>>, ReadError> {
-        let is_name = self.scope.longest_match(self.prefix, self.cursor.rest()).is_some();
+        // A name that is only this word is the keyword too, where another name follows it.
+        let rest = self.cursor.rest();
+        let is_name = self.scope.longest_match(self.prefix, rest).is_some_and(|found| {
+            let after = rest[found.length..].trim_start_matches([' ', '\t']);
+            let names_more =
+                after.starts_with('"') || self.scope.longest_match(self.prefix, after).is_some();
+            found.length != "ordered".len() || !names_more
+        });
         (!is_name && self.cursor.eat("ordered")).then(|| self.params(copy.params.end)).transpose()
     }
 
@@ -145,7 +162,7 @@ impl Parser<'_, '_, '_> {
         }))
     }
 
-    fn rule(&mut self, own_params: &Range<usize>) -> Result<RuleKind, ReadError> {
+    pub fn rule(&mut self, own_params: &Range<usize>) -> Result<RuleKind, ReadError> {
         if self.eat_keyword("never") {
             return Ok(RuleKind::Require(!self.statement()?));
         }
@@ -170,6 +187,7 @@ impl Parser<'_, '_, '_> {
         let start = self.cursor.mark();
         let mut run = self.params_named()?;
         if self.cursor.eat("::") {
+            self.scope.is_worked_out.set(true);
             self.cursor.skip_line_breaks();
             run.end = if self.cursor.eat("!!") { end } else { self.params_named()?.end };
         }

@@ -1,11 +1,11 @@
 //! The names that a rule can use, matched longest first.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use tcsat_model::{Expr, Model, OutputId, ParamId, Parameter, ValueId};
+use tcsat_model::{Expr, Magnitudes, Model, OutputId, ParamId, Parameter, Unit, ValueId};
 
 use super::faults::Faults;
 use super::outline::{Outline, Resolution, Target, Use};
@@ -50,19 +50,40 @@ pub struct Match {
     pub length: usize,
     /// `None` where several names differ from the text only in letter case.
     pub meaning: Option<Meaning>,
+    /// Whether the text is spelt just as the name is declared.
+    pub is_exact: bool,
+}
+
+/// What to make of a word that is exactly both a value and a parameter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TwoMeanings {
+    #[default]
+    Refuse,
+    /// Saved JSON models name a parameter that way.
+    TakeParameter,
 }
 
 pub struct Scope<'m> {
     pub parameters: &'m [Parameter],
     pub aliases: Vec<Alias>,
+    pub alias_wordings: BTreeMap<String, String>,
     /// Each with its name and its parameters.
     pub copies: Vec<(String, Range<usize>)>,
     pub ordered: BTreeSet<ParamId>,
     /// Only the outputs and their assignments, once statements may read those.
     pub results: Model,
+    pub magnitudes: Magnitudes<'m>,
+    /// The most places among the constants of the formula that is being read.
+    pub typed_unit: Unit,
     pub quota: Quota,
     pub faults: Faults,
     pub is_outlined: bool,
+    pub two_meanings: TwoMeanings,
+    /// Whether the line that is being read says more than its statement keeps: `Size <= M`, an
+    /// alias and an output all become lists of today's values.
+    pub is_worked_out: Cell<bool>,
+    /// Names that were matched in another letter case, as typed. An output may yet be called so.
+    pub inexact_uses: RefCell<Vec<(String, Span)>>,
     marks: Vec<(Kind, Span)>,
     uses: RefCell<Vec<Use>>,
     /// A trie over names in lower case with single spaces. Node 0 is the root.
@@ -81,17 +102,40 @@ fn folded(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
+/// How much of the start of `text` is this name in any letter case, ending at the end of a word.
+pub fn length_of(name: &str, text: &str) -> Option<usize> {
+    let mut typed = folded(text);
+    let mut length = 0;
+    for (_, character) in folded(name) {
+        (length, _) = typed.next().filter(|&(_, other)| other == character)?;
+    }
+    (length > 0 && !text[length..].starts_with(is_word_character)).then_some(length)
+}
+
+/// Whether the text begins with an operator, or with `and` or `or`.
+fn continues_a_statement(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    let operators = ["and", "or", "+", "-", "*", "/", "%"];
+    text.starts_with(char::is_whitespace) && operators.contains(&word.to_lowercase().as_str())
+}
+
 impl<'m> Scope<'m> {
     pub fn new(parameters: &'m [Parameter]) -> Self {
         let mut scope = Self {
             parameters,
             aliases: Vec::new(),
+            alias_wordings: BTreeMap::new(),
             copies: Vec::new(),
             ordered: BTreeSet::new(),
             results: Model::default(),
+            magnitudes: Magnitudes::new(parameters),
+            typed_unit: Unit::WHOLE,
             quota: Quota::default(),
             faults: Faults::default(),
             is_outlined: false,
+            two_meanings: TwoMeanings::default(),
+            is_worked_out: Cell::new(false),
+            inexact_uses: RefCell::default(),
             marks: Vec::new(),
             uses: RefCell::default(),
             edges: FxHashMap::default(),
@@ -185,25 +229,35 @@ impl<'m> Scope<'m> {
     pub fn longest_match(&self, prefix: &str, text: &str) -> Option<Match> {
         let step = |node: usize, character: char| self.edges.get(&(node, character)).copied();
         let mut node = folded(prefix).try_fold(0, |node, (_, character)| step(node, character))?;
-        let mut longest = None;
+        let mut longest: Option<Match> = None;
         for (length, character) in folded(text) {
             let Some(next) = step(node, character) else { break };
             node = next;
             let splits_word =
                 is_word_character(character) && text[length..].starts_with(is_word_character);
             let Some(namesakes) = self.ends.get(&node).filter(|_| !splits_word) else { continue };
-            let own: Vec<_> =
+            let within: Vec<_> =
                 namesakes.iter().filter(|(name, _)| name.starts_with(prefix)).collect();
-            let exact = own.iter().find(|(name, _)| name[prefix.len()..] == text[..length]);
-            match (exact, &own[..]) {
-                (_, []) => {}
-                (Some(only), _) | (None, [only]) => {
-                    longest = Some(Match { length, meaning: Some(only.1) })
-                }
-                (None, _) => longest = Some(Match { length, meaning: None }),
-            }
+            let exact = within.iter().find(|(name, _)| name[prefix.len()..] == text[..length]);
+            // `Price - Discount` is arithmetic, even beside a parameter `price - discount`.
+            let is_settled = |shorter: &Match| {
+                shorter.is_exact && continues_a_statement(&text[shorter.length..])
+            };
+            let meaning = match (exact, &within[..]) {
+                (_, []) => continue,
+                (None, _) if longest.as_ref().is_some_and(is_settled) => continue,
+                (Some(only), _) | (None, [only]) => Some(only.1),
+                (None, _) => None,
+            };
+            longest = Some(Match { length, meaning, is_exact: exact.is_some() });
         }
         longest
+    }
+
+    /// The name below `prefix` that is all of `text`.
+    pub fn whole_match(&self, prefix: &str, text: &str) -> Option<Match> {
+        let found = self.longest_match(prefix, text);
+        found.filter(|found| found.length == text.len())
     }
 
     /// How many declared names are this one, letter case aside.

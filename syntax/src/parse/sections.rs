@@ -4,6 +4,7 @@ use tcsat_model::Origin;
 
 use super::declarations::{self, Declaration, Item};
 use super::faults::Faults;
+use super::scope::Scope;
 use crate::Source;
 use crate::cursor::{Cursor, quoted_length};
 use crate::names::{self, NameIndex};
@@ -157,6 +158,12 @@ impl<'a> Sections<'a> {
 
     pub fn cursor(&self, span: &Span) -> Cursor<'_> {
         Cursor::new(self.source, &self.text, span.clone())
+    }
+
+    /// Of a line that has just been read. Its wording is kept where that says more than its statement.
+    pub fn worded_origin(&self, scope: &Scope, line: Span, statement: Span) -> Origin {
+        let wording = scope.is_worked_out.get().then(|| one_line(&self.text[statement]));
+        Origin { wording, ..self.origin(line) }
     }
 
     pub fn origin(&self, span: Span) -> Origin {

@@ -67,6 +67,7 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
     ) {
         while self.next_line() && !self.scope.faults.is_full() && !self.scope.quota.is_spent() {
             let start = self.cursor.at;
+            self.scope.is_worked_out.set(false);
             if let Err(error) = read(self, start) {
                 self.scope.faults.add(error);
                 recovery::past_statement(&mut self.cursor, start);
@@ -242,12 +243,16 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
 
     fn comparison(&mut self) -> Parsed {
         let start = self.begin();
-        let left = match self.leading_value() {
+        let left = match self.value_on_the_left()? {
             Some(value) => value,
             None => self.sum()?,
         };
+        if self.cursor.eat("like") {
+            let expr = self.like(left)?;
+            return Ok(self.operand(Kind::Statement(expr), start));
+        }
         let Some(comparison) = self.eat_operator(&COMPARISONS)? else { return Ok(left) };
-        let right = match self.bare_value(&left) {
+        let right = match self.value_on_the_right(&left)? {
             Some(value) => value,
             None => self.sum()?,
         };
@@ -259,26 +264,6 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
             return Err(error.help("join them with `and`: `1 <= X and X <= 5`"));
         }
         Ok(Operand { kind: Kind::Statement(expr), span })
-    }
-
-    /// In `M <= Size`, the value without its quotes.
-    fn leading_value(&mut self) -> Option<Operand> {
-        if self.scope.ordered.is_empty()
-            || self.scope.longest_match(self.prefix, self.cursor.rest()).is_some()
-        {
-            return None;
-        }
-        let mut ahead = self.cursor.clone();
-        let (text, span) = ahead.take_while(|c| !"<>\n".contains(c));
-        let end = ahead.at;
-        ahead.take_while(|c| "<>=".contains(c));
-        let Meaning::Param(param) = self.scope.longest_match(self.prefix, ahead.rest())?.meaning?
-        else {
-            return None;
-        };
-        self.scope.value_names(param).get(text).filter(|_| self.scope.ordered.contains(&param))?;
-        self.cursor.at = end;
-        Some(Operand { kind: Kind::Quoted(text.to_owned()), span })
     }
 
     fn eat_operator<T: Copy>(&mut self, operators: &[(&str, T)]) -> Result<Option<T>, ReadError> {
@@ -326,6 +311,9 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
             is_date = Some(self.check_arithmetic(sides, operator, self.cursor.since(start))?);
             left = self.operand(Kind::Term(first.then(operator, second)), start);
         }
+        if let (Kind::Term(term), Some(_)) = (&left.kind, is_date) {
+            self.scope.magnitudes.of(term).map_err(|limit| self.too_long(&left.span, limit))?;
+        }
         Ok(left)
     }
 
@@ -351,7 +339,7 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         let name = self.scope.longest_match(self.prefix, rest).filter(|found| {
             let after = rest[found.length..].trim_start();
             let is_call = after.starts_with('(')
-                && ["count", "skipped", "distinct"]
+                && ["count", "skipped", "distinct", "invalid"]
                     .iter()
                     .any(|f| rest[..found.length].eq_ignore_ascii_case(f));
             !is_call && (found.length > number.len() || after.starts_with('['))
@@ -365,12 +353,16 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         }
         if !number.is_empty() {
             self.cursor.at += number.len();
+            self.note_places(number);
             let too_long =
                 || self.cursor.error(self.cursor.since(start), "a number has at most 36 digits");
             return Number::parse(number).map(|n| Kind::Term(Term::Number(n))).ok_or_else(too_long);
         }
         if self.cursor.sees("(") {
-            return self.bracketed(|parser| Ok(parser.conditional()?.kind));
+            return self.bracketed(|parser| {
+                let inside = parser.conditional()?;
+                parser.name_in_brackets(inside)
+            });
         }
         if self.cursor.eat("-") {
             let inner = self.primary()?;
@@ -386,8 +378,16 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
             return self.bracketed(|parser| Ok(Kind::Statement(Expr::Skipped(parser.param()?))));
         }
         if self.cursor.eat("count") {
-            return self
-                .bracketed(|parser| Ok(Kind::Term(Term::Count(parser.list(Self::statement)?))));
+            // A count is whole, whatever numbers its statements hold.
+            let typed_unit = self.scope.typed_unit;
+            let count =
+                self.bracketed(|parser| Ok(Kind::Term(Term::Count(parser.list(Self::statement)?))));
+            self.scope.typed_unit = typed_unit;
+            return count;
+        }
+        if self.sees_call("invalid") {
+            self.cursor.eat("invalid");
+            return self.bracketed(Self::invalid);
         }
         if self.cursor.eat("distinct") {
             return self.bracketed(Self::distinct);
@@ -417,6 +417,7 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
                 self.compare(operand(params[a]), Comparison::NotEqual, operand(params[b]))
             })
             .partition(Result::is_ok);
+        self.scope.is_worked_out.set(true);
         // Two that cannot be compared differ anyway. Only if no two can is it a mistake.
         if tests.is_empty() {
             faults.into_iter().collect::<Result<Vec<_>, _>>()?;
@@ -469,6 +470,7 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
             }
             Meaning::Output(output) => Ok(Kind::Output(output)),
             Meaning::Alias(alias) => {
+                self.scope.is_worked_out.set(true);
                 let (expr, _) = self.alias(alias, &span)?;
                 self.spend(&expr, &span)?;
                 Ok(Kind::Statement(expr))

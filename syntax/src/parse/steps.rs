@@ -70,9 +70,13 @@ impl Parser<'_, '_, '_> {
         self.list(|parser| {
             let before = parser.cursor.clone();
             let (text, span) = parser.label(',')?;
-            let is_parameter =
-                parser.scope.parameters.iter().any(|parameter| parameter.name == text);
-            match output_names.get(&text).filter(|_| !is_parameter) {
+            let output = match (output_names.get(&text), parser.scope.whole_match("", &text)) {
+                (Some(output), _) if output_names.exact(&text).is_some() => Some(output),
+                (_, Some(name)) if name.is_exact => None,
+                (Some(_), Some(_)) => return Err(parser.ambiguous(&span)),
+                (output, _) => output,
+            };
+            match output {
                 Some(output) => {
                     parser.scope.note_use("", Target::Name(Meaning::Output(output)), &span);
                     step.outputs.push(output);

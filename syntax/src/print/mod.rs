@@ -1,27 +1,26 @@
 //! Model → text. This is the only code that quotes a name or prints a rule.
 
+mod comments;
 mod quoting;
+mod sections;
 mod tabulate;
 
+use std::cell::Cell;
+
+use rustc_hash::FxHashSet;
 use tcsat_model::{
-    Arithmetic, Comparison, Expectation, Expr, Group, Model, OutputId, ParamId, Rule, RuleKind,
-    Term, Unit, ValueId,
+    Arithmetic, Combination, Comparison, Expectation, Expr, Formula, Model, Number, ParamId,
+    Parameter, Rule, RuleKind, Term, Unit, Value, ValueId,
 };
 
+pub use self::comments::{Comments, Place};
 use self::quoting::{behaviour_text, listed, swallows};
 pub use self::quoting::{
     expansion_text, name_text, ordered_list, plain_text, quoted, value_list, value_text,
 };
+pub use self::sections::{Sections, model_text};
 pub use self::tabulate::{by_cases, tabulate};
 use crate::names::loose;
-
-/// The lines below `[rules]`, `[outputs]`, `[cover]` and `[steps]`.
-pub struct Sections {
-    pub rules: Vec<String>,
-    pub outputs: Vec<String>,
-    pub cover: Vec<String>,
-    pub steps: Vec<String>,
-}
 
 /// Such as `OS[macOS] and Name["a, b"]`, which can be pasted into a model.
 pub fn tuple_text(model: &Model, tuple: &[(ParamId, ValueId)]) -> String {
@@ -33,15 +32,40 @@ pub fn tuple_text(model: &Model, tuple: &[(ParamId, ValueId)]) -> String {
         .join(" and ")
 }
 
+fn rule_head(rule: &Rule) -> String {
+    let head = rule.origin.name.as_ref().map(|name| format!("rule {}: ", name_text(name)));
+    head.unwrap_or_default()
+}
+
+fn is_numeric(parameter: &Parameter) -> bool {
+    parameter.values.iter().all(|value| value.invalid || value.number().is_some())
+}
+
+/// Calls `visit` with each parameter and constant that a term computes with.
+fn each_operand<'t>(term: &'t Term, visit: &mut impl FnMut(&'t Term)) {
+    let Term::Chain(first, rest) = term else { return visit(term) };
+    each_operand(first, visit);
+    rest.iter().for_each(|(_, operand)| each_operand(operand, visit));
+}
+
 pub struct Printer<'m> {
     model: &'m Model,
     /// Only such a name can swallow another.
     phrases: Vec<&'m str>,
+    /// Set whenever today's values are listed in the place of something that cannot be said.
+    has_approximated: Cell<bool>,
 }
 
 impl<'m> Printer<'m> {
     pub fn new(model: &'m Model) -> Self {
-        Self { model, phrases: model.column_names().filter(|name| swallows(name, "")).collect() }
+        let names = model.column_names().chain(model.alias_wordings.keys().map(String::as_str));
+        let phrases = names.filter(|name| swallows(name, "")).collect();
+        Self { model, phrases, has_approximated: Cell::new(false) }
+    }
+
+    /// Whether anything printed since the last call would miss a value that is added later.
+    pub fn take_approximation(&self) -> bool {
+        self.has_approximated.take()
     }
 
     pub fn name(&self, param: ParamId) -> String {
@@ -62,14 +86,19 @@ impl<'m> Printer<'m> {
         )
     }
 
+    /// Such as `OS[linux, macOS] and Size[S]`.
+    pub fn combination(&self, combination: &Combination) -> String {
+        let tests = combination.iter().map(|(param, values)| self.test(*param, values));
+        tests.collect::<Vec<_>>().join(" and ")
+    }
+
     pub fn rule(&self, rule: &Rule) -> String {
-        let head = rule.origin.name.as_ref().map(|name| format!("rule {}: ", name_text(name)));
-        head.unwrap_or_default() + &self.nameless_rule(&rule.kind)
+        rule_head(rule) + &self.nameless_rule(&rule.kind)
     }
 
     fn expectation(&self, expectation: &Expectation) -> String {
         match expectation.formula() {
-            Some(formula) => self.term(&formula.term),
+            Some(formula) => self.formula(formula),
             None => expectation
                 .behaviours()
                 .iter()
@@ -77,6 +106,31 @@ impl<'m> Printer<'m> {
                 .collect::<Vec<_>>()
                 .join(" | "),
         }
+    }
+
+    /// Where nothing else gives the result its places, one constant is padded with zeros.
+    fn formula(&self, formula: &Formula) -> String {
+        let (mut places_shown, mut finest) = (0, None::<(u32, Number)>);
+        each_operand(&formula.term, &mut |operand| match *operand {
+            Term::Param(param) => {
+                if let Unit::Place(places) = self.model.parameter(param).unit() {
+                    places_shown = places_shown.max(places.into());
+                }
+            }
+            Term::Number(number) => {
+                let places = number.places().unwrap_or(0);
+                places_shown = places_shown.max(places);
+                finest = finest.max(Some((places, number)));
+            }
+            _ => {}
+        });
+        let padding = match (formula.unit, finest) {
+            (Unit::Place(places), Some((_, number))) if u32::from(places) > places_shown => {
+                Some((number, places))
+            }
+            _ => None,
+        };
+        self.padded_term(&formula.term, padding)
     }
 
     fn nameless_rule(&self, kind: &RuleKind) -> String {
@@ -106,11 +160,7 @@ impl<'m> Printer<'m> {
         match expr {
             Expr::All(parts) if parts.is_empty() => "0 = 0".to_owned(),
             Expr::Any(parts) if parts.is_empty() => "0 = 1".to_owned(),
-            // Unknown where the parameter is skipped, and otherwise false.
-            Expr::Is(param, values) if values.is_empty() => {
-                let any = self.test(*param, &[ValueId::new(0)]);
-                format!("({any} and not {any})")
-            }
+            Expr::Is(param, values) if values.is_empty() => self.no_value(*param),
             Expr::Is(param, values) => self.test(*param, values),
             Expr::Skipped(param) => format!("skipped({})", self.name(*param)),
             Expr::Compare(left, comparison, right) => {
@@ -127,7 +177,19 @@ impl<'m> Printer<'m> {
         }
     }
 
-    fn operand(&self, expr: &Expr) -> String {
+    /// Unknown where the parameter is skipped, and otherwise false. It has no negation, because
+    /// the condition of a skip may not hold one.
+    fn no_value(&self, param: ParamId) -> String {
+        self.has_approximated.set(true);
+        let test = |value| self.test(param, &[ValueId::new(value)]);
+        match self.model.parameter(param).values.len() {
+            1 => format!("({0}) < ({0})", self.name(param)),
+            _ => format!("({} and {})", test(0), test(1)),
+        }
+    }
+
+    /// A statement, in brackets where it has parts.
+    pub fn operand(&self, expr: &Expr) -> String {
         match expr {
             Expr::All(parts) | Expr::Any(parts) if parts.len() == 1 => self.operand(&parts[0]),
             Expr::All(_) | Expr::Any(_) | Expr::Implies(..) | Expr::Iff(..) => {
@@ -144,67 +206,83 @@ impl<'m> Printer<'m> {
         comparison: Comparison,
         right: &Term,
     ) -> String {
-        // Other formats allow forms that this language reads differently or refuses.
-        let is_unusual = match (left, right) {
-            (Term::Param(a), Term::Param(b)) => {
-                let (a, b) = (self.model.parameter(*a), self.model.parameter(*b));
-                let has_value = |p: &tcsat_model::Parameter, name: &str| {
-                    p.values.iter().any(|v| v.name().to_lowercase() == name.to_lowercase())
-                };
-                has_value(a, &b.name)
-                    || !a.values.iter().any(|x| b.values.iter().any(|y| x.scalar() == y.scalar()))
-                        && !comparison.needs_order()
-            }
-            (Term::Param(_), Term::Number(_)) | (Term::Number(_), Term::Param(_)) => {
-                !comparison.needs_order()
-            }
-            (Term::Text(_), other) | (other, Term::Text(_)) => !matches!(other, Term::Param(_)),
-            _ => false,
+        let plain = |left_text: String| {
+            format!("{left_text} {} {}", comparison.symbol(), self.side(right, left))
         };
         let has_skips = || self.model.rules.iter().any(|rule| !rule.skips().is_empty());
-        match (is_unusual && !has_skips() && !self.model.reads_numbers(whole))
-            .then(|| tabulate(self.model, whole))
-            .flatten()
+        if !self.is_foreign(left, comparison, right)
+            || has_skips()
+            || self.model.reads_numbers(whole)
         {
-            Some(cases) => self.operand(&cases),
-            None => format!(
-                "{} {} {}",
-                self.side(left, right),
-                comparison.symbol(),
-                self.side(right, left)
-            ),
+            return plain(self.side(left, right));
+        }
+        let is_number = |term: &Term| match term {
+            Term::Param(param) => is_numeric(self.model.parameter(*param)),
+            term => matches!(term, Term::Number(_)),
+        };
+        // A sum is compared as a number, whichever values there are.
+        if is_number(left) && is_number(right) {
+            return plain(format!("{} + 0", self.term(left)));
+        }
+        self.has_approximated.set(true);
+        tabulate(self.model, whole)
+            .map_or_else(|| plain(self.side(left, right)), |cases| self.operand(&cases))
+    }
+
+    /// Other formats allow comparisons that this language reads differently, or refuses.
+    fn is_foreign(&self, left: &Term, comparison: Comparison, right: &Term) -> bool {
+        let values = |param: &ParamId| &self.model.parameter(*param).values;
+        match (left, right) {
+            (Term::Text(_), other) | (other, Term::Text(_)) => !matches!(other, Term::Param(_)),
+            _ if comparison.needs_order() => false,
+            (Term::Param(first), Term::Param(second)) => {
+                let scalars: FxHashSet<_> = values(first).iter().map(Value::scalar).collect();
+                !values(second).iter().any(|value| scalars.contains(&value.scalar()))
+            }
+            (Term::Param(param), Term::Number(number))
+            | (Term::Number(number), Term::Param(param)) => {
+                values(param).iter().filter(|value| value.number() == Some(*number)).count() != 1
+            }
+            _ => false,
         }
     }
 
-    /// In quotes, a name that is also a value of the other side would be read as that value.
+    /// Only in brackets is a name that is also a value of the other side sure to be the name.
     fn side(&self, term: &Term, other: &Term) -> String {
-        if let (Term::Param(param), Term::Param(other)) = (term, other) {
-            let name = &self.model.parameter(*param).name;
-            if self
-                .model
-                .parameter(*other)
-                .values
-                .iter()
-                .any(|value| loose(value.name()) == loose(name))
-            {
-                return name.clone();
+        let (Term::Param(param) | Term::Rank(param), Term::Param(other) | Term::Rank(other)) =
+            (term, other)
+        else {
+            return self.term(term);
+        };
+        let values = &self.model.parameter(*other).values;
+        let is_value = |text: &str| values.iter().any(|value| loose(value.name()) == loose(text));
+        let mut text = self.name(*param);
+        if is_value(&self.model.parameter(*param).name) {
+            text = format!("({text})");
+            while is_value(&text) {
+                text = format!("({text})");
             }
         }
-        self.term(term)
+        text
     }
 
     fn term(&self, term: &Term) -> String {
-        let operand = |term: &Term| {
-            if matches!(term, Term::Chain(..)) {
-                format!("({})", self.term(term))
-            } else {
-                self.term(term)
-            }
+        self.padded_term(term, None)
+    }
+
+    /// `padding` is a constant, with the places that it is to show.
+    fn padded_term(&self, term: &Term, padding: Option<(Number, u8)>) -> String {
+        let operand = |term: &Term| match term {
+            Term::Chain(..) => format!("({})", self.padded_term(term, padding)),
+            _ => self.padded_term(term, padding),
         };
         match term {
             Term::Param(param) | Term::Rank(param) => self.name(*param),
             Term::Date(day) => Unit::Day.text(*day),
-            Term::Number(number) => number.to_string(),
+            Term::Number(number) => match padding {
+                Some((padded, places)) if padded == *number => number.with_places(places.into()),
+                _ => number.to_string(),
+            },
             Term::Text(text) => quoted(text),
             Term::Count(parts) if parts.is_empty() => "0".to_owned(),
             Term::Count(parts) => {
@@ -232,138 +310,4 @@ impl<'m> Printer<'m> {
             }
         }
     }
-
-    fn cover(&self) -> Vec<String> {
-        let (model, cover) = (self.model, &self.model.cover);
-        let overall = model.default_strength();
-        // Here a group below the overall strength always lowers it, so one that only adds is
-        // written above an overall strength of 1.
-        let adds_below =
-            cover.groups.iter().any(|group| group.only_adds && group.strength < overall);
-        let (strength, groups) = if adds_below {
-            let uncovered = cover.groups.iter().filter(|group| group.strength == 0).cloned();
-            (
-                Some(1),
-                cover
-                    .required_groups(model.parameters.len(), overall)
-                    .into_iter()
-                    .chain(uncovered)
-                    .collect(),
-            )
-        } else {
-            (cover.strength, cover.groups.clone())
-        };
-        let group = |group: &Group| {
-            let strength = if group.strength < overall && !adds_below {
-                group.strength
-            } else {
-                group.strength.min(group.parameters.len())
-            };
-            let lowers_by_mistake = strength < group.strength && strength < overall && !adds_below;
-            let strength = if lowers_by_mistake { overall } else { strength };
-            format!(
-                "strength {strength}: {}",
-                listed(group.parameters.iter().map(|&param| self.name(param)))
-            )
-        };
-        let mut lines: Vec<String> = strength
-            .iter()
-            .map(|strength| format!("strength {strength}"))
-            .chain(groups.iter().map(group))
-            .collect();
-        for forced in &cover.forced {
-            lines.push(
-                format!(
-                    "force {}: {}",
-                    quoted(forced.name.as_deref().unwrap_or_default()),
-                    self.expr(&forced.statement)
-                )
-                .replace("force \"\": ", "force "),
-            );
-        }
-        lines.extend(
-            cover
-                .costs
-                .iter()
-                .map(|cost| format!("cost {}: {}", cost.amount, self.expr(&cost.statement))),
-        );
-        for combination in &cover.ignored {
-            lines.push(format!(
-                "ignore {}",
-                combination
-                    .iter()
-                    .map(|(param, values)| self.test(*param, values))
-                    .collect::<Vec<_>>()
-                    .join(" and ")
-            ));
-        }
-        let weighted = model.values().filter(|(.., value)| value.weight != 1);
-        lines.extend(weighted.map(|(param, id, value)| {
-            format!("weight {}: {}", value.weight, self.test(param, &[id]))
-        }));
-        lines
-    }
-}
-
-impl Sections {
-    pub fn of(model: &Model) -> Self {
-        let printer = Printer::new(model);
-        let output_name = |output: OutputId| name_text(&model.output(output).name);
-        let defaults = model.outputs.iter().map(|output| {
-            format!("{}: {}", name_text(&output.name), printer.expectation(&output.default))
-        });
-        let assignments = model.assignments.iter().map(|assignment| {
-            let values = assignment.values.iter().map(|(output, value)| {
-                format!("{} = {}", output_name(*output), printer.expectation(value))
-            });
-            format!("if {} then {}", printer.operand(&assignment.condition), listed(values))
-        });
-        let orders = model.ordered.iter().map(|&param| format!("ordered {}", printer.name(param)));
-        let rules = orders.chain(model.rules.iter().map(|rule| printer.rule(rule))).collect();
-        let steps = model.steps.iter().map(|step| {
-            let params = step.parameters.iter().map(|&param| printer.name(param));
-            format!(
-                "{}: {}",
-                quoted(&step.name),
-                listed(params.chain(step.outputs.iter().map(|&at| output_name(at))))
-            )
-        });
-        let essential =
-            model.essential.iter().map(|&param| format!("essential: {}", printer.name(param)));
-        Self {
-            rules,
-            outputs: defaults.chain(assignments).collect(),
-            cover: printer.cover(),
-            steps: steps.chain(essential).collect(),
-        }
-    }
-
-    /// With their headers.
-    pub fn lines(self) -> Vec<String> {
-        let sections = [
-            ("[rules]", self.rules),
-            ("[outputs]", self.outputs),
-            ("[cover]", self.cover),
-            ("[steps]", self.steps),
-        ];
-        let filled = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
-        filled
-            .flat_map(|(header, lines)| [String::new(), header.to_owned()].into_iter().chain(lines))
-            .collect()
-    }
-}
-
-pub fn model_text(model: &Model) -> String {
-    let printer = Printer::new(model);
-    let mut sections = Sections::of(model);
-    let mut declaration = |param: ParamId| {
-        let (name, values) = (printer.name(param), &model.parameter(param).values);
-        let ordered = ordered_list(values).filter(|_| model.ordered.contains(&param));
-        if ordered.is_some() {
-            sections.rules.retain(|line| *line != format!("ordered {name}"));
-        }
-        format!("{name}: {}", ordered.unwrap_or_else(|| value_list(values)))
-    };
-    let declarations: Vec<String> = model.param_ids().map(&mut declaration).collect();
-    declarations.into_iter().chain(sections.lines()).map(|line| line + "\n").collect()
 }

@@ -3,7 +3,7 @@
 use tcsat_model::{Expansion, Value};
 
 use crate::cursor::is_word_character;
-use crate::slips::begins_with_curly_quote;
+use crate::slips::{begins_with_curly_quote, near_comment};
 
 const KEYWORDS: [&str; 19] = [
     "rule",
@@ -37,7 +37,8 @@ fn is_plain(text: &str) -> bool {
         || text.contains("..")
         || (text.starts_with('<') && text.ends_with('>'))
         || text.trim_start_matches('<').contains('<')
-        || text.split_whitespace().any(|word| word == "#");
+        || text.split_whitespace().any(|word| word == "#")
+        || near_comment(text).is_some();
     !text.is_empty()
         && text.trim() == text
         && !is_form
@@ -87,11 +88,12 @@ pub fn behaviour_text(text: &str) -> String {
 pub fn expansion_text(expansion: &Expansion) -> String {
     match *expansion {
         Expansion::Text(ref text) => plain_text(text),
-        Expansion::Range { low, high, step: 1, unit } => {
-            format!("{}..{}", unit.text(low), unit.text(high))
-        }
-        Expansion::Range { low, high, step, unit } => {
-            format!("{}..{} step {}", unit.text(low), unit.text(high), unit.number(step))
+        Expansion::Range { low, high, step, unit, .. } => {
+            let [low, high] = [low, high].map(|ticks| expansion.text_of_ticks(ticks));
+            match step {
+                1 => format!("{low}..{high}"),
+                _ => format!("{low}..{high} step {}", unit.number(step)),
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use tcsat_generator::{Budget, Error, Options, breaking_tests, solve};
 use crate::support::brute::Demands;
 use crate::support::command::Folder;
 use crate::support::random::{Maker, seeds};
-use crate::support::spec::{Cells, Rule, Spec};
+use crate::support::spec::{Cells, Spec};
 use crate::support::{cells, parse};
 
 const SMALL: &str = "A: x, y\nB: x, y\nC: x, y, z\n";
@@ -176,10 +176,7 @@ fn each_negative_test_breaks_its_rule_alone_and_none_is_overlooked() {
             assert!(spec.valid_tests().is_empty(), "{spec}");
             return 0;
         };
-        assert_eq!(
-            found.len(),
-            spec.rules.iter().filter(|rule| !matches!(rule, Rule::Skip(..))).count()
-        );
+        assert_eq!(found.len(), spec.rules.len());
         for (rule, test) in &found {
             let mut breaking = spec.tests_under(
                 &(0..spec.rules.len()).filter(|&other| other != rule.index()).collect::<Vec<_>>(),

@@ -65,7 +65,8 @@ fn costs_are_bounded_soundly_and_nearly_always_the_least() {
         let (total, bound) = solution.cost.unwrap();
         assert_eq!(total as usize, suite.iter().map(cost).sum::<usize>(), "{text}");
         assert!(
-            bound <= total && demands.fit_in_cost(bound as usize - 1, &cost) != Some(true),
+            bound <= total
+                && demands.fit_in_cost((bound as usize).saturating_sub(1), &cost) != Some(true),
             "{text}"
         );
         Some(!demands.fit_in_cost(total as usize - 1, &cost)?)

@@ -134,7 +134,7 @@ fn an_undecided_tuple_is_never_excused() {
     ] {
         let folder = Folder::with(&[("m.tcsat", &model)]);
         let run =
-            folder.run(&["solve", "m.tcsat", "--time-limit", "0.5", "--solver", solver]).exits(1);
+            folder.run(&["solve", "m.tcsat", "--time-limit", "0.5", "--solver", solver]).exits(3);
         assert_eq!(run.says("The time limit passed before there was a complete suite").stdout, "");
     }
 }
@@ -178,7 +178,7 @@ fn ctrl_c_during_a_hard_call_says_that_there_is_no_suite() {
     std::thread::sleep(std::time::Duration::from_millis(300));
     system("sh", &["-c", &format!("kill -INT {}", child.id())]);
     Run::from(child.wait_with_output().unwrap())
-        .exits(1)
+        .exits(3)
         .says("Interrupted before there was a complete suite");
     assert_eq!(folder.file_names(), ["m.tcsat"]);
 }

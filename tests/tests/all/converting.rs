@@ -173,8 +173,8 @@ fn values_named_like_parameters_keep_their_meaning() {
         text += if maker.one_in(2) { "[rules]\n\"Main\"[Cloud] >> \"not\"\n" } else { "[rules]\n" };
         for _ in 0..2 {
             let mut side = |quotes: bool| {
-                let quote = if quotes && maker.one_in(3) { "\"" } else { "" };
-                format!("{quote}{}{quote}", NAMES[maker.below(3)])
+                let name = NAMES[maker.below(3)];
+                if quotes && maker.one_in(3) { format!("\"{name}\"") } else { format!("({name})") }
             };
             text += &format!("{} != {} or Backup[Cloud]\n", side(false), side(true));
         }

@@ -145,8 +145,8 @@ fn input_past_a_limit_is_refused_with_the_numbers() {
         ),
         (
             "m.tcsat",
-            format!("A: 1, 99999\n[rules]\n{}A > 7", "A * ".repeat(20)),
-            "more than 36 digits",
+            format!("A: 1, 99999\n[rules]\n{}A > 7", "A * ".repeat(200)),
+            "the limit is 1000 digits",
         ),
         (
             "m.txt",

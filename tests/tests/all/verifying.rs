@@ -49,7 +49,7 @@ fn damage_is_found_exactly_as_brute_force_finds_it() {
         assert_eq!(listed.collect::<Vec<Tuple>>(), missing, "{suite:?}\n{spec}");
         assert_eq!(verdict.coverage.missing_count(), missing.len() as u64);
         let unmet = (0..spec.forced.len())
-            .filter(|&at| !suite.iter().any(|cells| spec.forced[at].is_true(cells)));
+            .filter(|&at| !suite.iter().any(|cells| demands.meets(cells, at)));
         assert_eq!(verdict.unmet_forced, unmet.collect::<Vec<_>>());
         *if verdict.passes() { &mut accepted } else { &mut rejected } += 1;
     }

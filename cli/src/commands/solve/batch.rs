@@ -25,17 +25,20 @@ enum Status {
     Solved,
     /// Finished by an earlier batch, and unchanged.
     Skipped,
-    /// The rules clash, or the time ran out.
+    /// The rules clash.
     NoSuite,
+    /// The time ran out, or the solver gave up.
+    Undecided,
     Error,
     Interrupted,
 }
 
 /// Each with its name in JSON, and in the summary.
-const STATUSES: [(Status, &str, &str); 5] = [
+const STATUSES: [(Status, &str, &str); 6] = [
     (Status::Solved, "solved", "solved"),
     (Status::Skipped, "skipped", "skipped as unchanged"),
     (Status::NoSuite, "no_suite", "without a suite"),
+    (Status::Undecided, "undecided", "undecided"),
     (Status::Error, "error", "with an error"),
     (Status::Interrupted, "interrupted", "interrupted"),
 ];
@@ -94,9 +97,10 @@ pub fn run(args: &SolveArgs, stop: &Stop) -> Result<Outcome, Failure> {
         counted(statuses.len(), "model"),
         parts.join(", ")
     )]);
-    Ok(match count(Status::Error) {
-        0 => Outcome::passed_if(count(Status::NoSuite) + count(Status::Interrupted) == 0),
-        _ => Outcome::BadInput,
+    Ok(match () {
+        () if count(Status::Undecided) + count(Status::Interrupted) > 0 => Outcome::Undecided,
+        () if count(Status::Error) > 0 => Outcome::BadInput,
+        () => Outcome::passed_if(count(Status::NoSuite) == 0),
     })
 }
 
@@ -125,15 +129,16 @@ impl Batch<'_> {
     fn solve_and_tell(&self, item: &Item) -> Result<Status, Failure> {
         let mut notes = Vec::new();
         let result = match self.stop.was_requested() {
-            true => Err(Failure::Verdict(vec!["Not started.".to_owned()])),
+            true => Err(Failure::Undecided(vec!["Not started.".to_owned()])),
             false => self.solve(item, &mut notes),
         };
         let (status, figures) = result.unwrap_or_else(|failure| {
             let (status, lines) = match failure {
                 Failure::Input(error) => (Status::Error, error.summaries().collect()),
-                Failure::Verdict(lines) if self.stop.was_requested() => {
+                Failure::Undecided(lines) if self.stop.was_requested() => {
                     (Status::Interrupted, lines)
                 }
+                Failure::Undecided(lines) => (Status::Undecided, lines),
                 Failure::Verdict(lines) => (Status::NoSuite, lines),
                 Failure::ClosedPipe => {
                     (Status::Error, vec!["its reader closed the output".to_owned()])

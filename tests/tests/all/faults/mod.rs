@@ -2,12 +2,16 @@
 
 #[cfg(target_os = "linux")]
 mod access;
+mod arithmetic;
+mod demands;
 mod evidence;
 mod frozen;
+mod imports;
 #[cfg(unix)]
 mod keeping;
 #[cfg(unix)]
 mod meanwhile;
+mod names;
 mod reading;
 mod rules;
 #[cfg(unix)]

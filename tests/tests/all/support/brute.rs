@@ -128,6 +128,14 @@ impl<'s> Demands<'s> {
         holds(cells, tuple) && (self.spec.invalid_count(cells) == 0 || !self.plain.contains(tuple))
     }
 
+    /// A test with an invalid value meets a `force` line only if no other could.
+    pub fn meets(&self, cells: &Cells, forced: usize) -> bool {
+        let statement = &self.spec.forced[forced];
+        let meets_plainly =
+            |cells: &Cells| self.spec.invalid_count(cells) == 0 && statement.is_true(cells);
+        meets_plainly(cells) || (statement.is_true(cells) && !self.valid.iter().any(meets_plainly))
+    }
+
     pub fn missing(&self, suite: &[Cells]) -> Vec<Tuple> {
         self.tuples
             .iter()
@@ -166,9 +174,7 @@ impl<'s> Demands<'s> {
     fn needs(&self) -> Vec<BTreeSet<&Cells>> {
         let covering =
             |tuple| self.valid.iter().filter(|cells| self.covers(cells, tuple)).collect();
-        let meeting = |at: usize| {
-            self.valid.iter().filter(|cells| self.spec.forced[at].is_true(cells)).collect()
-        };
+        let meeting = |at: usize| self.valid.iter().filter(|cells| self.meets(cells, at)).collect();
         let mut needs: Vec<BTreeSet<&Cells>> = self
             .tuples
             .iter()

@@ -92,6 +92,9 @@ impl Maker {
         while self.one_in(5) {
             spec.forced.push(self.statement(2));
         }
+        if has_invalid && self.one_in(3) {
+            spec.groups.push((0, self.some_of(count, count - 1)));
+        }
         spec
     }
 
@@ -157,6 +160,8 @@ impl Maker {
         let operator = *['+', '+', '-', '*', '/', '%'].choose(&mut self.random).unwrap();
         let mut statement = if self.one_in(3) {
             Statement::Versus(params.clone(), operator, symbol, self.below(self.sizes.len()))
+        } else if operator == '*' {
+            Statement::LargeProduct(params.clone(), symbol, self.below(4) as i64)
         } else {
             Statement::Computes(params.clone(), operator, symbol, self.below(4) as i64)
         };

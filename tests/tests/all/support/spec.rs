@@ -6,6 +6,9 @@ use std::fmt::{self, Display};
 /// A value's position for each parameter, or `None` where it is skipped.
 pub type Cells = Vec<Option<usize>>;
 
+/// Its square has more digits than a machine integer.
+const LARGE: &str = "123456789012345678901.0037";
+
 #[derive(Clone, Debug)]
 pub enum Statement {
     Is(usize, Vec<usize>),
@@ -14,6 +17,8 @@ pub enum Statement {
     Versus(Vec<usize>, char, &'static str, usize),
     /// The same against a number.
     Computes(Vec<usize>, char, &'static str, i64),
+    /// A product against a number, with each side also multiplied by `LARGE` for each parameter.
+    LargeProduct(Vec<usize>, &'static str, i64),
     Count(Vec<Statement>, &'static str, i64),
     Not(Box<Statement>),
     Binary(Box<Statement>, &'static str, Box<Statement>),
@@ -88,6 +93,9 @@ impl Statement {
             Self::Computes(params, operator, symbol, number) => {
                 computed(cells, params, *operator, symbol, Some(*number))
             }
+            Self::LargeProduct(params, symbol, number) => {
+                computed(cells, params, '*', symbol, Some(*number))
+            }
             Self::Count(parts, symbol, number) => Some(compare(
                 parts.iter().filter(|part| part.is_true(cells)).count() as i64,
                 symbol,
@@ -149,6 +157,10 @@ impl Display for Statement {
             }
             Self::Computes(params, operator, symbol, number) => {
                 write!(f, "{} {symbol} {number}", names(params, &format!(" {operator} ")))
+            }
+            Self::LargeProduct(params, symbol, number) => {
+                let factors = format!(" * {LARGE}").repeat(params.len());
+                write!(f, "{}{factors} {symbol} {number}{factors}", names(params, " * "))
             }
             Self::Count(parts, symbol, number) => {
                 write!(f, "count({}) {symbol} {number}", joined(parts, ", "))
