@@ -6,7 +6,7 @@ import hashlib
 import html
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -114,6 +114,8 @@ class Table(list[Test]):
     #: What the command says on stderr. The summary comes last.
     notes: list[str]
     _listed: Listed | None = None
+    #: The cells of each test as they were returned.
+    _returned: list[list[Any]]
 
     def _fill(self, listed: Listed, space: Space, is_from_file: bool) -> dict[str, Any]:
         """`is_from_file` says that the old tests among these were read from a file."""
@@ -128,6 +130,7 @@ class Table(list[Test]):
         for warning in data["warnings"]:
             warn(warning)
         self.notes, self._listed = data["notes"], listed
+        self._returned = self._cells()
         return data
 
     @classmethod
@@ -137,7 +140,16 @@ class Table(list[Test]):
         return table
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_listed"}
+        native = ("_listed", "_returned")
+        return {name: value for name, value in vars(self).items() if name not in native}
+
+    def _cells(self) -> list[list[Any]]:
+        return [list(test.values() if isinstance(test, Mapping) else test) for test in self]
+
+    def _is_as_returned(self) -> bool:
+        """By identity, as not every object can be compared."""
+        now = [list(map(id, cells)) for cells in self._cells()]
+        return now == [list(map(id, cells)) for cells in self._returned]
 
     def _as_listed(self) -> Listed:
         if self._listed is None:
@@ -145,8 +157,14 @@ class Table(list[Test]):
         return self._listed
 
     def dump(self, format: str = "csv", *, template: str | None = None) -> bytes:
-        """The tests as they were returned, in one of the command's formats."""
-        return self._as_listed().write(format, template)
+        """The tests in one of the command's formats."""
+        listed = self._as_listed()
+        if not self._is_as_returned():
+            raise InputError(
+                "the suite has changed since it was returned, and the change would not be written; "
+                "pass it to `solve` as `freeze`, and dump what that returns"
+            )
+        return listed.write(format, template)
 
     def _repr_html_(self) -> str:
         def row(tag: str, cells: Iterable[str | None]) -> str:

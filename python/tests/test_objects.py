@@ -112,6 +112,16 @@ def test_naming_an_object_as_the_file_does_settles_it(tmp_path: Path) -> None:
     assert suite[0] == {"ID": "T1", "db": Server("old")}
 
 
+@pytest.mark.parametrize(
+    "change", [list.pop, list.reverse, lambda suite: suite[0].update(Notes="BUG-17")]
+)
+def test_a_change_to_a_suite_is_never_left_out_of_its_dump(change: Callable[[Any], object]) -> None:
+    suite = tcsat.solve({"a": [1, 2]})
+    change(suite)
+    with pytest.raises(tcsat.InputError, match="has changed since"):
+        suite.dump()
+
+
 def test_a_suite_comes_back_from_a_data_frame() -> None:
     space = {
         "jobs": [1, 8, None],
