@@ -112,9 +112,7 @@ impl<'t> Search<'t> {
                 "part of a second table"
             } else if index == 0 && self.gives_units(row) {
                 "units"
-            } else if holds_tests && index > 0 && self.is_total(row, is_last) {
-                "a total"
-            } else if !holds_tests && is_last && self.ends_lists_of_values(row) {
+            } else if index > 0 && self.is_total(row, is_last) {
                 "a total"
             } else if holds_tests && (self.stands_alone(row) || index >= footer) {
                 "a heading or a remark"
@@ -203,7 +201,10 @@ impl<'t> Search<'t> {
     }
 
     fn is_total(&self, row: &Record, is_last: bool) -> bool {
-        self.is_labelled_total(row, is_last) || is_last && self.adds_up(row)
+        match self.wanted {
+            Wanted::Values => is_last && self.ends_lists_of_values(row),
+            _ => self.is_labelled_total(row, is_last) || is_last && self.adds_up(row),
+        }
     }
 
     /// In a model `Total` may well be a value, so it labels a total only beside a figure.
