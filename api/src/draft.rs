@@ -1,7 +1,7 @@
 //! Rules drafted from a sentence. Whoever wrote a draft, it is read and checked in the same way.
 
 use serde::Serialize;
-pub use tcsat_assistant::Endpoint;
+pub use tcsat_assistant::LanguageModel;
 use tcsat_formats::{ReadError, Source};
 use tcsat_generator::check::first_difference;
 use tcsat_model::{Model, Origin, Rule};
@@ -38,7 +38,7 @@ impl Design {
     pub fn draft(
         &self,
         sentence: &str,
-        endpoint: Option<&Endpoint>,
+        endpoint: Option<&dyn LanguageModel>,
         options: &Options,
     ) -> Result<Drafts, Error> {
         if sentence.chars().count() > LONGEST_SENTENCE {
@@ -56,9 +56,8 @@ impl Design {
                 .collect::<Vec<_>>()
         };
         let (mut candidates, mut notes) = (Vec::new(), Vec::new());
-        match endpoint
-            .map(|endpoint| endpoint.drafts(model, sentence).map(|texts| read(texts, "endpoint")))
-        {
+        let answer = endpoint.map(|endpoint| tcsat_assistant::remote(endpoint, model, sentence));
+        match answer.map(|answer| answer.map(|texts| read(texts, "endpoint"))) {
             Some(Ok(rules)) if rules.is_empty() => {
                 notes.push("the endpoint gave no rule that fits the model".to_owned())
             }
@@ -74,8 +73,8 @@ impl Design {
 
         let (mut drafts, mut chosen): (Vec<Draft>, Vec<Rule>) = (Vec::new(), Vec::new());
         for (rule, source) in candidates {
-            let effect = |own: &Rule| {
-                if own.skips().is_empty() { !own.expr().clone() } else { own.expr().clone() }
+            let effect = |rule: &Rule| {
+                if rule.skips().is_empty() { !rule.expr().clone() } else { rule.expr().clone() }
             };
             let is_same = |other: &Rule| {
                 other.skips() == rule.skips()

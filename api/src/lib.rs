@@ -40,10 +40,11 @@ mod table;
 pub mod verify;
 pub mod wording;
 
-pub use design::{Answer, Design, Input, SuiteInput, thread_pool};
+pub use design::{Answer, Design};
 pub use error::Error;
 pub use frozen::Frozen;
 pub use settings::{Reading, Settings};
 pub use space::{MOST_TABULATED, MOST_TABULATED_PARAMETERS, Space, TableAxis};
 pub use table::Table;
+pub use tcsat_formats::Input;
 pub use tcsat_generator::{Effort, Options, Progress, Stop};

@@ -9,7 +9,7 @@ use tcsat_model::{Entry, Model, OutputId, Test, ValueId, WrittenTest};
 use crate::frozen::test_label;
 use crate::verify::fault_text;
 use crate::wording::{and_more, counted, coverage_lines, warning_line};
-use crate::{Design, Error, Options, SuiteInput, Table};
+use crate::{Design, Error, Input, Options, Table};
 
 const FAULTS_SHOWN: usize = 20;
 
@@ -23,12 +23,12 @@ impl Design {
     /// The tests that are kept cover all that the suite covers, at the options' strength.
     pub fn reduce(
         &self,
-        input: SuiteInput,
+        input: &Input,
         reading: &SuiteOptions,
         options: &Options,
     ) -> Result<Reduced, Error> {
         let suite = self.read_whole_suite(input, reading)?;
-        suite.refuse_likely_renames(&input.name(), self.model(), &reading.renames)?;
+        suite.refuse_likely_renames(&input.label(), self.model(), &reading.renames)?;
         let reduction = tcsat_generator::reduce(&self.prepared, &suite.tests, options)
             .map_err(|error| self.failure(error))?;
         Ok(Reduced { design: self.clone(), suite, reduction })

@@ -1,7 +1,6 @@
 //! Options by the names that users type, and what they come to.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use tcsat_formats::suite::{Renames, SuiteOptions};
@@ -11,6 +10,7 @@ use tcsat_formats::{
 use tcsat_generator::algorithm::{Algorithm, Greedy, Handling, built_in};
 use tcsat_generator::{Budget, Effort, Options, SolverKind, Stop};
 use tcsat_syntax::names::help_with;
+use web_time::{Duration, Instant};
 
 /// The options of `tcsat solve` that have these names. The other questions read a few.
 #[derive(Clone, Debug, Default, Deserialize)]

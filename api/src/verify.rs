@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::{SuiteFile, SuiteOptions, WrongOutput};
+use tcsat_formats::suite::{SuiteFile, SuiteOptions, WrongOutput, read_suite};
 use tcsat_generator::{Fault, Verdict};
 use tcsat_model::{Cause, Demand};
 
@@ -11,7 +11,7 @@ use crate::wording::{
     Cited, Combination, Wording, and_more, counted, coverage_lines, goal_text, indented, quoted,
     unexamined_warning,
 };
-use crate::{Answer, Design, Error, Options, SuiteInput};
+use crate::{Answer, Design, Error, Input, Options};
 
 /// Unlike its `verdict`, it also holds the suite's outputs against the model's.
 pub struct Verification {
@@ -75,10 +75,11 @@ impl Design {
     /// One that has a column for each parameter that is never skipped.
     pub(crate) fn read_whole_suite(
         &self,
-        input: SuiteInput,
+        input: &Input,
         reading: &SuiteOptions,
     ) -> Result<SuiteFile, ReadError> {
-        let (model, suite) = (self.model(), self.read_suite(input, reading)?);
+        let model = self.model();
+        let suite = read_suite(input, model, reading)?;
         let (likely, skip_rules) =
             (suite.likely_renames(model, &reading.renames), model.skip_rules());
         let mut absent = suite.absent.iter().filter(|_| !suite.tests.is_empty());
@@ -89,7 +90,7 @@ impl Design {
                 |own| format!("did you mean `{}`? {}", own.old, own.advice()),
             );
             return Err(
-                ReadError::new(format!("{} has no column for `{name}`", input.name())).help(help)
+                ReadError::new(format!("{} has no column for `{name}`", input.label())).help(help)
             );
         }
         Ok(suite)
@@ -98,7 +99,7 @@ impl Design {
     /// Lists up to `limit` of the missing combinations.
     pub fn verify(
         &self,
-        input: SuiteInput,
+        input: &Input,
         reading: &SuiteOptions,
         limit: usize,
         options: &Options,

@@ -15,7 +15,7 @@ mod words;
 use tcsat_model::Model;
 
 pub use naming::suggest_name;
-pub use remote::Endpoint;
+pub use remote::{LanguageModel, remote};
 
 /// The likeliest first. Nothing leaves the machine.
 pub fn offline(model: &Model, sentence: &str) -> Vec<String> {

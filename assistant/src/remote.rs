@@ -1,157 +1,39 @@
-//! Asking a language model that the user has named, through the chat API that OpenAI defined.
-//!
-//! Nothing that it or the connection says is passed on but the drafts, as that could hold the key.
+//! Asking a language model that the user has named for drafts.
 
-use std::time::Duration;
-
-use serde_json::{Value as Json, json};
 use tcsat_model::Model;
 use tcsat_syntax::print::{Printer, value_list};
-use ureq::http::Uri;
 
-const DEFAULT_SECONDS: f64 = 30.0;
-const MOST_BYTES: u64 = 1 << 20;
 const MOST_DRAFTS: usize = 6;
 const INSTRUCTIONS: &str = "You turn one sentence into a rule for a test model. Answer with up to three alternative rules, the likeliest \
 first, one on each line, and nothing else. Use only the parameters and values that are listed, spelt as they are.
 P[a, b] is true when parameter P has value a or b. Join such statements with not, and, or. Compare numbers with = != < <= > >=.
 never S: S holds in no test. S -> T: where S holds, so does T. S <-> T: both or neither. S >> P, Q: where S holds, P and Q do not apply.";
 
-/// It has no `Debug`, so that its key cannot reach a log.
-#[derive(Clone)]
-pub struct Endpoint {
-    url: Uri,
-    model: Option<String>,
-    key: Option<String>,
-    timeout: Duration,
+/// Whatever carries a question to a language model, and brings its answer back.
+pub trait LanguageModel: Send + Sync {
+    /// The error completes the sentence "the endpoint …".
+    fn answer(&self, instructions: &str, question: &str) -> Result<String, String>;
 }
 
-impl Endpoint {
-    /// From `TCSAT_LLM_URL` and its kin. `None` where that is not set.
-    pub fn from_environment() -> Result<Option<Self>, String> {
-        let variable = |name: &str| {
-            std::env::var(format!("TCSAT_LLM_{name}"))
-                .ok()
-                .map(|text| text.trim().to_owned())
-                .filter(|text| !text.is_empty())
-        };
-        let Some(base) = variable("URL") else { return Ok(None) };
-        let url = format!(
-            "{}/chat/completions",
-            base.trim_end_matches('/').trim_end_matches("/chat/completions")
-        )
-        .parse::<Uri>()
-        .ok();
-        let url = url
-            .filter(|url| matches!(url.scheme_str(), Some("http" | "https")))
-            .ok_or("TCSAT_LLM_URL is not an address such as http://localhost:11434/v1")?;
-        let seconds = variable("TIMEOUT").map_or(Some(DEFAULT_SECONDS), |text| {
-            text.parse().ok().filter(|&seconds| 0.0 < seconds && seconds < 1e6)
-        });
-        let timeout =
-            Duration::from_secs_f64(seconds.ok_or("TCSAT_LLM_TIMEOUT is not a number of seconds")?);
-        let endpoint = Self { url, model: variable("MODEL"), key: variable("KEY"), timeout };
-        if endpoint.key.is_some() && !endpoint.is_secure() && !endpoint.is_local() {
-            return Err("TCSAT_LLM_KEY would cross the network in the clear; use an https address"
-                .to_owned());
-        }
-        Ok(Some(endpoint))
-    }
-
-    fn is_secure(&self) -> bool {
-        self.url.scheme_str() == Some("https")
-    }
-
-    fn is_local(&self) -> bool {
-        let host = self.url.host().unwrap_or_default().trim_matches(['[', ']']);
-        host == "localhost"
-            || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
-    }
-
-    fn agent(&self) -> ureq::Agent {
-        let proxy = ureq::Proxy::try_from_env().filter(|_| self.is_secure() && !self.is_local());
-        let config = ureq::Agent::config_builder()
-            .timeout_global(Some(self.timeout))
-            .max_redirects(0)
-            .proxy(proxy);
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        let config = match self.is_secure() {
-            true => config.tls_config(
-                ureq::tls::TlsConfig::builder()
-                    .unversioned_rustls_crypto_provider(rustls_graviola::default_provider().into())
-                    .build(),
-            ),
-            false => config,
-        };
-        config.build().into()
-    }
-
-    /// Sends the sentence, and the model's parameters and values. The error ends "the endpoint …".
-    pub fn drafts(&self, model: &Model, sentence: &str) -> Result<Vec<String>, String> {
-        let printer = Printer::new(model);
-        let parameters: String = model
-            .param_ids()
-            .map(|param| {
-                format!("{}: {}\n", printer.name(param), value_list(&model.parameter(param).values))
-            })
-            .collect();
-        let question = format!("Parameters:\n{parameters}\nSentence: {sentence}");
-        let mut body = json!({ "messages": [{ "role": "system", "content": INSTRUCTIONS }, { "role": "user", "content": question }] });
-        self.model.iter().for_each(|name| body["model"] = name.as_str().into());
-
-        if self.is_secure() && !has_tls() {
-            return Err("needs https, which tcsat lacks on this processor".to_owned());
-        }
-        let mut request = self.agent().post(&self.url).content_type("application/json");
-        if let Some(key) = &self.key {
-            request = request.header("Authorization", format!("Bearer {key}"));
-        }
-        let answer = request.send(body.to_string()).and_then(|mut response| {
-            response.body_mut().with_config().limit(MOST_BYTES).read_to_string()
-        });
-        let answer = answer.map_err(|error| match error {
-            ureq::Error::StatusCode(status) => format!("refused, with status {status}"),
-            ureq::Error::Timeout(_) => {
-                format!("did not answer within {} s", self.timeout.as_secs_f64())
-            }
-            ureq::Error::BodyExceedsLimit(_) => "said far too much".to_owned(),
-            _ => "could not be reached".to_owned(),
-        })?;
-        let answer: Json = serde_json::from_str(&answer).unwrap_or_default();
-        let text = answer["choices"][0]["message"]["content"]
-            .as_str()
-            .ok_or("did not answer as a chat API does")?;
-        let lines = text
-            .rsplit("</think>")
-            .next()
-            .unwrap_or(text)
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("```"))
-            .map(bare);
-        let is_safe = |line: &&str| {
-            !line.is_empty() && !self.key.as_ref().is_some_and(|key| line.contains(key.as_str()))
-        };
-        Ok(lines.filter(is_safe).take(MOST_DRAFTS).map(str::to_owned).collect())
-    }
+/// Sends the sentence, and the model's parameters and values. The likeliest draft comes first.
+pub fn remote(
+    endpoint: &dyn LanguageModel,
+    model: &Model,
+    sentence: &str,
+) -> Result<Vec<String>, String> {
+    let printer = Printer::new(model);
+    let declaration = |param| {
+        format!("{}: {}\n", printer.name(param), value_list(&model.parameter(param).values))
+    };
+    let parameters: String = model.param_ids().map(declaration).collect();
+    let question = format!("Parameters:\n{parameters}\nSentence: {sentence}");
+    let answer = endpoint.answer(INSTRUCTIONS, &question)?;
+    let lines = answer.lines().filter(|line| !line.trim_start().starts_with("```"));
+    let drafts = lines.map(bare).filter(|line| !line.is_empty());
+    Ok(drafts.take(MOST_DRAFTS).map(str::to_owned).collect())
 }
 
-/// Whether the processor has what the library for TLS needs. Without it, the library panics.
-fn has_tls() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::is_x86_feature_detected as has;
-        has!("aes") && has!("pclmulqdq") && has!("bmi1") && has!("adx") && has!("avx2")
-    }
-    #[cfg(target_arch = "aarch64")]
-    {
-        use std::arch::is_aarch64_feature_detected as has;
-        has!("aes") && has!("sha2")
-    }
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    false
-}
-
-/// Without a bullet, a number or backticks.
+/// The line without a bullet, a number or backticks.
 fn bare(line: &str) -> &str {
     let line = line.trim();
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());

@@ -72,7 +72,7 @@ impl Contender {
             .split_once('=')
             .or_else(ready_made)
             .ok_or_else(|| refused(format!("`{text}` is not a known tool")))?;
-        let template = tcsat_process::split_command(command).filter(|_| !name.is_empty());
+        let template = tcsat_host::process::split_command(command).filter(|_| !name.is_empty());
         let template =
             template.ok_or_else(|| refused(format!("`{text}` is not a name and a command")))?;
         if !MODEL_PLACEHOLDERS.iter().any(|placeholder| command.contains(placeholder)) {

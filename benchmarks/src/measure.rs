@@ -19,11 +19,11 @@ pub(crate) enum Measured {
 /// Runs the command on this process's own streams, and writes what it took to a file.
 pub fn measure(figures: &Path, program: &OsString, arguments: &[OsString]) -> io::Result<()> {
     let started = Instant::now();
-    let measured = match tcsat_process::command_for(program).args(arguments).status() {
+    let measured = match tcsat_host::process::command_for(program).args(arguments).status() {
         Ok(status) => Measured::Ran {
             code: status.code(),
             seconds: started.elapsed().as_secs_f64(),
-            peak_bytes: tcsat_process::peak_memory_of_children(),
+            peak_bytes: tcsat_host::process::peak_memory_of_children(),
         },
         Err(error) => Measured::NotStarted(format!("cannot start {}: {error}", program.display())),
     };

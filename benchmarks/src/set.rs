@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_formats::{ModelFormat, ReadError, Source, find_models, read_named_columns};
+use tcsat_formats::{ModelFormat, ReadError, read_named_columns};
+use tcsat_host::{find_models, read_file};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
@@ -47,7 +48,7 @@ pub fn read_set(set: &Path, strengths: &[usize]) -> Result<Vec<Case>, ReadError>
 }
 
 fn read_table(set: &Path) -> Result<Vec<Case>, ReadError> {
-    let source = Source::read(set, None)?;
+    let source = read_file(set)?.source(None)?;
     let folder = set.parent().unwrap_or(Path::new(""));
     let rows = read_named_columns(&source, ["model", "strength", "reference"])?;
     let case = |(line, [model, strength, reference]): &(usize, [String; 3])| {

@@ -12,8 +12,8 @@ use tcsat_formats::suite::SuiteFile;
 use tcsat_formats::write::write_model;
 use tcsat_formats::{ModelFormat, ReadError, Source};
 use tcsat_generator::{Options, Stop, verify};
+use tcsat_host::process::{Ending, Finished};
 use tcsat_model::Model;
-use tcsat_process::{Ending, Finished};
 
 use crate::measure::Measured;
 use crate::{Case, Contender, Record, Status, coverwise};
@@ -96,7 +96,7 @@ impl Arena<'_> {
         command.arg("measure").arg(&figures).arg("--");
         command.args(contender.template.iter().map(|word| substituted(word, &values)));
         let limit = self.limit + if contender.settings.is_some() { GRACE } else { Duration::ZERO };
-        let finished = tcsat_process::run(command, b"", limit, || self.stop.was_requested())
+        let finished = tcsat_host::process::run(command, b"", limit, || self.stop.was_requested())
             .map_err(failed)?;
         self.note_ending(&finished, &figures, record)?;
 

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use tcsat_generator::Stop;
+use tcsat_host::process::exit_with_children;
 use tcsat_host::signals::{self, Signal};
-use tcsat_process::exit_with_children;
 
 /// `timeout` sends its signal to the process and again to its group. Nobody types this quickly.
 const ECHO: Duration = Duration::from_millis(100);

@@ -38,6 +38,7 @@ use clap::Parser;
 pub use tcsat_api as api;
 pub use tcsat_formats as formats;
 pub use tcsat_generator as generator;
+pub use tcsat_host as host;
 pub use tcsat_model as model;
 pub use tcsat_review as review;
 pub use tcsat_syntax as syntax;
@@ -61,7 +62,7 @@ pub fn run_command(words: Vec<OsString>, program: Option<&Path>) -> u8 {
     } else {
         Arguments::parse_from(words)
     };
-    match api::thread_pool(arguments.threads.map_or(0, usize::from)) {
+    match host::thread_pool(arguments.threads.map_or(0, usize::from)) {
         Ok(pool) => pool.install(|| run(&arguments, program)),
         Err(error) => Failure::from(error).report(false) as u8,
     }

@@ -5,10 +5,12 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use tcsat_formats::ReadError;
 use tcsat_formats::suite::formula::{Formulas, WouldRun};
 use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, TestNotes};
-use tcsat_formats::{ReadError, holds_model};
-use tcsat_host::{Content, Destination, Obstacle, Stream, Target, is_same_file, written_as};
+use tcsat_host::{
+    Content, Destination, Obstacle, Stream, Target, holds_model, is_same_file, written_as,
+};
 use tcsat_model::{Model, Test};
 
 use crate::console;

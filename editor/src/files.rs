@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tcsat_formats::{ReadError, Source};
-use tcsat_host::{Content, Destination, Obstacle, Snapshot, written_as};
-use tcsat_syntax::source::read_bytes;
+use tcsat_host::{Content, Destination, Obstacle, Snapshot, read_bytes, written_as};
 
 use crate::requests::Refusal;
 use crate::session::Setup;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use tcsat_api::edit::{Edit, outline, preview};
 use tcsat_api::report::Depth;
-use tcsat_api::{Answer, Effort, Error, Options, thread_pool};
+use tcsat_api::{Answer, Effort, Error, Options};
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::formula::Formulas;
 use tcsat_formats::suite::{Frame, Renames, SuiteFormat, with_names_changed};
@@ -109,7 +109,7 @@ impl Request {
                     stop: version.stop.clone().with_deadline(Instant::now() + PATIENCE),
                     ..session.setup.options.clone()
                 };
-                let reply = thread_pool(0)?.install(|| question.solve(session, &version, &options));
+                let reply = session.pools.run(0, || question.solve(session, &version, &options))?;
                 return reply.map_err(|error| {
                     if version.stop.was_requested() { Refusal::Stale } else { error.into() }
                 });
@@ -160,7 +160,7 @@ impl Question {
             Self::Draft { sentence } => json!(
                 version
                     .design()?
-                    .draft(&sentence, session.setup.endpoint.as_ref(), options)?
+                    .draft(&sentence, session.setup.endpoint.as_deref(), options)?
                     .data()
             ),
             Self::Suite { with_analysis } => {

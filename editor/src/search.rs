@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value as Json, json};
 use tcsat_api::solve::Solved;
 use tcsat_api::wording::progress_text;
-use tcsat_api::{Effort, Error, Options, Progress, Stop, thread_pool};
+use tcsat_api::{Effort, Error, Options, Progress, Stop};
 
 use crate::locked;
 use crate::session::Session;
@@ -84,14 +84,14 @@ impl Search {
         };
         let threads =
             Some(session.setup.threads).filter(|&threads| threads > 0).unwrap_or_else(spare);
-        thread_pool(threads)?.install(|| {
+        session.pools.run(threads, || {
             let mut solved = version.design()?.solve(version.frozen.clone()?, &options)?;
             let earlier = locked(&session.search.0).found.clone();
             if let Some((earlier, ..)) = earlier {
                 solved.keep_to(&earlier, effort.is_none(), &session.setup.options);
             }
             Ok(solved)
-        })
+        })?
     }
 
     /// It ends with the best suite so far.

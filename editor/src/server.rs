@@ -12,6 +12,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::json;
 use tcsat_api::{Error, Stop};
+use tcsat_host::STACK_SIZE;
 
 use crate::assets;
 use crate::guard::{Token, guard};
@@ -19,7 +20,6 @@ use crate::requests::{Refusal, Reply, Request};
 use crate::session::{Session, Setup};
 
 const MOST_REQUEST_BYTES: usize = 16 << 20;
-const STACK_SIZE: usize = 16 << 20;
 const BETWEEN_STOP_CHECKS: Duration = Duration::from_millis(50);
 
 pub struct Server {

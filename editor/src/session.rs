@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use tcsat_api::Options;
-use tcsat_api::draft::Endpoint;
+use tcsat_api::draft::LanguageModel;
 use tcsat_formats::{ReadError, TextEncoding};
+use tcsat_host::Pools;
 
 use crate::files::{Files, Proposal};
 use crate::locked;
@@ -20,7 +21,7 @@ pub struct Setup {
     pub options: Options,
     /// For the search; 0 leaves one core for the editing.
     pub threads: usize,
-    pub endpoint: Option<Endpoint>,
+    pub endpoint: Option<Box<dyn LanguageModel>>,
 }
 
 impl Setup {
@@ -40,6 +41,7 @@ pub struct Session {
     pub setup: Setup,
     history: Mutex<History>,
     pub search: Search,
+    pub pools: Pools,
 }
 
 pub enum Change<F> {
@@ -59,6 +61,7 @@ impl Session {
                 is_closed: false,
             }),
             search: Search::default(),
+            pools: Pools::default(),
             setup,
         })
     }

@@ -46,7 +46,7 @@ impl ModelFormat {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        FORMATS.iter().find(|(_, own, _)| *own == name).map(|&(format, ..)| format)
+        FORMATS.iter().find(|(_, known, _)| *known == name).map(|&(format, ..)| format)
     }
 
     /// `None` where the extension is unknown, or shared by several formats.
@@ -54,7 +54,7 @@ impl ModelFormat {
         let extension = extension(path);
         FORMATS
             .iter()
-            .find(|(.., own)| own.contains(&extension.as_str()))
+            .find(|(.., extensions)| extensions.contains(&extension.as_str()))
             .map(|&(format, ..)| format)
     }
 }

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use tcsat_syntax::parse::validate;
 
 use crate::format::extension;
-use crate::source::read_bytes;
 use crate::table::workbook;
 use crate::tomato::Selection;
 use crate::{
-    ModelFile, ModelFormat, ReadError, ReadOptions, Source, TextEncoding, acts, casa, columns,
-    ctwedge, dimacs, features, json, pict, tomato, xml,
+    Input, ModelFile, ModelFormat, ReadError, ReadOptions, Source, TextEncoding, acts, casa,
+    columns, ctwedge, dimacs, features, json, pict, tomato, xml,
 };
+
+pub const CASA_RULES_HELP: &str =
+    "a CASA model needs this file beside it; where there are no rules, it holds `0`";
 
 impl ModelFormat {
     fn by_content(path: &Path, source: &Source) -> Result<Self, ReadError> {
@@ -38,7 +40,7 @@ impl ModelFormat {
                 Err(error.help("tcsat reads the XML of ACTS and of FeatureIDE's feature models"))
             };
             return match root.tag_name().name() {
-                "System" if xml::elements(root).any(|own| own.has_tag_name("Function")) => {
+                "System" if xml::elements(root).any(|child| child.has_tag_name("Function")) => {
                     unread("a Tcases input definition")
                 }
                 "feature_model" => unread("SXFM, the format of SPLOT"),
@@ -52,47 +54,44 @@ impl ModelFormat {
         }
         let ends_a_pict_rule = |(line, _): (&str, _)| line.ends_with(';') && !line.starts_with('#');
         let could_be_pict = !extension.is_empty() || source.lines().any(ends_a_pict_rule);
-        Ok(match () {
-            () if extension.is_empty() && source.text().trim_start().starts_with('{') => Self::Json,
-            () if extension.is_empty()
-                && source.lines().any(|(line, _)| line.starts_with("p cnf ")) =>
-            {
-                Self::Dimacs
-            }
-            () if acts::recognises(source) => Self::Acts,
-            () if ctwedge::recognises(source) => Self::CtWedge,
-            () if could_be_pict && !tcsat_syntax::parse::recognises(source) => Self::Pict,
-            () => Self::Tcsat,
-        })
+        if extension.is_empty() && source.text().trim_start().starts_with('{') {
+            Ok(Self::Json)
+        } else if extension.is_empty() && source.lines().any(|(line, _)| line.starts_with("p cnf "))
+        {
+            Ok(Self::Dimacs)
+        } else if acts::recognises(source) {
+            Ok(Self::Acts)
+        } else if ctwedge::recognises(source) {
+            Ok(Self::CtWedge)
+        } else if could_be_pict && !tcsat_syntax::parse::recognises(source) {
+            Ok(Self::Pict)
+        } else {
+            Ok(Self::Tcsat)
+        }
     }
 }
 
-/// Reads and validates a model.
-pub fn read_model(path: &Path, options: &ReadOptions) -> Result<ModelFile, ReadError> {
-    model_of_bytes(path, read_bytes(path)?, options)
+/// The format that the options or the name of the file settle, whatever the file holds.
+fn declared_format(path: &Path, options: &ReadOptions) -> Option<ModelFormat> {
+    // PICT's users name their files `.model` too.
+    options.format.or_else(|| ModelFormat::for_path(path).filter(|_| extension(path) != "model"))
 }
 
-/// The same for bytes at hand. `path` names them, and its extension may choose the format. Only a
-/// CASA model reads a file: its rules, beside that path.
-pub fn model_of_bytes(
-    path: &Path,
-    bytes: Vec<u8>,
-    options: &ReadOptions,
-) -> Result<ModelFile, ReadError> {
-    // PICT's users name their files `.model` too.
-    let format = options
-        .format
-        .or_else(|| ModelFormat::for_path(path).filter(|_| extension(path) != "model"));
-    let is_workbook = format.map_or_else(
-        || workbook::is_workbook(path, &bytes),
-        |format| format == ModelFormat::Workbook,
-    );
+/// Reads and validates a model in any format.
+pub fn read_model(input: &Input, options: &ReadOptions) -> Result<ModelFile, ReadError> {
+    let path = input.name.as_path();
+    let bytes = input.bytes()?;
+    let format = declared_format(path, options);
+    let is_workbook = match format {
+        Some(format) => format == ModelFormat::Workbook,
+        None => workbook::is_workbook(path, bytes),
+    };
     let mut file = if is_workbook {
-        columns::parse_workbook(path, workbook::parse(path, bytes)?, options)?
+        columns::parse_workbook(path, workbook::parse(path, bytes.to_vec())?, options)?
     } else {
-        let source = Source::decode(path.display().to_string(), &bytes, options.encoding)?;
+        let source = input.source(options.encoding)?;
         match format.map_or_else(|| ModelFormat::by_content(path, &source), Ok)? {
-            ModelFormat::Casa => read_casa(path, &source, options)?,
+            ModelFormat::Casa => read_casa(input, &source, options)?,
             format => parse(source, format, options)?,
         }
     };
@@ -101,16 +100,13 @@ pub fn model_of_bytes(
     Ok(file)
 }
 
-/// Whether the file is a model beyond doubt. A table could as well be a suite.
-pub fn holds_model(path: &Path) -> bool {
-    read_bytes(path).is_ok_and(|bytes| is_model(path, &bytes, None))
-}
-
-/// The same for bytes at hand, which `path` names.
-pub fn is_model(path: &Path, bytes: &[u8], encoding: Option<TextEncoding>) -> bool {
+/// Whether the input is a model beyond doubt. A table could as well be a suite.
+pub fn is_model(input: &Input, encoding: Option<TextEncoding>) -> bool {
+    let path = input.name.as_path();
+    let Ok(bytes) = input.bytes() else { return false };
     let is_readable = || {
         let options = ReadOptions { encoding, ..ReadOptions::default() };
-        model_of_bytes(path, bytes.to_vec(), &options).is_ok()
+        read_model(input, &options).is_ok()
     };
     // A model with an error in it is still no table.
     let has_sections = || {
@@ -147,7 +143,8 @@ fn parse(
             source.file_error("only a Testomaton model has functions, labels and choice names")
         );
     }
-    let (mut tests, mut warnings) = (None, Vec::new());
+    let mut tests = None;
+    let mut warnings = Vec::new();
     let model = match format {
         ModelFormat::Tcsat => {
             warnings = crate::slips::near_comment_warnings(&source);
@@ -174,27 +171,39 @@ fn parse(
     Ok(ModelFile { tests, warnings, ..ModelFile::new(model, source, format) })
 }
 
-/// Published sets give `X_2way.model` and `X_3way.model` one `X.constraints`.
-fn casa_rules_path(path: &Path) -> PathBuf {
+/// The names under which the [rules](Input::rules) of a CASA model may lie, the likeliest first.
+/// Any other input has none, and nor has a model whose first file is faulty.
+pub fn casa_rules_names(input: &Input, options: &ReadOptions) -> Vec<PathBuf> {
+    let path = input.name.as_path();
+    let may_be_casa = match declared_format(path, options) {
+        Some(format) => format == ModelFormat::Casa,
+        None => extension(path) == "model",
+    };
+    let has_sizes = |source: Source| casa::parse_parameters(&source).is_ok();
+    if !may_be_casa || !input.source(options.encoding).is_ok_and(has_sizes) {
+        return Vec::new();
+    }
+    // Published sets give `X_2way.model` and `X_3way.model` one `X.constraints`.
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let family = stem.strip_suffix("way").and_then(|rest| {
         rest.trim_end_matches('-')
             .trim_end_matches(|c: char| c.is_ascii_digit())
             .strip_suffix(['_', '-'])
     });
-    let shared = family.map(|family| path.with_file_name(format!("{family}.constraints")));
-    let own = path.with_extension("constraints");
-    shared.filter(|shared| !own.exists() && shared.exists()).unwrap_or(own)
+    let mut names = vec![path.with_extension("constraints")];
+    names.extend(family.map(|family| path.with_file_name(format!("{family}.constraints"))));
+    names
 }
 
-fn read_casa(path: &Path, sizes: &Source, options: &ReadOptions) -> Result<ModelFile, ReadError> {
+fn read_casa(input: &Input, sizes: &Source, options: &ReadOptions) -> Result<ModelFile, ReadError> {
     let model = casa::parse_parameters(sizes)?;
-    let rules_path = casa_rules_path(path);
-    let help = "a CASA model needs this file beside it; where there are no rules, it holds `0`";
-    let source =
-        Source::read(&rules_path, options.encoding).map_err(|error| error.or_help(help))?;
+    let Some(rules) = &input.rules else {
+        let name = input.name.with_extension("constraints");
+        return Err(ReadError::new(format!("{} is missing", name.display())).help(CASA_RULES_HELP));
+    };
+    let source = rules.source(options.encoding).map_err(|error| error.or_help(CASA_RULES_HELP))?;
     Ok(ModelFile {
-        paths: vec![rules_path],
+        paths: vec![rules.name.clone()],
         ..ModelFile::new(casa::add_rules(model, &source)?, source, ModelFormat::Casa)
     })
 }

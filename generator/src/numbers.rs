@@ -4,12 +4,12 @@
 //! leave it. That is an end of the range, or the point where a rule is only just obeyed.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 use tcsat_encoder::{Choice, Encoding, Row};
 use tcsat_model::{Cells, Forcing, ParamId, Rotation, Test};
 use tcsat_solver::{Answer, Assumption, Oracle, Stop};
+use web_time::{Duration, Instant};
 
 use crate::{Error, Options};
 

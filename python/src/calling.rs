@@ -6,8 +6,9 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use tcsat::api::{Error, Stop, thread_pool};
+use tcsat::api::{Error, Stop};
 use tcsat::formats::ReadError;
+use tcsat::host::thread_pool;
 
 const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(25);
 

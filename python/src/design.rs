@@ -9,6 +9,7 @@ use serde_json::json;
 use tcsat::api::diff::Difference;
 use tcsat::api::{self, Error, Options, Reading, Settings, Space, TableAxis};
 use tcsat::formats::suite::{Renames, SuiteOptions, TestNotes, json_test};
+use tcsat::host::{read_model, read_suite};
 use tcsat::model::{Expansion, ParamId, Parameter, Value};
 use tcsat::syntax::print::tuple_text;
 
@@ -77,8 +78,10 @@ impl Design {
     ) -> Result<Self, Raised> {
         let reading = options::<Reading>(reading)?.options()?;
         let read = move |_: &_| match text {
-            Some(text) => Ok(api::Design::of_bytes(&path, text.into_bytes(), &reading)?),
-            None => Ok(api::Design::open(&path, &reading)?),
+            Some(text) => {
+                Ok(api::Design::read(&api::Input::of_bytes(path, text.into_bytes()), &reading)?)
+            }
+            None => Ok(read_model(&path, &reading)?.into()),
         };
         detached(py, 1, read).map(Self)
     }
@@ -216,9 +219,8 @@ impl Design {
         let suite: Suite = options(suite)?;
         self.ask(py, (settings, 0), move |design, options| {
             let mut notes = Vec::new();
-            let tests = suite.read(|_, reading| {
-                Ok(design.judge_rounds(&[[&paths[0], &paths[1]]], reading, &mut notes)?)
-            })?;
+            let round = [read_suite(&paths[0])?, read_suite(&paths[1])?];
+            let tests = design.judge_rounds(&[round], &suite.options()?, &mut notes)?;
             Ok(told(&design.review(tests, limit, options)?, &notes))
         })
     }

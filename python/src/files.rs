@@ -6,9 +6,10 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 use tcsat::api::diff::{Difference, diff_suites};
-use tcsat::api::{self, Answer, Error, Options, Reading, SuiteInput};
+use tcsat::api::{self, Answer, Error, Input, Options, Reading};
 use tcsat::formats::suite::{PlainTable, Renames, SuiteOptions};
-use tcsat::formats::{ReadOptions, Source};
+use tcsat::formats::{ReadError, ReadOptions};
+use tcsat::host::{read_file, read_suite, with_rules};
 
 use crate::calling::{Raised, detached, options};
 
@@ -27,20 +28,26 @@ impl Suite {
         Renames { renamed: self.rename.clone(), removed: self.removed.clone() }
     }
 
-    pub fn read<T>(
-        self,
-        call: impl FnOnce(SuiteInput, &SuiteOptions) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let reading = self.reading.for_suites(self.renames())?;
-        let source = Source::new("the suite", &self.text);
-        call(self.path.as_deref().map_or(SuiteInput::Text(&source), SuiteInput::File), &reading)
+    pub fn options(&self) -> Result<SuiteOptions, ReadError> {
+        self.reading.for_suites(self.renames())
     }
 
-    fn table(self, reading: &ReadOptions) -> Result<PlainTable, Error> {
-        self.read(|input, _| match input {
-            SuiteInput::File(path) => Ok(PlainTable::read(path, reading)?),
-            SuiteInput::Text(source) => Ok(PlainTable::parse(source, &reading.table)?),
-        })
+    fn input(&self) -> Result<Input, ReadError> {
+        match &self.path {
+            Some(path) => read_suite(path),
+            None => Ok(Input::of_text("the suite", &self.text)),
+        }
+    }
+
+    pub fn read<T>(
+        self,
+        call: impl FnOnce(&Input, &SuiteOptions) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        call(&self.input()?, &self.options()?)
+    }
+
+    fn table(self, reading: &ReadOptions) -> Result<PlainTable, ReadError> {
+        PlainTable::read(&self.input()?, reading)
     }
 }
 
@@ -64,7 +71,7 @@ pub fn diff(
         let renames = old.renames();
         let difference = match (&old.path, &new.path) {
             (Some(old), Some(new)) => api::diff::diff(
-                [api::Input::open(old)?, api::Input::open(new)?],
+                [with_rules(read_file(old)?, &reading)?, with_rules(read_file(new)?, &reading)?],
                 &reading,
                 &renames,
                 limit,

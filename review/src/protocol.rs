@@ -6,9 +6,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 use tcsat_formats::suite::reads_as;
 use tcsat_model::{Model, Number, OutputId, Step};
-use tcsat_process::{Ending, Finished};
 
-use crate::{Anomaly, Fact, Judge, Judged, Observation, StepReport, Trouble};
+use crate::{Anomaly, Ending, Fact, Finished, Judge, Judged, Observation, StepReport, Trouble};
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 

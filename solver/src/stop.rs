@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
 
 use thiserror::Error;
+use web_time::{Duration, Instant};
 
 /// A result that is being finished may spend this long on hard questions after a stop.
 const GRACE: Duration = Duration::from_secs(1);

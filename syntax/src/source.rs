@@ -1,18 +1,12 @@
 //! A file's text, and errors that point into it.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
 
 use tcsat_model::{Model, Origin, RuleId};
 
 use crate::error::{EXCERPT_REACH, floor_boundary};
 use crate::text::{self, Decoded};
 use crate::{ReadError, TextEncoding, TextStyle};
-
-/// In bytes.
-pub const FILE_SIZE_LIMIT: u64 = 256 << 20;
 
 /// Bytes of [`Source::text`].
 pub type Span = Range<usize>;
@@ -43,11 +37,6 @@ impl Source {
     }
 
     /// UTF-8, UTF-16 with a byte-order mark, or else the `encoding` that the user names.
-    pub fn read(path: &Path, encoding: Option<TextEncoding>) -> Result<Self, ReadError> {
-        Self::decode(path.display().to_string(), &read_bytes(path)?, encoding)
-    }
-
-    /// The same for bytes that are already at hand.
     pub fn decode(
         name: String,
         bytes: &[u8],
@@ -179,36 +168,6 @@ impl Source {
     pub fn file_error(&self, message: impl AsRef<str>) -> ReadError {
         ReadError::new(format!("{}: {}", self.name, message.as_ref()))
     }
-}
-
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
-    let name = path.display().to_string();
-    let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-    refuse_size(&name, file.metadata().map_err(|error| unreadable(&name, &error))?.len())?;
-    read_stream(&name, file)
-}
-
-/// A pipe or a device has no size until it is read.
-pub fn read_stream(name: &str, stream: impl Read) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
-    stream
-        .take(FILE_SIZE_LIMIT + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| unreadable(name, &error))?;
-    refuse_size(name, bytes.len() as u64).map(|()| bytes)
-}
-
-fn unreadable(name: &str, error: &std::io::Error) -> ReadError {
-    ReadError::new(format!("cannot read {name}: {error}"))
-}
-
-fn refuse_size(name: &str, size: u64) -> Result<(), ReadError> {
-    if size <= FILE_SIZE_LIMIT {
-        return Ok(());
-    }
-    Err(ReadError::new(format!(
-        "{name} has at least {size} bytes, and the limit is {FILE_SIZE_LIMIT}"
-    )))
 }
 
 pub fn trimmed(text: &str, span: Span) -> Span {

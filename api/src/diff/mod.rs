@@ -29,12 +29,12 @@ pub fn diff(
     limit: usize,
     options: &Options,
 ) -> Result<Difference, Error> {
-    let holds_model = |input: &Input| is_model(&input.name, &input.bytes, reading.encoding);
+    let holds_model = |input: &Input| is_model(input, reading.encoding);
     if reading.format.is_none() && !inputs.iter().any(holds_model) {
         let [old, new] = read_suites(&inputs, reading)?;
         return Ok(Difference::Suites(diff_suites(old, &new, renames, limit)?));
     }
-    let [old, new] = inputs.map(|input| Design::of_bytes(&input.name, input.bytes, reading));
+    let [old, new] = inputs.map(|input| Design::read(&input, reading));
     let (old, new) = (old?, new?);
     Ok(Difference::Models(old.renamed(&new, renames)?.diff(&new, limit, options)?))
 }
@@ -42,8 +42,7 @@ pub fn diff(
 /// What the user says of a table's shape may hold for one of the two only, as when an old table is
 /// compared with the suite that tcsat made of it. The reading with most names in common wins.
 fn read_suites(inputs: &[Input; 2], reading: &ReadOptions) -> Result<[PlainTable; 2], ReadError> {
-    let read =
-        |input: &Input, options| PlainTable::of_bytes(&input.name, input.bytes.clone(), options);
+    let read = |input: &Input, options| PlainTable::read(input, options);
     let [old, new] = inputs.each_ref().map(|input| read(input, reading));
     let table = TableOptions {
         header_row: None,
@@ -98,15 +97,15 @@ impl Answer for Difference {
 
     fn lines(&self) -> Vec<String> {
         match self {
-            Self::Suites(own) => own.lines(),
-            Self::Models(own) => own.lines(),
+            Self::Suites(suites) => suites.lines(),
+            Self::Models(models) => models.lines(),
         }
     }
 
     fn passes(&self) -> bool {
         match self {
-            Self::Suites(own) => own.same,
-            Self::Models(own) => own.same,
+            Self::Suites(suites) => suites.same,
+            Self::Models(models) => models.same,
         }
     }
 }

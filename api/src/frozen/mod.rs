@@ -9,13 +9,14 @@ use tcsat_formats::suite::headings::{Role, id_column, role};
 use tcsat_formats::suite::plan::Own;
 use tcsat_formats::suite::{
     Change, ExtraColumn, Spellings, SuiteFile, SuiteFormat, SuiteOptions, agrees_with, cell_text,
+    read_suite,
 };
 use tcsat_generator::{Repair, RepairReason, Solution};
 use tcsat_model::{Entry, Model, OutputId, ParamId, Test};
 use tcsat_review::Mark;
 
 use crate::wording::{Wording, counted, indented};
-use crate::{Design, SuiteInput};
+use crate::{Design, Input};
 
 #[derive(Clone, Debug)]
 pub struct Frozen {
@@ -41,14 +42,15 @@ impl Design {
     /// The given suite, or else the test set of the model's own file.
     pub fn frozen(
         &self,
-        input: Option<SuiteInput>,
+        input: Option<&Input>,
         reading: &SuiteOptions,
     ) -> Result<Option<Frozen>, ReadError> {
         let Some(input) = input else {
             let name = self.file().source.name().to_owned();
             return Ok(self.file().tests.clone().map(|suite| Frozen::new(name, suite)));
         };
-        let (name, suite) = (input.name(), self.read_suite(input, reading)?);
+        let name = input.label();
+        let suite = read_suite(input, self.model(), reading)?;
         suite.refuse_likely_renames(&name, self.model(), &reading.renames)?;
         Ok(Some(Frozen::new(name, suite)))
     }

@@ -3,8 +3,6 @@
 mod data;
 mod pairs;
 
-use std::path::Path;
-
 use serde_json::Value as Json;
 use tcsat_formats::suite::{SuiteOptions, read_suite};
 use tcsat_formats::{ModelFile, ReadError, escape_xml};
@@ -14,7 +12,7 @@ use tcsat_review::Plan;
 pub use self::data::Depth;
 use self::data::Subject;
 use crate::solve::Solved;
-use crate::{Design, Error, Frozen, Options};
+use crate::{Design, Error, Frozen, Input, Options};
 
 /// The page's components as ES modules, each after those that it imports, and its style.
 pub const COMPONENTS: [(&str, &str); 5] = [
@@ -29,8 +27,8 @@ pub const STYLE: &str = include_str!("page/style.css");
 pub struct Request<'a> {
     pub title: &'a str,
     /// Without one, the page shows the suite that [`Design::solve`] gives.
-    pub suite: Option<&'a Path>,
-    pub results: Option<&'a Path>,
+    pub suite: Option<&'a Input>,
+    pub results: Option<&'a Input>,
     /// The tests that the suite began with.
     pub frozen: Option<Frozen>,
     pub reading: &'a SuiteOptions,
@@ -46,7 +44,7 @@ impl Design {
     ) -> Result<String, Error> {
         let Request { title, suite, results, frozen, reading } = request;
         let mut subject = match suite {
-            Some(path) => given_suite(self, path, frozen, reading, options)?,
+            Some(input) => given_suite(self, input, frozen, reading, options)?,
             None => {
                 let solved = self.solve(frozen, options)?;
                 notes.extend_from_slice(solved.changes());
@@ -92,7 +90,7 @@ impl Solved {
 
 /// A suite that was made just now is the one that was run only if the results show it.
 fn refuse_other_suite(
-    results: &Path,
+    results: &Input,
     file: &ModelFile,
     plan: &Plan,
     reading: &SuiteOptions,
@@ -105,19 +103,19 @@ fn refuse_other_suite(
     }
     let error = ReadError::new(format!(
         "{} does not show that it is of the suite that the model gives now",
-        results.display()
+        results.label()
     ));
     Err(error.help("name the suite that was run, after the model"))
 }
 
 fn given_suite(
     design: &Design,
-    path: &Path,
+    input: &Input,
     frozen: Option<Frozen>,
     reading: &SuiteOptions,
     options: &Options,
 ) -> Result<Subject, Error> {
-    let (plan, suite) = design.plan(path, reading)?;
+    let (plan, suite) = design.plan(input, reading)?;
     let earlier = frozen.map(|frozen| frozen.suite.tests).unwrap_or_default();
     let continues = |(old, new): (&WrittenTest, &WrittenTest)| {
         old.entries

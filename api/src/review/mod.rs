@@ -2,8 +2,6 @@
 
 mod findings;
 
-use std::path::Path;
-
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::{ResultsTable, SuiteFile, SuiteOptions, read_suite};
 use tcsat_generator::survey;
@@ -11,26 +9,23 @@ use tcsat_review::{Judge, Judged, Observation, Plan, credited, read_results, sus
 
 pub use self::findings::{Findings, FindingsData};
 pub(crate) use self::findings::{step_lines, suspect_line, verdict_counts};
-use crate::{Design, Error, Options};
+use crate::{Design, Error, Input, Options};
 
 impl Design {
     /// A suite as something to run.
     pub fn plan(
         &self,
-        path: &Path,
+        input: &Input,
         reading: &SuiteOptions,
     ) -> Result<(Plan, SuiteFile), ReadError> {
-        let suite = read_suite(path, self.model(), reading)?;
-        Ok((
-            Plan::of_suite(&suite, &path.display().to_string(), self.model(), &reading.renames)?,
-            suite,
-        ))
+        let suite = read_suite(input, self.model(), reading)?;
+        Ok((Plan::of_suite(&suite, &input.label(), self.model(), &reading.renames)?, suite))
     }
 
     /// Each round is a suite and its results. What is worth saying of the files goes to `notes`.
     pub fn judge_rounds(
         &self,
-        rounds: &[[&Path; 2]],
+        rounds: &[[Input; 2]],
         reading: &SuiteOptions,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Judged>, ReadError> {
@@ -49,13 +44,12 @@ impl Design {
     pub(crate) fn observations(
         &self,
         plan: &Plan,
-        results: &Path,
+        results: &Input,
         reading: &SuiteOptions,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Observation>, ReadError> {
         let table = ResultsTable::read(results, self.model(), reading)?;
-        let read =
-            read_results(&table, &results.display().to_string(), &Judge::new(self.model()), plan)?;
+        let read = read_results(&table, &results.label(), &Judge::new(self.model()), plan)?;
         notes.extend(read.notes.iter().map(|note| format!("note: {note}")));
         Ok(read.observations)
     }

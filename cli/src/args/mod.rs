@@ -19,7 +19,7 @@ use tcsat_api::{Design, Input, Options, Reading, Settings, Stop};
 use tcsat_formats::suite::{Renames, SuiteFormat, SuiteOptions};
 use tcsat_formats::{ModelFormat, ReadError, ReadOptions};
 use tcsat_generator::algorithm::Handling;
-use tcsat_syntax::source::read_stream;
+use tcsat_host::{read_file, read_stdin, with_rules};
 
 pub use self::bench::BenchArgs;
 pub use self::editing::{DraftArgs, EditArgs};
@@ -308,16 +308,17 @@ impl Command {
 /// A file, or standard input for `-`.
 pub fn read_input(path: &Path) -> Result<Input, ReadError> {
     if path == Path::new("-") {
-        return Ok(Input { name: "stdin".into(), bytes: read_stream("stdin", std::io::stdin())? });
+        return read_stdin();
     }
-    Input::open(path)
+    read_file(path)
 }
 
 impl ModelOptions {
     /// Reads the model and passes on its warnings. `strength` is that of the suite, if given.
     pub fn read(&self, path: &Path, strength: Option<usize>) -> Result<Design, ReadError> {
-        let Input { name, bytes } = read_input(path)?;
-        let design = Design::of_bytes(&name, bytes, &self.options(strength)?)?;
+        let input = read_input(path)?;
+        let options = self.options(strength)?;
+        let design = Design::read(&with_rules(input, &options)?, &options)?;
         crate::console::warn(&design.file().warnings);
         Ok(design)
     }

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use tcsat_benchmarks::{Arena, Contender, Record, Settings, Standing, Status, read_set, standings};
+use tcsat_formats::ReadOptions;
 use tcsat_formats::suite::aligned;
-use tcsat_formats::{ReadOptions, read_model};
 use tcsat_generator::SolverKind;
 use tcsat_generator::algorithm::Handling;
+use tcsat_host::read_model;
 
 use crate::args::{BenchArgs, SolverName, name_of};
 use crate::console;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_api::draft::Endpoint;
+use tcsat_api::draft::LanguageModel;
 use tcsat_editor::{Server, Setup};
-use tcsat_formats::{ModelFormat, ReadError, Source};
-use tcsat_host::{Content, private_file};
+use tcsat_formats::{ModelFormat, ReadError};
+use tcsat_host::{Content, Endpoint, private_file, read_file};
 
 use crate::args::{DraftArgs, EditArgs};
 use crate::console;
@@ -14,24 +14,28 @@ use crate::interrupt::stop_on_interrupt;
 use crate::output::Output;
 
 pub fn draft(args: &DraftArgs) -> Result<Outcome, Failure> {
-    let (design, endpoint) = (
-        args.reading.read(&args.model, None)?,
-        Endpoint::from_environment().map_err(Failure::usage)?,
-    );
-    console::tell(
-        &design.draft(&args.sentence, endpoint.as_ref(), &args.reading.engine(None)?)?,
-        args.json,
-    )
+    let design = args.reading.read(&args.model, None)?;
+    let endpoint = endpoint()?;
+    let drafts = design.draft(&args.sentence, endpoint.as_deref(), &args.reading.engine(None)?)?;
+    console::tell(&drafts, args.json)
+}
+
+/// The language model that the environment names, if it names one.
+fn endpoint() -> Result<Option<Box<dyn LanguageModel>>, Failure> {
+    match Endpoint::from_environment().map_err(Failure::usage)? {
+        Some(endpoint) => Ok(Some(Box::new(endpoint))),
+        None => Ok(None),
+    }
 }
 
 pub fn edit(args: &EditArgs, threads: usize) -> Result<Outcome, Failure> {
-    let (reading, endpoint) =
-        (args.reading.options(None)?, Endpoint::from_environment().map_err(Failure::usage)?);
+    let reading = args.reading.options(None)?;
+    let endpoint = endpoint()?;
     let is_own = reading.format.or(ModelFormat::for_path(&args.model)) == Some(ModelFormat::Tcsat);
     let model = if is_own { args.model.clone() } else { import(args)? };
     let encoding = reading.encoding.filter(|_| is_own);
     if model.exists() {
-        Source::read(&model, encoding)?;
+        read_file(&model)?.source(encoding)?;
     } else {
         Output::prepare_for(Content::Model, Some(&model), &[])?;
     }

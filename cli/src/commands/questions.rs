@@ -1,6 +1,6 @@
 //! `tcsat verify`, `check` and `explain`, which only ask and answer.
 
-use tcsat_api::SuiteInput;
+use tcsat_host::read_suite;
 
 use crate::args::{CheckArgs, ExplainArgs, VerifyArgs};
 use crate::console;
@@ -11,9 +11,10 @@ pub fn verify(args: &VerifyArgs) -> Result<Outcome, Failure> {
     let (design, options) =
         (args.reading.read(&args.model, args.strength)?, args.reading.engine(args.strength)?);
     let design = console::noting(|notes| design.narrowed(&args.statements, &options, notes))?;
-    let (suite, reading) = (SuiteInput::File(&args.suite), args.reading.for_suites(&args.changes)?);
+    let reading = args.reading.for_suites(&args.changes)?;
+    let suite = read_suite(&args.suite)?;
     let mut verification = ProgressLine::during(options, |options| {
-        design.verify(suite, &reading, args.listing.limit, options)
+        design.verify(&suite, &reading, args.listing.limit, options)
     })?;
     verification.min_coverage = args.min_coverage;
     console::note(&verification.notes);

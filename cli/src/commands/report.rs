@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_api::SuiteInput;
 use tcsat_api::report::Request;
+use tcsat_host::read_suite;
 
 use super::run::suite_beside;
 use crate::args::ReportArgs;
@@ -20,11 +20,15 @@ pub fn run(args: &ReportArgs) -> Result<Outcome, Failure> {
         Output::prepare(Some(&args.output), &inputs.map(PathBuf::as_path).collect::<Vec<&Path>>())?;
     let reading = args.reading.for_suites(&args.changes)?;
     let saved = args.results.as_deref().map(suite_beside).filter(|path| path.is_file());
+    let read = |path: Option<&Path>| path.map(read_suite).transpose();
+    let frozen = design.frozen(read(args.freeze.as_deref())?.as_ref(), &reading)?;
+    let suite = read(args.suite.as_deref().or(saved.as_deref()))?;
+    let results = read(args.results.as_deref())?;
     let request = Request {
         title: &paths[0].file_name().unwrap_or_default().to_string_lossy(),
-        suite: args.suite.as_deref().or(saved.as_deref()),
-        results: args.results.as_deref(),
-        frozen: design.frozen(args.freeze.as_deref().map(SuiteInput::File), &reading)?,
+        suite: suite.as_ref(),
+        results: results.as_ref(),
+        frozen,
         reading: &reading,
     };
     let options = args.reading.engine(args.strength)?;

@@ -7,6 +7,7 @@ use tcsat_api::{Design, Options};
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::formula::Formulas;
 use tcsat_formats::suite::{Frame, SuiteFormat};
+use tcsat_host::read_suite;
 use tcsat_model::Test;
 use tcsat_review::{Judged, junit};
 
@@ -30,7 +31,11 @@ pub fn run(args: &ReviewArgs) -> Result<Outcome, Failure> {
     let inputs = design.file().paths.iter().map(PathBuf::as_path).chain(named.iter().copied());
     let reviewing = Reviewing::prepare(&design, &args.findings, &args.reading, inputs.collect())?;
     let reading = args.reading.for_suites(&args.changes)?;
-    reviewing.conclude(console::noting(|notes| design.judge_rounds(rounds, &reading, notes))?)
+    let mut files = Vec::new();
+    for [suite, results] in rounds {
+        files.push([read_suite(suite)?, read_suite(results)?]);
+    }
+    reviewing.conclude(console::noting(|notes| design.judge_rounds(&files, &reading, notes))?)
 }
 
 type Destination<'a> = Option<(&'a Path, Output)>;

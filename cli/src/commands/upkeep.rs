@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_api::SuiteInput;
 use tcsat_formats::suite::{Frame, PlainTable, Renames, SuiteFormat};
-use tcsat_host::Content;
+use tcsat_host::{Content, read_suite, with_rules};
 
 use crate::args::{DiffArgs, FormatName, InferArgs, ReduceArgs, read_input};
 use crate::console;
@@ -13,7 +12,8 @@ use crate::output::Output;
 
 pub fn diff(args: &DiffArgs) -> Result<Outcome, Failure> {
     let (reading, options) = (args.reading.options(None)?, args.reading.engine(None)?);
-    let inputs = [read_input(&args.old)?, read_input(&args.new)?];
+    let read = |path| with_rules(read_input(path)?, &reading);
+    let inputs = [read(&args.old)?, read(&args.new)?];
     let renames = Renames { renamed: args.rename.clone(), removed: Vec::new() };
     let difference =
         tcsat_api::diff::diff(inputs, &reading, &renames, args.listing.limit, &options)?;
@@ -23,7 +23,7 @@ pub fn diff(args: &DiffArgs) -> Result<Outcome, Failure> {
 pub fn infer(args: &InferArgs) -> Result<Outcome, Failure> {
     let output = Output::prepare_for(Content::Model, args.output.as_deref(), &[&args.suite])?;
     let input = read_input(&args.suite)?;
-    let table = PlainTable::of_bytes(&input.name, input.bytes, &args.tables.reading().options()?)?;
+    let table = PlainTable::read(&input, &args.tables.reading().options()?)?;
     let model = tcsat_api::infer::infer(&table)?;
     output.write_text(&model).map(|()| Outcome::Success)
 }
@@ -41,7 +41,7 @@ pub fn reduce(args: &ReduceArgs) -> Result<Outcome, Failure> {
     }
     let format = output.suite_format(asked, args.output.as_deref())?;
     let reduced = design.reduce(
-        SuiteInput::File(&args.suite),
+        &read_suite(&args.suite)?,
         &args.reading.for_suites(&args.changes)?,
         &args.reading.engine(args.strength)?,
     )?;

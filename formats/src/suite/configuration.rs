@@ -1,32 +1,41 @@
 //! FeatureIDE's configurations as a table, with one row for each file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tcsat_model::{Expr, Model, ParamId, RuleKind};
 
 use crate::format::extension;
 use crate::names::{self, NameIndex};
 use crate::table::{Record, Table};
-use crate::{ReadError, Source, TextEncoding, xml};
+use crate::{Body, Input, ReadError, Source, TextEncoding, xml};
 
-/// A folder of them, or one.
-pub fn is_at(path: &Path) -> bool {
-    path.is_dir() || ["xml", "config"].contains(&extension(path).as_str())
+/// Whether a file of this name is taken for a configuration.
+pub fn names_configuration(path: &Path) -> bool {
+    ["xml", "config"].contains(&extension(path).as_str())
 }
 
+/// Reads one configuration, or a folder of them.
 pub fn read(
-    path: &Path,
+    input: &Input,
     model: &Model,
     encoding: Option<TextEncoding>,
 ) -> Result<Table, ReadError> {
-    let files = if path.is_dir() { files_in(path)? } else { vec![path.to_owned()] };
+    let files = match &input.body {
+        Body::Files(files) => files.as_slice(),
+        _ => std::slice::from_ref(input),
+    };
+    if files.is_empty() {
+        let message = format!("{} is a folder without FeatureIDE configurations", input.label());
+        let help = "name a suite, or a folder of `.xml` or `.config` files";
+        return Err(ReadError::new(message).help(help));
+    }
     let features: NameIndex<ParamId> =
         model.param_ids().map(|id| (model.parameter(id).name.as_str(), id)).collect();
     let mut rows = Vec::new();
-    for file in &files {
-        let source = Source::read(file, encoding)?;
+    for file in files {
+        let source = file.source(encoding)?;
         let mut choices = vec![None; model.variable_count()];
-        for (name, is_selected) in decisions(&source, extension(file) == "xml")? {
+        for (name, is_selected) in decisions(&source, extension(&file.name) == "xml")? {
             match features.exact(&name) {
                 Some(feature) => choices[feature.index()] = Some(is_selected),
                 None if is_selected && !model.helpers.iter().any(|helper| helper.name == name) => {
@@ -40,29 +49,13 @@ pub fn read(
         let cells = choices[..model.parameters.len()]
             .iter()
             .map(|choice| choice.unwrap_or(false).to_string());
-        let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = file.name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         rows.push(Record::new(0, [name].into_iter().chain(cells).collect()));
     }
     let id = if features.get("ID").is_some() { "tcsat ID" } else { "ID" };
     let names = [id].into_iter().chain(model.column_names().take(model.parameters.len()));
     let header = Record::new(0, names.map(str::to_owned).collect());
-    Ok(Table::new(Source::new(path.display().to_string(), ""), header, rows))
-}
-
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
-    let failed = |error| ReadError::new(format!("cannot read {}: {error}", folder.display()));
-    let entries = folder.read_dir().map_err(failed)?.map(|entry| entry.map(|entry| entry.path()));
-    let mut files: Vec<PathBuf> = entries.collect::<Result<_, _>>().map_err(failed)?;
-    files.retain(|file| file.is_file() && is_at(file));
-    files.sort();
-    if files.is_empty() {
-        let error = ReadError::new(format!(
-            "{} is a folder without FeatureIDE configurations",
-            folder.display()
-        ));
-        return Err(error.help("name a suite, or a folder of `.xml` or `.config` files"));
-    }
-    Ok(files)
+    Ok(Table::new(Source::new(input.label(), ""), header, rows))
 }
 
 /// The features that the file selects or unselects. The older format lists the selected ones.

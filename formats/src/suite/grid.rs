@@ -1,8 +1,6 @@
 //! A table → one whose columns are known and whose cells use the names that the model has now.
 //! Suites and results both start here.
 
-use std::path::Path;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Model, Parameter};
 
@@ -14,10 +12,9 @@ use super::formula::unescaped;
 use super::headings::LOG_HEADING;
 use super::plan::Own;
 use super::renames::{Renames, behaviours_of};
-use crate::source::read_bytes;
 use crate::table::workbook::Stored;
 use crate::table::{Table, TableOptions, Wanted};
-use crate::{ReadError, Source, TextEncoding};
+use crate::{Body, Input, ReadError, Source, TextEncoding};
 
 #[derive(Clone, Debug, Default)]
 pub struct SuiteOptions {
@@ -53,17 +50,27 @@ pub struct Grid {
 
 impl Grid {
     pub fn read(
-        path: &Path,
+        input: &Input,
         model: &Model,
         options: &SuiteOptions,
         purpose: Purpose,
     ) -> Result<Self, ReadError> {
         let names = ColumnNames::new(model, &options.renames, purpose);
-        let table = if configuration::is_at(path) {
-            configuration::read(path, model, options.encoding)?
-        } else {
-            let bytes = read_bytes(path)?;
-            Table::of_bytes(path, bytes, options.encoding, &options.table, Wanted::Named(&names))?
+        let wanted = Wanted::Named(&names);
+        let table = match &input.body {
+            Body::Text(_) => {
+                return Self::parse(&input.source(None)?, model, &options.renames, purpose);
+            }
+            Body::Bytes(bytes) if !configuration::names_configuration(&input.name) => {
+                Table::of_bytes(
+                    &input.name,
+                    bytes.clone(),
+                    options.encoding,
+                    &options.table,
+                    wanted,
+                )?
+            }
+            Body::Bytes(_) | Body::Files(_) => configuration::read(input, model, options.encoding)?,
         };
         Self::new(table, &names)
     }

@@ -27,6 +27,7 @@ pub use self::cells::{
     reads_as, says_skipped,
 };
 pub use self::change::Change;
+pub use self::configuration::names_configuration;
 pub use self::gherkin::Template;
 pub use self::grid::{ExtraColumn, SuiteOptions};
 pub use self::json::{JsonTest, json_test};

@@ -1,11 +1,8 @@
 //! A suite that is read without a model.
 
-use std::path::Path;
-
 use super::plan;
-use crate::source::read_bytes;
 use crate::table::{Table, TableOptions, Wanted};
-use crate::{ReadError, ReadOptions, Source};
+use crate::{Body, Input, ReadError, ReadOptions, Source};
 
 /// Each row has a cell for each heading, and none is blank.
 #[derive(Clone, Debug, Default)]
@@ -18,14 +15,14 @@ pub struct PlainTable {
 }
 
 impl PlainTable {
-    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::of_bytes(path, read_bytes(path)?, options)
-    }
-
-    /// The same for bytes at hand, which `path` names.
-    pub fn of_bytes(path: &Path, bytes: Vec<u8>, options: &ReadOptions) -> Result<Self, ReadError> {
-        let table = Table::of_bytes(path, bytes, options.encoding, &options.table, Wanted::Tests)?;
-        Ok(Self { name: path.display().to_string(), ..Self::of_table(table) })
+    pub fn read(input: &Input, options: &ReadOptions) -> Result<Self, ReadError> {
+        if matches!(input.body, Body::Text(_)) {
+            return Self::parse(&input.source(None)?, &options.table);
+        }
+        let bytes = input.bytes()?.to_vec();
+        let table =
+            Table::of_bytes(&input.name, bytes, options.encoding, &options.table, Wanted::Tests)?;
+        Ok(Self { name: input.label(), ..Self::of_table(table) })
     }
 
     /// The same for a text.

@@ -1,7 +1,5 @@
 //! A table of cells → tests of a model.
 
-use std::path::Path;
-
 use tcsat_model::{Entry, Model, Number, OutputId, ParamId, Parameter, WrittenTest};
 
 use super::cells::{
@@ -12,7 +10,7 @@ use super::grid::Grid;
 use super::headings::{id_column, words};
 use super::{ExtraColumn, PlainTable, Renames, Spellings, SuiteFormat, SuiteOptions, plan};
 use crate::table::{Record, Table, TableOptions, Wanted};
-use crate::{ReadError, Source, TextStyle};
+use crate::{Input, ReadError, Source, TextStyle};
 
 #[derive(Clone, Debug)]
 pub struct SuiteFile {
@@ -50,11 +48,11 @@ pub struct WrongOutput {
 }
 
 pub fn read_suite(
-    path: &Path,
+    input: &Input,
     model: &Model,
     options: &SuiteOptions,
 ) -> Result<SuiteFile, ReadError> {
-    SuiteFile::of_grid(Grid::read(path, model, options, Purpose::Suite)?, model)
+    SuiteFile::of_grid(Grid::read(input, model, options, Purpose::Suite)?, model)
 }
 
 /// The same for a text at hand.

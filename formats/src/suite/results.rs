@@ -1,14 +1,12 @@
 //! A table with a suite's columns, whose cells stay the text that they are.
 
-use std::path::Path;
-
 use tcsat_model::Model;
 
 use super::columns::{Column, Purpose};
 use super::grid::Grid;
 use super::headings::{expected_subject, observed_subject};
 use super::{ExtraColumn, Renames, SuiteOptions};
-use crate::{ReadError, Source};
+use crate::{Input, ReadError, Source};
 
 /// Each column is `None` where the table lacks it.
 #[derive(Clone, Debug)]
@@ -27,9 +25,9 @@ pub struct ResultsTable {
 }
 
 impl ResultsTable {
-    pub fn read(path: &Path, model: &Model, options: &SuiteOptions) -> Result<Self, ReadError> {
+    pub fn read(input: &Input, model: &Model, options: &SuiteOptions) -> Result<Self, ReadError> {
         let renames = &options.renames;
-        let mut table = Self::new(Grid::read(path, model, options, Purpose::Results)?, model);
+        let mut table = Self::new(Grid::read(input, model, options, Purpose::Results)?, model);
         table.is_renamed = !renames.renamed.is_empty();
         table.extra.retain(|column| !renames.sets_aside(&column.name));
         Ok(table)

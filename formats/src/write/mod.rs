@@ -5,14 +5,13 @@ mod numbered;
 mod workbook;
 
 use std::fmt;
-use std::path::Path;
 
 use tcsat_model::{Model, Origin, Parameter};
 use tcsat_syntax::parse::shared_text;
 use tcsat_syntax::print::{Comments, model_text};
 
 pub use self::numbered::{Variable, casa, dimacs};
-use crate::{ModelFormat, ReadError, ReadOptions, Source, json, model_of_bytes, parse_model_as};
+use crate::{Input, ModelFormat, ReadError, ReadOptions, Source, json, parse_model_as, read_model};
 
 /// Something in the model that the format has no way to say.
 #[derive(Clone, Debug, PartialEq)]
@@ -106,7 +105,7 @@ fn read_back(bytes: &[u8], format: ModelFormat) -> Result<Model, WriteError> {
     let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
     let text = str::from_utf8(bytes).unwrap_or_default();
     let read = match format {
-        ModelFormat::Workbook => model_of_bytes(Path::new("output"), bytes.to_vec(), &options),
+        ModelFormat::Workbook => read_model(&Input::of_bytes("output", bytes.to_vec()), &options),
         _ => parse_model_as(Source::new("output", text), format, &options),
     };
     read.map(|file| file.model).map_err(|error| unreadable(text, &error))

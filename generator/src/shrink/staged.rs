@@ -3,10 +3,9 @@
 //! The widest columns decide the size and hold few of the tuples, so on them a step of the search
 //! costs a small part of what it does on the whole problem.
 
-use std::time::Instant;
-
 use tcsat_encoder::{Row, bits};
 use tcsat_solver::{Oracle, Stopped};
+use web_time::Instant;
 
 use super::staffing;
 use super::team::Team;

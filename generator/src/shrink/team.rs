@@ -1,10 +1,9 @@
 //! The workers on one problem, who meet after each round.
 
-use std::time::{Duration, Instant};
-
 use rayon::prelude::*;
 use tcsat_encoder::Row;
 use tcsat_solver::{Oracle, Stopped};
+use web_time::{Duration, Instant};
 
 use super::ledger::Ledger;
 use super::search::{Search, Style};

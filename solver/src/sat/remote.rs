@@ -2,9 +2,9 @@
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
 
 use tcsat_encoder::{ClauseSink, Lit};
+use web_time::{Duration, Instant};
 
 use super::{SatResult, SatSolver};
 use crate::Stop;

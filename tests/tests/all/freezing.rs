@@ -1,7 +1,7 @@
 //! `--freeze`.
 
 use rayon::prelude::*;
-use tcsat_api::{Design, SuiteInput};
+use tcsat_api::{Design, Input};
 use tcsat_formats::Source;
 use tcsat_generator::{Effort, Error, Options, RepairReason, solve};
 use tcsat_model::{Entry, Test, ValueId, WrittenTest};
@@ -244,7 +244,9 @@ fn a_test_keeps_its_expected_result_wherever_some_new_values_do_that() {
             .map(|_| format!("{},{},{}", maker.below(3), maker.below(3), maker.below(4)))
             .collect();
         let suite = Source::new("s", &format!("A,B,Fee\n{}\n", rows.join("\n")));
-        let frozen = design.frozen(Some(SuiteInput::Text(&suite)), &Default::default()).unwrap();
+        let frozen = design
+            .frozen(Some(&Input::of_text(suite.name(), suite.text())), &Default::default())
+            .unwrap();
         let Ok(solved) = design.solve(frozen, &options) else {
             assert!(possible.is_empty(), "{text}");
             return 0;

@@ -10,7 +10,7 @@ use tcsat_formats::suite::{PlainTable, ResultsTable, SuiteFile, Template};
 use tcsat_formats::write::write_model;
 use tcsat_formats::{
     DoubtfulRows, ModelFormat, ReadError, ReadOptions, Source, TableOptions, parse_model_as,
-    parse_statement, read_model,
+    parse_statement,
 };
 use tcsat_generator::SolverKind;
 use tcsat_review::{Judge, Plan, credited, junit, read_results, suspects};
@@ -157,7 +157,7 @@ fn casa_reader() {
         let (sizes, clauses) = text.split_once('!').unwrap_or((text, ""));
         folder.write("m.model", sizes);
         folder.write("m.constraints", clauses);
-        read_model(&folder.path("m.model"), &ReadOptions::default()).map(drop)
+        tcsat_host::read_model(&folder.path("m.model"), &ReadOptions::default()).map(drop)
     });
 }
 

@@ -20,7 +20,8 @@ force Regular: Pay[card] and Bank[south]
 ";
 
 fn sheet(folder: &Folder, name: &str) -> PlainTable {
-    PlainTable::read(&folder.path(name), &ReadOptions::default()).unwrap()
+    PlainTable::read(&tcsat_host::read_file(&folder.path(name)).unwrap(), &ReadOptions::default())
+        .unwrap()
 }
 
 fn column(table: &PlainTable, heading: &str) -> Vec<String> {

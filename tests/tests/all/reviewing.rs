@@ -176,7 +176,7 @@ fn steps_and_alternatives_survive_conversion_and_mistakes_in_them_are_named() {
     for target in ["n.tcsat", "n.json", "n.xlsx"] {
         folder.run(&["convert", "m.tcsat", "-o", target]).exits(0);
         let again =
-            tcsat_formats::read_model(&folder.path(target), &Default::default()).unwrap().model;
+            tcsat_host::read_model(&folder.path(target), &Default::default()).unwrap().model;
         assert_eq!((&again.steps, &again.essential), (&original.steps, &original.essential));
         assert_eq!(again.known_behaviours(tcsat_model::OutputId::new(1)), ["yes", "no", "a|b"]);
     }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use rayon::prelude::*;
-use tcsat_formats::read_model;
 use tcsat_generator::{Effort, Options, solve};
+use tcsat_host::read_model;
 
 use crate::support::shared;
 

@@ -1,8 +1,9 @@
 //! Suites do not grow. The default effort is counted in work, so these sizes are the same anywhere.
 
 use rayon::prelude::*;
-use tcsat_formats::{ReadOptions, read_model};
+use tcsat_formats::ReadOptions;
 use tcsat_generator::{Options, solve};
+use tcsat_host::read_model;
 use tcsat_model::Model;
 
 use crate::support::{parse, shared};

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use tcsat_api::Options;
 use tcsat_api::pict::{Form, Pict, Stage};
-use tcsat_formats::Source;
+use tcsat_host::read_file;
 
 use self::flags::{Flags, USAGE};
 use crate::console;
@@ -31,16 +31,17 @@ pub fn run(arguments: &[OsString]) -> u8 {
 
 fn generate(arguments: &[OsString]) -> Result<(), (Stage, Failure)> {
     let started = Instant::now();
-    let is_help = |word: &OsString| ["--help", "-h", "/?", "-?"].iter().any(|own| word == own);
+    let is_help = |word: &OsString| ["--help", "-h", "/?", "-?"].iter().any(|flag| word == flag);
     let Some((path, words)) = arguments.split_first().filter(|(path, _)| !is_help(path)) else {
         return Err((Stage::Flags, Failure::Verdict(USAGE.lines().map(str::to_owned).collect())));
     };
     let failed = |(stage, error): (Stage, tcsat_api::Error)| (stage, error.into());
     let flags = Flags::parse(words).map_err(at(Stage::Flags))?;
-    let source = Source::read(Path::new(path), flags.encoding).map_err(at(Stage::Model))?;
+    let read = |path: &Path| read_file(path)?.source(flags.encoding);
+    let source = read(Path::new(path)).map_err(at(Stage::Model))?;
     let model =
         console::noting(|notes| Pict::parse(source, &flags.syntax, notes)).map_err(failed)?;
-    let seeds = flags.seed_file.as_deref().map(|path| Source::read(path, flags.encoding));
+    let seeds = flags.seed_file.as_deref().map(read);
     let seeds = seeds.transpose().map_err(at(Stage::Seeds))?;
     if let Some(seed) = flags.random_seed {
         console::note(&[format!("Used seed: {seed}")]);
@@ -48,10 +49,12 @@ fn generate(arguments: &[OsString]) -> Result<(), (Stage, Failure)> {
     let options = Options { seed: flags.random_seed.map_or(0, u64::from), ..Options::default() };
     let table =
         console::noting(|notes| model.solve(seeds.as_ref(), &options, notes)).map_err(failed)?;
-    let form = match () {
-        () if flags.statistics => Form::Statistics(started.elapsed()),
-        () if flags.json => Form::Json,
-        () => Form::Text,
+    let form = if flags.statistics {
+        Form::Statistics(started.elapsed())
+    } else if flags.json {
+        Form::Json
+    } else {
+        Form::Text
     };
     Output::STDOUT.write(|out| Ok(table.write(out, form)?)).map_err(at(Stage::Generation))
 }

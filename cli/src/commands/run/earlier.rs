@@ -6,9 +6,8 @@ use std::{fs, io};
 
 use tcsat_formats::Source;
 use tcsat_formats::suite::ResultsTable;
-use tcsat_host::{Snapshot, copy_to_new, is_same_file, previous_names, written_as};
+use tcsat_host::{Snapshot, copy_to_new, is_same_file, previous_names, read_bytes, written_as};
 use tcsat_review::{Journal, Judge, Observation};
-use tcsat_syntax::source::read_bytes;
 
 use super::suite_beside;
 

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use tcsat_api::Design;
-use tcsat_host::Log;
-use tcsat_review::{Journal, Judge, Observation, Plan, Runner};
+use tcsat_host::{Log, Runner, read_suite};
+use tcsat_review::{Journal, Judge, Observation, Plan};
 
 use self::store::Store;
 pub use self::store::suite_beside;
@@ -65,7 +65,7 @@ pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
 
     let not_run = || Observation { is_blocked: true, ..Observation::default() };
     let observations: Vec<_> =
-        observations.into_iter().map(|own| own.unwrap_or_else(not_run)).collect();
+        observations.into_iter().map(|observation| observation.unwrap_or_else(not_run)).collect();
     let outcome = reviewing.conclude(design.judge(&plan, &observations))?;
     console::note(&[whereabouts]);
     Ok(outcome)
@@ -76,7 +76,7 @@ fn words(command: &str) -> Result<Vec<OsString>, Failure> {
     if Path::new(command).is_file() {
         return Ok(vec![command.into()]);
     }
-    let words = tcsat_process::split_command(command).ok_or_else(|| {
+    let words = tcsat_host::process::split_command(command).ok_or_else(|| {
         Failure::usage(format!("the reviewer `{command}` is empty, or has an unclosed quote"))
     })?;
     Ok(words.into_iter().map(OsString::from).collect())
@@ -85,7 +85,7 @@ fn words(command: &str) -> Result<Vec<OsString>, Failure> {
 fn plan(args: &RunArgs, design: &Design) -> Result<Plan, Failure> {
     let reading = args.reading.for_suites(&args.changes)?;
     if let Some(path) = &args.suite {
-        return Ok(design.plan(path, &reading)?.0);
+        return Ok(design.plan(&read_suite(path)?, &reading)?.0);
     }
     let (frozen, options) =
         (design.frozen(None, &reading)?, args.reading.engine(args.findings.strength)?);

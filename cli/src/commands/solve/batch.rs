@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use serde_json::{Value as Json, json};
-use tcsat_api::{Design, thread_pool};
+use tcsat_api::Design;
 use tcsat_formats::suite::SuiteFormat;
 use tcsat_formats::{ModelFile, ReadError, fingerprint};
 use tcsat_generator::{SolverKind, Stop};
-use tcsat_host::{Content, Snapshot, Target, is_same_file};
+use tcsat_host::{Content, Snapshot, Target, is_same_file, read_model, thread_pool};
 
 use super::job::Job;
 use super::plan::{self, Item};
@@ -173,7 +173,8 @@ impl Batch<'_> {
 
     fn solve(&self, item: &Item, notes: &mut Vec<String>) -> Result<(Status, Json), Failure> {
         let started = Instant::now();
-        let design = Design::open(&item.model, &self.args.reading.options(self.args.strength)?)?;
+        let design =
+            Design::from(read_model(&item.model, &self.args.reading.options(self.args.strength)?)?);
         let file = design.file();
         let (suite, record) =
             (self.folder.join(&item.suite), plan::record_path(self.folder, &item.suite));

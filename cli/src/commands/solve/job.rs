@@ -7,10 +7,10 @@ use std::time::Instant;
 use serde_json::{Value as Json, json};
 use tcsat_api::solve::Solved;
 use tcsat_api::wording::counted;
-use tcsat_api::{Design, Frozen, Options, Progress, Stop, SuiteInput, Table};
+use tcsat_api::{Design, Frozen, Options, Progress, Stop, Table};
 use tcsat_formats::Source;
 use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, Template, TestNotes};
-use tcsat_host::{Content, Snapshot, Target, is_same_file};
+use tcsat_host::{Content, Snapshot, Target, is_same_file, read_file, read_suite};
 use tcsat_model::ParamId;
 
 use crate::args::SolveArgs;
@@ -59,7 +59,8 @@ impl<'a> Job<'a> {
             .as_deref()
             .filter(|old| destination.is_some_and(|new| is_same_file(new, old)))
             .and_then(|old| Snapshot::of_file(old).ok());
-        let frozen = design.frozen(args.freeze.as_deref().map(SuiteInput::File), &reading)?;
+        let suite = args.freeze.as_deref().map(read_suite).transpose()?;
+        let frozen = design.frozen(suite.as_ref(), &reading)?;
         let mut frozen =
             frozen.filter(|_| args.freeze.is_some() || !(args.exhaustive || args.break_rules));
         // A plan is written anew, and the old one is kept beside it.
@@ -75,7 +76,7 @@ impl<'a> Job<'a> {
         let template = args
             .template
             .as_deref()
-            .map(|path| Source::read(path, reading.encoding))
+            .map(|path| read_file(path)?.source(reading.encoding))
             .transpose()?;
         // The columns that these options add are not known yet.
         if let Some(source) = template.as_ref().filter(|_| !args.ids && !args.break_rules) {

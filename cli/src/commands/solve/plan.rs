@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use tcsat_formats::{ReadError, find_models};
-use tcsat_host::is_previous;
+use tcsat_formats::ReadError;
+use tcsat_host::{find_models, is_previous};
 
 use crate::console;
 use tcsat_api::wording::counted;

@@ -13,54 +13,15 @@ use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
-pub use self::interruption::stops_within;
+use tcsat_review::OUTPUT_LIMIT;
+pub use tcsat_review::{Ending, Finished};
+
+pub(crate) use self::interruption::stops_within;
 pub use self::program::command_for;
 pub use self::running::exit_with_children;
 pub use self::words::split_command;
 
-/// Bytes on either stream, past which the program is ended.
-pub const OUTPUT_LIMIT: u64 = 256 << 20;
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
-const SHOWN_ERROR_CHARACTERS: usize = 300;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Exited(i32),
-    /// By a signal that the caller did not send.
-    Killed,
-    TimedOut,
-    TooMuchOutput,
-    /// The caller asked for it, or the program ended just as the caller was asked to stop.
-    Stopped,
-}
-
-#[derive(Clone, Debug)]
-pub struct Finished {
-    pub ending: Ending,
-    pub stdout: String,
-    pub stderr: String,
-    pub time: Duration,
-}
-
-impl Finished {
-    /// How it ended, with its last words on stderr.
-    pub fn describe(&self) -> String {
-        let ending = match self.ending {
-            Ending::Exited(code) => format!("exit status {code}"),
-            Ending::Killed => "killed by a signal".to_owned(),
-            Ending::TimedOut => "over the time limit".to_owned(),
-            Ending::TooMuchOutput => format!("more than {} MB of output", OUTPUT_LIMIT >> 20),
-            Ending::Stopped => "interrupted".to_owned(),
-        };
-        match self.stderr.lines().map(str::trim).rfind(|line| !line.is_empty()) {
-            Some(line) => format!(
-                "{ending}: {}",
-                line.chars().take(SHOWN_ERROR_CHARACTERS).collect::<String>()
-            ),
-            None => ending,
-        }
-    }
-}
 
 /// A program that is ended early takes the processes that it started with it, on Unix.
 pub fn run(
@@ -69,8 +30,9 @@ pub fn run(
     limit: Duration,
     must_stop: impl Fn() -> bool,
 ) -> io::Result<Finished> {
-    let (mut stdin, stdout, stderr) =
-        (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut stdin = tempfile::tempfile()?;
+    let stdout = tempfile::tempfile()?;
+    let stderr = tempfile::tempfile()?;
     stdin.write_all(input)?;
     stdin.rewind()?;
     command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);

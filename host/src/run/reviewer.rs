@@ -7,10 +7,10 @@ use std::sync::{Mutex, PoisonError};
 
 use serde_json::{Value as Json, json};
 use tcsat_model::{OutputId, Step};
-use tcsat_process::{Ending, Finished};
+use tcsat_review::{Anomaly, Ending, Fact, Finished, Observation, Ruling, Trouble, protocol};
 
-use crate::runner::{cannot_run, command};
-use crate::{Anomaly, Fact, Observation, Ruling, Runner, Trouble, protocol};
+use super::{Runner, cannot_run, command};
+use crate::process;
 
 /// Of the earlier anomalies, the reviewer sees the latest.
 const MOST_SHOWN: usize = 200;
@@ -92,9 +92,9 @@ impl<'a> Reviewer<'a> {
                 .iter()
                 .map(Anomaly::json)
                 .collect();
-            let finished = tcsat_process::run(
+            let finished = process::run(
                 command(self.words),
-                crate::protocol::line(&question).as_bytes(),
+                protocol::line(&question).as_bytes(),
                 limit,
                 || stop.was_requested(),
             )
@@ -112,7 +112,7 @@ impl<'a> Reviewer<'a> {
                 Err(fault) => notes
                     .push(format!("the reviewer's answer on {} is ignored: {fault}", anomaly.id)),
             }
-            let stands = |own: &Anomaly| own.id == anomaly.id && own.consequence_of.is_none();
+            let stands = |ruled: &Anomaly| ruled.id == anomaly.id && ruled.consequence_of.is_none();
             earlier.extend(anomalies(observation).into_iter().filter(stands));
         }
         Ok(true)

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use tcsat_formats::{ModelFormat, ReadError};
 use walkdir::{DirEntry, WalkDir};
-
-use crate::format::extension;
-use crate::{ModelFormat, ReadError};
 
 #[derive(Clone, Debug, Default)]
 pub struct FolderContents {
@@ -29,7 +27,8 @@ pub fn find_models(
         let path = entry
             .map_err(|error| ReadError::new(format!("cannot read {}: {error}", folder.display())))?
             .into_path();
-        match (ModelFormat::for_path(&path), extension(&path).as_str()) {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match (ModelFormat::for_path(&path), extension.as_str()) {
             _ if path.is_dir() => {}
             // It belongs to the CASA model beside it.
             (_, "constraints") => {}

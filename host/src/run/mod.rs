@@ -1,5 +1,7 @@
 //! Running a command for each step of each test.
 
+mod reviewer;
+
 use std::ffi::OsString;
 use std::io;
 use std::process::Command;
@@ -8,13 +10,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use tcsat_generator::Stop;
-use tcsat_process::Ending;
+use tcsat_review::{Ending, Judge, Observation, Plan, protocol};
 
-use crate::reviewer::Reviewer;
-use crate::{Judge, Observation, Plan, protocol};
+use self::reviewer::Reviewer;
+use crate::process;
+use crate::threads::STACK_SIZE;
 
-/// Statements are walked recursively.
-const STACK_SIZE: usize = 16 << 20;
 /// Linux starts no program with a longer variable. Stdin has the value all the same.
 const LONGEST_VARIABLE: usize = 100_000;
 /// A command may answer an interruption with any exit status. So a test whose command fails this
@@ -41,13 +42,13 @@ pub struct Runner<'a> {
     pub stop: &'a Stop,
 }
 
-pub(crate) fn command(words: &[OsString]) -> Command {
-    let mut command = tcsat_process::command_for(&words.first().cloned().unwrap_or_default());
+fn command(words: &[OsString]) -> Command {
+    let mut command = process::command_for(&words.first().cloned().unwrap_or_default());
     command.args(words.iter().skip(1));
     command
 }
 
-pub(crate) fn cannot_run(words: &[OsString], error: &io::Error) -> io::Error {
+fn cannot_run(words: &[OsString], error: &io::Error) -> io::Error {
     io::Error::new(
         error.kind(),
         format!("cannot run {}: {error}", command(words).get_program().display()),
@@ -65,7 +66,8 @@ impl Runner<'_> {
         let waiting: Vec<usize> =
             (0..observations.len()).filter(|&test| observations[test].is_none()).collect();
         let reviewer = self.reviewer.map(|words| Reviewer::new(self, words, observations));
-        let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let next = AtomicUsize::new(0);
+        let has_failed = AtomicBool::new(false);
         let variables = protocol::variable_names(self.judge.model);
         let mut failures = Vec::new();
         let shared = Mutex::new((&mut *observations, &mut failures, save));
@@ -110,7 +112,7 @@ impl Runner<'_> {
             return Vec::new();
         };
         let time_left = DOUBT.saturating_sub(latest.elapsed());
-        if !tcsat_process::stops_within(time_left, || self.stop.was_requested()) {
+        if !process::stops_within(time_left, || self.stop.was_requested()) {
             return Vec::new();
         }
         // Noticing the request and ending the other commands has taken time too.
@@ -125,8 +127,10 @@ impl Runner<'_> {
         variables: &[String],
         reviewer: Option<&Reviewer>,
     ) -> io::Result<Option<Ran>> {
-        let (model, id) = (self.judge.model, &self.plan.ids[test]);
-        let (mut observation, mut time_left) = (Observation::default(), self.limit);
+        let model = self.judge.model;
+        let id = &self.plan.ids[test];
+        let mut observation = Observation::default();
+        let mut time_left = self.limit;
         let mut failed_at = None;
         for step in &self.judge.steps {
             let judged = self.judge.judge(id, &self.plan.tests[test], &observation);
@@ -152,7 +156,7 @@ impl Runner<'_> {
             }
             let request = protocol::request(model, step, &judged, &observation);
             let finished =
-                tcsat_process::run(command, protocol::line(&request).as_bytes(), time_left, || {
+                process::run(command, protocol::line(&request).as_bytes(), time_left, || {
                     self.stop.was_requested()
                 })
                 .map_err(|error| cannot_run(self.command, &error))?;

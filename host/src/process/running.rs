@@ -36,7 +36,7 @@ pub fn end_group(id: u32) {
     let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
 }
 
-/// Ends every program that [`run`](crate::run) has started, and then this process.
+/// Ends every program that [`run`](super::run) has started, and then this process.
 pub fn exit_with_children(status: i32) -> ! {
     let running = running();
     running.iter().copied().for_each(end_group);
