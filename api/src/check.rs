@@ -1,8 +1,8 @@
 //! What a model's rules really say.
 
 use serde::Serialize;
+use tcsat_analysis::check::{Excerpt, Overlap, Report};
 use tcsat_formats::suite::JsonTest;
-use tcsat_generator::check::{Excerpt, Overlap, Report};
 use tcsat_generator::{Error as EngineError, Explanation};
 use tcsat_model::{Expr, Model, Node};
 
@@ -79,7 +79,7 @@ pub struct OverlapData {
 impl Design {
     /// Lists up to `limit` of each kind of finding.
     pub fn check(&self, limit: usize, options: &Options) -> Result<Check, Error> {
-        let report = match tcsat_generator::check::check(&self.prepared, limit, options) {
+        let report = match tcsat_analysis::check::check(&self.prepared, limit, options) {
             Ok(report) => Ok(report),
             Err(EngineError::NoValidTest(clash)) => Err(clash),
             Err(error) => return Err(self.failure(error)),

@@ -1,9 +1,9 @@
 //! Rules drafted from a sentence. Whoever wrote a draft, it is read and checked in the same way.
 
 use serde::Serialize;
+use tcsat_analysis::check::first_difference;
 pub use tcsat_assistant::LanguageModel;
 use tcsat_formats::{ReadError, Source};
-use tcsat_generator::check::first_difference;
 use tcsat_model::{Model, Origin, Rule};
 use tcsat_syntax::parse::parse_rules;
 use tcsat_syntax::print::Sections;

@@ -1,7 +1,7 @@
 //! What a change to the rules would do, before it is made.
 
 use serde::Serialize;
-use tcsat_generator::check::{Possibility, explain};
+use tcsat_analysis::check::{Possibility, explain};
 
 use crate::diff::CombinationChange;
 use crate::wording::{Cited, quoted};

@@ -1,9 +1,9 @@
 //! Whether a statement can hold.
 
 use serde::Serialize;
+use tcsat_analysis::check::{self, Possibility};
 use tcsat_formats::suite::JsonTest;
 use tcsat_formats::{Source, parse_statement};
-use tcsat_generator::check::{self, Possibility};
 
 use crate::wording::{Reasons, indented};
 use crate::{Answer, Design, Error, Options};

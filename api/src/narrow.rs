@@ -1,7 +1,7 @@
 //! Rules that are added for one run.
 
+use tcsat_analysis::check::{Possibility, explain};
 use tcsat_formats::{Source, parse_statement};
-use tcsat_generator::check::{Possibility, explain};
 use tcsat_model::{Origin, Rule, RuleKind};
 
 use crate::wording::quoted;

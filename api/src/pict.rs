@@ -4,10 +4,10 @@ use std::io::Write;
 use std::time::Duration;
 
 use serde_json::{Value as Json, json};
+use tcsat_analysis::check::determined;
 use tcsat_formats::pict::{self, PictModel, Syntax};
 use tcsat_formats::suite::SuiteFile;
 use tcsat_formats::{ModelFile, ModelFormat, Source};
-use tcsat_generator::check::determined;
 use tcsat_generator::{Error as EngineError, Options, Solution, solve};
 use tcsat_model::{Cover, Entry, Expr, Group, Model, Origin, ParamId, Rule, RuleKind, Test};
 

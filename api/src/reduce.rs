@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use tcsat_analysis::Reduction;
 use tcsat_formats::suite::{ExtraColumn, Spellings, SuiteFile, SuiteOptions};
-use tcsat_generator::Reduction;
 use tcsat_model::{Entry, Model, OutputId, Test, ValueId, WrittenTest};
 
 use crate::frozen::test_label;
@@ -29,7 +29,7 @@ impl Design {
     ) -> Result<Reduced, Error> {
         let suite = self.read_whole_suite(input, reading)?;
         suite.refuse_likely_renames(&input.label(), self.model(), &reading.renames)?;
-        let reduction = tcsat_generator::reduce(&self.prepared, &suite.tests, options)
+        let reduction = tcsat_analysis::reduce(&self.prepared, &suite.tests, options)
             .map_err(|error| self.failure(error))?;
         Ok(Reduced { design: self.clone(), suite, reduction })
     }

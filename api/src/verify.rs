@@ -3,8 +3,8 @@
 use serde::Serialize;
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::{SuiteFile, SuiteOptions, WrongOutput, read_suite};
-use tcsat_generator::{Fault, Verdict};
 use tcsat_model::{Cause, Demand};
+use tcsat_verify::{Fault, Verdict};
 
 use crate::frozen::test_label;
 use crate::wording::{
@@ -106,7 +106,7 @@ impl Design {
     ) -> Result<Verification, Error> {
         let (model, suite) = (self.model(), self.read_whole_suite(input, reading)?);
         let likely = suite.likely_renames(model, &reading.renames);
-        let verdict = tcsat_generator::verify(&self.prepared, &suite.tests, limit, options)
+        let verdict = tcsat_verify::verify(&self.prepared, &suite.tests, limit, options)
             .map_err(|error| self.failure(error))?;
         Ok(Verification {
             design: self.clone(),

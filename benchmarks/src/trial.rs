@@ -11,9 +11,10 @@ use serde_json::Value as Json;
 use tcsat_formats::suite::SuiteFile;
 use tcsat_formats::write::write_model;
 use tcsat_formats::{ModelFormat, ReadError, Source};
-use tcsat_generator::{Options, Stop, verify};
+use tcsat_generator::{Options, Stop};
 use tcsat_host::process::{Ending, Finished};
 use tcsat_model::Model;
+use tcsat_verify::verify;
 
 use crate::measure::Measured;
 use crate::{Case, Contender, Record, Status, coverwise};

@@ -35,6 +35,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
+pub use tcsat_analysis as analysis;
 pub use tcsat_api as api;
 pub use tcsat_formats as formats;
 pub use tcsat_generator as generator;
@@ -42,6 +43,7 @@ pub use tcsat_host as host;
 pub use tcsat_model as model;
 pub use tcsat_review as review;
 pub use tcsat_syntax as syntax;
+pub use tcsat_verify as verify;
 
 use crate::args::{Arguments, Command};
 use crate::failure::Failure;

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use tcsat_encoder::{Encoding, Row};
 use tcsat_model::{Expr, Group, Model, ParamId, Parameter, Rule, RuleKind, ValueId};
 use tcsat_solver::{Oracle, SolverKind, Stop};
+use tcsat_verify::random::Random;
+use tcsat_verify::required::{Ignored, Required};
+use tcsat_verify::subsets::Subsets;
 
 use crate::problem::{Part, Problem, Slot, Slots, split};
-use crate::random::Random;
-use crate::required::{Ignored, Required};
-use crate::subsets::Subsets;
 
 pub fn random_part(sizes: &[usize], strength: usize, random: &mut Random) -> Part {
     let model = Arc::new(random_model(sizes, random));

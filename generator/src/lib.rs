@@ -1,64 +1,40 @@
-//! Builds, shrinks, bounds and verifies covering suites. Parallel work runs on the current rayon
-//! pool, and gives the same result on any number of threads.
+//! Makes small covering suites. [`solve`] is the way in, and the folders follow its steps:
+//!
+//! | Folder | Step |
+//! |---|---|
+//! | `problem` | reduces the model to plain covering problems |
+//! | `build` | builds a first complete suite for each |
+//! | `improve` | makes that suite smaller and cheaper |
+//! | `bound` | proves how small it could be |
+//! | `finish` | orders the tests, cuts them to a budget, and checks them |
+//! | `baselines` | holds the published methods that can replace `build`, for comparison |
+//!
+//! Parallel work runs on the current rayon pool, and gives the same result on any number of threads.
 
 pub mod algorithm;
-mod alternatives;
-mod analysis;
+mod baselines;
 mod bound;
-mod breaking;
-mod budget;
-mod calendar;
-pub mod check;
-mod construct;
-mod cost;
-mod coverage;
-pub mod difference;
-mod error;
-mod exhaustive;
+mod build;
 mod finish;
-mod first;
 #[cfg(test)]
 mod fixtures;
-mod freeze;
-mod goals;
-mod inspect;
-pub mod limits;
-mod mend;
-mod numbers;
+mod improve;
+mod kernels;
 mod options;
-mod order;
-mod prepared;
 mod problem;
-mod random;
-mod reduce;
-mod required;
-mod sample;
+mod run;
 mod settings;
-mod shrink;
 mod solve;
-mod subsets;
-pub mod survey;
-mod symmetry;
-mod tally;
-mod verify;
-mod wishes;
+mod task;
 mod work;
 
-pub use analysis::{DeadValue, forcing_of};
 pub use bound::{Argument, Evidence, Refutation};
-pub use breaking::breaking_tests;
-pub use budget::Budget;
-pub use coverage::{Count, Coverage, Tuple};
-pub use error::Error;
-pub use exhaustive::all_tests;
-pub use freeze::{Repair, RepairReason};
-pub use inspect::Fault;
-pub use options::{Effort, Options, Progress};
-pub use prepared::Prepared;
-pub use reduce::{Reduction, reduce};
 #[doc(hidden)]
-pub use shrink::Kernels;
+pub use kernels::Kernels;
+pub use options::Options;
+pub use problem::freeze::{Repair, RepairReason};
+pub use run::{Budget, Effort, Progress};
+pub use solve::wishes::{deciding_parameters, solve_with_wishes};
 pub use solve::{Solution, solve};
 pub use tcsat_solver::{Explanation, SolverKind, Stop};
-pub use verify::{Verdict, check_strength, verify};
-pub use wishes::{deciding_parameters, solve_with_wishes};
+pub use tcsat_verify::{Count, Coverage, DeadValue, Error, Prepared, Tuple};

@@ -1,41 +1,13 @@
-//! What a caller chooses, and what it hears while waiting.
+//! What a caller chooses.
 
 use std::fmt;
 use std::sync::Arc;
 
 use tcsat_solver::{SolverKind, Stop};
+use tcsat_verify::Context;
 
-use crate::Budget;
 use crate::algorithm::{Algorithm, Auto};
-
-/// Counted in work, not in seconds, so that it gives the same suite on any machine.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Effort {
-    /// The first complete suite.
-    Fast,
-    /// Shrinks for about a second.
-    #[default]
-    Normal,
-    /// About 50 times as long.
-    Best,
-    /// Until the suite is proved minimal, or [`Options::stop`] says so.
-    UntilStopped,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Progress {
-    Analysing,
-    /// `done` runs from 0 to 1.
-    Covering {
-        tests: usize,
-        done: f64,
-    },
-    Verifying,
-    Shrinking {
-        tests: usize,
-        lower_bound: usize,
-    },
-}
+use crate::run::{Budget, Effort, Progress, Run};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -53,18 +25,6 @@ pub struct Options {
     pub observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
-impl Effort {
-    /// The work over that of the normal effort, unless only a stop ends it.
-    pub(crate) fn factor(self) -> Option<u64> {
-        match self {
-            Self::Fast => Some(0),
-            Self::Normal => Some(1),
-            Self::Best => Some(crate::settings::shrink::BEST_FACTOR),
-            Self::UntilStopped => None,
-        }
-    }
-}
-
 impl Options {
     pub fn algorithm(&self) -> &dyn Algorithm {
         self.algorithm.as_deref().unwrap_or(&Auto)
@@ -74,14 +34,27 @@ impl Options {
     pub(crate) fn unstoppable(&self) -> Self {
         Self { stop: self.stop.finishing(), ..self.clone() }
     }
+}
 
-    pub(crate) fn unobserved(&self) -> Self {
-        Self { observer: None, ..self.clone() }
+impl From<&Options> for Context {
+    fn from(options: &Options) -> Self {
+        Self {
+            strength: options.strength,
+            seed: options.seed,
+            solver: options.solver,
+            stop: options.stop.clone(),
+        }
     }
+}
 
-    pub(crate) fn report(&self, progress: Progress) {
-        if let Some(observer) = &self.observer {
-            observer(progress);
+impl From<&Options> for Run {
+    fn from(options: &Options) -> Self {
+        Self {
+            context: options.into(),
+            effort: options.effort,
+            budget: options.budget,
+            has_chosen_algorithm: options.algorithm.is_some(),
+            observer: options.observer.clone(),
         }
     }
 }

@@ -1,23 +1,28 @@
 //! The whole job: analyse, cover, shrink, order and verify.
 
+mod exactly;
+pub mod wishes;
+
 use tcsat_encoder::{Choice, Row, StatementId};
 use tcsat_model::{Forced, Forcing, ParamId, Test, ValueId, WrittenTest};
 use tcsat_solver::Oracle;
+use tcsat_verify::coverage::{Listing, Meter};
+use tcsat_verify::feasibility::{self, analyse};
+use tcsat_verify::goals::Goals;
+use tcsat_verify::random::Random;
+use tcsat_verify::required::{Ignored, Required};
+use tcsat_verify::{Coverage, DeadValue, Error, Prepared, limits, verdict};
 
-use crate::algorithm::Task;
-use crate::analysis::{self, DeadValue, analyse};
-use crate::budget::fullest::{self, Complete};
-use crate::coverage::{Coverage, Listing, Meter};
-use crate::finish::Finisher;
-use crate::freeze::{self, Repair};
-use crate::goals::Goals;
+use crate::bound::Evidence;
+use crate::build::sample;
+use crate::finish::budget::fullest::{self, Complete};
+use crate::finish::{Finisher, budget, symmetry};
+use crate::improve::{cost, shrink};
+use crate::options::Options;
+use crate::problem::freeze::{self, Repair};
 use crate::problem::{self, Part, Purpose, joined, place_frozen};
-use crate::random::Random;
-use crate::required::{Ignored, Required};
-use crate::{
-    Budget, Effort, Error, Evidence, Options, Prepared, Progress, budget, cost, limits, sample,
-    shrink, symmetry, verify,
-};
+use crate::run::{Budget, Effort, Progress, Run};
+use crate::task::Task;
 
 /// Explaining takes solver calls, and a feature model can have hundreds of dead values.
 const EXPLAINED_DEAD_VALUES: usize = 5;
@@ -79,31 +84,33 @@ pub fn solve(
 ) -> Result<Solution, Error> {
     let prepared = prepared.into();
     if let Some(Budget::Exactly(count)) = options.budget {
-        return budget::exactly::solve(&prepared, frozen, count, options);
+        return exactly::solve(&prepared, frozen, count, options);
     }
     let model = prepared.model();
-    options.report(Progress::Analysing);
+    let run = &Run::from(options);
+    let context = &run.context;
+    run.report(Progress::Analysing);
     model.validate().map_err(tcsat_encoder::EncodeError::from)?;
     let required = Required::new(model, options.strength)?;
     limits::check_tests(model, &required.groups)?;
-    verify::check_shapes(model, frozen)?;
-    let goals = Goals::find(&prepared, options)?;
-    let encoding = goals.prepared.encoding(options)?;
+    verdict::check_shapes(model, frozen)?;
+    let goals = Goals::find(&prepared, context)?;
+    let encoding = goals.prepared.encoding(context)?;
     let ignored = Ignored::new(model, &encoding.layout);
     let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
 
-    let mut whole = analyse(&encoding, options)?;
-    analysis::refuse_unforceable(&mut whole, options)?;
-    let dead_values = analysis::dead_values(&mut whole, EXPLAINED_DEAD_VALUES, options)?;
-    let (drafts, repairs) = freeze::drafts(&mut whole, frozen, options)?;
-    let forcing = analysis::forcing(&mut whole)?;
+    let mut whole = analyse(&encoding, context)?;
+    feasibility::refuse_unforceable(&mut whole, context)?;
+    let dead_values = feasibility::dead_values(&mut whole, EXPLAINED_DEAD_VALUES, context)?;
+    let (drafts, repairs) = freeze::drafts(&mut whole, frozen, context)?;
+    let forcing = feasibility::forcing(&mut whole)?;
     let finisher = Finisher {
         encoding: &encoding,
         meter: &meter,
         frozen,
         drafts: &drafts,
         forcing: &forcing,
-        options,
+        run,
     };
 
     let Found { mut tests, coverage, evidence, first_size, least_surcharge, left_out } =
@@ -116,7 +123,7 @@ pub fn solve(
             Some(Budget::Everything) => {
                 measured(&finisher, sample::everything(&mut whole, &drafts)?, usize::MAX)?
             }
-            _ => cover(&mut whole, &finisher)?,
+            _ => cover(&mut whole, &finisher, options)?,
         };
     let mut unshown = finisher.complete_and_verify(&mut tests)?;
     unshown.retain(|&(param, value, _)| {
@@ -162,8 +169,8 @@ fn measured(finisher: &Finisher, rows: Vec<Row>, most: usize) -> Result<Found, E
     })
 }
 
-fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
-    let Finisher { encoding, meter, drafts, forcing, options, .. } = *finisher;
+fn cover(whole: &mut Oracle, finisher: &Finisher, options: &Options) -> Result<Found, Error> {
+    let Finisher { encoding, meter, drafts, forcing, run, .. } = *finisher;
     let mut parts = problem::split(whole, meter.required, meter.ignored)?;
     let homes = place_frozen(
         &mut parts.iter_mut().map(|part| &mut part.problem).collect::<Vec<_>>(),
@@ -179,7 +186,7 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
 
     let mut random = Random::new(options.seed);
     let first = first_suites(&mut parts, whole, meter, options, &mut random)?;
-    options.report(Progress::Verifying);
+    run.report(Progress::Verifying);
     let (problems, oracles): (Vec<_>, Vec<_>) =
         parts.into_iter().map(|part| (part.problem, part.oracle)).unzip();
     let first_rows: Vec<&Row> = joined(first.iter().map(|rows| rows.iter().collect()), &homes);
@@ -187,7 +194,7 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
     // The suite is in hand, so a stop no longer ends its proof.
     let proof = meter.measure(
         &first_rows,
-        &analyse(encoding, &options.unstoppable())?,
+        &analyse(encoding, &run.context.unstoppable())?,
         Listing::Missing(0),
     )?;
     let coverage = meter.coverage(&proof);
@@ -215,10 +222,9 @@ fn cover(whole: &mut Oracle, finisher: &Finisher) -> Result<Found, Error> {
     } else {
         options.effort
     };
-    let mut shrunk =
-        shrink::shrink(suites.collect(), &Options { effort, ..options.clone() }, &mut random)?;
-    let least_surcharge = cost::lower(&problems, cost_oracles, &mut shrunk, options, &mut random);
-    options.report(Progress::Verifying);
+    let mut shrunk = shrink::shrink(suites.collect(), &Run { effort, ..run.clone() }, &mut random)?;
+    let least_surcharge = cost::lower(&problems, cost_oracles, &mut shrunk, run, &mut random);
+    run.report(Progress::Verifying);
     let mut is_untouched = shrunk.iter().all(|part| part.is_untouched);
     let (suites, evidence): (Vec<_>, Vec<_>) =
         shrunk.into_iter().map(|part| (part.rows, part.evidence)).unzip();
@@ -269,12 +275,13 @@ fn first_suites(
     options: &Options,
     random: &mut Random,
 ) -> Result<Vec<Vec<Row>>, Error> {
+    let run = &Run::from(options);
     let mut suites = Vec::new();
     let mut rest = parts;
     if let Some(Part { problem, oracle }) =
         rest.first_mut().filter(|part| part.problem.invalid.is_none())
     {
-        suites.push(Task::run(problem, oracle, options, random)?);
+        suites.push(Task::first_suite(options.algorithm(), problem, oracle, run, random)?);
         rest = &mut rest[1..];
     }
     // What the valid tests leave uncovered is possible only beside an invalid value.
@@ -284,7 +291,7 @@ fn first_suites(
         }
     }
     for Part { problem, oracle } in rest {
-        suites.push(Task::run(problem, oracle, options, random)?);
+        suites.push(Task::first_suite(options.algorithm(), problem, oracle, run, random)?);
     }
     Ok(suites)
 }

@@ -10,8 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+use tcsat_analysis::check;
 use tcsat_encoder::bits::{self, Matrix};
-use tcsat_generator::{Error, Options, Tuple, check};
+use tcsat_generator::{Error, Options, Tuple};
 use tcsat_model::{Cells, Expr, Model, Test};
 
 use crate::credit::known_values;

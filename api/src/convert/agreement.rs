@@ -1,7 +1,7 @@
 //! Whether a written model reads back with the same meaning.
 
+use tcsat_analysis::check::first_difference;
 use tcsat_formats::write::WriteError;
-use tcsat_generator::check::first_difference;
 use tcsat_generator::{Error, Options};
 use tcsat_model::{Expr, Model, Origin, ParamId, Rule, ValueId};
 

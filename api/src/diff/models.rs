@@ -5,8 +5,8 @@ mod demands;
 use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
+use tcsat_analysis::difference::{Cell, ChangedOutput, Exclusion, changed_outputs, narrowing};
 use tcsat_formats::suite::JsonTest;
-use tcsat_generator::difference::{Cell, ChangedOutput, Exclusion, changed_outputs, narrowing};
 use tcsat_model::{Model, Parameter};
 use tcsat_syntax::print::{name_text, plain_text, value_list};
 

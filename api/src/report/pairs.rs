@@ -1,7 +1,7 @@
 //! The matrix of pairs, packed for the page.
 
 use serde_json::{Value as Json, json};
-use tcsat_generator::survey::{self, PairState};
+use tcsat_analysis::survey::{self, PairState};
 use tcsat_generator::{Error, Options, Prepared};
 use tcsat_model::{Model, Test};
 

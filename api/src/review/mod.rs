@@ -2,9 +2,9 @@
 
 mod findings;
 
+use tcsat_analysis::survey;
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::{ResultsTable, SuiteFile, SuiteOptions, read_suite};
-use tcsat_generator::survey;
 use tcsat_review::{Judge, Judged, Observation, Plan, credited, read_results, suspects};
 
 pub use self::findings::{Findings, FindingsData};
@@ -62,7 +62,7 @@ impl Design {
 
     /// Fails now where [`Design::review`] would after the tests have run.
     pub fn check_strength(&self, options: &Options) -> Result<(), Error> {
-        tcsat_generator::check_strength(self.model(), options).map_err(|error| self.failure(error))
+        tcsat_verify::check_strength(self.model(), options).map_err(|error| self.failure(error))
     }
 
     /// What really ran, and the combinations behind the failures. Lists are cut at `limit`.

@@ -27,7 +27,7 @@ impl Design {
                 .help("remove the `$` marks and `c ind` lines to make them parameters")
                 .into());
         }
-        let found = tcsat_generator::breaking_tests(&self.prepared, options);
+        let found = tcsat_analysis::breaking_tests(&self.prepared, options);
         let found =
             found.map_err(|error| self.stopped_before("every rule was tried", error, options))?;
         let unbreakable =

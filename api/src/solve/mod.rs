@@ -84,7 +84,7 @@ impl Design {
     ) -> Result<(impl Iterator<Item = Result<Test, Error>> + use<'a>, Forcing), Error> {
         let failure = move |error| self.stopped_before("every test was listed", error, options);
         let tests = self.prepared.all_tests(options).map_err(failure)?;
-        let forcing = tcsat_generator::forcing_of(&self.prepared, options).map_err(failure)?;
+        let forcing = tcsat_verify::forcing_of(&self.prepared, options).map_err(failure)?;
         Ok((tests.map(move |test| test.map_err(failure)), forcing))
     }
 

@@ -72,7 +72,7 @@ impl Solved {
         let begins_alike = written.starts_with(frozen) && self.fate.kept.len() == frozen.len();
         if is_wanted
             && begins_alike
-            && tcsat_generator::verify(&self.design.prepared, &written, 0, options)
+            && tcsat_verify::verify(&self.design.prepared, &written, 0, options)
                 .is_ok_and(|verdict| verdict.passes())
         {
             self.solution.cost = self.solution.cost.map(|(_, least)| (cost(&tests), least));

@@ -8,12 +8,12 @@ use std::cmp::Reverse;
 use tcsat_encoder::bits::{self, Matrix};
 use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Stopped};
+use tcsat_verify::random::Random;
 
 use super::{FrozenReach, ruled_out};
+use crate::problem::tally::{Method, Tally};
 use crate::problem::{Choices, Layer, Problem, Purpose};
-use crate::random::Random;
 use crate::settings::candidates::{FEWEST, FOR_EACH_TEST, MOST, VACANT_SHARE};
-use crate::tally::{Method, Tally};
 use crate::work;
 
 pub struct Picker<'p> {

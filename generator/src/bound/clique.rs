@@ -6,10 +6,10 @@
 use rustc_hash::FxHashSet;
 use tcsat_encoder::bits;
 use tcsat_solver::{Oracle, Stopped};
+use tcsat_verify::random::Random;
 
 use super::graph::Graph;
 use crate::problem::{Choices, Problem};
-use crate::random::Random;
 use crate::settings::clique::{FORCE_ODDS, PATIENCE, PROBE_ODDS, TABU};
 use crate::work;
 

@@ -4,12 +4,11 @@ use rustc_hash::FxHashSet;
 use tcsat_encoder::{Row, bits};
 use tcsat_model::ParamId;
 use tcsat_solver::{Oracle, Stopped};
+use tcsat_verify::subsets::Subsets;
 
-use crate::alternatives;
-use crate::construct::binary_pairwise_size;
-use crate::problem::{Choices, Layer, Problem, Purpose, Slots};
+use crate::build::construct::binary_pairwise_size;
+use crate::problem::{Choices, Layer, Problem, Purpose, Slots, alternatives};
 use crate::settings::counting::{MOST_COMPARISONS, MOST_READS};
-use crate::subsets::Subsets;
 
 /// The required tuples of the set of columns that has most. The suite is complete, so it shows
 /// which are feasible.

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 use tcsat_encoder::{Choice, Row, bits};
 use tcsat_solver::{Oracle, Stopped};
+use tcsat_verify::subsets::Subsets;
 
 use super::ruled_out;
-use crate::first::gaps::Gaps;
+use crate::problem::gaps::Gaps;
 use crate::problem::{Choices, Problem, Purpose, Slot, Slots};
 use crate::settings::packing::MOST_LEFT_OUT;
-use crate::subsets::Subsets;
 
 /// Tuples that few of the pinned tests could hold decide most, and come first.
 pub fn sort_by_homes(

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use tcsat_encoder::Cnf;
 use tcsat_model::{ParamId, ValueId};
-
-use crate::Tuple;
+use tcsat_verify::Tuple;
 
 /// For the tests that hold one invalid value, or none. No test is of two such kinds, so their
 /// bounds add up.

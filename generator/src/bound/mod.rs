@@ -14,14 +14,13 @@ mod symmetry;
 use tcsat_encoder::bits;
 use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Stopped};
+use tcsat_verify::random::Random;
 
 use self::candidates::Picker;
 use self::clique::CliqueSearch;
 pub use self::evidence::{Argument, Evidence, Refutation};
 use self::packing::{Packed, Packing};
-use crate::alternatives;
-use crate::problem::{Choices, Problem, Slot};
-use crate::random::Random;
+use crate::problem::{Choices, Problem, Slot, alternatives};
 use crate::settings::bound::{CANDIDATES_PATIENCE, LEAST_PATIENCE};
 use crate::work;
 

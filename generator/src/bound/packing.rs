@@ -7,6 +7,7 @@
 use tcsat_encoder::{Choice, ClauseSink, Cnf, Lit, Row, bits};
 use tcsat_solver::sat::{BatSat, SatResult, SatSolver, is_true};
 use tcsat_solver::{Oracle, Stopped};
+use tcsat_verify::subsets::binomial;
 
 use super::candidates::Picker;
 use super::{Refutation, demands, symmetry};
@@ -15,7 +16,6 @@ use crate::settings::packing::{
     CONFLICTS_PER_CALL, GROWTH, MOST_ADDED, MOST_LITERALS, MOST_TESTS, MOST_TUPLES,
     PROPAGATION_WORK, TUPLES_PER_ROUND,
 };
-use crate::subsets::binomial;
 use crate::work;
 
 pub enum Packed {

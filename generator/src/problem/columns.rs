@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_encoder::{Choice, bits};
 use tcsat_model::ParamId;
 use tcsat_solver::{Oracle, Propagator, Stopped};
+use tcsat_verify::required::Required;
 
 use super::{Layer, Problem, Purpose};
-use crate::required::Required;
 
 pub fn layers(
     problem: &Problem,

@@ -7,11 +7,11 @@
 use smallvec::SmallVec;
 use tcsat_encoder::{Choice, Layout};
 use tcsat_model::ParamId;
+use tcsat_verify::coverage::Choices;
 
 /// A value in a layer's own numbering.
 pub type Slot = u32;
 pub type Slots = SmallVec<[Slot; 8]>;
-pub type Choices = SmallVec<[Choice; 8]>;
 
 const ABSENT: Slot = Slot::MAX;
 

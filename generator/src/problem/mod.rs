@@ -1,20 +1,26 @@
 //! The model, reduced to plain covering problems: one for the tests that hold only valid values,
 //! and one for each invalid value.
 
+pub mod alternatives;
 mod columns;
+pub mod freeze;
+pub mod gaps;
 mod goals;
 mod layer;
+pub mod mend;
+pub mod tally;
 
 use std::sync::Arc;
 
 use tcsat_encoder::{Choice, Encoding, Layout, Row, bits};
 use tcsat_solver::{Assumption, NumberCheck, Oracle, Stopped};
+pub use tcsat_verify::coverage::Choices;
+use tcsat_verify::required::{Ignored, Required};
+use tcsat_verify::{Error, Tuple};
 
 pub use self::goals::place_forced;
-pub use self::layer::{Choices, Layer, Purpose, Ranks, Slot, Slots};
-use crate::required::{Ignored, Required};
+pub use self::layer::{Layer, Purpose, Ranks, Slot, Slots};
 use crate::settings::problem::MANY_TIED;
-use crate::{Error, Tuple};
 
 tcsat_model::index_type! {
     /// A layer's position in its problem.

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-use tcsat_generator::{Budget, Error, Options, breaking_tests, solve};
+use tcsat_analysis::breaking_tests;
+use tcsat_generator::{Budget, Error, Options, solve};
 
 use crate::support::brute::Demands;
 use crate::support::command::Folder;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use tcsat_analysis::check::{Possibility, check, explain};
 use tcsat_formats::{Source, parse_statement};
-use tcsat_generator::check::{Possibility, check, explain};
 use tcsat_generator::{Error, Explanation, Options};
 
 use crate::support::back_ends;

@@ -1,7 +1,8 @@
 //! `solve`, against brute force.
 
 use rayon::prelude::*;
-use tcsat_generator::{Effort, Error, Options, Solution, all_tests, solve};
+use tcsat_generator::{Effort, Error, Options, Solution, solve};
+use tcsat_verify::all_tests;
 
 use crate::support::brute::{Demands, tuples_of};
 use crate::support::random::{Maker, seeds};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
+use tcsat_analysis::difference::{changed_outputs, narrowing};
 use tcsat_generator::Options;
-use tcsat_generator::difference::{changed_outputs, narrowing};
 
 use crate::support::command::{Folder, Run};
 use crate::support::grouped::Grouped;

@@ -75,7 +75,7 @@ fn a_long_sum_does_not_list_the_product_of_its_domains() {
 fn a_wide_parameter_takes_exactly_one_value() {
     let model = parse("A: 1..100\nB: 1..70\n[rules]\nA + 30 <= B");
     let options = tcsat_generator::Options::default();
-    assert_eq!(tcsat_generator::all_tests(&model, &options).unwrap().count(), 40 * 41 / 2);
+    assert_eq!(tcsat_verify::all_tests(&model, &options).unwrap().count(), 40 * 41 / 2);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! How the text of a model is read. The meaning of rules is tested against brute force elsewhere.
 
-use tcsat_generator::{Options, all_tests, solve};
+use tcsat_generator::{Options, solve};
+use tcsat_verify::all_tests;
 
 use crate::support::command::Folder;
 use crate::support::{cells, parse};

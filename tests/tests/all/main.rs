@@ -20,6 +20,7 @@ mod faults;
 mod freezing;
 mod fuzzing;
 mod language;
+mod layers;
 mod old_suites;
 mod other_models;
 mod pict;

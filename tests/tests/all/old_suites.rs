@@ -1,7 +1,8 @@
 //! `infer` and `reduce`, and suites that were written by hand.
 
 use rayon::prelude::*;
-use tcsat_generator::{Options, reduce};
+use tcsat_analysis::reduce;
+use tcsat_generator::Options;
 use tcsat_model::{Test, ValueId, WrittenTest};
 
 use crate::support::brute::Demands;

@@ -1,9 +1,10 @@
 //! Rules that read the numbers inside ranges.
 
 use rayon::prelude::*;
-use tcsat_generator::check::{Possibility, explain};
-use tcsat_generator::{Effort, Error, Options, SolverKind, all_tests, solve, verify};
+use tcsat_analysis::check::{Possibility, explain};
+use tcsat_generator::{Effort, Error, Options, SolverKind, solve};
 use tcsat_model::{Entry, ParamId, Test, ValueId, WrittenTest};
+use tcsat_verify::{all_tests, verify};
 
 use crate::algorithms::methods;
 use crate::support::brute::Demands;

@@ -1,7 +1,8 @@
 //! The verifier, on damaged suites.
 
-use tcsat_generator::{Effort, Options, solve, verify};
+use tcsat_generator::{Effort, Options, solve};
 use tcsat_model::{Test, ValueId, WrittenTest};
+use tcsat_verify::verify;
 
 use crate::support::brute::{Demands, Tuple};
 use crate::support::command::Folder;

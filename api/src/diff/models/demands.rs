@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tcsat_generator::difference::{unmatched_costs, unmatched_forced};
+use tcsat_analysis::difference::{unmatched_costs, unmatched_forced};
 use tcsat_generator::{Error, Options};
 use tcsat_model::{Combination, Model, ParamId};
 use tcsat_syntax::print::{Printer, name_text};

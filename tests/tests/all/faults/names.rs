@@ -3,8 +3,9 @@
 use tcsat::syntax::Document;
 use tcsat::syntax::print::{Comments, model_text};
 use tcsat_formats::Source;
-use tcsat_generator::{Options, all_tests};
+use tcsat_generator::Options;
 use tcsat_model::Model;
+use tcsat_verify::all_tests;
 
 use crate::support::command::{Folder, Run};
 use crate::support::random::{Maker, seeds};

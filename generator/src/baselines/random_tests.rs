@@ -1,0 +1,32 @@
+//! Random testing, the simplest baseline.
+
+use tcsat_verify::{Error, random};
+
+use crate::task::{Algorithm, Task};
+
+/// Random valid tests, of which those that cover something new are kept. A baseline.
+pub struct RandomTests;
+
+impl Algorithm for RandomTests {
+    fn name(&self) -> &str {
+        "random"
+    }
+
+    fn cover(&self, task: &mut Task) -> Result<(), Error> {
+        // Rules can make a tuple so rare that chance alone would never cover it.
+        const MOST_MISSES: usize = 20;
+        let mut misses = 0;
+        while let Some(uncovered) = task.next_uncovered()? {
+            let required = if misses < MOST_MISSES { &[][..] } else { &uncovered };
+            let wishes = random::wishes(task.problem.layout(), task.random);
+            match task.complete(required, &wishes)? {
+                Some(test) if task.gain(&test)? > 0 => {
+                    task.add(test)?;
+                    misses = 0;
+                }
+                _ => misses += 1,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! Meeting the forced interactions in few tests: first fit, again and again in other orders.
+
+use tcsat_encoder::{Row, StatementId, bits};
+use tcsat_solver::{Answer, Assumption, Oracle};
+use tcsat_verify::random::Random;
+use tcsat_verify::{Error, goals};
+
+use crate::finish::Finisher;
+use crate::problem::Draft;
+use crate::settings::budget::PACKING_CALLS;
+
+#[derive(Clone, Default)]
+struct Bin {
+    facts: Vec<Assumption>,
+    /// Positions among the forced interactions.
+    met: Vec<usize>,
+    row: Row,
+}
+
+/// The frozen tests and then the new ones, with the cells locked that make each statement true.
+pub fn drafts(
+    whole: &mut Oracle,
+    finisher: &Finisher,
+    most: usize,
+    random: &mut Random,
+) -> Result<Vec<Draft>, Error> {
+    let Finisher { encoding, drafts, forcing, .. } = *finisher;
+    let avoiding = |held| {
+        encoding
+            .invalid_choices()
+            .iter()
+            .filter(move |&&own| Some(own) != held)
+            .map(|&own| Assumption::Avoids(own))
+    };
+    let frozen_bin = |draft: &Draft| {
+        let cells =
+            draft.locked_choices().map(Assumption::Takes).chain(draft.numbers.iter().copied());
+        Bin {
+            facts: cells.chain(avoiding(encoding.invalid_in(&draft.row))).collect(),
+            met: Vec::new(),
+            row: draft.row.clone(),
+        }
+    };
+    let mut order: Vec<usize> = (0..goals::written(&encoding.model)).collect();
+    let mut calls = 0;
+    let bins = loop {
+        let mut bins: Vec<Bin> = drafts.iter().map(frozen_bin).collect();
+        for &position in &order {
+            let needs_valid = !forcing.beside_invalid.contains(&position);
+            let more: Vec<_> = avoiding(None)
+                .filter(|_| needs_valid)
+                .chain([Assumption::Statement(StatementId::new(position), true)])
+                .collect();
+            bins.push(Bin::default());
+            for bin in &mut bins {
+                calls += 1;
+                let facts = [&bin.facts[..], &more].concat();
+                if let Answer::Test(row) = whole.solve(&facts)? {
+                    (bin.facts, bin.row) = (facts, row);
+                    bin.met.push(position);
+                    break;
+                }
+            }
+            bins.pop_if(|bin| bin.row.is_empty());
+        }
+        if bins.len() <= most {
+            break bins;
+        }
+        if calls > PACKING_CALLS || order.len() < 2 {
+            return Err(Error::OverBudget { needed: bins.len(), allowed: most });
+        }
+        // Bins that stay together, in any order, never take more new tests than before.
+        random.shuffle(&mut bins);
+        order = bins.into_iter().flat_map(|bin| bin.met).collect();
+        if random.one_in(8) {
+            random.shuffle(&mut order);
+        }
+    };
+
+    let draft = |(position, bin): (usize, Bin)| {
+        let unlocked = || Draft::unlocked(bin.row.clone());
+        let mut draft = Draft {
+            row: bin.row.clone(),
+            ..drafts.get(position).cloned().unwrap_or_else(unlocked)
+        };
+        for statement in bin.met {
+            let mut read = encoding.model.cover.forced[statement].statement.scope();
+            if encoding.numbers.has_statement(StatementId::new(statement)) {
+                draft.numbers.push(Assumption::Statement(StatementId::new(statement), true));
+                read.extend(encoding.numbers.groups.iter().flatten());
+            }
+            read.into_iter().for_each(|param| bits::insert(&mut draft.locked, param.index()));
+        }
+        draft
+    };
+    Ok(bins.into_iter().enumerate().map(draft).collect())
+}

@@ -1,0 +1,126 @@
+//! From rows to the tests that are given out, and the last check of those.
+
+pub mod budget;
+mod order;
+pub mod symmetry;
+
+use std::sync::Arc;
+
+use tcsat_encoder::{Encoding, Row, RowCells};
+use tcsat_model::{Forcing, ParamId, Rotation, Test, ValueId, WrittenTest};
+use tcsat_solver::Assumption;
+use tcsat_verify::Error;
+use tcsat_verify::coverage::Meter;
+use tcsat_verify::inspect::Inspector;
+use tcsat_verify::numbers::{Numberer, Sketch};
+
+use crate::improve::cost::cheap_row;
+use crate::problem::{Draft, freeze};
+use crate::run::Run;
+
+/// Values, each with the texts that no test shows.
+pub type Unshown = Vec<(ParamId, ValueId, Vec<String>)>;
+
+#[derive(Clone, Copy)]
+pub struct Finisher<'a> {
+    pub encoding: &'a Arc<Encoding>,
+    pub meter: &'a Meter<'a>,
+    pub frozen: &'a [WrittenTest],
+    pub drafts: &'a [Draft],
+    pub forcing: &'a Forcing,
+    pub run: &'a Run,
+}
+
+fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Unverified(otherwise)) }
+}
+
+impl Finisher<'_> {
+    pub fn ordered(&self, rows: Vec<Row>) -> Vec<Row> {
+        let Meter { encoding, required, ignored } = self.meter;
+        order::most_useful_first(encoding, required, ignored, rows, self.drafts.len())
+    }
+
+    /// With the numbers that rules read. The frozen rows come first.
+    pub fn tests(&self, rows: Vec<Row>) -> Result<Vec<Test>, Error> {
+        let layout = &self.encoding.layout;
+        let is_whole =
+            |row: &Row| row.iter().map(|&choice| layout.param(choice)).eq(layout.params());
+        ensure(rows.iter().all(is_whole), "a test lacks a parameter")?;
+        // Tests have no cells for helpers, so the rules that read those are checked on the rows.
+        let (model, inspector) =
+            (&self.encoding.model, Inspector::new(&self.encoding.model, self.encoding));
+        let cells: Vec<RowCells> = rows.iter().map(|row| RowCells(layout, row)).collect();
+        ensure(model.helpers.is_empty() || inspector.all_obey(&cells), "a test breaks a rule")?;
+        let mut kept = self.drafts.iter().zip(&rows);
+        ensure(
+            kept.all(|(draft, row)| freeze::keeps_locked_cells(draft, row)),
+            "a frozen cell changed",
+        )?;
+
+        let sketch = |(position, row)| {
+            let facts = self.drafts.get(position).map(|draft: &Draft| draft.numbers.clone());
+            Sketch { row, facts: facts.unwrap_or_default() }
+        };
+        let mut sketches = rows.into_iter().enumerate().map(sketch).collect();
+        let mut numberer = Numberer::new(self.encoding, &self.run.context);
+        self.place_forced(&mut sketches, &mut numberer)?;
+        sketches.into_iter().map(|sketch| numberer.test(&sketch)).collect()
+    }
+
+    /// Gives each forced interaction that reads numbers to the first test that can meet it, or to
+    /// a new one.
+    fn place_forced(
+        &self,
+        sketches: &mut Vec<Sketch>,
+        numberer: &mut Numberer,
+    ) -> Result<(), Error> {
+        'statements: for &(statement, _) in &self.encoding.numbers.statements {
+            let fact = Assumption::Statement(statement, true);
+            let needs_invalid_value = self.forcing.beside_invalid.contains(&statement.index());
+            for sketch in sketches.iter_mut() {
+                let counts = needs_invalid_value || self.encoding.invalid_in(&sketch.row).is_none();
+                if counts && numberer.admits(sketch, fact)? {
+                    sketch.facts.push(fact);
+                    continue 'statements;
+                }
+            }
+            let mut facts = Vec::new();
+            if !needs_invalid_value {
+                let invalid = self.encoding.invalid_choices();
+                facts.extend(invalid.iter().map(|&choice| Assumption::Avoids(choice)));
+            }
+            facts.push(fact);
+            let row = cheap_row(numberer.oracle_mut(), &facts)?;
+            let row = row.ok_or(Error::Unverified("two solvers disagree"))?;
+            sketches.push(Sketch { row, facts: vec![fact] });
+        }
+        Ok(())
+    }
+
+    /// Deals out the expansions, and checks the finished tests as `verify` would.
+    pub fn complete_and_verify(&self, tests: &mut [Test]) -> Result<Unshown, Error> {
+        let model = &self.encoding.model;
+        let read_by_outputs = model.numbers_in_outputs();
+        for (test, written) in tests.iter_mut().zip(self.frozen) {
+            freeze::restore_texts(model, test, written, &read_by_outputs);
+        }
+        let mut rotation = Rotation::new(model, &tests[..self.frozen.len()]);
+        tests.iter_mut().for_each(|test| rotation.fill(test));
+
+        let inspector = Inspector::new(model, self.encoding);
+        ensure(inspector.all_pass(tests), "a test is not valid")?;
+        let is_met = |position| tests.iter().any(|test| self.forcing.meets(model, position, test));
+        // A budget may leave out outcomes and boundaries.
+        let due = if self.run.budget.is_some() {
+            tcsat_verify::goals::written(model)
+        } else {
+            model.cover.forced.len()
+        };
+        ensure((0..due).all(is_met), "a forced interaction is not met")?;
+
+        let mut unshown = rotation.unshown();
+        unshown.retain(|(param, ..)| !self.encoding.numbers.params.contains(param));
+        Ok(unshown)
+    }
+}

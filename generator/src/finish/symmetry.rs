@@ -1,0 +1,42 @@
+//! Another suite of the same size for another seed: values that no statement tells apart trade places.
+
+use rustc_hash::FxHashMap;
+use tcsat_encoder::{Choice, Encoding, Row};
+use tcsat_model::{Expr, Node, ParamId, Rule, Term, ValueId};
+use tcsat_verify::random::Random;
+
+pub fn shuffle_values(encoding: &Encoding, rows: &mut [Row], random: &mut Random) {
+    let (model, layout) = (&encoding.model, &encoding.layout);
+    // By choice: the lists that name it.
+    let (mut lists, mut count) = (vec![Vec::new(); layout.choice_count()], 0);
+    let mut note = |param: ParamId, values: &[ValueId]| {
+        count += 1;
+        values.iter().for_each(|&value| lists[layout.choice(param, value).index()].push(count));
+    };
+    let mut is_compared = vec![false; layout.param_count()];
+    let (forced, costs) = (
+        model.cover.forced.iter().map(|own| &own.statement),
+        model.cover.costs.iter().map(|own| &own.statement),
+    );
+    for statement in model.rules.iter().map(Rule::expr).chain(forced).chain(costs) {
+        statement.walk(&mut |node, _| match node {
+            Node::Expr(Expr::Is(param, values)) => note(*param, values),
+            Node::Term(Term::Param(param) | Term::Rank(param)) => is_compared[param.index()] = true,
+            _ => {}
+        });
+    }
+    model.cover.ignored.iter().flatten().for_each(|(param, values)| note(*param, values));
+
+    let mut images: Vec<Choice> = layout.all_choices().collect();
+    let mut classes = FxHashMap::default();
+    for (param, id, value) in
+        model.values().filter(|(param, _, value)| !is_compared[param.index()] && !value.invalid)
+    {
+        let choice = layout.choice(param, id);
+        let alike: &mut Vec<Choice> =
+            classes.entry((param, value.weight, &lists[choice.index()])).or_default();
+        alike.push(choice);
+        images.swap(choice.index(), alike[random.below(alike.len())].index());
+    }
+    rows.iter_mut().flatten().for_each(|choice| *choice = images[choice.index()]);
+}

@@ -1,0 +1,84 @@
+//! How often every complete suite incurs each cost.
+//!
+//! The tuples of one set of columns need a test each. Those of them that make a costly statement
+//! true, whatever else their test holds, are so many tests that pay for it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use tcsat_encoder::{Row, RowCells};
+use tcsat_solver::{Answer, Assumption, Oracle, Stopped};
+use tcsat_verify::subsets::Subsets;
+
+use crate::problem::{Choices, Layer, Problem, Purpose, Slots};
+use crate::settings::cost::{MOST_READS, SETS_PROVED};
+
+/// `suite` is complete.
+pub fn least_surcharge(
+    problem: &Problem,
+    suite: &[Row],
+    oracle: &mut Oracle,
+) -> Result<u64, Stopped> {
+    let (model, mut total) = (&problem.encoding.model, 0);
+    for (line, cost) in model.cover.costs.iter().enumerate() {
+        let pays: Vec<bool> = suite
+            .iter()
+            .map(|row| model.is_true(&cost.statement, &RowCells(problem.layout(), row)))
+            .collect();
+        let layers = problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal);
+        let mut sets: Vec<Vec<Choices>> = layers
+            .flat_map(|layer| likeliest_sets(problem, layer, suite, &pays, &cost.statement.scope()))
+            .collect();
+        sets.sort_by_key(|set| Reverse(set.len()));
+
+        let (spared, mut most) =
+            (Assumption::Statement(super::statement(&problem.encoding, line), false), 0);
+        for set in sets.iter().take(SETS_PROVED) {
+            let mut proved = 0;
+            for tuple in set.iter().filter(|_| set.len() > most) {
+                let facts: Vec<_> =
+                    tuple.iter().map(|&choice| Assumption::Takes(choice)).chain([spared]).collect();
+                proved += usize::from(matches!(oracle.solve(&facts)?, Answer::Impossible(_)));
+            }
+            most = most.max(proved);
+        }
+        total += u64::from(cost.amount) * most as u64;
+    }
+    Ok(total)
+}
+
+/// For some sets of columns, the required tuples that the suite has only in tests that pay. Those
+/// with the statement's own columns come first, as chance can make any other look good.
+fn likeliest_sets(
+    problem: &Problem,
+    layer: &Layer,
+    suite: &[Row],
+    pays: &[bool],
+    scope: &[tcsat_model::ParamId],
+) -> Vec<Vec<Choices>> {
+    let (mut subsets, mut reads, mut sets) =
+        (Subsets::new(layer.strength, layer.column_count()), 0, Vec::new());
+    while let Some(columns) = subsets.advance().filter(|_| reads < MOST_READS) {
+        reads += columns.len();
+        let params = || columns.iter().map(|&column| layer.params()[column]);
+        let bearing = params().filter(|param| scope.contains(param)).count();
+        if bearing == 0
+            && params().all(|param| problem.encoding.component(param).is_none())
+            && problem.invalid.is_none()
+        {
+            continue;
+        }
+        reads += suite.len() * columns.len();
+        let mut always_pays: BTreeMap<Slots, bool> = BTreeMap::new();
+        for (row, &pays) in suite.iter().zip(pays) {
+            if let Some(tuple) = params().map(|param| layer.slot(row[param.index()])).collect() {
+                *always_pays.entry(tuple).or_insert(true) &= pays;
+            }
+        }
+        let tuples =
+            always_pays.iter().filter(|(tuple, pays)| **pays && !problem.ignores(layer, tuple));
+        sets.push((bearing, tuples.map(|(tuple, _)| layer.choices(tuple)).collect::<Vec<_>>()));
+    }
+    sets.sort_by_key(|(bearing, set)| Reverse((*bearing, set.len())));
+    sets.into_iter().take(SETS_PROVED).map(|(_, set)| set).collect()
+}

@@ -1,0 +1,77 @@
+//! The cheapest complete suite, where tests differ in cost.
+
+mod bound;
+mod search;
+
+use tcsat_encoder::{Encoding, Row, StatementId};
+use tcsat_solver::{Answer, Assumption, Oracle, Stopped};
+use tcsat_verify::random::Random;
+
+use self::search::Search;
+use crate::improve::shrink::Shrunk;
+use crate::problem::Problem;
+use crate::run::Run;
+use crate::settings::cost::{NORMAL_WORK, PATIENCE_PER_TUPLE, ROUND};
+
+/// Replaces each complete suite with the cheapest that is found before the work or the time is up.
+/// Returns what any complete suite costs beyond one for each test. Without costs there are no oracles.
+pub fn lower(
+    problems: &[Problem],
+    oracles: Vec<Oracle>,
+    suites: &mut [Shrunk],
+    run: &Run,
+    random: &mut Random,
+) -> u64 {
+    let (mut searches, mut surcharge) = (Vec::new(), 0);
+    for ((problem, mut oracle), suite) in problems.iter().zip(oracles).zip(suites) {
+        let least = bound::least_surcharge(problem, &suite.rows, &mut oracle).unwrap_or(0);
+        surcharge += least;
+        let search = Search::new(
+            problem,
+            &suite.rows,
+            oracle,
+            least + suite.evidence.tests as u64,
+            random.fork(),
+        );
+        searches.extend(search.ok().map(|search| (search, suite, problem.tuple_count())));
+    }
+    let factor = run.effort.factor().unwrap_or(u64::MAX);
+    let mut left = factor.saturating_mul(NORMAL_WORK);
+    while !searches.is_empty() {
+        searches.retain_mut(|(search, suite, tuples)| {
+            let is_stopped = search.run(ROUND).is_err();
+            if let Some(rows) = search.found.take() {
+                (suite.rows, suite.is_untouched) = (rows, false);
+            }
+            left = left.saturating_sub(ROUND);
+            let patience = tuples.saturating_mul(PATIENCE_PER_TUPLE).saturating_mul(factor);
+            !is_stopped && left > 0 && search.can_gain() && search.fruitless_work < patience
+        });
+    }
+    surcharge
+}
+
+fn statement(encoding: &Encoding, line: usize) -> StatementId {
+    StatementId::new(encoding.model.cover.forced.len() + line)
+}
+
+/// A row in which the facts hold, and that incurs few costs. The encoding is a prepared model's.
+pub fn cheap_row(oracle: &mut Oracle, facts: &[Assumption]) -> Result<Option<Row>, Stopped> {
+    let costs = &oracle.encoding().model.cover.costs;
+    let mut lines: Vec<usize> = (0..costs.len()).collect();
+    lines.sort_by_key(|&line| costs[line].amount);
+    let mut spared: Vec<_> = lines
+        .iter()
+        .map(|&line| Assumption::Statement(statement(oracle.encoding(), line), false))
+        .collect();
+    loop {
+        let core = match oracle.solve(&[facts, &spared].concat())? {
+            Answer::Test(row) => return Ok(Some(row)),
+            Answer::Impossible(core) => core,
+        };
+        let Some(cheapest) = spared.iter().position(|own| core.contains(own)) else {
+            return Ok(None);
+        };
+        spared.remove(cheapest);
+    }
+}

@@ -1,0 +1,136 @@
+//! Sharing the cells that cover nothing alone among their values, evenly or by weight.
+
+use tcsat_encoder::{Choice, Row, bits};
+use tcsat_model::{ParamId, TestId};
+use tcsat_solver::{Stop, Stopped};
+use tcsat_verify::random::Random;
+
+use super::ledger::Ledger;
+use crate::problem::Problem;
+use crate::problem::mend::{Mender, Mending, Terms};
+use crate::problem::tally::Method;
+use crate::run::{Effort, Run};
+use crate::settings::balance::{FAST_WORK, MOST_WORK, PASSES};
+
+struct Balancer<'p, 'r> {
+    problem: &'p Problem,
+    ledger: Ledger<'p>,
+    mender: Mender<'p>,
+    random: &'r mut Random,
+}
+
+/// The suite stays complete. Says whether it changed.
+pub fn apply(
+    problem: &Problem,
+    rows: &mut Vec<Row>,
+    run: &Run,
+    random: &mut Random,
+) -> Result<bool, Stopped> {
+    let model = &problem.encoding.model;
+    let is_weighted = |param| model.parameter(param).values.iter().any(|value| value.weight != 1);
+    let budget = if run.effort == Effort::Fast { FAST_WORK } else { MOST_WORK };
+    // Whoever names an algorithm and no search wants that algorithm's own suite.
+    let is_bare = run.effort == Effort::Fast && run.has_chosen_algorithm;
+    let is_affordable = !is_bare && Ledger::start_work(problem, rows.len()) < budget;
+    let priced: Vec<ParamId> =
+        model.cover.costs.iter().flat_map(|cost| cost.statement.scope()).collect();
+    let mut params: Vec<ParamId> = model
+        .param_ids()
+        .filter(|&param| (is_affordable || is_weighted(param)) && !priced.contains(&param))
+        .collect();
+    if params.is_empty() {
+        return Ok(false);
+    }
+    // A changed cell can free or tie the others of its test, so weights get the first pick.
+    params.sort_by_key(|&param| !is_weighted(param));
+
+    let ledger = Ledger::new(problem, std::mem::take(rows), Method::quickest, &Stop::default())?;
+    let (mut balancer, mut has_changed) =
+        (Balancer { problem, ledger, mender: Mender::new(problem), random }, false);
+    for pass in 0..PASSES {
+        // Suites that are equally even should still differ from seed to seed.
+        let is_drawn = pass == 0 && run.context.seed != 0;
+        let mut changes = 0;
+        for &param in &params {
+            if is_weighted(param) || balancer.ledger.work + balancer.mender.work < 2 * budget {
+                changes += balancer.share(param, is_drawn);
+            }
+        }
+        has_changed |= changes > 0;
+        if changes == 0 && !is_drawn {
+            break;
+        }
+    }
+    *rows = if has_changed {
+        super::needed_rows(problem, balancer.ledger, &Stop::default())?
+    } else {
+        balancer.ledger.rows
+    };
+    Ok(has_changed)
+}
+
+impl Balancer<'_, '_> {
+    /// Returns the number of cells that it changed.
+    fn share(&mut self, param: ParamId, is_drawn: bool) -> usize {
+        let (problem, layout) = (self.problem, self.problem.layout());
+        let weight = |choice: Choice| {
+            let value =
+                layout.value(choice).filter(|_| bits::contains(&problem.live, choice.index()));
+            value.map_or(0, |value| u64::from(problem.encoding.model.value(param, value).weight))
+        };
+        let weighed = layout.choices(param).map(|choice| {
+            (choice, weight(choice), bits::count(self.ledger.holders(choice)) as u64)
+        });
+        let mut shares: Vec<(Choice, u64, u64)> =
+            weighed.filter(|&(_, weight, _)| weight > 0).collect();
+        let mut changes = 0;
+        for test in 0..self.ledger.capacity() {
+            let is_locked =
+                problem.frozen.get(test).is_some_and(|draft| draft.is_locked(param.index()));
+            let held = self.ledger.rows[test][param.index()];
+            if shares.is_empty()
+                || is_locked
+                || self.ledger.losses(param.index())[test] != 0
+                || layout.value(held).is_none()
+            {
+                continue;
+            }
+            // The sum of count² / weight is least where the counts follow the weights.
+            let own = shares.iter().position(|share| share.0 == held);
+            let (own_weight, own_count) = own.map_or((0, 1), |at| (shares[at].1, shares[at].2));
+            let mut takers: Vec<usize> = match is_drawn {
+                true => vec![self.random.below(shares.len())],
+                false => (0..shares.len())
+                    .filter(|&at| {
+                        (2 * shares[at].2 + 1) * own_weight < (2 * own_count - 1) * shares[at].1
+                    })
+                    .collect(),
+            };
+            takers.sort_by(|&a, &b| {
+                ((2 * shares[a].2 + 1) * shares[b].1).cmp(&((2 * shares[b].2 + 1) * shares[a].1))
+            });
+            self.ledger.work += shares.len() as u64;
+            if let Some(taker) =
+                takers.into_iter().find(|&at| Some(at) != own && self.write(test, shares[at].0))
+            {
+                shares[taker].2 += 1;
+                own.into_iter().for_each(|at| shares[at].2 -= 1);
+                changes += 1;
+            }
+        }
+        changes
+    }
+
+    /// Unless another cell would have to change too.
+    fn write(&mut self, test: usize, choice: Choice) -> bool {
+        let alone = Terms { allowed: &self.problem.live, price: |_| None, budget: 0 };
+        let mending =
+            self.mender.write(&mut self.ledger.rows[test], &[choice], &alone, self.random);
+        self.mender.undo(&mut self.ledger.rows[test]);
+        let is_valid = matches!(mending, Mending::Mended(_));
+        if is_valid {
+            self.ledger.rewrite(TestId::new(test), &[choice]);
+        }
+        is_valid
+    }
+}

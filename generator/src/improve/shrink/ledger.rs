@@ -1,0 +1,253 @@
+//! A suite under change, with what each cell is worth and which tuples are missing.
+//!
+//! A cell's *loss* is the weight of the tuples through it that no other test covers. The ledger
+//! starts from a complete suite and sees only valid tests, so every missing tuple is feasible.
+
+use rustc_hash::FxHashMap;
+use tcsat_encoder::bits::{self, Matrix};
+use tcsat_encoder::{Choice, Row};
+use tcsat_model::TestId;
+use tcsat_solver::{Stop, Stopped};
+
+use crate::problem::tally::{Method, Rare, Tally};
+use crate::problem::{Choices, Layer, LayerId, Problem, Slot};
+use crate::work;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct TupleKey {
+    layer: LayerId,
+    rank: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Missing {
+    pub tuple: Choices,
+    pub weight: i32,
+    /// See [`signature`].
+    pub signature: u64,
+    key: TupleKey,
+}
+
+impl Missing {
+    pub fn layer(&self) -> LayerId {
+        self.key.layer
+    }
+}
+
+/// Sets of choices whose signatures do not overlap have no choice in common.
+pub fn signature(choices: &[Choice]) -> u64 {
+    choices.iter().fold(0, |signature, choice| signature | 1 << (choice.index() % 64))
+}
+
+#[derive(Clone)]
+struct Books {
+    /// By parameter, then by test, so that scoring every test reads memory in order.
+    losses: Vec<i32>,
+    capacity: usize,
+    missing: Vec<Missing>,
+    positions: FxHashMap<TupleKey, usize>,
+}
+
+impl Books {
+    #[inline(always)]
+    fn add_loss(&mut self, layer: &Layer, tuple: &[Slot], test: usize, weight: i32) {
+        for &slot in tuple {
+            let loss = &mut self.losses[layer.param(slot).index() * self.capacity + test];
+            *loss = loss.wrapping_add(weight);
+        }
+    }
+
+    #[inline(always)]
+    fn book<const ENTERS: bool>(&mut self, layer: &Layer, id: LayerId, test: usize, rare: Rare) {
+        let Rare { tuple, rank, weight, other } = rare;
+        if let Some(other) = other {
+            return self.add_loss(layer, tuple, other, if ENTERS { -weight } else { weight });
+        }
+        self.add_loss(layer, tuple, test, if ENTERS { weight } else { -weight });
+        if ENTERS {
+            self.found(TupleKey { layer: id, rank });
+        } else {
+            let tuple = layer.choices(tuple);
+            self.lost(Missing {
+                signature: signature(&tuple),
+                tuple,
+                weight,
+                key: TupleKey { layer: id, rank },
+            });
+        }
+    }
+
+    fn lost(&mut self, missing: Missing) {
+        self.positions.insert(missing.key, self.missing.len());
+        self.missing.push(missing);
+    }
+
+    fn found(&mut self, key: TupleKey) {
+        let position = self.positions.remove(&key).expect("a feasible tuple is covered or missing");
+        self.missing.swap_remove(position);
+        if let Some(moved) = self.missing.get(position) {
+            self.positions.insert(moved.key, position);
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Ledger<'p> {
+    problem: &'p Problem,
+    /// Dropped tests keep their places.
+    pub rows: Vec<Row>,
+    kept: Vec<u64>,
+    /// The rows again, by parameter and then by test.
+    columns: Vec<Choice>,
+    /// By choice: the kept tests that hold it.
+    holders: Matrix,
+    tallies: Vec<Tally<'p>>,
+    books: Books,
+    pub work: u64,
+}
+
+impl<'p> Ledger<'p> {
+    pub fn start_work(problem: &Problem, tests: usize) -> u64 {
+        let layers = problem.layers.iter();
+        layers
+            .map(|layer| Method::quickest(layer, tests).start_work(layer, tests))
+            .fold(0, u64::saturating_add)
+    }
+
+    pub fn new(
+        problem: &'p Problem,
+        rows: Vec<Row>,
+        method: impl Fn(&Layer, usize) -> Method,
+        stop: &Stop,
+    ) -> Result<Self, Stopped> {
+        let (layout, capacity) = (problem.layout(), rows.len());
+        let mut books = Books {
+            losses: vec![0; layout.param_count() * capacity],
+            capacity,
+            missing: Vec::new(),
+            positions: FxHashMap::default(),
+        };
+        let tallies = problem.layers.iter().map(|layer| {
+            Tally::new(method(layer, capacity), layer, &rows, stop, |tuple, test| {
+                if !problem.ignores(layer, tuple) {
+                    books.add_loss(layer, tuple, test, 1);
+                }
+            })
+        });
+        let tallies = tallies.collect::<Result<_, _>>()?;
+        let holders = layout.holders(&rows);
+        let columns = layout
+            .params()
+            .flat_map(|param| rows.iter().map(move |row| row[param.index()]))
+            .collect();
+        let kept = bits::from_members(capacity, 0..capacity);
+        Ok(Self {
+            problem,
+            rows,
+            kept,
+            columns,
+            holders,
+            tallies,
+            books,
+            work: Self::start_work(problem, capacity),
+        })
+    }
+
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.books.capacity
+    }
+
+    #[inline]
+    pub fn kept(&self) -> &[u64] {
+        &self.kept
+    }
+
+    #[inline]
+    pub fn missing(&self) -> &[Missing] {
+        &self.books.missing
+    }
+
+    /// By test.
+    #[inline]
+    pub fn losses(&self, param: usize) -> &[i32] {
+        &self.books.losses[param * self.capacity()..][..self.capacity()]
+    }
+
+    /// By test.
+    #[inline]
+    pub fn column(&self, param: usize) -> &[Choice] {
+        &self.columns[param * self.capacity()..][..self.capacity()]
+    }
+
+    #[inline]
+    pub fn holders(&self, choice: Choice) -> &[u64] {
+        &self.holders[choice.index()]
+    }
+
+    /// The result must be valid. All old values leave before any new one enters, so that no
+    /// infeasible tuple is ever covered and then missed.
+    pub fn rewrite(&mut self, test: TestId, new: &[Choice]) {
+        let (test, layout) = (test.index(), self.problem.layout());
+        for &choice in new {
+            let param = layout.param(choice).index();
+            let old = std::mem::replace(&mut self.rows[test][param], choice);
+            self.columns[param * self.books.capacity + test] = choice;
+            self.change::<false>(test, old);
+        }
+        new.iter().for_each(|&choice| self.change::<true>(test, choice));
+    }
+
+    pub fn drop_test(&mut self, test: TestId) {
+        let test = test.index();
+        bits::remove(&mut self.kept, test);
+        for param in 0..self.rows[test].len() {
+            self.change::<false>(test, self.rows[test][param]);
+        }
+    }
+
+    /// Puts a valid row in the place of a dropped test.
+    pub fn add_test(&mut self, test: TestId, row: &[Choice]) {
+        let test = test.index();
+        bits::insert(&mut self.kept, test);
+        for (param, &choice) in row.iter().enumerate() {
+            self.rows[test][param] = choice;
+            self.columns[param * self.books.capacity + test] = choice;
+            self.change::<true>(test, choice);
+        }
+    }
+
+    fn change<const ENTERS: bool>(&mut self, test: usize, choice: Choice) {
+        let change = if ENTERS { bits::insert } else { bits::remove };
+        change(&mut self.holders[choice.index()], test);
+        let Self { problem, tallies, books, .. } = self;
+        for &(id, slot) in problem.places(choice) {
+            let layer = &problem.layers[id.index()];
+            let (ignores_some, mut booked) = (problem.ignores_some(layer), 0);
+            self.work += tallies[id.index()].change::<ENTERS>(
+                test,
+                slot,
+                #[inline(always)]
+                |rare| {
+                    booked += 1;
+                    if !(ignores_some && problem.ignores(layer, rare.tuple)) {
+                        books.book::<ENTERS>(layer, id, test, rare);
+                    }
+                },
+            );
+            self.work += booked * work::BOOKING;
+        }
+    }
+
+    /// Raises the weight of the missing tuple at this position, and returns it.
+    pub fn raise(&mut self, position: usize, amount: i32) -> u16 {
+        let missing = &mut self.books.missing[position];
+        let weight = u16::try_from(missing.weight.saturating_add(amount)).unwrap_or(u16::MAX);
+        missing.weight = weight.into();
+        self.tallies[missing.key.layer.index()].set_weight(missing.key.rank, weight);
+        weight
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,161 @@
+//! Building the suite anew in stages, each of which shrinks it before IPOG adds narrower columns.
+//!
+//! The widest columns decide the size and hold few of the tuples, so on them a step of the search
+//! costs a small part of what it does on the whole problem.
+
+use tcsat_encoder::{Row, bits};
+use tcsat_solver::{Oracle, Stopped};
+use tcsat_verify::random::Random;
+use tcsat_verify::subsets::binomial;
+use web_time::Instant;
+
+use super::staffing;
+use super::team::Team;
+use crate::build::{ipog, pool_beats_ipog, regular};
+use crate::problem::tally::Method;
+use crate::problem::{Draft, Layer, Problem};
+use crate::run::{Effort, Progress, Run};
+use crate::settings::shrink::BEST_FACTOR;
+use crate::settings::staged::{
+    GROWTH, LEAST_CHANGE_WORK, LEAST_PERCENT, LEAST_TESTS, MOST_PERCENT,
+};
+
+/// A complete suite of fewer than `tests`, if there is time to spare and the stages find one.
+/// `normal` is the work of the normal effort.
+pub fn smaller(
+    problem: &Problem,
+    oracle: &Oracle,
+    tests: usize,
+    normal: u64,
+    run: &Run,
+    random: &Random,
+) -> Result<Option<Vec<Row>>, Stopped> {
+    let is_slow = |layer: &Layer| {
+        layer.strength > 3
+            && tests >= LEAST_TESTS
+            && Method::quickest(layer, tests).change_work(layer, tests) >= LEAST_CHANGE_WORK
+    };
+    let has_time = matches!(run.effort, Effort::Best | Effort::UntilStopped);
+    if !has_time
+        || !problem.main_layer().is_some_and(is_slow)
+        || pool_beats_ipog(problem, oracle, run, random)?
+    {
+        return Ok(None);
+    }
+    run.report(Progress::Shrinking { tests, lower_bound: 1 });
+    in_stages(problem, oracle, tests, normal, run, random)
+}
+
+fn in_stages(
+    problem: &Problem,
+    oracle: &Oracle,
+    tests: usize,
+    normal: u64,
+    run: &Run,
+    random: &Random,
+) -> Result<Option<Vec<Row>>, Stopped> {
+    let layer = &problem.layers[0];
+    let (run, oracle, random) = (&run.unobserved(), &mut oracle.fork(), &mut random.clone());
+
+    let start =
+        problem.narrowed(layer, layer.column_count().min(layer.strength + 1), layer.strength);
+    let mut drafts = regular::known_array(&start)
+        .map_or_else(|| problem.frozen.clone(), |known| locked(&start, known.rows));
+    let mut stages = stages(problem, layer, tests);
+    let (best_share, mut has_searched) = (BEST_FACTOR * normal / (2 + stages.len() as u64), false);
+    while let Some(stage) = stages.pop() {
+        let mut rows = ipog::extend(&stage, drafts, oracle, run, random)?;
+        // Such a first suite came from a better method than IPOG.
+        if 100 * rows.len() > MOST_PERCENT * tests {
+            return Ok(None);
+        }
+        if 100 * rows.len() >= LEAST_PERCENT * tests || has_searched {
+            // The stages to come and the whole problem get as much each.
+            let share = match run.context.stop.deadline().filter(|_| run.effort != Effort::Best) {
+                Some(end) => (end - Instant::now()).as_nanos() as u64 / (2 + stages.len() as u64),
+                None => best_share,
+            };
+            (rows, has_searched) = (searched(&stage, oracle, rows, share, run, random)?, true);
+        }
+        if rows.len() >= tests {
+            return Ok(None);
+        }
+        drafts = locked(&stage, rows);
+    }
+    if !has_searched {
+        return Ok(None);
+    }
+    Ok(Some(ipog::extend(problem, drafts, oracle, run, random)?).filter(|rows| rows.len() < tests))
+}
+
+/// The largest first. Only counters are quick enough for the many tests of such problems.
+fn stages(problem: &Problem, layer: &Layer, tests: usize) -> Vec<Problem> {
+    let sets = |columns: usize| binomial(columns - 1, layer.strength - 1);
+    let (mut stages, mut most_sets) = (Vec::new(), sets(layer.column_count()) / GROWTH);
+    for columns in (layer.strength + 2..layer.column_count()).rev() {
+        if sets(columns) <= most_sets {
+            let stage = problem.narrowed(layer, columns, layer.strength);
+            if Method::quickest(&stage.layers[0], tests) == Method::Counters {
+                most_sets = sets(columns) / GROWTH;
+                stages.push(stage);
+            }
+        }
+    }
+    stages
+}
+
+fn searched(
+    stage: &Problem,
+    oracle: &Oracle,
+    rows: Vec<Row>,
+    most_work: u64,
+    run: &Run,
+    random: &mut Random,
+) -> Result<Vec<Row>, Stopped> {
+    let (workers, pace) = staffing(run);
+    let (mut team, mut spent) = (Team::new(stage, oracle.fork(), rows, workers, random.fork()), 0);
+    while spent < most_work && team.can_gain() && team.is_worth_a_round(1, u64::MAX) {
+        spent += team.round(pace)?;
+    }
+    Ok(team.best())
+}
+
+/// The rows, with the cells of the stage and of the frozen tests locked.
+fn locked(stage: &Problem, rows: Vec<Row>) -> Vec<Draft> {
+    let draft = |(test, row): (usize, Row)| {
+        let mut draft = match stage.frozen.get(test) {
+            Some(frozen) => Draft { row, ..frozen.clone() },
+            None => Draft::unlocked(row),
+        };
+        for param in stage.layers[0].params() {
+            bits::insert(&mut draft.locked, param.index());
+        }
+        draft
+    };
+    rows.into_iter().enumerate().map(draft).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixtures::{random_part, tuples};
+    use crate::problem::Part;
+
+    #[test]
+    fn stages_give_a_smaller_complete_suite_and_keep_a_frozen_test() {
+        let random = &mut Random::new(1);
+        let sizes = [[2; 14].as_slice(), &[4, 4, 4, 3, 3, 3, 3]].concat();
+        let Part { mut problem, mut oracle } = random_part(&sizes, 4, random);
+        let mut frozen = Draft::unlocked(problem.example.clone());
+        frozen.locked = bits::from_members(sizes.len(), 0..sizes.len());
+        problem.frozen.push(frozen);
+        let run = Run { effort: Effort::Best, ..Run::default() };
+        let first = ipog::cover(&problem, &mut oracle, &run, random).unwrap();
+
+        let staged = in_stages(&problem, &oracle, first.len(), 10_000_000, &run, random);
+        let rows = staged.unwrap().expect("the suite shrinks");
+        assert_eq!(rows[0], problem.example);
+        assert!(rows.iter().all(|row| oracle.witness(row).unwrap().is_some()));
+        assert_eq!(tuples(&problem, &rows), tuples(&problem, &first));
+    }
+}

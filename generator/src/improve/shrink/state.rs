@@ -1,0 +1,120 @@
+//! Everything that a worker that is ahead hands to one that is behind.
+
+use tcsat_encoder::{Choice, Row, bits};
+use tcsat_model::TestId;
+use tcsat_solver::{Stop, Stopped};
+
+use super::ledger::Ledger;
+use crate::problem::Problem;
+use crate::problem::tally::Method;
+
+/// As the step of a cell's last change, this keeps it tabu for ever.
+const LOCKED: u32 = u32::MAX;
+/// Far enough from 0 that no cell starts out tabu.
+const FIRST_STEP: u32 = 1000;
+
+#[derive(Clone)]
+pub struct State<'p> {
+    problem: &'p Problem,
+    pub ledger: Ledger<'p>,
+    /// By parameter, then by test.
+    changed_at: Vec<u32>,
+    step: u32,
+    /// The smallest complete suite so far: these rows, less the dropped ones.
+    saved: Vec<Row>,
+    saved_kept: Vec<u64>,
+    best_size: usize,
+    unsaved: Vec<u64>,
+}
+
+impl<'p> State<'p> {
+    /// `rows` is a complete suite.
+    pub fn new(problem: &'p Problem, rows: Vec<Row>, stop: &Stop) -> Result<Self, Stopped> {
+        let ledger = Ledger::new(problem, rows.clone(), Method::quickest, stop)?;
+        let mut changed_at = vec![0; problem.layout().param_count() * rows.len()];
+        for (test, draft) in problem.frozen.iter().enumerate() {
+            bits::members(&draft.locked)
+                .for_each(|param| changed_at[param * rows.len() + test] = LOCKED);
+        }
+        let (saved_kept, unsaved) = (ledger.kept().to_vec(), bits::empty(rows.len()));
+        Ok(Self {
+            problem,
+            ledger,
+            changed_at,
+            step: FIRST_STEP,
+            best_size: rows.len(),
+            saved: rows,
+            saved_kept,
+            unsaved,
+        })
+    }
+
+    #[inline]
+    pub fn best_size(&self) -> usize {
+        self.best_size
+    }
+
+    /// Roughly, for a suite of so many tests.
+    pub fn bytes(problem: &Problem, tests: usize) -> usize {
+        let table = |layer| Method::quickest(layer, tests).table_bytes(layer);
+        20 * tests * problem.layout().param_count()
+            + problem.layers.iter().map(table).sum::<usize>()
+    }
+
+    /// In rough nanoseconds.
+    pub fn copy_work(&self) -> u64 {
+        Self::bytes(self.problem, self.ledger.capacity()) as u64 / 4
+    }
+
+    pub fn best(&self) -> Vec<Row> {
+        bits::members(&self.saved_kept).map(|test| self.saved[test].clone()).collect()
+    }
+
+    /// Takes the current suite, which is complete, as the best.
+    pub fn save(&mut self) {
+        for test in bits::members(&self.unsaved) {
+            self.saved[test].copy_from_slice(&self.ledger.rows[test]);
+        }
+        self.unsaved.fill(0);
+        self.saved_kept.copy_from_slice(self.ledger.kept());
+        self.best_size = bits::count(&self.saved_kept);
+    }
+
+    #[inline]
+    pub fn step(&self) -> u32 {
+        self.step
+    }
+
+    pub fn begin_step(&mut self) {
+        self.step += 1;
+        if self.step == LOCKED {
+            self.changed_at.iter_mut().filter(|at| **at != LOCKED).for_each(|at| *at = 0);
+            self.step = FIRST_STEP;
+        }
+    }
+
+    /// By test: the step at which its cell for this parameter last changed.
+    #[inline]
+    pub fn changed_at(&self, param: usize) -> &[u32] {
+        &self.changed_at[param * self.ledger.capacity()..][..self.ledger.capacity()]
+    }
+
+    /// In the place of a dropped test.
+    pub fn add_test(&mut self, test: TestId, row: &[Choice]) {
+        self.ledger.add_test(test, row);
+        bits::insert(&mut self.unsaved, test.index());
+        // One cell marks it as new, and the rest are free to take other tuples at once.
+        self.changed_at[test.index()] = self.step;
+    }
+
+    pub fn rewrite(&mut self, test: TestId, new: &[Choice]) {
+        self.ledger.rewrite(test, new);
+        let test = test.index();
+        bits::insert(&mut self.unsaved, test);
+        for &choice in new {
+            self.changed_at
+                [self.problem.layout().param(choice).index() * self.ledger.capacity() + test] =
+                self.step;
+        }
+    }
+}

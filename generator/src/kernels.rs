@@ -1,0 +1,67 @@
+//! The search's inner operations by themselves, for micro-benchmarks. Not part of the API.
+
+use std::sync::Arc;
+
+use tcsat_encoder::Row;
+use tcsat_model::Model;
+use tcsat_verify::Error;
+use tcsat_verify::feasibility::analyse;
+use tcsat_verify::random::Random;
+use tcsat_verify::required::{Ignored, Required};
+
+use crate::build::first_suite;
+use crate::improve::shrink::{Search, State, Style};
+use crate::options::Options;
+use crate::problem::tally::{Method, Tally};
+use crate::problem::{Part, split};
+use crate::run::Run;
+
+/// A model with its first suite.
+pub struct Kernels {
+    part: Part,
+    rows: Vec<Row>,
+}
+
+impl Kernels {
+    pub fn new(model: &Model, options: &Options) -> Result<Self, Error> {
+        let run = Run::from(options);
+        let encoding = run.context.encode(&Arc::new(model.clone()), &[])?;
+        let (required, ignored) =
+            (Required::new(model, options.strength)?, Ignored::new(model, &encoding.layout));
+        let mut part =
+            split(&mut analyse(&encoding, &run.context)?, &required, &ignored)?.remove(0);
+        let rows = first_suite(&part.problem, &mut part.oracle, &run, &mut Random::new(0))?;
+        Ok(Self { part, rows })
+    }
+
+    pub fn test_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Each call takes one cell out and puts it back, and returns how many rare tuples it met.
+    pub fn cell_change(&self, by_fold: bool) -> Result<impl FnMut() -> usize, Error> {
+        let layer = &self.part.problem.layers[0];
+        let method = if by_fold { Method::Fold } else { Method::Counters };
+        let mut tally = Tally::new(method, layer, &self.rows, self.part.oracle.stop(), |_, _| {})?;
+        let mut random = Random::new(0);
+        Ok(move || {
+            let (test, mut rare) = (random.below(self.rows.len()), 0);
+            let param = layer.params()[random.below(layer.column_count())];
+            if let Some(slot) = layer.slot(self.rows[test][param.index()]) {
+                tally.change::<false>(test, slot, |_| rare += 1);
+                tally.change::<true>(test, slot, |_| rare += 1);
+            }
+            rare
+        })
+    }
+
+    /// Each call makes one step of a search that has had `head_start` work, and returns its best size.
+    pub fn search_step(&self, head_start: u64) -> Result<impl FnMut() -> usize, Error> {
+        let Part { problem, oracle } = &self.part;
+        let state = State::new(problem, self.rows.clone(), oracle.stop())?;
+        let mut search =
+            Search::new(problem, state, Style::of_worker(0), oracle.fork(), Random::new(0));
+        search.run(head_start, 0)?;
+        Ok(move || search.advance().map_or(0, |()| search.state.best_size()))
+    }
+}

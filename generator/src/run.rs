@@ -1,0 +1,115 @@
+//! How much a run may spend, and how it tells of its progress.
+
+use std::sync::Arc;
+
+use tcsat_verify::{Context, Coverage};
+
+/// What the steps of the generator know of the caller's [`Options`](crate::Options). The algorithm
+/// is left out, because algorithms are made of those steps.
+#[derive(Clone, Default)]
+pub struct Run {
+    pub context: Context,
+    pub effort: Effort,
+    pub budget: Option<Budget>,
+    /// Whether the caller named an algorithm, and did not leave the choice to tcsat.
+    pub has_chosen_algorithm: bool,
+    pub observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Run {
+    /// The same run without progress reports, for work on a trial or on a part of the problem.
+    pub fn unobserved(&self) -> Self {
+        Self { observer: None, ..self.clone() }
+    }
+
+    pub fn report(&self, progress: Progress) {
+        if let Some(observer) = &self.observer {
+            observer(progress);
+        }
+    }
+}
+
+/// Counted in work, not in seconds, so that it gives the same suite on any machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// The first complete suite.
+    Fast,
+    /// Shrinks for about a second.
+    #[default]
+    Normal,
+    /// About 50 times as long.
+    Best,
+    /// Until the suite is proved minimal, or [`Options::stop`](crate::Options::stop) says so.
+    UntilStopped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    Analysing,
+    /// `done` runs from 0 to 1.
+    Covering {
+        tests: usize,
+        done: f64,
+    },
+    Verifying,
+    Shrinking {
+        tests: usize,
+        lower_bound: usize,
+    },
+}
+
+impl Effort {
+    /// The work over that of the normal effort, unless only a stop ends it.
+    pub(crate) fn factor(self) -> Option<u64> {
+        match self {
+            Self::Fast => Some(0),
+            Self::Normal => Some(1),
+            Self::Best => Some(crate::settings::shrink::BEST_FACTOR),
+            Self::UntilStopped => None,
+        }
+    }
+}
+
+/// Frozen tests and forced interactions are always kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Budget {
+    /// At most this many tests, which cover as much as they can.
+    Tests(usize),
+    /// Few tests that cover at least this percentage of the required tuples of each size.
+    Coverage(f64),
+    /// Whichever of those two limits comes first.
+    CoverageWithin(f64, usize),
+    /// This many different valid tests, drawn at random; all of them where there are fewer.
+    Sample(usize),
+    /// Just this many different tests. Those beyond a complete suite go to the next strength.
+    Exactly(usize),
+    /// Every valid test.
+    Everything,
+}
+
+impl Budget {
+    pub(crate) fn most_tests(self) -> usize {
+        match self {
+            Self::Tests(most)
+            | Self::CoverageWithin(_, most)
+            | Self::Sample(most)
+            | Self::Exactly(most) => most,
+            Self::Coverage(_) | Self::Everything => usize::MAX,
+        }
+    }
+
+    pub(crate) fn percent(self) -> Option<f64> {
+        match self {
+            Self::Coverage(percent) | Self::CoverageWithin(percent, _) => Some(percent),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn allows_all(self, tests: usize) -> bool {
+        tests <= self.most_tests() && self.percent().is_none_or(|percent| percent >= 100.0)
+    }
+
+    pub(crate) fn is_reached(self, coverage: &Coverage) -> bool {
+        self.percent().is_some_and(|percent| coverage.reaches(percent))
+    }
+}

@@ -1,0 +1,68 @@
+//! Counting what many different parts of a suite cover.
+
+use std::sync::Arc;
+
+use tcsat_encoder::{Encoding, Row};
+use tcsat_model::{Cells, Test};
+use tcsat_solver::Oracle;
+
+use super::{Count, Coverage, Listing, Meter};
+use crate::context::Context;
+use crate::error::Error;
+use crate::feasibility::analyse;
+
+pub struct Gauge<'a> {
+    meter: &'a Meter<'a>,
+    totals: Totals<'a>,
+}
+
+enum Totals<'a> {
+    /// With invalid values, a solver must still say which tuples may count beside one.
+    Known(&'a Coverage, Option<Box<Oracle>>),
+    Asked(Box<Oracle>),
+}
+
+/// The choices of the test's filled cells. Skips are part of no tuple, so they can be left out.
+pub fn filled_choices(encoding: &Encoding, test: &Test) -> Row {
+    let layout = &encoding.layout;
+    layout.params().filter_map(|param| Some(layout.choice(param, test.cell(param)?))).collect()
+}
+
+impl<'a> Gauge<'a> {
+    /// `whole` is the coverage of any suite. With it, the gauge works even when the time is up.
+    pub fn new(
+        encoding: &Arc<Encoding>,
+        meter: &'a Meter,
+        whole: Option<&'a Coverage>,
+        context: &Context,
+    ) -> Result<Self, Error> {
+        let totals = match whole {
+            Some(whole) if encoding.invalid_choices().is_empty() => Totals::Known(whole, None),
+            Some(whole) => {
+                Totals::Known(whole, Some(analyse(encoding, &context.unstoppable())?.into()))
+            }
+            None => Totals::Asked(analyse(encoding, context)?.into()),
+        };
+        Ok(Self { meter, totals })
+    }
+
+    /// The tests are valid.
+    pub fn read(&self, tests: &[Test]) -> Result<Coverage, Error> {
+        let meter = self.meter;
+        let rows: Vec<Row> =
+            tests.iter().map(|test| filled_choices(meter.encoding, test)).collect();
+        match &self.totals {
+            Totals::Asked(oracle) => {
+                Ok(meter.coverage(&meter.measure(&rows, oracle, Listing::Missing(0))?))
+            }
+            Totals::Known(whole, oracle) => {
+                let mut coverage =
+                    meter.coverage(&meter.run(&rows, oracle.as_deref(), Listing::CountOnly)?);
+                for (count, all) in coverage.counts.iter_mut().zip(&whole.counts) {
+                    *count = Count { missing: all.feasible() - count.covered, ..*count };
+                }
+                Ok(coverage)
+            }
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Choosing the numbers that rules read, once the values of a test are settled.
+//!
+//! Each time a range appears, it takes in turn the lowest and the highest number that the rules
+//! leave it. That is an end of the range, or the point where a rule is only just obeyed.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tcsat_encoder::{Choice, Encoding, Row};
+use tcsat_model::{Cells, ParamId, Rotation, Test};
+use tcsat_solver::{Answer, Assumption, Oracle, Stop};
+use web_time::{Duration, Instant};
+
+use crate::context::Context;
+use crate::error::Error;
+
+/// After a stop, numbers are still moved to their ends for this long. Then any valid ones will do.
+const GRACE: Duration = Duration::from_millis(300);
+
+pub struct Numberer {
+    stop: Stop,
+    stopped_at: Option<Instant>,
+    encoding: Arc<Encoding>,
+    oracle: Oracle,
+    /// How often each range has had a choice of numbers.
+    turns: FxHashMap<Choice, u64>,
+    /// By what bears on a number, its range, and the end that it should be near.
+    found: FxHashMap<(Vec<Assumption>, Choice, i64), i64>,
+    /// Numbers that the back end has told, and that fit those chosen so far for the present test.
+    fitting: FxHashMap<ParamId, i64>,
+}
+
+/// A valid row, with what else must hold in it.
+pub struct Sketch {
+    pub row: Row,
+    pub facts: Vec<Assumption>,
+}
+
+impl Numberer {
+    /// A suite that was found in time must still get its numbers, so a stop only hurries this.
+    pub fn new(encoding: &Arc<Encoding>, context: &Context) -> Self {
+        let oracle = Oracle::new(encoding, context.solver, &context.stop.finishing());
+        Self {
+            stop: context.stop.clone(),
+            stopped_at: None,
+            encoding: Arc::clone(encoding),
+            oracle,
+            turns: FxHashMap::default(),
+            found: FxHashMap::default(),
+            fitting: FxHashMap::default(),
+        }
+    }
+
+    /// The oracle that chooses the numbers. It keeps answering after a stop.
+    pub fn oracle_mut(&mut self) -> &mut Oracle {
+        &mut self.oracle
+    }
+
+    /// Whether the sketch has numbers with which `fact` holds too.
+    pub fn admits(&mut self, sketch: &Sketch, fact: Assumption) -> Result<bool, Error> {
+        self.is_possible(&given(sketch), fact)
+    }
+
+    /// A whole test in which the facts hold. It has an invalid value only if it must.
+    pub fn example(
+        &mut self,
+        oracle: &mut Oracle,
+        facts: &[Assumption],
+    ) -> Result<Option<Test>, Error> {
+        let Some(row) = valid_row(oracle, facts)? else { return Ok(None) };
+        let mut test = self.test(&Sketch { row, facts: facts.to_vec() })?;
+        Rotation::new(&self.encoding.model, &[]).fill(&mut test);
+        Ok(Some(test))
+    }
+
+    pub fn test(&mut self, sketch: &Sketch) -> Result<Test, Error> {
+        let encoding = Arc::clone(&self.encoding);
+        let mut test = encoding.layout.test(&sketch.row);
+        if encoding.numbers.is_empty() {
+            return Ok(test);
+        }
+        let mut given = given(sketch);
+        self.fitting.clear();
+        for &param in &encoding.numbers.params {
+            let Some(value) = test.cell(param) else { continue };
+            let strides = encoding.model.parameter(param).strides(value);
+            let ends =
+                strides.iter().map(|s| s.low).min().zip(strides.iter().map(|s| s.high).max());
+            let Some((low, high)) = ends else { continue };
+            let choice = sketch.row[param.index()];
+            let turn = self.turns.entry(choice).or_default();
+            *turn += 1;
+            let (best, worst) = if *turn % 2 == 1 { (low, high) } else { (high, low) };
+            let question = (self.bearing_on(choice, &given), choice, best);
+            let number = match self.found.get(&question) {
+                Some(&number) => {
+                    self.fitting.clear();
+                    number
+                }
+                None => self.nearest(&question.0, choice, best, worst)?,
+            };
+            self.found.insert(question, number);
+            given.push(Assumption::Within(choice, number, number));
+            test.texts.insert(param, encoding.model.parameter(param).text_of(value, number));
+        }
+        Ok(test)
+    }
+
+    /// The facts about the choice's own group, unless a statement may tie it to others.
+    fn bearing_on(&self, choice: Choice, given: &[Assumption]) -> Vec<Assumption> {
+        let (layout, groups) = (&self.encoding.layout, &self.encoding.numbers.groups);
+        let group = groups.iter().find(|group| group.contains(&layout.param(choice)));
+        let is_tied = given.iter().any(|fact| matches!(fact, Assumption::Statement(..)));
+        let bears = |fact: &Assumption| match *fact {
+            Assumption::Takes(other) | Assumption::Within(other, ..) if !is_tied => {
+                other == choice || group.is_some_and(|group| group.contains(&layout.param(other)))
+            }
+            _ => true,
+        };
+        given.iter().copied().filter(bears).collect()
+    }
+
+    /// The possible number that is nearest to `best`, by bisection.
+    fn nearest(
+        &mut self,
+        given: &[Assumption],
+        choice: Choice,
+        best: i64,
+        worst: i64,
+    ) -> Result<i64, Error> {
+        let param = self.encoding.layout.param(choice);
+        let within = |end: i64| Assumption::Within(choice, best.min(end), best.max(end));
+        // A back end that tells its numbers lets the search stop at any time.
+        if !self.fitting.contains_key(&param) && self.is_possible(given, within(worst))? {
+            self.note_fitting_numbers(given);
+        }
+        let told = self.fitting.get(&param).copied();
+        let (mut too_near, mut far_enough) = (None::<i64>, told.unwrap_or(worst));
+        while far_enough != best
+            && too_near.is_none_or(|near| near.abs_diff(far_enough) > 1)
+            && !(told.is_some() && self.is_late())
+        {
+            let middle = too_near.map_or(best, |near| near.midpoint(far_enough));
+            match self.is_possible(given, within(middle)) {
+                Ok(true) => {
+                    self.note_fitting_numbers(given);
+                    far_enough = self.oracle.number(param).unwrap_or(middle);
+                }
+                Ok(false) => too_near = Some(middle),
+                Err(Error::Stopped(_)) if told.is_some() => break,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(far_enough)
+    }
+
+    /// Keeps the last answer's numbers for the values that were asked about. Without them, each
+    /// further number would need a question that the solver may not be able to decide.
+    fn note_fitting_numbers(&mut self, given: &[Assumption]) {
+        for fact in given {
+            if let Assumption::Takes(choice) = *fact {
+                let param = self.encoding.layout.param(choice);
+                self.fitting.extend(self.oracle.number(param).map(|number| (param, number)));
+            }
+        }
+    }
+
+    fn is_late(&mut self) -> bool {
+        self.stop.is_due() && self.stopped_at.get_or_insert_with(Instant::now).elapsed() > GRACE
+    }
+
+    fn is_possible(&mut self, given: &[Assumption], more: Assumption) -> Result<bool, Error> {
+        Ok(matches!(self.oracle.solve(&[given, &[more]].concat())?, Answer::Test(_)))
+    }
+}
+
+fn given(sketch: &Sketch) -> Vec<Assumption> {
+    sketch
+        .row
+        .iter()
+        .map(|&choice| Assumption::Takes(choice))
+        .chain(sketch.facts.iter().copied())
+        .collect()
+}
+
+/// A row in which the facts hold. It has an invalid value only if it must.
+pub fn valid_row(oracle: &mut Oracle, facts: &[Assumption]) -> Result<Option<Row>, Error> {
+    let avoids =
+        oracle.encoding().invalid_choices().iter().map(|&choice| Assumption::Avoids(choice));
+    let without_invalid: Vec<_> = facts.iter().copied().chain(avoids).collect();
+    for assumptions in [&without_invalid[..], facts] {
+        if let Answer::Test(row) = oracle.solve(assumptions)? {
+            return Ok(Some(row));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,44 @@
+//! Seeded randomness that is the same on every platform.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use tcsat_encoder::{Choice, Layout};
+
+#[derive(Clone, Debug)]
+pub struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// An independent stream, for a part of the work.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.0.next_u64())
+    }
+
+    /// Not `rand`'s own sampling, which may change between versions and with it every suite.
+    #[inline]
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    #[inline]
+    pub fn one_in(&mut self, odds: usize) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}
+
+/// A random choice for each parameter, in random order.
+pub fn wishes(layout: &Layout, random: &mut Random) -> Vec<Choice> {
+    let any_choice = |param| layout.range(param).start + random.below(layout.range(param).len());
+    let mut choices: Vec<Choice> = layout.params().map(any_choice).map(Choice::new).collect();
+    random.shuffle(&mut choices);
+    choices
+}

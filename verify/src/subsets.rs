@@ -1,0 +1,71 @@
+//! The subsets of one size of `0..n`.
+
+use smallvec::SmallVec;
+
+/// Lends each subset as ascending positions, in colexicographic order.
+pub struct Subsets {
+    positions: SmallVec<[usize; 8]>,
+    first: usize,
+    end: usize,
+    started: bool,
+}
+
+impl Subsets {
+    #[inline]
+    pub fn new(size: usize, count: usize) -> Self {
+        Self::within(size, 0, count)
+    }
+
+    /// Subsets of `first..end`.
+    #[inline]
+    pub fn within(size: usize, first: usize, end: usize) -> Self {
+        Self { positions: (first..first + size).collect(), first, end, started: false }
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self) -> Option<&[usize]> {
+        let positions = &mut self.positions[..];
+        if !std::mem::replace(&mut self.started, true) {
+            return positions.last().is_none_or(|&last| last < self.end).then_some(positions);
+        }
+        for at in 0..positions.len() {
+            let limit = positions.get(at + 1).copied().unwrap_or(self.end);
+            if positions[at] + 1 < limit {
+                positions[at] += 1;
+                return Some(positions);
+            }
+            positions[at] = self.first + at;
+        }
+        None
+    }
+}
+
+/// The number of subsets, saturating.
+#[inline]
+pub fn binomial(count: usize, size: usize) -> u64 {
+    if size > count {
+        return 0;
+    }
+    let factors = 0..size.min(count - size);
+    factors
+        .fold(1.0, |product, taken| product * (count - taken) as f64 / (taken + 1) as f64)
+        .round() as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_subset_comes_once() {
+        for (count, size) in (0..7).flat_map(|count| (0..8).map(move |size| (count, size))) {
+            let (mut subsets, mut seen) =
+                (Subsets::new(size, count), std::collections::HashSet::new());
+            while let Some(subset) = subsets.advance() {
+                assert!(subset.is_sorted_by(|a, b| a < b) && subset.iter().all(|&at| at < count));
+                assert!(seen.insert(subset.to_vec()));
+            }
+            assert_eq!(seen.len() as u64, binomial(count, size));
+        }
+    }
+}
