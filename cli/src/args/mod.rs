@@ -2,6 +2,7 @@
 
 mod bench;
 mod editing;
+mod headings;
 mod names;
 mod results;
 mod tables;
@@ -115,63 +116,63 @@ pub struct SolveArgs {
     /// Values in each combination [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
-    /// How long to look for a smaller suite [default: normal]
-    #[arg(long)]
-    pub effort: Option<EffortName>,
-    /// Search for this long, then give the best suite so far; with --effort, whichever ends first
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub time_limit: Option<Duration>,
-    /// Another seed gives another suite
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-    /// [default: by the extension of -o; a table on a terminal; otherwise csv]
-    #[arg(long)]
-    pub format: Option<FormatName>,
-    /// Write the suite to this file, whole or not at all; or each suite into this folder
-    #[arg(short, long, value_name = "PATH")]
-    pub output: Option<PathBuf>,
-    /// Write figures about the run to this file, as JSON
-    #[arg(long, value_name = "FILE")]
-    pub stats: Option<PathBuf>,
-    /// Write the evidence for the lower bound to this file, as JSON
-    #[arg(long, value_name = "FILE", conflicts_with = "exhaustive")]
-    pub proof: Option<PathBuf>,
-    /// Keep these tests, first and in order, and add only what is missing
-    #[arg(long, value_name = "SUITE")]
-    pub freeze: Option<PathBuf>,
-    /// A Gherkin scenario outline with <Parameter> placeholders; the suite becomes its examples
-    #[arg(long, value_name = "FILE")]
-    pub template: Option<PathBuf>,
-    /// List every valid test
-    #[arg(long, conflicts_with_all = ["strength", "effort", "algorithm", "constraints", "max_tests", "tests", "coverage"])]
-    pub exhaustive: bool,
-    /// Instead of a suite, one test for each rule that breaks only that rule
-    #[arg(long, conflicts_with_all = ["exhaustive", "strength", "effort", "freeze", "proof", "algorithm", "constraints", "max_tests", "tests", "coverage", "group_by", "where"])]
-    pub break_rules: bool,
-    /// Add a first column ID
-    #[arg(long)]
-    pub ids: bool,
     /// A further rule for this run, such as 'not OS[macOS]'
     #[arg(long = "where", id = "where", value_name = "STATEMENT")]
     pub statements: Vec<String>,
+    /// Write the suite to this file, or each suite into this folder
+    #[arg(short, long, value_name = "PATH", help_heading = headings::OUTPUT)]
+    pub output: Option<PathBuf>,
+    /// The format of the suite [default: by the extension of -o; a table on a terminal; otherwise csv]
+    #[arg(long, help_heading = headings::OUTPUT)]
+    pub format: Option<FormatName>,
+    /// A Gherkin scenario outline with <Parameter> placeholders; the suite becomes its examples
+    #[arg(long, value_name = "FILE", help_heading = headings::OUTPUT)]
+    pub template: Option<PathBuf>,
+    /// Add a first column ID
+    #[arg(long, help_heading = headings::OUTPUT)]
+    pub ids: bool,
     /// Order the tests so that these parameters change least
-    #[arg(long, value_name = "P,Q")]
+    #[arg(long, value_name = "P,Q", help_heading = headings::OUTPUT)]
     pub group_by: Vec<String>,
-    /// Exactly this many different tests; spare ones go to the next strength
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), conflicts_with_all = ["max_tests", "coverage"])]
-    pub tests: Option<u32>,
+    /// Keep these tests, first and in order, and add only what is missing
+    #[arg(long, value_name = "SUITE", help_heading = headings::EARLIER_TESTS)]
+    pub freeze: Option<PathBuf>,
     /// At most this many tests, which cover as much as they can; with --algorithm random, a sample
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = headings::SIZE)]
     pub max_tests: Option<u32>,
+    /// Exactly this many different tests; spare ones go to the next strength
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), conflicts_with_all = ["max_tests", "coverage"], help_heading = headings::SIZE)]
+    pub tests: Option<u32>,
     /// Only as many tests as cover this much
-    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    #[arg(long, value_name = "PERCENT", value_parser = percent, help_heading = headings::SIZE)]
     pub coverage: Option<f64>,
+    /// List every valid test
+    #[arg(long, conflicts_with_all = ["strength", "effort", "algorithm", "constraints", "max_tests", "tests", "coverage"], help_heading = headings::SIZE)]
+    pub exhaustive: bool,
+    /// Instead of a suite, one test for each rule that breaks only that rule
+    #[arg(long, conflicts_with_all = ["exhaustive", "strength", "effort", "freeze", "proof", "algorithm", "constraints", "max_tests", "tests", "coverage", "group_by", "where"], help_heading = headings::SIZE)]
+    pub break_rules: bool,
+    /// How long to look for a smaller suite [default: normal]
+    #[arg(long, help_heading = headings::SEARCH)]
+    pub effort: Option<EffortName>,
+    /// Search for this long, then give the best suite so far; with --effort, whichever ends first
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = headings::SEARCH)]
+    pub time_limit: Option<Duration>,
+    /// Another seed gives another suite
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = headings::SEARCH)]
+    pub seed: u64,
     /// What builds the first suite [default: auto]
-    #[arg(long, value_name = "NAME", value_parser = algorithm_names())]
+    #[arg(long, value_name = "NAME", value_parser = algorithm_names(), help_heading = headings::RESEARCH)]
     pub algorithm: Option<String>,
     /// How the greedy algorithm keeps to the rules [default: solver]
-    #[arg(long, value_name = "WAY", value_parser = handlings())]
+    #[arg(long, value_name = "WAY", value_parser = handlings(), help_heading = headings::RESEARCH)]
     pub constraints: Option<Handling>,
+    /// Write figures about the run to this file, as JSON
+    #[arg(long, value_name = "FILE", help_heading = headings::RESEARCH)]
+    pub stats: Option<PathBuf>,
+    /// Write the evidence for the lower bound to this file, as JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "exhaustive", help_heading = headings::RESEARCH)]
+    pub proof: Option<PathBuf>,
     #[command(flatten)]
     pub changes: NameChanges,
     #[command(flatten)]
@@ -240,35 +241,35 @@ pub struct ListingOptions {
 #[derive(Args)]
 pub struct NameChanges {
     /// A column or a value of the suite that has another name now; Parameter[OLD]=NEW for one parameter's value
-    #[arg(long, value_name = "OLD=NEW", value_parser = old_and_new, allow_hyphen_values = true)]
+    #[arg(long, value_name = "OLD=NEW", value_parser = old_and_new, allow_hyphen_values = true, help_heading = headings::EARLIER_TESTS)]
     pub rename: Vec<String>,
     /// A column or a value of the suite that the model no longer has under any name
-    #[arg(long, value_name = "OLD", allow_hyphen_values = true)]
+    #[arg(long, value_name = "OLD", allow_hyphen_values = true, help_heading = headings::EARLIER_TESTS)]
     pub removed: Vec<String>,
 }
 
 #[derive(Args)]
 pub struct ModelOptions {
+    /// The solver; auto is batsat, or z3 where rules multiply ranges and this build has it
+    #[arg(long, default_value = "auto", help_heading = headings::RESEARCH)]
+    pub solver: SolverName,
     /// The model's format [default: by its extension and content]
-    #[arg(long, value_name = "FORMAT", value_parser = PossibleValuesParser::new(ModelFormat::names()))]
+    #[arg(long, value_name = "FORMAT", value_parser = PossibleValuesParser::new(ModelFormat::names()), help_heading = headings::READING)]
     pub from: Option<String>,
     #[command(flatten)]
     pub tables: TableArgs,
     /// The function to use [default: the first]
-    #[arg(long, value_name = "NAME", help_heading = "Testomaton models")]
+    #[arg(long, value_name = "NAME", help_heading = headings::TESTOMATON)]
     pub function: Option<String>,
     /// Keep only what has one of these names or labels. KIND is input, parameters, choices, logic, constraints or assignments
-    #[arg(long, value_name = "[KIND=]A,B", help_heading = "Testomaton models")]
+    #[arg(long, value_name = "[KIND=]A,B", help_heading = headings::TESTOMATON)]
     pub whitelist: Vec<String>,
     /// Drop what has one of these names or labels
-    #[arg(long, value_name = "[KIND=]A,B", help_heading = "Testomaton models")]
+    #[arg(long, value_name = "[KIND=]A,B", help_heading = headings::TESTOMATON)]
     pub blacklist: Vec<String>,
     /// Show the names of choices instead of their values
-    #[arg(long, help_heading = "Testomaton models")]
+    #[arg(long, help_heading = headings::TESTOMATON)]
     pub use_choice_names: bool,
-    /// The solver; auto is batsat, or z3 where rules multiply ranges and this build has it
-    #[arg(long, default_value = "auto", help_heading = None)]
-    pub solver: SolverName,
 }
 
 fn old_and_new(text: &str) -> Result<String, &'static str> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
+use super::headings::FINDINGS;
 use super::{ListingOptions, ModelOptions, NameChanges, seconds};
 
 #[derive(Args)]
@@ -62,13 +63,13 @@ pub struct FindingsOptions {
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
     /// Write a suite for the combinations that did not really run
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = FINDINGS)]
     pub top_up: Option<PathBuf>,
     /// Write tests that tell the suspected combinations apart
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = FINDINGS)]
     pub follow_up: Option<PathBuf>,
     /// Write the verdicts as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = FINDINGS)]
     pub junit: Option<PathBuf>,
     #[command(flatten)]
     pub listing: ListingOptions,

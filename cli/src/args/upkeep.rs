@@ -39,7 +39,7 @@ pub struct ReduceArgs {
     /// Values in each combination [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
-    /// [default: by the extension of -o; a table on a terminal; otherwise csv]
+    /// The format of the suite [default: by the extension of -o; a table on a terminal; otherwise csv]
     #[arg(long)]
     pub format: Option<FormatName>,
     /// Write the kept tests to this file
