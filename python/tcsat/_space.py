@@ -165,6 +165,7 @@ class Values:
     def check_saved_texts(self, texts: set[str]) -> None:
         """Makes sure that the cells of a saved suite lead to the objects that they were saved for."""
         advice = "name the values with `tcsat.Named`"
+        self._refuse_contested_texts(texts, advice)
         by_position = []
         for value in self.all:
             if not value.is_recognisable and value.text in texts:
@@ -186,6 +187,22 @@ class Values:
                 f"the suite knows the values of `{self.parameter}` only by position, which is "
                 f"right only if their list is unchanged; {advice}"
             )
+
+    def _refuse_contested_texts(self, texts: set[str], advice: str) -> None:
+        """Values that print alike, such as 1 and "1", take each other's names as the list changes."""
+        namesakes: dict[str | None, list[Value]] = {}
+        for value in self.all:
+            if value.text == value.name:
+                namesakes.setdefault(self._stem(value), []).append(value)
+        for stem, values in namesakes.items():
+            strings = [value for value in values if isinstance(value.object, str)]
+            # A suite that holds the quoted string was saved while both values were there.
+            is_settled = len(values) - len(strings) == 1 and all(v.text in texts for v in strings)
+            if len(values) > 1 and stem in texts and not is_settled:
+                raise InputError(
+                    f"the suite's `{self.parameter}[{stem}]` could be any of the values "
+                    f"that print so; {advice}"
+                )
 
     def text_of(self, cell: Any) -> str | None:
         """For a cell of someone's suite, which may have been through pandas. None is empty."""

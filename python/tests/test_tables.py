@@ -1,4 +1,6 @@
-"""The options for a table whose shape is in doubt, and renames in a difference."""
+"""Suites that Python reads from files: their shape, their spellings, and renames."""
+
+from decimal import Decimal
 
 import pytest
 
@@ -30,3 +32,26 @@ def test_a_rename_is_no_difference():
     for pair in [(old, new), (old.solve(), new.solve())]:
         assert tcsat.diff(*pair, rename={"A": "B", "y": "z"})
         assert not tcsat.diff(*pair, rename={"A": "B"})
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["1", "2"], ["1", "2", 1]),
+        ([Decimal("1.5"), 1.5], [1.5, Decimal("1.5")]),
+        (["3.1", "3.9"], ["3.10", "3.9"]),
+        (["get", "put"], ["GET", "put"]),
+    ],
+)
+def test_a_frozen_test_never_gets_a_value_that_only_prints_alike(tmp_path, old, new):
+    saved = tmp_path / "suite.json"
+    saved.write_bytes(tcsat.solve({"v": old}).dump("json"))
+    with pytest.raises(tcsat.InputError):
+        tcsat.solve({"v": new}, freeze=saved)
+
+
+def test_a_number_and_its_text_are_told_apart_in_a_suite_that_holds_both(tmp_path):
+    saved = tmp_path / "suite.json"
+    old = tcsat.solve({"v": [1, "1"]})
+    saved.write_bytes(old.dump("json"))
+    assert tcsat.solve({"v": ["1", 1]}, freeze=saved) == old

@@ -33,7 +33,9 @@ pub use self::upkeep::{DiffArgs, InferArgs, ReduceArgs};
 /// Builds small test suites in which every possible combination of n values appears.
 #[derive(Parser)]
 #[command(name = "tcsat", version)]
-#[command(after_help = "Exit status: 0 for success, 1 for a negative verdict, 2 for bad input.")]
+#[command(
+    after_help = "Exit status: 0 for success, 1 for a negative verdict, 2 for bad input, 3 for undecided."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,

@@ -132,16 +132,6 @@ impl<'m> CellReader<'m> {
     }
 }
 
-/// Whether the numbers of a column all have as many places, or as many digits, as a format gives.
-pub(super) fn has_one_format<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let shape = |number: &str| match number.split_once('.') {
-        Some((_, places)) => (true, places.len()),
-        None => (false, number.len()),
-    };
-    let mut shapes = cells.filter(|cell| Number::parse(cell).is_some()).map(shape);
-    shapes.next().is_none_or(|first| shapes.all(|shape| shape == first))
-}
-
 /// Whether a cell is how people write that something does not apply.
 pub fn says_skipped(cell: &str) -> bool {
     ["n/a", "n.a.", "-", "–", "—"].iter().any(|own| own.eq_ignore_ascii_case(cell.trim()))

@@ -16,7 +16,18 @@ const VERSION: u64 = 1;
 
 #[derive(Deserialize)]
 struct Document {
-    tests: Vec<JsonTest>,
+    tests: Vec<AnnotatedTest>,
+    #[serde(flatten)]
+    other_fields: Map<String, Json>,
+}
+
+/// A test with the fields that someone has added to it.
+#[derive(Deserialize)]
+struct AnnotatedTest {
+    #[serde(flatten)]
+    test: JsonTest,
+    #[serde(flatten)]
+    other_fields: Map<String, Json>,
 }
 
 #[derive(Deserialize)]
@@ -111,27 +122,33 @@ pub(crate) fn read_table(whole: Source, wanted: Wanted) -> Result<Table, ReadErr
         .lines()
         .next()
         .is_some_and(|(line, _)| serde_json::from_str::<JsonTest>(line).is_ok());
-    let (tests, format): (Vec<JsonTest>, _) = if is_lines {
+    let mut has_other_fields = false;
+    let (tests, format): (Vec<AnnotatedTest>, _) = if is_lines {
         let tests = source.lines().map(|(line, _)| parse_part(source, line, "a test"));
         (tests.collect::<Result<_, _>>().map_err(helped)?, SuiteFormat::JsonLines)
     } else if let Ok(Matrix { mut include }) = serde_json::from_str(source.text()) {
         matrix::remove_own_keys(&mut include, is_column);
-        let test = |values| JsonTest { values, ..JsonTest::default() };
+        let test = |values| AnnotatedTest {
+            test: JsonTest { values, ..JsonTest::default() },
+            other_fields: Map::new(),
+        };
         (include.into_iter().map(test).collect(), SuiteFormat::GithubMatrix)
     } else {
         check_version(source, "a suite", VERSION).map_err(helped)?;
-        (
-            parse_part::<Document>(source, source.text(), "a suite").map_err(helped)?.tests,
-            SuiteFormat::Json,
-        )
+        let document = parse_part::<Document>(source, source.text(), "a suite").map_err(helped)?;
+        let is_ours = |name: &String| ["version", "parameters", "outputs"].contains(&name.as_str());
+        has_other_fields = !document.other_fields.keys().all(is_ours);
+        (document.tests, SuiteFormat::Json)
     };
-    let frozen = (0..tests.len()).filter(|&at| tests[at].frozen).collect();
+    has_other_fields |= tests.iter().any(|test| !test.other_fields.is_empty());
+    let frozen = (0..tests.len()).filter(|&at| tests[at].test.frozen).collect();
     let mut headings: Vec<String> = Vec::new();
     let mut positions = rustc_hash::FxHashMap::default();
     let mut rows = Vec::new();
-    for test in tests {
+    for AnnotatedTest { test, other_fields } in tests {
         let mut cells = Vec::new();
-        for (name, value) in test.extra.into_iter().chain(test.values).chain(test.outputs) {
+        let fields = test.extra.into_iter().chain(test.values).chain(test.outputs);
+        for (name, value) in fields.chain(other_fields) {
             let position = *positions.entry(name).or_insert_with_key(|name| {
                 headings.push(name.clone());
                 headings.len() - 1
@@ -146,7 +163,8 @@ pub(crate) fn read_table(whole: Source, wanted: Wanted) -> Result<Table, ReadErr
         rows.push(Record::new(0, cells));
     }
     Ok(Table {
-        format: Some(format),
+        format: (!has_other_fields).then_some(format),
+        is_exact: true,
         is_bare: true,
         frozen,
         ..Table::new(whole, Record::new(0, headings), rows)

@@ -9,6 +9,7 @@ mod gherkin;
 mod grid;
 pub mod headings;
 pub(crate) mod json;
+mod leeway;
 mod markdown;
 mod matrix;
 mod plain;

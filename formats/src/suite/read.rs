@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use tcsat_model::{Entry, Model, Number, OutputId, ParamId, Parameter, WrittenTest};
+use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter, WrittenTest};
 
-use super::cells::{
-    CellReader, agrees_with, has_one_format, is_same_amount, is_same_text, says_skipped,
-};
+use super::cells::{CellReader, agrees_with, says_skipped};
 use super::columns::{Column, ColumnNames, Purpose};
 use super::grid::Grid;
 use super::headings::{id_column, words};
+use super::leeway::Leeway;
 use super::{ExtraColumn, PlainTable, Renames, Spellings, SuiteFormat, SuiteOptions, plan};
 use crate::table::{Record, Table, TableOptions, Wanted};
 use crate::{ReadError, Source, TextStyle};
@@ -91,17 +90,6 @@ fn spelling(cell: &str, entry: &Entry, parameter: &Parameter, is_bare: bool) -> 
     (unmarked != Some(usual)).then(|| format!("{mark}{cell}"))
 }
 
-/// Whether the cell is `3.10` for the listed value `3.1`, or `007` for `7`. A spreadsheet adds such
-/// zeros only to a whole column, so otherwise this is another version or code.
-fn has_more_zeros(cell: &str, entry: &Entry, parameter: &Parameter) -> bool {
-    let Entry::Value(value, None) = entry else { return false };
-    let name = parameter.value(*value).name();
-    cell.len() > name.len()
-        && is_same_amount(cell, name)
-        && !is_same_text(cell, name)
-        && Number::parse(cell).is_some()
-}
-
 fn ambiguity(grid: &Grid, row: &Record, cell: &str, parameter: &Parameter) -> ReadError {
     let message = format!("`{cell}` could be more than one value of `{}`", parameter.name);
     grid.table.error(row, message).help(
@@ -149,17 +137,14 @@ impl SuiteFile {
                     headings[param.index()] = Some(heading);
                     let parameter = model.parameter(param);
                     let reader = CellReader::new(parameter);
-                    let is_formatted =
-                        has_one_format(grid.table.rows.iter().map(|row| row.cell(position)));
+                    let cells = grid.table.rows.iter().map(|row| row.cell(position));
+                    let leeway = Leeway::of_column(cells, &reader, grid.table.is_exact);
                     for (test, row) in grid.table.rows.iter().enumerate() {
                         let cell = &row.cells[position];
                         let entry = reader
                             .read(cell)
                             .map_err(|_| ambiguity(&grid, row, cell, parameter))?;
-                        let is_other =
-                            !is_formatted && has_more_zeros(cell.trim(), &entry, parameter);
-                        let entry =
-                            if is_other { Entry::Unknown(cell.trim().to_owned()) } else { entry };
+                        let entry = leeway.checked(cell, entry, parameter);
                         let typed = spelling(cell, &entry, parameter, grid.table.is_bare);
                         spellings[test].inputs.extend(typed.map(|typed| (param, typed)));
                         tests[test].entries[param.index()] = entry;

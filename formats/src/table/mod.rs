@@ -114,6 +114,8 @@ pub(crate) struct Table {
     pub format: Option<SuiteFormat>,
     /// It is of a format for programs, which has no blank rows and no `~` before an invalid value.
     pub is_bare: bool,
+    /// No spreadsheet can have respelt its cells.
+    pub is_exact: bool,
     /// The positions of the rows that a JSON suite marks as frozen.
     pub frozen: Vec<usize>,
     /// The name of its sheet, in a workbook.
@@ -131,6 +133,7 @@ impl Table {
             rows,
             format: None,
             is_bare: false,
+            is_exact: false,
             frozen: Vec::new(),
             sheet: None,
             other_sheets: Vec::new(),

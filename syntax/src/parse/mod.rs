@@ -18,6 +18,7 @@ mod resolve;
 mod rules;
 mod scope;
 mod sections;
+mod seeming_formulas;
 mod selections;
 mod sides;
 mod statement;

@@ -5,6 +5,7 @@ use tcsat_model::{Assignment, Expectation, Expr, Formula, Number, Origin, Output
 use super::outline::Target;
 use super::scope::{Meaning, Scope};
 use super::sections::Sections;
+use super::seeming_formulas::refuse_seeming_formulas;
 use super::statement::Parser;
 use crate::ReadError;
 use crate::cursor::{is_word_character, quoted_length};
@@ -22,11 +23,14 @@ struct Setting {
     output: String,
     span: Span,
     value: Expectation,
+    /// Where the value lies, if it is one text without quotes.
+    bare_text: Option<Span>,
 }
 
 pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assignment>) {
     let (mut outputs, mut index) = (Vec::new(), NameIndex::default());
     let mut written: Vec<(Expr, Vec<Setting>, Origin)> = Vec::new();
+    let mut bare_defaults = Vec::new();
     for section in &sections.outputs {
         Parser::new(sections.cursor(section), scope, "").each_line(
             Kind::Output,
@@ -44,7 +48,7 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
                         sections.worded_origin(parser.scope, span, wording),
                     ));
                 } else {
-                    let Setting { output: name, span, value: default } =
+                    let Setting { output: name, span, value: default, bare_text } =
                         parser.setting(':').inspect_err(|_| parser.leave_unread(start))?;
                     parser.scope.mark(Kind::Name, span.clone());
                     let is_parameter =
@@ -55,6 +59,8 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
                         parser.leave_unread(start);
                         return Err(error.help("rename the output"));
                     }
+                    bare_defaults
+                        .extend(bare_text.map(|span| (OutputId::new(outputs.len()), span)));
                     outputs.push(Output { name, default });
                 }
                 if !parser.cursor.at_line_end() {
@@ -74,9 +80,13 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
             .for_each(|id| scope.note_use("", Target::Name(Meaning::Output(id)), span));
     }
     refuse_misread_outputs(sections, scope, &index);
+    let settings = written.iter().flat_map(|(_, settings, _)| settings);
+    let assigned =
+        settings.filter_map(|setting| index.get(&setting.output).zip(setting.bare_text.clone()));
+    let bare_texts: Vec<(OutputId, Span)> = bare_defaults.into_iter().chain(assigned).collect();
     let parameters = scope.parameters;
     let is_parameter = |name: &str| parameters.iter().any(|parameter| parameter.name == name);
-    let resolve = |Setting { output, span, value }| match index.get(&output) {
+    let resolve = |Setting { output, span, value, .. }| match index.get(&output) {
         Some(_) if index.exact(&output).is_none() && is_parameter(&output) => {
             let error = sections.source.error(span, format!("`{output}` is a parameter"));
             Err(error.help("only an output can be assigned; spell it exactly as it is declared"))
@@ -100,6 +110,7 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
             Err(error) => scope.faults.add(error),
         }
     }
+    refuse_seeming_formulas(sections.source, scope, &outputs, &assignments, &bare_texts);
     (outputs, assignments)
 }
 
@@ -126,13 +137,21 @@ impl Parser<'_, '_, '_> {
                 .help(HELP));
         }
         if let Some(formula) = self.formula()? {
-            return Ok(Setting { output, span, value: Expectation::computed(formula) });
+            return Ok(Setting {
+                output,
+                span,
+                value: Expectation::computed(formula),
+                bare_text: None,
+            });
         }
+        let (_, text_span) = self.cursor.clone().take_while(|c| !",|\n".contains(c));
+        let is_quoted = self.cursor.sees("\"");
         let mut behaviours = vec![self.behaviour(separator)?];
         while self.cursor.eat("|") {
             behaviours.push(self.behaviour(separator)?);
         }
-        Ok(Setting { output, span, value: Expectation::any_of(behaviours) })
+        let bare_text = (!is_quoted && behaviours.len() == 1).then_some(text_span);
+        Ok(Setting { output, span, value: Expectation::any_of(behaviours), bare_text })
     }
 
     /// Bare text with an operator and a declared name. Where the operator is only a hyphen or a slash

@@ -96,13 +96,21 @@ impl<'m> Printer<'m> {
         rule_head(rule) + &self.nameless_rule(&rule.kind)
     }
 
+    /// Without quotes, such a text could be taken for that column's number.
+    fn is_a_column(&self, text: &str) -> bool {
+        let word = text.trim_matches(['(', ')', ' ']);
+        self.model.column_names().any(|name| name == word)
+    }
+
     fn expectation(&self, expectation: &Expectation) -> String {
         match expectation.formula() {
             Some(formula) => self.formula(formula),
             None => expectation
                 .behaviours()
                 .iter()
-                .map(|text| behaviour_text(text))
+                .map(
+                    |text| if self.is_a_column(text) { quoted(text) } else { behaviour_text(text) },
+                )
                 .collect::<Vec<_>>()
                 .join(" | "),
         }

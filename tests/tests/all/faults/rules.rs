@@ -136,3 +136,27 @@ fn check_and_report_take_what_solve_takes() {
         folder.tcsat(&format!("report {model} -o r.html")).exits(0);
     }
 }
+
+#[test]
+fn an_output_that_looks_computed_is_never_taken_for_text() {
+    let folder = Folder::new();
+    let solve = |outputs: &str| {
+        folder.write("m.tcsat", format!("Claim: 900\nCap: 500\n[outputs]\n{outputs}\n"));
+        folder.tcsat("solve m.tcsat")
+    };
+    for outputs in ["Pay: Claim", "Pay: (Claim)", "Pay: 0\nif Claim > Cap then Pay = Cap"] {
+        solve(outputs).exits(2).says(" + 0` for the number");
+    }
+    for outputs in ["Net: Claim * 2\nGross: Net * 1.19", "Gross: Net\nNet: Claim * 2"] {
+        solve(outputs).exits(2).says("from another output");
+    }
+    for (outputs, cells) in [
+        ("Pay: Claim + 0", "900"),
+        ("Field: \"Claim\"", "Claim"),
+        ("Field: none\nif Claim > Cap then Field = Claim", "Claim"),
+        ("Tier: Tier-2", "Tier-2"),
+    ] {
+        assert_eq!(solve(outputs).exits(0).rows(), [format!("900,500,{cells}")]);
+        folder.tcsat("convert m.tcsat -o m.xlsx").exits(0);
+    }
+}

@@ -121,3 +121,32 @@ fn ids_are_known_by_their_look_under_other_headings() {
         assert_eq!(run.rows(), ["TC-1,1,", "TC-3,2,TC-2"], "{heading}");
     }
 }
+
+#[test]
+fn only_a_table_can_have_been_respelt() {
+    let folder = Folder::new();
+    for (old, new, csv_code) in
+        [("3.9, 3.1", "3.9, 3.10", 0), ("3.20, 3.1, 4", "3.20, 3.10, 4", 1), ("get", "GET", 0)]
+    {
+        folder.write("old.tcsat", format!("V: {old}\n"));
+        folder.write("new.tcsat", format!("V: {new}\n"));
+        for (suite, code) in [("s.json", 1), ("s.csv", csv_code)] {
+            folder.tcsat(&format!("solve old.tcsat -o {suite}")).exits(0);
+            folder.tcsat(&format!("verify new.tcsat {suite}")).exits(code);
+        }
+    }
+}
+
+#[test]
+fn fields_that_people_add_to_json_are_never_dropped_in_place() {
+    let folder = Folder::with(&[("m.tcsat", "A: 1, 2\n")]);
+    for suite in [
+        r#"{"version": 1, "owner": "QA", "tests": [{"values": {"A": "1"}}]}"#,
+        r#"{"values": {"A": "1"}, "note": "BUG-1"}"#,
+    ] {
+        folder.write("s.json", suite);
+        folder.tcsat("solve m.tcsat --freeze s.json -o s.json").exits(2).says("left as it is");
+        assert_eq!(folder.read("s.json"), suite);
+    }
+    assert_eq!(folder.tcsat("solve m.tcsat --freeze s.json").exits(0).rows()[0], "1,BUG-1");
+}

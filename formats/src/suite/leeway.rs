@@ -1,0 +1,62 @@
+//! How far a column's cells may differ from the model's spelling, and still be its values.
+//!
+//! `3.1` may be what a spreadsheet made of `3.10`, or it may be another version. The rest of the
+//! column shows which.
+
+use tcsat_model::{Entry, Number, Parameter};
+
+use super::cells::{CellReader, is_same_text};
+
+pub struct Leeway {
+    /// All its numbers have as many places or digits, as a cell's format gives them.
+    may_add_zeros: bool,
+    /// None of its numbers has kept zeros that a spreadsheet would drop.
+    may_drop_zeros: bool,
+    may_change_case: bool,
+}
+
+impl Leeway {
+    /// In a file that `is_exact`, no spreadsheet has been at work.
+    pub fn of_column<'a>(
+        cells: impl Iterator<Item = &'a str> + Clone,
+        reader: &CellReader,
+        is_exact: bool,
+    ) -> Self {
+        let shape = |number: &str| match number.split_once('.') {
+            Some((_, places)) => (true, places.len()),
+            None => (false, number.len()),
+        };
+        let mut shapes = cells.clone().filter(|cell| Number::parse(cell).is_some()).map(shape);
+        let has_one_format = shapes.next().is_none_or(|first| shapes.all(|shape| shape == first));
+        let has_spare_zeros = |cell: &str| {
+            let is_padded = cell.len() > 1 && cell.starts_with('0') && !cell.starts_with("0.");
+            (is_padded || cell.contains('.') && cell.ends_with('0'))
+                && Number::parse(cell).is_some()
+        };
+        let mut with_zeros = cells.filter(|cell| has_spare_zeros(cell));
+        let keeps_zeros = !has_one_format && with_zeros.any(|cell| reader.has_exactly(cell));
+        Self {
+            may_add_zeros: !is_exact && has_one_format,
+            may_drop_zeros: !is_exact && !keeps_zeros,
+            may_change_case: !is_exact,
+        }
+    }
+
+    /// The entry that the cell was read as, or an unknown one if it is too far from that.
+    pub fn checked(&self, cell: &str, entry: Entry, parameter: &Parameter) -> Entry {
+        let Entry::Value(value, None) = entry else { return entry };
+        let name = parameter.value(value).name();
+        let typed = cell.trim().trim_start_matches('~');
+        let is_within = if typed == name.trim().trim_start_matches('~') {
+            true
+        } else if Number::parse(typed).is_some() && Number::parse(typed) == Number::parse(name) {
+            let may_differ =
+                if typed.len() > name.len() { self.may_add_zeros } else { self.may_drop_zeros };
+            may_differ || is_same_text(typed, name)
+        } else {
+            let is_truth = ["true", "false"].iter().any(|truth| name.eq_ignore_ascii_case(truth));
+            self.may_change_case || is_truth || typed.to_lowercase() != name.to_lowercase()
+        };
+        if is_within { entry } else { Entry::Unknown(cell.trim().to_owned()) }
+    }
+}
