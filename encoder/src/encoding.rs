@@ -31,7 +31,7 @@ pub enum EncodeError {
          and the limit is {COMBINATION_LIMIT}"
     )]
     TooManyCombinations { cause: Option<Cause>, count: usize },
-    #[error("multiplying, or dividing by, ranges this wide needs z3: {reason}")]
+    #[error("with ranges this wide, this arithmetic needs z3: {reason}")]
     RangesTooLarge { cause: Option<Cause>, reason: String },
 }
 

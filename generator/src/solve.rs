@@ -56,7 +56,9 @@ impl Solution {
     }
 
     pub fn is_minimal(&self) -> bool {
-        self.is_complete() && self.tests.len() == self.lower_bound
+        self.is_complete()
+            && self.unexamined_goals.is_empty()
+            && self.tests.len() == self.lower_bound
     }
 }
 

@@ -35,6 +35,12 @@ impl Formula {
         compared(Comparison::GreaterOrEqual).or(compared(Comparison::Less))
     }
 
+    fn is_not_zero(&self) -> Expr {
+        let compared =
+            |comparison| Expr::compare(self.term.clone(), comparison, Term::Number(0.into()));
+        compared(Comparison::Greater).or(compared(Comparison::Less))
+    }
+
     /// For a date: true where the result is no day of the calendar. `None` where it is sure to be one.
     fn leaves_calendar(&self, magnitudes: &mut Magnitudes) -> Option<Expr> {
         if self.unit != Unit::Day {
@@ -51,11 +57,10 @@ impl Formula {
             compared(Comparison::Greater, *CALENDAR.end()),
         ];
         if !magnitude.is_whole_within(i64::MAX) {
-            let part_of_a_day =
-                self.term.clone().then(Arithmetic::Remainder, Term::Number(1.into()));
-            for comparison in [Comparison::Less, Comparison::Greater] {
-                ways.push(Expr::compare(part_of_a_day.clone(), comparison, Term::Number(0.into())));
-            }
+            let fraction = without_whole_summands(&self.term, magnitudes)
+                .then(Arithmetic::Remainder, Term::Number(1.into()));
+            let has_fraction = Formula { term: fraction, unit: Unit::WHOLE }.is_not_zero();
+            ways.push(self.is_defined().and(has_fraction));
         }
         Some(Expr::Any(ways))
     }
@@ -72,6 +77,20 @@ impl Formula {
             },
         }
     }
+}
+
+/// A term with the same fractional part. Leaving out the dates spares the solver their ranges.
+fn without_whole_summands(term: &Term, magnitudes: &mut Magnitudes) -> Term {
+    let mut is_whole =
+        |term: &Term| magnitudes.of(term).is_ok_and(|size| size.is_whole_within(i64::MAX));
+    let Term::Chain(first, rest) = term else { return term.clone() };
+    let adds = |operator: &Arithmetic| matches!(operator, Arithmetic::Add | Arithmetic::Subtract);
+    let sum_start = rest.iter().rposition(|(operator, _)| !adds(operator)).map_or(0, |at| at + 1);
+    let first =
+        if sum_start == 0 && is_whole(first) { Term::Number(0.into()) } else { Term::clone(first) };
+    let summands = rest[sum_start..].iter().filter(|(_, summand)| !is_whole(summand));
+    let kept = rest[..sum_start].iter().chain(summands).cloned();
+    kept.fold(first, |sum, (operator, operand)| sum.then(operator, operand))
 }
 
 /// One behaviour, several of which any is right, or a formula.

@@ -184,8 +184,8 @@ impl Design {
         };
         difference.same = difference.findings().is_empty();
         if difference.same && !(difference.forbidden.is_whole && difference.allowed.is_whole) {
-            return Err(Error::usage(
-                "no difference was found, but the search through the helper variables gave up, so there may be one",
+            return Err(Error::undecided(
+                "error: no difference was found, but the search through the helper variables gave up, so there may be one",
             ));
         }
         Ok(difference)

@@ -37,7 +37,7 @@ pub fn size_and_coverage(solution: &Solution, frozen: Option<usize>) -> String {
     let covered = if covered.is_empty() { "nothing".to_owned() } else { covered.join(" and ") };
     let bound = |is_met: bool, best: &str, least: u64| match () {
         () if !solution.is_complete() => String::new(),
-        () if is_met => format!(", proved {best}"),
+        () if is_met && solution.unexamined_goals.is_empty() => format!(", proved {best}"),
         () => format!(", at least {least} needed"),
     };
     size += &match solution.cost {
@@ -46,10 +46,12 @@ pub fn size_and_coverage(solution: &Solution, frozen: Option<usize>) -> String {
         }
         None => bound(solution.is_minimal(), "minimal", *lower_bound as u64),
     };
-    format!(
-        "{size}; {}, with {covered} covered",
-        if solution.is_complete() { "complete" } else { "incomplete" }
-    )
+    let verdict = match () {
+        () if !solution.is_complete() => "incomplete",
+        () if solution.unexamined_goals.is_empty() => "complete",
+        () => "complete but for what was too large to examine",
+    };
+    format!("{size}; {verdict}, with {covered} covered")
 }
 
 /// All of them, up to a screenful.

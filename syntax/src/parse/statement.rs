@@ -1,7 +1,9 @@
 //! Statements, by recursive descent. Arithmetic and logic share brackets, so each level returns
 //! an operand and the level above says which kind it needs.
 
-use tcsat_model::{Arithmetic, Comparison, Expr, Number, OutputId, ParamId, Term, Unit, ValueId};
+use tcsat_model::{
+    Arithmetic, Comparison, Expr, Number, OutputId, ParamId, Term, Unit, ValueId, limits,
+};
 
 use super::recovery;
 use super::scope::{AliasState, Meaning, Scope};
@@ -354,9 +356,14 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
         if !number.is_empty() {
             self.cursor.at += number.len();
             self.note_places(number);
-            let too_long =
-                || self.cursor.error(self.cursor.since(start), "a number has at most 36 digits");
-            return Number::parse(number).map(|n| Kind::Term(Term::Number(n))).ok_or_else(too_long);
+            let Some(number) = Number::parse(number) else {
+                let message = format!(
+                    "this number is too long; the limit is {} digits",
+                    limits::TYPED_DIGITS
+                );
+                return Err(self.cursor.error(self.cursor.since(start), message));
+            };
+            return Ok(Kind::Term(Term::Number(number)));
         }
         if self.cursor.sees("(") {
             return self.bracketed(|parser| {

@@ -75,6 +75,7 @@ fn arithmetic_past_a_limit_is_refused_by_its_name() {
 
     let long = "9".repeat(40);
     for lines in [
+        format!("N: 1, 2\n[outputs]\nO: N+{long}"),
         format!("N: 1, ~{long}\n[outputs]\nO: small\nif N > 100 then O = large"),
         format!("N: 1, 2\n[outputs]\nO: 1\nif N[2] then O = {long}\n[cover]\nforce O > 100"),
     ] {
@@ -93,6 +94,9 @@ fn an_expected_date_stays_in_the_calendar() {
     }
     every_test("D: 0001-01-01\nN: 1\n[outputs]\nBack: D - N\n").exits(2).says("`Back`");
     every_test("D: 2030-01-01\nN: 2, 3\n[outputs]\nDue: D + N / 2\n").exits(2).says("N = 3");
+
+    let wide = "D: any {2000-01-01..2090-12-31}\nHours: 24\n[outputs]\nDue: D + Hours / 24\n";
+    assert_eq!(every_test(wide).exits(0).rows(), ["2000-01-01,24,2000-01-02"]);
 
     let guarded = "D: 2030-01-01, 9999-12-31\nN: 24\n[outputs]\nDue: D + N / 24\nif D[9999-12-31] then Due = never\n";
     assert_eq!(
@@ -133,4 +137,12 @@ fn a_time_limit_ends_a_hard_search_for_numbers() {
         0 => drop(folder.tcsat("verify unstoppable.tcsat s.csv").exits(0)),
         _ => drop(run.exits(3).says("The time limit passed")),
     }
+}
+
+#[test]
+fn a_suite_is_not_called_complete_while_an_outcome_may_be_missing() {
+    let model =
+        "A: any {1..999999}\nB: x\n[outputs]\nO: low\nif A * A % 1000 = 444 then O = rare\n";
+    let run = Folder::with(&[("m.tcsat", model)]).tcsat("solve m.tcsat --solver batsat").exits(0);
+    run.says("complete but for what was too large to examine").never_says("proved minimal");
 }
