@@ -139,7 +139,13 @@ pub fn says_skipped(cell: &str) -> bool {
 
 /// Whether a cell is a number, a date or a time, in any spelling.
 pub fn has_meaning(cell: &str) -> bool {
-    !readings(cell).is_empty()
+    !readings(cell).is_empty() || long_decimal(cell).is_some()
+}
+
+/// A computed result that has too many digits to be read as a number, without its trailing zeros.
+fn long_decimal(text: &str) -> Option<&str> {
+    let text = Some(text.trim()).filter(|text| Number::is_too_long(text))?;
+    Some(if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text })
 }
 
 /// Whether a cell is `text`, allowing for what a spreadsheet does to it.
@@ -150,6 +156,7 @@ pub fn reads_as(cell: &str, text: &str) -> bool {
 
 /// Whether what was observed can only be the amount or the date `text`. `03/04/2030` can be two days.
 pub fn is_same_amount(observed: &str, text: &str) -> bool {
+    let [observed, text] = [observed, text].map(|side| long_decimal(side).unwrap_or(side));
     let (seen, meant) = (own_readings(observed), own_readings(text));
     let is_local = |readings: &[Reading]| readings.iter().any(|reading| reading.order.is_some());
     let agrees = seen.iter().any(|&seen| meant.iter().any(|meant| meant.agrees_with(seen)));

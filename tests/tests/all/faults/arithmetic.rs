@@ -146,3 +146,21 @@ fn a_suite_is_not_called_complete_while_an_outcome_may_be_missing() {
     let run = Folder::with(&[("m.tcsat", model)]).tcsat("solve m.tcsat --solver batsat").exits(0);
     run.says("complete but for what was too large to examine").never_says("proved minimal");
 }
+
+#[test]
+fn a_long_result_is_judged_to_its_last_digit() {
+    let folder = Folder::of_inputs("rules");
+    folder.write(
+        "m.tcsat",
+        folder.read("interest.tcsat") + "[rules]\nAmount[100] and Rate[1.0037]\n",
+    );
+    let exact = "104.5314776982551906661981571277422463344489595281";
+    for (ending, code, verdict) in
+        [("", 0, "1 passed"), ("00", 0, "1 passed"), ("1", 1, "1 discrepancy")]
+    {
+        let heading = "Amount,Rate,Actual After a year,Actual Band";
+        folder.write("results.csv", format!("{heading}\n100,1.0037,{exact}{ending},low\n"));
+        folder.write("s.csv", "Amount,Rate\n100,1.0037\n");
+        folder.tcsat("review m.tcsat s.csv results.csv").exits(code).says(verdict);
+    }
+}
