@@ -18,6 +18,8 @@ use crate::wording::Wording;
 pub struct Design {
     file: Arc<ModelFile>,
     pub(crate) prepared: Prepared,
+    /// Whether rules were added for one run, which leave values out on purpose.
+    pub(crate) is_narrowed: bool,
 }
 
 /// A result, for programs and for people.
@@ -35,7 +37,7 @@ pub trait Answer {
 
 impl From<ModelFile> for Design {
     fn from(file: ModelFile) -> Self {
-        Self { prepared: Prepared::from(&file.model), file: Arc::new(file) }
+        Self { prepared: Prepared::from(&file.model), file: Arc::new(file), is_narrowed: false }
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Effects {
 #[derive(Clone, Debug, Serialize)]
 pub struct Loss {
     pub subject: String,
+    /// Whether no valid test at all would be left.
+    pub is_every_test: bool,
     /// The rules that clash over it, the new one included.
     pub rules: Vec<Cited>,
 }
@@ -46,7 +48,11 @@ impl Design {
             difference.forbidden.items.iter().partition(is_kill);
         let mut kills: Vec<Loss> = kills
             .into_iter()
-            .map(|own| Loss { subject: subject(own), rules: own.reasons.rules.clone() })
+            .map(|change| Loss {
+                subject: subject(change),
+                is_every_test: change.combination.is_empty(),
+                rules: change.reasons.rules.clone(),
+            })
             .collect();
         let has_tests = difference.forbidden.items.iter().all(|own| !own.combination.is_empty());
         for forced in new.model().cover.forced.iter().filter(|_| has_tests) {
@@ -55,6 +61,7 @@ impl Design {
             {
                 kills.push(Loss {
                     subject: quoted(&forced.origin, &forced.origin.text),
+                    is_every_test: false,
                     rules: new.wording().reasons_data(&why).rules,
                 });
             }

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use serde::Serialize;
 use tcsat_encoder::EncodeError;
-use tcsat_formats::{ModelFile, ReadError};
+use tcsat_formats::{ModelFile, Phrase, ReadError, Remedy, Terms, phrase};
 use tcsat_generator::{Error as EngineError, Explanation, SolverKind};
 use tcsat_model::{Cause, Model, Origin, OutputId, Test};
 
@@ -14,14 +15,27 @@ const MOST_LINES_SHOWN: usize = 20;
 const GETTING_Z3: &str =
     "install the `z3-solver` wheel and build tcsat with `--features z3`, as docs/install.md shows";
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Error {
     /// A file or an option is at fault.
+    #[serde(serialize_with = "as_diagnostics")]
     Input(ReadError),
     /// The input is sound, and there is no result: the rules clash, say.
-    NoResult { lines: Vec<String>, rules: Vec<Cited> },
+    NoResult { lines: Vec<Phrase>, rules: Vec<Cited> },
     /// There may well be a result, but the solver gave up or was stopped before it was found.
-    Undecided { lines: Vec<String>, rules: Vec<Cited> },
+    Undecided { lines: Vec<Phrase>, rules: Vec<Cited> },
+}
+
+fn as_diagnostics<S: serde::Serializer>(
+    error: &ReadError,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    error.diagnostics().serialize(serializer)
+}
+
+fn phrases(lines: impl IntoIterator<Item = String>) -> Vec<Phrase> {
+    lines.into_iter().map(Phrase::from).collect()
 }
 
 impl From<ReadError> for Error {
@@ -35,15 +49,25 @@ impl Error {
         Self::Input(ReadError::new(message))
     }
 
+    /// Spells the remedies as a front end does.
+    pub fn in_terms(self, terms: Terms) -> Self {
+        let worded = |lines: Vec<Phrase>| phrases(lines.iter().map(|line| line.worded(terms)));
+        match self {
+            Self::Input(error) => Self::Input(error.in_terms(terms)),
+            Self::NoResult { lines, rules } => Self::NoResult { lines: worded(lines), rules },
+            Self::Undecided { lines, rules } => Self::Undecided { lines: worded(lines), rules },
+        }
+    }
+
     pub fn no_z3() -> Self {
         ReadError::new(EngineError::NoZ3.to_string()).help(GETTING_Z3).into()
     }
 
-    pub fn no_result(line: impl Into<String>) -> Self {
+    pub fn no_result(line: impl Into<Phrase>) -> Self {
         Self::NoResult { lines: vec![line.into()], rules: Vec::new() }
     }
 
-    pub fn undecided(line: impl Into<String>) -> Self {
+    pub fn undecided(line: impl Into<Phrase>) -> Self {
         Self::Undecided { lines: vec![line.into()], rules: Vec::new() }
     }
 
@@ -56,17 +80,20 @@ impl Error {
         let numeric = statements.filter(|(statement, _)| model.reads_numbers(statement));
         let origins: Vec<&Origin> = numeric.map(|(_, origin)| origin).collect();
 
-        let mut lines = vec![
-            "error: the solver could not decide, so there may or may not be an answer".to_owned(),
-        ];
+        let mut lines = vec![Phrase::from(
+            "error: the solver could not decide, so there may or may not be an answer",
+        )];
         if !origins.is_empty() {
-            lines.push(
-                "These lines compute with ranges; narrow those, or try `--solver z3`:".to_owned(),
-            );
+            lines.push(phrase![
+                "These lines compute with ranges; narrow those, or try ",
+                Remedy::Solver("z3"),
+                ":"
+            ]);
             let shown = &origins[..origins.len().min(MOST_LINES_SHOWN)];
-            lines.extend(indented(shown.iter().map(|origin| quoted(origin, &origin.text))));
+            lines
+                .extend(phrases(indented(shown.iter().map(|origin| quoted(origin, &origin.text)))));
             let more = origins.len() - shown.len();
-            lines.extend((more > 0).then(|| format!("  … and {more} more")));
+            lines.extend((more > 0).then(|| format!("  … and {more} more").into()));
         }
         Self::Undecided { lines, rules: origins.into_iter().map(Cited::from).collect() }
     }
@@ -91,12 +118,13 @@ impl Error {
     }
 
     pub(crate) fn of_engine(error: EngineError, file: &ModelFile) -> Self {
-        let (wording, message) = (Wording(&file.model), error.to_string());
+        let wording = Wording(&file.model);
+        let message = error.to_string();
         let cited = |why: &Explanation| wording.reasons_data(why).rules;
         match error {
             EngineError::Encode(error) => {
                 let rule = if let Some(Cause::Rule(id)) = error.cause() { Some(id) } else { None };
-                file.error(rule, message).help(encoding_help(&error)).into()
+                file.error(rule, message).advise(encoding_help(&error)).into()
             }
             EngineError::TooLarge { .. } => {
                 let help = "lower the strength, or raise it only for a group: `strength 3: P, Q, R` below `[cover]`";
@@ -106,27 +134,37 @@ impl Error {
                 file.error(None, message).into()
             }
             EngineError::NoZ3 => Self::no_z3(),
-            EngineError::Unsuited { .. } => {
-                file.error(None, message).help("leave out `--algorithm` and `--constraints`").into()
-            }
+            EngineError::Unsuited { .. } => file
+                .error(None, message)
+                .advise(phrase![
+                    "leave out ",
+                    Remedy::Algorithm(None),
+                    " and ",
+                    Remedy::Constraints
+                ])
+                .into(),
             EngineError::OverBudget { .. } => {
                 ReadError::new(message).help("allow more tests").into()
             }
-            EngineError::TooManyTests(_) => {
-                ReadError::new(message).help("only a plain `--exhaustive` streams its tests").into()
-            }
-            EngineError::TooFewTests { .. } => {
-                Self::no_result(format!("error: {message}; `--max-tests` allows fewer"))
-            }
+            EngineError::TooManyTests(_) => ReadError::new(message)
+                .advise(phrase!["only a plain ", Remedy::Exhaustive, " streams its tests"])
+                .into(),
+            EngineError::TooFewTests { .. } => Self::no_result(phrase![
+                format!("error: {message}; "),
+                Remedy::MaxTests,
+                " allows fewer"
+            ]),
             EngineError::Stopped(_) => Self::given_up(&file.model),
             EngineError::BeyondCalendar { output, example } => {
                 Self::beyond_calendar(file, output, example.as_ref(), &message)
             }
             EngineError::NoValidTest(why) => {
-                Self::NoResult { lines: wording.contradiction(&why), rules: cited(&why) }
+                Self::NoResult { lines: phrases(wording.contradiction(&why)), rules: cited(&why) }
             }
             EngineError::Unforceable(forced) => Self::NoResult {
-                lines: forced.iter().flat_map(|(at, why)| wording.unforceable(*at, why)).collect(),
+                lines: phrases(
+                    forced.iter().flat_map(|(position, why)| wording.unforceable(*position, why)),
+                ),
                 rules: forced.iter().flat_map(|(_, why)| cited(why)).collect(),
             },
             EngineError::Unrepairable(_) => Self::no_result(format!("error: {message}")),
@@ -137,13 +175,15 @@ impl Error {
     }
 }
 
-fn encoding_help(error: &EncodeError) -> String {
+fn encoding_help(error: &EncodeError) -> Phrase {
     match error {
         EncodeError::RangesTooLarge { .. } if SolverKind::Z3.is_available() => {
-            "use `--solver z3`".to_owned()
+            phrase!["use ", Remedy::Solver("z3")]
         }
-        EncodeError::RangesTooLarge { .. } => format!("narrow the ranges, or use z3: {GETTING_Z3}"),
-        _ => "give the parameters in this arithmetic fewer or smaller values".to_owned(),
+        EncodeError::RangesTooLarge { .. } => {
+            format!("narrow the ranges, or use z3: {GETTING_Z3}").into()
+        }
+        _ => "give the parameters in this arithmetic fewer or smaller values".into(),
     }
 }
 
@@ -152,6 +192,7 @@ impl fmt::Display for Error {
         match self {
             Self::Input(error) => error.fmt(f),
             Self::NoResult { lines, .. } | Self::Undecided { lines, .. } => {
+                let lines: Vec<String> = lines.iter().map(Phrase::to_string).collect();
                 f.write_str(&lines.join("\n"))
             }
         }

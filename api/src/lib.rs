@@ -14,7 +14,10 @@
 //! # Ok::<(), tcsat_api::Error>(())
 //! ```
 //!
-//! Nothing here prints or writes a file. Progress and cancelling are passed in through [`Options`].
+//! The front ends ask with the serde types of [`request`], and an editor holds a [`session`].
+//!
+//! Nothing here prints, touches a file, runs a program or uses the network, so the crate builds
+//! for a browser. An [`Input`] stands in for a path, and progress and stopping are passed in.
 
 pub mod check;
 pub mod convert;
@@ -25,14 +28,19 @@ pub mod edit;
 pub mod effects;
 mod error;
 pub mod explain;
+pub mod export;
 mod frozen;
 pub mod infer;
+mod listing;
 mod narrow;
+mod note;
 pub mod pict;
 mod purpose;
 pub mod reduce;
 pub mod report;
+pub mod request;
 pub mod review;
+pub mod session;
 mod settings;
 pub mod solve;
 mod space;
@@ -43,8 +51,18 @@ pub mod wording;
 pub use design::{Answer, Design};
 pub use error::Error;
 pub use frozen::Frozen;
+pub use listing::Listing;
+pub use note::{Note, NoteKind, Place, Severity};
 pub use settings::{Reading, Settings};
 pub use space::{MOST_TABULATED, MOST_TABULATED_PARAMETERS, Space, TableAxis};
 pub use table::Table;
-pub use tcsat_formats::Input;
-pub use tcsat_generator::{Effort, Options, Progress, Stop};
+
+// The types of the crates below that requests and responses are made of.
+pub use tcsat_formats::suite::{PlainTable, Renames, SuiteOptions};
+pub use tcsat_formats::{
+    Input, ModelFile, ModelFormat, Phrase, ReadError, ReadOptions, Remedy, Source, Terms,
+    TextEncoding, fingerprint,
+};
+pub use tcsat_generator::algorithm::{Handling, built_in};
+pub use tcsat_generator::{Effort, Options, Progress, SolverKind, Stop};
+pub use tcsat_model::{Expansion, ParamId, Parameter, Test, Value};

@@ -1,32 +1,32 @@
 //! Rules that are added for one run.
 
 use tcsat_analysis::check::{Possibility, explain};
-use tcsat_formats::{Source, parse_statement};
-use tcsat_model::{Origin, Rule, RuleKind};
+use tcsat_formats::{Remedy, Source, Terms, parse_statement, phrase};
+use tcsat_model::{Expr, Origin, Rule, RuleKind};
 
 use crate::wording::quoted;
-use crate::{Design, Error, Options};
-
-const NAME: &str = "--where";
+use crate::{Design, Error, Note, NoteKind, Options};
 
 impl Design {
-    /// With these statements as further rules. The `force` lines that only they forbid are left out,
-    /// and named in `notes`.
-    pub fn narrowed(
+    /// Adds these statements as further rules, which messages call by the front end's name for them.
+    /// The `force` lines that only they forbid are left out, and named in `notes`.
+    pub(crate) fn narrowed(
         &self,
         statements: &[String],
         options: &Options,
-        notes: &mut Vec<String>,
+        terms: Terms,
+        notes: &mut Vec<Note>,
     ) -> Result<Self, Error> {
         if statements.is_empty() {
             return Ok(self.clone());
         }
+        let name = terms(&Remedy::Where);
         let mut file = self.file().clone();
         for text in statements {
-            let statement = parse_statement(self.model(), &Source::new(NAME, text))?;
+            let statement = parse_statement(self.model(), &Source::new(&name, text))?;
             let origin = Origin {
                 text: text.trim().to_owned(),
-                name: Some(NAME.to_owned()),
+                name: Some(name.clone()),
                 ..Origin::default()
             };
             file.model.rules.push(Rule { kind: RuleKind::Require(statement), origin });
@@ -34,28 +34,27 @@ impl Design {
         let narrowed = Self::from(file.clone());
         file.model.cover.forced.clear();
         for forced in &self.model().cover.forced {
-            let is_possible = |design: &Self| {
-                let possibility = explain(&design.prepared, &forced.statement, options);
-                Ok::<_, Error>(matches!(
-                    possibility.map_err(|error| design.failure(error))?,
-                    Possibility::Example(_)
-                ))
-            };
-            match is_possible(&narrowed)? || !is_possible(self)? {
-                true => file.model.cover.forced.push(forced.clone()),
-                false => notes.push(format!(
-                    "note: `{NAME}` rules out {}",
+            if narrowed.allows(&forced.statement, options)?
+                || !self.allows(&forced.statement, options)?
+            {
+                file.model.cover.forced.push(forced.clone());
+            } else {
+                let text = phrase![
+                    Remedy::Where,
+                    " rules out ",
                     quoted(&forced.origin, &forced.origin.text)
-                )),
+                ];
+                notes.push(Note::remark(NoteKind::RuledOutForce, text).on_line(forced.origin.line));
             }
         }
-        Ok(file.into())
+        let mut design = Self::from(file);
+        design.is_narrowed = true;
+        Ok(design)
     }
 
-    pub(crate) fn is_narrowed(&self) -> bool {
-        self.model()
-            .rules
-            .last()
-            .is_some_and(|rule| rule.origin.line == 0 && rule.origin.name.as_deref() == Some(NAME))
+    fn allows(&self, statement: &Expr, options: &Options) -> Result<bool, Error> {
+        let possibility =
+            explain(&self.prepared, statement, options).map_err(|error| self.failure(error))?;
+        Ok(matches!(possibility, Possibility::Example(_)))
     }
 }

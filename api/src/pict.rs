@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 use tcsat_analysis::check::determined;
-use tcsat_formats::pict::{self, PictModel, Syntax};
+pub use tcsat_formats::pict::Syntax;
+use tcsat_formats::pict::{self, PictModel};
 use tcsat_formats::suite::SuiteFile;
 use tcsat_formats::{ModelFile, ModelFormat, Source};
 use tcsat_generator::{Error as EngineError, Options, Solution, solve};
@@ -78,9 +79,14 @@ impl Pict {
         };
         let written = seeds.as_ref().map_or(&[][..], |seeds| &seeds.suite.tests);
         let solution = solve(&model, written, options).map_err(failed)?;
-        notes.extend(seeds.iter().flat_map(|seeds| seeds.fate(&model, &solution).notes));
+        notes.extend(
+            seeds
+                .iter()
+                .flat_map(|seeds| seeds.fate(&model, &solution).notes)
+                .flat_map(|note| note.lines()),
+        );
         let warnings = dead_value_warnings(Wording(&model), &solution);
-        notes.extend(warnings.into_iter().map(crate::wording::warning_line));
+        notes.extend(warnings.iter().flat_map(crate::Note::lines));
         let known =
             determined(&read.model, &solution.tests, &read.results, options).map_err(failed)?;
         Ok(Table { read, negative_prefix: self.negative_prefix, solution, known })

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use tcsat_formats::suite::headings::{Role, holds_ids, holds_notes, role, words};
 use tcsat_formats::suite::plan::Own;
 use tcsat_formats::suite::{Change, PlainTable};
-use tcsat_formats::{ReadError, loose};
+use tcsat_formats::{ReadError, Remedy, loose, phrase};
 use tcsat_review::Mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +39,12 @@ pub fn purposes(table: &PlainTable) -> Result<Vec<Purpose>, ReadError> {
             } else {
                 format!("two columns are headed `{heading}`")
             };
-            return Err(ReadError::new(format!("{}: {fault}", table.name)).help(
-                "give each its own, or name the header with `--header-row` or `--header-column`",
-            ));
+            return Err(ReadError::new(format!("{}: {fault}", table.name)).advise(phrase![
+                "give each its own, or name the header with ",
+                Remedy::HeaderRow(None),
+                " or ",
+                Remedy::HeaderColumn(None)
+            ]));
         }
     }
     Ok(purposes)

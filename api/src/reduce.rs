@@ -6,10 +6,10 @@ use tcsat_analysis::Reduction;
 use tcsat_formats::suite::{ExtraColumn, Spellings, SuiteFile, SuiteOptions};
 use tcsat_model::{Entry, Model, OutputId, Test, ValueId, WrittenTest};
 
-use crate::frozen::test_label;
+use crate::frozen::{test_label, test_place};
 use crate::verify::fault_text;
-use crate::wording::{and_more, counted, coverage_lines, warning_line};
-use crate::{Design, Error, Input, Options, Table};
+use crate::wording::{counted, coverage_lines};
+use crate::{Design, Error, Input, Note, NoteKind, Options, Table};
 
 const FAULTS_SHOWN: usize = 20;
 
@@ -44,7 +44,7 @@ fn as_written(model: &Model, written: &WrittenTest) -> Test {
                 .parameter(param)
                 .values
                 .iter()
-                .position(|own| !own.invalid)
+                .position(|value| !value.invalid)
                 .map_or(ValueId::new(0), ValueId::new),
         );
         test.texts.insert(param, "*".to_owned());
@@ -70,10 +70,10 @@ impl Reduced {
                 ..suite.spellings[test].clone()
             }
         };
-        let column = |own: &ExtraColumn| ExtraColumn {
-            name: own.name.clone(),
-            leads: own.leads,
-            cells: kept.iter().map(|&test| own.cells[test].clone()).collect(),
+        let column = |whole: &ExtraColumn| ExtraColumn {
+            name: whole.name.clone(),
+            leads: whole.leads,
+            cells: kept.iter().map(|&test| whole.cells[test].clone()).collect(),
         };
         Table {
             spellings: kept.iter().map(spellings).collect(),
@@ -86,23 +86,28 @@ impl Reduced {
         }
     }
 
-    /// The tests that were dropped for not being valid.
-    pub fn warnings(&self) -> Vec<String> {
-        let verdict = &self.reduction.verdict;
-        let faults = verdict.faults.iter().take(FAULTS_SHOWN).map(|(test, faults)| {
-            format!(
+    /// Names the tests that were dropped for not being valid.
+    fn warnings(&self) -> Vec<Note> {
+        let invalid = &self.reduction.verdict.faults;
+        let mut notes = Vec::new();
+        for (test, faults) in invalid.iter().take(FAULTS_SHOWN) {
+            let text = format!(
                 "{} is not valid, and is dropped: {}",
                 test_label(&self.suite, *test),
                 fault_text(self.design.wording(), &faults[0])
-            )
-        });
-        let more = and_more(FAULTS_SHOWN, verdict.faults.len())
-            .map(|_| format!("nor are {} more", verdict.faults.len() - FAULTS_SHOWN));
-        faults.chain(more).collect()
+            );
+            notes.push(
+                Note::warning(NoteKind::DroppedTest, text).at(test_place(&self.suite, *test)),
+            );
+        }
+        if let count @ 1.. = invalid.len() - notes.len() {
+            notes.push(Note::warning(NoteKind::More { count }, format!("nor are {count} more")));
+        }
+        notes
     }
 
     /// The summary comes last.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Note> {
         let Reduction { kept, lower_bound, verdict } = &self.reduction;
         let bound = if kept.len() <= *lower_bound {
             "proved fewest".to_owned()
@@ -114,7 +119,11 @@ impl Reduced {
             kept.len(),
             counted(self.suite.tests.len(), "test")
         );
-        let warnings = self.warnings().into_iter().map(warning_line);
-        warnings.chain(coverage_lines(&verdict.coverage)).chain([summary]).collect()
+        let mut notes = self.warnings();
+        notes.extend(
+            coverage_lines(&verdict.coverage).map(|line| Note::account(NoteKind::Coverage, line)),
+        );
+        notes.push(Note::account(NoteKind::Summary, summary));
+        notes
     }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tcsat_formats::suite::{Renames, SuiteOptions};
 use tcsat_formats::{
-    DoubtfulRows, Filter, ModelFormat, ReadError, ReadOptions, Selection, TableOptions,
+    DoubtfulRows, Filter, ModelFormat, ReadError, ReadOptions, Remedy, Selection, TableOptions,
+    phrase,
 };
 use tcsat_generator::algorithm::{Algorithm, Greedy, Handling, built_in};
 use tcsat_generator::{Budget, Effort, Options, SolverKind, Stop};
@@ -13,7 +14,7 @@ use tcsat_syntax::names::help_with;
 use web_time::{Duration, Instant};
 
 /// The options of `tcsat solve` that have these names. The other questions read a few.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub strength: Option<usize>,
@@ -32,7 +33,7 @@ pub struct Settings {
 }
 
 /// The same for reading a model, a suite or results.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Reading {
     pub format: Option<String>,
@@ -55,8 +56,8 @@ pub(crate) fn chosen<T: Clone>(
     name: &str,
     choices: &[(&str, T)],
 ) -> Result<T, ReadError> {
-    let found = choices.iter().find(|(own, _)| *own == name).map(|(_, choice)| choice.clone());
-    let help = || help_with(name, choices.iter().map(|(own, _)| *own));
+    let found = choices.iter().find(|(known, _)| *known == name).map(|(_, choice)| choice.clone());
+    let help = || help_with(name, choices.iter().map(|(known, _)| *known));
     found.ok_or_else(|| ReadError::new(format!("unknown {what} `{name}`")).help(help()))
 }
 
@@ -137,12 +138,16 @@ impl Settings {
                 chosen(
                     "algorithm",
                     name,
-                    &all.each_ref().map(|own| (own.name(), Some(Arc::clone(own)))),
+                    &all.each_ref()
+                        .map(|algorithm| (algorithm.name(), Some(Arc::clone(algorithm)))),
                 )
             }
-            (Some(name), Some(_)) => Err(ReadError::new(format!(
-                "`--constraints` is for `--algorithm greedy`, not for `{name}`"
-            ))),
+            (Some(name), Some(_)) => Err(ReadError::stating(phrase![
+                Remedy::Constraints,
+                " is for ",
+                Remedy::Algorithm(Some("greedy")),
+                format!(", not for `{name}`")
+            ])),
         }
     }
 }

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use tcsat_formats::suite::{
-    ExtraColumn, Frame, JsonTest, PlainTable, Spellings, SuiteFormat, SuiteWriter, Template,
-    TestNotes, json_test,
+    ExtraColumn, Frame, JsonTest, PlainTable, Spellings, SuiteFormat, SuiteWriter, TestNotes,
+    json_test,
 };
-use tcsat_formats::{ReadError, Source};
 use tcsat_model::{Forcing, Model, Test};
 
 pub struct Table<'a> {
@@ -70,13 +69,12 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub fn header(&self) -> Vec<&str> {
-        Frame { extra: &self.extra, ..Frame::default() }.header(&self.model)
+    pub fn test_count(&self) -> usize {
+        self.tests.len()
     }
 
-    /// A Gherkin template for these columns.
-    pub fn template(&self, source: &Source) -> Result<Template, ReadError> {
-        Template::parse(source, &self.header())
+    pub fn header(&self) -> Vec<&str> {
+        Frame { extra: &self.extra, ..Frame::default() }.header(&self.model)
     }
 
     /// As they stand in a JSON suite, but with the model's own spelling of every input.
@@ -109,7 +107,12 @@ impl<'a> Table<'a> {
     }
 
     /// `frame` need give only what concerns the format.
-    pub fn write(&self, out: &mut dyn Write, format: SuiteFormat, frame: Frame) -> io::Result<()> {
+    pub(crate) fn write(
+        &self,
+        out: &mut dyn Write,
+        format: SuiteFormat,
+        frame: Frame,
+    ) -> io::Result<()> {
         let frame = Frame {
             extra: &self.extra,
             forcing: Some(&self.forcing),

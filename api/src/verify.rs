@@ -1,8 +1,8 @@
 //! Judging anyone's suite.
 
 use serde::Serialize;
-use tcsat_formats::ReadError;
-use tcsat_formats::suite::{SuiteFile, SuiteOptions, WrongOutput, read_suite};
+use tcsat_formats::suite::{LikelyRename, SuiteFile, SuiteOptions, WrongOutput, read_suite};
+use tcsat_formats::{ReadError, Remedy, phrase};
 use tcsat_model::{Cause, Demand};
 use tcsat_verify::{Fault, Verdict};
 
@@ -11,7 +11,7 @@ use crate::wording::{
     Cited, Combination, Wording, and_more, counted, coverage_lines, goal_text, indented, quoted,
     unexamined_warning,
 };
-use crate::{Answer, Design, Error, Input, Options};
+use crate::{Answer, Design, Error, Input, Note, NoteKind, Options};
 
 /// Unlike its `verdict`, it also holds the suite's outputs against the model's.
 pub struct Verification {
@@ -20,8 +20,8 @@ pub struct Verification {
     pub suite: SuiteFile,
     pub verdict: Verdict,
     pub wrong_outputs: Vec<WrongOutput>,
-    /// About names that look renamed.
-    pub notes: Vec<String>,
+    /// Names that look renamed, and goals that could not be examined.
+    pub notes: Vec<Note>,
     /// In percent. With it, a suite passes that is valid, meets the `force` lines and covers so much.
     pub min_coverage: Option<f64>,
 }
@@ -71,6 +71,11 @@ pub struct OutputFault {
     pub expected: Option<String>,
 }
 
+fn rename_note(rename: &LikelyRename) -> Note {
+    let kind = NoteKind::LikelyRename { old: rename.old.clone(), new: rename.new.clone() };
+    Note::remark(kind, rename.advice())
+}
+
 impl Design {
     /// One that has a column for each parameter that is never skipped.
     pub(crate) fn read_whole_suite(
@@ -85,13 +90,14 @@ impl Design {
         let mut absent = suite.absent.iter().filter(|_| !suite.tests.is_empty());
         if let Some(&param) = absent.find(|param| skip_rules[param.index()].is_empty()) {
             let name = &model.parameter(param).name;
-            let help = likely.iter().find(|own| own.new == *name).map_or_else(
-                || "`tcsat solve --freeze` fills in a new parameter".to_owned(),
-                |own| format!("did you mean `{}`? {}", own.old, own.advice()),
-            );
-            return Err(
-                ReadError::new(format!("{} has no column for `{name}`", input.label())).help(help)
-            );
+            let help = match likely.iter().find(|rename| rename.new == *name) {
+                Some(rename) => {
+                    phrase![format!("did you mean `{}`? ", rename.old), rename.advice()]
+                }
+                None => phrase![Remedy::Freeze, " fills in a new parameter"],
+            };
+            return Err(ReadError::new(format!("{} has no column for `{name}`", input.label()))
+                .advise(help));
         }
         Ok(suite)
     }
@@ -115,10 +121,8 @@ impl Design {
             wrong_outputs: suite.wrong_outputs(model, |test| verdict.is_valid(test)),
             notes: likely
                 .iter()
-                .map(|own| format!("note: {}", own.advice()))
-                .chain(
-                    unexamined_warning(&verdict.unexamined_goals).map(crate::wording::warning_line),
-                )
+                .map(rename_note)
+                .chain(unexamined_warning(&verdict.unexamined_goals))
                 .collect(),
             suite,
             verdict,

@@ -3,8 +3,12 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 use tcsat_formats::suite::{JsonTest, TestNotes, cell_text, json_test};
+pub use tcsat_formats::suite::{aligned, printable};
 use tcsat_generator::{Coverage, Explanation, Progress};
 use tcsat_model::{Cause, Demand, Forced, Forcing, Model, Origin, ParamId, RuleId, Test, ValueId};
+pub use tcsat_syntax::print::tuple_text;
+
+use crate::{Note, NoteKind};
 
 /// From each parameter's name to its value's.
 pub type Combination = Map<String, Json>;
@@ -136,14 +140,12 @@ pub fn goal_text(goal: &Forced) -> String {
 }
 
 /// A warning as a line among other notes.
-pub fn warning_line(warning: String) -> String {
-    format!("warning: {warning}")
-}
-
-pub fn unexamined_warning(goals: &[String]) -> Option<String> {
+pub fn unexamined_warning(goals: &[String]) -> Option<Note> {
+    let (first, others) = goals.split_first()?;
     let more =
-        if goals.len() > 1 { format!(" and {} more", goals.len() - 1) } else { String::new() };
-    Some(format!("too large for the solver, and so perhaps in no test: {}{more}", goals.first()?))
+        if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    let text = format!("too large for the solver, and so perhaps in no test: {first}{more}");
+    Some(Note::warning(NoteKind::UnexaminedGoals { goals: goals.to_vec() }, text))
 }
 
 impl Wording<'_> {

@@ -2,8 +2,9 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
-use tcsat_api::Answer;
-use tcsat_formats::suite::printable;
+use tcsat_api::request::Reply;
+use tcsat_api::wording::printable;
+use tcsat_api::{Answer, Error, Note};
 
 use crate::failure::{Failure, Outcome};
 
@@ -17,11 +18,21 @@ pub fn note(lines: &[String]) {
     let _ = write_lines(io::stderr().lock(), lines);
 }
 
+pub fn show(notes: &[Note]) {
+    note(&notes.iter().flat_map(Note::lines).collect::<Vec<_>>());
+}
+
+/// Shows the notes of a reply, whether it has a response or not.
+pub fn opened<Response>(reply: Reply<Response>) -> Result<Response, Error> {
+    show(&reply.notes);
+    reply.result
+}
+
 /// Passes on the notes that `call` makes, whether it succeeds or not.
-pub fn noting<T>(call: impl FnOnce(&mut Vec<String>) -> T) -> T {
+pub fn noting<T>(call: impl FnOnce(&mut Vec<Note>) -> T) -> T {
     let mut notes = Vec::new();
     let result = call(&mut notes);
-    note(&notes);
+    show(&notes);
     result
 }
 

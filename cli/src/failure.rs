@@ -3,8 +3,7 @@
 use std::io::Write;
 
 use serde_json::json;
-use tcsat_api::Error;
-use tcsat_formats::ReadError;
+use tcsat_api::{Error, Phrase, ReadError};
 
 use crate::console;
 
@@ -42,10 +41,11 @@ impl From<ReadError> for Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
+        let texts = |lines: Vec<Phrase>| lines.iter().map(Phrase::to_string).collect();
         match error {
             Error::Input(error) => Self::Input(error),
-            Error::NoResult { lines, .. } => Self::Verdict(lines),
-            Error::Undecided { lines, .. } => Self::Undecided(lines),
+            Error::NoResult { lines, .. } => Self::Verdict(texts(lines)),
+            Error::Undecided { lines, .. } => Self::Undecided(texts(lines)),
         }
     }
 }

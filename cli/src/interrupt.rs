@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use tcsat_generator::Stop;
+use tcsat_api::Stop;
 use tcsat_host::process::exit_with_children;
 use tcsat_host::signals::{self, Signal};
 

@@ -5,13 +5,11 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use tcsat_formats::ReadError;
-use tcsat_formats::suite::formula::{Formulas, WouldRun};
-use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, TestNotes};
+use tcsat_api::ReadError;
+use tcsat_api::export::{Formulas, SuiteFormat, WouldRun, WriteError};
 use tcsat_host::{
     Content, Destination, Obstacle, Stream, Target, holds_model, is_same_file, written_as,
 };
-use tcsat_model::{Model, Test};
 
 use crate::console;
 use crate::failure::Failure;
@@ -27,24 +25,6 @@ enum Sink {
     Stdout,
     Stream(PathBuf, Stream),
     File(PathBuf, Mutex<Target>),
-}
-
-/// Writing stops because the destination failed, or because the content did.
-pub enum WriteError {
-    Io(io::Error),
-    Content(Failure),
-}
-
-impl From<io::Error> for WriteError {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
-
-impl From<ReadError> for WriteError {
-    fn from(error: ReadError) -> Self {
-        Self::Content(error.into())
-    }
 }
 
 pub fn create_folder(path: &Path) -> Result<(), Failure> {
@@ -105,20 +85,6 @@ impl Output {
         self.write(|out| Ok(out.write_all(text.as_bytes())?))
     }
 
-    pub fn write_suite(
-        &self,
-        format: SuiteFormat,
-        model: &Model,
-        tests: &[Test],
-        frame: Frame,
-    ) -> Result<(), Failure> {
-        self.write(|out| {
-            let mut writer = SuiteWriter::start(out, format, model, frame)?;
-            tests.iter().try_for_each(|test| writer.write(test, &TestNotes::default()))?;
-            Ok(writer.finish()?)
-        })
-    }
-
     /// The one that was asked for, or else that which suits the destination.
     pub fn suite_format(
         &self,
@@ -152,10 +118,10 @@ impl Output {
         Ok(())
     }
 
-    pub fn write(
+    pub fn write<T>(
         &self,
-        produce: impl FnOnce(&mut dyn Write) -> Result<(), WriteError>,
-    ) -> Result<(), Failure> {
+        produce: impl FnOnce(&mut dyn Write) -> Result<T, WriteError>,
+    ) -> Result<T, Failure> {
         match &self.sink {
             Sink::Stdout => fill(Path::new("standard output"), &mut io::stdout().lock(), produce),
             Sink::Stream(path, stream) => {
@@ -165,12 +131,12 @@ impl Output {
             Sink::File(path, target) => {
                 let mut target = target.lock().unwrap_or_else(PoisonError::into_inner);
                 let mut draft = target.draft().map_err(|error| cannot_write(path, error))?;
-                fill(path, &mut draft, produce)?;
+                let produced = fill(path, &mut draft, produce)?;
                 let replaced = target.replace(draft, Some(self.content));
                 if let Some(copy) = replaced.map_err(|error| cannot_write(path, error))? {
                     note_copy(path, &copy);
                 }
-                Ok(())
+                Ok(produced)
             }
         }
     }
@@ -199,15 +165,19 @@ fn is_model(path: &Path) -> bool {
     is_filled && matches!(written_as(path), None | Some(Content::Model)) && holds_model(path)
 }
 
-fn fill(
+fn fill<T>(
     path: &Path,
     sink: &mut dyn Write,
-    produce: impl FnOnce(&mut dyn Write) -> Result<(), WriteError>,
-) -> Result<(), Failure> {
+    produce: impl FnOnce(&mut dyn Write) -> Result<T, WriteError>,
+) -> Result<T, Failure> {
     let mut out = BufWriter::new(sink);
-    match produce(&mut out).and_then(|()| Ok(out.flush()?)) {
-        Ok(()) => Ok(()),
-        Err(WriteError::Content(failure)) => Err(failure),
+    let written = produce(&mut out).and_then(|produced| {
+        out.flush()?;
+        Ok(produced)
+    });
+    match written {
+        Ok(produced) => Ok(produced),
+        Err(WriteError::Content(error)) => Err(error.into()),
         Err(WriteError::Io(error)) if error.kind() == ErrorKind::BrokenPipe => {
             Err(Failure::ClosedPipe)
         }

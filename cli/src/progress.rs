@@ -4,10 +4,11 @@ use std::io::{IsTerminal, stderr};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tcsat_generator::{Options, Progress};
+use tcsat_api::request::{Context, Reply, Request};
+use tcsat_api::{Design, Options, Progress, Stop};
 
 const TICK: Duration = Duration::from_millis(150);
 
@@ -16,17 +17,23 @@ pub struct ProgressLine(Option<(Sender<()>, JoinHandle<()>)>);
 
 impl ProgressLine {
     pub fn during<T>(mut options: Options, call: impl FnOnce(&Options) -> T) -> T {
-        let _line = Self::attach(&mut options);
+        let _line = Self::attach(&mut options.observer);
         call(&options)
     }
 
-    pub fn attach(options: &mut Options) -> Self {
+    pub fn ask<R: Request>(design: &Design, request: &R) -> Reply<R::Response> {
+        let mut context = Context::new(&Stop::default(), Instant::now());
+        let _line = Self::attach(&mut context.observer);
+        design.ask(request, &context)
+    }
+
+    pub fn attach(observer: &mut Option<Arc<dyn Fn(Progress) + Send + Sync>>) -> Self {
         if !stderr().is_terminal() {
             return Self(None);
         }
         let latest = Arc::new(Mutex::new(Progress::Analysing));
         let shared = Arc::clone(&latest);
-        options.observer = Some(Arc::new(move |progress| {
+        *observer = Some(Arc::new(move |progress| {
             *shared.lock().unwrap_or_else(PoisonError::into_inner) = progress;
         }));
         let (running, finished) = channel();

@@ -8,8 +8,14 @@ import { button, effectList, faultList } from "./widgets.js";
 /** @returns {View} */
 export function describingView() {
   let version = -1;
-  const sentence = element("input", { placeholder: "Giants only use axes and maces", autocomplete: "off", required: true, "aria-label": "The rule in your own words" });
-  const [drafts, hint] = [element("div", { class: "drafts", "aria-live": "polite" }), element("small", {})];
+  const sentence = element("input", {
+    placeholder: "Giants only use axes and maces",
+    autocomplete: "off",
+    required: true,
+    "aria-label": "The rule in your own words",
+  });
+  const drafts = element("div", { class: "drafts", "aria-live": "polite" });
+  const hint = element("small", {});
 
   /** @type {(draft: Draft, seen: number) => HTMLElement} */
   function card(draft, seen) {
@@ -20,31 +26,63 @@ export function describingView() {
       sentence.focus();
     };
     const source = draft.source === "endpoint" && element("small", {}, "From your language model");
-    const buttons = element("div", { class: "buttons" }, name, button("Add this rule", add, { class: "primary" }));
-    return element("article", { class: "preview" }, element("p", { class: "sentence" }, draft.sentence), element("code", {}, draft.rule), source, effectList(draft), buttons);
+    const buttons = element(
+      "div",
+      { class: "buttons" },
+      name,
+      button("Add this rule", add, { class: "primary" }),
+    );
+    return element(
+      "article",
+      { class: "preview" },
+      element("p", { class: "sentence" }, draft.sentence),
+      element("code", {}, draft.rule),
+      source,
+      effectList(draft),
+      buttons,
+    );
   }
 
   /** @param {Event} event */
   async function onsubmit(event) {
     event.preventDefault();
-    const [seen, asked] = [version, sentence.value];
+    const seen = version;
+    const asked = sentence.value;
     refill(drafts, element("p", { class: "faint" }, "Drafting…"));
     try {
       /** @type {{ drafts: Draft[], notes: string[] }} */
       const answer = await ask("draft", seen, { sentence: asked });
-      if (asked === sentence.value) refill(drafts, faultList(answer.notes.map((message) => ({ message }))), answer.drafts.map((draft) => card(draft, seen)));
+      if (asked === sentence.value)
+        refill(
+          drafts,
+          faultList(answer.notes.map((message) => ({ message }))),
+          answer.drafts.map((draft) => card(draft, seen)),
+        );
     } catch (error) {
       refill(drafts, faultList(faultsOf(error)));
     }
   }
 
   return {
-    node: element("div", {}, element("form", { class: "ask", onsubmit }, sentence, element("button", { class: "primary" }, "Draft")), hint, drafts),
+    node: element(
+      "div",
+      {},
+      element(
+        "form",
+        { class: "ask", onsubmit },
+        sentence,
+        element("button", { class: "primary" }, "Draft"),
+      ),
+      hint,
+      drafts,
+    ),
     update(state) {
       if (version === state.version) return;
       version = state.version;
       refill(drafts);
-      const where = state.model.has_endpoint ? "The sentence and the model's names also go to the language model that you set up." : "Nothing leaves this machine.";
+      const where = state.model.has_endpoint
+        ? "The sentence and the model's names also go to the language model that you set up."
+        : "Nothing leaves this machine.";
       hint.textContent = `Use the model's names, and words such as only, never, needs, unless, at most or does not apply. ${where}`;
     },
   };

@@ -22,7 +22,11 @@ const FORMS = {
  */
 function saver(current, onSaved) {
   let version = 0;
-  const name = element("input", { placeholder: "Name (optional)", "aria-label": "Name of the new rule", autocomplete: "off" });
+  const name = element("input", {
+    placeholder: "Name (optional)",
+    "aria-label": "Name of the new rule",
+    autocomplete: "off",
+  });
   const offer = element("span", {});
   const save = async () => {
     const line = current(name.value);
@@ -37,10 +41,19 @@ function saver(current, onSaved) {
     const suggestion = answer?.lines[0]?.suggested_name;
     add.disabled = !answer;
     name.hidden = Boolean(answer) && !suggestion;
-    refill(offer, suggestion && button(`Use “${suggestion}”`, () => (name.value = suggestion), { class: "link" }));
+    refill(
+      offer,
+      suggestion &&
+        button(`Use “${suggestion}”`, () => (name.value = suggestion), { class: "link" }),
+    );
   });
   return {
-    node: element("div", {}, preview.node, element("div", { class: "buttons" }, name, offer, element("span", { class: "gap" }), add)),
+    node: element(
+      "div",
+      {},
+      preview.node,
+      element("div", { class: "buttons" }, name, offer, element("span", { class: "gap" }), add),
+    ),
     refresh(newVersion, isTyped) {
       version = newVersion;
       preview.show(current(null), version, isTyped);
@@ -50,37 +63,92 @@ function saver(current, onSaved) {
 
 /** @returns {View} */
 export function pickingView() {
-  let [version, form] = [-1, "never"];
-  const [first, second, skipped] = [picker("First", false, refresh), picker("Second", false, refresh), picker("Skipped", true, refresh)];
-  const [output, expected] = [element("select", { onchange: refresh }), element("input", { autocomplete: "off", oninput: () => result.refresh(version, true) })];
-  const setting = element("div", { class: "picker" }, element("div", { class: "field" }, element("label", {}, "Output", output)), element("div", { class: "field" }, element("label", {}, "Expected value", expected)));
+  let version = -1;
+  let form = "never";
+  const first = picker("First", false, refresh);
+  const second = picker("Second", false, refresh);
+  const skipped = picker("Skipped", true, refresh);
+  const output = element("select", { onchange: refresh });
+  const expected = element("input", {
+    autocomplete: "off",
+    oninput: () => result.refresh(version, true),
+  });
+  const setting = element(
+    "div",
+    { class: "picker" },
+    element("div", { class: "field" }, element("label", {}, "Output", output)),
+    element("div", { class: "field" }, element("label", {}, "Expected value", expected)),
+  );
   const radios = Object.entries(FORMS).map(([value, label]) =>
-    element("label", { class: "check" }, element("input", { type: "radio", name: "form", value, checked: value === form, onchange: () => ((form = value), refresh()) }), label),
+    element(
+      "label",
+      { class: "check" },
+      element("input", {
+        type: "radio",
+        name: "form",
+        value,
+        checked: value === form,
+        onchange: () => {
+          form = value;
+          refresh();
+        },
+      }),
+      label,
+    ),
   );
 
   /** @type {(name: string | null) => Edit | null} */
   function current(name) {
     const others = form === "skips" ? skipped.chosen() : second.chosen();
-    if (!first.chosen().length || !(form === "expects" ? expected.value.trim() : others.length)) return null;
-    const choice = { form, first: first.chosen(), second: others, parameters: others.map(([parameter]) => parameter), output: output.value, value: expected.value };
-    return { kind: "add_choice", choice: form === "skips" ? { ...choice, second: [] } : choice, name };
+    if (!first.chosen().length || !(form === "expects" ? expected.value.trim() : others.length))
+      return null;
+    const choice = {
+      form,
+      first: first.chosen(),
+      second: others,
+      parameters: others.map(([parameter]) => parameter),
+      output: output.value,
+      value: expected.value,
+    };
+    return {
+      kind: "add_choice",
+      choice: form === "skips" ? { ...choice, second: [] } : choice,
+      name,
+    };
   }
 
   function refresh() {
-    [second.node.hidden, skipped.node.hidden, setting.hidden] = [["skips", "expects"].includes(form), form !== "skips", form !== "expects"];
+    second.node.hidden = ["skips", "expects"].includes(form);
+    skipped.node.hidden = form !== "skips";
+    setting.hidden = form !== "expects";
     result.refresh(version);
   }
 
-  const result = saver(current, () => [first, second, skipped].forEach((own) => own.clear()));
-  const forms = element("div", { class: "forms", role: "radiogroup", "aria-label": "Kind of rule" }, radios);
+  const result = saver(current, () => [first, second, skipped].forEach((each) => each.clear()));
+  const forms = element(
+    "div",
+    { class: "forms", role: "radiogroup", "aria-label": "Kind of rule" },
+    radios,
+  );
   return {
-    node: element("div", {}, forms, element("div", { class: "pickers" }, first.node, second.node, skipped.node, setting), result.node),
+    node: element(
+      "div",
+      {},
+      forms,
+      element("div", { class: "pickers" }, first.node, second.node, skipped.node, setting),
+      result.node,
+    ),
     update({ version: newVersion, model: { outline } }) {
       if (version === newVersion) return;
       version = newVersion;
-      [first, second, skipped].forEach((own) => own.show(outline.columns));
+      [first, second, skipped].forEach((each) => each.show(outline.columns));
       const outputs = outline.lines.filter((line) => line.kind === "output");
-      refill(output, outputs.map(({ name }) => element("option", { value: name, selected: name === output.value }, name)));
+      refill(
+        output,
+        outputs.map(({ name }) =>
+          element("option", { value: name, selected: name === output.value }, name),
+        ),
+      );
       radios[radios.length - 1].hidden = !outputs.length;
       refresh();
     },
@@ -90,11 +158,29 @@ export function pickingView() {
 /** @returns {View} */
 export function typingView() {
   let version = -1;
-  const text = element("input", { class: "code", autocomplete: "off", spellcheck: "false", oninput: () => result.refresh(version, true) });
-  const result = saver((name) => (text.value.trim() ? { kind: "add_line", below: "rules", text: text.value, name } : null), () => (text.value = ""));
-  const hint = element("small", {}, "Such as Age >= 18 -> Drink[wine], or an alias: let cheap = Ticket[coach]");
+  const text = element("input", {
+    class: "code",
+    autocomplete: "off",
+    spellcheck: "false",
+    oninput: () => result.refresh(version, true),
+  });
+  const result = saver(
+    (name) =>
+      text.value.trim() ? { kind: "add_line", below: "rules", text: text.value, name } : null,
+    () => (text.value = ""),
+  );
+  const hint = element(
+    "small",
+    {},
+    "Such as Age >= 18 -> Drink[wine], or an alias: let cheap = Ticket[coach]",
+  );
   return {
-    node: element("div", {}, element("div", { class: "field" }, element("label", {}, "Rule", text), hint), result.node),
+    node: element(
+      "div",
+      {},
+      element("div", { class: "field" }, element("label", {}, "Rule", text), hint),
+      result.node,
+    ),
     update(state) {
       if (version !== state.version) result.refresh((version = state.version));
     },

@@ -35,11 +35,19 @@ const SYNTAX = [
 function completions(before, { columns, other_names }) {
   const line = before.slice(before.lastIndexOf("\n") + 1);
   const [, owner, list] = /^(.*)\[([^\]]*)$/.exec(line) ?? [];
-  const column = columns.filter(({ typed }) => owner?.trimEnd().endsWith(typed)).sort((a, b) => b.typed.length - a.typed.length)[0];
-  const starts = [...line.matchAll(/(?<![\p{L}\p{N}_])[\p{L}\p{N}_"]/gu)].map(({ index }) => line.slice(index));
-  const candidates = column ? column.values.map(({ typed }) => typed) : [...columns.map(({ typed }) => typed), ...other_names];
+  const column = columns
+    .filter(({ typed }) => owner?.trimEnd().endsWith(typed))
+    .sort((a, b) => b.typed.length - a.typed.length)[0];
+  const starts = [...line.matchAll(/(?<![\p{L}\p{N}_])[\p{L}\p{N}_"]/gu)].map(({ index }) =>
+    line.slice(index),
+  );
+  const candidates = column
+    ? column.values.map(({ typed }) => typed)
+    : [...columns.map(({ typed }) => typed), ...other_names];
   for (const start of column ? [list.slice(list.lastIndexOf(",") + 1).trimStart()] : starts) {
-    const names = candidates.filter((name) => name.toLowerCase().startsWith(start.toLowerCase()) && name !== start);
+    const names = candidates.filter(
+      (name) => name.toLowerCase().startsWith(start.toLowerCase()) && name !== start,
+    );
     if (names.length) return { names: names.slice(0, MOST_COMPLETIONS), length: start.length };
   }
   return { names: [], length: 0 };
@@ -53,16 +61,38 @@ export function bulkView() {
   let base;
   /** @type {Fault[]} */
   let errors = [];
-  let [offer, chosen, timer] = [{ names: /** @type {string[]} */ ([]), length: 0 }, 0, 0];
-  const box = element("textarea", { "aria-label": "The model's text", spellcheck: "false", wrap: "off", "aria-controls": "completions", oninput, onkeydown, onscroll: place, onblur: () => complete(false), onclick: () => complete(false) });
-  const [backdrop, caret] = [element("pre", { "aria-hidden": "true" }), element("span", {})];
-  const popup = element("ul", { id: "completions", role: "listbox", "aria-label": "Completions", hidden: true });
-  const [errorList, conflict] = [element("div", { "aria-live": "polite" }), element("div", { role: "alert" })];
+  let offer = { names: /** @type {string[]} */ ([]), length: 0 };
+  let chosen = 0;
+  let timer = 0;
+  const box = element("textarea", {
+    "aria-label": "The model's text",
+    spellcheck: "false",
+    wrap: "off",
+    "aria-controls": "completions",
+    oninput,
+    onkeydown,
+    onscroll: place,
+    onblur: () => complete(false),
+    onclick: () => complete(false),
+  });
+  const backdrop = element("pre", { "aria-hidden": "true" });
+  const caret = element("span", {});
+  const popup = element("ul", {
+    id: "completions",
+    role: "listbox",
+    "aria-label": "Completions",
+    hidden: true,
+  });
+  const errorList = element("div", { "aria-live": "polite" });
+  const conflict = element("div", { role: "alert" });
   const isChanged = () => base !== undefined && box.value !== base.model.outline.text;
-  const [saveButton, revertButton] = [button("Save", () => save(base), { class: "primary", title: "Ctrl+S" }), button("Discard changes", load)];
+  const saveButton = button("Save", () => save(base), { class: "primary", title: "Ctrl+S" });
+  const revertButton = button("Discard changes", load);
 
   function load() {
-    [base, box.value, errors] = [state, state.model.outline.text, state.model.outline.errors];
+    base = state;
+    box.value = state.model.outline.text;
+    errors = state.model.outline.errors;
     draw();
   }
 
@@ -77,19 +107,46 @@ export function bulkView() {
 
   /** @type {(from: number, to: number) => Child} */
   function marked(from, to) {
-    const spans = errors.flatMap(({ span, line }) => (span && line ? [[span[0], Math.max(span[1], span[0] + 1)]] : []));
-    const cuts = [...new Set([from, to, ...spans.flat().filter((at) => from < at && at < to)])].sort((a, b) => a - b);
+    const spans = errors.flatMap(({ span, line }) =>
+      span && line ? [[span[0], Math.max(span[1], span[0] + 1)]] : [],
+    );
+    const cuts = [
+      ...new Set([from, to, ...spans.flat().filter((at) => from < at && at < to)]),
+    ].sort((a, b) => a - b);
     return cuts.slice(1).map((end, at) => {
       const text = box.value.slice(cuts[at], end);
-      return spans.some(([start, stop]) => start < end && cuts[at] < stop) ? element("mark", {}, text) : text;
+      return spans.some(([start, stop]) => start < end && cuts[at] < stop)
+        ? element("mark", {}, text)
+        : text;
     });
   }
 
   function draw() {
-    refill(backdrop, marked(0, box.selectionStart), caret, marked(box.selectionStart, box.value.length), "\n\n");
-    const jump = (/** @type {Fault} */ { span }) => span && (box.focus(), box.setSelectionRange(...span));
-    refill(errorList, errors.map((fault) => element("div", { class: "error-row" }, button(fault.line ? `Line ${fault.line}` : "Model", () => jump(fault), { class: "link" }), faultList([fault]))));
-    saveButton.disabled = revertButton.disabled = !isChanged();
+    refill(
+      backdrop,
+      marked(0, box.selectionStart),
+      caret,
+      marked(box.selectionStart, box.value.length),
+      "\n\n",
+    );
+    const jump = (/** @type {Fault} */ { span }) => {
+      if (!span) return;
+      box.focus();
+      box.setSelectionRange(...span);
+    };
+    refill(
+      errorList,
+      errors.map((fault) =>
+        element(
+          "div",
+          { class: "error-row" },
+          button(fault.line ? `Line ${fault.line}` : "Model", () => jump(fault), { class: "link" }),
+          faultList([fault]),
+        ),
+      ),
+    );
+    saveButton.disabled = !isChanged();
+    revertButton.disabled = !isChanged();
     place();
   }
 
@@ -101,10 +158,24 @@ export function bulkView() {
 
   /** @param {boolean} isWanted */
   function complete(isWanted, position = 0) {
-    offer = isWanted ? completions(box.value.slice(0, box.selectionStart), state.model.outline) : { names: [], length: 0 };
+    offer = isWanted
+      ? completions(box.value.slice(0, box.selectionStart), state.model.outline)
+      : { names: [], length: 0 };
     chosen = (position + offer.names.length) % offer.names.length;
     const option = (/** @type {string} */ name, /** @type {number} */ at) =>
-      element("li", { id: `completion-${at}`, role: "option", "aria-selected": String(at === chosen), onmousedown: (/** @type {Event} */ event) => (event.preventDefault(), take(name)) }, name);
+      element(
+        "li",
+        {
+          id: `completion-${at}`,
+          role: "option",
+          "aria-selected": String(at === chosen),
+          onmousedown: (/** @type {Event} */ event) => {
+            event.preventDefault();
+            take(name);
+          },
+        },
+        name,
+      );
     refill(popup, offer.names.map(option));
     popup.hidden = !offer.names.length;
     box.setAttribute("aria-activedescendant", popup.hidden ? "" : `completion-${chosen}`);
@@ -125,8 +196,10 @@ export function bulkView() {
     clearTimeout(timer);
     timer = setTimeout(async () => {
       const text = box.value;
-      const answer = await /** @type {Promise<Preview>} */ (ask("preview", state.version, { edit: { kind: "set_text", text }, with_effects: false })).catch(() => null);
-      if (answer && text === box.value) [errors] = [answer.errors];
+      const answer = await /** @type {Promise<Preview>} */ (
+        ask("preview", state.version, { edit: { kind: "set_text", text }, with_effects: false })
+      ).catch(() => null);
+      if (answer && text === box.value) errors = answer.errors;
       draw();
     }, CHECK_PAUSE_MS);
   }
@@ -135,26 +208,68 @@ export function bulkView() {
   function onkeydown(event) {
     const accept = () => take(offer.names[chosen]);
     /** @type {Record<string, (() => unknown) | undefined>} */
-    const keys = popup.hidden ? {} : { ArrowDown: () => complete(true, chosen + 1), ArrowUp: () => complete(true, chosen - 1), Tab: accept, Escape: () => complete(false) };
-    const action = event.key === "s" && (event.ctrlKey || event.metaKey) ? () => saveButton.click() : keys[event.key];
+    const keys = popup.hidden
+      ? {}
+      : {
+          ArrowDown: () => complete(true, chosen + 1),
+          ArrowUp: () => complete(true, chosen - 1),
+          Tab: accept,
+          Escape: () => complete(false),
+        };
+    const action =
+      event.key === "s" && (event.ctrlKey || event.metaKey)
+        ? () => saveButton.click()
+        : keys[event.key];
     if (action) event.preventDefault();
     (action ?? (() => event.key.startsWith("Arrow") && complete(false)))();
   }
 
   addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
-  const summary = element("dl", { class: "syntax" }, SYNTAX.map(([form, meaning]) => [element("dt", { class: !meaning && "section" }, element("code", {}, form)), element("dd", {}, meaning)]));
+  const summary = element(
+    "dl",
+    { class: "syntax" },
+    SYNTAX.map(([form, meaning]) => [
+      element("dt", { class: !meaning && "section" }, element("code", {}, form)),
+      element("dd", {}, meaning),
+    ]),
+  );
   const hint = element("small", {}, "Tab takes a completion, and Ctrl+S saves.");
-  const editing = panel("The model's text", [revertButton, saveButton], conflict, element("div", { class: "source" }, backdrop, box, popup), hint, errorList);
+  const editing = panel(
+    "The model's text",
+    [revertButton, saveButton],
+    conflict,
+    element("div", { class: "source" }, backdrop, box, popup),
+    hint,
+    errorList,
+  );
   return {
     node: element("div", { class: "columns" }, editing, panel("Syntax", null, summary)),
     update(newState) {
       state = newState;
-      if (base?.version !== state.version && (!isChanged() || box.value === state.model.outline.text)) load();
+      if (
+        base?.version !== state.version &&
+        (!isChanged() || box.value === state.model.outline.text)
+      )
+        load();
       if (base?.model.outline.text === state.model.outline.text) base = state;
       const isInConflict = base?.version !== state.version;
       if (isInConflict === conflict.hasChildNodes()) return;
-      const choices = element("div", { class: "tools" }, button("Load that", load), button("Replace it with mine", () => save(state)));
-      refill(conflict, isInConflict && element("div", { class: "fault" }, element("strong", {}, "The model has changed elsewhere since you began to type."), choices));
+      const choices = element(
+        "div",
+        { class: "tools" },
+        button("Load that", load),
+        button("Replace it with mine", () => save(state)),
+      );
+      refill(
+        conflict,
+        isInConflict &&
+          element(
+            "div",
+            { class: "fault" },
+            element("strong", {}, "The model has changed elsewhere since you began to type."),
+            choices,
+          ),
+      );
     },
   };
 }

@@ -10,11 +10,21 @@ import { announce, button, faultList, notice } from "./widgets.js";
 
 const rules = rulesView();
 /** @type {Record<string, View>} */
-const views = { Parameters: parametersView(), Rules: rules, Scenarios: scenariosView(), Analysis: analysisView() };
-const links = Object.keys(views).map((name) => element("a", { href: `#${name.toLowerCase()}` }, name));
-const [title, saved] = [element("h1", {}), element("span", { class: "saved", role: "status" })];
-const [undo, redo] = [button("Undo", () => act("undo"), { title: "Ctrl+Z" }), button("Redo", () => act("redo"), { title: "Ctrl+Shift+Z" })];
-const [banner, main] = [element("div", { class: "banner", "aria-live": "polite" }), element("main", {})];
+const views = {
+  Parameters: parametersView(),
+  Rules: rules,
+  Scenarios: scenariosView(),
+  Analysis: analysisView(),
+};
+const links = Object.keys(views).map((name) =>
+  element("a", { href: `#${name.toLowerCase()}` }, name),
+);
+const title = element("h1", {});
+const saved = element("span", { class: "saved", role: "status" });
+const undo = button("Undo", () => act("undo"), { title: "Ctrl+Z" });
+const redo = button("Redo", () => act("redo"), { title: "Ctrl+Shift+Z" });
+const banner = element("div", { class: "banner", "aria-live": "polite" });
+const main = element("main", {});
 let bannerShows = "";
 
 /**
@@ -28,31 +38,75 @@ function showBanner(state) {
   if (shows === bannerShows) return;
   bannerShows = shows;
   /** @type {(text: string, label: string, action: () => void) => HTMLElement} */
-  const line = (text, label, action) => element("div", { class: "fault" }, element("strong", {}, text), button(label, () => ((location.hash = "rules"), action()), { class: "link" }));
+  const line = (text, label, action) =>
+    element(
+      "div",
+      { class: "fault" },
+      element("strong", {}, text),
+      button(
+        label,
+        () => {
+          location.hash = "rules";
+          return action();
+        },
+        { class: "link" },
+      ),
+    );
   refill(
     banner,
     faultList(store.trouble),
-    errors.length > 0 && line(`The model has ${counted(errors.length, "error")}: ${errors[0].message}.`, "Mend it in the text", rules.showText),
-    faults.map(({ heading, items }) => line(`${heading}: ${items.slice(0, 3).map((item) => item[0]).join(", ")}`, "See why", () => {})),
+    errors.length > 0 &&
+      line(
+        `The model has ${counted(errors.length, "error")}: ${errors[0].message}.`,
+        "Mend it in the text",
+        rules.showText,
+      ),
+    faults.map(({ heading, items }) =>
+      line(
+        `${heading}: ${items
+          .slice(0, 3)
+          .map((item) => item[0])
+          .join(", ")}`,
+        "See why",
+        () => {},
+      ),
+    ),
   );
 }
 
 function show() {
   const { state } = store;
   showBanner(state);
-  saved.textContent = store.trouble.length ? "Not saving" : store.changesUnderWay ? "Saving…" : state?.model.is_saved ? "Saved" : "New";
+  saved.textContent = store.trouble.length
+    ? "Not saving"
+    : store.changesUnderWay
+      ? "Saving…"
+      : state?.model.is_saved
+        ? "Saved"
+        : "New";
   if (!state) return;
-  const position = Math.max(0, links.findIndex((link) => link.hash === location.hash));
+  const position = Math.max(
+    0,
+    links.findIndex((link) => link.hash === location.hash),
+  );
   const view = Object.values(views)[position];
-  links.forEach((link, at) => link.setAttribute("aria-current", at === position ? "page" : "false"));
-  [title.textContent, document.title] = [state.model.name, `${state.model.name}: tcsat`];
-  [undo.disabled, redo.disabled] = [!state.can_undo, !state.can_redo];
+  links.forEach((link, at) =>
+    link.setAttribute("aria-current", at === position ? "page" : "false"),
+  );
+  title.textContent = state.model.name;
+  document.title = `${state.model.name}: tcsat`;
+  undo.disabled = !state.can_undo;
+  redo.disabled = !state.can_redo;
   if (main.firstChild !== view.node) refill(main, view.node);
   view.update(state);
 }
 
 addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof Element && event.target.matches("textarea, input:not(:placeholder-shown, [type=radio], [type=range]), dialog *");
+  const isTyping =
+    event.target instanceof Element &&
+    event.target.matches(
+      "textarea, input:not(:placeholder-shown, [type=radio], [type=range]), dialog *",
+    );
   const key = event.key.toLowerCase();
   if (isTyping || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
   event.preventDefault();
@@ -60,7 +114,14 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", show);
 store.onUpdate = show;
-store.onCopy = (name) => announce(element("p", {}, `What the frozen file held is kept as ${name}.`));
-const header = element("header", {}, element("div", { class: "title" }, element("span", { class: "brand" }, "tcsat"), title, saved), element("nav", {}, links), element("div", { class: "tools" }, undo, redo));
+store.onCopy = (name) =>
+  announce(element("p", {}, `What the frozen file held is kept as ${name}.`));
+const header = element(
+  "header",
+  {},
+  element("div", { class: "title" }, element("span", { class: "brand" }, "tcsat"), title, saved),
+  element("nav", {}, links),
+  element("div", { class: "tools" }, undo, redo),
+);
 refill(document.body, header, banner, main, notice);
 poll();

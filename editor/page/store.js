@@ -39,7 +39,12 @@ function accept(answer) {
 async function findTopics(version) {
   /** @type {Topic[]} */
   const topics = await /** @type {Promise<Topic[]>} */ (ask("findings", version)).catch((error) => [
-    { heading: "The rules could not be checked", count: 1, is_fault: true, items: [faultsOf(error).map((fault) => fault.message)] },
+    {
+      heading: "The rules could not be checked",
+      count: 1,
+      is_fault: true,
+      items: [faultsOf(error).map((fault) => fault.message)],
+    },
   ]);
   if (store.state?.version !== version) return;
   store.topics = topics;
@@ -87,4 +92,8 @@ export function send(question, details, version) {
 export const act = (action, version) => send("change", { action }, version);
 
 /** Several edits are undone as one. @type {(edits: Edit | (Edit | false)[], version?: number) => Promise<void>} */
-export const edit = (edits, version) => act({ edit: Array.isArray(edits) ? { kind: "several", edits: edits.filter(Boolean) } : edits }, version);
+export const edit = (edits, version) =>
+  act(
+    { edit: Array.isArray(edits) ? { kind: "several", edits: edits.filter(Boolean) } : edits },
+    version,
+  );

@@ -52,6 +52,8 @@ interface Model {
   likely_renames: { sentence: string; rename: string }[];
   examples: string[];
   has_endpoint: boolean;
+  suite_formats: Offer[];
+  model_formats: Offer[];
 }
 
 interface State {
@@ -75,7 +77,7 @@ interface Effects {
   excludes: string[];
   allows: string[];
   has_more: boolean;
-  kills: { subject: string; rules: { line: number; text: string }[] }[];
+  kills: { subject: string; is_every_test: boolean; rules: { line: number; text: string }[] }[];
   outputs: string[];
 }
 
@@ -96,9 +98,23 @@ interface Draft extends Effects {
 
 interface Suite<Data> {
   data: Data;
-  changes: string[];
-  notes: string[];
-  reason: string | null;
+  changes: Note[];
+  notes: Note[];
+}
+
+/** Each kind has further fields of its own. */
+interface Note {
+  kind: string;
+  severity: "warning" | "remark" | "account";
+  text: string;
+  details: string[];
+}
+
+/** A format to export, with the ending of each of its files. */
+interface Offer {
+  name: string;
+  label: string;
+  endings: string[];
 }
 
 type Edit = { kind: string } & Record<string, unknown>;

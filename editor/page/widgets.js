@@ -7,11 +7,25 @@ const TYPING_PAUSE_MS = 150;
 export const notice = element("div", { class: "notice", role: "alert" });
 
 /** Messages quote with backticks. @type {(message: string) => Child} */
-const withCode = (message) => message.split(/`([^`]*)`/).map((part, position) => (position % 2 ? element("code", {}, part) : part));
+const withCode = (message) =>
+  message
+    .split(/`([^`]*)`/)
+    .map((part, position) => (position % 2 ? element("code", {}, part) : part));
 
 /** @type {(faults: Fault[]) => HTMLElement[]} */
 export const faultList = (faults) =>
-  faults.map(({ message, help }) => element("p", { class: "fault" }, element("strong", {}, withCode(message.replace(/^(?!tcsat)./, (first) => first.toUpperCase()))), help && element("span", {}, withCode(help))));
+  faults.map(({ message, help }) =>
+    element(
+      "p",
+      { class: "fault" },
+      element(
+        "strong",
+        {},
+        withCode(message.replace(/^(?!tcsat)./, (first) => first.toUpperCase())),
+      ),
+      help && element("span", {}, withCode(help)),
+    ),
+  );
 
 /** Shows something in a corner until it is dismissed. @type {(content: Child) => void} */
 export function announce(content) {
@@ -37,19 +51,37 @@ export function button(label, action, attributes = {}) {
 
 /** @type {(symbol: string, label: string, action: () => unknown, isDisabled?: boolean) => HTMLButtonElement} */
 export const iconButton = (symbol, label, action, isDisabled = false) =>
-  button(symbol, () => isDisabled || action(), { class: "icon", title: label, "aria-label": label, "aria-disabled": isDisabled && "true", key: label });
+  button(symbol, () => isDisabled || action(), {
+    class: "icon",
+    title: label,
+    "aria-label": label,
+    "aria-disabled": isDisabled && "true",
+    key: label,
+  });
 
 /** @type {(title: Child, tools: Child, ...content: Child[]) => HTMLElement} */
 export const panel = (title, tools, ...content) =>
-  element("section", { class: "panel" }, element("div", { class: "heading" }, element("h2", {}, title), element("div", { class: "tools" }, tools)), content);
+  element(
+    "section",
+    { class: "panel" },
+    element(
+      "div",
+      { class: "heading" },
+      element("h2", {}, title),
+      element("div", { class: "tools" }, tools),
+    ),
+    content,
+  );
 
 /**
  * Replaces a node's content. What has a `key` keeps its focus and what was typed in it.
  * @type {(node: HTMLElement, ...children: Child[]) => void}
  */
 export function redraw(node, ...children) {
-  const keyed = () => new Map([...node.querySelectorAll("[key]")].map((own) => [own.getAttribute("key"), own]));
-  const [before, focused] = [keyed(), node.contains(document.activeElement) && document.activeElement];
+  const keyed = () =>
+    new Map([...node.querySelectorAll("[key]")].map((child) => [child.getAttribute("key"), child]));
+  const before = keyed();
+  const focused = node.contains(document.activeElement) && document.activeElement;
   refill(node, children);
   for (const [key, now] of keyed()) {
     const was = before.get(key);
@@ -64,10 +96,14 @@ export function redraw(node, ...children) {
  */
 export function switcher(label, names, onChoose) {
   const choose = (/** @type {string} */ name) => {
-    buttons.forEach((own, position) => own.setAttribute("aria-pressed", String(names[position] === name)));
+    buttons.forEach((choice, position) =>
+      choice.setAttribute("aria-pressed", String(names[position] === name)),
+    );
     onChoose(name);
   };
-  const buttons = names.map((name, position) => button(name, () => choose(name), { "aria-pressed": String(position === 0) }));
+  const buttons = names.map((name, position) =>
+    button(name, () => choose(name), { "aria-pressed": String(position === 0) }),
+  );
   return element("div", { class: "switcher", role: "group", "aria-label": label }, buttons);
 }
 
@@ -75,9 +111,25 @@ export function switcher(label, names, onChoose) {
 export function effectList({ kills, excludes, allows, outputs, has_more }) {
   /** @type {(heading: string, items: string[]) => Child} */
   const list = (heading, items) =>
-    items.length > 0 && [element("h4", {}, `${heading} (${items.length}${has_more ? " or more" : ""})`), element("ul", { class: "combinations" }, items.map((item) => element("li", {}, item)))];
-  const losses = kills.map(({ subject, rules }) =>
-    element("div", { class: "fault" }, element("strong", {}, `No test could have ${subject}`.replace("have every test", "obey these rules")), rules.map((rule) => element("code", {}, rule.text))),
+    items.length > 0 && [
+      element("h4", {}, `${heading} (${items.length}${has_more ? " or more" : ""})`),
+      element(
+        "ul",
+        { class: "combinations" },
+        items.map((item) => element("li", {}, item)),
+      ),
+    ];
+  const losses = kills.map(({ subject, is_every_test, rules }) =>
+    element(
+      "div",
+      { class: "fault" },
+      element(
+        "strong",
+        {},
+        is_every_test ? "No test could obey these rules" : `No test could have ${subject}`,
+      ),
+      rules.map((rule) => element("code", {}, rule.text)),
+    ),
   );
   const isIdle = !kills.length && !excludes.length && !allows.length && !outputs.length;
   return element(
@@ -87,7 +139,8 @@ export function effectList({ kills, excludes, allows, outputs, has_more }) {
     list("Excludes", excludes),
     list("Allows", allows),
     outputs.map((output) => element("p", {}, output)),
-    isIdle && element("p", { class: "faint" }, "This changes nothing about which tests are possible."),
+    isIdle &&
+      element("p", { class: "faint" }, "This changes nothing about which tests are possible."),
   );
 }
 
@@ -101,17 +154,26 @@ export function livePreview(onAnswer = () => {}) {
   return {
     node,
     async show(edit, version, isTyped = false) {
-      const own = ++latest;
+      const turn = ++latest;
       node.setAttribute("aria-busy", String(Boolean(edit)));
       onAnswer(null);
       if (!edit) return refill(node);
       if (isTyped) await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
-      if (own !== latest) return;
-      const answer = await /** @type {Promise<Preview>} */ (ask("preview", version, { edit, with_effects: true })).catch((error) => /** @type {Error} */ (error));
-      if (own !== latest) return;
+      if (turn !== latest) return;
+      const answer = await /** @type {Promise<Preview>} */ (
+        ask("preview", version, { edit, with_effects: true })
+      ).catch((error) => /** @type {Error} */ (error));
+      if (turn !== latest) return;
       node.setAttribute("aria-busy", "false");
-      if (answer instanceof Error) return refill(node, !(answer instanceof Refusal && answer.isStale) && faultList(faultsOf(answer)));
-      const sentences = answer.lines.map((line) => [element("p", { class: "sentence" }, line.sentence), element("code", {}, line.text)]);
+      if (answer instanceof Error)
+        return refill(
+          node,
+          !(answer instanceof Refusal && answer.isStale) && faultList(faultsOf(answer)),
+        );
+      const sentences = answer.lines.map((line) => [
+        element("p", { class: "sentence" }, line.sentence),
+        element("code", {}, line.text),
+      ]);
       refill(node, sentences, answer.effects && effectList(answer.effects));
       onAnswer(answer);
     },

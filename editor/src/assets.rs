@@ -19,7 +19,7 @@ pub fn find(name: &str) -> Option<(&'static str, &'static str)> {
         .into_iter()
         .chain(COMPONENTS)
         .chain([("style.css", STYLE)])
-        .find(|(own, _)| *own == name)?;
+        .find(|(known, _)| *known == name)?;
     let media = [
         (".js", "text/javascript; charset=utf-8"),
         (".css", "text/css; charset=utf-8"),

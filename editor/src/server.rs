@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,22 +12,65 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde_json::json;
-use tcsat_api::{Error, Stop};
-use tcsat_host::STACK_SIZE;
+use tcsat_api::draft::LanguageModel;
+use tcsat_api::session::{self, Refusal, Request, Session};
+use tcsat_api::{Error, Options, Stop, TextEncoding};
+use tcsat_host::{Pools, STACK_SIZE};
 
-use crate::assets;
 use crate::guard::{Token, guard};
-use crate::requests::{Refusal, Reply, Request};
-use crate::session::{Session, Setup};
+use crate::platform::{Computer, file_name};
+use crate::{assets, terms};
 
 const MOST_REQUEST_BYTES: usize = 16 << 20;
 const BETWEEN_STOP_CHECKS: Duration = Duration::from_millis(50);
+
+pub struct Setup {
+    pub model: PathBuf,
+    pub encoding: Option<TextEncoding>,
+    pub options: Options,
+    /// A search has this many threads. With 0, it leaves one core for the editing.
+    pub threads: usize,
+    pub endpoint: Option<Box<dyn LanguageModel>>,
+}
+
+/// A session, with the threads that its questions are answered on.
+#[derive(Clone)]
+struct Editor {
+    session: Arc<Session>,
+    pools: Arc<Pools>,
+}
+
+impl Editor {
+    fn open(Setup { model, encoding, options, threads, endpoint }: Setup) -> Self {
+        let frozen = model.with_extension("frozen.csv");
+        let setup = session::Setup {
+            model_name: file_name(&model),
+            frozen_name: file_name(&frozen),
+            encoding,
+            options,
+            endpoint,
+            examples: &assets::EXAMPLES,
+            terms: terms::command,
+        };
+        let pools = Arc::new(Pools::default());
+        let computer = Computer { model, frozen, threads, pools: Arc::clone(&pools) };
+        Self { session: Session::open(setup, Box::new(computer)), pools }
+    }
+
+    fn answer(&self, request: &Request) -> Result<session::Response, Refusal> {
+        if request.needs_solver() {
+            self.pools.run(0, || self.session.answer(request))?
+        } else {
+            self.session.answer(request)
+        }
+    }
+}
 
 pub struct Server {
     listener: TcpListener,
     port: u16,
     token: Arc<Token>,
-    session: Arc<Session>,
+    editor: Editor,
 }
 
 impl Server {
@@ -34,7 +78,7 @@ impl Server {
     pub fn bind(port: u16, setup: Setup) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let port = listener.local_addr()?.port();
-        Ok(Self { listener, port, token: Arc::new(Token::new()?), session: Session::open(setup) })
+        Ok(Self { listener, port, token: Arc::new(Token::new()?), editor: Editor::open(setup) })
     }
 
     /// Whoever knows it can edit the model, so it must never be put on a command line.
@@ -65,7 +109,7 @@ impl Server {
             .route(&format!("{home}ask"), post(ask))
             .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
             .layer(middleware::from_fn_with_state(self.token, guard))
-            .with_state(Arc::clone(&self.session));
+            .with_state(self.editor.clone());
         self.listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -79,7 +123,7 @@ impl Server {
             }
             Ok(())
         });
-        self.session.close();
+        self.editor.session.close();
         // Nobody is waiting for the answers that are still being worked out.
         runtime.shutdown_background();
         served
@@ -93,13 +137,13 @@ async fn file(Path(name): Path<String>) -> Response {
     )
 }
 
-async fn ask(State(session): State<Arc<Session>>, Json(request): Json<Request>) -> Response {
+async fn ask(State(editor): State<Editor>, Json(request): Json<Request>) -> Response {
     let refused = |status, errors| (status, Json(json!({ "errors": errors }))).into_response();
-    match tokio::task::spawn_blocking(move || request.answer(&session)).await {
-        Ok(Ok(Reply::Json(json))) => Json(json).into_response(),
-        Ok(Ok(Reply::File(bytes))) => {
+    match tokio::task::spawn_blocking(move || editor.answer(&request)).await {
+        Ok(Ok(session::Response::File(bytes))) => {
             ([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response()
         }
+        Ok(Ok(response)) => Json(response).into_response(),
         Ok(Err(Refusal::Stale)) => refused(
             StatusCode::CONFLICT,
             json!([{ "message": "the model has changed on disk or in another tab, so this was not done" }]),

@@ -8,7 +8,7 @@ use tcsat_model::{Model, Parameter, Value};
 use crate::quota::Quota;
 use crate::table::workbook::{self, Sheet};
 use crate::table::{Record, Table, TableOptions, Wanted, is_series};
-use crate::{ModelFile, ModelFormat, ReadError, ReadOptions, Source, loose};
+use crate::{ModelFile, ModelFormat, ReadError, ReadOptions, Remedy, Source, loose, phrase};
 
 pub fn parse_text(source: &Source, options: &TableOptions) -> Result<Model, ReadError> {
     let table = Table::of_text(source.clone(), options, Wanted::Values)?;
@@ -41,7 +41,10 @@ pub fn parse_workbook(
             "{}: the sheet `{name}` is not read, and may hold rules",
             path.display()
         ));
-        return Err(error.help(format!("put rules on a sheet `Rules`, one a row; if this one has none, pass `--ignore-sheet '{name}'`")));
+        return Err(error.advise(phrase![
+            "put rules on a sheet `Rules`, one a row; if this one has none, pass ",
+            Remedy::IgnoreSheet(Some(name.clone()))
+        ]));
     }
 
     let inputs = inputs.table(&options.table, Wanted::Values)?;
@@ -126,10 +129,13 @@ fn refuse_unnamed_values(table: &Table, column: usize) -> Result<(), ReadError> 
         None => Ok(()),
         Some(row) => {
             let message = format!("`{}` is in a column that has no name", row.cell(column));
-            Err(table.error(row, message).help(
-                "name the column, put a cell that holds the delimiter in double quotes, or name \
-                 the header with `--header-row` or `--header-column`",
-            ))
+            Err(table.error(row, message).advise(phrase![
+                "name the column, put a cell that holds the delimiter in double quotes, ",
+                "or name the header with ",
+                Remedy::HeaderRow(None),
+                " or ",
+                Remedy::HeaderColumn(None)
+            ]))
         }
     }
 }

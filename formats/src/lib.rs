@@ -28,6 +28,7 @@ pub use input::{Body, Input};
 pub use load::{CASA_RULES_HELP, casa_rules_names, is_model, parse_model_as, read_model};
 pub use table::{DoubtfulRows, TableOptions, is_series, read_named_columns};
 pub use tcsat_syntax::names::{help_with_value, loose, suggestion};
+pub use tcsat_syntax::{Phrase, Remedy, Terms, phrase};
 pub use tcsat_syntax::{ReadError, Source, TextEncoding, TextStyle, parse_model, parse_statement};
 use tcsat_syntax::{cursor, meaning, names, order, quota, slips, source};
 pub use tomato::{Filter, Selection};

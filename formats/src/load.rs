@@ -8,8 +8,8 @@ use crate::format::extension;
 use crate::table::workbook;
 use crate::tomato::Selection;
 use crate::{
-    Input, ModelFile, ModelFormat, ReadError, ReadOptions, Source, TextEncoding, acts, casa,
-    columns, ctwedge, dimacs, features, json, pict, tomato, xml,
+    Input, ModelFile, ModelFormat, ReadError, ReadOptions, Remedy, Source, TextEncoding, acts,
+    casa, columns, ctwedge, dimacs, features, json, phrase, pict, tomato, xml,
 };
 
 pub const CASA_RULES_HELP: &str =
@@ -18,8 +18,8 @@ pub const CASA_RULES_HELP: &str =
 impl ModelFormat {
     fn by_content(path: &Path, source: &Source) -> Result<Self, ReadError> {
         let extension = extension(path);
-        let help =
-            format!("name one with `--from`: {}", Self::names().collect::<Vec<_>>().join(", "));
+        let names: Vec<&str> = Self::names().collect();
+        let help = phrase!["name one with ", Remedy::SourceFormat, ": ", names.join(", ")];
         if extension == "model"
             && source.text().trim_start().starts_with(|c: char| c.is_ascii_digit())
             && !source.text().contains(':')
@@ -29,7 +29,7 @@ impl ModelFormat {
         if !["txt", "xml", "model", ""].contains(&extension.as_str()) {
             return Err(source
                 .file_error(format!("`.{extension}` is not a known model format"))
-                .help(help));
+                .advise(help));
         }
         if extension == "xml" || source.text().trim_start().starts_with('<') {
             let document = xml::parse(source)?;
@@ -49,7 +49,7 @@ impl ModelFormat {
                 "featureModel" | "extendedFeatureModel" => Ok(Self::FeatureIde),
                 root => Err(source
                     .file_error(format!("XML with the root `{root}` is not a known model format"))
-                    .help(help)),
+                    .advise(help)),
             };
         }
         let ends_a_pict_rule = |(line, _): (&str, _)| line.ends_with(';') && !line.starts_with('#');

@@ -6,9 +6,10 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use tcsat::api::{Error, Stop};
-use tcsat::formats::ReadError;
+use tcsat::api::{Error, ReadError, Stop};
 use tcsat::host::thread_pool;
+
+use crate::terms::keyword;
 
 const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(25);
 
@@ -16,6 +17,7 @@ pub struct Raised(pub PyErr);
 
 impl From<Error> for Raised {
     fn from(error: Error) -> Self {
+        let error = error.in_terms(keyword);
         let (class, details) = match &error {
             Error::Input(error) => ("InputError", json!(error.diagnostics())),
             Error::NoResult { rules, .. } => ("NoResultError", json!(rules)),
@@ -59,7 +61,9 @@ pub fn detached<T: Send + 'static>(
     threads: usize,
     call: impl FnOnce(&Stop) -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Raised> {
-    let (pool, stop, (sender, mut receiver)) = (thread_pool(threads)?, Stop::default(), channel());
+    let pool = thread_pool(threads)?;
+    let stop = Stop::default();
+    let (sender, mut receiver) = channel();
     let watched = stop.clone();
     pool.spawn(move || {
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| call(&watched)));

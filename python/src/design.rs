@@ -7,15 +7,20 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 use tcsat::api::diff::Difference;
-use tcsat::api::{self, Error, Options, Reading, Settings, Space, TableAxis};
-use tcsat::formats::suite::{Renames, SuiteOptions, TestNotes, json_test};
+use tcsat::api::request::{
+    AllTests, Check, Context, Explain, Reduce, Request, Review, Solve, Verify,
+};
+use tcsat::api::wording::tuple_text;
+use tcsat::api::{
+    self, Answer, Error, Expansion, Listing, Note, ParamId, Parameter, ReadError, Reading, Renames,
+    Settings, Space, TableAxis, Value,
+};
 use tcsat::host::{read_model, read_suite};
-use tcsat::model::{Expansion, ParamId, Parameter, Value};
-use tcsat::syntax::print::tuple_text;
 
 use crate::calling::{Raised, detached, options};
 use crate::files::{Suite, told};
-use crate::listed::{Listed, Origin};
+use crate::listed::Listed;
+use crate::terms::keyword;
 
 #[pyclass(frozen, module = "tcsat._native")]
 pub struct Design(api::Design);
@@ -52,18 +57,37 @@ struct Extras {
     min_coverage: Option<f64>,
 }
 
+/// Who asks, with what settings and on how many threads.
+struct Call<'py, 'a> {
+    py: Python<'py>,
+    settings: &'a str,
+    threads: usize,
+}
+
 impl Design {
-    fn ask<T: Send + 'static>(
+    /// `request` may read files, and `finish` may take long, so neither holds the interpreter.
+    fn ask<R: Request, T: Send + 'static>(
         &self,
-        py: Python,
-        (settings, threads): (&str, usize),
-        question: impl FnOnce(api::Design, &Options) -> Result<T, Error> + Send + 'static,
+        call: Call,
+        request: impl FnOnce(Settings) -> Result<R, ReadError> + Send + 'static,
+        finish: impl FnOnce(R::Response, Vec<Note>) -> T + Send + 'static,
     ) -> Result<T, Raised> {
-        let (design, settings) = (self.0.clone(), options::<Settings>(settings)?);
-        detached(py, threads, move |stop| {
-            question(design, &settings.options(stop, Instant::now())?)
+        let design = self.0.clone();
+        let settings = options(call.settings)?;
+        detached(call.py, call.threads, move |stop| {
+            let context = Context { terms: keyword, ..Context::new(stop, Instant::now()) };
+            let reply = design.ask(&request(settings)?, &context);
+            Ok(finish(reply.result?, reply.notes))
         })
     }
+}
+
+fn listed(listing: Listing, notes: Vec<Note>) -> Listed {
+    Listed { listing, notes }
+}
+
+fn answered(answer: impl Answer, notes: Vec<Note>) -> String {
+    told(&answer, &notes)
 }
 
 #[pymethods]
@@ -113,7 +137,9 @@ impl Design {
     fn parameters(&self) -> Vec<(&str, Vec<&str>)> {
         let parameters = self.0.model().parameters.iter();
         parameters
-            .map(|own| (own.name.as_str(), own.values.iter().map(Value::name).collect()))
+            .map(|parameter| {
+                (parameter.name.as_str(), parameter.values.iter().map(Value::name).collect())
+            })
             .collect()
     }
 
@@ -152,29 +178,19 @@ impl Design {
         frozen: Option<&str>,
         extras: &str,
     ) -> Result<Listed, Raised> {
-        let (frozen, extras): (Option<Suite>, Extras) =
-            (frozen.map(options).transpose()?, options(extras)?);
-        self.ask(py, (settings, threads), move |design, options| {
-            let mut notes = Vec::new();
-            let design = design.narrowed(&extras.r#where, options, &mut notes)?;
-            let group_by = design.parameters_named(&extras.group_by)?;
-            let frozen = match frozen {
-                Some(suite) => {
-                    suite.read(|input, reading| Ok(design.frozen(Some(input), reading)?))?
-                }
-                None => design.frozen(None, &SuiteOptions::default())?,
-            };
-            let mut solved = design.solve(frozen, options)?;
-            solved.has_ids = extras.ids;
-            solved.group_by(group_by);
-            Ok(Listed { origin: Origin::Solved(solved.into()), notes })
-        })
+        let frozen: Option<Suite> = frozen.map(options).transpose()?;
+        let Extras { r#where, group_by, ids, .. } = options(extras)?;
+        let request = move |settings| {
+            let freeze = frozen.map(Suite::read).transpose()?;
+            Ok(Solve { settings, r#where, freeze, group_by, ids, break_rules: false })
+        };
+        self.ask(Call { py, settings, threads }, request, listed)
     }
 
     fn break_rules(&self, py: Python, settings: &str, ids: bool) -> Result<Listed, Raised> {
-        self.ask(py, (settings, 1), move |design, options| {
-            Ok(Origin::Breaches(design.break_rules(options)?, ids).into())
-        })
+        let request =
+            move |settings| Ok(Solve { settings, ids, break_rules: true, ..Solve::default() });
+        self.ask(Call { py, settings, threads: 1 }, request, listed)
     }
 
     fn reduce(
@@ -185,12 +201,8 @@ impl Design {
         suite: &str,
     ) -> Result<Listed, Raised> {
         let suite: Suite = options(suite)?;
-        self.ask(py, (settings, threads), move |design, options| {
-            Ok(Origin::Reduced(
-                suite.read(|input, reading| design.reduce(input, reading, options))?.into(),
-            )
-            .into())
-        })
+        let request = move |settings| Ok(Reduce { settings, suite: suite.read()? });
+        self.ask(Call { py, settings, threads }, request, listed)
     }
 
     fn diff(
@@ -200,39 +212,33 @@ impl Design {
         rename: Vec<String>,
         limit: usize,
     ) -> Result<String, Raised> {
+        let old = self.0.clone();
         let new = new.0.clone();
-        self.ask(py, ("{}", 0), move |old, options| {
+        detached(py, 0, move |stop| {
+            let options = Settings::default().options(stop, Instant::now())?;
             let old = old.renamed(&new, &Renames { renamed: rename, removed: Vec::new() })?;
-            Ok(told(&Difference::Models(old.diff(&new, limit, options)?), &[]))
+            Ok(told(&Difference::Models(old.diff(&new, limit, &options)?), &[]))
         })
     }
 
-    /// `suite` gives the names' changes, and `paths` the suite's file and that of its results.
     fn review(
         &self,
         py: Python,
         settings: &str,
         suite: &str,
-        paths: [PathBuf; 2],
+        results: PathBuf,
         limit: usize,
     ) -> Result<String, Raised> {
         let suite: Suite = options(suite)?;
-        self.ask(py, (settings, 0), move |design, options| {
-            let mut notes = Vec::new();
-            let round = [read_suite(&paths[0])?, read_suite(&paths[1])?];
-            let tests = design.judge_rounds(&[round], &suite.options()?, &mut notes)?;
-            Ok(told(&design.review(tests, limit, options)?, &notes))
-        })
+        let request = move |settings| {
+            Ok(Review { settings, suite: suite.read()?, results: read_suite(&results)?, limit })
+        };
+        self.ask(Call { py, settings, threads: 0 }, request, answered)
     }
 
     fn all_tests(&self, py: Python, settings: &str, threads: usize) -> Result<String, Raised> {
-        self.ask(py, (settings, threads), |design, options| {
-            let (tests, forcing) = design.all_tests(options)?;
-            let written = tests.map(|test| {
-                Ok(json_test(design.model(), &test?, &[], &TestNotes::default(), &forcing))
-            });
-            Ok(json!(written.collect::<Result<Vec<_>, Error>>()?).to_string())
-        })
+        let request = |settings| Ok(AllTests { settings });
+        self.ask(Call { py, settings, threads }, request, |tests, _| json!(tests).to_string())
     }
 
     fn verify(
@@ -244,16 +250,12 @@ impl Design {
         limit: usize,
         extras: &str,
     ) -> Result<String, Raised> {
-        let (suite, extras): (Suite, Extras) = (options(suite)?, options(extras)?);
-        self.ask(py, (settings, threads), move |design, options| {
-            let mut notes = Vec::new();
-            let design = design.narrowed(&extras.r#where, options, &mut notes)?;
-            let mut verification =
-                suite.read(|input, reading| design.verify(input, reading, limit, options))?;
-            verification.min_coverage =
-                extras.min_coverage.map(Settings::percent).transpose().map_err(Error::usage)?;
-            Ok(told(&verification, &[notes, verification.notes.clone()].concat()))
-        })
+        let suite: Suite = options(suite)?;
+        let Extras { r#where, min_coverage, .. } = options(extras)?;
+        let request = move |settings| {
+            Ok(Verify { settings, suite: suite.read()?, r#where, min_coverage, limit })
+        };
+        self.ask(Call { py, settings, threads }, request, answered)
     }
 
     fn check(
@@ -263,14 +265,12 @@ impl Design {
         threads: usize,
         limit: usize,
     ) -> Result<String, Raised> {
-        self.ask(py, (settings, threads), move |design, options| {
-            Ok(told(&design.check(limit, options)?, &[]))
-        })
+        let request = move |settings| Ok(Check { settings, sentences: false, limit });
+        self.ask(Call { py, settings, threads }, request, answered)
     }
 
     fn explain(&self, py: Python, settings: &str, statement: String) -> Result<String, Raised> {
-        self.ask(py, (settings, 1), move |design, options| {
-            Ok(told(&design.explain(&statement, options)?, &[]))
-        })
+        let request = move |settings| Ok(Explain { settings, statement });
+        self.ask(Call { py, settings, threads: 1 }, request, answered)
     }
 }

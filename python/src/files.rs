@@ -6,12 +6,14 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 use tcsat::api::diff::{Difference, diff_suites};
-use tcsat::api::{self, Answer, Error, Input, Options, Reading};
-use tcsat::formats::suite::{PlainTable, Renames, SuiteOptions};
-use tcsat::formats::{ReadError, ReadOptions};
+use tcsat::api::{
+    self, Answer, Input, Note, Options, PlainTable, ReadError, ReadOptions, Reading, Renames,
+    request,
+};
 use tcsat::host::{read_file, read_suite, with_rules};
 
 use crate::calling::{Raised, detached, options};
+use crate::terms::keyword;
 
 /// A file, or else the text of a JSON suite.
 #[derive(Deserialize)]
@@ -28,10 +30,6 @@ impl Suite {
         Renames { renamed: self.rename.clone(), removed: self.removed.clone() }
     }
 
-    pub fn options(&self) -> Result<SuiteOptions, ReadError> {
-        self.reading.for_suites(self.renames())
-    }
-
     fn input(&self) -> Result<Input, ReadError> {
         match &self.path {
             Some(path) => read_suite(path),
@@ -39,11 +37,14 @@ impl Suite {
         }
     }
 
-    pub fn read<T>(
-        self,
-        call: impl FnOnce(&Input, &SuiteOptions) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        call(&self.input()?, &self.options()?)
+    /// Reads the file, if the suite is one.
+    pub fn read(self) -> Result<request::Suite, ReadError> {
+        Ok(request::Suite {
+            input: self.input()?,
+            reading: self.reading,
+            rename: self.rename,
+            removed: self.removed,
+        })
     }
 
     fn table(self, reading: &ReadOptions) -> Result<PlainTable, ReadError> {
@@ -51,8 +52,10 @@ impl Suite {
     }
 }
 
-pub fn told(answer: &impl Answer, notes: &[String]) -> String {
-    let text = [notes, &answer.lines()].concat().join("\n");
+pub fn told(answer: &impl Answer, notes: &[Note]) -> String {
+    let mut lines: Vec<String> = notes.iter().flat_map(|note| note.lines_in(keyword)).collect();
+    lines.extend(answer.lines());
+    let text = lines.join("\n");
     json!({ "data": answer.data(), "text": text, "passes": answer.passes() }).to_string()
 }
 
@@ -65,8 +68,9 @@ pub fn diff(
     reading: &str,
     limit: usize,
 ) -> Result<String, Raised> {
-    let (old, new, reading): (Suite, Suite, _) =
-        (options(old)?, options(new)?, options::<Reading>(reading)?.options()?);
+    let old: Suite = options(old)?;
+    let new: Suite = options(new)?;
+    let reading = options::<Reading>(reading)?.options()?;
     detached(py, 0, move |stop| {
         let renames = old.renames();
         let difference = match (&old.path, &new.path) {
@@ -90,6 +94,7 @@ pub fn diff(
 
 #[pyfunction]
 pub fn infer(py: Python, suite: &str, reading: &str) -> Result<String, Raised> {
-    let (suite, reading): (Suite, _) = (options(suite)?, options::<Reading>(reading)?.options()?);
+    let suite: Suite = options(suite)?;
+    let reading = options::<Reading>(reading)?.options()?;
     detached(py, 1, move |_| Ok(api::infer::infer(&suite.table(&reading)?)?))
 }

@@ -5,6 +5,7 @@ mod calling;
 mod design;
 mod files;
 mod listed;
+mod terms;
 
 use std::ffi::OsString;
 

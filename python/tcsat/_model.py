@@ -22,7 +22,7 @@ Solver = Literal["auto", "batsat", "varisat", "z3"]
 
 
 def _rules(cited: Iterable[dict[str, Any]]) -> list[Rule]:
-    return [Rule(own["line"], own["text"], own.get("copy"), own.get("name")) for own in cited]
+    return [Rule(item["line"], item["text"], item.get("copy"), item.get("name")) for item in cited]
 
 
 def _texts(one_or_more: str | Sequence[str]) -> list[str]:
@@ -215,10 +215,8 @@ class Model:
         threads: int = 0,
     ) -> Table:
         """The fewest of the suite's tests that cover all that it covers."""
-        settings, tests = (
-            as_json(strength=strength, solver=solver),
-            self._suite(suite, rename, removed),
-        )
+        settings = as_json(strength=strength, solver=solver)
+        tests = self._suite(suite, rename, removed)
         return Table._of(self._design.reduce(settings, threads, tests), self._space, is_path(suite))
 
     def review(
@@ -233,13 +231,9 @@ class Model:
         solver: Solver = "auto",
     ) -> Answer:
         """The verdicts on a suite's results. A plan holds its own."""
-        settings, names = (
-            as_json(strength=strength, solver=solver),
-            self._suite(suite, rename, removed),
-        )
-        return Answer(
-            **json.loads(self._design.review(settings, names, [suite, results or suite], limit))
-        )
+        settings = as_json(strength=strength, solver=solver)
+        tests = self._suite(suite, rename, removed)
+        return Answer(**json.loads(self._design.review(settings, tests, results or suite, limit)))
 
     def all_tests(
         self, *, time_limit: float | None = None, solver: Solver = "auto", threads: int = 0
@@ -262,10 +256,8 @@ class Model:
         threads: int = 0,
     ) -> Verification:
         """Whether anyone's suite is valid, and what it misses."""
-        settings, tests = (
-            as_json(strength=strength, solver=solver),
-            self._suite(suite, rename, removed),
-        )
+        settings = as_json(strength=strength, solver=solver)
+        tests = self._suite(suite, rename, removed)
         extras = as_json(where=_texts(where), min_coverage=min_coverage)
         answer = json.loads(self._design.verify(settings, threads, tests, limit, extras))
         data = answer["data"]
@@ -274,10 +266,10 @@ class Model:
             valid=data["valid"],
             complete=data["complete"],
             faults=[
-                Fault(**{**own, "rule": own["rule"] and Rule(**own["rule"])})
-                for own in data["faults"]
+                Fault(**{**item, "rule": item["rule"] and Rule(**item["rule"])})
+                for item in data["faults"]
             ],
-            wrong_outputs=[WrongOutput(**own) for own in data["wrong_outputs"]],
+            wrong_outputs=[WrongOutput(**item) for item in data["wrong_outputs"]],
             missing_count=data["missing_count"],
             missing=[self._values(texts) for texts in data["missing"]],
             unmet_forced=_rules(data["unmet_forced"]),
@@ -298,13 +290,13 @@ class Model:
         answer = json.loads(self._design.check(settings, threads, limit))
         data = answer["data"]
 
-        def finding(own: dict[str, Any]) -> Finding:
-            texts = {own["parameter"]: own["value"]} if "value" in own else own.get("tuple", {})
-            line = _rules([own])[0] if "line" in own else None
-            return Finding(self._values(texts), line, _rules(own["rules"]))
+        def finding(item: dict[str, Any]) -> Finding:
+            texts = {item["parameter"]: item["value"]} if "value" in item else own.get("tuple", {})
+            line = _rules([item])[0] if "line" in item else None
+            return Finding(self._values(texts), line, _rules(item["rules"]))
 
         def findings(kind: str) -> list[Finding]:
-            return [finding(own) for own in data.get(kind, {}).get("items", [])]
+            return [finding(item) for item in data.get(kind, {}).get("items", [])]
 
         return Check(
             **answer,
@@ -317,7 +309,7 @@ class Model:
             idle_skips=findings("idle_skips"),
             idle_assignments=findings("idle_assignments"),
             unreachable_outcomes=[
-                own["outcome"] for own in data.get("unreachable_outcomes", {}).get("items", [])
+                item["outcome"] for item in data.get("unreachable_outcomes", {}).get("items", [])
             ],
         )
 

@@ -10,7 +10,7 @@ import tcsat
 def test_the_shape_of_a_table_can_be_settled(tmp_path):
     table = tmp_path / "suite.csv"
     table.write_text(",R1,R2\nA,x,y\nB,1,2\n")
-    with pytest.raises(tcsat.InputError, match="tests in columns"):
+    with pytest.raises(tcsat.InputError, match="(?s)tests in columns.*`header_column=1`"):
         tcsat.infer(table)
     assert "A: x, y\nB: 1, 2\n" in tcsat.infer(table, header_column=1)
 

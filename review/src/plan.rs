@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use tcsat_formats::suite::headings::{Role, id_column, role};
-use tcsat_formats::suite::{Change, ExtraColumn, Renames, Spellings, SuiteFile, shell_word};
-use tcsat_formats::{ReadError, loose};
+use tcsat_formats::suite::{Change, ExtraColumn, Renames, Spellings, SuiteFile};
+use tcsat_formats::{ReadError, Remedy, loose, phrase};
 use tcsat_model::{Entry, Model, Test, WrittenTest};
 
 #[derive(Clone, Debug)]
@@ -86,12 +86,13 @@ impl Plan {
                     position + 1,
                     model.parameter(param).name
                 ));
-                return Err(error.help(match suite.likely_renames(model, renames).first() {
+                return Err(error.advise(match suite.likely_renames(model, renames).first() {
                     Some(likely) => likely.advice(),
-                    None => {
-                        "the suite must fit the model; `tcsat solve --freeze` brings it up to date"
-                            .to_owned()
-                    }
+                    None => phrase![
+                        "the suite must fit the model; ",
+                        Remedy::Freeze,
+                        " brings it up to date"
+                    ],
                 }));
             }
         }
@@ -101,9 +102,9 @@ impl Plan {
             && role(&rename.old) == Role::Expected
         {
             let help =
-                format!("{}; if not, `--removed {}`", rename.advice(), shell_word(&rename.old));
+                phrase![rename.advice(), "; if not, ", Remedy::Removed(vec![rename.old.clone()])];
             let message = format!("{name} has no column for the output `{}`", rename.new);
-            return Err(ReadError::new(message).help(help));
+            return Err(ReadError::new(message).advise(help));
         }
         let mut plan = Self {
             expected: suite.outputs.clone(),

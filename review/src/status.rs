@@ -1,8 +1,8 @@
 //! The columns in which a tester says how each test went.
 
+use tcsat_formats::suite::ExtraColumn;
 use tcsat_formats::suite::headings::{Role, role, words};
-use tcsat_formats::suite::{ExtraColumn, shell_word};
-use tcsat_formats::{ReadError, loose};
+use tcsat_formats::{ReadError, Remedy, loose, phrase};
 
 /// These can be nothing else, so whatever they hold is read.
 const STATUS_HEADINGS: [&str; 5] = ["tcsat verdict", "verdict", "status", "outcome", "result"];
@@ -162,9 +162,11 @@ fn unreadable(column: &ExtraColumn, name: &str) -> ReadError {
     let error = ReadError::new(format!(
         "{name}: `{heading}` looks like a verdict or an observed value, and is not read as either"
     ));
-    error.help(format!(
-        "fill it with `passed` and `failed`, or head it `Actual` and an output's name; for an output \
-         that has a new name, pass `--rename OLD=NEW`; if it is neither, pass `--removed {}`",
-        shell_word(heading)
-    ))
+    error.advise(phrase![
+        "fill it with `passed` and `failed`, or head it `Actual` and an output's name; ",
+        "for an output that has a new name, pass ",
+        Remedy::Rename(Vec::new()),
+        "; if it is neither, pass ",
+        Remedy::Removed(vec![heading.to_owned()])
+    ])
 }

@@ -6,6 +6,8 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
 
+use crate::{Phrase, Terms};
+
 /// Bytes shown around the fault, and at most of the fault itself. Lines can be megabytes long.
 pub(crate) const EXCERPT_REACH: usize = 400;
 
@@ -30,6 +32,12 @@ pub struct Diagnostic {
     /// A name that was not found, perhaps only because its own line is faulty.
     #[serde(skip)]
     pub(crate) lacking: Option<String>,
+    /// The message as data, where it names a remedy.
+    #[serde(skip)]
+    pub(crate) statement: Option<Phrase>,
+    /// The help as data, where it names a remedy.
+    #[serde(skip)]
+    pub advice: Option<Phrase>,
 }
 
 impl ReadError {
@@ -58,6 +66,34 @@ impl ReadError {
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.first_mut().help = Some(shortened(help.into()));
+        self.first_mut().advice = None;
+        self
+    }
+
+    /// An error whose message names a remedy.
+    pub fn stating(message: Phrase) -> Self {
+        let mut error = Self::new(message.to_string());
+        error.first_mut().statement = Some(message);
+        error
+    }
+
+    /// Adds help that names a remedy.
+    pub fn advise(self, advice: Phrase) -> Self {
+        let mut error = self.help(advice.to_string());
+        error.first_mut().advice = Some(advice);
+        error
+    }
+
+    /// Spells the remedies of every fault as a front end does.
+    pub fn in_terms(mut self, terms: Terms) -> Self {
+        for fault in &mut self.0 {
+            if let Some(statement) = &fault.statement {
+                fault.message = shortened(statement.worded(terms));
+            }
+            if let Some(advice) = &fault.advice {
+                fault.help = Some(shortened(advice.worded(terms)));
+            }
+        }
         self
     }
 

@@ -6,7 +6,7 @@ use tcsat_model::{Model, Origin, RuleId};
 
 use crate::error::{EXCERPT_REACH, floor_boundary};
 use crate::text::{self, Decoded};
-use crate::{ReadError, TextEncoding, TextStyle};
+use crate::{ReadError, Remedy, TextEncoding, TextStyle, phrase};
 
 /// Bytes of [`Source::text`].
 pub type Span = Range<usize>;
@@ -48,15 +48,18 @@ impl Source {
             let at = fault - text[..fault].matches("\r\n").count();
             let message =
                 format!("line {} is not {} text", source.line_of(at), style.encoding_name());
-            return Err(source.error(at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message).help(
-"save the file as UTF-8, or name its encoding, such as `--encoding windows-1252`",
-));
+            let error = source.error(at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message);
+            return Err(error.advise(phrase![
+                "save the file as UTF-8, or name its encoding, such as ",
+                Remedy::Encoding("windows-1252"),
+            ]));
         }
         if source.text.contains('\0') {
             let error = source.file_error("holds NUL bytes, so it is not text");
-            return Err(
-                error.help("save it as UTF-8, or name its encoding, such as `--encoding utf-16le`")
-            );
+            return Err(error.advise(phrase![
+                "save it as UTF-8, or name its encoding, such as ",
+                Remedy::Encoding("utf-16le"),
+            ]));
         }
         Ok(source)
     }

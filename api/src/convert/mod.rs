@@ -7,13 +7,18 @@ use std::sync::Arc;
 
 use tcsat_encoder::Encoding;
 use tcsat_formats::write::{self, WriteError};
-use tcsat_formats::{ModelFile, ModelFormat, ReadError};
+use tcsat_formats::{ModelFile, ModelFormat, Phrase, ReadError, Remedy, phrase};
 use tcsat_model::Model;
 
 use crate::{Design, Error, Options};
 
-pub const TARGETS: &str =
-    "use .tcsat, .json, .xlsx, .pict, .acts, .model (CASA) or .dimacs, or name one with `--to`";
+/// The help for a format that cannot be written.
+pub fn targets() -> Phrase {
+    phrase![
+        "use .tcsat, .json, .xlsx, .pict, .acts, .model (CASA) or .dimacs, or name one with ",
+        Remedy::TargetFormat
+    ]
+}
 
 pub struct Converted {
     /// The content of each file. Only CASA has a second, for its constraints.
@@ -42,7 +47,7 @@ impl Design {
         let encode =
             || Encoding::new(Arc::clone(&model), &[]).map_err(|error| self.failure(error.into()));
         let unwritten =
-            || ReadError::new("tcsat reads this format, and does not write it").help(TARGETS);
+            || ReadError::new("tcsat reads this format, and does not write it").advise(targets());
         let written = match format {
             ModelFormat::Casa => clauses::casa(&encode()?),
             ModelFormat::Dimacs => clauses::dimacs(&encode()?),
@@ -70,10 +75,10 @@ fn inexpressible(error: &WriteError, file: &ModelFile) -> ReadError {
         Some(origin) => file.source.error(origin.span.clone(), error.to_string()),
         None => file.error(None, error.to_string()),
     };
-    placed.help(if error.is_droppable {
-        "`--rules-only` leaves it out"
+    placed.advise(if error.is_droppable {
+        phrase![Remedy::RulesOnly, " leaves it out"]
     } else {
-        "change the model, or choose another format"
+        "change the model, or choose another format".into()
     })
 }
 

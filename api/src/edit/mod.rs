@@ -166,27 +166,35 @@ fn output_line(name: &str, default: &str) -> String {
 }
 
 impl Edit {
-    /// The single edits that it is made of.
-    pub fn steps(&self) -> Vec<&Self> {
-        if let Self::Several { edits } = self {
-            edits.iter().flat_map(Self::steps).collect()
-        } else {
-            vec![self]
-        }
+    pub fn apply(&self, document: &Document) -> Result<Document, ReadError> {
+        self.apply_with(document, &mut |_, _| Ok(()))
     }
 
-    /// The names that a suite must follow, after a single edit.
-    pub fn renames(&self, before: &Document, after: &Document) -> Option<Renames> {
-        let can_rename = matches!(
+    /// After each step that renames something, `follow` gets the new names and the model that has
+    /// them, so that a suite can follow.
+    pub(crate) fn apply_with(
+        &self,
+        document: &Document,
+        follow: &mut dyn FnMut(&Renames, &Model) -> Result<(), ReadError>,
+    ) -> Result<Document, ReadError> {
+        let edited = self.edited(document, follow)?;
+        if matches!(
             self,
             Self::RenameParameter { .. } | Self::ChangeValue { .. } | Self::NameLine { .. }
-        );
-        can_rename
-            .then(|| renames_between(before.readable_model(), after.readable_model()))
-            .filter(|own| !own.renamed.is_empty())
+        ) {
+            let renames = renames_between(document.readable_model(), edited.readable_model());
+            if !renames.renamed.is_empty() {
+                follow(&renames, edited.readable_model())?;
+            }
+        }
+        Ok(edited)
     }
 
-    pub fn apply(&self, document: &Document) -> Result<Document, ReadError> {
+    fn edited(
+        &self,
+        document: &Document,
+        follow: &mut dyn FnMut(&Renames, &Model) -> Result<(), ReadError>,
+    ) -> Result<Document, ReadError> {
         let line_at = |line: usize| {
             document
                 .lines()
@@ -292,7 +300,7 @@ impl Edit {
             Self::Several { edits } => edits
                 .iter()
                 .try_fold(Document::parse(document.source().clone()), |document, edit| {
-                    edit.apply(&document)
+                    edit.apply_with(&document, follow)
                 }),
         }
     }

@@ -15,8 +15,8 @@ use tcsat_generator::{Repair, RepairReason, Solution};
 use tcsat_model::{Entry, Model, OutputId, ParamId, Test};
 use tcsat_review::Mark;
 
-use crate::wording::{Wording, counted, indented};
-use crate::{Design, Input};
+use crate::wording::{Wording, counted};
+use crate::{Design, Input, Note, NoteKind, Place};
 
 #[derive(Clone, Debug)]
 pub struct Frozen {
@@ -35,7 +35,7 @@ pub struct Frozen {
 pub(crate) struct Fate {
     /// The positions of the tests in which no filled cell changed. Any other is a new test.
     pub kept: BTreeSet<usize>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Design {
@@ -60,6 +60,10 @@ impl Design {
 pub fn test_label(suite: &SuiteFile, test: usize) -> String {
     let line = suite.lines[test].map(|line| format!(" (line {line})")).unwrap_or_default();
     format!("test {}{line}", test + 1)
+}
+
+pub fn test_place(suite: &SuiteFile, test: usize) -> Place {
+    Place::Suite { test: test + 1, line: suite.lines[test] }
 }
 
 /// Whether the cell of a column with this role says how a test went.
@@ -92,6 +96,11 @@ impl Frozen {
             }
         }
         Self { name, suite, has_id, has_result, is_rewritten: false }
+    }
+
+    /// Whether the suite is a plan for manual testers.
+    pub fn is_plan(&self) -> bool {
+        self.suite.replaced.is_some()
     }
 
     pub(crate) fn has_result(&self, test: usize) -> bool {
@@ -134,7 +143,7 @@ impl Frozen {
     /// The columns beside the model's that tcsat did not fill.
     pub fn peoples_columns(&self) -> impl Iterator<Item = &ExtraColumn> {
         let is_own = |column: &ExtraColumn| {
-            [Own::Id, Own::Replaces].iter().any(|own| own.is_headed(&column.name))
+            [Own::Id, Own::Replaces].iter().any(|kind| kind.is_headed(&column.name))
                 || Change::is_column(column)
         };
         self.suite
@@ -149,9 +158,9 @@ impl Frozen {
             (_, None) => {
                 Err(self.left_alone("its formatting and whatever else it holds would be lost"))
             }
-            (None, Some(own)) => Ok(own),
+            (None, Some(present)) => Ok(present),
             (Some(asked @ SuiteFormat::Delimited(_)), Some(SuiteFormat::Delimited(_))) => Ok(asked),
-            (Some(asked), Some(own)) if asked == own => Ok(own),
+            (Some(asked), Some(present)) if asked == present => Ok(present),
             _ => Err(self.left_alone("`--format` would change its format")),
         }
     }
@@ -161,9 +170,11 @@ impl Frozen {
         let mut repairs = solution.repairs.iter().peekable();
         for (position, test) in solution.tests[..self.suite.tests.len()].iter().enumerate() {
             let repair = repairs.next_if(|repair| repair.test == position);
-            let lines = self.changes(model, position, test, repair);
-            fate.kept.extend(lines.is_empty().then_some(position));
-            fate.notes.extend(lines);
+            if let Some(change) = self.change(model, position, test, repair) {
+                fate.notes.push(change);
+            } else {
+                fate.kept.insert(position);
+            }
         }
         fate
     }
@@ -181,35 +192,35 @@ impl Frozen {
         error.help("write the new suite to another file, and compare the two")
     }
 
-    fn column_notes(&self, model: &Model) -> Vec<String> {
+    fn column_notes(&self, model: &Model) -> Vec<Note> {
         let mut notes = Vec::new();
         for &param in self.suite.absent.iter().filter(|_| !self.suite.tests.is_empty()) {
-            notes.push(format!(
-                "note: `{}` has no column, so it is filled in",
-                model.parameter(param).name
-            ));
+            let parameter = model.parameter(param).name.clone();
+            let text = format!("`{parameter}` has no column, so it is filled in");
+            notes.push(Note::remark(NoteKind::FilledColumn { parameter }, text));
         }
         let carried = self.suite.extra.iter().filter(|column| !Change::is_column(column));
-        let names: Vec<_> = carried.map(|column| format!("`{}`", column.name)).collect();
-        if !names.is_empty() && self.suite.replaced.is_none() {
-            notes.push(format!("note: carried along, as not in the model: {}", names.join(", ")));
+        let names: Vec<String> = carried.map(|column| column.name.clone()).collect();
+        if !names.is_empty() && !self.is_plan() {
+            let text = format!("carried along, as not in the model: `{}`", names.join("`, `"));
+            notes.push(Note::remark(NoteKind::CarriedColumns { names }, text));
         }
-        if !self.suite.title.is_empty() && !self.is_rewritten {
-            notes.push(format!(
-                "note: left out: {} above the header",
-                counted(self.suite.title.len(), "row")
-            ));
+        let rows = self.suite.title.len();
+        if rows > 0 && !self.is_rewritten {
+            let text = format!("left out: {} above the header", counted(rows, "row"));
+            notes.push(Note::remark(NoteKind::DroppedTitle { rows }, text));
         }
         notes
     }
 
-    fn changes(
+    /// What had to change in a frozen test, if anything did.
+    fn change(
         &self,
         model: &Model,
         position: usize,
         test: &Test,
         repair: Option<&Repair>,
-    ) -> Vec<String> {
+    ) -> Option<Note> {
         let wording = Wording(model);
         let mut cells = Vec::new();
         for &param in repair.iter().flat_map(|repair| &repair.changed) {
@@ -233,7 +244,7 @@ impl Frozen {
             }
         }
         if cells.is_empty() {
-            return cells;
+            return None;
         }
         let reasons =
             repair.iter().flat_map(|repair| &repair.reasons).flat_map(|reason| match reason {
@@ -251,7 +262,10 @@ impl Frozen {
         }));
         let heading =
             format!("changed {}: {}", test_label(&self.suite, position), cells.join("; "));
-        [heading].into_iter().chain(indented(reasons.chain(self.left_behind(position)))).collect()
+        let mut note =
+            Note::account(NoteKind::ChangedTest, heading).at(test_place(&self.suite, position));
+        note.details = reasons.chain(self.left_behind(position)).collect();
+        Some(note)
     }
 
     /// The blank cells of a test on record that now have a value. A column that the suite lacks has none.

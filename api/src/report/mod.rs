@@ -12,7 +12,7 @@ use tcsat_review::Plan;
 pub use self::data::Depth;
 use self::data::Subject;
 use crate::solve::Solved;
-use crate::{Design, Error, Frozen, Input, Options};
+use crate::{Design, Error, Frozen, Input, Note, Options};
 
 /// The page's components as ES modules, each after those that it imports, and its style.
 pub const COMPONENTS: [(&str, &str); 5] = [
@@ -40,7 +40,7 @@ impl Design {
         &self,
         request: Request,
         options: &Options,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Note>,
     ) -> Result<String, Error> {
         let Request { title, suite, results, frozen, reading } = request;
         let mut subject = match suite {

@@ -4,12 +4,14 @@ mod findings;
 
 use tcsat_analysis::survey;
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::{ResultsTable, SuiteFile, SuiteOptions, read_suite};
-use tcsat_review::{Judge, Judged, Observation, Plan, credited, read_results, suspects};
+pub use tcsat_formats::suite::ResultsTable;
+use tcsat_formats::suite::{SuiteFile, SuiteOptions, read_suite};
+pub use tcsat_review::{Journal, Judge, Judged, Observation, Plan, junit};
+use tcsat_review::{credited, read_results, suspects};
 
 pub use self::findings::{Findings, FindingsData};
 pub(crate) use self::findings::{step_lines, suspect_line, verdict_counts};
-use crate::{Design, Error, Input, Options};
+use crate::{Design, Error, Input, Note, NoteKind, Options};
 
 impl Design {
     /// A suite as something to run.
@@ -27,7 +29,7 @@ impl Design {
         &self,
         rounds: &[[Input; 2]],
         reading: &SuiteOptions,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Note>,
     ) -> Result<Vec<Judged>, ReadError> {
         let mut tests = Vec::new();
         for (round, [suite, results]) in rounds.iter().enumerate() {
@@ -46,11 +48,13 @@ impl Design {
         plan: &Plan,
         results: &Input,
         reading: &SuiteOptions,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Note>,
     ) -> Result<Vec<Observation>, ReadError> {
         let table = ResultsTable::read(results, self.model(), reading)?;
         let read = read_results(&table, &results.label(), &Judge::new(self.model()), plan)?;
-        notes.extend(read.notes.iter().map(|note| format!("note: {note}")));
+        notes.extend(
+            read.notes.into_iter().map(|text| Note::remark(NoteKind::ResultsReading, text)),
+        );
         Ok(read.observations)
     }
 
@@ -82,8 +86,8 @@ impl Design {
             tests,
             ran,
             coverage,
-            offers_top_up: true,
-            offers_follow_up: true,
+            offers_top_up: false,
+            offers_follow_up: false,
         })
     }
 }

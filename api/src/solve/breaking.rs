@@ -7,7 +7,7 @@ use tcsat_formats::suite::plan::Own;
 use tcsat_model::{Model, RuleId, Test};
 
 use crate::wording::counted;
-use crate::{Design, Error, Options, Table};
+use crate::{Design, Error, Note, NoteKind, Options, Table};
 
 pub struct Breaches {
     design: Design,
@@ -58,13 +58,17 @@ impl Breaches {
     }
 
     /// The summary comes last.
-    pub fn notes(&self) -> Vec<String> {
-        let note = |&rule: &RuleId| {
-            format!("note: cannot be broken alone: {}", self.design.wording().rule(rule))
-        };
+    pub fn notes(&self) -> Vec<Note> {
+        let mut notes = Vec::new();
+        for &rule in &self.unbreakable {
+            let text = format!("cannot be broken alone: {}", self.design.wording().rule(rule));
+            let line = self.design.model().rule(rule).origin.line;
+            notes.push(Note::remark(NoteKind::UnbreakableRule, text).on_line(line));
+        }
         let rules = counted(self.tests.len() + self.unbreakable.len(), "rule");
         let summary =
             format!("{}, each of which breaks one of {rules}", counted(self.tests.len(), "test"));
-        self.unbreakable.iter().map(note).chain([summary]).collect()
+        notes.push(Note::account(NoteKind::Summary, summary));
+        notes
     }
 }

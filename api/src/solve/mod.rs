@@ -1,19 +1,20 @@
-//! Building a suite, and writing it.
+//! Building a suite, and what there is to say about it.
 
 mod breaking;
 mod changes;
+mod freezing;
 mod grouping;
 mod ids;
 mod plan;
 mod proof;
 mod steady;
 pub(crate) mod summary;
+mod task;
 
 use std::borrow::Cow;
-use std::io;
 
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::{ExtraColumn, Frame, SuiteFormat};
+use tcsat_formats::suite::{ExtraColumn, SuiteFormat};
 use tcsat_generator::{Error as EngineError, Solution};
 use tcsat_model::{Forcing, ParamId, Test};
 use tcsat_syntax::names::{NameIndex, help_with};
@@ -21,10 +22,10 @@ use tcsat_syntax::names::{NameIndex, help_with};
 pub use self::breaking::Breaches;
 pub use self::proof::Proof;
 pub use self::summary::Stats;
+pub use self::task::Task;
 use crate::frozen::Fate;
-use crate::settings::chosen;
-use crate::wording::{counted, unexamined_warning, warning_line};
-use crate::{Design, Error, Frozen, Options, Table};
+use crate::wording::{counted, unexamined_warning};
+use crate::{Design, Error, Frozen, Note, NoteKind, Options, Table};
 
 #[derive(Clone)]
 pub struct Solved {
@@ -34,25 +35,8 @@ pub struct Solved {
     seed: u64,
     grouped_by: Vec<ParamId>,
     /// Whether its table gets IDs even if the frozen tests have none.
-    pub has_ids: bool,
+    has_ids: bool,
     pub solution: Solution,
-}
-
-/// By its name in `--format`.
-pub fn suite_format(name: &str) -> Result<SuiteFormat, ReadError> {
-    let formats = [
-        ("table", SuiteFormat::Table),
-        ("csv", SuiteFormat::CSV),
-        ("tsv", SuiteFormat::TSV),
-        ("json", SuiteFormat::Json),
-        ("jsonl", SuiteFormat::JsonLines),
-        ("markdown", SuiteFormat::Markdown),
-        ("xlsx", SuiteFormat::Xlsx),
-        ("plan", SuiteFormat::Plan),
-        ("gherkin", SuiteFormat::Gherkin),
-        ("github-matrix", SuiteFormat::GithubMatrix),
-    ];
-    chosen("format", name, &formats)
 }
 
 impl Design {
@@ -77,7 +61,7 @@ impl Design {
         })
     }
 
-    /// Every valid test, as a stream, and what [`Frame::forcing`] needs to write them.
+    /// Every valid test, as a stream, and what says which `force` lines each one meets.
     pub fn all_tests<'a>(
         &'a self,
         options: &'a Options,
@@ -89,8 +73,8 @@ impl Design {
     }
 
     /// Each text is a name, or several with commas between them.
-    pub fn parameters_named(&self, texts: &[String]) -> Result<Vec<ParamId>, ReadError> {
-        let names = || self.model().parameters.iter().map(|own| own.name.as_str());
+    fn parameters_named(&self, texts: &[String]) -> Result<Vec<ParamId>, ReadError> {
+        let names = || self.model().parameters.iter().map(|parameter| parameter.name.as_str());
         let index: NameIndex<ParamId> = names().zip(self.model().param_ids()).collect();
         let find = |name: &str| {
             let unknown = || {
@@ -135,63 +119,52 @@ impl Solved {
         ids::give(&mut table, self.frozen.as_ref(), self.has_ids)
     }
 
-    /// Whether freezing this suite would drop what someone wrote beside a test that it replaces.
-    pub fn leaves_entries_behind(&self) -> bool {
-        let mut columns = self.frozen.iter().flat_map(Frozen::peoples_columns);
-        columns.any(|column| {
-            column
-                .cells
-                .iter()
-                .enumerate()
-                .any(|(at, cell)| !cell.trim().is_empty() && !self.fate.kept.contains(&at))
-        })
-    }
-
     /// Orders the tests after the frozen ones so that these parameters change seldom, the first least.
-    pub fn group_by(&mut self, params: Vec<ParamId>) {
+    fn group_by(&mut self, params: Vec<ParamId>) {
         let fixed = self.frozen.as_ref().map_or(0, |frozen| frozen.suite.tests.len());
         grouping::group(&mut self.solution.tests, fixed, &params);
         self.grouped_by = params;
     }
+
     /// What became of the frozen tests.
-    pub fn changes(&self) -> &[String] {
+    pub fn changes(&self) -> &[Note] {
         &self.fate.notes
     }
 
-    /// What is probably not as the model's author meant it.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        // Narrowing leaves values out on purpose.
-        if !self.design.is_narrowed() {
-            warnings = summary::dead_value_warnings(self.design.wording(), &self.solution);
+    /// Warnings, remarks, what drives the size, and last the summary.
+    pub fn notes(&self) -> Vec<Note> {
+        let wording = self.design.wording();
+        let solution = &self.solution;
+        let mut notes = Vec::new();
+        if !self.design.is_narrowed {
+            notes.extend(summary::dead_value_warnings(wording, solution));
         }
-        warnings.extend(unexamined_warning(&self.solution.unexamined_goals));
-        warnings
-    }
-
-    /// Warnings, what drives the size, and last the summary.
-    pub fn notes(&self) -> Vec<String> {
-        let (wording, solution) = (self.design.wording(), &self.solution);
-        let dead: Vec<_> = solution.dead_values.iter().map(|own| (own.param, own.value)).collect();
-        let mut notes: Vec<String> = self.warnings().into_iter().map(warning_line).collect();
-        if self.design.is_narrowed() {
-            notes.extend(summary::values_note("no valid test has", wording, &dead));
+        notes.extend(unexamined_warning(&solution.unexamined_goals));
+        // Narrowing leaves values out on purpose, so they are no cause for a warning.
+        if self.design.is_narrowed {
+            let dead: Vec<_> =
+                solution.dead_values.iter().map(|dead| (dead.param, dead.value)).collect();
+            let kind = |values| NoteKind::DeadValues { values };
+            notes.extend(summary::values_note(kind, "no valid test has", wording, &dead));
         }
-        notes.extend(summary::values_note("the budget leaves out", wording, &solution.left_out));
-        notes.extend(self.grouped_by.iter().map(|&param| {
-            format!(
-                "note: {} changes {}",
-                wording.name(param),
-                counted(grouping::changes(&solution.tests, param), "time")
-            )
-        }));
+        let kind = |values| NoteKind::LeftOutValues { values };
+        notes.extend(summary::values_note(
+            kind,
+            "the budget leaves out",
+            wording,
+            &solution.left_out,
+        ));
+        for &param in &self.grouped_by {
+            let parameter = wording.name(param).to_owned();
+            let count = grouping::changes(&solution.tests, param);
+            let text = format!("{parameter} changes {}", counted(count, "time"));
+            notes.push(Note::remark(NoteKind::SetUpChanges { parameter, count }, text));
+        }
         notes.extend(summary::expansion_notes(wording, solution));
         notes.extend(summary::goal_notes(solution));
-        notes.extend(self.reason().map(|reason| format!("size: {reason}")));
-        notes.push(summary::size_and_coverage(
-            solution,
-            self.frozen.as_ref().map(|_| self.fate.kept.len()),
-        ));
+        notes.extend(self.reason().map(|reason| Note::account(NoteKind::Size, reason)));
+        let kept = self.frozen.as_ref().map(|_| self.fate.kept.len());
+        notes.push(Note::account(NoteKind::Summary, summary::size_and_coverage(solution, kept)));
         notes
     }
 
@@ -242,39 +215,5 @@ impl Solved {
         table.extra =
             self.frozen.iter().flat_map(|frozen| &frozen.suite.extra).map(carried).collect();
         table
-    }
-
-    /// What is to replace the frozen file, in its format and with its title rows, encoding and line
-    /// ends. It is refused where something would be lost.
-    pub fn rewritten<E: From<ReadError> + From<io::Error>>(
-        &self,
-        asked: Option<SuiteFormat>,
-        frame: Frame,
-    ) -> Result<Vec<u8>, E> {
-        let frozen = self.frozen.as_ref().ok_or_else(|| ReadError::new("no suite is frozen"))?;
-        frozen.refuse_changes(&self.fate)?;
-        let (format, style, mut bytes) =
-            (frozen.own_format(asked)?, frozen.suite.style, Vec::new());
-        self.table(format).write(
-            &mut bytes,
-            format,
-            Frame {
-                title: &frozen.suite.title,
-                headings: &frozen.suite.headings,
-                has_crlf: style.has_crlf,
-                ..frame
-            },
-        )?;
-        let mut text = String::from_utf8_lossy(&bytes);
-        if style.has_crlf && !matches!(format, SuiteFormat::Delimited(_)) {
-            text = text.replace('\n', "\r\n").into();
-        }
-        let lack = || {
-            frozen.left_alone(&format!(
-                "{} lacks a character of the new suite",
-                style.encoding_name()
-            ))
-        };
-        Ok(style.encode(&text).ok_or_else(lack)?)
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tcsat_formats::{Remedy, phrase};
 use tcsat_generator::{Count, Solution};
-
 use tcsat_model::{ParamId, ValueId};
 
 use crate::wording::{Wording, counted, goal_text, percentage, tuple_noun};
+use crate::{Note, NoteKind};
 
 const SHOWN_IN_WARNINGS: usize = 5;
 
@@ -35,10 +36,14 @@ pub fn size_and_coverage(solution: &Solution, frozen: Option<usize>) -> String {
     };
     let covered: Vec<_> = coverage.counts.iter().filter(is_shown).map(describe).collect();
     let covered = if covered.is_empty() { "nothing".to_owned() } else { covered.join(" and ") };
-    let bound = |is_met: bool, best: &str, least: u64| match () {
-        () if !solution.is_complete() => String::new(),
-        () if is_met && solution.unexamined_goals.is_empty() => format!(", proved {best}"),
-        () => format!(", at least {least} needed"),
+    let bound = |is_met: bool, best: &str, least: u64| {
+        if !solution.is_complete() {
+            String::new()
+        } else if is_met && solution.unexamined_goals.is_empty() {
+            format!(", proved {best}")
+        } else {
+            format!(", at least {least} needed")
+        }
     };
     size += &match solution.cost {
         Some((cost, least)) => {
@@ -46,75 +51,87 @@ pub fn size_and_coverage(solution: &Solution, frozen: Option<usize>) -> String {
         }
         None => bound(solution.is_minimal(), "minimal", *lower_bound as u64),
     };
-    let verdict = match () {
-        () if !solution.is_complete() => "incomplete",
-        () if solution.unexamined_goals.is_empty() => "complete",
-        () => "complete but for what was too large to examine",
+    let verdict = if !solution.is_complete() {
+        "incomplete"
+    } else if solution.unexamined_goals.is_empty() {
+        "complete"
+    } else {
+        "complete but for what was too large to examine"
     };
     format!("{size}; {verdict}, with {covered} covered")
 }
 
-/// All of them, up to a screenful.
+/// Lists the values after `saying`, up to a screenful.
 pub fn values_note(
+    kind: fn(Vec<String>) -> NoteKind,
     saying: &str,
     wording: Wording,
     values: &[(ParamId, ValueId)],
-) -> Option<String> {
+) -> Option<Note> {
     const SHOWN: usize = 100;
-    let mut names: Vec<String> =
-        values.iter().take(SHOWN).map(|&value| wording.tuple(&[value])).collect();
-    names.extend((values.len() > SHOWN).then(|| format!("and {} more", values.len() - SHOWN)));
-    (!names.is_empty()).then(|| format!("note: {saying} {}", names.join(", ")))
+    if values.is_empty() {
+        return None;
+    }
+    let names: Vec<String> = values.iter().map(|&value| wording.tuple(&[value])).collect();
+    let mut text = format!("{saying} {}", names[..names.len().min(SHOWN)].join(", "));
+    if names.len() > SHOWN {
+        text += &format!(", and {} more", names.len() - SHOWN);
+    }
+    Some(Note::remark(kind(names), text))
 }
 
-pub fn goal_notes(solution: &Solution) -> Vec<String> {
-    let unmet = &solution.unmet_goals;
-    let mut lines: Vec<_> = unmet
-        .iter()
-        .take(SHOWN_IN_WARNINGS)
-        .map(|goal| format!("note: no test has {}", goal_text(goal)))
-        .collect();
-    if let more @ 1.. = unmet.len() - lines.len() {
-        lines.push(format!("note: nor {more} more outcomes or boundaries"));
+pub fn goal_notes(solution: &Solution) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for goal in solution.unmet_goals.iter().take(SHOWN_IN_WARNINGS).map(goal_text) {
+        let text = format!("no test has {goal}");
+        notes.push(Note::remark(NoteKind::UnmetGoal { goal }, text));
     }
-    lines
+    if let count @ 1.. = solution.unmet_goals.len() - notes.len() {
+        let text = format!("nor {count} more outcomes or boundaries");
+        notes.push(Note::remark(NoteKind::More { count }, text));
+    }
+    notes
 }
 
-pub fn dead_value_warnings(wording: Wording, solution: &Solution) -> Vec<String> {
-    let mut lines = Vec::new();
-    let explained =
-        solution.dead_values.iter().filter_map(|dead| Some((dead, dead.explanation.as_ref()?)));
-    for (dead, explanation) in explained {
-        lines.push(format!(
-            "no valid test has {} ({})",
-            wording.tuple(&[(dead.param, dead.value)]),
-            wording.lines(explanation)
-        ));
+pub fn dead_value_warnings(wording: Wording, solution: &Solution) -> Vec<Note> {
+    let mut notes = Vec::new();
+    for dead in &solution.dead_values {
+        let Some(explanation) = &dead.explanation else { continue };
+        let value = wording.tuple(&[(dead.param, dead.value)]);
+        let text = format!("no valid test has {value} ({})", wording.lines(explanation));
+        let line = wording.reasons_data(explanation).rules.first().map_or(0, |rule| rule.line);
+        notes.push(Note::warning(NoteKind::DeadValues { values: vec![value] }, text).on_line(line));
     }
-    if let more @ 1.. = solution.dead_values.len() - lines.len() {
-        lines.push(format!(
-            "{} in no valid test; `tcsat check` says why",
-            counted(more, "more value")
-        ));
+    if let count @ 1.. = solution.dead_values.len() - notes.len() {
+        let text = phrase![
+            counted(count, "more value"),
+            " in no valid test; ",
+            Remedy::Check,
+            " says why"
+        ];
+        notes.push(Note::warning(NoteKind::More { count }, text));
     }
-    lines
+    notes
 }
 
-pub fn expansion_notes(wording: Wording, solution: &Solution) -> Vec<String> {
-    let mut lines = Vec::new();
+pub fn expansion_notes(wording: Wording, solution: &Solution) -> Vec<Note> {
+    let mut notes = Vec::new();
     for (param, value, texts) in solution.unshown.iter().take(SHOWN_IN_WARNINGS) {
+        let value = wording.tuple(&[(*param, *value)]);
+        let shown = texts[..texts.len().min(SHOWN_IN_WARNINGS)].join(", ");
         let rest = if texts.len() > SHOWN_IN_WARNINGS { ", …" } else { "" };
-        lines.push(format!(
-            "note: {} of {} did not fit: {}{rest}",
-            counted(texts.len(), "expansion"),
-            wording.tuple(&[(*param, *value)]),
-            texts[..texts.len().min(SHOWN_IN_WARNINGS)].join(", "),
+        let text =
+            format!("{} of {value} did not fit: {shown}{rest}", counted(texts.len(), "expansion"));
+        notes.push(Note::remark(
+            NoteKind::UnshownExpansions { value, expansions: texts.clone() },
+            text,
         ));
     }
-    if let more @ 1.. = solution.unshown.len().saturating_sub(SHOWN_IN_WARNINGS) {
-        lines.push(format!("note: nor did some expansions of {}", counted(more, "more value")));
+    if let count @ 1.. = solution.unshown.len() - notes.len() {
+        let text = format!("nor did some expansions of {}", counted(count, "more value"));
+        notes.push(Note::remark(NoteKind::More { count }, text));
     }
-    lines
+    notes
 }
 
 /// The figures that `--stats` writes, but for those of time.

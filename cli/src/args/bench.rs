@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use tcsat_generator::algorithm::Handling;
+use tcsat_api::Handling;
 
 use super::{EffortName, SolverName, algorithm_names, handlings, seconds};
 

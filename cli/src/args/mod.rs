@@ -15,17 +15,18 @@ use std::time::{Duration, Instant};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 
-use tcsat_api::solve::suite_format;
-use tcsat_api::{Design, Input, Options, Reading, Settings, Stop};
-use tcsat_formats::suite::{Renames, SuiteFormat, SuiteOptions};
-use tcsat_formats::{ModelFormat, ReadError, ReadOptions};
-use tcsat_generator::algorithm::Handling;
-use tcsat_host::{read_file, read_stdin, with_rules};
+use tcsat_api::export::{MODEL_FORMATS, SuiteFormat};
+use tcsat_api::request::Suite;
+use tcsat_api::{
+    Design, Handling, Input, ModelFormat, Options, ReadError, ReadOptions, Reading, Renames,
+    Settings, Stop, SuiteOptions,
+};
+use tcsat_host::{read_file, read_stdin, read_suite, with_rules};
 
 pub use self::bench::BenchArgs;
 pub use self::editing::{DraftArgs, EditArgs};
-pub use self::names::{EffortName, FormatName, SolverName, name_of};
-use self::names::{algorithm_names, handlings};
+pub use self::names::{EffortName, SolverName, name_of};
+use self::names::{algorithm_names, handlings, suite_formats};
 pub use self::results::{FindingsOptions, ReportArgs, ReviewArgs, RunArgs};
 pub use self::tables::TableArgs;
 pub use self::upkeep::{DiffArgs, InferArgs, ReduceArgs};
@@ -101,7 +102,7 @@ pub struct ConvertArgs {
     #[arg(short, long, value_name = "PATH")]
     pub output: PathBuf,
     /// [default: by the extension of -o]
-    #[arg(long, value_name = "FORMAT", value_parser = model_format(["tcsat", "json", "xlsx", "pict", "acts", "casa", "dimacs"]))]
+    #[arg(long, value_name = "FORMAT", value_parser = model_format(MODEL_FORMATS.map(|offer| offer.name)))]
     pub to: Option<ModelFormat>,
     /// Leave out outputs, steps, expansions, weights and what to cover, which other formats may lack
     #[arg(long)]
@@ -125,8 +126,8 @@ pub struct SolveArgs {
     #[arg(short, long, value_name = "PATH", help_heading = headings::OUTPUT)]
     pub output: Option<PathBuf>,
     /// The format of the suite [default: by the extension of -o; a table on a terminal; otherwise csv]
-    #[arg(long, help_heading = headings::OUTPUT)]
-    pub format: Option<FormatName>,
+    #[arg(long, value_parser = suite_formats(), help_heading = headings::OUTPUT)]
+    pub format: Option<SuiteFormat>,
     /// A Gherkin scenario outline with <Parameter> placeholders; the suite becomes its examples
     #[arg(long, value_name = "FILE", help_heading = headings::OUTPUT)]
     pub template: Option<PathBuf>,
@@ -344,18 +345,21 @@ impl ModelOptions {
         self.tables.reading().for_suites(renames)
     }
 
-    fn settings(&self, strength: Option<usize>) -> Settings {
+    pub fn suite(&self, path: &Path, changes: &NameChanges) -> Result<Suite, ReadError> {
+        Ok(Suite {
+            input: read_suite(path)?,
+            reading: self.tables.reading(),
+            rename: changes.rename.clone(),
+            removed: changes.removed.clone(),
+        })
+    }
+
+    pub fn settings(&self, strength: Option<usize>) -> Settings {
         Settings { strength, solver: Some(name_of(&self.solver)), ..Settings::default() }
     }
 
     pub fn engine(&self, strength: Option<usize>) -> Result<Options, ReadError> {
         self.settings(strength).options(&Stop::default(), Instant::now())
-    }
-}
-
-impl FormatName {
-    pub fn format(self) -> Result<SuiteFormat, ReadError> {
-        suite_format(&name_of(&self))
     }
 }
 
@@ -373,9 +377,5 @@ impl SolveArgs {
             exhaustive: self.exhaustive,
             ..self.reading.settings(self.strength)
         }
-    }
-
-    pub fn format(&self) -> Result<Option<SuiteFormat>, ReadError> {
-        self.format.map(FormatName::format).transpose()
     }
 }

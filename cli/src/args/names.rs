@@ -2,7 +2,8 @@
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tcsat_generator::algorithm::{Handling, built_in};
+use tcsat_api::export::{SUITE_FORMATS, SuiteFormat, suite_format};
+use tcsat_api::{Handling, built_in};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum EffortName {
@@ -12,20 +13,6 @@ pub enum EffortName {
     Normal,
     /// Shrink about 50 times as long
     Best,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum FormatName {
-    Table,
-    Csv,
-    Tsv,
-    Json,
-    Jsonl,
-    Markdown,
-    Xlsx,
-    Plan,
-    Gherkin,
-    GithubMatrix,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -38,6 +25,11 @@ pub enum SolverName {
 
 pub fn name_of(choice: &impl ValueEnum) -> String {
     choice.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+pub fn suite_formats() -> impl TypedValueParser<Value = SuiteFormat> {
+    PossibleValuesParser::new(SUITE_FORMATS.map(|offer| offer.name))
+        .try_map(|name| suite_format(&name))
 }
 
 pub fn algorithm_names() -> PossibleValuesParser {

@@ -1,8 +1,7 @@
 //! The options for reading files, and for a table whose shape is in doubt.
 
 use clap::{Args, value_parser};
-use tcsat_api::Reading;
-use tcsat_formats::TextEncoding;
+use tcsat_api::{Reading, TextEncoding};
 
 use super::headings::READING;
 

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use tcsat_api::export::SuiteFormat;
 
-use super::{FormatName, ListingOptions, ModelOptions, NameChanges, TableArgs};
+use super::{ListingOptions, ModelOptions, NameChanges, TableArgs, suite_formats};
 
 #[derive(Args)]
 pub struct DiffArgs {
@@ -40,8 +41,8 @@ pub struct ReduceArgs {
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
     /// The format of the suite [default: by the extension of -o; a table on a terminal; otherwise csv]
-    #[arg(long)]
-    pub format: Option<FormatName>,
+    #[arg(long, value_parser = suite_formats())]
+    pub format: Option<SuiteFormat>,
     /// Write the kept tests to this file
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,

@@ -3,11 +3,9 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use tcsat_api::wording::aligned;
+use tcsat_api::{Handling, ReadOptions, SolverKind};
 use tcsat_benchmarks::{Arena, Contender, Record, Settings, Standing, Status, read_set, standings};
-use tcsat_formats::ReadOptions;
-use tcsat_formats::suite::aligned;
-use tcsat_generator::SolverKind;
-use tcsat_generator::algorithm::Handling;
 use tcsat_host::read_model;
 
 use crate::args::{BenchArgs, SolverName, name_of};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_api::convert::TARGETS;
-use tcsat_formats::{ModelFormat, ReadError};
+use tcsat_api::convert::targets;
+use tcsat_api::{ModelFormat, ReadError};
 use tcsat_host::Content;
 
 use crate::args::ConvertArgs;
@@ -15,7 +15,7 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome, Failure> {
     let design = args.reading.read(&args.model, None)?;
     let unknown = || {
         ReadError::new(format!("cannot tell what to write to {}", args.output.display()))
-            .help(TARGETS)
+            .advise(targets())
     };
     let format = args.to.or_else(|| ModelFormat::for_path(&args.output)).ok_or_else(unknown)?;
     if format == ModelFormat::Casa && args.output == Path::new("-") {

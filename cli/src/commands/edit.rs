@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use tcsat_api::draft::LanguageModel;
+use tcsat_api::{ModelFormat, ReadError};
 use tcsat_editor::{Server, Setup};
-use tcsat_formats::{ModelFormat, ReadError};
 use tcsat_host::{Content, Endpoint, private_file, read_file};
 
 use crate::args::{DraftArgs, EditArgs};

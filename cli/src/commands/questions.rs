@@ -1,6 +1,6 @@
 //! `tcsat verify`, `check` and `explain`, which only ask and answer.
 
-use tcsat_host::read_suite;
+use tcsat_api::request::{Check, Explain, Verify};
 
 use crate::args::{CheckArgs, ExplainArgs, VerifyArgs};
 use crate::console;
@@ -8,29 +8,33 @@ use crate::failure::{Failure, Outcome};
 use crate::progress::ProgressLine;
 
 pub fn verify(args: &VerifyArgs) -> Result<Outcome, Failure> {
-    let (design, options) =
-        (args.reading.read(&args.model, args.strength)?, args.reading.engine(args.strength)?);
-    let design = console::noting(|notes| design.narrowed(&args.statements, &options, notes))?;
-    let reading = args.reading.for_suites(&args.changes)?;
-    let suite = read_suite(&args.suite)?;
-    let mut verification = ProgressLine::during(options, |options| {
-        design.verify(&suite, &reading, args.listing.limit, options)
-    })?;
-    verification.min_coverage = args.min_coverage;
-    console::note(&verification.notes);
+    let design = args.reading.read(&args.model, args.strength)?;
+    let request = Verify {
+        settings: args.reading.settings(args.strength),
+        suite: args.reading.suite(&args.suite, &args.changes)?,
+        r#where: args.statements.clone(),
+        min_coverage: args.min_coverage,
+        limit: args.listing.limit,
+    };
+    let verification = console::opened(ProgressLine::ask(&design, &request))?;
     console::tell(&verification, args.listing.json)
 }
 
 pub fn check(args: &CheckArgs) -> Result<Outcome, Failure> {
     let design = args.reading.read(&args.model, None)?;
-    let mut check = ProgressLine::during(args.reading.engine(args.strength)?, |options| {
-        design.check(args.listing.limit, options)
-    })?;
-    check.has_sentences = args.sentences;
-    console::tell(&check, args.listing.json)
+    let request = Check {
+        settings: args.reading.settings(args.strength),
+        sentences: args.sentences,
+        limit: args.listing.limit,
+    };
+    let report = console::opened(ProgressLine::ask(&design, &request))?;
+    console::tell(&report, args.listing.json)
 }
 
 pub fn explain(args: &ExplainArgs) -> Result<Outcome, Failure> {
     let design = args.reading.read(&args.model, None)?;
-    console::tell(&design.explain(&args.statement, &args.reading.engine(None)?)?, args.json)
+    let request =
+        Explain { settings: args.reading.settings(None), statement: args.statement.clone() };
+    let explanation = console::opened(ProgressLine::ask(&design, &request))?;
+    console::tell(&explanation, args.json)
 }

@@ -2,14 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use tcsat_api::export::{Export, Formulas, SuiteFormat};
+use tcsat_api::review::{Judged, junit};
 use tcsat_api::wording::counted;
-use tcsat_api::{Design, Options};
-use tcsat_formats::ReadError;
-use tcsat_formats::suite::formula::Formulas;
-use tcsat_formats::suite::{Frame, SuiteFormat};
+use tcsat_api::{Design, Options, ReadError, Test};
 use tcsat_host::read_suite;
-use tcsat_model::Test;
-use tcsat_review::{Judged, junit};
 
 use crate::args::{FindingsOptions, ModelOptions, ReviewArgs};
 use crate::console;
@@ -63,8 +60,9 @@ impl<'a> Reviewing<'a> {
             protected.push(path);
             Ok(Some((path, output)))
         };
-        let (top_up, follow_up, junit) =
-            (destination(&args.top_up)?, destination(&args.follow_up)?, destination(&args.junit)?);
+        let top_up = destination(&args.top_up)?;
+        let follow_up = destination(&args.follow_up)?;
+        let junit = destination(&args.junit)?;
         let options = reading.engine(args.strength)?;
         design.check_strength(&options)?;
         Ok(Self { design, args, options, top_up, follow_up, junit })
@@ -78,14 +76,14 @@ impl<'a> Reviewing<'a> {
             output.write_text(&junit(model, &name, &tests))?;
         }
         let mut findings = self.design.review(tests, self.args.listing.limit, &self.options)?;
-        (findings.offers_top_up, findings.offers_follow_up) =
-            (self.top_up.is_none(), self.follow_up.is_none());
+        findings.offers_top_up = self.top_up.is_none();
+        findings.offers_follow_up = self.follow_up.is_none();
 
         let mut written = Vec::new();
         let mut write = |(path, output): &(&Path, Output), tests: Vec<Test>, noun: &str| {
             written.push(format!("Wrote {} to {}", counted(tests.len(), noun), path.display()));
-            let frame = Frame { formulas: Formulas::Refuse, ..Frame::default() };
-            output.write_suite(SuiteFormat::for_path(path), model, &tests, frame)
+            let export = Export::new(SuiteFormat::for_path(path), Formulas::Refuse);
+            output.write(|out| export.write_tests(model, &tests, out))
         };
         if let Some(destination) = &self.top_up {
             write(destination, findings.top_up(&self.options)?, "top-up test")?;

@@ -2,16 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_formats::suite::{Frame, PlainTable, Renames, SuiteFormat};
-use tcsat_host::{Content, read_suite, with_rules};
+use tcsat_api::export::{Export, SuiteFormat};
+use tcsat_api::request::Reduce;
+use tcsat_api::{PlainTable, Renames};
+use tcsat_host::{Content, with_rules};
 
-use crate::args::{DiffArgs, FormatName, InferArgs, ReduceArgs, read_input};
+use crate::args::{DiffArgs, InferArgs, ReduceArgs, read_input};
 use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
+use crate::progress::ProgressLine;
 
 pub fn diff(args: &DiffArgs) -> Result<Outcome, Failure> {
-    let (reading, options) = (args.reading.options(None)?, args.reading.engine(None)?);
+    let reading = args.reading.options(None)?;
+    let options = args.reading.engine(None)?;
     let read = |path| with_rules(read_input(path)?, &reading);
     let inputs = [read(&args.old)?, read(&args.new)?];
     let renames = Renames { renamed: args.rename.clone(), removed: Vec::new() };
@@ -33,25 +37,24 @@ pub fn reduce(args: &ReduceArgs) -> Result<Outcome, Failure> {
     let protected: Vec<&Path> =
         design.file().paths.iter().chain([&args.suite]).map(PathBuf::as_path).collect();
     let mut output = Output::prepare(args.output.as_deref(), &protected)?;
-    let asked = args.format.map(FormatName::format).transpose()?;
-    if asked == Some(SuiteFormat::Plan) {
+    if args.format == Some(SuiteFormat::Plan) {
         return Err(Failure::usage(
             "`reduce` adds no columns; freeze its result with `--format plan`",
         ));
     }
-    let format = output.suite_format(asked, args.output.as_deref())?;
-    let reduced = design.reduce(
-        &read_suite(&args.suite)?,
-        &args.reading.for_suites(&args.changes)?,
-        &args.reading.engine(args.strength)?,
-    )?;
-    let frame = Frame { formulas: output.formulas(asked.is_some()), ..Frame::default() };
-    let table = reduced.table();
+    let format = output.suite_format(args.format, args.output.as_deref())?;
+    let request = Reduce {
+        settings: args.reading.settings(args.strength),
+        suite: args.reading.suite(&args.suite, &args.changes)?,
+    };
+    let reduced = console::opened(ProgressLine::ask(&design, &request))?;
+    let export = Export::new(format, output.formulas(args.format.is_some()));
+    let table = reduced.table(format);
     // Any other column holds what people entered.
     if table.header().len() > design.model().parameters.len() {
         output.content = Content::Irreplaceable;
     }
-    output.write(|out| Ok(table.write(out, format, frame)?))?;
-    console::note(&reduced.notes());
+    output.write(|out| export.write(&table, out))?;
+    console::show(&reduced.notes());
     Ok(Outcome::Success)
 }

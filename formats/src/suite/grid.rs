@@ -14,7 +14,7 @@ use super::plan::Own;
 use super::renames::{Renames, behaviours_of};
 use crate::table::workbook::Stored;
 use crate::table::{Table, TableOptions, Wanted};
-use crate::{Body, Input, ReadError, Source, TextEncoding};
+use crate::{Body, Input, ReadError, Remedy, Source, TextEncoding, phrase};
 
 #[derive(Clone, Debug, Default)]
 pub struct SuiteOptions {
@@ -225,10 +225,11 @@ impl Grid {
                 let message = format!(
                     "the rename would merge `{other}` and `{cell}` of `{name}`, and both are in use"
                 );
-                return Err(self.table.error(row, message).help(
-                    "a value that is gone is `--removed`, and its tests become new ones; a mere \
-                     slip is mended in its cell",
-                ));
+                return Err(self.table.error(row, message).advise(phrase![
+                    "a value that is gone is ",
+                    Remedy::Removed(Vec::new()),
+                    ", and its tests become new ones; a mere slip is mended in its cell"
+                ]));
             }
         }
         Ok(())

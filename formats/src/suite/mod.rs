@@ -34,7 +34,7 @@ pub use self::grid::{ExtraColumn, SuiteOptions};
 pub use self::json::{JsonTest, json_test};
 pub use self::plain::PlainTable;
 pub use self::read::{SuiteFile, WrongOutput, parse_suite, read_suite};
-pub use self::renames::{LikelyRename, Renames, shell_word};
+pub use self::renames::{LikelyRename, Renames};
 pub use self::results::ResultsTable;
 pub use self::rewrite::with_names_changed;
 pub use self::spellings::{Spellings, cell_text};

@@ -6,8 +6,8 @@ use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter, Value};
 use super::cells::CellReader;
 use super::headings::{Role, observed_subject, role, words};
 use super::{ExtraColumn, SuiteFile};
-use crate::ReadError;
 use crate::names::{loose, nearest};
+use crate::{Phrase, ReadError, Remedy, phrase};
 
 const MOST_DOUBTS: usize = 8;
 
@@ -81,20 +81,13 @@ pub struct LikelyRename {
 }
 
 impl LikelyRename {
-    pub fn advice(&self) -> String {
-        format!("{}; if so, pass `{}`", self.sentence, self.option())
+    pub fn advice(&self) -> Phrase {
+        phrase![self.sentence.as_str(), "; if so, pass ", Remedy::Rename(vec![self.names()])]
     }
 
-    fn option(&self) -> String {
-        format!("--rename {}", shell_word(&format!("{}={}", self.old, self.new)))
+    fn names(&self) -> [String; 2] {
+        [self.old.clone(), self.new.clone()]
     }
-}
-
-/// As one argument, which no shell expands.
-pub fn shell_word(text: &str) -> String {
-    let is_plain =
-        !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "=_-+./:".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 impl SuiteFile {
@@ -109,15 +102,14 @@ impl SuiteFile {
         if likely.is_empty() {
             return Ok(());
         }
-        let joined = |word: fn(&LikelyRename) -> String, separator| {
-            likely.iter().map(word).collect::<Vec<_>>().join(separator)
-        };
-        let error = ReadError::new(format!("{name}: {}", joined(|own| own.sentence.clone(), "; ")));
-        Err(error.help(format!(
-            "to keep the tests, pass `{}`; for a name that really was removed, pass `{}`",
-            joined(LikelyRename::option, " "),
-            joined(|own| format!("--removed {}", shell_word(&own.old)), " ")
-        )))
+        let sentences: Vec<&str> = likely.iter().map(|rename| rename.sentence.as_str()).collect();
+        let error = ReadError::new(format!("{name}: {}", sentences.join("; ")));
+        Err(error.advise(phrase![
+            "to keep the tests, pass ",
+            Remedy::Rename(likely.iter().map(LikelyRename::names).collect()),
+            "; for a name that really was removed, pass ",
+            Remedy::Removed(likely.iter().map(|rename| rename.old.clone()).collect()),
+        ]))
     }
 
     /// The first few, columns before values.

@@ -10,7 +10,7 @@ use super::pattern::{are_names, is_quantity, is_series, pattern};
 use super::{DoubtfulRows, Record, Table, Wanted};
 use crate::suite::headings::words;
 use crate::suite::says_skipped;
-use crate::{ReadError, loose};
+use crate::{ReadError, Remedy, loose, phrase};
 
 /// These label a total wherever they stand.
 const WORDS_FOR_TOTALS: [&str; 12] = [
@@ -73,10 +73,13 @@ pub fn settle(
     if let Some(unnamed @ 1..) = doubts.len().checked_sub(MOST_NAMED_ROWS + 1) {
         message += &format!(", and {unnamed} more rows are in doubt");
     }
-    Err(table.error(&table.rows[first], message).help(
-        "pass `--doubtful-rows skip` to leave such rows out, or `--doubtful-rows keep` to read them \
-         like the others",
-    ))
+    Err(table.error(&table.rows[first], message).advise(phrase![
+        "pass ",
+        Remedy::DoubtfulRows("skip"),
+        " to leave such rows out, or ",
+        Remedy::DoubtfulRows("keep"),
+        " to read them like the others"
+    ]))
 }
 
 /// Whether every filled cell of the row is a value of the model.

@@ -5,7 +5,7 @@ use super::sample::{Sample, announces_names};
 use super::{Names, Record, Table, TableOptions, Wanted};
 use crate::suite::SuiteFormat;
 use crate::suite::headings::{Role, holds_notes, role};
-use crate::{ReadError, Source, loose, quota};
+use crate::{Phrase, ReadError, Remedy, Source, loose, phrase, quota};
 
 /// A header is looked for in this many rows from the top, and this many columns from the left.
 pub const SEARCHED_ROWS: usize = 30;
@@ -111,11 +111,11 @@ fn find_names(
         Ok(Place::Nowhere { top })
     } else {
         let first_names: Vec<String> = names.in_order().into_iter().take(3).collect();
-        Err(source.line_error(1, "no row names the model's parameters").help(format!(
-            "begin with a header such as `{}`; if the table has no header, and its columns are \
-             in the model's order, pass `--no-header`",
-            first_names.join(",")
-        )))
+        Err(source.line_error(1, "no row names the model's parameters").advise(phrase![
+            format!("begin with a header such as `{}`; ", first_names.join(",")),
+            "if the table has no header, and its columns are in the model's order, pass ",
+            Remedy::NoHeader
+        ]))
     }
 }
 
@@ -124,14 +124,20 @@ fn guess(source: &Source, rows: &[Record], top: usize, wanted: Wanted) -> Result
     let sample = Sample::new(&rows[top..]);
     let holds_values = matches!(wanted, Wanted::Values);
     let line = rows[top].line;
-    let doubt = |message: &str, help: String| Err(source.line_error(line, message).help(help));
+    let doubt = |message: &str, help: Phrase| Err(source.line_error(line, message).advise(help));
+    let header_row = |row: usize| Remedy::HeaderRow(Some(row));
 
     if holds_values && sample.lists_parameters() {
         Ok(Place::Column { top, column: sample.left })
     } else if !holds_values && sample.begins_with_a_test() {
         doubt(
             "this row looks like a test, so the table may have no header",
-            format!("if so, pass `--no-header`; if these are the names, `--header-row {line}`"),
+            phrase![
+                "if so, pass ",
+                Remedy::NoHeader,
+                "; if these are the names, ",
+                header_row(line)
+            ],
         )
     } else {
         let names_column = sample.column_of_names(holds_values).map(|column| column + 1);
@@ -140,20 +146,24 @@ fn guess(source: &Source, rows: &[Record], top: usize, wanted: Wanted) -> Result
             (None, None) => Ok(Place::Row(top)),
             (None, Some(below)) => doubt(
                 "this row could be a title, or the header with the names",
-                format!(
-                    "say which row is the header: `--header-row {below}` or `--header-row {line}`"
-                ),
+                phrase![
+                    "say which row is the header: ",
+                    header_row(below),
+                    " or ",
+                    header_row(line)
+                ],
             ),
             (Some(column), below) => {
-                let title =
-                    below.map(|below| format!("; if it is a title, `--header-row {below}`"));
+                let title = below.map(|below| phrase!["; if it is a title, ", header_row(below)]);
                 doubt(
                     &format!("column {column} may hold the names, with the {shape}"),
-                    format!(
-                        "if so, pass `--header-column {column}`; if this row holds the names, \
-                         `--header-row {line}`{}",
+                    phrase![
+                        "if so, pass ",
+                        Remedy::HeaderColumn(Some(column)),
+                        "; if this row holds the names, ",
+                        header_row(line),
                         title.unwrap_or_default()
-                    ),
+                    ],
                 )
             }
         }

@@ -19,7 +19,7 @@ pub use self::pattern::is_series;
 use self::workbook::{Sheet, Stored};
 use crate::format::extension;
 use crate::suite::{SuiteFormat, json};
-use crate::{ReadError, Source, TextEncoding};
+use crate::{ReadError, Remedy, Source, TextEncoding, phrase};
 
 /// What the user says about the shape of a table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -200,10 +200,13 @@ impl Table {
         if let Some(row) = self.rows.iter().find(is_too_long) {
             let message =
                 format!("this row has {} cells, and the header has {width}", row.cells.len());
-            return Err(self.error(row, message).help(
-                "put a cell that holds the delimiter in double quotes, give each column a name, \
-                 or name the header with `--header-row` or `--header-column`",
-            ));
+            return Err(self.error(row, message).advise(phrase![
+                "put a cell that holds the delimiter in double quotes, give each column a name, ",
+                "or name the header with ",
+                Remedy::HeaderRow(None),
+                " or ",
+                Remedy::HeaderColumn(None)
+            ]));
         }
         for row in &mut self.rows {
             row.cells.resize(width, String::new());

@@ -4,7 +4,7 @@ use gherkin::{Feature, GherkinEnv};
 use rustc_hash::FxHashMap;
 
 use super::{Record, Table, TableOptions, Wanted};
-use crate::{ReadError, Source};
+use crate::{ReadError, Remedy, Source, phrase};
 
 /// Whether a text without a telling extension begins as an English feature does.
 pub fn is_gherkin(source: &Source) -> bool {
@@ -203,10 +203,12 @@ fn choose_header<'h>(
         None => Ok(first),
         Some(other) => {
             let message = format!("this table has other columns than that on line {}", first.line);
-            Err(source.line_error(other.line, message).help(format!(
-                "say which is meant: `--header-row {}` or `--header-row {}`",
-                first.line, other.line
-            )))
+            Err(source.line_error(other.line, message).advise(phrase![
+                "say which is meant: ",
+                Remedy::HeaderRow(Some(first.line)),
+                " or ",
+                Remedy::HeaderRow(Some(other.line))
+            ]))
         }
     }
 }

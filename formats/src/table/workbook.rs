@@ -12,7 +12,7 @@ use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 use super::{Record, Table, TableOptions, Wanted, header};
 use crate::meaning::{self, Meaning};
 use crate::suite::plan;
-use crate::{ReadError, Source, loose, quota};
+use crate::{ReadError, Remedy, Source, loose, phrase, quota};
 
 /// Counting the empty ones before a row's last.
 pub const MOST_CELLS: usize = 50_000_000;
@@ -88,7 +88,11 @@ pub fn table_among(
         names.len(),
         names.join(", ")
     );
-    Err(ReadError::new(message).help("pass `--ignore-sheet NAME` for each of the others"))
+    Err(ReadError::new(message).advise(phrase![
+        "pass ",
+        Remedy::IgnoreSheet(None),
+        " for each of the others"
+    ]))
 }
 
 /// The sheets that hold something.

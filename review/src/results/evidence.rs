@@ -21,7 +21,7 @@ impl Reader<'_> {
             let lack = format!("{name} has no column for the output `{}`", output.name);
             match likely(&output.name) {
                 None if self.statuses.has_column() => {
-                    self.notes.push(format!("{lack}, so the status stands for it"))
+                    self.notes.push(format!("{lack}, so the status stands for it").into())
                 }
                 help => {
                     let fallback =
@@ -31,7 +31,7 @@ impl Reader<'_> {
             }
         }
         if model.outputs.is_empty() && !self.statuses.has_column() {
-            self.notes.push("the model has no outputs and the results no `Status` column, so only the inputs are checked".to_owned());
+            self.notes.push("the model has no outputs and the results no `Status` column, so only the inputs are checked".into());
         }
         for (parameter, _) in
             model.parameters.iter().zip(&table.parameters).filter(|(_, column)| column.is_none())

@@ -1,9 +1,9 @@
 //! Which row of a table of results belongs to which test.
 
 use rustc_hash::FxHashMap;
-use tcsat_formats::ReadError;
 use tcsat_formats::suite::headings::id_column;
 use tcsat_formats::suite::{ExtraColumn, ResultsTable};
+use tcsat_formats::{Phrase, ReadError};
 
 use crate::Plan;
 use crate::plan::id_key;
@@ -13,7 +13,7 @@ pub fn match_rows(
     table: &ResultsTable,
     name: &str,
     plan: &Plan,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Phrase>,
 ) -> Result<Vec<Option<usize>>, ReadError> {
     let rows = &table.rows;
     let positions: FxHashMap<String, usize> =
@@ -33,7 +33,7 @@ pub fn match_rows(
             ))
             .help("give both an `ID` column, or one row for each test"));
         } else if results < tests {
-            notes.push(format!("{name} has {results} rows for {tests} tests; without IDs, they are taken to be the first ones"));
+            notes.push(format!("{name} has {results} rows for {tests} tests; without IDs, they are taken to be the first ones").into());
         }
         return Ok((0..tests).map(|test| rows.get(test).map(|&(row, _)| row)).collect());
     };
@@ -62,9 +62,10 @@ pub fn match_rows(
     }
     if !retired.is_empty() {
         let ids = retired.join(", ");
-        notes.push(format!(
-            "{name} has results of tests that were replaced, which do not count: {ids}"
-        ));
+        notes.push(
+            format!("{name} has results of tests that were replaced, which do not count: {ids}")
+                .into(),
+        );
     }
     Ok(matched)
 }

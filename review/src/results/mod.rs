@@ -6,11 +6,9 @@ mod matching;
 
 use std::collections::BTreeMap;
 
-use tcsat_formats::ReadError;
 use tcsat_formats::suite::plan::Own;
-use tcsat_formats::suite::{
-    Change, ResultsTable, is_respelling, reads_as, says_skipped, shell_word,
-};
+use tcsat_formats::suite::{Change, ResultsTable, is_respelling, reads_as, says_skipped};
+use tcsat_formats::{Phrase, ReadError, Remedy, phrase};
 use tcsat_model::{Number, OutputId, ParamId, Step};
 
 use self::currency::Shown;
@@ -22,7 +20,7 @@ use crate::{Fact, Judge, Observation, Plan, StepReport, TestVerdict, Trouble};
 pub struct Results {
     /// One for each test of the plan.
     pub observations: Vec<Observation>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
 }
 
 /// `name` is what messages call the table.
@@ -53,7 +51,7 @@ pub fn read_results(
             .push(row.map(|row| reader.read_row(name, row, test)).transpose()?.unwrap_or_default());
     }
     reader.notes.extend(reader.rewritten.map(|(given, cell)| {
-        format!("`{cell}` is read as a spreadsheet's spelling of `{given}`; format the column as text to record such a change")
+        format!("`{cell}` is read as a spreadsheet's spelling of `{given}`; format the column as text to record such a change").into()
     }));
     Ok(Results { observations, notes: reader.notes })
 }
@@ -66,7 +64,7 @@ struct Reader<'a> {
     /// By output.
     shown: Vec<Option<Shown<'a>>>,
     keeps_spellings: bool,
-    notes: Vec<String>,
+    notes: Vec<Phrase>,
     /// A number as it was given, and as the table has it.
     rewritten: Option<(String, String)>,
 }
@@ -112,11 +110,13 @@ impl<'a> Reader<'a> {
         let (id, planned) = (&self.plan.ids[test], &self.plan.tests[test]);
         let mut status = self.statuses.worst(row);
         if status.mark == Mark::Blank && !status.heading.is_empty() {
-            let note = format!(
-                "a pass needs `{}` too; if that column is no verdict, pass `--removed {}`",
-                status.heading,
-                shell_word(status.heading)
-            );
+            let note = phrase![
+                format!(
+                    "a pass needs `{}` too; if that column is no verdict, pass ",
+                    status.heading
+                ),
+                Remedy::Removed(vec![status.heading.to_owned()])
+            ];
             if !self.notes.contains(&note) {
                 self.notes.push(note);
             }

@@ -9,7 +9,14 @@ export function coverageByPrefix(data) {
   const curve = coverageCurve(data);
   const matrix = data.pairs.shown.length > 1 ? pairMatrix(data) : null;
   const reading = element("output", { id: "prefix-count", for: "prefix" });
-  const slider = element("input", { id: "prefix", type: "range", min: 0, max: data.tests.length, value: data.tests.length, oninput: move });
+  const slider = element("input", {
+    id: "prefix",
+    type: "range",
+    min: 0,
+    max: data.tests.length,
+    value: data.tests.length,
+    oninput: move,
+  });
 
   function move() {
     const count = Number(slider.value);
@@ -21,7 +28,13 @@ export function coverageByPrefix(data) {
   return element(
     "div",
     {},
-    element("div", { class: "controls slider" }, element("label", { for: "prefix" }, "First tests"), slider, reading),
+    element(
+      "div",
+      { class: "controls slider" },
+      element("label", { for: "prefix" }, "First tests"),
+      slider,
+      reading,
+    ),
     element("section", { id: "coverage" }, element("h2", {}, "Coverage"), curve.node),
     element("section", { id: "pairs", hidden: !matrix }, element("h2", {}, "Pairs"), matrix?.node),
   );

@@ -1,7 +1,8 @@
 // Building the page. Strings among the children become text nodes, so users' text is never read as markup.
 
 /** @type {(children: Child[]) => (Node | string)[]} */
-const flattened = (children) => children.flatMap((child) => (Array.isArray(child) ? flattened(child) : child || []));
+const flattened = (children) =>
+  children.flatMap((child) => (Array.isArray(child) ? flattened(child) : child || []));
 
 /**
  * An attribute such as `onclick` takes a function.
@@ -13,15 +14,18 @@ const flattened = (children) => children.flatMap((child) => (Array.isArray(child
  */
 export function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") node.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
-    else if (value !== false && value !== null && value !== undefined) node.setAttribute(name, value === true ? "" : String(value));
+    if (typeof value === "function")
+      node.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    else if (value !== false && value !== null && value !== undefined)
+      node.setAttribute(name, value === true ? "" : String(value));
   }
   for (const child of flattened(children)) node.append(child);
   return node;
 }
 
 /** @type {<K extends keyof HTMLElementTagNameMap>(tag: K, attributes?: Attributes, ...children: Child[]) => HTMLElementTagNameMap[K]} */
-export const element = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+export const element = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 
 /** @type {(node: Element, ...children: Child[]) => void} */
 export function refill(node, ...children) {
@@ -30,7 +34,8 @@ export function refill(node, ...children) {
 }
 
 /** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(value: { name: string, invalid?: boolean }) => string} */
 export const valueName = ({ name, invalid }) => (invalid ? "~" : "") + (name === "" ? '""' : name);
@@ -40,14 +45,26 @@ export const valueName = ({ name, invalid }) => (invalid ? "~" : "") + (name ===
  * @type {(container: HTMLElement, rowSelector: string) => void}
  */
 export function moveByArrows(container, rowSelector) {
-  const rows = () => [...container.querySelectorAll(rowSelector)].map((row) => [...row.querySelectorAll("button")]).filter((row) => row.length);
-  rows().flat().forEach((button, position) => (button.tabIndex = position ? -1 : 0));
+  const rows = () =>
+    [...container.querySelectorAll(rowSelector)]
+      .map((row) => [...row.querySelectorAll("button")])
+      .filter((row) => row.length);
+  rows()
+    .flat()
+    .forEach((button, position) => (button.tabIndex = position ? -1 : 0));
   container.onkeydown = (event) => {
     const all = rows();
     const row = all.findIndex((buttons) => buttons.some((button) => button === event.target));
     const column = all[row]?.findIndex((button) => button === event.target);
     /** @type {Record<string, [number, number] | undefined>} */
-    const places = { ArrowUp: [row - 1, column], ArrowDown: [row + 1, column], ArrowLeft: [row, column - 1], ArrowRight: [row, column + 1], Home: [row, 0], End: [row, Infinity] };
+    const places = {
+      ArrowUp: [row - 1, column],
+      ArrowDown: [row + 1, column],
+      ArrowLeft: [row, column - 1],
+      ArrowRight: [row, column + 1],
+      Home: [row, 0],
+      End: [row, Infinity],
+    };
     const place = places[event.key];
     if (!place || row < 0) return;
     event.preventDefault();

@@ -10,19 +10,46 @@ const data = JSON.parse(byId("data").textContent ?? "");
 
 /** @type {(results: NonNullable<ReportData["results"]>) => HTMLElement} */
 function resultsSection({ verdicts, ran, suspects }) {
-  const badges = verdicts.map(([verdict, count]) => element("span", { class: count ? verdict : "faint" }, `${VERDICT_SYMBOLS[verdict]} ${count} ${verdict}`));
+  const badges = verdicts.map(([verdict, count]) =>
+    element(
+      "span",
+      { class: count ? verdict : "faint" },
+      `${VERDICT_SYMBOLS[verdict]} ${count} ${verdict}`,
+    ),
+  );
   /** @type {(tag: "th" | "td", texts: string[]) => HTMLElement} */
-  const row = (tag, texts) => element("tr", {}, texts.map((text) => element(tag, { class: "wraps" }, text)));
-  const odd = data.tests.filter((test) => test.findings.length).map((test) => row("td", [test.id, verdictText(test), test.findings.join("\n")]));
-  const findings = element("table", {}, element("thead", {}, row("th", ["Test", "Verdict", "Findings"])), element("tbody", {}, odd));
+  const row = (tag, texts) =>
+    element(
+      "tr",
+      {},
+      texts.map((text) => element(tag, { class: "wraps" }, text)),
+    );
+  const odd = data.tests
+    .filter((test) => test.findings.length)
+    .map((test) => row("td", [test.id, verdictText(test), test.findings.join("\n")]));
+  const findings = element(
+    "table",
+    {},
+    element("thead", {}, row("th", ["Test", "Verdict", "Findings"])),
+    element("tbody", {}, odd),
+  );
   return element(
     "section",
     { id: "results" },
     element("h2", {}, "Results"),
     element("p", { class: "verdicts" }, badges),
-    element("p", {}, "Of what really ran: ", ran.map((line) => element("div", {}, line))),
+    element(
+      "p",
+      {},
+      "Of what really ran: ",
+      ran.map((line) => element("div", {}, line)),
+    ),
     suspects.length > 0 && element("p", {}, "The likeliest causes of the failures:"),
-    element("ol", {}, suspects.map((suspect) => element("li", {}, suspect))),
+    element(
+      "ol",
+      {},
+      suspects.map((suspect) => element("li", {}, suspect)),
+    ),
     odd.length > 0 && element("div", { class: "scroll" }, findings),
   );
 }
@@ -30,9 +57,11 @@ function resultsSection({ verdicts, ran, suspects }) {
 /** @returns {HTMLElement} */
 function rulesSection() {
   const { items, total } = data.implied;
-  const list = (/** @type {HTMLElement[]} */ entries) => (entries.length ? element("ul", {}, entries) : element("p", {}, "None."));
+  const list = (/** @type {HTMLElement[]} */ entries) =>
+    entries.length ? element("ul", {}, entries) : element("p", {}, "None.");
   /** @type {(sentence: string, source: string) => HTMLElement} */
-  const entry = (sentence, source) => element("li", {}, sentence, " ", element("span", { class: "faint" }, `(${source})`));
+  const entry = (sentence, source) =>
+    element("li", {}, sentence, " ", element("span", { class: "faint" }, `(${source})`));
   return element(
     "section",
     { id: "rules" },
@@ -40,11 +69,19 @@ function rulesSection() {
     list(data.rules.map(({ line, sentence }) => entry(sentence, `line ${line}`))),
     element("h3", {}, "Implied constraints"),
     list(items.map(({ sentence, from }) => entry(sentence, `from ${from}`))),
-    total > items.length && element("p", {}, `And ${total - items.length} more, which tcsat check lists.`),
+    total > items.length &&
+      element("p", {}, `And ${total - items.length} more, which tcsat check lists.`),
   );
 }
 
 const suite = suiteTable();
 suite.show(data);
 const suiteSection = element("section", { id: "suite" }, element("h2", {}, "Suite"), suite.node);
-refill(byId("report"), summaryTiles(data), data.results && resultsSection(data.results), suiteSection, coverageByPrefix(data), rulesSection());
+refill(
+  byId("report"),
+  summaryTiles(data),
+  data.results && resultsSection(data.results),
+  suiteSection,
+  coverageByPrefix(data),
+  rulesSection(),
+);

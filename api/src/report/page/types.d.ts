@@ -57,4 +57,7 @@ type Choice = [parameter: number, value: number];
 type Pair = [p: number, a: number, q: number, b: number];
 
 type Child = Node | string | false | null | undefined | Child[];
-type Attributes = Record<string, string | number | boolean | null | undefined | ((event: never) => unknown)>;
+type Attributes = Record<
+  string,
+  string | number | boolean | null | undefined | ((event: never) => unknown)
+>;

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use tcsat_formats::pict::Syntax;
-use tcsat_formats::{ReadError, TextEncoding};
+use tcsat_api::pict::Syntax;
+use tcsat_api::{ReadError, TextEncoding};
 
 pub const USAGE: &str = "\
 Usage: tcsat pict MODEL [flags]

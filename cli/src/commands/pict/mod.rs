@@ -19,6 +19,14 @@ fn at<E: Into<Failure>>(stage: Stage) -> impl Fn(E) -> (Stage, Failure) {
     move |error| (stage, error.into())
 }
 
+/// Passes on the lines that `call` has for stderr, whether it succeeds or not.
+fn noting<T>(call: impl FnOnce(&mut Vec<String>) -> T) -> T {
+    let mut lines = Vec::new();
+    let result = call(&mut lines);
+    console::note(&lines);
+    result
+}
+
 pub fn run(arguments: &[OsString]) -> u8 {
     match generate(arguments) {
         Ok(()) | Err((_, Failure::ClosedPipe)) => 0,
@@ -39,16 +47,14 @@ fn generate(arguments: &[OsString]) -> Result<(), (Stage, Failure)> {
     let flags = Flags::parse(words).map_err(at(Stage::Flags))?;
     let read = |path: &Path| read_file(path)?.source(flags.encoding);
     let source = read(Path::new(path)).map_err(at(Stage::Model))?;
-    let model =
-        console::noting(|notes| Pict::parse(source, &flags.syntax, notes)).map_err(failed)?;
+    let model = noting(|notes| Pict::parse(source, &flags.syntax, notes)).map_err(failed)?;
     let seeds = flags.seed_file.as_deref().map(read);
     let seeds = seeds.transpose().map_err(at(Stage::Seeds))?;
     if let Some(seed) = flags.random_seed {
         console::note(&[format!("Used seed: {seed}")]);
     }
     let options = Options { seed: flags.random_seed.map_or(0, u64::from), ..Options::default() };
-    let table =
-        console::noting(|notes| model.solve(seeds.as_ref(), &options, notes)).map_err(failed)?;
+    let table = noting(|notes| model.solve(seeds.as_ref(), &options, notes)).map_err(failed)?;
     let form = if flags.statistics {
         Form::Statistics(started.elapsed())
     } else if flags.json {

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use tcsat_formats::Source;
-use tcsat_formats::suite::ResultsTable;
+use tcsat_api::Source;
+use tcsat_api::review::{Journal, Judge, Observation, ResultsTable};
 use tcsat_host::{Snapshot, copy_to_new, is_same_file, previous_names, read_bytes, written_as};
-use tcsat_review::{Journal, Judge, Observation};
 
 use super::suite_beside;
 

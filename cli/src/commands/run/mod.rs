@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use tcsat_api::Design;
+use tcsat_api::review::{Journal, Judge, Observation, Plan};
 use tcsat_host::{Log, Runner, read_suite};
-use tcsat_review::{Journal, Judge, Observation, Plan};
 
 use self::store::Store;
 pub use self::store::suite_beside;
@@ -90,7 +90,7 @@ fn plan(args: &RunArgs, design: &Design) -> Result<Plan, Failure> {
     let (frozen, options) =
         (design.frozen(None, &reading)?, args.reading.engine(args.findings.strength)?);
     let solved = ProgressLine::during(options, |options| design.solve(frozen, options))?;
-    console::note(solved.changes());
+    console::show(solved.changes());
     Ok(Plan::numbered(design.model(), solved.solution.tests))
 }
 

@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tcsat_api::export::{Export, Formulas, SuiteFormat};
+use tcsat_api::review::{Journal, Judge, Observation, Plan};
 use tcsat_api::wording::counted;
-use tcsat_formats::ReadError;
-use tcsat_formats::suite::formula::Formulas;
-use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, TestNotes};
+use tcsat_api::{Error, ReadError};
 use tcsat_host::{Content, Destination, Log, Snapshot, Target, is_same_file};
-use tcsat_review::{Journal, Judge, Observation, Plan};
 
 use super::earlier::{self, Earlier};
 use crate::args::RunArgs;
@@ -136,7 +135,7 @@ impl Store {
         target.may_discard(kept);
         let copy = match self.suite {
             Some(_) => {
-                let table = suite_table(judge, plan).map_err(|error| cannot_write(&path, error))?;
+                let table = suite_table(judge, plan)?;
                 // The results cannot be read without it.
                 target.write(&table, Some(Content::Irreplaceable))
             }
@@ -182,13 +181,9 @@ impl Store {
     }
 }
 
-fn suite_table(judge: &Judge, plan: &Plan) -> std::io::Result<Vec<u8>> {
+fn suite_table(judge: &Judge, plan: &Plan) -> Result<Vec<u8>, Error> {
     let mut table = Vec::new();
-    let frame = Frame { formulas: Formulas::Escape, ..Frame::default() };
-    let mut writer = SuiteWriter::start(&mut table, SuiteFormat::CSV, judge.model, frame)?;
-    for test in &plan.tests {
-        writer.write(test, &TestNotes::default())?;
-    }
-    writer.finish()?;
+    let export = Export::new(SuiteFormat::CSV, Formulas::Escape);
+    export.write_tests(judge.model, &plan.tests, &mut table)?;
     Ok(table)
 }

@@ -6,10 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use serde_json::{Value as Json, json};
-use tcsat_api::Design;
-use tcsat_formats::suite::SuiteFormat;
-use tcsat_formats::{ModelFile, ReadError, fingerprint};
-use tcsat_generator::{SolverKind, Stop};
+use tcsat_api::export::SuiteFormat;
+use tcsat_api::wording::counted;
+use tcsat_api::{Design, ModelFile, ReadError, SolverKind, Stop, fingerprint};
 use tcsat_host::{Content, Snapshot, Target, is_same_file, read_model, thread_pool};
 
 use super::job::Job;
@@ -18,7 +17,6 @@ use crate::args::SolveArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, create_folder};
-use tcsat_api::wording::counted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {
@@ -73,7 +71,7 @@ pub fn run(args: &SolveArgs, stop: &Stop) -> Result<Outcome, Failure> {
                 .into());
         }
     }
-    let format = args.format()?.unwrap_or(SuiteFormat::CSV);
+    let format = args.format.unwrap_or(SuiteFormat::CSV);
     let settings = format!(
         "{:?}",
         (
@@ -87,7 +85,7 @@ pub fn run(args: &SolveArgs, stop: &Stop) -> Result<Outcome, Failure> {
     create_folder(folder)?;
     let statuses = Batch { args, folder, items, settings, stop }.solve_all()?;
 
-    let count = |status| statuses.iter().filter(|&&own| own == status).count();
+    let count = |status| statuses.iter().filter(|&&other| other == status).count();
     let present = STATUSES.iter().filter(|(status, ..)| count(*status) > 0);
     let parts: Vec<_> =
         present.map(|(status, _, words)| format!("{} {words}", count(*status))).collect();
@@ -97,10 +95,12 @@ pub fn run(args: &SolveArgs, stop: &Stop) -> Result<Outcome, Failure> {
         counted(statuses.len(), "model"),
         parts.join(", ")
     )]);
-    Ok(match () {
-        () if count(Status::Undecided) + count(Status::Interrupted) > 0 => Outcome::Undecided,
-        () if count(Status::Error) > 0 => Outcome::BadInput,
-        () => Outcome::passed_if(count(Status::NoSuite) == 0),
+    Ok(if count(Status::Undecided) + count(Status::Interrupted) > 0 {
+        Outcome::Undecided
+    } else if count(Status::Error) > 0 {
+        Outcome::BadInput
+    } else {
+        Outcome::passed_if(count(Status::NoSuite) == 0)
     })
 }
 
@@ -155,7 +155,7 @@ impl Batch<'_> {
             (status, figures)
         });
 
-        let name = STATUSES.iter().find(|(own, ..)| *own == status).map(|(_, name, _)| name);
+        let name = STATUSES.iter().find(|(listed, ..)| *listed == status).map(|(_, name, _)| name);
         let mut line = json!({ "model": item.model.to_string_lossy(), "status": name, "output": self.folder.join(&item.suite).to_string_lossy() });
         figures
             .as_object()
@@ -202,11 +202,9 @@ impl Batch<'_> {
 
         [&suite, &record].iter().filter_map(|path| path.parent()).try_for_each(create_folder)?;
         let expendable = unedited_suite.as_deref().map(Snapshot::of_bytes);
-        let mut job = Job::new(self.args, &design, Some(&suite), expendable, self.stop, started)?;
-        let figures = job.run();
+        let job = Job::new(self.args, &design, Some(&suite), expendable, self.stop, started)?;
         notes.extend(file.warnings.iter().map(|warning| format!("warning: {warning}")));
-        notes.extend(job.notes);
-        let figures = figures?;
+        let figures = job.run(notes)?;
         // Such a suite is complete but may be larger than asked for, so the next batch tries again.
         if self.stop.was_requested() {
             return Ok((Status::Interrupted, figures));

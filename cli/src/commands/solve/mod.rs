@@ -7,7 +7,7 @@ mod plan;
 use std::path::{Path, PathBuf, is_separator};
 use std::time::Instant;
 
-use self::job::Job;
+use self::job::{Job, ProofFile};
 use crate::args::SolveArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
@@ -19,7 +19,8 @@ fn names_folder(path: &Path) -> bool {
 }
 
 pub fn run(args: &SolveArgs) -> Result<Outcome, Failure> {
-    let (started, stop) = (Instant::now(), stop_on_interrupt());
+    let started = Instant::now();
+    let stop = stop_on_interrupt();
     let model = match &args.models[..] {
         [model] if !model.is_dir() && !args.output.as_deref().is_some_and(names_folder) => model,
         _ => return batch::run(args, &stop),
@@ -41,12 +42,13 @@ pub fn run(args: &SolveArgs) -> Result<Outcome, Failure> {
                 "`--proof` needs a file, as others may be written beside it",
             ));
         }
-        job.proof = Some((output, path, protected));
+        job.proof = Some(ProofFile { output, path, protected });
     }
 
     job.shows_progress = true;
-    let stats = job.run();
-    console::note(&job.notes);
+    let mut lines = Vec::new();
+    let stats = job.run(&mut lines);
+    console::note(&lines);
     let stats = stats?;
     if let Some(stats_output) = stats_output {
         stats_output.write(|out| Ok(writeln!(out, "{stats:#}")?))?;

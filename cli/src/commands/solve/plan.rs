@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use tcsat_formats::ReadError;
+use tcsat_api::ReadError;
+use tcsat_api::wording::counted;
 use tcsat_host::{find_models, is_previous};
 
 use crate::console;
-use tcsat_api::wording::counted;
 
 pub struct Item {
     pub model: PathBuf,
@@ -77,8 +77,10 @@ fn suite_names(models: Vec<(PathBuf, PathBuf)>, extension: &str) -> Result<Vec<I
     let key = |name: &PathBuf| name.to_string_lossy().to_lowercase();
     let mut claims: HashMap<String, usize> = HashMap::new();
     for model in &models {
-        let own: HashSet<String> = candidates(model).iter().map(key).collect();
-        own.into_iter().for_each(|name| *claims.entry(name).or_default() += 1);
+        let names: HashSet<String> = candidates(model).iter().map(key).collect();
+        for name in names {
+            *claims.entry(name).or_default() += 1;
+        }
     }
     let item = |model: (PathBuf, PathBuf)| match candidates(&model)
         .into_iter()

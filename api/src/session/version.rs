@@ -1,41 +1,48 @@
-//! The two files at one moment, and what they say.
+//! The model and its frozen tests at one moment, and what they say.
 
-use tcsat_api::{Design, Frozen, Stop};
 use tcsat_formats::suite::{LikelyRename, Renames, parse_suite};
 use tcsat_formats::{ReadError, Source};
 use tcsat_syntax::Document;
 
-use crate::files::{Files, file_name};
-use crate::session::Setup;
+use super::Setup;
+use crate::{Design, Frozen, Stop};
+
+/// The content of the two files. Each is `None` where there is no such file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Files {
+    pub model: Option<Vec<u8>>,
+    pub frozen: Option<Vec<u8>>,
+}
+
+impl Files {
+    pub(super) fn frozen_source(&self, setup: &Setup) -> Result<Option<Source>, ReadError> {
+        let decode = |bytes| Source::decode(setup.frozen_name.clone(), bytes, setup.encoding);
+        self.frozen.as_deref().map(decode).transpose()
+    }
+}
 
 pub struct Version {
-    /// It rises with each change.
+    /// The number rises with each change.
     pub number: u64,
     pub files: Files,
-    /// The error is that the bytes are no text.
-    pub document: Result<Document, ReadError>,
-    pub design: Result<Design, ReadError>,
-    pub frozen: Result<Option<Frozen>, ReadError>,
-    /// Requested once there is a later version.
+    /// This is an error only where the bytes are no text.
+    document: Result<Document, ReadError>,
+    design: Result<Design, ReadError>,
+    frozen: Result<Option<Frozen>, ReadError>,
+    /// The stop is requested once there is a later version.
     pub stop: Stop,
 }
 
 impl Version {
     pub fn new(number: u64, files: Files, setup: &Setup) -> Self {
-        let document = Source::decode(
-            file_name(&setup.model),
-            files.model.as_deref().unwrap_or_default(),
-            setup.encoding,
-        )
-        .map(Document::parse);
+        let bytes = files.model.as_deref().unwrap_or_default();
+        let document =
+            Source::decode(setup.model_name.clone(), bytes, setup.encoding).map(Document::parse);
         let design = document.as_ref().map_err(ReadError::clone).and_then(Design::of_document);
         // Nothing is written over the frozen tests unasked, so a name that looks changed need not stop them.
         let read = |source: Source| {
-            let suite = parse_suite(
-                &source,
-                design.as_ref().map_err(ReadError::clone)?.model(),
-                &Renames::default(),
-            )?;
+            let model = design.as_ref().map_err(ReadError::clone)?.model();
+            let suite = parse_suite(&source, model, &Renames::default())?;
             let mut frozen = Frozen::new(source.name().to_owned(), suite);
             frozen.is_rewritten = true;
             Ok(frozen)
@@ -50,6 +57,10 @@ impl Version {
 
     pub fn design(&self) -> Result<&Design, ReadError> {
         self.design.as_ref().map_err(ReadError::clone)
+    }
+
+    pub fn frozen(&self) -> Result<Option<&Frozen>, ReadError> {
+        self.frozen.as_ref().map(Option::as_ref).map_err(ReadError::clone)
     }
 
     pub fn likely_renames(&self) -> Vec<LikelyRename> {

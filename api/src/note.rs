@@ -1,0 +1,145 @@
+//! What is worth saying beside a result. A front end picks notes by their kind, never by their words.
+
+use serde::Serialize;
+use tcsat_formats::{Phrase, Remedy, Terms};
+
+use crate::wording::indented;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Note {
+    #[serde(flatten)]
+    pub kind: NoteKind,
+    pub severity: Severity,
+    pub place: Option<Place>,
+    pub text: Phrase,
+    /// Further lines that belong below the text, such as the reasons for a change.
+    pub details: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// Something is probably not as the author meant it.
+    Warning,
+    /// Something was done or left out that may come as a surprise.
+    Remark,
+    /// This is part of the account of the result.
+    Account,
+}
+
+/// Tests and lines are counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "in", rename_all = "snake_case")]
+pub enum Place {
+    Model { line: usize },
+    Suite { test: usize, line: Option<usize> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum NoteKind {
+    /// No valid test has these values, which are written as in a rule.
+    DeadValues {
+        values: Vec<String>,
+    },
+    /// The budget has no room for these values.
+    LeftOutValues {
+        values: Vec<String>,
+    },
+    /// The solver could not say whether some outcomes or boundaries are possible.
+    UnexaminedGoals {
+        goals: Vec<String>,
+    },
+    UnmetGoal {
+        goal: String,
+    },
+    UnshownExpansions {
+        value: String,
+        expansions: Vec<String>,
+    },
+    /// The rules that were added for this run forbid a `force` line.
+    RuledOutForce,
+    /// How often a parameter by which the tests are grouped changes its value.
+    SetUpChanges {
+        parameter: String,
+        count: usize,
+    },
+    UnbreakableRule,
+    /// A frozen suite was given for a model that has a test set of its own.
+    ReplacedTestSet,
+    /// The frozen suite has no column for this parameter.
+    FilledColumn {
+        parameter: String,
+    },
+    /// The frozen suite has these columns, and the model does not.
+    CarriedColumns {
+        names: Vec<String>,
+    },
+    /// The rows above the frozen suite's header are left out.
+    DroppedTitle {
+        rows: usize,
+    },
+    /// A frozen test could not stay as it was.
+    ChangedTest,
+    /// A test of a suite that is reduced is not valid.
+    DroppedTest,
+    LikelyRename {
+        old: String,
+        new: String,
+    },
+    /// How a table of results was read.
+    ResultsReading,
+    /// So many further notes like the one before are not listed.
+    More {
+        count: usize,
+    },
+    Coverage,
+    /// What drives the size of the suite.
+    Size,
+    Summary,
+}
+
+impl Note {
+    pub fn warning(kind: NoteKind, text: impl Into<Phrase>) -> Self {
+        Self::new(kind, Severity::Warning, text.into())
+    }
+
+    pub fn remark(kind: NoteKind, text: impl Into<Phrase>) -> Self {
+        Self::new(kind, Severity::Remark, text.into())
+    }
+
+    pub fn account(kind: NoteKind, text: impl Into<Phrase>) -> Self {
+        Self::new(kind, Severity::Account, text.into())
+    }
+
+    fn new(kind: NoteKind, severity: Severity, text: Phrase) -> Self {
+        Self { kind, severity, place: None, text, details: Vec::new() }
+    }
+
+    pub fn at(self, place: Place) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    /// Points to a line of the model. Line 0 is that of a statement which no file holds.
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        if line == 0 { self } else { self.at(Place::Model { line }) }
+    }
+
+    /// The note as lines of text, with its remedies in a front end's terms.
+    pub fn lines_in(&self, terms: Terms) -> Vec<String> {
+        let label = match (self.severity, &self.kind) {
+            (Severity::Warning, _) => "warning: ",
+            (Severity::Remark, _) => "note: ",
+            (Severity::Account, NoteKind::Size) => "size: ",
+            (Severity::Account, _) => "",
+        };
+        let mut lines = vec![format!("{label}{}", self.text.worded(terms))];
+        lines.extend(indented(self.details.iter().cloned()));
+        lines
+    }
+
+    /// The note as the command prints it.
+    pub fn lines(&self) -> Vec<String> {
+        self.lines_in(Remedy::option)
+    }
+}
