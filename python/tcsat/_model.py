@@ -291,7 +291,7 @@ class Model:
         data = answer["data"]
 
         def finding(item: dict[str, Any]) -> Finding:
-            texts = {item["parameter"]: item["value"]} if "value" in item else own.get("tuple", {})
+            texts = {item["parameter"]: item["value"]} if "value" in item else item.get("tuple", {})
             line = _rules([item])[0] if "line" in item else None
             return Finding(self._values(texts), line, _rules(item["rules"]))
 
