@@ -133,8 +133,9 @@ impl<'a> Cursor<'a> {
     pub fn descend(&mut self) -> Result<(), ReadError> {
         self.nesting += 1;
         let here = self.mark();
-        let too_deep =
-            |message| self.error(here..here, message).help("split it into several rules");
+        let too_deep = |message| {
+            self.error(here..here, message).past_limit().help("split it into several rules")
+        };
         quota::nesting(self.nesting).map(drop).map_err(too_deep)
     }
 
@@ -170,7 +171,8 @@ pub fn quoted_length(text: &str) -> Option<usize> {
 /// The string at the start of `text`, and its length with the quotes.
 pub fn escaped_string(text: &str) -> Option<(String, usize)> {
     let mut characters = text.char_indices().take_while(|&(_, c)| c != '\n');
-    let (quote, mut string) = (characters.next()?.1, String::new());
+    let quote = characters.next()?.1;
+    let mut string = String::new();
     loop {
         string.push(match characters.next()? {
             (at, c) if c == quote => return Some((string, at + 1)),
@@ -190,7 +192,8 @@ pub type StringLength = fn(&str, &str) -> Option<usize>;
 
 /// Where each `// …` and `/* … */` lies.
 pub fn c_comments(text: &str, string_length: StringLength) -> Vec<Span> {
-    let (mut comments, mut at) = (Vec::new(), 0);
+    let mut comments = Vec::new();
+    let mut at = 0;
     while let Some(distance) = text[at..].find(['/', '"', '\'']) {
         at += distance;
         let (before, here) = text.split_at(at);

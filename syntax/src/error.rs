@@ -26,6 +26,9 @@ pub struct Diagnostic {
     /// Bytes of [`Source::text`](crate::Source::text).
     #[serde(skip)]
     pub span: Range<usize>,
+    /// Whether the text is well formed, and only passes one of the model's limits.
+    #[serde(skip)]
+    pub(crate) is_past_limit: bool,
     /// The text around the fault, and the part of it to underline.
     #[serde(skip)]
     pub(crate) excerpt: (String, Range<usize>),
@@ -105,6 +108,15 @@ impl ReadError {
     pub(crate) fn lacking(mut self, name: &str) -> Self {
         self.first_mut().lacking = Some(name.to_owned());
         self
+    }
+
+    pub(crate) fn past_limit(mut self) -> Self {
+        self.first_mut().is_past_limit = true;
+        self
+    }
+
+    pub(crate) fn is_past_limit(&self) -> bool {
+        self.0[0].is_past_limit
     }
 
     pub fn message(&self) -> &str {

@@ -25,11 +25,11 @@ pub enum Meaning {
     Money(char, Number),
     /// The year, the month and the day, then the seconds since midnight.
     Date([u32; 3], u32),
-    /// In seconds. It may be longer than a day.
+    /// A time in seconds. It may be longer than a day.
     Time(u32),
 }
 
-/// Of a date such as `01/02/2030`.
+/// The order of the fields in a date such as `01/02/2030`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FieldOrder {
     MonthFirst,
@@ -66,7 +66,7 @@ pub fn readings(text: &str) -> Vec<Reading> {
     }
 }
 
-/// The same for a model's own text, whose decimal mark is a point wherever it can be.
+/// All that a model's text could mean. Its decimal mark is a point wherever it can be.
 pub fn own_readings(text: &str) -> Vec<Reading> {
     let mut readings = readings(text);
     if readings.first().is_some_and(|first| !matches!(first.meaning, Meaning::Date(..))) {
@@ -128,7 +128,7 @@ fn digits(text: &str, most: usize) -> Option<u32> {
         .then(|| text.parse().ok())?
 }
 
-/// `9:05`, `09:05:00` or `9:05 PM`, in seconds.
+/// Reads `9:05`, `09:05:00` or `9:05 PM`, in seconds.
 fn time(text: &str) -> Option<u32> {
     let text = text.to_ascii_lowercase();
     let (hours, rest) = text.split_once(':')?;

@@ -14,17 +14,27 @@ pub fn loose(name: &str) -> String {
 
 /// Whether the whole text fits the pattern, in which `*` is any run of characters and `?` any one.
 pub fn is_like(text: &str, pattern: &str) -> bool {
-    let (text, pattern): (Vec<char>, Vec<char>) =
-        (text.chars().collect(), pattern.chars().collect());
-    let (mut at, mut matched, mut last_star) = (0, 0, None);
-    while at < text.len() {
+    let text: Vec<char> = text.chars().collect();
+    let pattern: Vec<char> = pattern.chars().collect();
+    let mut read = 0;
+    let mut matched = 0;
+    // This is greedy matching, which backtracks only to the latest star: it lets that take one more
+    // character. It keeps the place after that star in the pattern, and in the text.
+    let mut last_star = None;
+    while read < text.len() {
         match (pattern.get(matched), last_star) {
-            (Some('*'), _) => (matched, last_star) = (matched + 1, Some((matched + 1, at))),
-            (Some(&wanted), _) if wanted == '?' || wanted == text[at] => {
-                (at, matched) = (at + 1, matched + 1)
+            (Some('*'), _) => {
+                matched += 1;
+                last_star = Some((matched, read));
+            }
+            (Some(&wanted), _) if wanted == '?' || wanted == text[read] => {
+                read += 1;
+                matched += 1;
             }
             (_, Some((after_star, start))) => {
-                (at, matched, last_star) = (start + 1, after_star, Some((after_star, start + 1)))
+                read = start + 1;
+                matched = after_star;
+                last_star = Some((matched, read));
             }
             (_, None) => return false,
         }
@@ -70,6 +80,7 @@ pub fn help_with_value(typed: &str, parameter: &Parameter) -> String {
     help_with(typed, parameter.values.iter().map(Value::name))
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lookup<T> {
     Found(T),
     /// Several names differ from the typed one only in letter case or spacing.
@@ -81,8 +92,7 @@ pub enum Lookup<T> {
 #[derive(Clone, Debug)]
 pub struct NameIndex<T> {
     exact: FxHashMap<String, T>,
-    /// `None` where several things share a loose name.
-    loose: FxHashMap<String, Option<T>>,
+    loose: FxHashMap<String, Lookup<T>>,
 }
 
 impl<T> Default for NameIndex<T> {
@@ -92,14 +102,16 @@ impl<T> Default for NameIndex<T> {
 }
 
 impl<T: Copy + PartialEq> NameIndex<T> {
-    /// False, and nothing changes, when exactly this name is there already.
+    /// Adds a name. If exactly this name is there already, nothing changes and the result is false.
     pub fn insert(&mut self, name: &str, meaning: T) -> bool {
         if self.exact.contains_key(name) {
             return false;
         }
         self.exact.insert(name.to_owned(), meaning);
-        let shared = self.loose.entry(loose(name)).or_insert(Some(meaning));
-        *shared = shared.filter(|other| *other == meaning);
+        let shared = self.loose.entry(loose(name)).or_insert(Lookup::Found(meaning));
+        if *shared != Lookup::Found(meaning) {
+            *shared = Lookup::Ambiguous;
+        }
         true
     }
 
@@ -108,10 +120,9 @@ impl<T: Copy + PartialEq> NameIndex<T> {
     }
 
     pub fn lookup(&self, name: &str) -> Lookup<T> {
-        match self.exact(name).map(Some).or_else(|| self.loose.get(&loose(name)).copied()) {
-            Some(Some(meaning)) => Lookup::Found(meaning),
-            Some(None) => Lookup::Ambiguous,
-            None => Lookup::Missing,
+        match self.exact(name) {
+            Some(meaning) => Lookup::Found(meaning),
+            None => self.loose.get(&loose(name)).copied().unwrap_or(Lookup::Missing),
         }
     }
 

@@ -6,12 +6,12 @@ use tcsat_model::{Comparison, Number, Parameter};
 
 use crate::meaning::{FieldOrder, own_readings};
 
-/// Of each side. A longer list shows what it is by then.
+/// Only this many values of each side are compared. A longer list shows what it is by then.
 const MOST_VALUES: usize = 200;
 
 pub const HELP: &str = "list the values that you mean; or give all decimals the same number of places, and write dates as 2030-12-31";
 
-/// The valid values, as listed.
+/// The names of the valid values, in the order of their list.
 pub fn texts(parameter: &Parameter) -> Vec<&str> {
     let valid = parameter.values.iter().filter(|value| !value.invalid && !value.stands_for_range());
     valid.map(|value| value.name()).collect()
@@ -41,8 +41,8 @@ pub fn doubt(left: &[&str], comparison: Comparison, right: &[&str]) -> Option<St
         sides.disagreement(Some, |text| {
             let mut readings = own_readings(text).into_iter();
             readings
-                .find(|reading| reading.order.is_none_or(|own| own == order))
-                .map(|own| own.meaning)
+                .find(|reading| reading.order.is_none_or(|assumed| assumed == order))
+                .map(|reading| reading.meaning)
         })
     };
     let are_words = left.iter().chain(right).any(|text| own_readings(text).is_empty());
@@ -69,7 +69,8 @@ impl<'t> Sides<'_, 't> {
         let keyed = |side: &[&'t str]| -> Vec<_> {
             side.iter().filter_map(|&text| Some((text, used(text)?, meant(text)?))).collect()
         };
-        let (lefts, rights) = (keyed(self.left), keyed(self.right));
+        let lefts = keyed(self.left);
+        let rights = keyed(self.right);
         let mut pairs = lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b)));
         let (a, b) = pairs.find(|(a, b)| {
             self.comparison.accepts(a.1.cmp(&b.1)) != self.comparison.accepts(a.2.cmp(&b.2))
@@ -78,7 +79,7 @@ impl<'t> Sides<'_, 't> {
     }
 }
 
-/// So that `v9` comes before `v10`.
+/// The key of a natural sort, in which `v9` comes before `v10`.
 fn digit_runs(text: &str) -> Vec<(usize, &[u8])> {
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     let without_zeros = |run: &[u8]| run.iter().take_while(|&&digit| digit == b'0').count();
@@ -111,7 +112,8 @@ fn versions(side: &[&str]) -> Option<Vec<Version>> {
 /// Whether these decimals look like versions. `is_idle` says that as numbers the comparison always
 /// comes out the same.
 fn are_versions(side: &[Version], is_idle: bool) -> bool {
-    let ends_in_zero = |own: &Version| own.parts.1 >= 10 && own.parts.1.is_multiple_of(10);
+    let ends_in_zero =
+        |version: &Version| version.parts.1 >= 10 && version.parts.1.is_multiple_of(10);
     let is_sorted = |way: Ordering, order: fn(&Version, &Version) -> Ordering| {
         side.is_sorted_by(|a, b| order(a, b) == way)
     };
@@ -120,7 +122,7 @@ fn are_versions(side: &[Version], is_idle: bool) -> bool {
     let [grows, shrinks] = [Ordering::Less, Ordering::Greater]
         .map(|way| is_sorted(way, |a, b| a.number.cmp(&b.number)));
     // Fractions such as `0.5, 0.25` are listed either way.
-    let are_fractions = side.iter().all(|own| own.parts.0 == 0);
+    let are_fractions = side.iter().all(|version| version.parts.0 == 0);
     let is_listed_so = !grows && (rises || falls) && (!shrinks || (rises && !are_fractions));
     let is_telling = |a: &Version, b: &Version| {
         let is_next =

@@ -61,7 +61,8 @@ pub fn begins_with_curly_quote(text: &str) -> bool {
 /// and `C#` do not.
 pub fn near_comment(value: &str) -> Option<&str> {
     let looks_like_one = |&at: &usize| {
-        let (before, after) = (&value[..at], value[at + 1..].trim_end());
+        let before = &value[..at];
+        let after = value[at + 1..].trim_end();
         let is_code = !after.is_empty() && after.chars().all(|c| c.is_ascii_hexdigit());
         let last_word = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         match before.chars().last() {
@@ -75,7 +76,8 @@ pub fn near_comment(value: &str) -> Option<&str> {
 
 /// A warning for each text of a `.tcsat` file that looks like a comment, and is none.
 pub fn near_comment_warnings(source: &Source) -> Vec<String> {
-    let (mut warnings, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut warnings = Vec::new();
+    let mut seen = FxHashSet::default();
     for (number, line) in (1..).zip(source.text().split('\n')) {
         let code = &line[..comment_start(line).unwrap_or(line.len())];
         let unquoted = code.split('"').step_by(2);

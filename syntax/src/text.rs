@@ -60,7 +60,8 @@ impl TextStyle {
         self.encoding.name()
     }
 
-    /// With the mark, if the file had one. `None` where the encoding lacks one of the characters.
+    /// Encodes the text, with a byte-order mark if the file had one. The result is `None` where the
+    /// encoding lacks one of the characters.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
         let text = if self.has_mark { format!("\u{feff}{text}") } else { text.to_owned() };
         // encoding_rs reads UTF-16, and does not write it.

@@ -1,8 +1,8 @@
 //! Removing something together with what names it. The errors that its loss causes say where that is.
 
-use super::statements::LINE_KINDS;
-use super::{Declared, Document, Splice, span};
-use crate::tree::{Kind, Positions};
+use super::{Declared, Document, Splice, span, token_span};
+use crate::source::Span;
+use crate::tree::{Kind, Node, Token};
 use crate::{Diagnostic, ReadError};
 
 /// Each round mends one error on each line.
@@ -20,70 +20,79 @@ impl Document {
     /// A list of several loses just that member, and any other line that names it goes whole. In a
     /// text that has errors already, nothing else goes.
     pub fn remove_with_uses(&self, removal: Removal) -> Result<Self, ReadError> {
-        let mut edited = self.spliced(match removal {
+        let splices = match removal {
             Removal::Line(line) => vec![self.removal(&self.line(line)?)],
             Removal::Value(parameter, value) => self.value_removal(parameter, value)?,
-            Removal::Structure(name) => {
-                let sections = [Kind::ParameterSection, Kind::RuleSection]
-                    .into_iter()
-                    .flat_map(|kind| self.sections(kind, Some(name)));
-                let own_lines = |section: crate::tree::Node| {
-                    Some(
-                        self.lines_of(&span(&section.first_child()?)).start
-                            ..self.lines_of(&span(&section.last_child()?)).end,
-                    )
-                };
-                sections.filter_map(own_lines).map(|lines| (lines, String::new())).collect()
-            }
-        });
-        for _ in (0..MOST_ROUNDS).filter(|_| self.diagnostics().is_empty()) {
-            let mut splices: Vec<Splice> =
+            Removal::Structure(name) => self.structure_removal(name),
+        };
+        let mut edited = self.spliced(&splices);
+        if !self.diagnostics().is_empty() {
+            self.refuse_new_faults(&edited, &splices)?;
+            return Ok(edited);
+        }
+        for _ in 0..MOST_ROUNDS {
+            let mut mendings: Vec<Splice> =
                 edited.diagnostics().iter().filter_map(|fault| edited.mending(fault)).collect();
-            if splices.is_empty() {
+            if mendings.is_empty() {
                 break;
             }
-            splices.sort_by_key(|(span, _)| span.start);
-            splices.dedup_by(|later, earlier| later.0.start < earlier.0.end);
-            edited = edited.spliced(splices);
+            mendings.sort_by_key(|(span, _)| span.start);
+            mendings.dedup_by(|later, earlier| later.0.start < earlier.0.end);
+            edited = edited.spliced(&mendings);
         }
-        let has_new_errors =
-            edited.diagnostics().iter().filter(|fault| fault.line.is_some()).count()
-                > self.diagnostics().len();
-        if has_new_errors { edited.model().map(drop) } else { Ok(()) }.map(|()| edited)
+        if edited.diagnostics().iter().any(|fault| fault.line.is_some()) {
+            edited.model()?;
+        }
+        Ok(edited)
     }
 
+    fn structure_removal(&self, name: &str) -> Vec<Splice> {
+        let removal = |section: &Node| {
+            let written = span(&section.first_child()?).start..span(&section.last_child()?).end;
+            Some((self.lines_of(&written), String::new()))
+        };
+        self.structure_sections(name).iter().filter_map(removal).collect()
+    }
+
+    /// The removal that makes a fault go away.
     fn mending(&self, fault: &Diagnostic) -> Option<Splice> {
-        let place = Positions::new(&self.source).typed(fault.line.map(|_| &fault.span)?);
-        let holds = |node: &crate::tree::Node| {
-            span(node).start <= place.start && place.start <= span(node).end
-        };
-        // The rules of a structure that is gone.
-        let section = || {
-            self.nodes(Kind::RuleSection).find(|own| {
-                own.first_child()
-                    .is_some_and(|header| header.kind() == Kind::Header && holds(&header))
-            })
-        };
-        let Some(line) =
-            self.tree().descendants().find(|node| LINE_KINDS.contains(&node.kind()) && holds(node))
-        else {
-            return section().map(|own| (span(&own), String::new()));
-        };
-        let before = self.text()[span(&line).start..place.start].trim_end();
-        let after = self.text()[place.end.min(span(&line).end)..span(&line).end].trim_start();
-        let (opens, closes) = (
-            before.ends_with(['[', '(', ':']) || before.ends_with(">>"),
-            after.is_empty() || after.starts_with([']', ')']),
-        );
-        Some(match () {
-            () if line.kind() == Kind::Declaration => self.removal(&line),
-            () if before.ends_with(',') && (closes || after.starts_with(',')) => {
-                (span(&line).start + before.len() - 1..place.end, String::new())
+        fault.line?;
+        let place = self.positions.typed(&fault.span);
+        let part = self.part_at(place.start)?;
+        match part.kind() {
+            // These are the rules of a structure that is gone.
+            Kind::Header => {
+                let section =
+                    part.parent().filter(|section| section.kind() == Kind::RuleSection)?;
+                Some((span(&section), String::new()))
             }
-            () if opens && after.starts_with(',') => {
-                (place.start..span(&line).end - after[1..].trim_start().len(), String::new())
-            }
-            () => self.removal(&line),
-        })
+            Kind::Declaration => Some(self.removal(&part)),
+            _ => Some(match member_with_comma(&part, &place) {
+                Some(member) => (member, String::new()),
+                None => self.removal(&part),
+            }),
+        }
+    }
+}
+
+/// The place with one of its commas, if it is a whole member of a list of several.
+fn member_with_comma(line: &Node, place: &Span) -> Option<Span> {
+    let tokens: Vec<Token> = line
+        .descendants_with_tokens()
+        .filter_map(|part| part.into_token())
+        .filter(|token| !matches!(token.kind(), Kind::Blank | Kind::LineEnd))
+        .collect();
+    let before = tokens.iter().rfind(|token| token_span(token).start < place.start)?;
+    let mut following = tokens.iter().filter(|token| token_span(token).end > place.end);
+    match (before.kind(), following.next().map(Token::kind)) {
+        (Kind::Comma, None | Some(Kind::Comma | Kind::CloseSquare | Kind::CloseRound)) => {
+            Some(token_span(before).start..place.end)
+        }
+        (Kind::OpenSquare | Kind::OpenRound | Kind::Colon | Kind::SkipArrow, Some(Kind::Comma)) => {
+            let next_member =
+                following.next().map_or(span(line).end, |token| token_span(token).start);
+            Some(place.start..next_member)
+        }
+        _ => None,
     }
 }

@@ -2,19 +2,18 @@
 
 use tcsat_model::Value;
 
-use super::statements::LINE_KINDS;
-use super::{Document, child, name_in, span};
-use crate::parse::values_of_cell;
+use super::lines::comment_beside;
+use super::{Document, name_in, span, structure_of};
 use crate::tree::{Kind, Node};
 
 #[derive(Clone, Debug)]
 pub struct Line {
-    /// Counted from 1.
+    /// The line on which it begins, counted from 1.
     pub number: usize,
     pub kind: Kind,
     pub structure: Option<String>,
     pub text: String,
-    /// Of the parameter, output or alias that it declares.
+    /// The name of the parameter, output or alias that it declares.
     pub name: Option<String>,
     /// The comment beside it.
     pub note: String,
@@ -30,43 +29,44 @@ pub struct Declaration {
 #[derive(Clone, Debug)]
 pub struct Item {
     pub text: String,
-    /// `None` for a range or a copy.
+    /// A range or a copy has no value.
     pub value: Option<Value>,
 }
 
 impl Document {
     pub fn lines(&self) -> Vec<Line> {
-        let (mut counted, mut number) = (0, 1);
-        let line = |node: Node| {
-            let (own, passed) = (span(&node), &self.text()[counted..span(&node).start]);
-            number += passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count();
-            counted = own.start;
-            let beside = self.text()[own.end..].split(['\r', '\n']).next().unwrap_or_default();
-            let item = |item: Node| {
-                let value = (item.kind() == Kind::Value)
-                    .then(|| values_of_cell(&item.to_string()).ok()?.pop());
-                Item { text: item.to_string(), value: value.flatten() }
-            };
-            let declaration = || Declaration {
-                is_ordered: Self::is_ordered(&node),
-                items: Self::items(&node).into_iter().map(item).collect(),
-            };
-            Line {
-                number,
-                kind: node.kind(),
-                structure: node
-                    .parent()
-                    .and_then(|section| name_in(&child(&section, Kind::Header)?)),
-                text: node.to_string().replace("\r\n", "\n"),
-                name: name_in(&node),
-                note: beside.split_once('#').map_or("", |(_, note)| note.trim()).to_owned(),
-                declaration: (node.kind() == Kind::Declaration).then(declaration),
+        let mut lines = Vec::new();
+        let mut number = 1;
+        for part in self.tree().descendants_with_tokens() {
+            if part.kind() == Kind::LineEnd {
+                number += 1;
             }
+            if let Some(node) = part.into_node().filter(|node| node.kind().is_line()) {
+                lines.push(self.described(&node, number));
+            }
+        }
+        lines
+    }
+
+    fn described(&self, line: &Node, number: usize) -> Line {
+        let item = |item: Node| Item {
+            text: item.to_string(),
+            value: self.values.get(&span(&item).start).cloned(),
         };
-        self.tree()
-            .descendants()
-            .filter(|node| LINE_KINDS.contains(&node.kind()))
-            .map(line)
-            .collect()
+        let declaration = || Declaration {
+            is_ordered: Self::is_ordered(line),
+            items: Self::items(line).into_iter().map(item).collect(),
+        };
+        let note =
+            comment_beside(line).map(|comment| comment.text()["#".len()..].trim().to_owned());
+        Line {
+            number,
+            kind: line.kind(),
+            structure: line.parent().as_ref().and_then(structure_of),
+            text: line.to_string().replace("\r\n", "\n"),
+            name: name_in(line),
+            note: note.unwrap_or_default(),
+            declaration: (line.kind() == Kind::Declaration).then(declaration),
+        }
     }
 }

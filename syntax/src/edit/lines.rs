@@ -2,12 +2,22 @@
 
 use super::{Document, Splice, span};
 use crate::source::Span;
-use crate::tree::{Kind, Node};
+use crate::tree::{Kind, Node, Token};
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
+/// The token itself, or the next one if this is a blank.
+fn past_blank(token: Token) -> Option<Token> {
+    if token.kind() == Kind::Blank { token.next_token() } else { Some(token) }
+}
+
+/// The comment at the end of the node's last line.
+pub(super) fn comment_beside(node: &Node) -> Option<Token> {
+    past_blank(node.last_token()?.next_token()?).filter(|token| token.kind() == Kind::Comment)
+}
+
 impl Document {
-    /// The file's own.
+    /// The line end that the file uses.
     pub(super) fn line_end(&self) -> &str {
         let first = self.text().find(LINE_ENDS);
         first.map_or("\n", |at| &self.text()[at..self.next_line_start(at)])
@@ -24,23 +34,31 @@ impl Document {
         end + if self.text()[end..].starts_with("\r\n") { 2 } else { 1 }
     }
 
-    /// With the indent, any comment beside the last, and its line end.
+    /// The whole lines on which the part lies, with the last line end.
     pub(super) fn lines_of(&self, part: &Span) -> Span {
         self.line_start(part.start)..self.next_line_start(part.end)
     }
 
-    /// With the comments right above, unless those head the file.
+    fn is_comment_line(&self, start: usize) -> bool {
+        let first = start
+            .try_into()
+            .ok()
+            .and_then(|start| self.tree().token_at_offset(start).right_biased());
+        first.and_then(past_blank).is_some_and(|token| token.kind() == Kind::Comment)
+    }
+
+    /// The node's lines and the comments right above them, unless those head the file.
     fn commented_lines_of(&self, node: &Node) -> Span {
-        let own = self.lines_of(&span(node));
-        let mut start = own.start;
+        let lines = self.lines_of(&span(node));
+        let mut start = lines.start;
         while start > 0 {
             let end = start - if self.text()[..start].ends_with("\r\n") { 2 } else { 1 };
-            if !self.text()[self.line_start(end)..end].trim_start().starts_with('#') {
-                return start..own.end;
+            if !self.is_comment_line(self.line_start(end)) {
+                return start..lines.end;
             }
             start = self.line_start(end);
         }
-        own
+        lines
     }
 
     /// `at` is the start of a line or the end of the text. `lines` have no last line end.
@@ -49,7 +67,7 @@ impl Document {
         (at..at, if is_open { [self.line_end(), lines] } else { [lines, self.line_end()] }.concat())
     }
 
-    /// Below the section's last line that is no comment, and indented like it.
+    /// Adds text below the section's last line that is no comment, indented like it.
     pub(super) fn appended(&self, section: &Node, text: &str) -> Splice {
         let Some(last) = section.last_child() else {
             return self.insertion(self.line_start(span(section).end), text);
@@ -71,12 +89,12 @@ impl Document {
         text.lines().collect::<Vec<_>>().join(self.line_end())
     }
 
-    /// Comments above it stay, as they may speak of more.
+    /// Removes the lines of a node. Comments above it stay, as they may speak of more.
     pub(super) fn removal(&self, node: &Node) -> Splice {
         (self.lines_of(&span(node)), String::new())
     }
 
-    /// To before another of its `siblings`, or to their end. Its comments go with it.
+    /// Moves a line to before another of its `siblings`, or to their end. Its comments go with it.
     pub(super) fn moved(
         &self,
         node: &Node,

@@ -1,45 +1,58 @@
 //! Changing a model's text, and nothing around the change.
 //!
-//! An edit gives a new document. It is refused if that has more errors than this one, and the
-//! refusal holds them. Only [`Document::remove_with_uses`] takes the lines that name a thing with it.
+//! An edit gives a new document. It is refused if it breaks a line that could be read, or adds one
+//! that cannot, and the refusal holds the errors. Only [`Document::remove_with_uses`] takes the lines
+//! that name a thing with it.
 
 mod cascade;
+mod completion;
 mod contents;
 mod lines;
 mod parameters;
 mod rename;
+mod splices;
 mod statements;
+mod tokens;
 mod values;
 
 use std::fmt;
 
 use rowan::GreenNode;
-use tcsat_model::Model;
+use rustc_hash::FxHashMap;
+use tcsat_model::{Model, Value};
 
 pub use self::cascade::Removal;
+pub use self::completion::Completion;
 pub use self::contents::{Declaration, Item, Line};
+use self::splices::Splice;
 pub use self::statements::Section;
+pub use self::tokens::Lexeme;
 use crate::names::help_with;
 use crate::parse::outline::Resolution;
 use crate::parse::{comment_start, parse_with_outline};
 use crate::source::Span;
-use crate::tree::{self, Kind, Node};
+use crate::tree::{self, Kind, Node, Positions, Token};
 use crate::{Diagnostic, ReadError, Source};
 
 /// A `.tcsat` text, valid or not, with its tree.
 pub struct Document {
     source: Source,
     tree: GreenNode,
-    /// Without the lines that could not be read.
+    positions: Positions,
+    /// The model, without the lines that could not be read.
     model: Model,
     error: Option<ReadError>,
     resolutions: Vec<Resolution>,
+    /// The value of each [`Kind::Value`] node, by the byte at which the node begins.
+    values: FxHashMap<usize, Value>,
+    /// The byte of the typed text at which each fault begins, echoes included.
+    fault_starts: Vec<usize>,
 }
 
 /// A parameter, or a copy of a structure, by the line that declares it.
 #[derive(Clone, Copy, Debug)]
 pub struct Declared<'a> {
-    /// `None` at the top.
+    /// The structure that declares it, or `None` for the model itself.
     pub structure: Option<&'a str>,
     pub name: &'a str,
 }
@@ -50,14 +63,25 @@ impl<'a> From<&'a str> for Declared<'a> {
     }
 }
 
-/// Bytes of the typed text, and what takes their place.
-type Splice = (Span, String);
-
 impl Document {
     pub fn parse(source: Source) -> Self {
         let (model, error, outline) = parse_with_outline(&source);
         let tree = tree::build(&source, outline.marks);
-        Self { source, tree, model, error, resolutions: outline.resolutions }
+        let positions = Positions::new(&source);
+        let typed = |offset| positions.typed_offset(offset);
+        let values =
+            outline.values.into_iter().map(|(start, value)| (typed(start), value)).collect();
+        let fault_starts = outline.fault_starts.into_iter().map(typed).collect();
+        Self {
+            source,
+            tree,
+            positions,
+            model,
+            error,
+            resolutions: outline.resolutions,
+            values,
+            fault_starts,
+        }
     }
 
     pub fn source(&self) -> &Source {
@@ -72,12 +96,12 @@ impl Document {
         self.error.clone().map_or(Ok(&self.model), Err)
     }
 
-    /// Without the lines that could not be read.
+    /// The model, without the lines that could not be read.
     pub fn readable_model(&self) -> &Model {
         &self.model
     }
 
-    /// Any text, with this file's encoding and line ends.
+    /// A document of any other text, with this file's encoding and line ends.
     pub fn with_text(&self, text: &str) -> Self {
         Self::parse(
             self.source.with_text(&text.replace("\r\n", "\n").replace('\n', self.line_end())),
@@ -96,77 +120,40 @@ impl Document {
         self.tree().descendants().filter(move |node| node.kind() == kind)
     }
 
-    /// Those of the model itself, or of one structure.
+    /// The sections of one kind that belong to the model itself, or to one structure.
     fn sections(&self, kind: Kind, structure: Option<&str>) -> Vec<Node> {
-        let is_own = |section: &Node| {
-            child(section, Kind::Header).and_then(|header| name_in(&header)).as_deref() == structure
+        let belongs = |section: &Node| {
+            section.kind() == kind && structure_of(section).as_deref() == structure
         };
-        self.nodes(kind).filter(is_own).collect()
+        self.tree().children().filter(belongs).collect()
     }
 
     fn declarations(&self, structure: Option<&str>) -> Vec<Node> {
-        let lines = self
-            .sections(Kind::ParameterSection, structure)
-            .into_iter()
-            .flat_map(|own| own.children());
-        lines.filter(|line| line.kind() == Kind::Declaration).collect()
+        Self::lines_in(&self.sections(Kind::ParameterSection, structure), Kind::Declaration)
+    }
+
+    /// The sections that hold a structure's parameters and rules.
+    fn structure_sections(&self, structure: &str) -> Vec<Node> {
+        let mut sections = self.sections(Kind::ParameterSection, Some(structure));
+        sections.extend(self.sections(Kind::RuleSection, Some(structure)));
+        sections
+    }
+
+    /// The declarations and the lines of all other sections, in the order of the text.
+    fn line_nodes(&self) -> impl Iterator<Item = Node> + use<> {
+        let parts = self.tree().children().flat_map(|section| section.children());
+        parts.filter(|part| part.kind().is_line())
+    }
+
+    /// The line or the header that holds this byte of the typed text, or ends at it.
+    fn part_at(&self, offset: usize) -> Option<Node> {
+        let touching = self.tree().token_at_offset(offset.try_into().ok()?);
+        let mut ancestors = touching.flat_map(|token| token.parent_ancestors());
+        ancestors.find(|node| node.kind().is_line() || node.kind() == Kind::Header)
     }
 
     fn declaration(&self, parameter: Declared) -> Result<Node, ReadError> {
         named(self.declarations(parameter.structure), parameter.name, "parameter")
-    }
-
-    /// The splices do not overlap.
-    fn spliced(&self, mut splices: Vec<Splice>) -> Self {
-        splices.sort_by_key(|(span, _)| (span.start, span.end));
-        splices.dedup();
-        let (mut text, mut copied) = (String::new(), 0);
-        for (span, new) in splices {
-            text += &self.text()[copied.min(span.start)..span.start];
-            text += &new;
-            copied = span.end;
-        }
-        Self::parse(self.source.with_text(&(text + &self.text()[copied..])))
-    }
-
-    /// `added` is how many more declarations and rules there should be afterwards.
-    fn edited(&self, splices: Vec<Splice>, added: isize) -> Result<Self, ReadError> {
-        self.edited_among(Kind::Rule, splices, added)
-    }
-
-    /// The same for lines of any kind.
-    fn edited_among(
-        &self,
-        kind: Kind,
-        splices: Vec<Splice>,
-        added: isize,
-    ) -> Result<Self, ReadError> {
-        let edited = self.spliced(splices);
-        // A text without parameters has that one error, and shows no other.
-        let tolerated = if self.nodes(Kind::Declaration).next().is_some() {
-            self.diagnostics().len()
-        } else {
-            0
-        };
-        if edited.diagnostics().len() > tolerated
-            && !(edited.model.parameters.is_empty()
-                && edited.diagnostics().iter().all(|own| own.line.is_none()))
-        {
-            edited.model()?;
-        }
-        let groups: [&[Kind]; 4] =
-            [&[Kind::Declaration, Kind::Rule], &[Kind::Output], &[Kind::Cover], &[Kind::Step]];
-        let lines = |own: &Self, group: &[Kind]| {
-            own.tree().descendants().filter(|node| group.contains(&node.kind())).count() as isize
-        };
-        if groups.iter().any(|group| {
-            lines(&edited, group)
-                != lines(self, group) + if group.contains(&kind) { added } else { 0 }
-        }) {
-            let error = ReadError::new("this edit would change how other lines are read");
-            return Err(error.help("give one whole rule or value at a time"));
-        }
-        Ok(edited)
     }
 }
 
@@ -189,13 +176,32 @@ fn span(node: &Node) -> Span {
     node.text_range().into()
 }
 
+fn token_span(token: &Token) -> Span {
+    token.text_range().into()
+}
+
+/// The tokens that the node holds itself, and not through another node.
+fn child_tokens(node: &Node) -> impl Iterator<Item = Token> + use<> {
+    node.children_with_tokens().filter_map(|part| part.into_token())
+}
+
+/// The structure that a section's header names.
+fn structure_of(section: &Node) -> Option<String> {
+    name_in(&child(section, Kind::Header)?)
+}
+
 fn child(node: &Node, kind: Kind) -> Option<Node> {
     node.children().find(|child| child.kind() == kind)
 }
 
-/// Without its quotes.
+/// The node of the name that this one declares. An output's lies inside its setting.
+fn name_node(node: &Node) -> Option<Node> {
+    child(node, Kind::Name).or_else(|| child(&child(node, Kind::Setting)?, Kind::Name))
+}
+
+/// The name that the node declares, without its quotes.
 fn name_in(node: &Node) -> Option<String> {
-    let typed = child(node, Kind::Name)?.to_string();
+    let typed = name_node(node)?.to_string();
     let inside = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     Some(inside.map_or_else(|| typed.clone(), |inside| inside.replace("\"\"", "\"")))
 }

@@ -10,7 +10,7 @@ use crate::print::{self, name_text, value_list};
 use crate::tree::Kind;
 
 impl Document {
-    /// After the others of the model, or of a structure, which may be new.
+    /// Adds a parameter after the others of the model, or of a structure, which may be new.
     pub fn add_parameter(
         &self,
         structure: Option<&str>,
@@ -19,7 +19,7 @@ impl Document {
         self.declare(structure, &parameter.name, &value_list(&parameter.values))
     }
 
-    /// The same, with the values as they are typed.
+    /// Adds a parameter whose values are given as they are typed.
     pub fn declare(
         &self,
         structure: Option<&str>,
@@ -44,10 +44,8 @@ impl Document {
         values: &[Value],
     ) -> Result<Self, ReadError> {
         let declaration = self.declaration(parameter)?;
-        let (items, ordered) = (
-            Self::items(&declaration),
-            print::ordered_list(values).filter(|_| Self::is_ordered(&declaration)),
-        );
+        let items = Self::items(&declaration);
+        let ordered = print::ordered_list(values).filter(|_| Self::is_ordered(&declaration));
         let list = span(&items[0]).start..span(&items[items.len() - 1]).end;
         self.edited(vec![(list, ordered.unwrap_or_else(|| value_list(values)))], 0)
     }
@@ -56,7 +54,7 @@ impl Document {
         self.edited(vec![self.removal(&self.declaration(parameter)?)], -1)
     }
 
-    /// To before another of its structure, or to the end.
+    /// Moves a parameter to before another of its structure, or to the end.
     pub fn move_parameter(
         &self,
         parameter: Declared,

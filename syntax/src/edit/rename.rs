@@ -5,12 +5,14 @@
 
 use tcsat_model::{Assignment, Expr, Model, Rule};
 
-use super::{Declared, Document, Splice, child, name_in, span};
+use super::{
+    Declared, Document, Splice, child, child_tokens, name_in, name_node, span, structure_of,
+};
 use crate::ReadError;
 use crate::names::loose;
 use crate::parse::outline::Target;
 use crate::print::{name_text, plain_text, quoted};
-use crate::tree::{Kind, Node, Positions};
+use crate::tree::{Kind, Node};
 
 impl Document {
     pub fn rename_parameter(&self, parameter: Declared, name: &str) -> Result<Self, ReadError> {
@@ -30,14 +32,14 @@ impl Document {
         self.renamed(&[(name_span(&self.value(parameter, value)?), plain_text(name))])
     }
 
-    /// The output or the alias that this line declares.
+    /// Renames the output or the alias that this line declares.
     pub fn rename_on_line(&self, line: usize, name: &str) -> Result<Self, ReadError> {
-        let declared = child(&self.line(line)?, Kind::Name)
+        let declared = name_node(&self.line(line)?)
             .ok_or_else(|| ReadError::new(format!("line {line} declares no name")))?;
         self.renamed(&[(span(&declared), name_text(name))])
     }
 
-    /// Its copies keep their own names, so no statement changes.
+    /// Renames a structure. Its copies keep their own names, so no statement changes.
     pub fn rename_structure(&self, structure: &str, name: &str) -> Result<Self, ReadError> {
         if name.trim().is_empty()
             || name.contains(['"', ']', '>', '\r', '\n'])
@@ -46,11 +48,10 @@ impl Document {
             return Err(ReadError::new(format!("a structure cannot be called `{name}` here"))
                 .help("give it a name of its own, without quotes or brackets"));
         }
-        let sections = [Kind::ParameterSection, Kind::RuleSection]
+        let headers = self
+            .structure_sections(structure)
             .into_iter()
-            .flat_map(|kind| self.sections(kind, Some(structure)));
-        let headers = sections
-            .filter_map(|own| child(&own, Kind::Header))
+            .filter_map(|section| child(&section, Kind::Header))
             .map(|header| (name_span(&header), name.to_owned()));
         let is_copy = |copy: &Node| {
             let target = copied_name(copy);
@@ -92,7 +93,7 @@ impl Document {
     fn original(&self, copy: &Node) -> Option<Node> {
         let target = copied_name(copy);
         let section = copy.ancestors().find(|node| node.kind() == Kind::ParameterSection);
-        let structure = section.and_then(|section| name_in(&child(&section, Kind::Header)?));
+        let structure = section.as_ref().and_then(structure_of);
         let candidates =
             [self.declarations(structure.as_deref()), self.declarations(None)].concat();
         let find = |fold: fn(&str) -> String| {
@@ -106,9 +107,14 @@ impl Document {
     fn renamed(&self, declared: &[Splice]) -> Result<Self, ReadError> {
         // A line that cannot be read may hold uses too.
         self.model()?;
-        let halfway = self.spliced(declared.to_vec());
-        let sizes =
-            |own: &Self| own.resolutions.iter().map(|own| own.parameters.len()).collect::<Vec<_>>();
+        let halfway = self.spliced(declared);
+        let sizes = |document: &Self| {
+            document
+                .resolutions
+                .iter()
+                .map(|resolution| resolution.parameters.len())
+                .collect::<Vec<_>>()
+        };
         if sizes(&halfway) != sizes(self) {
             halfway.model()?;
         }
@@ -127,7 +133,7 @@ impl Document {
     }
 
     fn respelt_uses(&self, renamed: &Self, style: Spelling) -> Vec<Splice> {
-        let (positions, mut splices) = (Positions::new(&self.source), Vec::new());
+        let mut splices = Vec::new();
         for (old, new) in self.resolutions.iter().zip(&renamed.resolutions) {
             for used in &old.uses {
                 let copy = old.copy_of(used);
@@ -142,7 +148,7 @@ impl Document {
                     Target::Name(_) => name_text(text),
                     Target::Value(..) => plain_text(text),
                 };
-                splices.push((positions.typed(&used.span), text));
+                splices.push((self.positions.typed(&used.span), text));
             }
         }
         splices
@@ -161,10 +167,12 @@ enum Spelling {
 }
 
 fn copied_name(copy: &Node) -> String {
-    copy.to_string().trim_matches(['<', '>']).trim().trim_matches('"').to_owned()
+    let name = child_tokens(copy).find(|token| token.kind() == Kind::CopiedName);
+    name.map(|name| name.text().trim_matches('"').to_owned()).unwrap_or_default()
 }
 
-/// Names aside. A new name can take over a use of another, or turn an output's text into arithmetic.
+/// Whether two models differ only in their names. A new name can take over a use of another, or
+/// turn an output's text into arithmetic.
 fn means_the_same(new: &Model, old: &Model) -> bool {
     fn same<'m, T: PartialEq>(models: [&'m Model; 2], part: impl Fn(&'m Model) -> T) -> bool {
         part(models[0]) == part(models[1])

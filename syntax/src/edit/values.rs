@@ -1,14 +1,28 @@
 //! Edits within one parameter's list. A value inside a range or a copy has no text to edit.
 
+use rowan::Direction;
 use tcsat_model::Value;
 
-use super::{Declared, Document, Splice, named, span, within_a_line};
+use super::{Declared, Document, Splice, child_tokens, named, span, token_span, within_a_line};
 use crate::ReadError;
 use crate::print::value_text;
-use crate::tree::{Kind, Node};
+use crate::tree::{Kind, Node, Token};
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
+fn is_invalid(item: &Node) -> bool {
+    item.first_token().is_some_and(|token| token.kind() == Kind::Tilde)
+}
+
+/// The comma or the `<` on one side of an item.
+fn separator(item: &Node, side: Direction) -> Option<Token> {
+    let neighbours = item.siblings_with_tokens(side).skip(1);
+    let mut between = neighbours.map_while(|part| part.into_token());
+    between.find(|token| matches!(token.kind(), Kind::Comma | Kind::Less))
+}
 
 impl Document {
-    /// Its values, ranges and copies. There is at least one.
+    /// A declaration's values, ranges and copies. There is at least one.
     pub(super) fn items(declaration: &Node) -> Vec<Node> {
         declaration.children().filter(|item| item.kind() != Kind::Name).collect()
     }
@@ -17,23 +31,24 @@ impl Document {
         named(Self::items(&self.declaration(parameter)?), value, "value")
     }
 
-    /// After the others.
+    /// Adds a value after the others.
     pub fn add_value(&self, parameter: Declared, value: &Value) -> Result<Self, ReadError> {
         self.add_items(parameter, &value_text(value))
     }
 
-    /// The same for values, ranges or a copy as they are typed.
+    /// Adds values, ranges or a copy as they are typed.
     pub fn add_items(&self, parameter: Declared, list: &str) -> Result<Self, ReadError> {
-        let (declaration, list) = (self.declaration(parameter)?, within_a_line(list)?);
+        let declaration = self.declaration(parameter)?;
+        let list = within_a_line(list)?;
         let items = Self::items(&declaration);
         let is_linked = Self::is_ordered(&declaration) && !list.starts_with('~');
-        let last = items.iter().rfind(|item| !is_linked || !item.to_string().starts_with('~'));
+        let last = items.iter().rfind(|item| !is_linked || !is_invalid(item));
         let end = span(last.unwrap_or(&declaration)).end;
-        self.edited(vec![(end..end, format!("{} {list}", if is_linked { " <" } else { "," }))], 0)?
-            .keeping_order_of(self)
+        let joint = if is_linked { " <" } else { "," };
+        self.edited(vec![(end..end, format!("{joint} {list}"))], 0)?.keeping_order_of(self)
     }
 
-    /// A range or a copy, which goes by its text.
+    /// Replaces a range or a copy, which goes by its text.
     pub fn change_item(
         &self,
         parameter: Declared,
@@ -47,19 +62,13 @@ impl Document {
     pub fn set_ordered(&self, parameter: Declared, is_ordered: bool) -> Result<Self, ReadError> {
         let items = Self::items(&self.declaration(parameter)?);
         let joint = |pair: &[Node]| {
-            let between = span(&pair[0]).end..span(&pair[1]).start;
-            let is_link = is_ordered && pair.iter().all(|item| !item.to_string().starts_with('~'));
-            let after = self.text()[between.clone()].trim_start().trim_start_matches([',', '<']);
-            (
-                between,
-                format!(
-                    "{}{}",
-                    if is_link { " <" } else { "," },
-                    if after.is_empty() { " " } else { after }
-                ),
-            )
+            let separator = token_span(&separator(&pair[0], Direction::Next)?);
+            let is_link = is_ordered && !pair.iter().any(is_invalid);
+            let symbol = if is_link { " <" } else { "," };
+            let gap = if separator.end == span(&pair[1]).start { " " } else { "" };
+            Some((span(&pair[0]).end..separator.end, format!("{symbol}{gap}")))
         };
-        let edited = self.edited(items.windows(2).map(joint).collect(), 0)?;
+        let edited = self.edited(items.windows(2).filter_map(joint).collect(), 0)?;
         let declaration = edited.declaration(parameter)?;
         if Self::is_ordered(&declaration) != is_ordered
             || Self::items(&declaration).len() != items.len()
@@ -82,12 +91,10 @@ impl Document {
     }
 
     pub(super) fn is_ordered(declaration: &Node) -> bool {
-        declaration
-            .children_with_tokens()
-            .any(|part| part.as_token().is_some_and(|token| token.text() == "<"))
+        child_tokens(declaration).any(|token| token.kind() == Kind::Less)
     }
 
-    /// Its expansions, and whether it is invalid. A new name reaches its uses too.
+    /// Changes a value's expansions, and whether it is invalid. A new name reaches its uses too.
     pub fn change_value(
         &self,
         parameter: Declared,
@@ -115,49 +122,47 @@ impl Document {
         value: &str,
     ) -> Result<Vec<Splice>, ReadError> {
         let item = self.value(parameter, value)?;
+        let before = separator(&item, Direction::Prev);
+        let after = separator(&item, Direction::Next);
+        let mut splices: Vec<Splice> = Vec::new();
+        // A comma takes the place of the `<` before the last valid value, if invalid ones follow.
+        if let (Some(link), Some(comma), Some(previous)) = (&before, &after, item.prev_sibling())
+            && link.kind() == Kind::Less
+            && comma.kind() == Kind::Comma
+        {
+            splices.push((span(&previous).end..token_span(link).end, ",".to_owned()));
+        }
         let is_last = item.next_sibling().is_none();
-        let separator = |direction| {
-            let mut between =
-                item.siblings_with_tokens(direction).skip(1).map_while(|part| part.into_token());
-            between.find(|token| token.kind() == Kind::Comma || token.text() == "<")
-        };
-        let (before, after) =
-            (separator(rowan::Direction::Prev), separator(rowan::Direction::Next));
-        // A valid value of an ordered list goes with a `<`.
-        let is_last = is_last
-            || (before.as_ref().is_some_and(|own| own.text() == "<")
-                && after.as_ref().is_some_and(|own| own.text() == ","));
-        let Some(comma) = (if is_last { before } else { after }) else {
+        let Some(separator) = (if is_last { before } else { after }) else {
             let error =
                 ReadError::new(format!("`{value}` is the only value of `{}`", parameter.name));
             return Err(error.help("remove the parameter"));
         };
-        let (mut own, comma) = (span(&item), std::ops::Range::<usize>::from(comma.text_range()));
-        let mut splices: Vec<Splice> = Vec::new();
-        let between = own.end.min(comma.end)..own.start.max(comma.start);
-        if self.text()[between].chars().all(|c| c == ' ' || c == '\t') {
-            own = own.start.min(comma.start)..own.end.max(comma.end);
+
+        let text = self.text();
+        let separator = token_span(&separator);
+        let mut removed = span(&item);
+        let between = removed.end.min(separator.end)..removed.start.max(separator.start);
+        if text[between].trim_matches(BLANKS).is_empty() {
+            removed = removed.start.min(separator.start)..removed.end.max(separator.end);
         } else {
-            splices.push((comma, String::new()));
+            // A line end or a comment lies between the two, and stays.
+            splices.push((separator, String::new()));
         }
-        if is_last
-            && !self.text()[..own.start].trim_end_matches([' ', '\t']).ends_with(['\r', '\n'])
-        {
-            own.start = self.text()[..own.start].trim_end_matches([' ', '\t']).len();
-        }
+        let kept_before = text[..removed.start].trim_end_matches(BLANKS);
         if !is_last {
-            own.end =
-                self.text().len() - self.text()[own.end..].trim_start_matches([' ', '\t']).len();
+            removed.end = text.len() - text[removed.end..].trim_start_matches(BLANKS).len();
+        } else if !kept_before.ends_with(['\r', '\n']) {
+            removed.start = kept_before.len();
         }
-        let lines = self.lines_of(&own);
-        let is_alone = [lines.start..own.start, own.end..lines.end]
-            .into_iter()
-            .all(|rest| self.text()[rest].trim().is_empty());
-        splices.push((if is_alone { lines } else { own }, String::new()));
+        let lines = self.lines_of(&removed);
+        let is_alone = text[lines.start..removed.start].trim().is_empty()
+            && text[removed.end..lines.end].trim().is_empty();
+        splices.push((if is_alone { lines } else { removed }, String::new()));
         Ok(splices)
     }
 
-    /// To before another, or to the end. The list keeps its line breaks.
+    /// Moves a value to before another, or to the end. The list keeps its line breaks.
     pub fn move_value(
         &self,
         parameter: Declared,
@@ -166,10 +171,11 @@ impl Document {
     ) -> Result<Self, ReadError> {
         let places = Self::items(&self.declaration(parameter)?);
         let position = |name: &str| {
-            let own = span(&self.value(parameter, name)?);
-            Ok::<_, ReadError>(places.iter().take_while(|item| span(item) != own).count())
+            let place = span(&self.value(parameter, name)?);
+            Ok::<_, ReadError>(places.iter().take_while(|item| span(item) != place).count())
         };
-        let (from, to) = (position(value)?, before.map_or(Ok(places.len()), position)?);
+        let from = position(value)?;
+        let to = before.map_or(Ok(places.len()), position)?;
         let mut texts: Vec<String> = places.iter().map(Node::to_string).collect();
         let text = texts.remove(from);
         texts.insert(to - usize::from(from < to), text);

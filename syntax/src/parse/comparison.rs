@@ -11,7 +11,9 @@ use crate::{ReadError, order};
 
 fn order_help(parameter: &Parameter) -> String {
     let mut values: Vec<_> = order::texts(parameter).into_iter().take(5).map(plain_text).collect();
-    values.iter_mut().skip(4).for_each(|last| "…".clone_into(last));
+    if let Some(fifth) = values.get_mut(4) {
+        "…".clone_into(fifth);
+    }
     format!(
         "declare their order, lowest first: `{}: {}`",
         name_text(&parameter.name),
@@ -63,7 +65,7 @@ impl Parser<'_, '_, '_> {
         }
     }
 
-    /// `=` or `!=`. They are not each other's negation: dividing by zero makes both false.
+    /// Compares a parameter by `=` or `!=`. They are not each other's negation: dividing by zero makes both false.
     fn equality(
         &mut self,
         param: ParamId,
@@ -78,8 +80,8 @@ impl Parser<'_, '_, '_> {
                 Ok(signed(Expr::is(param, self.value(param, &text, &other.span)?)))
             }
             _ if self.reads_inside_ranges(parameter, &other.kind) => {
-                let own = Operand { kind: Kind::Term(Term::Param(param)), span: span.clone() };
-                self.compare_quantities(own, comparison, other)
+                let subject = Operand { kind: Kind::Term(Term::Param(param)), span: span.clone() };
+                self.compare_quantities(subject, comparison, other)
             }
             Kind::Term(Term::Date(_)) => {
                 let typed = &self.cursor.text[other.span.clone()];
@@ -102,8 +104,8 @@ impl Parser<'_, '_, '_> {
             }
             Kind::Term(Term::Param(second)) => {
                 let partner = self.scope.parameter(second);
-                let own: FxHashSet<_> = parameter.values.iter().map(Value::scalar).collect();
-                if !partner.values.iter().any(|value| own.contains(&value.scalar())) {
+                let scalars: FxHashSet<_> = parameter.values.iter().map(Value::scalar).collect();
+                if !partner.values.iter().any(|value| scalars.contains(&value.scalar())) {
                     let message = format!(
                         "`{}` and `{}` have no value in common",
                         parameter.name, partner.name
@@ -119,8 +121,9 @@ impl Parser<'_, '_, '_> {
                 if parameter.unit() == Unit::Day
                     || matches!(&other.kind, Kind::Term(term) if self.unit_of(term) == Unit::Day)
                 {
-                    let own = Operand { kind: Kind::Term(Term::Param(param)), span: span.clone() };
-                    return self.compare_quantities(own, comparison, other);
+                    let subject =
+                        Operand { kind: Kind::Term(Term::Param(param)), span: span.clone() };
+                    return self.compare_quantities(subject, comparison, other);
                 }
                 if parameter.values.iter().all(|value| value.number().is_none()) {
                     return Err(self.not_a_number(span));
@@ -193,8 +196,8 @@ impl Parser<'_, '_, '_> {
         };
         match order::doubt(&texts(left), comparison, &texts(right)) {
             Some(doubt) => {
-                let param = [left, right].iter().find_map(|own| {
-                    if let Kind::Term(Term::Param(param)) = own.kind { Some(param) } else { None }
+                let param = [left, right].iter().find_map(|side| {
+                    if let Kind::Term(Term::Param(param)) = side.kind { Some(param) } else { None }
                 });
                 let help = param.map_or_else(
                     || order::HELP.to_owned(),
@@ -227,7 +230,8 @@ impl Parser<'_, '_, '_> {
                     .of_param(param)
                     .map_err(|limit| self.too_long(&span, limit))?;
                 let Some(text) = first_text(parameter) else { return Ok(Term::Param(param)) };
-                let (name, text) = (&parameter.name, text.name());
+                let name = &parameter.name;
+                let text = text.name();
                 let kind = if parameter.unit() == Unit::Day { "date" } else { "number" };
                 let error = self
                     .cursor
@@ -267,7 +271,8 @@ impl Parser<'_, '_, '_> {
         let Some(value) = parameter.values.iter().find(|value| value.stands_for_range()) else {
             return Ok(());
         };
-        let (name, value) = (&parameter.name, value.name());
+        let name = &parameter.name;
+        let value = value.name();
         let message = format!("`{value}` stands for a range, and a list names whole values");
         let help = format!("write `{name}[{value}]`, or compare the number, as in `{name} <= 10`");
         Err(self.cursor.error(span.clone(), message).help(help))

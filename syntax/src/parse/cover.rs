@@ -18,13 +18,15 @@ const MOST_COST: u32 = 1_000_000;
 type Weight = (ParamId, ValueId, u32);
 
 pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
-    let (mut cover, mut weights, mut group_spans) = (Cover::default(), Vec::new(), Vec::new());
+    let mut cover = Cover::default();
+    let mut weights = Vec::new();
+    let mut group_spans = Vec::new();
     for section in &sections.cover {
         Parser::new(sections.cursor(section), scope, "").each_line(Kind::Cover, |parser, start| {
-            if parser.cursor.eat("strength") {
+            if parser.eat_word("strength") {
                 parser.strength(&mut cover)?;
                 group_spans.resize(cover.groups.len(), parser.cursor.since(start));
-            } else if parser.cursor.eat("force") {
+            } else if parser.eat_word("force") {
                 let name = parser.forced_name()?;
                 let statement_start = parser.cursor.mark();
                 let statement = parser.statement()?;
@@ -40,11 +42,11 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
                         parser.cursor.since(statement_start),
                     ),
                 });
-            } else if parser.cursor.eat("cost") {
+            } else if parser.eat_word("cost") {
                 cover.costs.push(parser.cost(sections, start)?);
-            } else if parser.cursor.eat("weight") {
+            } else if parser.eat_word("weight") {
                 weights.extend(parser.weights()?);
-            } else if parser.cursor.eat("ignore") {
+            } else if parser.eat_word("ignore") {
                 cover.ignored.extend(parser.ignored()?);
             } else {
                 let help = "rules go below a `[rules]` line";
@@ -65,7 +67,8 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
     }
     let overall = cover.strength.unwrap_or(2);
     for (group, span) in cover.groups.iter().zip(group_spans) {
-        let (strength, size) = (group.strength, group.parameters.len());
+        let strength = group.strength;
+        let size = group.parameters.len();
         if strength > size && strength > overall {
             let message =
                 format!("strength {strength} needs {strength} parameters, and this lists {size}");
@@ -85,6 +88,7 @@ impl Parser<'_, '_, '_> {
         let most = self.scope.parameters.len();
         let (digits, span): (&str, Span) =
             self.cursor.take_while(|c| c != ':' && !c.is_whitespace());
+        self.scope.mark(Kind::Number, span.clone());
         let least = usize::from(!self.cursor.sees(":"));
         // A parameter that could not be read may make up the number.
         let fits = |&strength: &usize| {
@@ -108,9 +112,10 @@ impl Parser<'_, '_, '_> {
         Ok(())
     }
 
-    /// `9: OS[macos]`.
+    /// Reads what follows `cost`, such as `9: OS[macos]`.
     fn cost(&mut self, sections: &Sections, start: usize) -> Result<Cost, ReadError> {
         let (digits, span) = self.cursor.take_while(|c| c != ':' && !c.is_whitespace());
+        self.scope.mark(Kind::Number, span.clone());
         let Some(amount) =
             digits.parse().ok().filter(|&amount| amount <= MOST_COST && self.cursor.eat(":"))
         else {
@@ -141,17 +146,14 @@ impl Parser<'_, '_, '_> {
         reads
     }
 
-    /// `10: P[a, b]`.
+    /// Reads what follows `weight`, such as `10: P[a, b]`.
     fn weights(&mut self) -> Result<Vec<Weight>, ReadError> {
         let start = self.cursor.mark();
-        let weight = self
-            .cursor
-            .take_while(|c| c.is_ascii_digit())
-            .0
-            .parse()
-            .ok()
-            .filter(|&weight| weight > 0);
-        if let (Some(weight), true) = (weight, self.cursor.eat(":"))
+        let (digits, span) = self.cursor.take_while(|c| c.is_ascii_digit());
+        self.scope.mark(Kind::Number, span);
+        let weight = digits.parse().ok().filter(|&weight| weight > 0);
+        if self.cursor.eat(":")
+            && let Some(weight) = weight
             && let Expr::Is(param, values) = self.statement()?
         {
             return Ok(values.into_iter().map(|value| (param, value, weight)).collect());
@@ -162,12 +164,13 @@ impl Parser<'_, '_, '_> {
         Err(error.help("write `weight 10: OS[Windows]`"))
     }
 
-    /// The optional `Name:` of a forced interaction.
+    /// Reads the optional `Name:` of a forced interaction.
     fn forced_name(&mut self) -> Result<Option<String>, ReadError> {
         let before = self.cursor.clone();
         let is_quoted = self.cursor.sees("\"");
-        let (name, _) = self.label(':')?;
+        let (name, span) = self.label(':')?;
         if (is_quoted || !name.contains(['[', '"', '='])) && self.cursor.eat(":") {
+            self.scope.mark(Kind::Label, span);
             return Ok(Some(name).filter(|name| !name.is_empty()));
         }
         self.cursor = before;

@@ -16,25 +16,30 @@ pub struct Declaration {
     pub name: String,
     pub name_span: Span,
     pub span: Span,
-    /// `Size[S, M, L]`, which a misplaced rule can resemble.
+    /// Whether it is written as `Size[S, M, L]`, which a misplaced rule can resemble.
     pub bracketed: bool,
-    /// `S < M < L`.
+    /// Whether it is written as `S < M < L`.
     pub is_ordered: bool,
     pub items: Vec<(Item, Span)>,
 }
 
 pub enum Item {
-    /// With where its name lies.
-    Value(Value, Span),
+    Value {
+        value: Value,
+        name_span: Span,
+        expansion_spans: Vec<Span>,
+    },
     Range {
         range: TypedRange,
         invalid: bool,
+        /// Where the range lies, without its `~`.
+        text_span: Span,
     },
     /// `<Name>`.
     Reference(String),
 }
 
-/// Adds them to `declarations`. False where some line could not be read.
+/// Adds a section's lines to `declarations`. The result is false if one could not be read.
 pub fn parse(mut cursor: Cursor, declarations: &mut Vec<Declaration>, faults: &mut Faults) -> bool {
     let mut is_whole = true;
     loop {
@@ -46,7 +51,8 @@ pub fn parse(mut cursor: Cursor, declarations: &mut Vec<Declaration>, faults: &m
         {
             return is_whole;
         }
-        let (start, line) = (cursor.at, cursor.rest_of_line());
+        let start = cursor.at;
+        let line = cursor.rest_of_line();
         match declaration(&mut cursor) {
             Ok(declaration) => declarations.push(declaration),
             Err(error) => {
@@ -104,7 +110,7 @@ fn declaration(cursor: &mut Cursor) -> Result<Declaration, ReadError> {
             let error = cursor.error(name_span, format!("`{name}` has no values"));
             Err(error.help(format!("list them, as in `{name}: a, b`")))
         }
-        [(Item::Value(value, _), span)]
+        [(Item::Value { value, .. }, span)]
             if cursor.text[span.clone()] == *value.name()
                 && value.name().contains([';', '\t', '，', '、']) =>
         {
@@ -148,8 +154,8 @@ pub fn values_of_cell(text: &str) -> Result<Vec<Value>, String> {
     let mut cursor = Cursor::new(&source, source.text(), 0..source.text().len());
     let item = List { cursor: &mut cursor, indent: 0, bracketed: false, is_ordered: false }.item();
     Ok(match item.ok().filter(|_| cursor.at_end()) {
-        Some(Item::Value(value, _)) => vec![value],
-        Some(Item::Range { range, invalid }) => {
+        Some(Item::Value { value, .. }) => vec![value],
+        Some(Item::Range { range, invalid, .. }) => {
             quota::values_in_parameter(range.count())?;
             range.texts().map(|text| Value::new(text).invalid_if(invalid)).collect()
         }
@@ -164,7 +170,7 @@ struct List<'c, 'a> {
     cursor: &'c mut Cursor<'a>,
     indent: usize,
     bracketed: bool,
-    /// A `<` ends a value.
+    /// Whether a `<` ends a value.
     is_ordered: bool,
 }
 
@@ -183,11 +189,13 @@ impl List<'_, '_> {
     }
 
     fn chain(&mut self) -> Option<Vec<(Item, Span)>> {
-        let (mut items, mut valid, mut is_linked) = (Vec::new(), 0, false);
+        let mut items = Vec::new();
+        let mut valid = 0;
+        let mut is_linked = false;
         while self.goes_on() && items.len() <= tcsat_model::limits::VALUES_PER_PARAMETER {
             let start = self.cursor.mark();
             let item = self.item().ok()?;
-            let Item::Value(value, _) = &item else { return None };
+            let Item::Value { value, .. } = &item else { return None };
             if is_linked != (!value.invalid && valid > 0) {
                 return None;
             }
@@ -244,7 +252,7 @@ impl List<'_, '_> {
             None => {
                 let (text, span) = self.bare(if self.bracketed { "]{" } else { "{" })?;
                 if let Some(range) = self.range(text, &span)? {
-                    return Ok(Item::Range { range, invalid });
+                    return Ok(Item::Range { range, invalid, text_span: span });
                 }
                 if let Some(name) = text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) {
                     if invalid {
@@ -258,19 +266,22 @@ impl List<'_, '_> {
                 text.to_owned()
             }
         };
-        let (mut value, name_span) =
-            (Value::new(name).invalid_if(invalid), self.cursor.since(start));
+        let mut value = Value::new(name).invalid_if(invalid);
+        let name_span = self.cursor.since(start);
+        let mut expansion_spans = Vec::new();
         if self.cursor.sees("{") {
-            value.expansions = self.expansions()?;
+            value.expansions = self.expansions(&mut expansion_spans)?;
         }
-        Ok(Item::Value(value, name_span))
+        Ok(Item::Value { value, name_span, expansion_spans })
     }
 
-    fn expansions(&mut self) -> Result<Vec<Expansion>, ReadError> {
+    /// Reads `{…}`, and adds the place of each expansion to `spans`.
+    fn expansions(&mut self, spans: &mut Vec<Span>) -> Result<Vec<Expansion>, ReadError> {
         let opening = self.cursor.mark();
         self.cursor.eat("{");
         let mut expansions = Vec::new();
         while self.goes_on() && (expansions.is_empty() || !self.cursor.sees("}")) {
+            let start = self.cursor.mark();
             expansions.push(match self.cursor.quoted()? {
                 Some((text, _)) => Expansion::Text(text),
                 None => {
@@ -279,6 +290,7 @@ impl List<'_, '_> {
                     range.map_or_else(|| Expansion::Text(text.to_owned()), TypedRange::expansion)
                 }
             });
+            spans.push(self.cursor.since(start));
             if !self.cursor.eat(",") {
                 break;
             }

@@ -50,10 +50,12 @@ pub fn shared_text(values: &[Value]) -> Option<(usize, String, usize)> {
     None
 }
 
+/// The least number in both strides, by the Chinese remainder theorem.
 fn first_common(a: Stride, b: Stride) -> Option<i64> {
     let [[a_low, a_high, a_step], [b_low, b_high, b_step]] =
-        [a, b].map(|own| [own.low, own.high, own.step].map(i128::from));
-    let (low, high) = (a_low.max(b_low), a_high.min(b_high));
+        [a, b].map(|stride| [stride.low, stride.high, stride.step].map(i128::from));
+    let low = a_low.max(b_low);
+    let high = a_high.min(b_high);
     if low > high {
         return None;
     }
@@ -68,9 +70,11 @@ fn first_common(a: Stride, b: Stride) -> Option<i64> {
     (first <= high).then_some(first as i64)
 }
 
-/// The greatest common divisor, and `x` such that `a * x` is that divisor modulo `b`.
+/// The extended Euclidean algorithm. It gives
+/// the greatest common divisor, and `x` such that `a * x` is that divisor modulo `b`.
 fn extended_gcd(a: i128, b: i128) -> (i128, i128) {
-    let (mut current, mut next) = ((a, 1), (b, 0));
+    let mut current = (a, 1);
+    let mut next = (b, 0);
     while next.0 != 0 {
         let quotient = current.0 / next.0;
         (current, next) = (next, (current.0 - quotient * next.0, current.1 - quotient * next.1));

@@ -39,6 +39,12 @@ impl Faults {
         }
     }
 
+    /// The byte at which each fault with a place begins.
+    pub fn starts(&self) -> Vec<usize> {
+        let faults = self.errors.iter().flat_map(ReadError::diagnostics);
+        faults.filter(|fault| fault.line.is_some()).map(|fault| fault.span.start).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.errors.is_empty()
     }
@@ -68,7 +74,8 @@ impl Faults {
         parts.any(|part| self.unread.iter().any(|line| begins(line, part)))
     }
 
-    /// One for each line: the copies of a structure, and the uses of an alias, repeat theirs.
+    /// Keeps one fault for each line, since the copies of a structure and the uses of an alias
+    /// repeat theirs.
     pub fn into_error(mut self) -> Option<ReadError> {
         let is_cut = self.is_full();
         let (echoes, mut errors): (Vec<_>, Vec<_>) =
@@ -105,7 +112,7 @@ fn worded(fault: &ModelError, model: &Model, source: &Source) -> ReadError {
     }
 }
 
-/// For a model from any format.
+/// Finds what is wrong with a model as a whole, whichever format it came from.
 pub fn validate(model: &Model, source: &Source) -> Result<(), ReadError> {
     let mut faults = Faults::default();
     faults.validate(model, source);

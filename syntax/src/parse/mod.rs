@@ -1,10 +1,12 @@
 //! Text → model. A line that cannot be read is reported and left out, and reading goes on.
 
+mod aliases;
 mod comparison;
 mod cover;
 mod declarations;
 mod expansions;
 mod faults;
+mod marks;
 mod misplaced;
 mod outcomes;
 pub(crate) mod outline;
@@ -23,6 +25,7 @@ mod selections;
 mod sides;
 mod statement;
 mod steps;
+mod terms;
 
 use tcsat_model::{Expr, Model, Parameter};
 
@@ -35,6 +38,7 @@ use self::parameters::{Instance, Instances};
 pub use self::ranges::range;
 pub use self::reader::StatementReader;
 use self::scope::{Scope, TwoMeanings};
+pub(crate) use self::sections::HEADERS;
 use self::sections::Sections;
 pub use self::sections::comment_start;
 use crate::quota::Quota;
@@ -56,11 +60,13 @@ pub fn parse_model(source: &Source) -> Result<Model, ReadError> {
     reading.faults.into_error().map_or(Ok(model), Err)
 }
 
-/// As much of the model as can be read.
+/// Reads as much of the model as it can, and notes where its parts lie.
 pub(crate) fn parse_with_outline(source: &Source) -> (Model, Option<ReadError>, Outline) {
     let mut reading = Reading { outline: Some(Outline::default()), ..Reading::default() };
     let model = reading.whole(source);
-    (model, reading.faults.into_error(), reading.outline.unwrap_or_default())
+    let mut outline = reading.outline.unwrap_or_default();
+    outline.fault_starts = reading.faults.starts();
+    (model, reading.faults.into_error(), outline)
 }
 
 /// Whether the text has a section or a range, which a PICT model does not.
@@ -88,7 +94,7 @@ pub fn parse_rules(parameters: Vec<Parameter>, source: &Source) -> Result<Model,
     rules_of(Reading::default(), parameters, source)
 }
 
-/// The same for the statements of a JSON model. There a bare word that is exactly both a value and
+/// Reads the statements of a JSON model. There a bare word that is exactly both a value and
 /// a parameter is the parameter, because saved models have it so.
 pub fn parse_saved_rules(parameters: Vec<Parameter>, source: &Source) -> Result<Model, ReadError> {
     let reading = Reading { two_meanings: TwoMeanings::TakeParameter, ..Reading::default() };
@@ -120,7 +126,9 @@ pub fn parse_statement(model: &Model, source: &Source) -> Result<Expr, ReadError
 impl Reading {
     fn whole(&mut self, source: &Source) -> Model {
         let sections = Sections::split(source, "parameters", &mut self.faults);
-        self.outline.iter_mut().for_each(|outline| outline.marks = sections.marks());
+        if let Some(outline) = &mut self.outline {
+            sections.add_to(outline);
+        }
         let instances = Instances::of(&sections, None, &mut self.quota, &mut self.faults);
         let used = instances.used_structures();
         let model = self.build(&sections, instances);
@@ -143,15 +151,21 @@ impl Reading {
         scope.ordered.extend(ordered);
         scope.two_meanings = self.two_meanings;
         scope.is_outlined = self.outline.is_some();
-        copies.iter().for_each(|copy| scope.add_copy(copy));
-        copies.iter().for_each(|copy| rules::declare(sections, copy, &mut scope));
+        for copy in &copies {
+            scope.add_copy(copy);
+        }
+        for copy in &copies {
+            rules::declare(sections, copy, &mut scope);
+        }
 
         let mut weights = Vec::new();
         let is_whole_model = copies.iter().any(|copy| copy.structure.is_none());
         if is_whole_model {
             misplaced::refuse_among_parameters(sections, &mut scope);
         }
-        copies.iter().for_each(|copy| rules::parse(sections, copy, &mut scope, &mut model.rules));
+        for copy in &copies {
+            rules::parse(sections, copy, &mut scope, &mut model.rules);
+        }
         model.rules.sort_by_key(|rule| rule.origin.line);
         if is_whole_model {
             (model.outputs, model.assignments) = outputs::parse(sections, &mut scope);
@@ -162,7 +176,12 @@ impl Reading {
 
         self.quota = std::mem::take(&mut scope.quota);
         self.faults = std::mem::take(&mut scope.faults);
-        self.outline.iter_mut().for_each(|outline| scope.add_to(outline));
+        if let Some(outline) = &mut self.outline {
+            let structures = copies.iter().filter_map(|copy| {
+                Some((sections.structures[copy.structure?].name.clone(), copy.prefix.clone()))
+            });
+            scope.add_to(outline, structures.collect());
+        }
         model.ordered = scope.ordered.iter().copied().collect();
         model.alias_wordings = std::mem::take(&mut scope.alias_wordings);
         model.aliases = scope.into_aliases();

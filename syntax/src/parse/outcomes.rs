@@ -3,12 +3,12 @@
 use tcsat_model::{Comparison, Expectation, Expr, Number, OutputId, Term, Unit, day, limits};
 
 use super::statement::{Kind, Operand, Parser};
-use crate::ReadError;
 use crate::names::{Lookup, NameIndex, help_with};
 use crate::source::Span;
+use crate::{ReadError, tree};
 
 impl Parser<'_, '_, '_> {
-    /// `[a, b]`, after the output's name.
+    /// Reads the `[a, b]` that follows an output's name.
     pub fn output_among(&mut self, output: OutputId) -> Result<Expr, ReadError> {
         self.cursor.expect("[")?;
         let tests = self.list(|parser| {
@@ -16,6 +16,7 @@ impl Parser<'_, '_, '_> {
                 let (text, span) = parser.cursor.take_while(|c| !",]\n".contains(c));
                 (text.to_owned(), span)
             });
+            parser.scope.mark(tree::Kind::Text, span.clone());
             parser.output_compared(
                 output,
                 Comparison::Equal,
@@ -46,7 +47,8 @@ impl Parser<'_, '_, '_> {
             },
             _ => self.as_number(other)?,
         };
-        let (results, is_date) = (&self.scope.results, self.unit_of(&other) == Unit::Day);
+        let results = &self.scope.results;
+        let is_date = self.unit_of(&other) == Unit::Day;
         let known = results.known_behaviours(output);
         if comparison.needs_order() && known.iter().any(|text| Number::is_too_long(text)) {
             let message = format!(
@@ -66,13 +68,14 @@ impl Parser<'_, '_, '_> {
                     Number::parse(text).map(Term::Number)
                 }
             };
-            let formula = expected.formula().filter(|own| (own.unit == Unit::Day) == is_date);
+            let formula =
+                expected.formula().filter(|formula| (formula.unit == Unit::Day) == is_date);
             expected
                 .behaviours()
                 .iter()
                 .filter(|&text| !is_named || *text == typed)
                 .filter_map(constant)
-                .chain(formula.map(|own| own.term.clone()))
+                .chain(formula.map(|formula| formula.term.clone()))
                 .collect()
         };
         if results.possible_expectations(output).all(|expected| terms(expected).is_empty()) {
@@ -104,7 +107,8 @@ impl Parser<'_, '_, '_> {
         text: &str,
         span: &Span,
     ) -> Result<Expr, ReadError> {
-        let (results, known) = (&self.scope.results, self.scope.results.known_behaviours(output));
+        let results = &self.scope.results;
+        let known = self.scope.results.known_behaviours(output);
         let index: NameIndex<&str> =
             known.iter().map(|&behaviour| (behaviour, behaviour)).collect();
         let wanted = match index.lookup(text) {
@@ -122,8 +126,8 @@ impl Parser<'_, '_, '_> {
                 .error(span.clone(), "an output's texts have no order")
                 .help("list the ones that you mean"));
         }
-        let expr = results.output_where(output, |own| {
-            own.behaviours().iter().any(|own| own == wanted).then(|| Expr::constant(true))
+        let expr = results.output_where(output, |expected| {
+            expected.behaviours().iter().any(|text| text == wanted).then(|| Expr::constant(true))
         });
         self.spend(&expr, span)?;
         Ok(if comparison == Comparison::Equal { expr } else { !expr })

@@ -1,30 +1,37 @@
 //! Where a text's parts lie, and what its names stand for. Only a document asks for this.
 
-use tcsat_model::{ParamId, Parameter, ValueId};
+use tcsat_model::{ParamId, Parameter, Value, ValueId};
 
-use super::scope::Meaning;
+pub use super::scope::Meaning;
 use crate::source::Span;
-use crate::tree::Kind;
+use crate::tree::{Kind, Mark};
 
 #[derive(Default)]
 pub struct Outline {
-    pub marks: Vec<(Kind, Span)>,
-    /// For the model, and then for each structure that it does not use.
+    pub marks: Vec<Mark>,
+    /// Each value that a declaration lists, with the byte at which it begins.
+    pub values: Vec<(usize, Value)>,
+    /// The byte at which each fault begins, also one that is not shown because it echoes another.
+    pub fault_starts: Vec<usize>,
+    /// The first is the model's. Each structure that the model does not use has one too.
     pub resolutions: Vec<Resolution>,
 }
 
+/// The names of one model or structure, and their uses.
 pub struct Resolution {
     pub parameters: Vec<Parameter>,
     pub copies: Vec<String>,
     pub aliases: Vec<String>,
     pub outputs: Vec<String>,
+    /// Each structure's name, with the prefix of the names in one of its copies.
+    pub structures: Vec<(String, String)>,
     pub uses: Vec<Use>,
 }
 
 /// A name or a value in a statement.
 pub struct Use {
     pub span: Span,
-    /// Of the structure copy that it was read for.
+    /// The prefix of the structure copy that the statement was read for.
     pub prefix: String,
     pub target: Target,
 }
@@ -34,8 +41,20 @@ pub enum Target {
     Value(ParamId, ValueId),
 }
 
+impl Target {
+    pub fn token_kind(&self) -> Kind {
+        match self {
+            Self::Value(..) => Kind::ValueName,
+            Self::Name(Meaning::Param(_)) => Kind::ParameterName,
+            Self::Name(Meaning::Alias(_)) => Kind::AliasName,
+            Self::Name(Meaning::Output(_)) => Kind::OutputName,
+            Self::Name(Meaning::Copy(_)) => Kind::StructureName,
+        }
+    }
+}
+
 impl Resolution {
-    /// What a use has to say, if it was read for the copy at this position.
+    /// How a use must spell its target, if it was read for the copy at this position.
     pub fn spelling(&self, target: &Target, copy: Option<usize>) -> Option<&str> {
         let whole = match *target {
             Target::Value(param, value) => {
@@ -52,6 +71,7 @@ impl Resolution {
         }
     }
 
+    /// The position of the copy that the use was read for.
     pub fn copy_of(&self, used: &Use) -> Option<usize> {
         self.copies.iter().position(|name| used.prefix.strip_suffix('.') == Some(name))
     }

@@ -15,9 +15,6 @@ use crate::tree::Kind;
 
 const HELP: &str = "declare an output as `Fee: 0`, and assign it with `if … then Fee = 40`";
 
-/// Arithmetic that is past a limit is still arithmetic. Each such message holds these words.
-const LIMIT: &str = "the limit is";
-
 /// An output is named before it is known to exist, because declarations may come later.
 struct Setting {
     output: String,
@@ -28,7 +25,8 @@ struct Setting {
 }
 
 pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assignment>) {
-    let (mut outputs, mut index) = (Vec::new(), NameIndex::default());
+    let mut outputs = Vec::new();
+    let mut index = NameIndex::default();
     let mut written: Vec<(Expr, Vec<Setting>, Origin)> = Vec::new();
     let mut bare_defaults = Vec::new();
     for section in &sections.outputs {
@@ -50,7 +48,7 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
                 } else {
                     let Setting { output: name, span, value: default, bare_text } =
                         parser.setting(':').inspect_err(|_| parser.leave_unread(start))?;
-                    parser.scope.mark(Kind::Name, span.clone());
+                    parser.scope.mark_declared(Kind::OutputName, &span);
                     let is_parameter =
                         parser.scope.parameters.iter().any(|parameter| parameter.name == name);
                     if is_parameter || !index.insert(&name, OutputId::new(outputs.len())) {
@@ -74,10 +72,9 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
     }
 
     for Setting { output, span, .. } in written.iter().flat_map(|(_, settings, _)| settings) {
-        index
-            .get(output)
-            .into_iter()
-            .for_each(|id| scope.note_use("", Target::Name(Meaning::Output(id)), span));
+        if let Some(id) = index.get(output) {
+            scope.note_use("", Target::Name(Meaning::Output(id)), span);
+        }
     }
     refuse_misread_outputs(sections, scope, &index);
     let settings = written.iter().flat_map(|(_, settings, _)| settings);
@@ -127,7 +124,7 @@ fn refuse_misread_outputs(sections: &Sections, scope: &mut Scope, outputs: &Name
 }
 
 impl Parser<'_, '_, '_> {
-    /// A name, the separator and a value.
+    /// Reads a name, the separator and a value.
     fn setting(&mut self, separator: char) -> Result<Setting, ReadError> {
         let (output, span) = self.label(separator)?;
         if output.is_empty() || !self.cursor.eat(&separator.to_string()) {
@@ -137,6 +134,7 @@ impl Parser<'_, '_, '_> {
                 .help(HELP));
         }
         if let Some(formula) = self.formula()? {
+            self.mark(Kind::Setting, span.start);
             return Ok(Setting {
                 output,
                 span,
@@ -150,21 +148,25 @@ impl Parser<'_, '_, '_> {
         while self.cursor.eat("|") {
             behaviours.push(self.behaviour(separator)?);
         }
+        self.mark(Kind::Setting, span.start);
         let bare_text = (!is_quoted && behaviours.len() == 1).then_some(text_span);
         Ok(Setting { output, span, value: Expectation::any_of(behaviours), bare_text })
     }
 
-    /// Bare text with an operator and a declared name. Where the operator is only a hyphen or a slash
+    /// Reads bare text with an operator and a declared name as arithmetic.
+    /// Where the operator is only a hyphen or a slash
     /// inside a word, as in `Out-of-Stock`, text that is no arithmetic stays text.
     fn formula(&mut self) -> Result<Option<Formula>, ReadError> {
-        let (before, start) = (self.cursor.clone(), self.cursor.mark());
+        let before = self.cursor.clone();
+        let start = self.cursor.mark();
         let (text, _) = before.clone().take_while(|c| !",|\n".contains(c));
         let name_at = |at: usize| {
             let found = self.scope.longest_match(self.prefix, &text[at..])?;
             let is_number = Number::parse(&text[at..at + found.length]).is_some();
             (!text[..at].ends_with(is_word_character) && !is_number).then_some(found)
         };
-        let (mut names, mut read_to) = (Vec::new(), 0);
+        let mut names = Vec::new();
+        let mut read_to = 0;
         for (at, _) in text.char_indices() {
             if let Some(found) = (at >= read_to).then(|| name_at(at)).flatten() {
                 read_to = at + found.length;
@@ -183,6 +185,7 @@ impl Parser<'_, '_, '_> {
             return Ok(None);
         }
         self.scope.typed_unit = Unit::WHOLE;
+        let checkpoint = self.scope.checkpoint();
         let read = self.sum().and_then(|operand| self.as_number(operand)).and_then(|term| {
             if !self.cursor.at_line_end() && !self.cursor.sees(",") {
                 return Err(self.cursor.expected("an operator"));
@@ -203,7 +206,8 @@ impl Parser<'_, '_, '_> {
                 ))
             }
             Ok(formula) => Ok(Some(formula)),
-            Err(error) if looks_computed || error.message().contains(LIMIT) => {
+            // Arithmetic that is past a limit is still arithmetic.
+            Err(error) if looks_computed || error.is_past_limit() => {
                 let help = error.diagnostics()[0]
                     .help
                     .as_ref()
@@ -216,13 +220,15 @@ impl Parser<'_, '_, '_> {
             Err(_) => {
                 self.cursor = before;
                 self.scope.inexact_uses.get_mut().retain(|(_, span)| span.start < start);
+                self.scope.forget(checkpoint, start..self.cursor.end);
                 Ok(None)
             }
         }
     }
 
     fn behaviour(&mut self, separator: char) -> Result<String, ReadError> {
-        if let Some((text, _)) = self.cursor.quoted()? {
+        if let Some((text, span)) = self.cursor.quoted()? {
+            self.scope.mark(Kind::Text, span);
             return Ok(text);
         }
         let (text, span) = self.cursor.take_while(|c| !",|\n".contains(c));
@@ -235,6 +241,7 @@ impl Parser<'_, '_, '_> {
             let help = "separate assignments with commas, use the default in place of `else`, and quote a value that holds `=`";
             return Err(self.cursor.error(span, "this value holds another `=`").help(help));
         }
+        self.scope.mark(Kind::Text, span);
         Ok(text.to_owned())
     }
 }

@@ -16,9 +16,9 @@ use crate::source::Span;
 
 /// A place where a block's rules apply.
 pub struct Instance {
-    /// `None` is the whole model.
+    /// The structure that this copies, or `None` for the whole model.
     pub structure: Option<usize>,
-    /// Such as `Lead.`; empty at the top.
+    /// What its names begin with, such as `Lead.`. The whole model has no prefix.
     pub prefix: String,
     pub params: Range<usize>,
 }
@@ -26,7 +26,7 @@ pub struct Instance {
 #[derive(Default)]
 pub struct Instances {
     pub parameters: Vec<Parameter>,
-    /// Inner ones first.
+    /// An inner copy comes before the one that holds it.
     pub copies: Vec<Instance>,
     pub ordered: Vec<ParamId>,
 }
@@ -207,11 +207,12 @@ impl Builder<'_, '_> {
         declaration: &Declaration,
         depth: usize,
     ) -> Result<Vec<Value>, ReadError> {
-        let (mut values, mut spans) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut spans = Vec::new();
         for (item, span) in &declaration.items {
             match item {
-                Item::Value(value, _) => values.push(value.clone()),
-                Item::Range { range, invalid } => {
+                Item::Value { value, .. } => values.push(value.clone()),
+                Item::Range { range, invalid, .. } => {
                     values.extend(range.texts().map(|text| Value::new(text).invalid_if(*invalid)));
                 }
                 Item::Reference(target) => {
@@ -230,7 +231,8 @@ impl Builder<'_, '_> {
         )
         .map_err(|message| self.error(&declaration.name_span, message))?;
         let Some((position, text, other)) = shared_text(&values) else { return Ok(values) };
-        let (name, other) = (values[position].name(), values[other].name());
+        let name = values[position].name();
+        let other = values[other].name();
         Err(if name == other {
             self.error(spans[position], format!("`{name}` is listed twice"))
                 .help("remove one of them")

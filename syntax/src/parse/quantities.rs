@@ -7,9 +7,9 @@ use tcsat_model::{
 
 use super::faults::TOO_LONG_HELP;
 use super::statement::{Kind, Operand, Parser};
-use crate::ReadError;
 use crate::cursor::is_word_character;
 use crate::source::Span;
+use crate::{ReadError, tree};
 
 fn valid_names(parameter: &Parameter) -> impl Iterator<Item = &str> {
     parameter.values.iter().filter(|value| !value.invalid).map(Value::name)
@@ -17,12 +17,14 @@ fn valid_names(parameter: &Parameter) -> impl Iterator<Item = &str> {
 
 impl Parser<'_, '_, '_> {
     pub fn date(&mut self) -> Result<Option<Term>, ReadError> {
-        let (start, rest) = (self.cursor.mark(), self.cursor.rest());
+        let start = self.cursor.mark();
+        let rest = self.cursor.rest();
         let is_date = |text: &&str| {
             has_date_shape(text) && !rest[text.len()..].starts_with(is_word_character)
         };
         let Some(text) = rest.get(.."2030-12-31".len()).filter(is_date) else { return Ok(None) };
         self.cursor.at += text.len();
+        self.mark(tree::Kind::Date, start);
         let impossible = || {
             self.cursor
                 .error(self.cursor.since(start), "the calendar has no such date")
@@ -39,10 +41,10 @@ impl Parser<'_, '_, '_> {
     }
 
     pub fn too_long(&self, span: &Span, limit: String) -> ReadError {
-        self.cursor.error(span.clone(), limit).help(TOO_LONG_HELP)
+        self.cursor.error(span.clone(), limit).past_limit().help(TOO_LONG_HELP)
     }
 
-    /// Of a term that has been checked. For numbers, that is the finest among its parameters.
+    /// The unit of a term that has been checked. For numbers, that is the finest among its parameters.
     pub fn unit_of(&self, term: &Term) -> Unit {
         match term {
             Term::Date(_) => Unit::Day,
@@ -59,7 +61,8 @@ impl Parser<'_, '_, '_> {
         }
     }
 
-    /// `is_date` says that of each side, and the result is that of the whole.
+    /// Refuses arithmetic that dates do not allow. `is_date` says which sides are dates, and the
+    /// result says whether the whole is one.
     pub fn check_arithmetic(
         &self,
         is_date: [bool; 2],
@@ -80,7 +83,7 @@ impl Parser<'_, '_, '_> {
             .help("a date less a date is days, and a date plus or less days is a date"))
     }
 
-    /// Both sides as numbers, or both as dates.
+    /// Compares both sides as numbers, or both as dates.
     pub fn compare_quantities(
         &mut self,
         left: Operand,
@@ -88,7 +91,8 @@ impl Parser<'_, '_, '_> {
         right: Operand,
     ) -> Result<Expr, ReadError> {
         let span = left.span.start.min(right.span.start)..left.span.end.max(right.span.end);
-        let (left, right) = (self.as_number(left)?, self.as_number(right)?);
+        let left = self.as_number(left)?;
+        let right = self.as_number(right)?;
         if (self.unit_of(&left) == Unit::Day) != (self.unit_of(&right) == Unit::Day) {
             let error = self.cursor.error(span, "this compares a date with a number");
             return Err(error.help("write a date as 2030-12-31; a date less a date is days"));
@@ -96,7 +100,8 @@ impl Parser<'_, '_, '_> {
         Ok(Expr::compare(left, comparison, right))
     }
 
-    /// `None` unless a side is an ordered parameter, which is held against a value or another like it.
+    /// Compares an ordered parameter with a value, or with another that has the same list. The result
+    /// is `None` for any other comparison.
     pub fn by_declared_order(
         &mut self,
         left: &Operand,
@@ -151,9 +156,9 @@ impl Parser<'_, '_, '_> {
         };
         // `1.5` need not be a value where the order is that of the numbers anyway.
         let numbers: Option<Vec<_>> =
-            parameter.values.iter().filter(|own| !own.invalid).map(Value::number).collect();
-        let is_plain =
-            numbers.is_some_and(|own| own.is_sorted_by(|a, b| a < b)) || parameter.has_ranges();
+            parameter.values.iter().filter(|value| !value.invalid).map(Value::number).collect();
+        let is_plain = numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b))
+            || parameter.has_ranges();
         if is_plain
             && matches!(other.kind, Kind::Term(_))
             && self.scope.value_names(param).exact(text).is_none()
@@ -183,8 +188,9 @@ impl Parser<'_, '_, '_> {
                 .help("compare with a valid one"));
         }
         self.scope.is_worked_out.set(true);
-        let fits =
-            |own: &ValueId| !parameter.value(*own).invalid && comparison.accepts(own.cmp(&value));
+        let fits = |other: &ValueId| {
+            !parameter.value(*other).invalid && comparison.accepts(other.cmp(&value))
+        };
         Ok(Expr::Is(param, parameter.value_ids().filter(fits).collect()))
     }
 }

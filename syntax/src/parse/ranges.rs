@@ -13,7 +13,7 @@ pub struct TypedRange {
 }
 
 impl TypedRange {
-    /// `None` for text that is not meant as a range.
+    /// Reads a range. The result is `None` for text that is not meant as a range.
     pub fn parse(text: &str) -> Option<Result<Self, &'static str>> {
         // Word processors turn three dots into one character.
         let (low, rest) = ["...", "..", "…"].iter().find_map(|dots| text.split_once(dots))?;
@@ -41,7 +41,7 @@ impl TypedRange {
                 let units = ends
                     .into_iter()
                     .chain(step)
-                    .map(|text| Unit::of_text(text).filter(|&own| own != Unit::Day));
+                    .map(|text| Unit::of_text(text).filter(|&unit| unit != Unit::Day));
                 units
                     .collect::<Option<Vec<_>>>()
                     .and_then(|units| units.into_iter().max())
@@ -80,7 +80,7 @@ impl TypedRange {
     }
 }
 
-/// Such as `0.01..9.99`, or `2030-01-01..2030-12-31 step 7`.
+/// Reads a range such as `0.01..9.99`, or `2030-01-01..2030-12-31 step 7`.
 pub fn range(text: &str) -> Result<Expansion, &'static str> {
     TypedRange::parse(text).unwrap_or(Err("this is not a range")).map(TypedRange::expansion)
 }

@@ -14,7 +14,7 @@ pub struct StatementReader<'m> {
 }
 
 impl<'m> StatementReader<'m> {
-    /// It knows the aliases whose names pass the test.
+    /// Makes a reader that knows the aliases whose names pass the test.
     pub fn new(model: &'m Model, knows_alias: impl Fn(&str) -> bool) -> Self {
         let mut scope = Scope::new(&model.parameters);
         for (name, statement) in model.aliases.iter().filter(|(name, _)| knows_alias(name)) {
@@ -25,12 +25,12 @@ impl<'m> StatementReader<'m> {
         Self { scope }
     }
 
-    /// A statement, or `never` and a statement.
+    /// Reads a statement, or `never` and a statement.
     pub fn statement(&mut self, source: &Source) -> Result<Expr, ReadError> {
         self.read(source, |parser| parser.requirement())
     }
 
-    /// A rule of any kind, without its name.
+    /// Reads a rule of any kind, without its name.
     pub fn rule(&mut self, source: &Source) -> Result<RuleKind, ReadError> {
         let params = 0..self.scope.parameters.len();
         self.read(source, |parser| parser.rule(&params))

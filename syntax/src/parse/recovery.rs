@@ -17,10 +17,10 @@ pub fn past_declaration(cursor: &mut Cursor, start: usize) {
     });
 }
 
-/// The same for a line of any other section.
+/// Moves to the end of the statement that begins at `start`.
 pub fn past_statement(cursor: &mut Cursor, start: usize) {
     let is_among = |word: Option<&str>, words: &[&str]| {
-        word.is_some_and(|word| words.iter().any(|own| word.eq_ignore_ascii_case(own)))
+        word.is_some_and(|word| words.iter().any(|listed| word.eq_ignore_ascii_case(listed)))
     };
     let mut open_brackets = 0;
     past(cursor, start, |line, next, is_indented| {
@@ -39,7 +39,9 @@ pub fn past_statement(cursor: &mut Cursor, start: usize) {
 
 /// `continues` is given a line, the next one, and whether that is indented beyond the first.
 fn past(cursor: &mut Cursor, start: usize, mut continues: impl FnMut(&str, &str, bool) -> bool) {
-    (cursor.at, cursor.open_brackets, cursor.nesting) = (start, 0, 0);
+    cursor.at = start;
+    cursor.open_brackets = 0;
+    cursor.nesting = 0;
     let indent = indent_at(cursor.text, start);
     loop {
         let (line, _) = cursor.take_while(|c| c != '\n');

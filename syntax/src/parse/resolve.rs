@@ -6,14 +6,14 @@ use super::outline::Target;
 use super::ranges::TypedRange;
 use super::scope::{Match, Meaning};
 use super::statement::{Kind, Operand, Parser};
-use crate::ReadError;
 use crate::names::{self, Lookup};
 use crate::source::Span;
+use crate::{ReadError, tree};
 
 const KEYWORDS: [&str; 4] = ["and", "or", "then", "else"];
 
 impl Parser<'_, '_, '_> {
-    /// A declared name, bare or quoted.
+    /// Reads a declared name, bare or quoted.
     pub fn name(&mut self) -> Result<(Meaning, Span), ReadError> {
         if let Some((text, span)) = self.cursor.quoted()? {
             return Ok((self.quoted_name(&text, &span)?, span));
@@ -93,7 +93,7 @@ impl Parser<'_, '_, '_> {
         }
     }
 
-    /// Words that other tools have, with ours.
+    /// The error for a word that only other tools have, which says what to write here.
     fn foreign_form(&self, words: &Span) -> Option<ReadError> {
         let text = &self.cursor.text[words.clone()];
         let name =
@@ -158,7 +158,7 @@ impl Parser<'_, '_, '_> {
         }
     }
 
-    /// One item between square brackets: a value, or a range of them.
+    /// Reads one item between square brackets: a value, or a range of them.
     pub fn listed_values(&mut self, param: ParamId) -> Result<Vec<ValueId>, ReadError> {
         self.cursor.eat("~");
         if let Some((text, span)) = self.cursor.quoted()? {
@@ -177,6 +177,7 @@ impl Parser<'_, '_, '_> {
         else {
             return Ok(vec![self.value(param, text, &span)?]);
         };
+        self.scope.mark(tree::Kind::RangeText, span.clone());
         self.refuse_ranges(param, &span)?;
         self.scope.is_worked_out.set(true);
         let range = range.expansion();
@@ -185,7 +186,7 @@ impl Parser<'_, '_, '_> {
         if values.is_empty() { Err(self.unknown_value(param, text, &span)) } else { Ok(values) }
     }
 
-    /// By its name as typed, then in another letter case, then as an equal number.
+    /// Finds a value by its name as typed, then in another letter case, then as an equal number.
     pub fn value(&mut self, param: ParamId, text: &str, span: &Span) -> Result<ValueId, ReadError> {
         let parameter = self.scope.parameter(param);
         let value = match self.scope.value_names(param).lookup(text) {
@@ -207,7 +208,8 @@ impl Parser<'_, '_, '_> {
     pub fn unknown_value(&self, param: ParamId, text: &str, span: &Span) -> ReadError {
         let parameter = self.scope.parameter(param);
         let stands_for_text = |expansion: &Expansion| {
-            matches!(expansion, Expansion::Text(own) if own == text) || expansion.holds(text)
+            matches!(expansion, Expansion::Text(expanded) if expanded == text)
+                || expansion.holds(text)
         };
         let help = match parameter
             .values

@@ -6,11 +6,11 @@ use tcsat_model::{Origin, ParamId, Rule, RuleKind};
 
 use super::misplaced;
 use super::parameters::Instance;
-use super::scope::{Alias, AliasState, Meaning, Scope};
+use super::scope::{Meaning, Scope};
 use super::sections::Sections;
 use super::statement::Parser;
 use crate::ReadError;
-use crate::source::{Span, one_line};
+use crate::source::Span;
 use crate::tree::Kind;
 
 /// Makes a copy's aliases known, without reading their statements yet, and what it says is ordered.
@@ -21,7 +21,7 @@ pub fn declare(sections: &Sections, copy: &Instance, scope: &mut Scope) {
             let start = parser.cursor.at;
             match parser.alias_head() {
                 Ok(Some((name, span))) => {
-                    parser.scope.mark(Kind::Name, span.clone());
+                    parser.scope.mark_declared(Kind::AliasName, &span);
                     parser.declare_alias(&name, span);
                 }
                 // A fault in the list is found again with the rules.
@@ -48,7 +48,8 @@ pub fn parse(sections: &Sections, copy: &Instance, scope: &mut Scope, rules: &mu
                 if parser.ordered_line(copy)?.is_some() {
                     return parser.end_of_rule();
                 }
-                let (name, line_start) = (parser.rule_name()?, start);
+                let name = parser.rule_name()?;
+                let line_start = start;
                 let start = parser.cursor.mark();
                 let kind = parser.rule(&copy.params).map_err(|error| {
                     misplaced::among_rules(sections, section, line_start)
@@ -71,41 +72,7 @@ pub fn parse(sections: &Sections, copy: &Instance, scope: &mut Scope, rules: &mu
 }
 
 impl Parser<'_, '_, '_> {
-    /// Its statement follows at the cursor.
-    fn declare_alias(&mut self, name: &str, span: Span) {
-        let state = AliasState::Unread(self.cursor.at..self.cursor.end);
-        let alias =
-            Alias { name: format!("{}{name}", self.prefix), prefix: self.prefix.to_owned(), state };
-        if !self.scope.add_alias(alias) {
-            self.scope.faults.add(self.repeated_alias(name, &span));
-        }
-    }
-
-    fn repeated_alias(&self, name: &str, span: &Span) -> ReadError {
-        self.cursor
-            .error(span.clone(), format!("`{name}` is declared twice"))
-            .help("rename the alias")
-    }
-
-    /// Moves past the statement of the alias that is declared here.
-    fn pass_alias(&mut self, name: &str, span: &Span) -> Result<(), ReadError> {
-        let Meaning::Alias(alias) = self.quoted_name(name, span)? else {
-            return Err(self.repeated_alias(name, span));
-        };
-        match self.alias(alias, span)?.1 {
-            end if (self.cursor.at..=self.cursor.end).contains(&end) => {
-                if self.prefix.is_empty() {
-                    let wording = one_line(&self.cursor.text[self.cursor.at..end]);
-                    self.scope.alias_wordings.insert(name.to_owned(), wording);
-                }
-                self.cursor.at = end;
-            }
-            _ => return Err(self.repeated_alias(name, span)),
-        }
-        Ok(())
-    }
-
-    /// `ordered P, Q`, for parameters that are not declared in this language.
+    /// Reads `ordered P, Q`, which is for parameters that are not declared in this language.
     fn ordered_line(&mut self, copy: &Instance) -> Result<Option<Vec<ParamId>>, ReadError> {
         // A name that is only this word is the keyword too, where another name follows it.
         let rest = self.cursor.rest();
@@ -115,17 +82,18 @@ impl Parser<'_, '_, '_> {
                 after.starts_with('"') || self.scope.longest_match(self.prefix, after).is_some();
             found.length != "ordered".len() || !names_more
         });
-        (!is_name && self.cursor.eat("ordered")).then(|| self.params(copy.params.end)).transpose()
+        (!is_name && self.eat_word("ordered")).then(|| self.params(copy.params.end)).transpose()
     }
 
-    /// `rule Name:`.
+    /// Reads `rule Name:`.
     fn rule_name(&mut self) -> Result<Option<String>, ReadError> {
         let before = self.cursor.clone();
         if !self.eat_keyword("rule") {
             return Ok(None);
         }
-        let (name, _) = self.label(':')?;
+        let (name, span) = self.label(':')?;
         if !name.is_empty() && self.cursor.eat(":") {
+            self.scope.mark(Kind::Label, span);
             self.cursor.skip_line_breaks();
             return Ok(Some(name));
         }
@@ -141,20 +109,7 @@ impl Parser<'_, '_, '_> {
         }
     }
 
-    /// `let name =`.
-    fn alias_head(&mut self) -> Result<Option<(String, Span)>, ReadError> {
-        if !self.eat_keyword("let") {
-            return Ok(None);
-        }
-        let help = "write `let cheap = Ticket[Coach]`";
-        let (name, span) = self.label('=')?;
-        if name.is_empty() || !self.cursor.eat("=") {
-            return Err(self.cursor.expected("a name and `=`").help(help));
-        }
-        Ok(Some((name, span)))
-    }
-
-    /// Quoted text, or else the text up to `end` or the end of the line.
+    /// Reads quoted text, or else the text up to `end` or the end of the line.
     pub fn label(&mut self, end: char) -> Result<(String, Span), ReadError> {
         Ok(self.cursor.quoted()?.unwrap_or_else(|| {
             let (text, span) = self.cursor.take_while(|c| c != end && c != '\n');
@@ -162,18 +117,21 @@ impl Parser<'_, '_, '_> {
         }))
     }
 
-    pub fn rule(&mut self, own_params: &Range<usize>) -> Result<RuleKind, ReadError> {
-        if self.eat_keyword("never") {
-            return Ok(RuleKind::Require(!self.statement()?));
+    pub fn rule(&mut self, block_params: &Range<usize>) -> Result<RuleKind, ReadError> {
+        if let Some(negated) = self.never()? {
+            return Ok(RuleKind::Require(negated));
         }
+        let start = self.cursor.mark();
         let condition = self.statement()?;
         if !self.cursor.eat(">>") {
             return Ok(RuleKind::Require(condition));
         }
-        Ok(RuleKind::Skip { condition, parameters: self.params(own_params.end)? })
+        let parameters = self.params(block_params.end)?;
+        self.mark(Kind::Skip, start);
+        Ok(RuleKind::Skip { condition, parameters })
     }
 
-    /// A list of [runs](Self::run).
+    /// Reads a list of [runs](Self::run).
     pub fn params(&mut self, end: usize) -> Result<Vec<ParamId>, ReadError> {
         let runs = self.list(|parser| parser.run(end))?;
         let mut params: Vec<ParamId> = runs.into_iter().flatten().map(ParamId::new).collect();
@@ -182,7 +140,7 @@ impl Parser<'_, '_, '_> {
         Ok(params)
     }
 
-    /// A name, a structure copy or `P :: Q`. `!!` stands for the one before `end`.
+    /// Reads a name, a structure copy or `P :: Q`. `!!` stands for the one before `end`.
     pub fn run(&mut self, end: usize) -> Result<Range<usize>, ReadError> {
         let start = self.cursor.mark();
         let mut run = self.params_named()?;
@@ -190,6 +148,7 @@ impl Parser<'_, '_, '_> {
             self.scope.is_worked_out.set(true);
             self.cursor.skip_line_breaks();
             run.end = if self.cursor.eat("!!") { end } else { self.params_named()?.end };
+            self.mark(Kind::Run, start);
         }
         let span = self.cursor.since(start);
         if run.is_empty() {
@@ -199,7 +158,7 @@ impl Parser<'_, '_, '_> {
         self.scope
             .quota
             .add_nodes(run.len())
-            .map_err(|message| self.cursor.error(span, message))?;
+            .map_err(|message| self.cursor.error(span, message).past_limit())?;
         Ok(run)
     }
 

@@ -15,27 +15,27 @@ use crate::cursor::is_word_character;
 use crate::names::{self, NameIndex};
 use crate::quota::Quota;
 use crate::source::Span;
-use crate::tree::Kind;
+use crate::tree::{Kind, Mark};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Meaning {
     Param(ParamId),
     Alias(usize),
-    /// Of a structure.
+    /// A copy of a structure.
     Copy(usize),
     Output(OutputId),
 }
 
 pub struct Alias {
     pub name: String,
-    /// Of the structure copy that it belongs to.
+    /// The prefix of the structure copy that it belongs to.
     pub prefix: String,
     pub state: AliasState,
 }
 
 /// Aliases are read on first use, so that their order does not matter.
 pub enum AliasState {
-    /// From the start of its statement to the end of its section.
+    /// The span runs from the start of its statement to the end of its section.
     Unread(Span),
     BeingRead,
     Faulty(ReadError),
@@ -46,9 +46,9 @@ pub enum AliasState {
 }
 
 pub struct Match {
-    /// In bytes.
+    /// The length of the matched text, in bytes.
     pub length: usize,
-    /// `None` where several names differ from the text only in letter case.
+    /// This is `None` where several names differ from the text only in letter case.
     pub meaning: Option<Meaning>,
     /// Whether the text is spelt just as the name is declared.
     pub is_exact: bool,
@@ -63,14 +63,20 @@ pub enum TwoMeanings {
     TakeParameter,
 }
 
+/// How many marks and uses there were before a reading that may be given up.
+pub struct Checkpoint {
+    marks: usize,
+    uses: usize,
+}
+
 pub struct Scope<'m> {
     pub parameters: &'m [Parameter],
     pub aliases: Vec<Alias>,
     pub alias_wordings: BTreeMap<String, String>,
-    /// Each with its name and its parameters.
+    /// The name and the parameters of each copy of a structure.
     pub copies: Vec<(String, Range<usize>)>,
     pub ordered: BTreeSet<ParamId>,
-    /// Only the outputs and their assignments, once statements may read those.
+    /// This holds only the outputs and their assignments, once statements may read those.
     pub results: Model,
     pub magnitudes: Magnitudes<'m>,
     /// The most places among the constants of the formula that is being read.
@@ -84,7 +90,7 @@ pub struct Scope<'m> {
     pub is_worked_out: Cell<bool>,
     /// Names that were matched in another letter case, as typed. An output may yet be called so.
     pub inexact_uses: RefCell<Vec<(String, Span)>>,
-    marks: Vec<(Kind, Span)>,
+    marks: Vec<Mark>,
     uses: RefCell<Vec<Use>>,
     /// A trie over names in lower case with single spaces. Node 0 is the root.
     edges: FxHashMap<(usize, char), usize>,
@@ -148,7 +154,7 @@ impl<'m> Scope<'m> {
         scope
     }
 
-    /// False when exactly this name is taken.
+    /// Adds a name to the trie. The result is false when exactly this name is taken.
     fn add(&mut self, name: &str, meaning: Meaning) -> bool {
         let mut node = 0;
         for (_, character) in folded(name) {
@@ -175,12 +181,34 @@ impl<'m> Scope<'m> {
             self.add(&output.name, Meaning::Output(id));
             self.faults.blame_output(&output.name);
         }
-        (self.results.outputs, self.results.assignments) =
-            (model.outputs.clone(), model.assignments.clone());
+        self.results.outputs = model.outputs.clone();
+        self.results.assignments = model.assignments.clone();
     }
 
     pub fn mark(&mut self, kind: Kind, span: Span) {
-        self.marks.extend(self.is_outlined.then_some((kind, span)));
+        if self.is_outlined {
+            self.marks.push((kind, span));
+        }
+    }
+
+    /// Marks a name in the place that declares it.
+    pub fn mark_declared(&mut self, kind: Kind, span: &Span) {
+        self.mark(Kind::Name, span.clone());
+        self.mark(kind, span.clone());
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { marks: self.marks.len(), uses: self.uses.borrow().len() }
+    }
+
+    /// Drops the marks and uses that were noted in `text` since the checkpoint. Those elsewhere
+    /// stay, because they belong to aliases, which are read only once.
+    pub fn forget(&mut self, checkpoint: Checkpoint, text: Span) {
+        let marks = self.marks.split_off(checkpoint.marks);
+        self.marks.extend(marks.into_iter().filter(|(_, span)| !text.contains(&span.start)));
+        let kept = self.uses.get_mut();
+        let uses = kept.split_off(checkpoint.uses);
+        kept.extend(uses.into_iter().filter(|used| !text.contains(&used.span.start)));
     }
 
     pub fn note_use(&self, prefix: &str, target: Target, span: &Span) {
@@ -193,15 +221,19 @@ impl<'m> Scope<'m> {
         }
     }
 
-    pub fn add_to(&mut self, outline: &mut Outline) {
+    pub fn add_to(&mut self, outline: &mut Outline, structures: Vec<(String, String)>) {
         let uses = self.uses.take();
         outline.marks.append(&mut self.marks);
-        outline.marks.extend(uses.iter().map(|used| (Kind::Use, used.span.clone())));
+        for used in &uses {
+            outline.marks.push((Kind::Use, used.span.clone()));
+            outline.marks.push((used.target.token_kind(), used.span.clone()));
+        }
         outline.resolutions.push(Resolution {
             parameters: self.parameters.to_vec(),
             copies: self.copies.iter().map(|(name, _)| name.clone()).collect(),
             aliases: self.aliases.iter().map(|alias| alias.name.clone()).collect(),
             outputs: self.results.outputs.iter().map(|output| output.name.clone()).collect(),
+            structures,
             uses,
         });
     }

@@ -1,15 +1,16 @@
 //! Splitting a file into its sections, with the comments blanked out.
 
-use tcsat_model::Origin;
+use tcsat_model::{Expansion, Origin};
 
 use super::declarations::{self, Declaration, Item};
 use super::faults::Faults;
+use super::outline::Outline;
 use super::scope::Scope;
 use crate::Source;
 use crate::cursor::{Cursor, quoted_length};
 use crate::names::{self, NameIndex};
 use crate::source::{Span, one_line, trimmed};
-use crate::tree::Kind;
+use crate::tree::{Kind, Mark};
 
 /// The parameters and rules of the whole model, or of one structure.
 #[derive(Default)]
@@ -21,7 +22,7 @@ pub struct Block {
 
 pub struct Sections<'a> {
     pub source: &'a Source,
-    /// As long as the source, so that positions in both agree.
+    /// The source with blanks for its comments, so that positions in both agree.
     text: String,
     pub top: Block,
     pub structures: Vec<Block>,
@@ -29,11 +30,11 @@ pub struct Sections<'a> {
     pub outputs: Vec<Span>,
     pub cover: Vec<Span>,
     pub steps: Vec<Span>,
-    /// Of the sections and their headers.
-    marks: Vec<(Kind, Span)>,
+    /// The marks of the sections and their headers.
+    marks: Vec<Mark>,
 }
 
-const HEADERS: [&str; 6] =
+pub const HEADERS: [&str; 6] =
     ["[parameters]", "[rules]", "[outputs]", "[cover]", "[steps]", "[structure Name]"];
 
 impl<'a> Sections<'a> {
@@ -57,8 +58,8 @@ impl<'a> Sections<'a> {
             let (keyword, name) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
             let name = name.trim().trim_matches('"');
             let header = header.unwrap_or_default();
-            let (cursor, whole) =
-                (Cursor::new(source, &text, body.clone()), header.start..body.end);
+            let cursor = Cursor::new(source, &text, body.clone());
+            let whole = header.start..body.end;
             let kind = match (keyword.to_lowercase().as_str(), name) {
                 ("parameters", "") => {
                     declarations::parse(cursor, &mut sections.top.declarations, faults);
@@ -82,28 +83,35 @@ impl<'a> Sections<'a> {
                     structure_rules.push((name, header.clone(), body));
                     Kind::RuleSection
                 }
-                (keyword, name) => {
-                    match (keyword, name) {
-                        ("outputs", "") => sections.outputs.push(body),
-                        ("cover", "") => sections.cover.push(body),
-                        ("steps", "") => sections.steps.push(body),
-                        _ if faults.is_full() => {}
-                        _ => {
-                            let help = names::help_with(&text[header.clone()], HEADERS.into_iter());
-                            faults.add(source.error(header.clone(), "unknown section").help(help));
-                            text[body]
-                                .lines()
-                                .chain([name])
-                                .for_each(|line| faults.add_unread(line));
-                        }
+                ("outputs", "") => {
+                    sections.outputs.push(body);
+                    Kind::OutputSection
+                }
+                ("cover", "") => {
+                    sections.cover.push(body);
+                    Kind::CoverSection
+                }
+                ("steps", "") => {
+                    sections.steps.push(body);
+                    Kind::StepSection
+                }
+                _ if faults.is_full() => Kind::UnknownSection,
+                _ => {
+                    let help = names::help_with(&text[header.clone()], HEADERS.into_iter());
+                    faults.add(source.error(header.clone(), "unknown section").help(help));
+                    for line in text[body].lines().chain([name]) {
+                        faults.add_unread(line);
                     }
-                    Kind::OtherSection
+                    Kind::UnknownSection
                 }
             };
+            if !header.is_empty() && kind != Kind::UnknownSection {
+                sections.marks.push((Kind::Keyword, span_in(&text, keyword)));
+            }
             sections.marks.extend([(kind, whole), (Kind::Header, header)]);
             if !name.is_empty() {
-                let start = name.as_ptr().addr() - text.as_ptr().addr();
-                sections.marks.push((Kind::Name, start..start + name.len()));
+                sections.marks.push((Kind::Name, span_in(&text, name)));
+                sections.marks.push((Kind::StructureName, span_in(&text, name)));
             }
         }
         for (name, header, body) in structure_rules {
@@ -114,7 +122,9 @@ impl<'a> Sections<'a> {
                     let known = sections.structures.iter().map(|block| block.name.as_str());
                     let error = source.error(header, format!("unknown structure `{name}`"));
                     faults.add(error.help(names::help_with(name, known)).lacking(name));
-                    text[body].lines().for_each(|line| faults.add_unread(line));
+                    for line in text[body].lines() {
+                        faults.add_unread(line);
+                    }
                 }
             }
         }
@@ -125,22 +135,44 @@ impl<'a> Sections<'a> {
         [&self.top].into_iter().chain(&self.structures).flat_map(|block| &block.declarations)
     }
 
-    /// All that can be known without the names.
-    pub fn marks(&self) -> Vec<(Kind, Span)> {
-        let mut marks = self.marks.clone();
+    /// Adds all that can be known without the names.
+    pub fn add_to(&self, outline: &mut Outline) {
+        outline.marks.extend(self.marks.iter().cloned());
         for Declaration { span, name_span, items, .. } in self.declarations() {
-            marks.extend([(Kind::Declaration, span.clone()), (Kind::Name, name_span.clone())]);
+            outline.marks.push((Kind::Declaration, span.clone()));
+            outline.marks.push((Kind::Name, name_span.clone()));
+            outline.marks.push((Kind::ParameterName, name_span.clone()));
             for (item, span) in items {
-                match item {
-                    Item::Value(_, name) => {
-                        marks.extend([(Kind::Value, span.clone()), (Kind::Name, name.clone())])
-                    }
-                    Item::Range { .. } => marks.push((Kind::Range, span.clone())),
-                    Item::Reference(_) => marks.push((Kind::Copy, span.clone())),
-                }
+                self.add_item(item, span, outline);
             }
         }
-        marks
+    }
+
+    fn add_item(&self, item: &Item, span: &Span, outline: &mut Outline) {
+        let marks = &mut outline.marks;
+        match item {
+            Item::Value { value, name_span, expansion_spans } => {
+                marks.push((Kind::Value, span.clone()));
+                marks.push((Kind::Name, name_span.clone()));
+                marks.push((Kind::ValueName, name_span.clone()));
+                for (expansion, span) in value.expansions.iter().zip(expansion_spans) {
+                    let kind = match expansion {
+                        Expansion::Text(_) => Kind::Text,
+                        Expansion::Range { .. } => Kind::RangeText,
+                    };
+                    marks.push((kind, span.clone()));
+                }
+                outline.values.push((span.start, value.clone()));
+            }
+            Item::Range { text_span, .. } => {
+                marks.push((Kind::Range, span.clone()));
+                marks.push((Kind::RangeText, text_span.clone()));
+            }
+            Item::Reference(_) => {
+                marks.push((Kind::Copy, span.clone()));
+                marks.push((Kind::CopiedName, trimmed(&self.text, span.start + 1..span.end - 1)));
+            }
+        }
     }
 
     fn structure(&mut self, name: &str) -> &mut Block {
@@ -151,7 +183,7 @@ impl<'a> Sections<'a> {
         &mut self.structures[index]
     }
 
-    /// `None` is the whole model.
+    /// The block of a structure, or of the whole model for `None`.
     pub fn block(&self, structure: Option<usize>) -> &Block {
         structure.map_or(&self.top, |index| &self.structures[index])
     }
@@ -160,7 +192,8 @@ impl<'a> Sections<'a> {
         Cursor::new(self.source, &self.text, span.clone())
     }
 
-    /// Of a line that has just been read. Its wording is kept where that says more than its statement.
+    /// The origin of a line that has just been read. Its wording is kept where that says more than
+    /// its statement.
     pub fn worded_origin(&self, scope: &Scope, line: Span, statement: Span) -> Origin {
         let wording = scope.is_worked_out.get().then(|| one_line(&self.text[statement]));
         Origin { wording, ..self.origin(line) }
@@ -169,6 +202,12 @@ impl<'a> Sections<'a> {
     pub fn origin(&self, span: Span) -> Origin {
         Origin { text: one_line(&self.text[span.clone()]), ..self.source.unquoted_origin(span) }
     }
+}
+
+/// Where `part`, which is a slice of `text`, lies in it.
+fn span_in(text: &str, part: &str) -> Span {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// Each header with the text below it. The first part has no header.

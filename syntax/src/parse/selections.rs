@@ -3,8 +3,8 @@
 use tcsat_model::{Expr, Term};
 
 use super::statement::{Kind, Operand, Parser};
-use crate::ReadError;
 use crate::names::is_like;
+use crate::{ReadError, tree};
 
 const LIKE_HELP: &str = "write `OS like \"Win*\"`, where `*` is any text and `?` is one character";
 
@@ -15,7 +15,7 @@ impl Parser<'_, '_, '_> {
         ahead.eat(function) && ahead.sees("(")
     }
 
-    /// The parameters inside `invalid(…)`.
+    /// Reads the parameters inside `invalid(…)`.
     pub fn invalid(&mut self) -> Result<Kind, ReadError> {
         self.scope.is_worked_out.set(true);
         let params = self.list(Self::param)?;
@@ -25,7 +25,7 @@ impl Parser<'_, '_, '_> {
         Ok(Kind::Statement(Expr::Any(params.into_iter().map(holds_invalid).collect())))
     }
 
-    /// The pattern after `subject like`.
+    /// Reads the pattern after `subject like`.
     pub fn like(&mut self, subject: Operand) -> Result<Expr, ReadError> {
         let kind = match &subject.kind {
             Kind::Quoted(name) => {
@@ -39,6 +39,7 @@ impl Parser<'_, '_, '_> {
         let Some((pattern, span)) = self.cursor.quoted()? else {
             return Err(self.cursor.expected("a pattern in double quotes").help(LIKE_HELP));
         };
+        self.scope.mark(tree::Kind::Text, span.clone());
         let parameter = self.scope.parameter(param);
         let folded = pattern.to_uppercase();
         let values = parameter.values_where(|value| is_like(&value.name().to_uppercase(), &folded));

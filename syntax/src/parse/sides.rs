@@ -6,13 +6,15 @@
 use tcsat_model::{Term, Value};
 
 use super::scope::{Match, Meaning, TwoMeanings, length_of};
-use super::statement::{Kind, Operand, Parser, leading_number};
-use crate::ReadError;
+use super::statement::{Kind, Operand, Parser};
+use super::terms::leading_number;
 use crate::names::loose;
 use crate::print::{name_text, quoted};
 use crate::source::Span;
+use crate::{ReadError, tree};
 
-/// In characters. Looking further for the operator would make a long rule slow to read.
+/// How many characters are searched for an operator. Looking further would make a long rule slow
+/// to read.
 const LONGEST_LEADING_VALUE: usize = 300;
 
 /// How well a word fits one of its readings. The greater fit wins.
@@ -114,21 +116,23 @@ impl Parser<'_, '_, '_> {
     fn take_value(&mut self, length: usize) -> Operand {
         let start = self.cursor.mark();
         self.cursor.at += length;
+        self.mark(tree::Kind::Text, start);
         let span = start..start + length;
         Operand { kind: Kind::Quoted(self.cursor.text[span.clone()].to_owned()), span }
     }
 
-    /// In `Ticket = Coach`, the value without its quotes.
+    /// Reads the value without quotes in `Ticket = Coach`.
     pub fn value_on_the_right(&mut self, left: &Operand) -> Result<Option<Operand>, ReadError> {
         let Some(column) = column(left) else { return Ok(None) };
         self.cursor.skip_line_breaks();
-        let (start, rest) = (self.cursor.mark(), self.cursor.rest());
+        let start = self.cursor.mark();
+        let rest = self.cursor.rest();
         let Some(value) = self.value_fit(column, rest) else { return Ok(None) };
         let is_value = self.is_value(column, value, rest, start)?;
         Ok(is_value.then(|| self.take_value(value.length)))
     }
 
-    /// The same in `Coach = Ticket` and `M <= Size`.
+    /// Reads the value without quotes in `Coach = Ticket` and `M <= Size`.
     pub fn value_on_the_left(&mut self) -> Result<Option<Operand>, ReadError> {
         let mut ahead = self.cursor.clone();
         let mut room = 0..LONGEST_LEADING_VALUE;

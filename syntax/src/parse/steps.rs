@@ -23,9 +23,11 @@ pub fn parse(
         .enumerate()
         .map(|(at, output)| (output.name.as_str(), OutputId::new(at)))
         .collect();
-    let (mut steps, mut essential) = (Vec::new(), Vec::new());
-    let (mut names, mut params, mut shown) =
-        (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
+    let mut steps = Vec::new();
+    let mut essential = Vec::new();
+    let mut names = FxHashSet::default();
+    let mut params = FxHashSet::default();
+    let mut shown = FxHashSet::default();
     for section in &sections.steps {
         Parser::new(sections.cursor(section), scope, "").each_line(Kind::Step, |parser, start| {
             let is_quoted = parser.cursor.sees("\"");
@@ -34,9 +36,11 @@ pub fn parse(
                 return Err(parser.cursor.error(span, "expected a name and `:`").help(HELP));
             }
             if !is_quoted && name.eq_ignore_ascii_case("essential") {
+                parser.scope.mark(Kind::Keyword, span);
                 essential.extend(parser.params(parser.scope.parameters.len())?);
                 return parser.end_of_rule();
             }
+            parser.scope.mark(Kind::Label, span);
             let step = parser.step(name, &output_names)?;
             let is_new = step.parameters.iter().all(|&param| params.insert(param))
                 && step.outputs.iter().all(|&output| shown.insert(output));

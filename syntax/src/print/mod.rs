@@ -22,7 +22,7 @@ pub use self::sections::{Sections, model_text};
 pub use self::tabulate::{by_cases, tabulate};
 use crate::names::loose;
 
-/// Such as `OS[macOS] and Name["a, b"]`, which can be pasted into a model.
+/// Prints a tuple as `OS[macOS] and Name["a, b"]`, which can be pasted into a model.
 pub fn tuple_text(model: &Model, tuple: &[(ParamId, ValueId)]) -> String {
     let printer = Printer::new(model);
     tuple
@@ -45,14 +45,16 @@ fn is_numeric(parameter: &Parameter) -> bool {
 fn each_operand<'t>(term: &'t Term, visit: &mut impl FnMut(&'t Term)) {
     let Term::Chain(first, rest) = term else { return visit(term) };
     each_operand(first, visit);
-    rest.iter().for_each(|(_, operand)| each_operand(operand, visit));
+    for (_, operand) in rest {
+        each_operand(operand, visit);
+    }
 }
 
 pub struct Printer<'m> {
     model: &'m Model,
-    /// Only such a name can swallow another.
+    /// The names that hold a keyword or an operator. Only those can swallow another name.
     phrases: Vec<&'m str>,
-    /// Set whenever today's values are listed in the place of something that cannot be said.
+    /// This is set whenever today's values are listed in the place of something that cannot be said.
     has_approximated: Cell<bool>,
 }
 
@@ -77,7 +79,7 @@ impl<'m> Printer<'m> {
         }
     }
 
-    /// Such as `OS[linux, macOS]`.
+    /// Prints a test of one parameter, such as `OS[linux, macOS]`.
     pub fn test(&self, param: ParamId, values: &[ValueId]) -> String {
         format!(
             "{}[{}]",
@@ -86,7 +88,7 @@ impl<'m> Printer<'m> {
         )
     }
 
-    /// Such as `OS[linux, macOS] and Size[S]`.
+    /// Prints a combination, such as `OS[linux, macOS] and Size[S]`.
     pub fn combination(&self, combination: &Combination) -> String {
         let tests = combination.iter().map(|(param, values)| self.test(*param, values));
         tests.collect::<Vec<_>>().join(" and ")
@@ -96,7 +98,7 @@ impl<'m> Printer<'m> {
         rule_head(rule) + &self.nameless_rule(&rule.kind)
     }
 
-    /// Without quotes, such a text could be taken for that column's number.
+    /// Whether the text names a column. Without quotes, it could be taken for that column's number.
     fn is_a_column(&self, text: &str) -> bool {
         let word = text.trim_matches(['(', ')', ' ']);
         self.model.column_names().any(|name| name == word)
@@ -118,7 +120,8 @@ impl<'m> Printer<'m> {
 
     /// Where nothing else gives the result its places, one constant is padded with zeros.
     fn formula(&self, formula: &Formula) -> String {
-        let (mut places_shown, mut finest) = (0, None::<(u32, Number)>);
+        let mut places_shown = 0;
+        let mut finest = None::<(u32, Number)>;
         each_operand(&formula.term, &mut |operand| match *operand {
             Term::Param(param) => {
                 if let Unit::Place(places) = self.model.parameter(param).unit() {
@@ -146,7 +149,7 @@ impl<'m> Printer<'m> {
             RuleKind::Skip { condition, parameters } => format!(
                 "{} >> {}",
                 self.expr(condition),
-                listed(parameters.iter().map(|&p| self.name(p)))
+                listed(parameters.iter().map(|&param| self.name(param)))
             ),
             RuleKind::Require(Expr::Not(inner)) => format!("never {}", self.expr(inner)),
             RuleKind::Require(expr) => self.expr(expr),
@@ -185,8 +188,8 @@ impl<'m> Printer<'m> {
         }
     }
 
-    /// Unknown where the parameter is skipped, and otherwise false. It has no negation, because
-    /// the condition of a skip may not hold one.
+    /// A statement that is unknown where the parameter is skipped, and otherwise false. It has no
+    /// negation, because the condition of a skip may not hold one.
     fn no_value(&self, param: ParamId) -> String {
         self.has_approximated.set(true);
         let test = |value| self.test(param, &[ValueId::new(value)]);
@@ -297,10 +300,11 @@ impl<'m> Printer<'m> {
                 format!("count({})", listed(parts.iter().map(|part| self.expr(part))))
             }
             Term::Chain(first, rest) => {
-                let (mut text, mut is_sum) = (operand(first), false);
+                let mut text = operand(first);
+                let mut is_sum = false;
                 for (operator, term) in rest {
-                    let (right, adds) =
-                        (operand(term), matches!(operator, Arithmetic::Add | Arithmetic::Subtract));
+                    let right = operand(term);
+                    let adds = matches!(operator, Arithmetic::Add | Arithmetic::Subtract);
                     let left = if std::mem::replace(&mut is_sum, adds) && !adds {
                         format!("({text})")
                     } else {

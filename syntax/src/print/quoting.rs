@@ -49,7 +49,7 @@ fn quoted_unless(is_bare: bool, text: &str) -> String {
     if is_bare { text.to_owned() } else { quoted(text) }
 }
 
-/// A value's name, or an expansion.
+/// Spells a value's name, or an expansion.
 pub fn plain_text(text: &str) -> String {
     quoted_unless(is_plain(text), text)
 }
@@ -58,7 +58,7 @@ fn is_keyword(word: &str) -> bool {
     KEYWORDS.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
 }
 
-/// Of a parameter, an output or a structure, whatever others are declared.
+/// Spells the name of a parameter, an output or a structure, whatever others are declared.
 pub fn name_text(name: &str) -> String {
     let first_word = name.split(|c| !is_word_character(c)).next().unwrap_or_default();
     let begins_well = !first_word.chars().all(|c| c.is_ascii_digit()) && !is_keyword(first_word);
@@ -78,7 +78,7 @@ pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
 }
 
-/// One of an output's. With an operator it could be read as arithmetic.
+/// Spells a value of an output. With an operator it could be read as arithmetic.
 pub fn behaviour_text(text: &str) -> String {
     let could_compute =
         text.contains(['+', '-', '*', '/', '%']) && text.contains(char::is_alphabetic);
@@ -98,7 +98,7 @@ pub fn expansion_text(expansion: &Expansion) -> String {
     }
 }
 
-/// As it is declared.
+/// Spells a value as it is declared, with its `~` and its expansions.
 pub fn value_text(value: &Value) -> String {
     let name = format!("{}{}", if value.invalid { "~" } else { "" }, plain_text(value.name()));
     if value.expansions.is_empty() {
@@ -112,7 +112,7 @@ pub fn value_list(values: &[Value]) -> String {
     listed(values.iter().map(value_text))
 }
 
-/// With `<` between the valid values. `None` unless there are several, and they stand together.
+/// Spells a list with `<` between the valid values, if there are several and they stand together.
 pub fn ordered_list(values: &[Value]) -> Option<String> {
     let runs: Vec<&[Value]> = values.chunk_by(|a, b| !a.invalid && !b.invalid).collect();
     let is_chain = matches!(runs.iter().filter(|run| !run[0].invalid).collect::<Vec<_>>()[..], [run] if run.len() > 1);

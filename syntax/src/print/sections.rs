@@ -78,7 +78,8 @@ impl<'m> Writer<'m> {
     }
 
     fn outputs(&mut self) -> Vec<String> {
-        let (model, mut lines) = (self.model, Vec::new());
+        let model = self.model;
+        let mut lines = Vec::new();
         for output in &model.outputs {
             let default = self.printer.expectation(&output.default);
             lines.push(format!("{}: {default}", name_text(&output.name)));
@@ -96,7 +97,8 @@ impl<'m> Writer<'m> {
     }
 
     fn strengths(&self) -> Vec<String> {
-        let (model, cover) = (self.model, &self.model.cover);
+        let model = self.model;
+        let cover = &self.model.cover;
         let overall = model.default_strength();
         // Here a group below the overall strength always lowers it, so one that only adds is
         // written above an overall strength of 1.
@@ -133,7 +135,8 @@ impl<'m> Writer<'m> {
     }
 
     fn cover(&mut self) -> Vec<String> {
-        let (model, mut lines) = (self.model, self.strengths());
+        let model = self.model;
+        let mut lines = self.strengths();
         for (position, forced) in model.cover.forced.iter().enumerate() {
             let name = forced.name.as_deref().map(|name| format!("{}: ", quoted(name)));
             let statement = self.statement(&forced.statement, &forced.origin);
@@ -182,7 +185,8 @@ impl Sections {
         Self::commented(model, &Comments::default())
     }
 
-    /// For a format whose parameters are no text. The comments on those come before the rules.
+    /// The sections for a format that does not write its parameters as text. The comments on those
+    /// come before the rules.
     pub fn commented(model: &Model, comments: &Comments) -> Self {
         let mut sections = Writer::new(model, comments).sections();
         let on_parameter = |param: ParamId| {
@@ -193,7 +197,7 @@ impl Sections {
         sections
     }
 
-    /// With their headers.
+    /// The lines of all sections that have any, each below its header.
     pub fn lines(self) -> Vec<String> {
         let sections = [
             ("[rules]", self.rules),
@@ -210,9 +214,11 @@ impl Sections {
 
 pub fn model_text(model: &Model, comments: &Comments) -> String {
     let mut writer = Writer::new(model, comments);
-    let (mut lines, mut sections) = (Vec::new(), writer.sections());
+    let mut lines = Vec::new();
+    let mut sections = writer.sections();
     for param in model.param_ids() {
-        let (name, values) = (writer.printer.name(param), &model.parameter(param).values);
+        let name = writer.printer.name(param);
+        let values = &model.parameter(param).values;
         let ordered = ordered_list(values).filter(|_| model.ordered.contains(&param));
         if ordered.is_some() {
             sections.rules.retain(|line| *line != format!("ordered {name}"));

@@ -5,7 +5,8 @@ use tcsat_model::{Expr, Model, ParamId, Test, ValueId};
 const MOST_CASES: f64 = 100_000.0;
 const MOST_PARAMETERS: usize = 30;
 
-/// The same statement in value tests alone, for a model without skips. `None` when too large.
+/// The same statement in value tests alone, for a model without skips.
+/// There is none if it would be too large.
 pub fn tabulate(model: &Model, expr: &Expr) -> Option<Expr> {
     let scope = expr.scope();
     let cases: f64 =
