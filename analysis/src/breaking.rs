@@ -9,8 +9,8 @@ use tcsat_verify::feasibility::analyse;
 use tcsat_verify::numbers::Numberer;
 use tcsat_verify::{Context, Error, Prepared};
 
-/// For each rule, such a test if there is one. A test breaks a skip by giving values to the
-/// parameters that should be skipped. The model has no helpers.
+/// For each rule, a test that breaks it alone, if there is one. A test breaks a skip by giving
+/// values to the parameters that should be skipped. The model must have no helpers.
 pub fn breaking_tests(
     prepared: impl Into<Prepared>,
     context: impl Into<Context>,

@@ -5,6 +5,7 @@ use tcsat_model::{OutputId, Test};
 use tcsat_solver::{Explanation, Stopped};
 use thiserror::Error;
 
+/// The one error of this crate, of the generator and of the analyses.
 #[derive(Clone, Debug, Error)]
 pub enum Error {
     #[error(transparent)]
@@ -19,10 +20,10 @@ pub enum Error {
     MalformedTest,
     #[error("no test obeys all the rules")]
     NoValidTest(Explanation),
-    /// Positions among the model's forced interactions.
+    /// Holds the position of each such forced interaction, with the rules that forbid it.
     #[error("a forced interaction cannot hold")]
     Unforceable(Vec<(usize, Explanation)>),
-    /// Its position among the frozen tests.
+    /// Holds the test's position among the frozen tests.
     #[error("frozen test {} could be made valid only with an invalid value", .0 + 1)]
     Unrepairable(usize),
     /// Without an example, the arithmetic is too large for the solver to rule it out.

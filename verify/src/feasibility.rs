@@ -1,4 +1,5 @@
-//! What every command first finds out about a model.
+//! What every command first finds out about a model: whether it has a valid test, and which values
+//! and forced interactions no valid test holds.
 
 use std::sync::Arc;
 
@@ -15,11 +16,11 @@ use crate::prepared::Prepared;
 pub struct DeadValue {
     pub param: ParamId,
     pub value: ValueId,
-    /// Given for the first few.
+    /// Only the first few dead values get an explanation.
     pub explanation: Option<Explanation>,
 }
 
-/// A new oracle, with the dead choices excluded.
+/// Returns a new oracle with the dead choices excluded, or says why no test is valid.
 pub fn analyse(encoding: &Arc<Encoding>, context: &Context) -> Result<Oracle, Error> {
     let mut oracle = context.oracle(encoding);
     if oracle.exclude_dead_choices()? {
@@ -31,13 +32,15 @@ pub fn analyse(encoding: &Arc<Encoding>, context: &Context) -> Result<Oracle, Er
     }
 }
 
-/// The encoding's first statements are the forced ones.
+/// The forced interactions that no valid test meets, each with the rules that forbid it. They must
+/// be the encoding's first statements.
 pub fn unforceable(
     oracle: &mut Oracle,
     context: &Context,
 ) -> Result<Vec<(usize, Explanation)>, Error> {
     let encoding = Arc::clone(oracle.encoding());
-    let (mut explainer, mut found) = (None, Vec::new());
+    let mut explainer = None;
+    let mut found = Vec::new();
     for statement in 0..encoding.model.cover.forced.len() {
         let facts = [Assumption::Statement(StatementId::new(statement), true)];
         if let Answer::Impossible(_) = oracle.solve(&facts)? {
@@ -50,12 +53,16 @@ pub fn unforceable(
     Ok(found)
 }
 
-/// The encoding's first statements are the forced ones.
+/// Finds the forced interactions that hold only beside an invalid value. The forced interactions
+/// must be the encoding's first statements.
 pub fn forcing(oracle: &mut Oracle) -> Result<Forcing, Error> {
     let encoding = Arc::clone(oracle.encoding());
     let avoids = encoding.invalid_choices().iter().map(|&choice| Assumption::Avoids(choice));
     let mut forcing = Forcing::default();
-    for position in (0..encoding.model.cover.forced.len()).filter(|_| avoids.len() > 0) {
+    if encoding.invalid_choices().is_empty() {
+        return Ok(forcing);
+    }
+    for position in 0..encoding.model.cover.forced.len() {
         let facts: Vec<_> = avoids
             .clone()
             .chain([Assumption::Statement(StatementId::new(position), true)])
@@ -67,7 +74,7 @@ pub fn forcing(oracle: &mut Oracle) -> Result<Forcing, Error> {
     Ok(forcing)
 }
 
-/// For tests that come without a solution or a [`Verdict`](crate::Verdict).
+/// Finds the [`forcing`] for tests that come without a solution or a [`Verdict`](crate::Verdict).
 pub fn forcing_of(
     prepared: impl Into<Prepared>,
     context: impl Into<Context>,
@@ -81,16 +88,19 @@ pub fn forcing_of(
     forcing(&mut context.oracle(&encoding))
 }
 
+/// Fails if some forced interaction is [`unforceable`].
 pub fn refuse_unforceable(oracle: &mut Oracle, context: &Context) -> Result<(), Error> {
     let found = unforceable(oracle, context)?;
     if found.is_empty() { Ok(()) } else { Err(Error::Unforceable(found)) }
 }
 
-/// Such a value is never taken when every product has the feature, which is no fault.
+/// Whether the value says that a product lacks a feature. If every product has the feature, that
+/// value is never taken, and this is no fault of the model.
 pub fn is_absence(model: &Model, value: ValueId) -> bool {
     model.is_feature_model && value.index() == 0
 }
 
+/// Lists the dead values, and explains the first `explained` of them.
 pub fn dead_values(
     oracle: &mut Oracle,
     explained: usize,
@@ -98,7 +108,8 @@ pub fn dead_values(
 ) -> Result<Vec<DeadValue>, Error> {
     let encoding = Arc::clone(oracle.encoding());
     oracle.propagator_mut().keep(0);
-    let (mut explainer, mut dead) = (None, Vec::new());
+    let mut explainer = None;
+    let mut dead = Vec::new();
     for (param, value, _) in encoding.model.values() {
         let choice = encoding.layout.choice(param, value);
         if oracle.propagator().is_possible(choice) || is_absence(&encoding.model, value) {

@@ -11,11 +11,12 @@ use crate::context::Context;
 use crate::error::Error;
 use crate::prepared::{Prepared, forced_statements};
 
+/// A model's outcomes and boundaries, sorted by whether a test can meet them.
 pub struct Goals {
-    /// Its forced interactions are the model's own, and then the possible goals.
+    /// The model, whose own forced interactions are followed here by the possible goals.
     pub prepared: Prepared,
     pub impossible: Vec<Forced>,
-    /// What is too large for the solver to say whether it is possible, in words.
+    /// The goals that are too large for the solver to decide, in words.
     pub unexamined: Vec<String>,
 }
 
@@ -32,6 +33,7 @@ impl Goals {
         plain.encoding(context)?;
 
         // Assignments need no solver to be computed, so they are no reason to refuse a model.
+        // Ever more goals are set aside, until the solver can take the rest.
         let hard: [&dyn Fn(&Forced) -> bool; 3] = [
             &|goal| goal.demand == Demand::Outcome && model.reads_numbers(&goal.statement),
             &|goal| goal.demand == Demand::Outcome && goal.statement.has_comparison(),
@@ -47,12 +49,13 @@ impl Goals {
             }
         }
 
-        let (mut oracle, first) = (context.oracle(&encoding?), model.cover.forced.len());
-        let (mut demanding, mut impossible) = (Model::clone(model), Vec::new());
+        let mut oracle = context.oracle(&encoding?);
+        let first_goal = model.cover.forced.len();
+        let mut demanding = Model::clone(model);
+        let mut impossible = Vec::new();
         for (position, goal) in goals.into_iter().enumerate() {
-            match oracle
-                .solve(&[Assumption::Statement(StatementId::new(first + position), true)])?
-            {
+            let is_met = Assumption::Statement(StatementId::new(first_goal + position), true);
+            match oracle.solve(&[is_met])? {
                 Answer::Test(_) => demanding.cover.forced.push(goal),
                 Answer::Impossible(_) => impossible.push(goal),
             }
@@ -72,7 +75,8 @@ impl Goals {
         let statements: Vec<Expr> =
             self.impossible.iter().map(|goal| goal.statement.clone()).collect();
         let encoding = context.encode(self.prepared.model(), &statements)?;
-        let (mut explainer, mut found) = (context.explainer(&encoding), Vec::new());
+        let mut explainer = context.explainer(&encoding);
+        let mut found = Vec::new();
         for (position, goal) in self.impossible.into_iter().enumerate() {
             let finding =
                 explainer.explain(&[Assumption::Statement(StatementId::new(position), true)])?;
@@ -81,23 +85,22 @@ impl Goals {
         Ok(found)
     }
 
+    /// The possible goals that none of the tests meets.
     pub fn unmet(&self, forcing: &Forcing, tests: &[Test]) -> Vec<Forced> {
         let model = self.prepared.model();
-        let is_unmet = |(position, goal): &(usize, &Forced)| {
-            goal.demand != Demand::Written
-                && !tests.iter().any(|test| forcing.meets(model, *position, test))
-        };
-        model
-            .cover
-            .forced
-            .iter()
-            .enumerate()
-            .filter(is_unmet)
-            .map(|(_, goal)| goal.clone())
-            .collect()
+        let mut unmet = Vec::new();
+        for (position, goal) in model.cover.forced.iter().enumerate() {
+            if goal.demand != Demand::Written
+                && !tests.iter().any(|test| forcing.meets(model, position, test))
+            {
+                unmet.push(goal.clone());
+            }
+        }
+        unmet
     }
 }
 
+/// Encodes the model with these goals as further forced interactions.
 fn with_statements(
     model: &Arc<Model>,
     goals: &[Forced],

@@ -5,13 +5,15 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tcsat_encoder::Encoding;
 use tcsat_encoder::bits::{self, Matrix};
+use tcsat_encoder::{Encoding, Layout};
 use tcsat_model::{Cause, Cells, Constraint, Entry, Model, ParamId, Test, WrittenTest};
 
-/// Combinations of values in a rule's scope, up to which tests are checked by their combination.
+/// A rule whose parameters have at most this many combinations of values is evaluated once for each
+/// combination, and not once for each test.
 const MOST_COMBINATIONS: usize = 32;
 
+/// Why a test is not valid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// The cell holds text that is no value of the parameter.
@@ -20,9 +22,11 @@ pub enum Fault {
     EmptyCell(ParamId),
     /// The cell names a range, and a rule needs the number inside it.
     NoNumber(ParamId),
+    /// The test breaks a rule of the model or a law of the language.
     Breaks(Cause),
 }
 
+/// Checks tests against the model's constraints, without a solver.
 pub struct Inspector<'a> {
     model: &'a Model,
     encoding: Arc<Encoding>,
@@ -54,57 +58,28 @@ impl<'a> Inspector<'a> {
     /// Whether no test [breaks](Self::broken) a rule. Tests that agree on what a rule reads are
     /// judged together, so a short rule costs little however many there are.
     pub fn all_obey(&self, tests: &[impl Cells + Sync]) -> bool {
-        let layout = &self.encoding.layout;
-        let read = || layout.params().filter(|&param| self.encoding.component(param).is_some());
-        // By choice, and then by parameter for an empty cell: the tests that have it.
-        let empty = |param: ParamId| layout.choice_count() + param.index();
-        let cells = |position: usize| {
-            let test = &tests[position];
-            read().map(move |param| {
-                test.cell(param).map_or(empty(param), |value| layout.choice(param, value).index())
-            })
-        };
-        let holders =
-            Matrix::holders(layout.choice_count() + layout.param_count(), tests.len(), cells);
-        let kinds = |param: ParamId| {
-            layout
-                .range(param)
-                .chain([empty(param)])
-                .map(|cell| &holders[cell])
-                .filter(|tests| !bits::is_empty(tests))
-        };
-        let is_short = |constraint: &&Constraint| {
-            let scope = constraint.expr.scope();
-            let has_kinds = |&param: &ParamId| {
-                self.encoding.component(param).is_some()
-                    && !self.encoding.numbers.params.contains(&param)
-            };
-            scope.iter().all(has_kinds)
-                && scope
-                    .iter()
-                    .map(|&param| layout.range(param).len())
-                    .fold(1, usize::saturating_mul)
-                    <= MOST_COMBINATIONS.min(tests.len())
-        };
-        let (short, long): (Vec<_>, Vec<_>) = self.constraints.iter().partition(is_short);
-        let everyone = bits::from_members(tests.len(), 0..tests.len());
+        let holders = Holders::new(&self.encoding, tests);
+        let (short, long): (Vec<_>, Vec<_>) =
+            self.constraints.iter().partition(|constraint| self.is_short(constraint, tests.len()));
         let holds_for_all = |constraint: &&Constraint| {
-            let mut groups = vec![everyone.clone()];
-            for param in constraint.expr.scope() {
-                let narrowed = |group: &Vec<u64>, kind: &[u64]| {
-                    group.iter().zip(kind).map(|(a, b)| a & b).collect()
-                };
-                groups = kinds(param)
-                    .flat_map(|kind| groups.iter().map(move |group| narrowed(group, kind)))
-                    .collect();
-            }
-            let mut examples = groups.iter().filter_map(|group| bits::members(group).next());
-            examples.all(|example| !self.model.is_false(&constraint.expr, &tests[example]))
+            let examples = holders.one_of_each_combination(&constraint.expr.scope());
+            examples.into_iter().all(|test| !self.model.is_false(&constraint.expr, &tests[test]))
         };
-        short.par_iter().all(holds_for_all)
-            && tests
-                .par_iter()
-                .all(|test| self.model.broken(long.iter().copied(), test).next().is_none())
+        let obeys_long_rules =
+            |test| self.model.broken(long.iter().copied(), test).next().is_none();
+        short.par_iter().all(holds_for_all) && tests.par_iter().all(obeys_long_rules)
+    }
+
+    /// Whether the constraint reads only values, and so few that tests share their combinations.
+    fn is_short(&self, constraint: &Constraint, test_count: usize) -> bool {
+        let Encoding { layout, numbers, .. } = &*self.encoding;
+        let scope = constraint.expr.scope();
+        let is_indexed = |param: &ParamId| {
+            self.encoding.component(*param).is_some() && !numbers.params.contains(param)
+        };
+        let sizes = scope.iter().map(|&param| layout.range(param).len());
+        scope.iter().all(is_indexed)
+            && sizes.fold(1, usize::saturating_mul) <= MOST_COMBINATIONS.min(test_count)
     }
 
     fn cell_faults(&self, test: &Test, written: &WrittenTest) -> Vec<Fault> {
@@ -112,6 +87,7 @@ impl<'a> Inspector<'a> {
         cells.filter_map(|(param, entry)| self.cell_fault(test, param, entry)).collect()
     }
 
+    /// The rules and laws that the test breaks.
     pub fn broken(&self, test: &impl Cells) -> impl Iterator<Item = Cause> {
         self.model.broken(&self.constraints, test)
     }
@@ -132,4 +108,55 @@ impl<'a> Inspector<'a> {
             Entry::Empty | Entry::Any | Entry::Value(..) => None,
         }
     }
+}
+
+/// An index of tests by their cells, for the parameters that rules read.
+struct Holders<'a> {
+    layout: &'a Layout,
+    /// The tests that hold each choice, and then the tests that leave each parameter empty.
+    by_cell: Matrix,
+    all_tests: Vec<u64>,
+}
+
+impl<'a> Holders<'a> {
+    fn new(encoding: &'a Encoding, tests: &[impl Cells + Sync]) -> Self {
+        let layout = &encoding.layout;
+        let cells = |position: usize| {
+            let test = &tests[position];
+            let read = layout.params().filter(|&param| encoding.component(param).is_some());
+            read.map(move |param| match test.cell(param) {
+                Some(value) => layout.choice(param, value).index(),
+                None => empty_cell(layout, param),
+            })
+        };
+        let cell_count = layout.choice_count() + layout.param_count();
+        Self {
+            layout,
+            by_cell: Matrix::holders(cell_count, tests.len(), cells),
+            all_tests: bits::from_members(tests.len(), 0..tests.len()),
+        }
+    }
+
+    /// The position of one test for each combination of these parameters' cells that occurs.
+    fn one_of_each_combination(&self, params: &[ParamId]) -> Vec<usize> {
+        let mut groups = vec![self.all_tests.clone()];
+        for &param in params {
+            let mut smaller_groups = Vec::new();
+            for cell in self.layout.range(param).chain([empty_cell(self.layout, param)]) {
+                for group in groups.iter().filter(|group| bits::overlap(group, &self.by_cell[cell]))
+                {
+                    let mut smaller = group.clone();
+                    bits::intersect(&mut smaller, &self.by_cell[cell]);
+                    smaller_groups.push(smaller);
+                }
+            }
+            groups = smaller_groups;
+        }
+        groups.iter().filter_map(|group| bits::members(group).next()).collect()
+    }
+}
+
+/// The row of [`Holders::by_cell`] for the tests that leave this parameter empty.
+fn empty_cell(layout: &Layout, param: ParamId) -> usize {
+    layout.choice_count() + param.index()
 }

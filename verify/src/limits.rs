@@ -4,11 +4,11 @@ use tcsat_model::{Group, Model};
 
 use crate::error::Error;
 
-/// Before the rules exclude any.
+/// The most tuples to cover, counted before the rules exclude any.
 pub const TUPLES: u64 = 1_000_000_000_000;
-/// Combinations of the largest parameters in one tuple, each of which may need its own test.
+/// The most combinations of the largest parameters in one tuple. Each may need its own test.
 pub const TESTS: u64 = 10_000_000;
-/// Those tests times the parameters.
+/// The most cells in a suite, which is those tests times the parameters.
 pub const CELLS: u64 = 200_000_000;
 
 fn within(count: f64, limit: u64, strength: usize, what: &'static str) -> Result<(), Error> {
@@ -18,6 +18,7 @@ fn within(count: f64, limit: u64, strength: usize, what: &'static str) -> Result
     Err(Error::TooLarge { strength, count, what, limit })
 }
 
+/// The number of values of each of the group's parameters, largest first.
 fn sizes(model: &Model, group: &Group) -> Vec<f64> {
     let size = |&param| model.parameter(param).values.len() as f64;
     let mut sizes: Vec<f64> = group.parameters.iter().map(size).collect();
@@ -25,11 +26,12 @@ fn sizes(model: &Model, group: &Group) -> Vec<f64> {
     sizes
 }
 
-/// Counts the tuples of every size from `smallest` up.
+/// Fails if there are too many tuples, counting every size from `smallest` up.
 pub(crate) fn check_tuples(model: &Model, groups: &[Group], smallest: usize) -> Result<(), Error> {
     let mut total = 0.0;
     for group in groups {
         let sizes = sizes(model, group);
+        // The number of tuples of each size is an elementary symmetric polynomial of the sizes.
         let mut by_size = vec![0.0; group.strength + 1];
         by_size[0] = 1.0;
         for (seen, size) in sizes.iter().enumerate() {
@@ -48,14 +50,17 @@ pub(crate) fn check_tuples(model: &Model, groups: &[Group], smallest: usize) -> 
     Ok(())
 }
 
+/// Fails if a complete suite could need too many tests or cells.
 pub fn check_tests(model: &Model, groups: &[Group]) -> Result<(), Error> {
-    groups.iter().try_for_each(|group| {
+    for group in groups {
         let tests: f64 = sizes(model, group).iter().take(group.strength).product();
         within(tests, TESTS, group.strength, "combinations of the largest parameters")?;
-        within(tests * model.parameters.len() as f64, CELLS, group.strength, "cells in the suite")
-    })
+        within(tests * model.parameters.len() as f64, CELLS, group.strength, "cells in the suite")?;
+    }
+    Ok(())
 }
 
+/// Fails if so many tests of this model are too many to keep in memory.
 pub fn check_sample(model: &Model, tests: usize) -> Result<(), Error> {
     let most = TESTS.min(CELLS / model.parameters.len() as u64);
     if tests as u64 > most { Err(Error::TooManyTests(most)) } else { Ok(()) }

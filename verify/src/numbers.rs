@@ -17,6 +17,7 @@ use crate::error::Error;
 /// After a stop, numbers are still moved to their ends for this long. Then any valid ones will do.
 const GRACE: Duration = Duration::from_millis(300);
 
+/// Turns rows into tests, by choosing a number inside each range that a rule reads.
 pub struct Numberer {
     stop: Stop,
     stopped_at: Option<Instant>,
@@ -24,7 +25,8 @@ pub struct Numberer {
     oracle: Oracle,
     /// How often each range has had a choice of numbers.
     turns: FxHashMap<Choice, u64>,
-    /// By what bears on a number, its range, and the end that it should be near.
+    /// The numbers chosen so far. The key is the facts that bear on a number, its range, and the
+    /// end that it should be near.
     found: FxHashMap<(Vec<Assumption>, Choice, i64), i64>,
     /// Numbers that the back end has told, and that fit those chosen so far for the present test.
     fitting: FxHashMap<ParamId, i64>,
@@ -73,6 +75,7 @@ impl Numberer {
         Ok(Some(test))
     }
 
+    /// The test for a sketch, with its numbers chosen.
     pub fn test(&mut self, sketch: &Sketch) -> Result<Test, Error> {
         let encoding = Arc::clone(&self.encoding);
         let mut test = encoding.layout.test(&sketch.row);
@@ -84,9 +87,9 @@ impl Numberer {
         for &param in &encoding.numbers.params {
             let Some(value) = test.cell(param) else { continue };
             let strides = encoding.model.parameter(param).strides(value);
-            let ends =
-                strides.iter().map(|s| s.low).min().zip(strides.iter().map(|s| s.high).max());
-            let Some((low, high)) = ends else { continue };
+            let low = strides.iter().map(|stride| stride.low).min();
+            let high = strides.iter().map(|stride| stride.high).max();
+            let (Some(low), Some(high)) = (low, high) else { continue };
             let choice = sketch.row[param.index()];
             let turn = self.turns.entry(choice).or_default();
             *turn += 1;
@@ -108,7 +111,8 @@ impl Numberer {
 
     /// The facts about the choice's own group, unless a statement may tie it to others.
     fn bearing_on(&self, choice: Choice, given: &[Assumption]) -> Vec<Assumption> {
-        let (layout, groups) = (&self.encoding.layout, &self.encoding.numbers.groups);
+        let layout = &self.encoding.layout;
+        let groups = &self.encoding.numbers.groups;
         let group = groups.iter().find(|group| group.contains(&layout.param(choice)));
         let is_tied = given.iter().any(|fact| matches!(fact, Assumption::Statement(..)));
         let bears = |fact: &Assumption| match *fact {
@@ -135,7 +139,8 @@ impl Numberer {
             self.note_fitting_numbers(given);
         }
         let told = self.fitting.get(&param).copied();
-        let (mut too_near, mut far_enough) = (None::<i64>, told.unwrap_or(worst));
+        let mut too_near: Option<i64> = None;
+        let mut far_enough = told.unwrap_or(worst);
         while far_enough != best
             && too_near.is_none_or(|near| near.abs_diff(far_enough) > 1)
             && !(told.is_some() && self.is_late())
@@ -174,6 +179,7 @@ impl Numberer {
     }
 }
 
+/// All that must hold in the sketch, as assumptions.
 fn given(sketch: &Sketch) -> Vec<Assumption> {
     sketch
         .row

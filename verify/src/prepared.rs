@@ -13,7 +13,7 @@ use crate::error::Error;
 pub struct Prepared {
     model: Arc<Model>,
     encoding: Arc<OnceLock<Result<Arc<Encoding>, EncodeError>>>,
-    /// Set once every expected date is known to lie in the calendar.
+    /// This is set once every expected date is known to lie in the calendar.
     has_sound_dates: Arc<OnceLock<()>>,
 }
 
@@ -26,7 +26,8 @@ impl Prepared {
         &self.model
     }
 
-    /// Its statements are the forced interactions, and then those that cost. The chosen solver can take it.
+    /// The shared encoding, if the chosen solver can take it. Its statements are the forced
+    /// interactions, and then the conditions of the costs.
     pub fn encoding(&self, context: &Context) -> Result<Arc<Encoding>, Error> {
         let encode = || {
             let mut statements = forced_statements(&self.model);
@@ -62,6 +63,7 @@ impl From<&Self> for Prepared {
     }
 }
 
+/// The statements of the forced interactions, in order.
 pub fn forced_statements(model: &Model) -> Vec<Expr> {
     model.cover.forced.iter().map(|forced| forced.statement.clone()).collect()
 }

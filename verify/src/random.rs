@@ -12,12 +12,13 @@ impl Random {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    /// An independent stream, for a part of the work.
+    /// Starts an independent stream, for a part of the work.
     pub fn fork(&mut self) -> Self {
         Self::new(self.0.next_u64())
     }
 
-    /// Not `rand`'s own sampling, which may change between versions and with it every suite.
+    /// A number below `bound`, by Lemire's multiply-and-shift. `rand`'s own sampling is not used,
+    /// because it may change between versions, and every suite would change with it.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
@@ -28,6 +29,7 @@ impl Random {
         self.below(odds) == 0
     }
 
+    /// Shuffles by the method of Fisher and Yates.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -8,6 +8,7 @@ use tcsat_model::{Group, Model};
 use crate::error::Error;
 use crate::limits;
 
+/// The sets of parameters whose tuples a suite must cover, each with its strength.
 #[derive(Clone, Debug)]
 pub struct Required {
     pub strength: usize,
@@ -18,6 +19,7 @@ pub struct Required {
 }
 
 impl Required {
+    /// What the model asks to cover, at this strength or else at its own.
     pub fn new(model: &Model, strength: Option<usize>) -> Result<Self, Error> {
         let strength = strength.unwrap_or_else(|| model.default_strength());
         let parameters = model.parameters.len();
@@ -31,8 +33,9 @@ impl Required {
             group.strength = group.strength.min(group.parameters.len());
         }
         groups.retain(|group| group.strength > 0);
-        let has_gaps =
-            !model.cover.ignored.is_empty() || model.rules.iter().any(|r| !r.skips().is_empty());
+        // An ignored or skipped value may leave a small tuple within no larger required one.
+        let has_gaps = !model.cover.ignored.is_empty()
+            || model.rules.iter().any(|rule| !rule.skips().is_empty());
         let weakest = groups.iter().map(|group| group.strength).min().unwrap_or(1);
         let smallest = if has_gaps { 1 } else { weakest };
         limits::check_tuples(model, &groups, smallest)?;
@@ -54,15 +57,16 @@ impl Required {
         self.groups.iter().any(is_member) && !ignored.ignores(&[choice])
     }
 
+    /// The size of the largest required tuple.
     pub fn largest(&self) -> usize {
         self.groups.iter().map(|group| group.strength).max().unwrap_or(0)
     }
 }
 
-/// The model's soft constraints.
+/// The model's soft constraints: tuples that a test may hold, but that no test has to.
 #[derive(Clone, Debug, Default)]
 pub struct Ignored {
-    /// A set of choices, and how many of them a tuple must hold to be ignored.
+    /// Each combination is a set of choices, and how many of them a tuple must hold to be ignored.
     combinations: Vec<(Vec<u64>, usize)>,
 }
 
@@ -77,7 +81,7 @@ impl Ignored {
         Self { combinations: combinations.collect() }
     }
 
-    /// For tuples that are understood to hold `choice` as well.
+    /// The same constraints, for tuples that are understood to hold `choice` as well.
     pub fn given(&self, choice: Choice) -> Self {
         let mut given = self.clone();
         for (set, needed) in &mut given.combinations {
@@ -112,6 +116,7 @@ impl Ignored {
     }
 }
 
+/// How many of the tuple's choices are in the set.
 #[inline]
 fn held(set: &[u64], tuple: &[Choice]) -> usize {
     tuple.iter().filter(|choice| bits::contains(set, choice.index())).count()

@@ -16,25 +16,26 @@ impl Subsets {
         Self::within(size, 0, count)
     }
 
-    /// Subsets of `first..end`.
+    /// The subsets of `first..end`.
     #[inline]
     pub fn within(size: usize, first: usize, end: usize) -> Self {
         Self { positions: (first..first + size).collect(), first, end, started: false }
     }
 
+    /// The next subset, or `None` after the last.
     #[inline(always)]
     pub fn advance(&mut self) -> Option<&[usize]> {
         let positions = &mut self.positions[..];
         if !std::mem::replace(&mut self.started, true) {
             return positions.last().is_none_or(|&last| last < self.end).then_some(positions);
         }
-        for at in 0..positions.len() {
-            let limit = positions.get(at + 1).copied().unwrap_or(self.end);
-            if positions[at] + 1 < limit {
-                positions[at] += 1;
+        for index in 0..positions.len() {
+            let limit = positions.get(index + 1).copied().unwrap_or(self.end);
+            if positions[index] + 1 < limit {
+                positions[index] += 1;
                 return Some(positions);
             }
-            positions[at] = self.first + at;
+            positions[index] = self.first + index;
         }
         None
     }
@@ -59,10 +60,12 @@ mod tests {
     #[test]
     fn every_subset_comes_once() {
         for (count, size) in (0..7).flat_map(|count| (0..8).map(move |size| (count, size))) {
-            let (mut subsets, mut seen) =
-                (Subsets::new(size, count), std::collections::HashSet::new());
+            let mut subsets = Subsets::new(size, count);
+            let mut seen = std::collections::HashSet::new();
             while let Some(subset) = subsets.advance() {
-                assert!(subset.is_sorted_by(|a, b| a < b) && subset.iter().all(|&at| at < count));
+                assert!(
+                    subset.is_sorted_by(|a, b| a < b) && subset.iter().all(|&index| index < count)
+                );
                 assert!(seen.insert(subset.to_vec()));
             }
             assert_eq!(seen.len() as u64, binomial(count, size));

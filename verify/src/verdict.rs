@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tcsat_encoder::{Choice, Row};
+use tcsat_encoder::{Choice, Encoding, Row};
 use tcsat_model::{Cause, Entry, Forced, Forcing, Model, ParamId, Test, WrittenTest};
 use tcsat_solver::{Answer, Assumption, Explainer, Oracle};
 
@@ -16,19 +16,20 @@ use crate::inspect::{Fault, Inspector};
 use crate::prepared::Prepared;
 use crate::required::{Ignored, Required};
 
+/// What [`verify`] found out about a suite.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
-    /// Positions of tests, each with what is wrong. Such a test covers nothing.
+    /// The position of each test that is not valid, with what is wrong. Such a test covers nothing.
     pub faults: Vec<(usize, Vec<Fault>)>,
     pub coverage: Coverage,
-    /// Positions among the model's forced interactions.
+    /// The positions of the model's forced interactions that no test meets.
     pub unmet_forced: Vec<usize>,
-    /// Outcomes and boundaries that are possible, and in no test.
+    /// The outcomes and boundaries that are possible, but that no test has.
     pub unmet_goals: Vec<Forced>,
-    /// Those that are too large for the solver, in words.
+    /// The outcomes and boundaries that are too large for the solver, in words.
     pub unexamined_goals: Vec<String>,
     pub forcing: Forcing,
-    /// False when the rules contradict each other.
+    /// This is false when the rules contradict each other.
     pub model_has_tests: bool,
 }
 
@@ -65,16 +66,7 @@ pub fn verify(
     let mut oracle = context.oracle(&encoding);
     let model_has_tests = oracle.exclude_dead_choices()?;
 
-    let inspector = Inspector::new(model, &encoding);
-    let found: Vec<Vec<Fault>> = tests.par_iter().map(|test| inspector.faults(test)).collect();
-    let (mut valid, mut faults, mut explainer) = (Vec::new(), Vec::new(), None);
-    for (position, (test, mut found)) in tests.iter().zip(found).enumerate() {
-        if found.is_empty() && (!model.helpers.is_empty() || test.entries.contains(&Entry::Any)) {
-            found = completion_faults(test, &mut oracle, &mut explainer, context)?;
-        }
-        if found.is_empty() { valid.push(test) } else { faults.push((position, found)) }
-    }
-
+    let Inspection { valid, faults } = inspect(model, tests, &mut oracle, context)?;
     let rows: Vec<Row> =
         valid.iter().map(|test| filled_choices(&encoding, &test.to_test())).collect();
     let ignored = Ignored::new(model, &encoding.layout);
@@ -84,30 +76,73 @@ pub fn verify(
     } else {
         meter.recount(&rows)?
     };
+
     let goals = Goals::find(&prepared, context)?;
-    let (demanding, forcing) =
-        (goals.prepared.model(), feasibility::forcing_of(&goals.prepared, context)?);
-    let tests: Vec<_> = valid
-        .iter()
-        .filter(|_| !demanding.cover.forced.is_empty())
-        .map(|test| (test, test.to_test()))
-        .collect();
-    let is_met = |&position: &usize| {
-        let meets = surely_meets(demanding, &forcing, position);
-        tests.iter().any(|(written, test)| meets(written, test))
-    };
-    let unmet = (0..demanding.cover.forced.len()).filter(|position| !is_met(position));
-    let (unmet_forced, unmet_goals): (Vec<usize>, Vec<usize>) =
-        unmet.partition(|&at| at < model.cover.forced.len());
+    let with_goals = goals.prepared.model();
+    let forcing = feasibility::forcing_of(&goals.prepared, context)?;
+    let mut unmet_forced = Vec::new();
+    let mut unmet_goals = Vec::new();
+    for position in unmet(with_goals, &forcing, &valid) {
+        if position < model.cover.forced.len() {
+            unmet_forced.push(position);
+        } else {
+            unmet_goals.push(with_goals.cover.forced[position].clone());
+        }
+    }
     Ok(Verdict {
-        unmet_goals: unmet_goals.into_iter().map(|at| demanding.cover.forced[at].clone()).collect(),
-        unexamined_goals: goals.unexamined,
         faults,
         coverage: meter.coverage(&findings),
         unmet_forced,
+        unmet_goals,
+        unexamined_goals: goals.unexamined,
         forcing,
         model_has_tests,
     })
+}
+
+/// The tests of a suite, sorted into the valid ones and the others.
+#[derive(Default)]
+struct Inspection<'t> {
+    valid: Vec<&'t WrittenTest>,
+    faults: Vec<(usize, Vec<Fault>)>,
+}
+
+fn inspect<'t>(
+    model: &Model,
+    tests: &'t [WrittenTest],
+    oracle: &mut Oracle,
+    context: &Context,
+) -> Result<Inspection<'t>, Error> {
+    let inspector = Inspector::new(model, oracle.encoding());
+    let faults_by_test: Vec<Vec<Fault>> =
+        tests.par_iter().map(|test| inspector.faults(test)).collect();
+    let mut inspection = Inspection::default();
+    let mut explainer = None;
+    for (position, (test, mut faults)) in tests.iter().zip(faults_by_test).enumerate() {
+        let has_open_cells = !model.helpers.is_empty() || test.entries.contains(&Entry::Any);
+        if faults.is_empty() && has_open_cells {
+            faults = completion_faults(test, oracle, &mut explainer, context)?;
+        }
+        if faults.is_empty() {
+            inspection.valid.push(test);
+        } else {
+            inspection.faults.push((position, faults));
+        }
+    }
+    Ok(inspection)
+}
+
+/// The positions of the forced interactions that none of these valid tests meets.
+fn unmet(model: &Model, forcing: &Forcing, valid: &[&WrittenTest]) -> Vec<usize> {
+    if model.cover.forced.is_empty() {
+        return Vec::new();
+    }
+    let tests: Vec<Test> = valid.iter().map(|written| written.to_test()).collect();
+    let is_met = |position: usize| {
+        let meets = surely_meets(model, forcing, position);
+        valid.iter().zip(&tests).any(|(written, test)| meets(written, test))
+    };
+    (0..model.cover.forced.len()).filter(|&position| !is_met(position)).collect()
 }
 
 /// Whether a test meets this forced interaction, whatever its open cells hold.
@@ -117,7 +152,8 @@ pub fn surely_meets<'m>(
     position: usize,
 ) -> impl Fn(&WrittenTest, &Test) -> bool + 'm {
     let statement = &model.cover.forced[position].statement;
-    let (scope, numbers) = (statement.scope(), model.numbers_read(statement));
+    let scope = statement.scope();
+    let numbers = model.numbers_read(statement);
     move |written, test| {
         forcing.meets(model, position, test)
             && !scope.iter().any(|param| written.entries[param.index()] == Entry::Any)
@@ -132,8 +168,9 @@ fn completion_faults(
     explainer: &mut Option<Explainer>,
     context: &Context,
 ) -> Result<Vec<Fault>, Error> {
-    let (encoding, test) = (Arc::clone(oracle.encoding()), written.to_test());
-    let (model, layout) = (&encoding.model, &encoding.layout);
+    let encoding = Arc::clone(oracle.encoding());
+    let Encoding { model, layout, .. } = &*encoding;
+    let test = written.to_test();
     let choice = |param: ParamId| match &written.entries[param.index()] {
         Entry::Empty => layout.skip(param),
         entry => entry.value().map(|value| layout.choice(param, value)),
@@ -145,9 +182,11 @@ fn completion_faults(
     });
     let facts: Vec<_> =
         given.iter().map(|&choice| Assumption::Takes(choice)).chain(numbers).collect();
-    let is_possible = match facts.len() == given.len() {
-        true => oracle.witness(&given)?.is_some(),
-        false => matches!(oracle.solve(&facts)?, Answer::Test(_)),
+    let has_numbers = facts.len() > given.len();
+    let is_possible = if has_numbers {
+        matches!(oracle.solve(&facts)?, Answer::Test(_))
+    } else {
+        oracle.witness(&given)?.is_some()
     };
     if is_possible {
         return Ok(Vec::new());
@@ -164,12 +203,13 @@ pub fn check_strength(model: &Model, context: impl Into<Context>) -> Result<(), 
     Required::new(model, context.strength).map(drop)
 }
 
+/// Fails unless each test has one entry for each parameter, and only values that the model has.
 pub fn check_shapes(model: &Model, tests: &[WrittenTest]) -> Result<(), Error> {
     let fits = |test: &WrittenTest| {
         let mut entries = test.entries.iter().zip(&model.parameters);
         test.entries.len() == model.parameters.len()
             && entries.all(|(entry, parameter)| {
-                entry.value().is_none_or(|v| v.index() < parameter.values.len())
+                entry.value().is_none_or(|value| value.index() < parameter.values.len())
             })
     };
     if tests.iter().all(fits) { Ok(()) } else { Err(Error::MalformedTest) }

@@ -1,11 +1,12 @@
 //! Implied constraints: the minimal forbidden tuples that no single rule states.
 
 use rustc_hash::FxHashSet;
-use tcsat_encoder::{Choice, Encoding};
+use tcsat_encoder::{Choice, Encoding, Row};
 use tcsat_model::RuleId;
 use tcsat_solver::{Assumption, Explainer, Explanation, Oracle};
 use tcsat_verify::coverage::{Listing, Meter};
 use tcsat_verify::required::{Ignored, Required};
+use tcsat_verify::subsets::Subsets;
 use tcsat_verify::{Error, Tuple};
 
 use super::Excerpt;
@@ -17,7 +18,8 @@ pub struct Implied {
     pub explanation: Explanation,
 }
 
-/// Tuples of two values or more: a single one is a dead value.
+/// Finds the implied constraints on two or more values. A single forbidden value is a dead value,
+/// and is reported as one.
 pub fn find(
     oracle: &Oracle,
     explainer: &mut Explainer,
@@ -26,8 +28,8 @@ pub fn find(
 ) -> Result<Excerpt<Implied>, Error> {
     let encoding = oracle.encoding();
     let meter = Meter { encoding, required, ignored: &Ignored::default() };
-    let forbidden =
-        meter.measure(&[] as &[tcsat_encoder::Row], oracle, Listing::Infeasible)?.listed;
+    let no_tests: &[Row] = &[];
+    let forbidden = meter.measure(no_tests, oracle, Listing::Infeasible)?.listed;
     let readers = Readers::new(encoding);
 
     let mut found = Excerpt { items: Vec::new(), total: 0 };
@@ -60,11 +62,11 @@ pub fn find(
 fn has_part_among(tuple: &[Choice], others: &FxHashSet<&[Choice]>) -> bool {
     // Dead values start no tuple, so only parts of two or more can be forbidden.
     (2..tuple.len()).any(|size| {
-        let mut subsets = tcsat_verify::subsets::Subsets::new(size, tuple.len());
+        let mut subsets = Subsets::new(size, tuple.len());
         let mut part = Vec::new();
         while let Some(subset) = subsets.advance() {
             part.clear();
-            part.extend(subset.iter().map(|&at| tuple[at]));
+            part.extend(subset.iter().map(|&position| tuple[position]));
             if others.contains(&part[..]) {
                 return true;
             }
@@ -73,17 +75,17 @@ fn has_part_among(tuple: &[Choice], others: &FxHashSet<&[Choice]>) -> bool {
     })
 }
 
-/// By parameter: the rules that mention it, in order.
+/// For each parameter, the rules that mention it, in order.
 struct Readers(Vec<Vec<RuleId>>);
 
 impl Readers {
     fn new(encoding: &Encoding) -> Self {
         let model = &encoding.model;
         let mut readers = vec![Vec::new(); model.variable_count()];
-        for id in model.rule_ids() {
-            let rule = model.rule(id);
+        for rule_id in model.rule_ids() {
+            let rule = model.rule(rule_id);
             for param in rule.expr().scope().iter().chain(rule.skips()) {
-                readers[param.index()].push(id);
+                readers[param.index()].push(rule_id);
             }
         }
         Self(readers)

@@ -21,30 +21,32 @@ pub fn isolate(
     let statement = |tuple: &Tuple| {
         Expr::All(tuple.iter().map(|&(param, value)| Expr::is(param, value)).collect())
     };
-    // Only a wish, so it is not worth a solver that can read numbers.
+    // An unwanted statement is only a wish, so it is not worth a solver that can read numbers.
     let wish =
         |expr: &Expr| if model.reads_numbers(expr) { Expr::constant(false) } else { expr.clone() };
     let statements: Vec<Expr> =
         tuples.iter().map(statement).chain(unwanted.iter().map(wish)).collect();
     let encoding = context.encode(&Arc::new(model.clone()), &statements)?;
     let mut oracle = context.oracle(&encoding);
-    let (mut numberer, mut rotation) =
-        (Numberer::new(&encoding, context), Rotation::new(model, &[]));
+    let mut numberer = Numberer::new(&encoding, context);
+    let mut rotation = Rotation::new(model, &[]);
     let mut tests = Vec::new();
-    for own in 0..unwanted.len().min(tuples.len()) {
-        let mut facts = vec![Assumption::Statement(StatementId::new(own), true)];
+    for wanted in 0..unwanted.len().min(tuples.len()) {
+        let mut facts = vec![Assumption::Statement(StatementId::new(wanted), true)];
         let Some(mut row) = valid_row(&mut oracle, &facts)? else { continue };
         // An invalid value would hide what the rest of the test does.
         let needless = encoding.invalid_choices().iter().filter(|choice| !row.contains(choice));
         facts.extend(needless.map(|&choice| Assumption::Avoids(choice)));
-        for other in
-            [tuples.len() + own].into_iter().chain(0..tuples.len()).filter(|&other| other != own)
-        {
+        let other_tuples = (0..tuples.len()).filter(|&other| other != wanted);
+        let unwanted_statement = tuples.len() + wanted;
+        for other in [unwanted_statement].into_iter().chain(other_tuples) {
             facts.push(Assumption::Statement(StatementId::new(other), false));
             if model.is_true(&statements[other], &RowCells(&encoding.layout, &row)) {
                 match valid_row(&mut oracle, &facts)? {
                     Some(better) => row = better,
-                    None => drop(facts.pop()),
+                    None => {
+                        facts.pop();
+                    }
                 }
             }
         }

@@ -6,16 +6,17 @@
 use std::sync::Arc;
 
 use tcsat_encoder::{ConstraintId, StatementId};
-use tcsat_model::{Expr, Model, RuleId, RuleKind};
+use tcsat_model::{Expr, Model, ParamId, RuleId, RuleKind};
 use tcsat_solver::{Answer, Assumption, Explanation};
 use tcsat_verify::{Context, Error};
 
 use super::Excerpt;
 
-/// Rules judged with one solver. Only these need switches, which keeps its calls quick.
+/// How many rules are judged with one solver. Only these need switches, which keeps its calls
+/// quick.
 const BATCH: usize = 500;
 
-/// `idle` skips are reported elsewhere.
+/// Finds the redundant rules, apart from the `idle` skips, which are reported as idle.
 pub fn find(
     model: &Arc<Model>,
     idle: &[RuleId],
@@ -23,7 +24,9 @@ pub fn find(
     context: &Context,
 ) -> Result<Excerpt<(RuleId, Explanation)>, Error> {
     let mut is_gone = vec![false; model.rules.len()];
-    idle.iter().for_each(|rule| is_gone[rule.index()] = true);
+    for rule in idle {
+        is_gone[rule.index()] = true;
+    }
     let (skips, requirements): (Vec<RuleId>, Vec<RuleId>) = model
         .rule_ids()
         .rev()
@@ -31,7 +34,8 @@ pub fn find(
         .partition(|&id| !model.rule(id).skips().is_empty());
 
     let mut redundant = Vec::new();
-    let (skip_rules, skip_batches) = (model.skip_rules(), independent_batches(model, &skips));
+    let skip_rules = model.skip_rules();
+    let skip_batches = independent_batches(model, &skips);
     for batch in requirements.chunks(BATCH).chain(skip_batches.iter().map(Vec::as_slice)) {
         let statements: Vec<Expr> = batch
             .iter()
@@ -88,7 +92,9 @@ fn independent_batches(model: &Model, skips: &[RuleId]) -> Vec<Vec<RuleId>> {
         position += batches[position..].iter().take_while(|batch| batch.len() == BATCH).count();
         batches.resize(batches.len().max(position + 1), Vec::new());
         batches[position].push(rule);
-        params.iter().for_each(|param| earliest[param.index()] = position + 1);
+        for param in params {
+            earliest[param.index()] = position + 1;
+        }
     }
     batches
 }
@@ -104,7 +110,7 @@ fn where_it_matters(
     match &model.rule(rule).kind {
         RuleKind::Require(expr) => !expr.clone(),
         RuleKind::Skip { condition, parameters } => {
-            let no_other_skips = |param: &tcsat_model::ParamId| {
+            let no_other_skips = |param: &ParamId| {
                 let others = skip_rules[param.index()]
                     .iter()
                     .filter(|&&other| other != rule && !is_gone[other.index()]);

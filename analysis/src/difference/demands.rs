@@ -12,7 +12,8 @@ use super::pairing::Pairing;
 /// The positions of such lines in the old model, and in the new.
 pub type Unmatched = [Vec<usize>; 2];
 
-/// Lines match when they have the same name and the same meaning.
+/// Finds the `force` lines without a match. Lines match when they have the same name and the same
+/// meaning.
 pub fn unmatched_forced(
     old: &Model,
     new: &Model,
@@ -36,7 +37,8 @@ pub fn unmatched_forced(
                     && earlier.name == later.name
                     && judge.agree(first, second, asks_solver)?
                 {
-                    (is_matched[0][first], is_matched[1][second]) = (true, true);
+                    is_matched[0][first] = true;
+                    is_matched[1][second] = true;
                 }
             }
         }
@@ -44,7 +46,8 @@ pub fn unmatched_forced(
     Ok(is_matched.map(|matched| (0..matched.len()).filter(|&line| !matched[line]).collect()))
 }
 
-/// Lines match one to one. There are none left where each test costs the same in both models.
+/// Finds the `cost` lines without a match. Lines match one to one, but none is reported if each
+/// test costs the same in both models.
 pub fn unmatched_costs(
     old: &Model,
     new: &Model,
@@ -52,32 +55,32 @@ pub fn unmatched_costs(
 ) -> Result<Unmatched, Error> {
     let context = &context.into();
     let lines = [&old.cover.costs, &new.cover.costs];
-    let mut left: Unmatched = lines.map(|lines| (0..lines.len()).collect());
-    if left.iter().any(Vec::is_empty) {
-        return Ok(left);
+    let mut unmatched: Unmatched = lines.map(|lines| (0..lines.len()).collect());
+    if unmatched.iter().any(Vec::is_empty) {
+        return Ok(unmatched);
     }
     let pairing = Pairing::new(old, new);
     let statements = lines.map(|lines| lines.iter().map(|line| line.statement.clone()).collect());
     let mut judge = Judge::new(&pairing, statements, context);
     for asks_solver in [false, true] {
-        for first in left[0].clone() {
-            for second in left[1].clone() {
+        for first in unmatched[0].clone() {
+            for second in unmatched[1].clone() {
                 let is_as_dear = lines[0][first].amount == lines[1][second].amount;
                 if is_as_dear && judge.agree(first, second, asks_solver)? {
-                    left[0].retain(|&line| line != first);
-                    left[1].retain(|&line| line != second);
+                    unmatched[0].retain(|&line| line != first);
+                    unmatched[1].retain(|&line| line != second);
                     break;
                 }
             }
         }
     }
-    if left.iter().any(Vec::is_empty) {
-        return Ok(left);
+    if unmatched.iter().any(Vec::is_empty) {
+        return Ok(unmatched);
     }
 
     // A line may have been split, or several may have been joined.
     let [old_total, mut new_total] = [0, 1].map(|side| {
-        left[side].iter().fold(Term::Number(0.into()), |total, &line| {
+        unmatched[side].iter().fold(Term::Number(0.into()), |total, &line| {
             let cost = &lines[side][line];
             let amount = Term::Number(i64::from(cost.amount).into());
             let due = Term::Count(vec![cost.statement.clone()]).then(Arithmetic::Multiply, amount);
@@ -88,12 +91,12 @@ pub fn unmatched_costs(
     let statements =
         [Expr::compare(old_total, Comparison::NotEqual, new_total), pairing.second_is_broken()];
     let encoding = match context.encode(&pairing.joint, &statements) {
-        Err(Error::Encode(_)) => return Ok(left),
+        Err(Error::Encode(_)) => return Ok(unmatched),
         encoding => encoding?,
     };
     let mut oracle = context.oracle(&encoding);
     Ok(match oracle.solve(&[fact(0, true), fact(1, false)])? {
-        Answer::Test(_) => left,
+        Answer::Test(_) => unmatched,
         Answer::Impossible(_) => Unmatched::default(),
     })
 }
@@ -109,8 +112,8 @@ struct Judge<'a> {
     statements: [Vec<Expr>; 2],
     /// The new statements as the old model would make them, where it can.
     twins: Vec<Option<Expr>>,
-    /// Built on first need. Its statements are the old ones, the new ones, and last that the new
-    /// model is broken.
+    /// The oracle is built on first need. Its statements are the old ones, the new ones, and last
+    /// that the new model is broken.
     oracle: Option<Oracle>,
 }
 

@@ -16,31 +16,33 @@ use crate::settings::difference::{MOST_PAIRED_VALUES, MOST_WITNESSES};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
     pub param: ParamId,
-    /// `None` for a skip.
+    /// The value is `None` where the parameter is skipped.
     pub value: Option<ValueId>,
-    /// It is the example's number that is meant, and not the whole range.
+    /// Whether the example's number is meant, and not the whole range.
     pub is_number: bool,
 }
 
-/// A combination of which no part is forbidden, and a test with it. Both are the allowing model's.
+/// A forbidden combination of which no smaller part is forbidden, and a test that holds it. Both
+/// are in the allowing model's terms.
 #[derive(Clone, Debug)]
 pub struct Exclusion {
     pub cells: Vec<Cell>,
     pub example: Test,
-    /// In the forbidding model.
+    /// The rules of the forbidding model that exclude the combination.
     pub why: Explanation,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Narrowing {
-    /// Values first, then pairs, then larger ones.
+    /// Single values come first, then pairs, and then larger combinations.
     pub exclusions: Vec<Exclusion>,
-    /// The list was cut.
+    /// Whether the list was cut short.
     pub has_more: bool,
-    /// The search gave up somewhere, so there may be more.
+    /// Whether the search gave up somewhere, so that there may be more.
     pub is_undecided: bool,
 }
 
+/// Finds example tests of one model.
 struct Side {
     oracle: Oracle,
     numberer: Numberer,
@@ -58,7 +60,7 @@ impl Side {
 
 struct Finder<'a> {
     pairing: &'a Pairing,
-    /// By parameter of the allowing model.
+    /// The link of each parameter of the allowing model that has one.
     links: FxHashMap<ParamId, &'a Link>,
     forbidding: Oracle,
     explainer: Explainer,
@@ -66,7 +68,8 @@ struct Finder<'a> {
     found: Narrowing,
 }
 
-/// Lists up to `most`, over the values that both models have.
+/// Lists up to `most` combinations that one model allows and the other forbids, over the values
+/// that both have.
 pub fn narrowing(
     allowing: &Model,
     forbidding: &Model,
@@ -79,24 +82,26 @@ pub fn narrowing(
     if constraints.is_empty() && allowing.parameters == forbidding.parameters {
         return Ok(Narrowing::default());
     }
-    let [own, other] = pairing.models.each_ref().map(|model| context.encode(model, &[]));
-    let (mut own, other) = (Side::new(&own?, context), other?);
-    if !own.oracle.exclude_dead_choices()? {
+    let mut allowed = Side::new(&context.encode(&pairing.models[0], &[])?, context);
+    let forbidding_encoding = context.encode(&pairing.models[1], &[])?;
+    if !allowed.oracle.exclude_dead_choices()? {
         return Ok(Narrowing::default());
     }
     let mut finder = Finder {
         pairing: &pairing,
         links: pairing.links.iter().map(|link| (link.params[0], link)).collect(),
-        forbidding: context.oracle(&other),
-        explainer: context.explainer(&other),
+        forbidding: context.oracle(&forbidding_encoding),
+        explainer: context.explainer(&forbidding_encoding),
         most,
         found: Narrowing::default(),
     };
     if !finder.forbidding.exclude_dead_choices()? {
-        own.example(&[])?.map(|example| finder.examine(Vec::new(), example)).transpose()?;
+        if let Some(example) = allowed.example(&[])? {
+            finder.examine(Vec::new(), example)?;
+        }
         return Ok(finder.found);
     }
-    finder.compare_pairs(&mut own)?;
+    finder.compare_pairs(&mut allowed)?;
 
     let breaches: Vec<Expr> = constraints.iter().map(|(_, breach)| breach.clone()).collect();
     let mut joint = Side::new(&context.encode(&pairing.joint, &breaches)?, context);
@@ -106,58 +111,87 @@ pub fn narrowing(
     Ok(finder.found)
 }
 
-impl Finder<'_> {
-    fn compare_pairs(&mut self, own: &mut Side) -> Result<(), Error> {
-        let oracles = [own.oracle.fork(), self.forbidding.fork()];
+/// A value that both models have: its choice in the allowing model, and in the forbidding one.
+type SharedValue = [Choice; 2];
+
+/// Candidates that the allowing model allows, sorted by what the forbidding model says of them.
+struct Sorted {
+    lost: Vec<SharedValue>,
+    kept: Vec<SharedValue>,
+}
+
+/// Decides tuples of shared values in both models.
+struct Comparer {
+    encodings: [Arc<Encoding>; 2],
+    provers: [Prover; 2],
+}
+
+impl Comparer {
+    fn new(oracles: [Oracle; 2]) -> Self {
         let encodings = oracles.each_ref().map(|oracle| Arc::clone(oracle.encoding()));
-        let mut provers = oracles.map(Prover::new);
-        let choices = |link: &Link, values: [ValueId; 2]| {
-            [0, 1].map(|side| encodings[side].layout.choice(link.params[side], values[side]))
-        };
-        let mut shared: Vec<[Choice; 2]> = self
-            .pairing
-            .links
-            .iter()
-            .flat_map(|link| link.values.iter().map(|&values| choices(link, values)))
-            .collect();
-        // Those of the candidates that are possible after the prefix in the first model alone, and in both.
-        let mut sorted = |prefix: &[[Choice; 2]],
-                          candidates: &[[Choice; 2]]|
-         -> Result<(Vec<_>, Vec<_>), Error> {
-            let mut left = candidates.to_vec();
-            let mut keep = |side: usize, left: &[[Choice; 2]]| {
-                let mut set = bits::from_members(
-                    encodings[side].layout.choice_count(),
-                    left.iter().map(|own| own[side].index()),
-                );
-                provers[side]
-                    .keep_feasible(
-                        &prefix.iter().map(|own| own[side]).collect::<Vec<_>>(),
-                        &mut set,
-                    )
-                    .map(|()| set)
-            };
-            let possible = keep(0, &left)?;
-            left.retain(|own| bits::contains(&possible, own[0].index()));
-            let allowed = keep(1, &left)?;
-            Ok(left.into_iter().partition(|own| !bits::contains(&allowed, own[1].index())))
-        };
-        let (dead, alive) = sorted(&[], &shared)?;
-        let mut lost: Vec<Vec<Choice>> = dead.iter().map(|own| vec![own[0]]).collect();
-        shared = alive;
-        let layout = &encodings[0].layout;
-        for &first in shared.iter().filter(|_| shared.len() <= MOST_PAIRED_VALUES) {
-            if lost.len() > self.most {
+        Self { encodings, provers: oracles.map(Prover::new) }
+    }
+
+    fn shared_values(&self, pairing: &Pairing) -> Vec<SharedValue> {
+        let mut shared = Vec::new();
+        for link in &pairing.links {
+            for values in &link.values {
+                let choice = |side: usize| {
+                    self.encodings[side].layout.choice(link.params[side], values[side])
+                };
+                shared.push([choice(0), choice(1)]);
+            }
+        }
+        shared
+    }
+
+    /// Sorts the candidates that the allowing model allows together with the prefix.
+    fn sort(
+        &mut self,
+        prefix: &[SharedValue],
+        mut candidates: Vec<SharedValue>,
+    ) -> Result<Sorted, Error> {
+        let allowed = self.feasible(0, prefix, &candidates)?;
+        candidates.retain(|value| bits::contains(&allowed, value[0].index()));
+        let still_allowed = self.feasible(1, prefix, &candidates)?;
+        let (kept, lost) = candidates
+            .into_iter()
+            .partition(|value| bits::contains(&still_allowed, value[1].index()));
+        Ok(Sorted { lost, kept })
+    }
+
+    /// The set of the candidates' choices that one model allows together with the prefix.
+    fn feasible(
+        &mut self,
+        side: usize,
+        prefix: &[SharedValue],
+        candidates: &[SharedValue],
+    ) -> Result<Vec<u64>, Error> {
+        let prefix: Vec<Choice> = prefix.iter().map(|value| value[side]).collect();
+        let choices = candidates.iter().map(|value| value[side].index());
+        let mut set = bits::from_members(self.encodings[side].layout.choice_count(), choices);
+        self.provers[side].keep_feasible(&prefix, &mut set)?;
+        Ok(set)
+    }
+}
+
+impl Finder<'_> {
+    /// Lists the values and the pairs that only the allowing model allows.
+    fn compare_pairs(&mut self, allowed: &mut Side) -> Result<(), Error> {
+        let encoding = Arc::clone(allowed.oracle.encoding());
+        let layout = &encoding.layout;
+        let mut comparer = Comparer::new([allowed.oracle.fork(), self.forbidding.fork()]);
+        let values = comparer.sort(&[], comparer.shared_values(self.pairing))?;
+        let mut lost: Vec<Vec<Choice>> = values.lost.iter().map(|value| vec![value[0]]).collect();
+        for &first in &values.kept {
+            if values.kept.len() > MOST_PAIRED_VALUES || lost.len() > self.most {
                 break;
             }
-            let later: Vec<_> = shared
-                .iter()
-                .copied()
-                .filter(|own| layout.param(own[0]) > layout.param(first[0]))
-                .collect();
-            lost.extend(
-                sorted(&[first], &later)?.0.into_iter().map(|second| vec![first[0], second[0]]),
-            );
+            let is_later = |second: &SharedValue| layout.param(second[0]) > layout.param(first[0]);
+            let later = values.kept.iter().copied().filter(is_later).collect();
+            for second in comparer.sort(&[first], later)?.lost {
+                lost.push(vec![first[0], second[0]]);
+            }
         }
         for tuple in lost.into_iter().take(self.most.saturating_add(1)) {
             let cells = tuple.iter().map(|&choice| Cell {
@@ -165,13 +199,10 @@ impl Finder<'_> {
                 value: layout.value(choice),
                 is_number: false,
             });
-            let example = own.example(
-                &tuple.iter().map(|&choice| Assumption::Takes(choice)).collect::<Vec<_>>(),
-            )?;
-            self.examine(
-                cells.collect(),
-                example.ok_or(Error::Unverified("two solvers disagree"))?,
-            )?;
+            let facts: Vec<_> = tuple.iter().map(|&choice| Assumption::Takes(choice)).collect();
+            let example =
+                allowed.example(&facts)?.ok_or(Error::Unverified("two solvers disagree"))?;
+            self.examine(cells.collect(), example)?;
         }
         Ok(())
     }
@@ -183,12 +214,15 @@ impl Finder<'_> {
             self.pairing.links.iter().map(|link| (link.params[1], link.params[0])).collect();
         let mut scope = constraint.scope();
         if !scope.iter().all(|param| shared.contains_key(param)) {
-            let mut others: Vec<_> =
-                self.pairing.models[1].constraints().iter().map(|own| own.expr.scope()).collect();
+            let mut others: Vec<_> = self.pairing.models[1]
+                .constraints()
+                .iter()
+                .map(|other| other.expr.scope())
+                .collect();
             let mut next = 0;
             while let Some(&param) = scope.get(next) {
                 let tied = others
-                    .extract_if(.., |own| !shared.contains_key(&param) && own.contains(&param));
+                    .extract_if(.., |other| !shared.contains_key(&param) && other.contains(&param));
                 scope.extend(tied.flatten());
                 next += 1;
             }
@@ -208,8 +242,9 @@ impl Finder<'_> {
         constraint: &Expr,
     ) -> Result<(), Error> {
         let encoding = Arc::clone(joint.oracle.encoding());
-        let (mut waiting, mut params, mut witnesses) =
-            (vec![vec![Assumption::Statement(breach, true)]], None, 0);
+        let mut waiting = vec![vec![Assumption::Statement(breach, true)]];
+        let mut params = None;
+        let mut witnesses = 0;
         while let Some(mut given) = waiting.pop().filter(|_| !self.found.has_more) {
             let Some(witness) = joint.example(&given)? else { continue };
             witnesses += 1;
@@ -241,54 +276,46 @@ impl Finder<'_> {
 
     /// The cell as the forbidding model has it.
     fn choice(&self, param: ParamId, value: Option<ValueId>) -> Option<Choice> {
-        let (link, layout) = (self.links.get(&param)?, &self.forbidding.encoding().layout);
-        match value {
-            Some(value) => Some(
-                layout.choice(link.params[1], link.values.iter().find(|pair| pair[0] == value)?[1]),
-            ),
-            None => layout.skip(link.params[1]),
-        }
+        let link = self.links.get(&param)?;
+        let layout = &self.forbidding.encoding().layout;
+        let Some(value) = value else { return layout.skip(link.params[1]) };
+        let pair = link.values.iter().find(|pair| pair[0] == value)?;
+        Some(layout.choice(link.params[1], pair[1]))
     }
 
     /// The example's number, if the forbidding model reads it.
     fn number(&self, param: ParamId, example: &Test) -> Option<Assumption> {
-        let (encoding, choice) =
-            (self.forbidding.encoding(), self.choice(param, example.cells[param.index()])?);
-        let other = Some(encoding.layout.param(choice))
-            .filter(|other| encoding.numbers.params.contains(other))?;
-        let parameter = encoding.model.parameter(other);
+        let encoding = self.forbidding.encoding();
+        let choice = self.choice(param, example.cells[param.index()])?;
+        let namesake = encoding.layout.param(choice);
+        if !encoding.numbers.params.contains(&namesake) {
+            return None;
+        }
+        let parameter = encoding.model.parameter(namesake);
         let ticks = parameter.unit().ticks(quantity(example.texts.get(&param)?)?)?;
-        parameter
-            .strides(encoding.layout.value(choice)?)
-            .iter()
-            .any(|own| own.contains(ticks))
-            .then_some(Assumption::Within(choice, ticks, ticks))
+        let strides = parameter.strides(encoding.layout.value(choice)?);
+        let is_in_range = strides.iter().any(|stride| stride.contains(ticks));
+        is_in_range.then_some(Assumption::Within(choice, ticks, ticks))
     }
 
+    /// The cells as assumptions about the forbidding model.
     fn facts(&self, cells: &[Cell], example: &Test) -> Vec<Assumption> {
-        let takes = cells
-            .iter()
-            .filter_map(|cell| self.choice(cell.param, cell.value))
-            .map(Assumption::Takes);
-        takes
-            .chain(
-                cells
-                    .iter()
-                    .filter(|cell| cell.is_number)
-                    .filter_map(|cell| self.number(cell.param, example)),
-            )
-            .collect()
+        let choices = cells.iter().filter_map(|cell| self.choice(cell.param, cell.value));
+        let with_numbers = cells.iter().filter(|cell| cell.is_number);
+        let numbers = with_numbers.filter_map(|cell| self.number(cell.param, example));
+        choices.map(Assumption::Takes).chain(numbers).collect()
     }
 
     fn forbids(&mut self, cells: &[Cell], example: &Test) -> Result<bool, Error> {
         Ok(matches!(self.forbidding.solve(&self.facts(cells, example))?, Answer::Impossible(_)))
     }
 
-    /// A least part of the example's cells that is forbidden, if they are. A new one is listed.
+    /// If the example's cells are forbidden, returns a minimal forbidden part of them, which it
+    /// finds by deleting one cell at a time. A part that is new is listed.
     fn examine(&mut self, mut cells: Vec<Cell>, example: Test) -> Result<Option<Vec<Cell>>, Error> {
-        let is_among = |own: &Cell| {
-            !own.is_number
-                && cells.iter().any(|cell| (cell.param, cell.value) == (own.param, own.value))
+        let is_among = |known: &Cell| {
+            !known.is_number
+                && cells.iter().any(|cell| (cell.param, cell.value) == (known.param, known.value))
         };
         if let Some(known) =
             self.found.exclusions.iter().find(|known| known.cells.iter().all(is_among))
@@ -305,19 +332,12 @@ impl Finder<'_> {
                 cells[position].is_number = cell.is_number && !self.forbids(&cells, &example)?;
             }
         }
-        let why = self
-            .explainer
-            .explain(&self.facts(&cells, &example))?
-            .forbidden()
-            .ok_or(Error::Unverified("two solvers disagree"))?;
+        let finding = self.explainer.explain(&self.facts(&cells, &example))?;
+        let why = finding.forbidden().ok_or(Error::Unverified("two solvers disagree"))?;
+        let is_same = |known: &Exclusion| known.cells == cells && known.why == why;
         if self.found.exclusions.len() == self.most {
             self.found.has_more = true;
-        } else if !self
-            .found
-            .exclusions
-            .iter()
-            .any(|known| known.cells == cells && known.why == why)
-        {
+        } else if !self.found.exclusions.iter().any(is_same) {
             self.found.exclusions.push(Exclusion { cells: cells.clone(), example, why });
         }
         Ok(Some(cells))

@@ -3,6 +3,7 @@
 //! The first model's rules hold there, and the second's are only statements. So a test of it that
 //! breaks one of those is a test that the first allows and the second may not.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,23 +11,28 @@ use tcsat_model::{
     Comparison, Expr, Model, Origin, ParamId, Parameter, Rule, RuleKind, Term, Test, ValueId,
 };
 
+/// A parameter that both models have.
 pub struct Link {
-    /// In each model.
+    /// The parameter in the first model and in the second.
     pub params: [ParamId; 2],
+    /// Each value that both have, in the first model and in the second.
     pub values: Vec<[ValueId; 2]>,
 }
 
 pub struct Pairing {
-    /// With idle skips added, so that a linked parameter can be empty in both or in neither.
+    /// The two models, with idle skips added so that a linked parameter can be empty in both or in
+    /// neither.
     pub models: [Arc<Model>; 2],
     /// Parameters of one name that share a value.
     pub links: Vec<Link>,
-    /// The first model's variables, and then the second's.
+    /// The model whose variables are the first model's, and then the second's.
     pub joint: Arc<Model>,
-    /// By variable of the second model: the first's that has the same name and the same values.
+    /// For each variable of the second model, the first model's that has the same name and the same
+    /// values.
     twins: Vec<Option<ParamId>>,
 }
 
+/// A skip that never fires. It only gives these parameters a choice for being empty.
 fn idle_skip(parameters: Vec<ParamId>) -> Option<Rule> {
     let rule = |parameters| Rule {
         kind: RuleKind::Skip { condition: Expr::constant(false), parameters },
@@ -41,7 +47,7 @@ fn variables(model: &Model) -> impl Iterator<Item = (ParamId, &Parameter)> {
         .iter()
         .chain(&model.helpers)
         .enumerate()
-        .map(|(at, own)| (ParamId::new(at), own))
+        .map(|(index, variable)| (ParamId::new(index), variable))
 }
 
 /// The parameters whose numbers a rule, an output or a forced interaction reads.
@@ -55,22 +61,27 @@ fn numbers_that_matter(model: &Model) -> FxHashSet<ParamId> {
 impl Pairing {
     pub fn new(first: &Model, second: &Model) -> Self {
         let by_name: FxHashMap<&str, ParamId> =
-            variables(first).map(|(id, own)| (own.name.as_str(), id)).collect();
-        let (mut links, mut twins) = (Vec::new(), Vec::new());
-        for (other, parameter) in variables(second) {
-            let own = by_name.get(parameter.name.as_str()).copied();
-            twins.push(own.filter(|&own| first.parameter(own).values == parameter.values));
-            let Some(own) = own else { continue };
+            variables(first).map(|(param, variable)| (variable.name.as_str(), param)).collect();
+        let mut links = Vec::new();
+        let mut twins = Vec::new();
+        for (param, parameter) in variables(second) {
+            let namesake = by_name.get(parameter.name.as_str()).copied();
+            twins.push(
+                namesake.filter(|&namesake| first.parameter(namesake).values == parameter.values),
+            );
+            let Some(namesake) = namesake else { continue };
             let positions: FxHashMap<&str, ValueId> = first
-                .parameter(own)
+                .parameter(namesake)
                 .value_ids()
-                .map(|id| (first.value(own, id).name(), id))
+                .map(|id| (first.value(namesake, id).name(), id))
                 .collect();
             let values: Vec<_> = parameter
                 .value_ids()
                 .filter_map(|id| Some([*positions.get(parameter.value(id).name())?, id]))
                 .collect();
-            links.extend((!values.is_empty()).then_some(Link { params: [own, other], values }));
+            if !values.is_empty() {
+                links.push(Link { params: [namesake, param], values });
+            }
         }
 
         let skip_rules = [first, second].map(Model::skip_rules);
@@ -94,15 +105,15 @@ impl Pairing {
         pairing
     }
 
-    /// Of the second model's variable, in the joint one.
+    /// Where a variable of the second model lies in the joint model.
     pub fn shifted(&self, param: ParamId) -> ParamId {
         ParamId::new(self.models[0].variable_count() + param.index())
     }
 
     fn joint_model(&self) -> Model {
         let [first, second] = &self.models;
-        let numbered = |(at, (_, own)): (usize, (ParamId, &Parameter))| {
-            Parameter::of_values(at.to_string(), own.values.clone())
+        let numbered = |(index, (_, variable)): (usize, (ParamId, &Parameter))| {
+            Parameter::of_values(index.to_string(), variable.values.clone())
         };
         let parameters =
             variables(first).chain(variables(second)).enumerate().map(numbered).collect();
@@ -112,37 +123,36 @@ impl Pairing {
             .chain(second.skip_rules())
             .enumerate()
             .filter(|(_, rules)| !rules.is_empty());
-        let skippable: Vec<ParamId> = skippable.map(|(at, _)| ParamId::new(at)).collect();
-        let mut statements: Vec<Expr> =
-            first.constraints().into_iter().map(|own| own.expr.into_owned()).collect();
+        let skippable: Vec<ParamId> = skippable.map(|(index, _)| ParamId::new(index)).collect();
+        let mut statements: Vec<Expr> = first
+            .constraints()
+            .into_iter()
+            .map(|constraint| constraint.expr.into_owned())
+            .collect();
 
         let read = [first, second].map(|model| numbers_that_matter(model));
         for Link { params, values } in &self.links {
-            let (own, other) = (params[0], self.shifted(params[1]));
+            let in_first = params[0];
+            let in_second = self.shifted(params[1]);
             let is_read = read.iter().zip(params).any(|(read, param)| read.contains(param));
-            statements.push(Expr::Is(
-                own,
-                values
-                    .iter()
-                    .map(|pair| pair[0])
-                    .collect::<std::collections::BTreeSet<_>>()
-                    .into_iter()
-                    .collect(),
-            ));
-            statements.extend(
-                skippable.contains(&own).then(|| Expr::Skipped(own).iff(Expr::Skipped(other))),
-            );
-            for pair in values {
-                statements.push(Expr::is(own, pair[0]).implies(Expr::is(other, pair[1])));
+            let shared: BTreeSet<ValueId> = values.iter().map(|pair| pair[0]).collect();
+            statements.push(Expr::Is(in_first, shared.into_iter().collect()));
+            if skippable.contains(&in_first) {
+                statements.push(Expr::Skipped(in_first).iff(Expr::Skipped(in_second)));
+            }
+            for &[first_value, second_value] in values {
+                let is_taken = Expr::is(in_first, first_value);
+                statements.push(is_taken.clone().implies(Expr::is(in_second, second_value)));
                 if is_read
-                    && first.parameter(own).holds_number(pair[0])
-                    && second.parameter(params[1]).holds_number(pair[1])
+                    && first.parameter(in_first).holds_number(first_value)
+                    && second.parameter(params[1]).holds_number(second_value)
                 {
-                    statements.push(Expr::is(own, pair[0]).implies(Expr::compare(
-                        Term::Param(own),
+                    let same_number = Expr::compare(
+                        Term::Param(in_first),
                         Comparison::Equal,
-                        Term::Param(other),
-                    )));
+                        Term::Param(in_second),
+                    );
+                    statements.push(is_taken.implies(same_number));
                 }
             }
         }
@@ -168,9 +178,13 @@ impl Pairing {
 
     /// The second model's constraints that the first lacks. Each comes with the joint statement that it is broken.
     pub fn new_constraints(&self) -> Vec<(Expr, Expr)> {
-        let known: FxHashSet<Expr> =
-            self.models[0].constraints().into_iter().map(|own| own.expr.into_owned()).collect();
-        let all = self.models[1].constraints().into_iter().map(|own| own.expr.into_owned());
+        let known: FxHashSet<Expr> = self.models[0]
+            .constraints()
+            .into_iter()
+            .map(|constraint| constraint.expr.into_owned())
+            .collect();
+        let all =
+            self.models[1].constraints().into_iter().map(|constraint| constraint.expr.into_owned());
         let with_breach = |expr: Expr| {
             let mut shifted = expr.clone();
             shifted.renumber_params(&|param| self.shifted(param));
@@ -189,13 +203,13 @@ impl Pairing {
     /// One model's part of a joint test.
     pub fn part(&self, joint: &Test, side: usize) -> Test {
         let start = if side == 0 { 0 } else { self.models[0].variable_count() };
-        let own = start..start + self.models[side].parameters.len();
-        let texts = joint.texts.iter().filter(|(param, _)| own.contains(&param.index()));
+        let part = start..start + self.models[side].parameters.len();
+        let texts = joint.texts.iter().filter(|(param, _)| part.contains(&param.index()));
         Test {
             texts: texts
                 .map(|(param, text)| (ParamId::new(param.index() - start), text.clone()))
                 .collect(),
-            cells: joint.cells[own].to_vec(),
+            cells: joint.cells[part].to_vec(),
         }
     }
 }

@@ -7,13 +7,15 @@ use tcsat_verify::random::Random;
 use super::tuples::Tuples;
 use crate::settings::reduce::{CANDIDATES, MOST_READS, PATIENCE_PER_TUPLE};
 
+/// The search's books on one tuple.
 #[derive(Clone, Copy, Default)]
 struct Account {
-    /// How many kept tests cover the tuple, and those tests joined by exclusive or.
+    /// How many kept tests cover the tuple.
     count: u32,
+    /// The exclusive or of those tests, which is the test itself when there is just one.
     holder: u32,
     weight: u32,
-    /// In the list of the missing, while it is there.
+    /// The tuple's position in the list of missing tuples, while it is there.
     position: u32,
 }
 
@@ -22,29 +24,31 @@ struct Search<'t> {
     accounts: Vec<Account>,
     missing: Vec<u32>,
     kept: Vec<usize>,
-    /// By test: the weight that it alone covers.
+    /// For each test, the weight of the tuples that it alone covers.
     losses: Vec<u64>,
     random: Random,
     reads: usize,
 }
 
+/// Returns the positions of few tests that cover every needed tuple.
 pub fn fewest(tuples: &Tuples, context: &Context) -> Vec<usize> {
     let mut accounts = vec![Account::default(); tuples.count()];
     for (position, &tuple) in (0..).zip(&tuples.needed) {
         accounts[tuple as usize] = Account { weight: 1, position, ..Account::default() };
     }
-    let (missing, losses) = (tuples.needed.clone(), vec![0; tuples.tests]);
     let mut search = Search {
         tuples,
         accounts,
-        missing,
+        missing: tuples.needed.clone(),
         kept: Vec::new(),
-        losses,
+        losses: vec![0; tuples.tests],
         random: Random::new(context.seed),
         reads: 0,
     };
+    // A greedy cover is the start.
     while !search.missing.is_empty() {
-        search.add_best(None, if search.reads < MOST_READS { CANDIDATES } else { 2 });
+        let candidates = if search.reads < MOST_READS { CANDIDATES } else { 2 };
+        search.add_best(None, candidates);
     }
     for position in (0..search.kept.len()).rev() {
         if search.losses[search.kept[position]] == 0 {
@@ -52,36 +56,42 @@ pub fn fewest(tuples: &Tuples, context: &Context) -> Vec<usize> {
         }
     }
 
-    let (mut best, mut last_gain) = (search.kept.clone(), search.reads);
+    let mut best = search.kept.clone();
+    let mut last_gain = search.reads;
     let patience = tuples.needed.len().saturating_mul(PATIENCE_PER_TUPLE);
-    let (end, mut added) = (search.reads + MOST_READS, None);
+    let end = search.reads + MOST_READS;
+    let mut added = None;
     while best.len() > tuples.lower_bound
         && search.reads < end
         && search.reads - last_gain < patience
         && context.stop.check().is_ok()
     {
         if search.missing.is_empty() {
-            (best, last_gain) = if search.kept.len() < best.len() {
-                (search.kept.clone(), search.reads)
-            } else {
-                (best, last_gain)
-            };
+            if search.kept.len() < best.len() {
+                best = search.kept.clone();
+                last_gain = search.reads;
+            }
             search.drop_least(None);
             continue;
         }
         let dropped = search.drop_least(added);
         added = search.add_best(dropped, CANDIDATES);
-        search.missing.iter().for_each(|&tuple| search.accounts[tuple as usize].weight += 1);
+        for &tuple in &search.missing {
+            search.accounts[tuple as usize].weight += 1;
+        }
     }
     best
 }
 
 impl Search<'_> {
+    /// Drops the kept test that covers least alone, unless it is `spared`. Ties are broken at
+    /// random.
     fn drop_least(&mut self, spared: Option<usize>) -> Option<usize> {
         self.reads += self.kept.len();
-        let others = (0..self.kept.len()).filter(|&at| Some(self.kept[at]) != spared);
-        let least =
-            others.min_by_key(|&at| (self.losses[self.kept[at]], self.random.below(1 << 20)))?;
+        let others = (0..self.kept.len()).filter(|&position| Some(self.kept[position]) != spared);
+        let least = others.min_by_key(|&position| {
+            (self.losses[self.kept[position]], self.random.below(1 << 20))
+        })?;
         Some(self.drop_test(least))
     }
 
@@ -90,7 +100,8 @@ impl Search<'_> {
         self.losses[test] = 0;
         self.tuples.each_covered(test, |tuple| {
             let account = &mut self.accounts[tuple];
-            (account.count, account.holder) = (account.count - 1, account.holder ^ test as u32);
+            account.count -= 1;
+            account.holder ^= test as u32;
             if account.count == 0 {
                 account.position = self.missing.len() as u32;
                 self.missing.push(tuple as u32);
@@ -101,7 +112,8 @@ impl Search<'_> {
         test
     }
 
-    /// For a missing tuple, the best of some tests that cover it; `shunned` only if no other does.
+    /// Picks a missing tuple, and adds the best of some tests that cover it. The `shunned` test is
+    /// taken only if no other covers it.
     fn add_best(&mut self, shunned: Option<usize>, candidates: usize) -> Option<usize> {
         let wanted = *self.missing.get(self.random.below(self.missing.len()))? as usize;
         let covering = self.tuples.covering(wanted, self.random.below(self.tuples.tests));

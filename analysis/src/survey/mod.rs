@@ -13,11 +13,12 @@ use tcsat_verify::{Context, Coverage, Error, Prepared};
 
 pub use self::pairs::{PairState, Pairs, pairs};
 
-/// Rough nanoseconds for a whole curve, and the least and most points that it has.
+/// The work for a whole curve, in rough nanoseconds.
 const CURVE_WORK: u64 = 2_000_000_000;
-const CURVE_POINTS: (u64, u64) = (8, 300);
+const FEWEST_POINTS: u64 = 8;
+const MOST_POINTS: u64 = 300;
 
-/// Names up to `most_listed` missing tuples.
+/// Counts what the tests cover, and names up to `most_listed` missing tuples.
 pub fn coverage(
     prepared: impl Into<Prepared>,
     tests: &[Test],
@@ -28,19 +29,17 @@ pub fn coverage(
     let prepared = prepared.into();
     let model = prepared.model();
     let encoding = prepared.encoding(context)?;
-    let (required, ignored) =
-        (Required::new(model, context.strength)?, Ignored::new(model, &encoding.layout));
+    let required = Required::new(model, context.strength)?;
+    let ignored = Ignored::new(model, &encoding.layout);
     let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
     let rows: Vec<Row> = tests.iter().map(|test| filled_choices(&encoding, test)).collect();
-    Ok(meter.coverage(&meter.measure(
-        &rows,
-        &analyse(&encoding, context)?,
-        Listing::Missing(most_listed),
-    )?))
+    let oracle = analyse(&encoding, context)?;
+    let findings = meter.measure(&rows, &oracle, Listing::Missing(most_listed))?;
+    Ok(meter.coverage(&findings))
 }
 
-/// For some numbers of first tests, from none to all, what they cover. `whole` is
-/// the coverage of all of them.
+/// How coverage grows along the suite. Each point is a number of first tests, from none to all,
+/// with what they cover. `whole` is the coverage of all the tests.
 pub fn curve(
     prepared: impl Into<Prepared>,
     tests: &[Test],
@@ -51,13 +50,13 @@ pub fn curve(
     let prepared = prepared.into();
     let model = prepared.model();
     let encoding = prepared.encoding(context)?;
-    let (required, ignored) =
-        (Required::new(model, context.strength)?, Ignored::new(model, &encoding.layout));
+    let required = Required::new(model, context.strength)?;
+    let ignored = Ignored::new(model, &encoding.layout);
     let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
     let gauge = Gauge::new(&encoding, &meter, Some(whole), context)?;
-    let points = (CURVE_WORK
-        / (whole.tuples() + 20 * (tests.len() * model.parameters.len()) as u64).max(1))
-    .clamp(CURVE_POINTS.0, CURVE_POINTS.1) as usize;
+    let cells = (tests.len() * model.parameters.len()) as u64;
+    let work_per_point = (whole.tuples() + 20 * cells).max(1);
+    let points = (CURVE_WORK / work_per_point).clamp(FEWEST_POINTS, MOST_POINTS) as usize;
     let mut counts: Vec<usize> = (0..=points).map(|point| point * tests.len() / points).collect();
     counts.dedup();
     counts.into_iter().map(|count| Ok((count, gauge.read(&tests[..count])?))).collect()

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use tcsat_encoder::bits::{self, Matrix};
-use tcsat_encoder::{Choice, Encoding};
+use tcsat_encoder::{Choice, Encoding, Row};
 use tcsat_model::{Cause, Group, ParamId, Test, ValueId};
 use tcsat_solver::{Assumption, Explanation, Oracle};
 use tcsat_verify::coverage::{Credit, Listing, Meter, Prover, filled_choices};
@@ -10,27 +10,28 @@ use tcsat_verify::feasibility::analyse;
 use tcsat_verify::required::{Ignored, Required};
 use tcsat_verify::{Context, Error, Prepared};
 
-/// In rough nanoseconds.
+/// The most work for explaining excluded pairs, in rough nanoseconds.
 const EXPLAINING_WORK: u64 = 1_500_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PairState {
-    /// With the position of the first test that covers it.
+    /// Holds the position of the first test that covers the pair.
     Covered(u32),
     Missing,
     NotRequired,
-    /// With the position of its reason, but for the later ones of a very large model.
+    /// Holds the position of the reason. The later pairs of a very large model get none.
     Excluded(Option<u32>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pairs {
-    /// Each value with each one before it, in turn. Two values of one parameter are not required.
+    /// The state of each value with each value before it, in turn. Two values of one parameter are
+    /// not required.
     pub states: Vec<PairState>,
     pub reasons: Vec<Explanation>,
 }
 
-/// For these values, which are in model order.
+/// Finds the state of each pair of these values, which must be in model order.
 pub fn pairs(
     prepared: impl Into<Prepared>,
     values: &[(ParamId, ValueId)],
@@ -42,13 +43,14 @@ pub fn pairs(
     let model = prepared.model();
     let encoding = prepared.encoding(context)?;
     let layout = &encoding.layout;
-    let (required, ignored) =
-        (Required::new(model, context.strength)?, Ignored::new(model, layout));
+    let required = Required::new(model, context.strength)?;
+    let ignored = Ignored::new(model, layout);
     let choices: Vec<Choice> =
         values.iter().map(|&(param, value)| layout.choice(param, value)).collect();
     let oracle = analyse(&encoding, context)?;
     let Exclusions { positions, reasons } = Exclusions::among(&choices, &oracle, context)?;
-    let (holders, mut prover) = (Holders::new(&encoding, tests), Prover::new(oracle));
+    let holders = Holders::new(&encoding, tests);
+    let mut prover = Prover::new(oracle);
 
     let mut states = Vec::new();
     for (position, &later) in choices.iter().enumerate() {
@@ -69,14 +71,10 @@ pub fn pairs(
                 None if ignored.ignores(&pair) || !required.groups.iter().any(is_within) => {
                     PairState::NotRequired
                 }
-                None => {
-                    let (any, valid) =
-                        (holders.first(pair, &holders.all), holders.first(pair, &holders.valid));
-                    let counts_anywhere =
-                        any == valid || Credit::of(&pair, &mut prover)? == Credit::AnyTest;
-                    if counts_anywhere { any } else { valid }
-                        .map_or(PairState::Missing, PairState::Covered)
-                }
+                None => match holders.first_covering(pair, &mut prover)? {
+                    Some(test) => PairState::Covered(test),
+                    None => PairState::Missing,
+                },
             });
         }
     }
@@ -84,39 +82,55 @@ pub fn pairs(
 }
 
 struct Holders {
-    /// By choice: the tests that hold it.
+    /// The tests that hold each choice.
     by_choice: Matrix,
     all: Vec<u64>,
     /// The tests without an invalid value.
-    valid: Vec<u64>,
+    plain: Vec<u64>,
 }
 
 impl Holders {
     fn new(encoding: &Encoding, tests: &[Test]) -> Self {
         let rows: Vec<_> = tests.iter().map(|test| filled_choices(encoding, test)).collect();
         let by_choice = encoding.layout.holders(&rows);
-        let valid =
-            (0..tests.len()).filter(|&at| encoding.model.invalid_parameter(&tests[at]).is_none());
-        let (all, valid) = (
-            bits::from_members(tests.len(), 0..tests.len()),
-            bits::from_members(tests.len(), valid),
-        );
-        Self { by_choice, all, valid }
+        let plain = (0..tests.len())
+            .filter(|&test| encoding.model.invalid_parameter(&tests[test]).is_none());
+        Self {
+            by_choice,
+            all: bits::from_members(tests.len(), 0..tests.len()),
+            plain: bits::from_members(tests.len(), plain),
+        }
     }
 
+    /// The first test that covers a feasible pair.
+    fn first_covering(&self, pair: [Choice; 2], prover: &mut Prover) -> Result<Option<u32>, Error> {
+        let first = self.first(pair, &self.all);
+        let first_plain = self.first(pair, &self.plain);
+        // Where the two are the same test, the credit makes no difference and the solver is spared.
+        if first == first_plain {
+            return Ok(first);
+        }
+        Ok(match Credit::of(&pair, prover)? {
+            Credit::AnyTest => first,
+            Credit::PlainTests => first_plain,
+        })
+    }
+
+    /// The first of the tests in `among` that holds the pair.
     fn first(&self, [a, b]: [Choice; 2], among: &[u64]) -> Option<u32> {
         let words = self.by_choice[a.index()].iter().zip(&self.by_choice[b.index()]).zip(among);
-        let mut tests =
-            words.enumerate().flat_map(|(at, ((a, b), among))| bits::in_word(at, a & b & among));
+        let mut tests = words
+            .enumerate()
+            .flat_map(|(word, ((a, b), among))| bits::in_word(word, a & b & among));
         tests.next().map(|test| test as u32)
     }
 }
 
-/// The position of that law among the reasons.
+/// The position, among the reasons, of the law that a test has at most one invalid value.
 const ONE_INVALID_VALUE: u32 = 0;
 
 struct Exclusions {
-    /// By pair, or by a dead value given twice.
+    /// The position of the reason for each excluded pair. A dead value is a pair with itself.
     positions: FxHashMap<[Choice; 2], Option<u32>>,
     reasons: Vec<Explanation>,
 }
@@ -134,8 +148,8 @@ impl Exclusions {
             smallest: 1,
         };
         let meter = Meter { encoding, required: &required, ignored: &Ignored::default() };
-        let mut forbidden =
-            meter.measure(&[] as &[tcsat_encoder::Row], oracle, Listing::Infeasible)?.listed;
+        let no_tests: &[Row] = &[];
+        let mut forbidden = meter.measure(no_tests, oracle, Listing::Infeasible)?.listed;
         forbidden.retain(|tuple| tuple.iter().all(|choice| choices.binary_search(choice).is_ok()));
 
         let law = Explanation { rules: Vec::new(), laws: vec![Cause::OneInvalidValue] };

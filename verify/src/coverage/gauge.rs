@@ -6,19 +6,23 @@ use tcsat_encoder::{Encoding, Row};
 use tcsat_model::{Cells, Test};
 use tcsat_solver::Oracle;
 
-use super::{Count, Coverage, Listing, Meter};
+use super::{Coverage, Listing, Meter};
 use crate::context::Context;
 use crate::error::Error;
 use crate::feasibility::analyse;
 
+/// Measures one list of tests after another, and reuses what it knows of the model.
 pub struct Gauge<'a> {
     meter: &'a Meter<'a>,
     totals: Totals<'a>,
 }
 
+/// Where the number of feasible tuples comes from.
 enum Totals<'a> {
-    /// With invalid values, a solver must still say which tuples may count beside one.
+    /// An earlier measurement has the totals. If the model has invalid values, an oracle must still
+    /// say which tuples count beside one.
     Known(&'a Coverage, Option<Box<Oracle>>),
+    /// The oracle decides each uncovered tuple.
     Asked(Box<Oracle>),
 }
 
@@ -39,27 +43,29 @@ impl<'a> Gauge<'a> {
         let totals = match whole {
             Some(whole) if encoding.invalid_choices().is_empty() => Totals::Known(whole, None),
             Some(whole) => {
-                Totals::Known(whole, Some(analyse(encoding, &context.unstoppable())?.into()))
+                let oracle = analyse(encoding, &context.unstoppable())?;
+                Totals::Known(whole, Some(oracle.into()))
             }
             None => Totals::Asked(analyse(encoding, context)?.into()),
         };
         Ok(Self { meter, totals })
     }
 
-    /// The tests are valid.
+    /// Measures these tests, which must be valid.
     pub fn read(&self, tests: &[Test]) -> Result<Coverage, Error> {
         let meter = self.meter;
         let rows: Vec<Row> =
             tests.iter().map(|test| filled_choices(meter.encoding, test)).collect();
         match &self.totals {
             Totals::Asked(oracle) => {
-                Ok(meter.coverage(&meter.measure(&rows, oracle, Listing::Missing(0))?))
+                let findings = meter.measure(&rows, oracle, Listing::Missing(0))?;
+                Ok(meter.coverage(&findings))
             }
             Totals::Known(whole, oracle) => {
-                let mut coverage =
-                    meter.coverage(&meter.run(&rows, oracle.as_deref(), Listing::CountOnly)?);
+                let findings = meter.run(&rows, oracle.as_deref(), Listing::CountOnly)?;
+                let mut coverage = meter.coverage(&findings);
                 for (count, all) in coverage.counts.iter_mut().zip(&whole.counts) {
-                    *count = Count { missing: all.feasible() - count.covered, ..*count };
+                    count.missing = all.feasible() - count.covered;
                 }
                 Ok(coverage)
             }

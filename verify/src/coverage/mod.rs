@@ -35,10 +35,12 @@ pub struct Count {
     pub missing: u64,
 }
 
+/// How many of the required tuples a suite covers, and some that it misses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Coverage {
     pub strength: usize,
-    /// Smallest first. Sizes whose tuples all lie within larger ones are left out.
+    /// One count for each size, smallest first. A size is left out if all its tuples lie within
+    /// larger ones.
     pub counts: Vec<Count>,
     /// The first of the missing tuples, smallest first.
     pub missing: Vec<Tuple>,
@@ -59,7 +61,7 @@ impl Coverage {
         self.missing_count() == 0
     }
 
-    /// At each size.
+    /// Whether at least this percentage is covered at each size.
     pub fn reaches(&self, percent: f64) -> bool {
         self.counts
             .iter()
@@ -80,7 +82,8 @@ impl Coverage {
             .sum()
     }
 
-    /// Of the required tuples of the full strength or, where there are none, of the smaller ones.
+    /// The covered share of the required tuples of the full strength or, where there are none, of
+    /// the smaller ones.
     pub fn percent(&self) -> f64 {
         let all: u64 = self.counts.iter().map(Count::feasible).sum();
         match (self.tuples(), all) {
@@ -91,6 +94,7 @@ impl Coverage {
     }
 }
 
+/// Measures suites against what one model requires.
 pub struct Meter<'a> {
     pub encoding: &'a Encoding,
     pub required: &'a Required,
@@ -115,6 +119,7 @@ impl Meter<'_> {
         self.run(rows, None, Listing::CountOnly)
     }
 
+    /// Sweeps all the required tuples. The threads take the first values of tuples in turn.
     fn run(
         &self,
         rows: &[impl Borrow<Row>],
@@ -139,6 +144,7 @@ impl Meter<'_> {
         Ok(root.findings.merged(parts, listing))
     }
 
+    /// Puts the findings in the model's terms.
     pub fn coverage(&self, findings: &Findings) -> Coverage {
         let counts = (self.required.smallest..=self.required.largest()).map(|size| {
             let level = &findings.levels[size - 1];

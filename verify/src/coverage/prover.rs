@@ -10,15 +10,17 @@ use tcsat_solver::{Oracle, Stopped};
 use super::Choices;
 use crate::random::{Random, wishes};
 
-/// Past this many, looking through the witnesses costs more than finding another.
+/// Past this many witnesses, looking through them costs more than finding another.
 const MOST_WITNESSES: usize = 4096;
 
+/// Decides tuples by propagation, by the valid tests that it has seen (its witnesses), and only
+/// then by the solver.
 pub struct Prover {
     oracle: Oracle,
     encoding: Arc<Encoding>,
-    /// Knows only tests without invalid values. Built on first need.
+    /// A prover that knows only the tests without an invalid value. It is built on first need.
     all_valid: Option<Box<Self>>,
-    /// By the first parameter of a component: its choices.
+    /// The choices of each component, under the component's first parameter.
     components: FxHashMap<ParamId, Vec<u64>>,
     /// For each choice, the witnesses that hold it. Each witness proves all of its tuples.
     holders: Vec<Vec<u64>>,
@@ -56,18 +58,19 @@ impl Prover {
         // Alone in its component, a choice that is not dead is feasible.
         let encoding = Arc::clone(&self.encoding);
         let component = |choice: Choice| encoding.component(encoding.layout.param(choice));
-        let mut roots: Choices =
+        let mut tied: Choices =
             prefix.iter().copied().filter(|&choice| component(choice).is_some()).collect();
-        roots.sort_by_key(|&choice| component(choice));
-        for same in roots.chunk_by(|&a, &b| component(a) == component(b)) {
-            let root = component(same[0]);
+        tied.sort_by_key(|&choice| component(choice));
+        for in_component in tied.chunk_by(|&a, &b| component(a) == component(b)) {
+            let root = component(in_component[0]);
             let members = self.components.entry(root.unwrap_or_default()).or_insert_with(|| {
-                let own = encoding.layout.all_choices().filter(|&choice| component(choice) == root);
-                bits::from_members(encoding.layout.choice_count(), own.map(Choice::index))
+                let choices =
+                    encoding.layout.all_choices().filter(|&choice| component(choice) == root);
+                bits::from_members(encoding.layout.choice_count(), choices.map(Choice::index))
             });
             let mut doubtful = members.clone();
             bits::intersect(&mut doubtful, choices);
-            let mut part = Choices::from_slice(same);
+            let mut part = Choices::from_slice(in_component);
             for index in bits::members(&doubtful) {
                 part.push(Choice::new(index));
                 if !self.is_feasible(&part)? {
@@ -113,7 +116,9 @@ impl Prover {
     ) -> Result<bool, Stopped> {
         let prover = self.all_valid.get_or_insert_with(|| {
             let mut oracle = self.oracle.fork();
-            self.encoding.invalid_choices().iter().for_each(|&choice| oracle.exclude(choice));
+            for &choice in self.encoding.invalid_choices() {
+                oracle.exclude(choice);
+            }
             Box::new(Self::new(oracle))
         });
         prover.is_feasible(tuple)

@@ -11,23 +11,24 @@ use super::credit::Credit;
 use super::prover::Prover;
 
 const PREFIXES_PER_STOP_CHECK: u32 = 4096;
-/// In words, for one prefix.
+/// The most words that are folded for one prefix, before the rest is looked up value by value.
 const LONGEST_FOLD: usize = 20_000;
 
 /// Which tuples to name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
-    /// None, and the uncovered ones are not even told apart.
+    /// Name none, and do not even tell the missing tuples from the infeasible ones.
     CountOnly,
-    /// The first of the missing ones.
+    /// Name this many of the missing tuples.
     Missing(usize),
-    /// Every missing one that holds no invalid value.
+    /// Name every missing tuple that holds no invalid value.
     MissingValid,
-    /// Every infeasible one whose prefix is feasible, and whose last value is so with the rest of
-    /// that prefix. The minimal infeasible tuples are among them.
+    /// Name every infeasible tuple whose prefix is feasible, and whose last value is feasible with
+    /// the rest of that prefix. The minimal infeasible tuples are among them.
     Infeasible,
 }
 
+/// The counts for the tuples of one size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Level {
     pub covered: u64,
@@ -38,11 +39,12 @@ pub struct Level {
     pub beside_invalid: u64,
 }
 
+/// What a sweep has counted and named.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
-    /// By size, from 1.
+    /// One level for each size of tuple, from 1.
     pub levels: Vec<Level>,
-    /// Smallest first.
+    /// The tuples that the [`Listing`] asked for, smallest first.
     pub listed: Vec<Vec<Choice>>,
 }
 
@@ -74,20 +76,20 @@ impl Findings {
 pub struct Subject<'a> {
     meter: &'a Meter<'a>,
     listing: Listing,
-    /// By test: its choices.
+    /// The choices of each test.
     tests: Matrix,
-    /// By choice: the tests that hold it.
+    /// The tests that hold each choice.
     holders: Matrix,
     all_tests: TestSet,
     /// The tests without an invalid value, unless that is all of them.
-    valid_tests: Option<Vec<u64>>,
-    /// By group: its values.
+    plain_tests: Option<Vec<u64>>,
+    /// The values of each required group.
     groups: Matrix,
     invalid: Vec<u64>,
-    /// By choice: the positions of the words of its holders that are not zero.
+    /// For each choice, the positions of the words of its holders that are not zero.
     filled_words: Vec<Vec<u32>>,
-    /// By choice: a set of choices with all that could count beside it. Only for larger tuples than
-    /// pairs, where it lets a fold end as soon as nothing else is left.
+    /// For each choice, a set that includes every choice that could count beside it. This is kept
+    /// only for tuples larger than pairs, where it lets a fold end as soon as nothing else is left.
     partners: Option<Matrix>,
 }
 
@@ -101,45 +103,42 @@ impl<'a> Subject<'a> {
         oracle: Option<&Oracle>,
         listing: Listing,
     ) -> Self {
-        let (encoding, layout) = (meter.encoding, &meter.encoding.layout);
+        let encoding = meter.encoding;
+        let layout = &encoding.layout;
         let choice_count = layout.choice_count();
         // Sorted tests put those that share a prefix into few words.
-
         rows.sort_unstable();
         let mut tests = Matrix::new(rows.len(), choice_count);
         for (test, row) in rows.iter().enumerate() {
-            row.iter().for_each(|choice| bits::insert(&mut tests[test], choice.index()));
+            for choice in row.iter() {
+                bits::insert(&mut tests[test], choice.index());
+            }
         }
         let holders = layout.holders(&rows);
         let mut groups = Matrix::new(meter.required.groups.len(), choice_count);
         for (index, group) in meter.required.groups.iter().enumerate() {
             let choices = group.parameters.iter().flat_map(|&param| layout.choices(param));
-            let values = choices.filter(|&choice| layout.value(choice).is_some());
-            values.for_each(|choice| bits::insert(&mut groups[index], choice.index()));
+            for value in choices.filter(|&choice| layout.value(choice).is_some()) {
+                bits::insert(&mut groups[index], value.index());
+            }
         }
         let invalid = encoding.invalid_choices().iter().copied();
         let invalid = bits::from_members(choice_count, invalid.map(Choice::index));
-        let valid_tests = (0..rows.len()).filter(|&test| !bits::overlap(&tests[test], &invalid));
-        let valid_tests = bits::from_members(rows.len(), valid_tests);
+        let plain_tests = (0..rows.len()).filter(|&test| !bits::overlap(&tests[test], &invalid));
+        let plain_tests = bits::from_members(rows.len(), plain_tests);
+        let all_tests = bits::from_members(rows.len(), 0..rows.len());
+        let filled_words = |choice: usize| {
+            let filled = (0..).zip(&holders[choice]).filter(|(_, word)| **word != 0);
+            filled.map(|(position, _)| position).collect()
+        };
+        let needs_partners = meter.required.largest() > 2
+            && !encoding.model.rules.is_empty()
+            && listing != Listing::Infeasible;
         Self {
-            all_tests: bits::from_members(rows.len(), 0..rows.len())
-                .into_iter()
-                .enumerate()
-                .collect(),
-            valid_tests: (bits::count(&valid_tests) < rows.len()).then_some(valid_tests),
-            filled_words: (0..choice_count)
-                .map(|choice| {
-                    (0..)
-                        .zip(&holders[choice])
-                        .filter(|(_, word)| **word != 0)
-                        .map(|(at, _)| at)
-                        .collect()
-                })
-                .collect(),
-            partners: (meter.required.largest() > 2
-                && !encoding.model.rules.is_empty()
-                && listing != Listing::Infeasible)
-                .then(|| partners(&tests, &holders, choice_count, oracle)),
+            all_tests: all_tests.into_iter().enumerate().collect(),
+            plain_tests: (bits::count(&plain_tests) < rows.len()).then_some(plain_tests),
+            filled_words: (0..choice_count).map(filled_words).collect(),
+            partners: needs_partners.then(|| partners(&tests, &holders, choice_count, oracle)),
             meter,
             listing,
             tests,
@@ -150,7 +149,8 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// What propagation allows or, when only counting, what some test holds.
+/// For each choice, the choices that propagation allows beside it or, when only counting, those
+/// that some test holds beside it.
 fn partners(
     tests: &Matrix,
     holders: &Matrix,
@@ -165,21 +165,25 @@ fn partners(
                 propagator.assume_only(&[Choice::new(choice)]);
                 bits::unite(&mut partners[choice], propagator.possible());
             }
-            None => bits::members(&holders[choice])
-                .for_each(|test| bits::unite(&mut partners[choice], &tests[test])),
+            None => {
+                for test in bits::members(&holders[choice]) {
+                    bits::unite(&mut partners[choice], &tests[test]);
+                }
+            }
         }
     }
     partners
 }
 
+/// One thread's depth-first walk over the prefixes of tuples.
 pub struct Sweep<'a> {
     subject: &'a Subject<'a>,
-    /// `None` when only counting.
+    /// There is no prover when only counting.
     prover: Option<Prover>,
     prefix: Vec<Choice>,
-    /// By length of prefix: the tests that hold it.
+    /// For each length of the prefix, the tests that hold that much of it.
     tests: Vec<TestSet>,
-    /// By length of prefix: the later values that make a required, feasible tuple of it.
+    /// For each length of the prefix, the later values that make a required, feasible tuple of it.
     extensions: Vec<Vec<u64>>,
     uncovered: Vec<u64>,
     listed_by_size: Vec<usize>,
@@ -220,22 +224,24 @@ impl<'a> Sweep<'a> {
     /// Settles every tuple that begins with the prefix and `choice`.
     pub fn extend_with(&mut self, choice: Choice) -> Result<(), Stopped> {
         let Meter { encoding, required, .. } = self.subject.meter;
-        let (param, length) = (encoding.layout.param(choice), self.prefix.len() + 1);
-        if length + encoding.layout.param_count() - 1 - param.index() < required.smallest {
+        let param = encoding.layout.param(choice);
+        let length = self.prefix.len() + 1;
+        let later_params = encoding.layout.param_count() - 1 - param.index();
+        if length + later_params < required.smallest {
             return Ok(());
         }
         self.prefix.push(choice);
         let later = encoding.layout.range(param).end;
-        let (shorter, own) = self.extensions.split_at_mut(length);
-        own[0].copy_from_slice(&shorter[length - 1]);
-        bits::remove_below(&mut own[0], later);
+        let (shorter, longer) = self.extensions.split_at_mut(length);
+        longer[0].copy_from_slice(&shorter[length - 1]);
+        bits::remove_below(&mut longer[0], later);
         if let Some(partners) = &self.subject.partners {
-            bits::intersect(&mut own[0], &partners[choice.index()]);
+            bits::intersect(&mut longer[0], &partners[choice.index()]);
         }
         self.keep_required();
 
-        let (shorter, own) = self.tests.split_at_mut(length);
-        narrow(&shorter[length - 1], &self.subject.holders[choice.index()], &mut own[0]);
+        let (shorter, longer) = self.tests.split_at_mut(length);
+        narrow(&shorter[length - 1], &self.subject.holders[choice.index()], &mut longer[0]);
         self.settle_extensions(later / 64)?;
 
         if length + 1 < self.extensions.len() {
@@ -249,6 +255,7 @@ impl<'a> Sweep<'a> {
         Ok(())
     }
 
+    /// Drops the extensions that would not make a required tuple of the prefix.
     #[inline]
     fn keep_required(&mut self) {
         let Subject { meter, groups, invalid, listing, .. } = self.subject;
@@ -278,7 +285,9 @@ impl<'a> Sweep<'a> {
     fn settle_extensions(&mut self, first_word: usize) -> Result<(), Stopped> {
         let length = self.prefix.len();
         self.visits = self.visits.wrapping_add(1);
-        if let (0, Some(prover)) = (self.visits % PREFIXES_PER_STOP_CHECK, &self.prover) {
+        if self.visits.is_multiple_of(PREFIXES_PER_STOP_CHECK)
+            && let Some(prover) = &self.prover
+        {
             prover.check_stop()?;
         }
         self.uncovered.copy_from_slice(&self.extensions[length]);
@@ -288,12 +297,12 @@ impl<'a> Sweep<'a> {
         level.held += held;
         level.covered += held;
 
-        let misplaced = self.held_only_beside_invalid_values(first_word)?;
-        if left == 0 && misplaced.is_empty() {
+        let uncredited = self.held_only_beside_invalid_values(first_word)?;
+        if left == 0 && uncredited.is_empty() {
             return Ok(());
         }
         bits::subtract(&mut self.extensions[length], &self.uncovered);
-        self.findings.levels[length].covered -= misplaced.len() as u64;
+        self.findings.levels[length].covered -= uncredited.len() as u64;
         let Some(prover) =
             self.prover.as_mut().filter(|_| self.subject.listing != Listing::CountOnly)
         else {
@@ -304,7 +313,9 @@ impl<'a> Sweep<'a> {
         prover.keep_feasible(&self.prefix, &mut self.uncovered)?;
         bits::unite(&mut self.extensions[length], &self.uncovered);
 
-        misplaced.iter().for_each(|choice| bits::insert(&mut self.uncovered, choice.index()));
+        for choice in &uncredited {
+            bits::insert(&mut self.uncovered, choice.index());
+        }
         self.findings.levels[length].missing += bits::count(&self.uncovered) as u64;
         self.list(doubtful);
         Ok(())
@@ -315,7 +326,7 @@ impl<'a> Sweep<'a> {
         &mut self,
         first_word: usize,
     ) -> Result<Vec<Choice>, Stopped> {
-        let Subject { valid_tests: Some(valid_tests), invalid, .. } = self.subject else {
+        let Subject { plain_tests: Some(plain_tests), invalid, .. } = self.subject else {
             return Ok(Vec::new());
         };
         if self.prefix.iter().any(|choice| bits::contains(invalid, choice.index())) {
@@ -325,24 +336,25 @@ impl<'a> Sweep<'a> {
         let mut held = self.extensions[length].clone();
         bits::subtract(&mut held, &self.uncovered);
         bits::subtract(&mut held, invalid);
-        let mut valid_holders = TestSet::new();
-        narrow(&self.tests[length], valid_tests, &mut valid_holders);
+        let mut plain_holders = TestSet::new();
+        narrow(&self.tests[length], plain_tests, &mut plain_holders);
         self.findings.levels[length].beside_invalid +=
-            strike_covered(self.subject, &valid_holders, first_word, &mut held).1;
+            strike_covered(self.subject, &plain_holders, first_word, &mut held).1;
 
-        let mut misplaced = Vec::new();
+        let mut uncredited = Vec::new();
         if let Some(prover) = &mut self.prover {
             for choice in bits::members(&held).map(Choice::new) {
                 let tuple = [&self.prefix[..], &[choice]].concat();
                 if Credit::of(&tuple, prover)? == Credit::PlainTests {
-                    misplaced.push(choice);
+                    uncredited.push(choice);
                 }
             }
         }
-        Ok(misplaced)
+        Ok(uncredited)
     }
 
-    /// `doubtful` holds the uncovered extensions, where the infeasible ones are wanted.
+    /// Names the missing extensions. Where the infeasible ones are wanted instead, `doubtful` holds
+    /// all that were uncovered.
     fn list(&mut self, mut doubtful: Option<Vec<u64>>) {
         let length = self.prefix.len();
         if length + 1 < self.subject.meter.required.smallest {
@@ -353,7 +365,9 @@ impl<'a> Sweep<'a> {
             Listing::Missing(most) => most - self.listed_by_size[length],
             Listing::MissingValid | Listing::Infeasible => usize::MAX,
         };
-        doubtful.iter_mut().for_each(|doubtful| bits::subtract(doubtful, &self.uncovered));
+        if let Some(doubtful) = &mut doubtful {
+            bits::subtract(doubtful, &self.uncovered);
+        }
         for last in bits::members(doubtful.as_ref().unwrap_or(&self.uncovered)).take(room) {
             self.findings.listed.push([&self.prefix[..], &[Choice::new(last)]].concat());
             self.listed_by_size[length] += 1;
@@ -361,6 +375,7 @@ impl<'a> Sweep<'a> {
     }
 }
 
+/// Writes the intersection of `tests` and `holders` into `narrowed`.
 #[inline]
 fn narrow(tests: &TestSet, holders: &[u64], narrowed: &mut TestSet) {
     // Writing every word and keeping only some avoids a branch that cannot be predicted.
@@ -414,14 +429,15 @@ fn strike_one_by_one(
     choices: &mut [u64],
 ) {
     let mut tests = vec![0; subject.holders.width()];
-    set.iter().for_each(|&(position, word)| tests[position] = word);
+    for &(position, word) in set {
+        tests[position] = word;
+    }
     for (index, word) in choices.iter_mut().enumerate() {
         for choice in bits::in_word(first_word + index, *word) {
             let holders = &subject.holders[choice];
-            if subject.filled_words[choice]
-                .iter()
-                .any(|&at| holders[at as usize] & tests[at as usize] != 0)
-            {
+            let is_shared =
+                |&position: &u32| holders[position as usize] & tests[position as usize] != 0;
+            if subject.filled_words[choice].iter().any(is_shared) {
                 *word &= !(1 << (choice % 64));
             }
         }
