@@ -26,8 +26,8 @@ impl Kernels {
     pub fn new(model: &Model, options: &Options) -> Result<Self, Error> {
         let run = Run::from(options);
         let encoding = run.context.encode(&Arc::new(model.clone()), &[])?;
-        let (required, ignored) =
-            (Required::new(model, options.strength)?, Ignored::new(model, &encoding.layout));
+        let required = Required::new(model, options.strength)?;
+        let ignored = Ignored::new(model, &encoding.layout);
         let mut part =
             split(&mut analyse(&encoding, &run.context)?, &required, &ignored)?.remove(0);
         let rows = first_suite(&part.problem, &mut part.oracle, &run, &mut Random::new(0))?;
@@ -45,7 +45,8 @@ impl Kernels {
         let mut tally = Tally::new(method, layer, &self.rows, self.part.oracle.stop(), |_, _| {})?;
         let mut random = Random::new(0);
         Ok(move || {
-            let (test, mut rare) = (random.below(self.rows.len()), 0);
+            let test = random.below(self.rows.len());
+            let mut rare = 0;
             let param = layer.params()[random.below(layer.column_count())];
             if let Some(slot) = layer.slot(self.rows[test][param.index()]) {
                 tally.change::<false>(test, slot, |_| rare += 1);

@@ -9,16 +9,17 @@ use tcsat_verify::Context;
 use crate::algorithm::{Algorithm, Auto};
 use crate::run::{Budget, Effort, Progress, Run};
 
+/// The choices for one call of [`solve`](crate::solve).
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Overrides the model's own.
+    /// The strength to use in place of the one that the model states.
     pub strength: Option<usize>,
     pub effort: Effort,
     pub seed: u64,
     pub solver: SolverKind,
     /// What builds the first suite. The default is [`Auto`].
     pub algorithm: Option<Arc<dyn Algorithm>>,
-    /// Without one, the suite is complete.
+    /// Without a budget, the suite is complete.
     pub budget: Option<Budget>,
     /// Ends the search with the best complete suite so far, if there is one.
     pub stop: Stop,
@@ -30,7 +31,8 @@ impl Options {
         self.algorithm.as_deref().unwrap_or(&Auto)
     }
 
-    /// For finishing a suite that is in hand. Only a search that may never end is still stopped.
+    /// The options for finishing a suite that is in hand. Only a search that may never end is still
+    /// stopped.
     pub(crate) fn unstoppable(&self) -> Self {
         Self { stop: self.stop.finishing(), ..self.clone() }
     }

@@ -29,20 +29,23 @@ impl Run {
     }
 }
 
-/// Counted in work, not in seconds, so that it gives the same suite on any machine.
+/// How long the search goes on. It is counted in work and not in seconds, so that it gives the same
+/// suite on any machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Effort {
-    /// The first complete suite.
+    /// Takes the first complete suite.
     Fast,
     /// Shrinks for about a second.
     #[default]
     Normal,
-    /// About 50 times as long.
+    /// Shrinks about 50 times as long.
     Best,
-    /// Until the suite is proved minimal, or [`Options::stop`](crate::Options::stop) says so.
+    /// Shrinks until the suite is proved minimal, or [`Options::stop`](crate::Options::stop) says
+    /// so.
     UntilStopped,
 }
 
+/// What a run tells its observer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Progress {
     Analysing,
@@ -70,7 +73,7 @@ impl Effort {
     }
 }
 
-/// Frozen tests and forced interactions are always kept.
+/// A limit on the size of a suite. Frozen tests and forced interactions are always kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Budget {
     /// At most this many tests, which cover as much as they can.

@@ -2,39 +2,41 @@
 //!
 //! Work is in rough nanoseconds of one core, as [`work`](crate::work) counts it.
 
-pub mod first {
-    /// Words in the covering loop's table, past which IPOG takes over.
+pub mod build {
+    /// Past this many words in the covering loop's table, IPOG takes over.
     pub const LARGEST_GREEDY_TABLE: usize = 1 << 20;
-    /// The same where IPOG would be slow.
+    /// The table may grow to this many words where IPOG would be slow.
     pub const LARGEST_TIED_TABLE: usize = 128 << 20;
-    /// In rough nanoseconds; a tenth of this for fast effort.
+    /// The covering loop competes with IPOG up to this much work, or a tenth of it at fast effort.
     pub const MOST_GREEDY_WORK: u64 = 1_000_000_000;
     /// IPOG mends a sum by trying each value of each cell in it, which is slow past this many.
     pub const MOST_SUMMED_FOR_IPOG: usize = 8;
 }
 
 pub mod greedy {
-    /// Fixed, so that the suite does not depend on the number of threads.
+    /// The candidates for each test. The number is fixed, so that the suite does not depend on the
+    /// number of threads.
     pub const CANDIDATES: usize = 8;
-    /// On very large problems, where shrinking makes better use of the time.
+    /// The candidates on very large problems, where shrinking makes better use of the time.
     pub const FEWER_CANDIDATES: usize = 2;
-    /// For one test, past which a problem counts as very large.
+    /// Past this much work for one test, a problem counts as very large.
     pub const MOST_WORK_FOR_ALL: u64 = 4_000_000;
-    /// For all the tests that are sown, past which each gets one candidate.
+    /// Past this much work for all the sown tests, each of them gets one candidate.
     pub const MOST_WORK_FOR_RIVALS: u64 = 500_000_000_000;
     /// Work for one test, below which handing candidates to another thread costs more than it saves.
     pub const LEAST_PARALLEL_WORK: u64 = 60_000;
 }
 
 pub mod ipog {
-    /// Tests that have room for a tuple but reject it, after which it gets a new one.
+    /// A tuple gets a new test once this many tests have had room for it but rejected it.
     pub const MOST_FAILURES: usize = 32;
 }
 
 pub mod pool {
     /// Tuples in the pool for each column of the layer. More give fewer tests, each more slowly.
     pub const POOL_PER_COLUMN: usize = 200;
-    /// At a high strength it has more, so that it takes about as long as IPOG would.
+    /// At a high strength the pool has one tuple for this many prefixes, so that it takes about as
+    /// long as IPOG would.
     pub const PREFIXES_PER_TUPLE: usize = 8;
     pub const LARGEST_USEFUL: usize = 50_000;
 }
@@ -47,21 +49,21 @@ pub mod gaps {
 }
 
 pub mod regular {
-    /// For each search at the normal effort, in rough nanoseconds.
+    /// The most work for each search for an array, at the normal effort.
     pub const MOST_SEARCH_WORK: u64 = 500_000_000;
     pub const SEARCH_WORK_PER_TUPLE: u64 = 25_000;
-    /// To fill the cells of one array.
+    /// The most work for filling the cells of one array.
     pub const MOST_FILLING_WORK: u64 = 4_000_000_000;
     /// Random rows that show how many of an array's would break a rule.
     pub const SAMPLE: usize = 48;
     /// Ways to lay an array over the columns, of which the one that breaks fewest rules is taken.
     pub const LAYINGS: usize = 12;
-    /// Into which a row that breaks a rule is split.
+    /// The most rows into which a row that breaks a rule is split.
     pub const MOST_PIECES: usize = 4;
 }
 
 pub mod alternatives {
-    /// Sets whose pairs are counted.
+    /// The most sets of alternatives whose pairs are counted.
     pub const MOST_COMPARED: usize = 12;
 }
 
@@ -71,7 +73,7 @@ pub mod problem {
 }
 
 pub mod shrink {
-    /// Work is counted in rough nanoseconds of one core, and tends to take a little longer.
+    /// The least work at the normal effort. It tends to take a little longer than it counts.
     pub const NORMAL_WORK: u64 = 600_000_000;
     /// Large problems get more, as each step takes longer there.
     pub const WORK_PER_TUPLE: u64 = 40;
@@ -79,11 +81,11 @@ pub mod shrink {
     pub const FEW_TIED: usize = 50;
     pub const TIED_WORK_PER_CELL: u64 = 600;
     pub const TIED_WORK_PAST_PAIRS: u64 = 5_000_000_000;
-    /// For any problem, overtime included.
+    /// The most work for any problem at the normal effort, overtime included.
     pub const MOST_NORMAL_WORK: u64 = 24_000_000_000;
-    /// Fixed, so that the suite does not depend on the number of threads.
+    /// The number of workers is fixed, so that the suite does not depend on the number of threads.
     pub const WORKERS: usize = 2;
-    /// The best effort over the normal one.
+    /// The best effort does this many times the work of the normal one.
     pub const BEST_FACTOR: u64 = 50;
     /// While the suite keeps shrinking, the search may go on for this many times its budget.
     pub const LONGEST_OVERTIME: u64 = 4;
@@ -92,13 +94,13 @@ pub mod shrink {
 pub mod staged {
     /// Tests go one at a time, so the whole search gets through a shorter suite, even with slow steps.
     pub const LEAST_TESTS: usize = 2_000;
-    /// For one changed cell of the whole problem, below which stages gain nothing.
+    /// Stages gain nothing if changing one cell of the whole problem takes less work than this.
     pub const LEAST_CHANGE_WORK: u64 = 3_000;
     /// A stage has so many times the sets of columns through one cell of the stage before.
     pub const GROWTH: u64 = 4;
-    /// Of the whole suite's size, below which a stage's columns do not decide it.
+    /// A stage with less than this percentage of the whole suite's size does not decide that size.
     pub const LEAST_PERCENT: usize = 85;
-    /// And above which shrinking will not win enough back.
+    /// Above this percentage, shrinking a stage will not win enough back.
     pub const MOST_PERCENT: usize = 110;
 }
 
@@ -110,13 +112,13 @@ pub mod team {
     pub const LONGEST_ROUND: u64 = 100_000_000;
     /// Workers that are behind catch up only after this many times the work of copying a state.
     pub const SEARCH_PER_COPY: u64 = 20;
-    /// For all the workers' states.
+    /// The most memory for all the workers' states.
     pub const MOST_BYTES: usize = 2_000_000_000;
     pub const SLICES_IN_A_TIMED_ROUND: u64 = 8;
 }
 
 pub mod search {
-    /// In rough nanoseconds.
+    /// The work between two looks at whether to stop.
     pub const WORK_PER_STOP_CHECK: u64 = 200_000;
     /// Tests in which a tuple is tried with mending. With 8, tightly tied models shrank much slower.
     pub const MEND_ATTEMPTS: usize = 24;
@@ -130,12 +132,12 @@ pub mod scoring {
 }
 
 pub mod tally {
-    /// Over which the work of starting a tally is spread.
+    /// The work of starting a tally is spread over this many changes, when methods are compared.
     pub const CHANGES_IN_A_SEARCH: u64 = 100_000;
 }
 
 pub mod counters {
-    /// Each takes eight bytes in each worker.
+    /// The most tuples that get counters. Each takes eight bytes in each worker.
     pub const MOST_TUPLES: usize = 32 << 20;
 }
 
@@ -174,7 +176,7 @@ pub mod graph {
 pub mod counting {
     /// Cells read, past which the narrower sets of columns go unseen.
     pub const MOST_READS: usize = 2_000_000;
-    /// In words, for finding columns whose values all combine.
+    /// The most words that are compared to find columns whose values all combine.
     pub const MOST_COMPARISONS: usize = 50_000_000;
 }
 
@@ -186,24 +188,24 @@ pub mod packing {
     pub const MOST_LITERALS: usize = 1_000_000;
     /// Missing tuples that are added to the formula after each solution.
     pub const TUPLES_PER_ROUND: usize = 12;
-    /// Or one for so many that it has.
+    /// A large formula gains one tuple for this many that it has, instead.
     pub const GROWTH: usize = 24;
     /// When a solution holds all that wait: the tuples that are sought, and those then taken up.
     pub const MOST_LEFT_OUT: usize = 100_000;
     pub const MOST_ADDED: usize = 5_000;
-    /// In rough nanoseconds.
+    /// The work that one propagation of the SAT solver is counted as.
     pub const PROPAGATION_WORK: u64 = 60;
     pub const CONFLICTS_PER_CALL: u64 = 100;
 }
 
 pub mod order {
-    /// Tests times sets of parameters.
+    /// Past this many tests times sets of parameters, the sets are sampled.
     pub const MOST_CELLS: usize = 400_000;
     pub const FEWEST_SETS: usize = 8;
 }
 
 pub mod families {
-    /// Of a projective space that is searched.
+    /// The most points of a projective space that is searched.
     pub const MOST_POINTS: usize = 4000;
     /// Each further uncovered set makes a move less likely by this many halvings.
     pub const COLDNESS: u32 = 4;
@@ -218,12 +220,12 @@ pub mod orbits {
 }
 
 pub mod residues {
-    /// That is tried as a modulus.
+    /// The largest prime that is tried as a modulus.
     pub const LARGEST_PRIME: usize = 2000;
 }
 
 pub mod psst {
-    /// In rough nanoseconds, for the implied constraints and again for the walk.
+    /// The most work for the implied constraints, and again for the walk.
     pub const MOST_WORK: u64 = 300_000_000;
     pub const LOOKUP_WORK: u64 = 10;
 }
@@ -234,11 +236,12 @@ pub mod sample {
 }
 
 pub mod cost {
-    /// At the normal effort, for all the problems of a model.
+    /// The work at the normal effort, for all the problems of a model.
     pub const NORMAL_WORK: u64 = 600_000_000;
-    /// Without a cheaper suite, after which the search gives up, for each tuple of its problem.
+    /// The search gives up after this much work without a cheaper suite, for each tuple of its
+    /// problem.
     pub const PATIENCE_PER_TUPLE: u64 = 500_000;
-    /// For each problem in turn.
+    /// The work that each problem gets in its turn.
     pub const ROUND: u64 = 5_000_000;
     /// Steps for which a changed cell stays as it is.
     pub const TABU: u32 = 3;
@@ -257,16 +260,17 @@ pub mod balance {
 }
 
 pub mod budget {
-    /// In the search for tests that add nothing. Each test that is tried counts all tuples again.
+    /// The most tuples that are counted in the search for tests that add nothing. Each test that is
+    /// tried counts all tuples again.
     pub const MOST_RECOUNTED_TUPLES: u64 = 1_000_000_000;
-    /// For the fullest suite of a given size, at the fast and at the normal effort.
+    /// The work for the fullest suite of a given size, at the fast and at the normal effort.
     pub const FAST_WORK: u64 = 20_000_000;
     pub const NORMAL_WORK: u64 = 600_000_000;
     pub const WORK_PER_TUPLE: u64 = 100_000;
     /// The search lists what is missing, so past this it keeps the tests that it started with.
     pub const MOST_MISSING: u64 = 2_000_000;
     pub const MOST_START_WORK: u64 = 5_000_000_000;
-    /// Of a missing value and of a missing outcome, against 1 for any other tuple.
+    /// The weights of a missing value and of a missing outcome. Any other tuple weighs 1.
     pub const VALUE_WEIGHT: i32 = 30_000;
     pub const GOAL_WEIGHT: i32 = 1_000;
     /// A move that loses n tuples is made once in so many times to the n: at first, and at last.

@@ -11,7 +11,7 @@ use crate::build::table_words;
 use crate::improve::shrink;
 use crate::problem::Problem;
 use crate::run::Run;
-use crate::settings::first::LARGEST_TIED_TABLE;
+use crate::settings::build::LARGEST_TIED_TABLE;
 
 /// A way to build the first complete suite.
 pub trait Algorithm: Send + Sync {
@@ -33,13 +33,14 @@ pub struct Task<'a> {
     pub(crate) oracle: &'a mut Oracle,
     pub(crate) run: &'a Run,
     pub(crate) random: &'a mut Random,
-    /// Started on first need, as its tables are too large for some models.
+    /// The covering loop is started on first need, as its tables are too large for some models.
     covering: Option<Covering<'a>>,
     /// A suite that was built without those tables.
     pub(crate) whole: Option<Vec<Row>>,
 }
 
 impl<'a> Task<'a> {
+    /// Lets the algorithm cover the problem, and returns its suite.
     pub(crate) fn first_suite(
         algorithm: &'a dyn Algorithm,
         problem: &'a Problem,
@@ -60,7 +61,7 @@ impl<'a> Task<'a> {
         Error::Unsuited { method: self.algorithm.name().to_owned(), reason }
     }
 
-    /// With the oracle and the randomness, so that they can be borrowed together.
+    /// The covering loop, with the oracle and the randomness so that they can be borrowed together.
     pub(crate) fn covering(
         &mut self,
     ) -> Result<(&mut Covering<'a>, &mut Oracle, &mut Random), Error> {
@@ -79,7 +80,8 @@ impl<'a> Task<'a> {
 
     fn start(&mut self) -> Result<Covering<'a>, Error> {
         let megabytes = |words: usize| words >> 17;
-        let (words, limit) = (table_words(self.problem), megabytes(LARGEST_TIED_TABLE));
+        let words = table_words(self.problem);
+        let limit = megabytes(LARGEST_TIED_TABLE);
         if words > LARGEST_TIED_TABLE {
             return Err(self.unsuited(format!(
                 "its table of combinations would take {} MB, and the limit is {limit}",
@@ -163,7 +165,8 @@ impl<'a> Task<'a> {
 
     /// Drops each test whose tuples the others cover, unless the time is up.
     pub fn remove_redundant(&mut self) -> Result<(), Error> {
-        let (problem, stop) = (self.problem, &self.run.context.stop);
+        let problem = self.problem;
+        let stop = &self.run.context.stop;
         let rows = &mut self.covering()?.0.rows;
         if let Ok(fewer) = shrink::without_redundant(problem, rows.clone(), stop) {
             *rows = fewer;

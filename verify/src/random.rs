@@ -29,6 +29,13 @@ impl Random {
         self.below(odds) == 0
     }
 
+    /// The Metropolis test of simulated annealing: a move that loses `loss` is accepted once in
+    /// `odds` to the power of `loss`. It uses no floating point, so it is the same on every platform.
+    #[inline]
+    pub fn accepts_loss(&mut self, loss: u64, odds: usize) -> bool {
+        (0..loss).all(|_| self.one_in(odds))
+    }
+
     /// Shuffles by the method of Fisher and Yates.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

@@ -41,7 +41,8 @@ pub fn find(
     let pairs =
         (0..examined.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
     for (earlier, later) in pairs {
-        let (first, second) = (assignment(earlier), assignment(later));
+        let first = assignment(earlier);
+        let second = assignment(later);
         let differs = |&output: &OutputId| {
             first.value_of(output).is_some_and(|value| Some(value) != second.value_of(output))
         };

@@ -43,7 +43,8 @@ impl Algorithm for Psst {
 
 /// Tells the oracle's propagation of the impossible pairs that it would not see by itself.
 fn add_implied_pairs(task: &mut Task, oracle: &mut Oracle) -> Result<(), Stopped> {
-    let (encoding, layout) = (&task.problem.encoding, task.problem.layout());
+    let encoding = &task.problem.encoding;
+    let layout = task.problem.layout();
     let component = |choice| encoding.component(layout.param(choice));
     let tied: Vec<Choice> =
         task.choices().concat().into_iter().filter(|&c| component(c).is_some()).collect();

@@ -165,7 +165,8 @@ impl<'p> CliqueSearch<'p> {
     }
 
     fn any(&self, set: &[u64], random: &mut Random) -> Option<usize> {
-        let (first, turn) = (random.below(set.len()), random.below(64));
+        let first = random.below(set.len());
+        let turn = random.below(64);
         (first..set.len()).chain(0..first).filter(|&word| set[word] != 0).find_map(|word| {
             let turned = bits::in_word(0, set[word].rotate_right(turn as u32));
             turned

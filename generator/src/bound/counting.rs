@@ -15,7 +15,8 @@ use crate::settings::counting::{MOST_COMPARISONS, MOST_READS};
 pub fn fullest_columns(problem: &Problem, rows: &[Row]) -> Vec<Choices> {
     let mut fullest = Vec::new();
     for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
-        let (mut sets, mut reads) = (Subsets::new(layer.strength, layer.column_count()), 0);
+        let mut sets = Subsets::new(layer.strength, layer.column_count());
+        let mut reads = 0;
         while let Some(columns) =
             sets.advance().filter(|_| reads < MOST_READS && fullest.len() < rows.len())
         {
@@ -54,8 +55,8 @@ pub fn fullest_alternatives(
     else {
         return Ok(Vec::new());
     };
-    let (mut pairs, holders) =
-        (alternatives::most_pairs(layer, oracle)?, problem.layout().holders(rows));
+    let mut pairs = alternatives::most_pairs(layer, oracle)?;
+    let holders = problem.layout().holders(rows);
     pairs.retain(|pair| bits::overlap(&holders[pair[0].index()], &holders[pair[1].index()]));
     Ok(pairs)
 }
@@ -119,7 +120,7 @@ fn independent_columns(
         let meets = |&other: &usize| {
             halves(column)
                 .iter()
-                .all(|own| halves(other).iter().all(|half| bits::overlap(own, half)))
+                .all(|half| halves(other).iter().all(|other_half| bits::overlap(half, other_half)))
         };
         if kept.iter().all(meets) {
             kept.push(column);

@@ -1,7 +1,8 @@
 //! Which tuples [packing](super::packing) asks the solver for, and in what order.
 
 use rustc_hash::FxHashMap;
-use tcsat_encoder::{Choice, Row, bits};
+use tcsat_encoder::bits::{self, Matrix};
+use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Stopped};
 use tcsat_verify::subsets::Subsets;
 
@@ -19,10 +20,12 @@ pub fn sort_by_homes(
 ) {
     tuples.sort_by_cached_key(|tuple| {
         let gone = ruled_out(problem, tuple, oracle);
-        let (propagator, mut homes) = (oracle.propagator_mut(), 0);
+        let propagator = oracle.propagator_mut();
+        let mut homes = 0;
         let depth = propagator.depth();
-        for held in
-            pinned.iter().filter(|held| held.iter().all(|c| !bits::contains(&gone, c.index())))
+        for held in pinned
+            .iter()
+            .filter(|held| held.iter().all(|choice| !bits::contains(&gone, choice.index())))
         {
             homes += usize::from(held.iter().all(|&choice| propagator.allows(choice)));
             propagator.keep(depth);
@@ -38,9 +41,11 @@ pub fn left_out(
     rows: &[Row],
     oracle: &mut Oracle,
 ) -> Result<Vec<Choices>, Stopped> {
-    let (holders, mut tuples) = (problem.layout().holders(suite), Vec::new());
+    let holders = problem.layout().holders(suite);
+    let mut tuples = Vec::new();
     let is_held = |tuple: &&[Choice]| {
-        let holding = |word: usize| tuple.iter().fold(!0, |all, c| all & holders[c.index()][word]);
+        let holding =
+            |word: usize| tuple.iter().fold(!0, |all, choice| all & holders[choice.index()][word]);
         (0..holders.width()).any(|word| holding(word) != 0)
     };
     for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
@@ -57,20 +62,19 @@ pub fn left_out(
             );
         }
     }
-    Ok(by_rarity_of_values(problem, suite, &tuples))
+    sort_by_rarity_of_values(&mut tuples, &holders);
+    Ok(tuples)
 }
 
-pub fn by_rarity_of_values(problem: &Problem, suite: &[Row], tuples: &[Choices]) -> Vec<Choices> {
-    let (holders, mut tuples) = (problem.layout().holders(suite), tuples.to_vec());
+/// Puts first the tuples whose values few tests hold. `holders` has the tests of each choice.
+pub fn sort_by_rarity_of_values(tuples: &mut [Choices], holders: &Matrix) {
     tuples.sort_by_cached_key(|tuple| {
-        tuple
-            .iter()
-            .map(|choice| bits::count(&holders[choice.index()]))
-            .fold(1, usize::saturating_mul)
+        let counts = tuple.iter().map(|choice| bits::count(&holders[choice.index()]));
+        counts.fold(1, usize::saturating_mul)
     });
-    tuples
 }
 
+/// Every tuple that the suite holds, beginning with those that the fewest tests hold.
 pub fn tuples_by_rarity(problem: &Problem, suite: &[Row]) -> Vec<Choices> {
     let mut counted: Vec<(usize, usize, Choices)> = Vec::new();
     for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
@@ -79,7 +83,7 @@ pub fn tuples_by_rarity(problem: &Problem, suite: &[Row]) -> Vec<Choices> {
             let slots: Vec<Slot> = layer.slots_of(row).collect();
             let mut subsets = Subsets::new(layer.strength, slots.len());
             while let Some(subset) = subsets.advance() {
-                let tuple: Slots = subset.iter().map(|&at| slots[at]).collect();
+                let tuple: Slots = subset.iter().map(|&position| slots[position]).collect();
                 if !problem.ignores(layer, &tuple) {
                     let rank = layer.ranks.of(tuple.iter().copied());
                     let position = *positions.entry(rank).or_insert_with(|| {

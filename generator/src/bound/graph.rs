@@ -35,7 +35,9 @@ impl<'p> Graph<'p> {
         oracle: &mut Oracle,
     ) -> Result<Self, Stopped> {
         let matrix = || Matrix::new(problem.layout().choice_count(), tuples.len());
-        let (mut taken_by, mut ruled_out_by, mut strengths) = (matrix(), matrix(), Vec::new());
+        let mut taken_by = matrix();
+        let mut ruled_out_by = matrix();
+        let mut strengths = Vec::new();
         for (index, tuple) in tuples.iter().enumerate() {
             if index.is_multiple_of(256) {
                 oracle.stop().check()?;
@@ -62,7 +64,8 @@ impl<'p> Graph<'p> {
 
     pub fn companions(&mut self, index: usize, oracle: &mut Oracle) -> &[u64] {
         if self.companions[index].is_empty() {
-            let (problem, tuple) = (self.problem, &self.tuples[index]);
+            let problem = self.problem;
+            let tuple = &self.tuples[index];
             let gone = ruled_out(problem, tuple, oracle);
             let taken = tuple.iter().copied().chain(oracle.propagator().taken_since(0));
             // Whoever takes a switch's other value rules out this one, and is found that way.
@@ -100,10 +103,11 @@ impl<'p> Graph<'p> {
         } else {
             !oracle.propagator_mut().assume_only(&both)
         };
-        for (own, other) in [(first, second), (second, first)].into_iter().filter(|_| is_impossible)
+        for (candidate, other) in
+            [(first, second), (second, first)].into_iter().filter(|_| is_impossible)
         {
-            self.companions(own, oracle);
-            bits::remove(&mut self.companions[own], other);
+            self.companions(candidate, oracle);
+            bits::remove(&mut self.companions[candidate], other);
         }
         Ok(is_impossible)
     }

@@ -48,7 +48,8 @@ pub struct Bounder<'p> {
 /// The live choices that no test with this tuple takes, as far as propagation shows. The
 /// propagator is left with the tuple assumed.
 fn ruled_out(problem: &Problem, tuple: &[Choice], oracle: &mut Oracle) -> Vec<u64> {
-    let (layout, mut gone) = (problem.layout(), problem.live.clone());
+    let layout = problem.layout();
+    let mut gone = problem.live.clone();
     oracle.propagator_mut().assume_only(tuple);
     bits::subtract(&mut gone, oracle.propagator().possible());
     for &held in tuple {

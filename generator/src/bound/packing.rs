@@ -82,12 +82,15 @@ impl<'p> Packing<'p> {
         exclusive: &[Choices],
         oracle: &mut Oracle,
     ) -> Self {
-        let (encoding, cnf) = (&problem.encoding, problem.encoding.lean_cnf());
+        let encoding = &problem.encoding;
+        let cnf = problem.encoding.lean_cnf();
         let takes_every_tuple = Self::takes_every_tuple(problem, suite.len());
         let mut waiting = if takes_every_tuple {
             demands::tuples_by_rarity(problem, suite)
         } else {
-            demands::by_rarity_of_values(problem, suite, likely)
+            let mut tuples = likely.to_vec();
+            demands::sort_by_rarity_of_values(&mut tuples, &problem.layout().holders(suite));
+            tuples
         };
         let frozen = problem.frozen.iter().map(|draft| draft.locked_choices().collect());
         let pinned: Vec<Choices> = frozen.chain(exclusive.iter().cloned()).collect();
@@ -129,7 +132,8 @@ impl<'p> Packing<'p> {
     }
 
     fn refutation(&mut self) -> Refutation {
-        let (encoding, layout) = (&self.problem.encoding, self.problem.layout());
+        let encoding = &self.problem.encoding;
+        let layout = self.problem.layout();
         let literal = |choice| {
             Some((layout.param(choice), layout.value(choice)?, encoding.lit(choice).dimacs()))
         };

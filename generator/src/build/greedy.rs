@@ -350,7 +350,7 @@ impl<'p> Builder<'p> {
             table
                 .layer
                 .column_slots(table.layer.column(slot))
-                .for_each(|own| bits::remove(open, own as usize));
+                .for_each(|sibling| bits::remove(open, sibling as usize));
             table.add_gains(placed, slot, open, gains);
             // Pairs need no partners, and keeping thousands in order would cost more than the rest.
             if table.layer.strength > 2 {

@@ -35,7 +35,8 @@ pub fn extend(
     random: &mut Random,
 ) -> Result<Vec<Row>, Stopped> {
     let mut growth = Growth { problem, oracle, random, mender: Mender::new(problem), drafts };
-    let (total, mut done) = (problem.tuple_count() as f64, 0);
+    let total = problem.tuple_count() as f64;
+    let mut done = 0;
     for layer in &problem.layers {
         let ranks = Ranks::new(layer, layer.strength.saturating_sub(2), |column| {
             bits::words_for(layer.start(column) as usize).max(1)
@@ -155,7 +156,8 @@ struct Growth<'a> {
 
 impl Growth<'_> {
     fn grow_sideways(&mut self, covered: &mut Covered) -> Result<(), Stopped> {
-        let (layer, column) = (covered.layer, covered.column);
+        let layer = covered.layer;
+        let column = covered.column;
         let param = layer.params()[column].index();
         self.drafts.iter().for_each(|draft| covered.mark(draft));
         let mut gains = vec![0; layer.width(column)];
@@ -183,7 +185,8 @@ impl Growth<'_> {
     }
 
     fn grow_downwards(&mut self, covered: &mut Covered) -> Result<(), Stopped> {
-        let (layer, column) = (covered.layer, covered.column);
+        let layer = covered.layer;
+        let column = covered.column;
         let values = layer.width(column);
         let mut openings = Openings::new(layer, column, &self.drafts);
         let mut stem = layer.first_tuple(layer.strength.saturating_sub(2));
@@ -244,7 +247,8 @@ impl Growth<'_> {
             return Ok(());
         }
         self.oracle.stop().check()?;
-        let (mut fresh, mut next) = (None, 0);
+        let mut fresh = None;
+        let mut next = 0;
         for _ in 0..MOST_FAILURES {
             let Some(position) = openings.first_with_room(tuple, next) else { break };
             let index = openings.drafts[position];
@@ -285,7 +289,8 @@ impl Growth<'_> {
 
     /// Locks these choices into a test, if it stays valid with its locked cells as they are.
     fn place(&mut self, index: usize, choices: &[Choice]) -> Result<bool, Stopped> {
-        let (encoding, layout) = (&self.problem.encoding, self.problem.layout());
+        let encoding = &self.problem.encoding;
+        let layout = self.problem.layout();
         let Draft { row, locked, .. } = &mut self.drafts[index];
         let price = |param| (!bits::contains(locked, param)).then_some(0);
         let terms = Terms { allowed: &self.problem.live, price, budget: 0 };

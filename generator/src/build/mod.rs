@@ -17,10 +17,11 @@ use tcsat_verify::random::Random;
 use self::greedy::Covering;
 use crate::problem::{Problem, alternatives};
 use crate::run::{Effort, Run};
-use crate::settings::first::{
+use crate::settings::build::{
     LARGEST_GREEDY_TABLE, LARGEST_TIED_TABLE, MOST_GREEDY_WORK, MOST_SUMMED_FOR_IPOG,
 };
 
+/// Builds the smallest first suite of the methods that suit the problem.
 pub fn first_suite(
     problem: &Problem,
     oracle: &mut Oracle,
@@ -38,6 +39,7 @@ pub fn first_suite(
     Ok(best)
 }
 
+/// Builds a suite by the methods that need no regularity: the pool, IPOG and the covering loop.
 fn generic_suite(
     problem: &Problem,
     oracle: &mut Oracle,
@@ -77,7 +79,7 @@ fn generic_suite(
 }
 
 /// Where rules make some values rare, IPOG starves its later columns. A trial at the next lower
-/// strength shows that at a small part of the cost.
+/// strength shows that at a small part of the cost. It runs at most once for a problem.
 pub fn pool_beats_ipog(
     problem: &Problem,
     oracle: &Oracle,
@@ -85,17 +87,23 @@ pub fn pool_beats_ipog(
     random: &Random,
 ) -> Result<bool, Stopped> {
     let Some(layer) =
-        problem.main_layer().filter(|own| own.strength > 3 && problem.most_tied() > 1)
+        problem.main_layer().filter(|layer| layer.strength > 3 && problem.most_tied() > 1)
     else {
         return Ok(false);
     };
+    if let Some(&outcome) = problem.pool_beats_ipog.get() {
+        return Ok(outcome);
+    }
     let trial = problem.narrowed(layer, layer.column_count(), layer.strength - 1);
-    let (run, mut oracles) = (run.unobserved(), (oracle.fork(), oracle.fork()));
+    let run = run.unobserved();
+    let mut pool_oracle = oracle.fork();
+    let mut ipog_oracle = oracle.fork();
     let (pooled, grown) = rayon::join(
-        || pool::cover(&trial, &mut oracles.0, &run, &mut random.clone()),
-        || ipog::cover(&trial, &mut oracles.1, &run, &mut random.clone()),
+        || pool::cover(&trial, &mut pool_oracle, &run, &mut random.clone()),
+        || ipog::cover(&trial, &mut ipog_oracle, &run, &mut random.clone()),
     );
-    Ok(pooled?.len() < grown?.len())
+    let outcome = pooled?.len() < grown?.len();
+    Ok(*problem.pool_beats_ipog.get_or_init(|| outcome))
 }
 
 /// Where rules hide two wide parameters among switches, each of their pairs starts a test.

@@ -12,7 +12,7 @@ use super::table_words;
 use crate::build::construct::{self, Shape};
 use crate::problem::{Layer, Problem, Purpose, Slot};
 use crate::run::{Effort, Run};
-use crate::settings::first::LARGEST_TIED_TABLE;
+use crate::settings::build::LARGEST_TIED_TABLE;
 use crate::settings::regular::{
     LAYINGS, MOST_FILLING_WORK, MOST_PIECES, MOST_SEARCH_WORK, SAMPLE, SEARCH_WORK_PER_TUPLE,
 };
@@ -26,7 +26,8 @@ pub struct Known {
 /// An array that needs no search, for a problem that no rule touches.
 pub fn known_array(problem: &Problem) -> Option<Known> {
     let layer = free_layer(problem)?;
-    let (strength, columns) = (layer.strength, layer.column_count());
+    let strength = layer.strength;
+    let columns = layer.column_count();
     let widths: Vec<usize> = (0..columns).map(|column| layer.width(column)).collect();
     let least: usize = widths[..strength].iter().product();
     let (symbols, is_optimal) = if columns <= strength + 1 || strength == 1 {

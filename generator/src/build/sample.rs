@@ -60,7 +60,8 @@ pub fn draw(
 
 /// The frozen tests, and then every other valid one.
 pub fn everything(whole: &mut Oracle, drafts: &[Draft]) -> Result<Vec<Row>, Error> {
-    let (mut rows, oracle) = (drafts.iter().map(|draft| draft.row.clone()).collect(), whole.fork());
+    let mut rows = drafts.iter().map(|draft| draft.row.clone()).collect();
+    let oracle = whole.fork();
     add_in_order(whole, oracle, &mut rows, usize::MAX)?;
     Ok(rows)
 }

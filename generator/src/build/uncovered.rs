@@ -36,7 +36,8 @@ pub struct Uncovered<'p> {
 impl<'p> Uncovered<'p> {
     /// Holds every required tuple that propagation does not refute.
     pub fn new(problem: &Problem, layer: &'p Layer, oracle: &mut Oracle) -> Result<Self, Stopped> {
-        let (slot_count, columns) = (layer.slot_count(), layer.column_count());
+        let slot_count = layer.slot_count();
+        let columns = layer.column_count();
         let width = bits::words_for(slot_count);
         let mut table =
             Matrix::new(layer.ranks.count(layer.strength - 1, columns), 64 * stride(width));
@@ -59,7 +60,8 @@ impl<'p> Uncovered<'p> {
                 let (set, filled_parts) = table[rank].split_at_mut(width);
                 set.copy_from_slice(&all);
                 filled_parts.fill(!0 >> (64 - width.div_ceil(part_words(width))));
-                let own = prefix.iter().flat_map(|&slot| layer.column_slots(layer.column(slot)));
+                let same_columns =
+                    prefix.iter().flat_map(|&slot| layer.column_slots(layer.column(slot)));
                 let tied = if oracle.propagator().depth() > 0 { &constrained[..] } else { &[] };
                 let refuted = tied
                     .iter()
@@ -69,7 +71,7 @@ impl<'p> Uncovered<'p> {
                     0..if problem.ignores_some(layer) { slot_count as Slot } else { 0 };
                 let ignored = candidates
                     .filter(|&slot| problem.ignores(layer, &[&prefix[..], &[slot]].concat()));
-                for slot in own.chain(refuted).chain(ignored).map(|slot| slot as usize) {
+                for slot in same_columns.chain(refuted).chain(ignored).map(|slot| slot as usize) {
                     remaining[slot] += u64::from(bits::contains(set, slot));
                     bits::remove(set, slot);
                 }
@@ -129,7 +131,8 @@ impl<'p> Uncovered<'p> {
         slots.retain(|&slot| self.remaining[slot as usize] > 0);
         let held =
             bits::from_members(self.layer.slot_count(), slots.iter().map(|&slot| slot as usize));
-        let (layer, size) = (self.layer, self.layer.strength - 1);
+        let layer = self.layer;
+        let size = self.layer.strength - 1;
         let work = binomial(slots.len(), size).saturating_mul(8 + self.table.width() as u64);
         let parts =
             (work / LEAST_PARALLEL_WORK).clamp(1, rayon::current_num_threads() as u64) as usize;
@@ -153,15 +156,15 @@ impl<'p> Uncovered<'p> {
             self.remaining
                 .iter_mut()
                 .zip(changes)
-                .for_each(|(own, change)| *own = own.wrapping_add(change));
+                .for_each(|(count, change)| *count = count.wrapping_add(change));
         }
     }
 
     /// Calls `visit` with each tuple of the row that may be uncovered: its lowest value, and the rest.
     pub fn for_each_within(&self, row: &[Choice], mut visit: impl FnMut(Slot, &[Slot])) {
         let slots: Vec<Slot> = self.layer.slots_of(row).collect();
-        let (mut subsets, mut rest) =
-            (Subsets::within(self.layer.strength - 1, 1, slots.len()), Slots::new());
+        let mut subsets = Subsets::within(self.layer.strength - 1, 1, slots.len());
+        let mut rest = Slots::new();
         while let Some(subset) = subsets.advance() {
             rest.clear();
             rest.extend(subset.iter().map(|&at| slots[at]));
@@ -207,7 +210,8 @@ struct Stretch<'t> {
 impl Stretch<'_> {
     /// Into parts with about as many prefixes each.
     fn split(mut self, layer: &Layer, slots: &[Slot], parts: usize) -> Vec<Self> {
-        let (size, mut stretches) = (layer.strength - 1, Vec::new());
+        let size = layer.strength - 1;
+        let mut stretches = Vec::new();
         let share = binomial(slots.len(), size) / parts as u64;
         for part in 1..parts as u64 {
             let Some(top) = self.tops.clone().find(|&top| binomial(top, size) >= part * share)
@@ -232,7 +236,8 @@ impl Stretch<'_> {
 
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn strike(layer: &Layer, stretch: Stretch, slots: &[Slot], held: &[u64], remaining: &mut [u64]) {
-    let (lower_size, stride) = (layer.strength - 2, stride(held.len()));
+    let lower_size = layer.strength - 2;
+    let stride = stride(held.len());
     for top in stretch.tops {
         let base = layer.ranks.at(lower_size)[slots[top] as usize] - stretch.first_rank;
         let mut lower_parts = Subsets::new(lower_size, top);

@@ -48,8 +48,8 @@ impl Finisher<'_> {
             |row: &Row| row.iter().map(|&choice| layout.param(choice)).eq(layout.params());
         ensure(rows.iter().all(is_whole), "a test lacks a parameter")?;
         // Tests have no cells for helpers, so the rules that read those are checked on the rows.
-        let (model, inspector) =
-            (&self.encoding.model, Inspector::new(&self.encoding.model, self.encoding));
+        let model = &self.encoding.model;
+        let inspector = Inspector::new(&self.encoding.model, self.encoding);
         let cells: Vec<RowCells> = rows.iter().map(|row| RowCells(layout, row)).collect();
         ensure(model.helpers.is_empty() || inspector.all_obey(&cells), "a test breaks a rule")?;
         let mut kept = self.drafts.iter().zip(&rows);

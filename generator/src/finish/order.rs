@@ -17,7 +17,7 @@ use tcsat_verify::subsets::{Subsets, binomial};
 use crate::problem::Choices;
 use crate::settings::order::{FEWEST_SETS, MOST_CELLS};
 
-/// Orders `rows`, but for the first `fixed`.
+/// Orders the rows by lazy greedy set cover. The first `fixed` rows stay where they are.
 pub fn most_useful_first(
     encoding: &Encoding,
     required: &Required,
@@ -31,7 +31,8 @@ pub fn most_useful_first(
     // Number the tuples, and list those of each test.
     let invalid: Vec<_> = rows.iter().map(|row| encoding.invalid_in(row)).collect();
     let mut tuples_of: Vec<Vec<u32>> = vec![Vec::with_capacity(sets.len()); rows.len()];
-    let (mut numbers, mut tuple_count) = (FxHashMap::default(), 0);
+    let mut numbers = FxHashMap::default();
+    let mut tuple_count = 0;
     for set in &sets {
         numbers.clear();
         for (test, row) in rows.iter().enumerate() {
@@ -66,24 +67,29 @@ pub fn most_useful_first(
     order.into_iter().map(|test| std::mem::take(&mut rows[test])).collect()
 }
 
+/// All the required sets of parameters, or a random sample of about `most` if there are more.
 fn parameter_sets(required: &Required, most: usize) -> Vec<Vec<ParamId>> {
-    let total: f64 =
-        required.groups.iter().map(|g| binomial(g.parameters.len(), g.strength) as f64).sum();
-    let (mut sets, mut random) = (Vec::new(), Random::new(0));
+    let total: f64 = required
+        .groups
+        .iter()
+        .map(|group| binomial(group.parameters.len(), group.strength) as f64)
+        .sum();
+    let mut sets = Vec::new();
+    let mut random = Random::new(0);
     for group in &required.groups {
         let mut params = group.parameters.clone();
         if total <= most as f64 {
             let mut subsets = Subsets::new(group.strength, params.len());
             while let Some(subset) = subsets.advance() {
-                sets.push(subset.iter().map(|&at| params[at]).collect());
+                sets.push(subset.iter().map(|&position| params[position]).collect());
             }
             continue;
         }
         let share = binomial(params.len(), group.strength) as f64 / total;
         for _ in 0..(share * most as f64).ceil() as usize {
-            for at in 0..group.strength {
-                let other = at + random.below(params.len() - at);
-                params.swap(at, other);
+            for position in 0..group.strength {
+                let other = position + random.below(params.len() - position);
+                params.swap(position, other);
             }
             sets.push(params[..group.strength].to_vec());
         }

@@ -6,7 +6,8 @@ use tcsat_model::{Expr, Node, ParamId, Rule, Term, ValueId};
 use tcsat_verify::random::Random;
 
 pub fn shuffle_values(encoding: &Encoding, rows: &mut [Row], random: &mut Random) {
-    let (model, layout) = (&encoding.model, &encoding.layout);
+    let model = &encoding.model;
+    let layout = &encoding.layout;
     // By choice: the lists that name it.
     let (mut lists, mut count) = (vec![Vec::new(); layout.choice_count()], 0);
     let mut note = |param: ParamId, values: &[ValueId]| {
@@ -14,10 +15,8 @@ pub fn shuffle_values(encoding: &Encoding, rows: &mut [Row], random: &mut Random
         values.iter().for_each(|&value| lists[layout.choice(param, value).index()].push(count));
     };
     let mut is_compared = vec![false; layout.param_count()];
-    let (forced, costs) = (
-        model.cover.forced.iter().map(|own| &own.statement),
-        model.cover.costs.iter().map(|own| &own.statement),
-    );
+    let forced = model.cover.forced.iter().map(|line| &line.statement);
+    let costs = model.cover.costs.iter().map(|line| &line.statement);
     for statement in model.rules.iter().map(Rule::expr).chain(forced).chain(costs) {
         statement.walk(&mut |node, _| match node {
             Node::Expr(Expr::Is(param, values)) => note(*param, values),

@@ -42,20 +42,23 @@ pub fn most_pairs(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Choices>, St
 
 /// Each larger than the layer's widest column, and the largest first. No value is in two.
 fn find(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Vec<Choice>>, Stopped> {
-    let (slots, excluded) = (layer.slot_count(), exclusions(layer, oracle)?);
+    let slots = layer.slot_count();
+    let excluded = exclusions(layer, oracle)?;
     let degrees: Vec<usize> = (0..slots).map(|slot| bits::count(&excluded[slot])).collect();
     let mut starts: Vec<usize> =
         (0..slots).filter(|&slot| degrees[slot] >= layer.width(0)).collect();
     // Those that exclude most are mostly parents that are off, and siblings do better without them.
     starts.sort_by_key(|&slot| degrees[slot]);
 
-    let (mut unused, mut sets) = (bits::from_members(slots, 0..slots), Vec::new());
+    let mut unused = bits::from_members(slots, 0..slots);
+    let mut sets = Vec::new();
     for start in starts {
         if !bits::contains(&unused, start) {
             continue;
         }
         oracle.stop().check()?;
-        let (mut set, mut open) = (vec![start], unused.clone());
+        let mut set = vec![start];
+        let mut open = unused.clone();
         bits::intersect(&mut open, &excluded[start]);
         let shared = |other: usize| {
             excluded[other].iter().zip(&open).map(|(a, b)| (a & b).count_ones()).sum::<u32>()

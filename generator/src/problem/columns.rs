@@ -30,7 +30,8 @@ pub fn layers(
 
     let mut wanted: Vec<(usize, Vec<ParamId>)> = Vec::new();
     for group in &required.groups {
-        let (mut strength, mut params) = (group.strength, group.parameters.clone());
+        let mut strength = group.strength;
+        let mut params = group.parameters.clone();
         if let Some(held) = problem.invalid.map(|held| layout.param(held)) {
             if !params.contains(&held) {
                 continue;
@@ -44,11 +45,12 @@ pub fn layers(
             // A column is redundant when each value is always taken, or mirrors a kept one.
             let mut kept_classes = FxHashSet::default();
             params.retain(|&param| {
-                let own: Vec<Choice> =
+                let value_classes: Vec<Choice> =
                     values(param).iter().map(|choice| classes[choice.index()]).collect();
-                let is_fixed = own.len() == 1 && is_dependable(&param);
-                let is_kept = !is_fixed && !own.iter().all(|class| kept_classes.contains(class));
-                kept_classes.extend(own.into_iter().filter(|_| is_kept));
+                let is_fixed = value_classes.len() == 1 && is_dependable(&param);
+                let is_kept =
+                    !is_fixed && !value_classes.iter().all(|class| kept_classes.contains(class));
+                kept_classes.extend(value_classes.into_iter().filter(|_| is_kept));
                 is_kept
             });
             if params.is_empty() {

@@ -38,7 +38,8 @@ pub fn drafts(
     let encoding = Arc::clone(whole.encoding());
     let read_by_outputs = encoding.model.numbers_in_outputs();
     let mut freezer = Freezer { encoding, whole, explainer: None, context, read_by_outputs };
-    let (mut drafts, mut repairs) = (Vec::new(), Vec::new());
+    let mut drafts = Vec::new();
+    let mut repairs = Vec::new();
     for (test, written) in written.iter().enumerate() {
         let mut repair = Repair { test, changed: Vec::new(), reasons: Vec::new() };
         drafts.push(freezer.draft(written, &mut repair)?);

@@ -127,7 +127,8 @@ fn partners(layer: &Layer, oracle: &mut Oracle) -> Result<Matrix, Stopped> {
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn open_prefixes(gaps: &Gaps, visits: std::ops::Range<usize>) -> Vec<(Slots, Vec<u64>)> {
     let Gaps { layer, suite, partners, .. } = gaps;
-    let (mut open, mut wanted) = (Vec::new(), Vec::new());
+    let mut open = Vec::new();
+    let mut wanted = Vec::new();
     let everyone = bits::from_members(suite.tests.len(), 0..suite.tests.len());
     'prefixes: for visit in visits {
         let rank = (visit as u128 * gaps.stride as u128 % gaps.prefix_count as u128) as usize;
@@ -141,11 +142,11 @@ fn open_prefixes(gaps: &Gaps, visits: std::ops::Range<usize>) -> Vec<(Slots, Vec
         *last >>= 63 - (end - 1) % 64;
         for (position, &slot) in prefix.iter().enumerate() {
             let Some(partners) = partners else { break };
-            let own = &partners[slot as usize];
-            if !prefix[..position].iter().all(|&other| bits::contains(own, other as usize)) {
+            let allowed = &partners[slot as usize];
+            if !prefix[..position].iter().all(|&other| bits::contains(allowed, other as usize)) {
                 continue 'prefixes;
             }
-            bits::intersect(&mut wanted, own);
+            bits::intersect(&mut wanted, allowed);
         }
         for (word, &all) in everyone.iter().enumerate() {
             let holding =

@@ -58,7 +58,8 @@ impl Ranks {
         let mut counts = vec![(0..=layer.column_count()).map(room).collect::<Vec<_>>()];
         let mut tables = Vec::new();
         for size in 1..=largest {
-            let (mut table, mut before) = (Vec::new(), vec![0usize]);
+            let mut table = Vec::new();
+            let mut before = vec![0usize];
             for (column, &stride) in counts[size - 1][..layer.column_count()].iter().enumerate() {
                 // Entries saturate only where no tuple that is asked about can reach.
                 let at = |value: usize| before[column].saturating_add(stride.saturating_mul(value));
@@ -96,7 +97,9 @@ impl Ranks {
         values: impl IntoIterator<Item = Slot>,
         extra: Slot,
     ) -> usize {
-        let (mut rank, mut at, mut extra_at) = (0, position, position);
+        let mut rank = 0;
+        let mut at = position;
+        let mut extra_at = position;
         for slot in values {
             rank += self.tables[at + usize::from(slot > extra)][slot as usize];
             extra_at += usize::from(slot < extra);

@@ -53,7 +53,8 @@ impl<'p> Mender<'p> {
         for formula in &problem.encoding.formulas {
             formula.scope.iter().for_each(|param| formulas[param.index()].push(formula));
         }
-        let (layout, all) = (problem.layout(), &problem.encoding.nogoods);
+        let layout = problem.layout();
+        let all = &problem.encoding.nogoods;
         let is_live = |choice: &Choice| bits::contains(&problem.live, choice.index());
         let can_be_met = |&condition: &Condition| {
             layout.choices(condition.param).filter(is_live).any(|c| all.meets(condition, c))
@@ -121,7 +122,7 @@ impl<'p> Mender<'p> {
         if encoding.numbers.groups.is_empty() {
             return true;
         }
-        let sums = encoding.abstracted().map_or(0, |own| own.theory.sums.len());
+        let sums = encoding.abstracted().map_or(0, |abstraction| abstraction.theory.sums.len());
         self.work += work::numbering(encoding.numbers.groups.len(), sums);
         self.problem.number_check.allows(row) == Ok(true)
     }
@@ -200,7 +201,8 @@ impl<'p> Mender<'p> {
         terms: &Terms<P>,
         random: &mut Random,
     ) -> bool {
-        let (nogoods, layout) = (&self.problem.encoding.nogoods, self.problem.layout());
+        let nogoods = &self.problem.encoding.nogoods;
+        let layout = self.problem.layout();
         let can_escape = |condition: Condition| {
             let mut choices = layout.choices(condition.param);
             choices

@@ -10,7 +10,7 @@ mod layer;
 pub mod mend;
 pub mod tally;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tcsat_encoder::{Choice, Encoding, Layout, Row, bits};
 use tcsat_solver::{Assumption, NumberCheck, Oracle, Stopped};
@@ -31,7 +31,7 @@ tcsat_model::index_type! {
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub row: Row,
-    /// A set of parameters.
+    /// The set of the parameters whose cells must not change.
     pub locked: Vec<u64>,
     /// The numbers of a frozen test that rules read.
     pub numbers: Vec<Assumption>,
@@ -63,11 +63,13 @@ pub struct Problem {
     /// Any one valid test.
     pub example: Row,
     pub layers: Vec<Layer>,
-    /// By choice: the layers that hold it, with its slot in each.
+    /// For each choice, the layers that hold it, with its slot in each.
     places: Vec<Vec<(LayerId, Slot)>>,
     ignored: Ignored,
-    /// They stay, and come first.
+    /// The tests that must stay. They come first in the suite.
     pub frozen: Vec<Draft>,
+    /// The outcome of the trial between the pool and IPOG, which both building and shrinking ask for.
+    pub pool_beats_ipog: OnceLock<bool>,
 }
 
 /// A problem, with an oracle that knows only its tests.
@@ -101,6 +103,7 @@ impl Problem {
         let mut narrowed = Self {
             layers: Vec::new(),
             places: vec![Vec::new(); self.places.len()],
+            pool_beats_ipog: OnceLock::new(),
             ..self.clone()
         };
         narrowed.add_layer(Layer::new(self.layout(), columns, strength, layer.purpose));
@@ -191,6 +194,7 @@ pub fn split(
             places: vec![Vec::new(); layout.choice_count()],
             ignored: held.map_or_else(|| ignored.clone(), |held| ignored.given(held)),
             frozen: Vec::new(),
+            pool_beats_ipog: OnceLock::new(),
         };
         for layer in columns::layers(&problem, &mut oracle, required)? {
             problem.add_layer(layer);
@@ -206,8 +210,9 @@ pub fn split(
 /// Gives each frozen draft to the problem of its invalid value. Returns the position of that.
 pub fn place_frozen(problems: &mut [&mut Problem], drafts: &[Draft]) -> Result<Vec<usize>, Error> {
     let place = |draft: &Draft| {
-        let home =
-            problems.iter().position(|own| own.invalid == own.encoding.invalid_in(&draft.row));
+        let home = problems
+            .iter()
+            .position(|problem| problem.invalid == problem.encoding.invalid_in(&draft.row));
         let home = home.ok_or(Error::Unverified("a frozen test has no part"))?;
         problems[home].frozen.push(draft.clone());
         Ok(home)

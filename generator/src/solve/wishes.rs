@@ -148,7 +148,8 @@ impl Filler {
         turn: usize,
     ) -> Result<bool, Error> {
         let encoding = Arc::clone(&self.encoding);
-        let (model, layout) = (&encoding.model, &encoding.layout);
+        let model = &encoding.model;
+        let layout = &encoding.layout;
         let given = self.facts_of(test);
         let granted = [&given[..], &[Assumption::Statement(wish, true)]].concat();
         let Answer::Test(mut row) = self.oracle.solve(&granted)? else { return Ok(false) };

@@ -39,7 +39,8 @@ pub fn restricted(cube: &Forbidden, domains: &Domains) -> Option<Forbidden> {
 /// Within the task's choices, a row is valid exactly when it lies in none of these.
 /// `None` where there would be too many.
 pub fn forbidden(task: &mut Task) -> Result<Option<Vec<Forbidden>>, Error> {
-    let (encoding, domains) = (&task.problem.encoding, task.choices());
+    let encoding = &task.problem.encoding;
+    let domains = task.choices();
     let set = |&condition: &Condition| {
         let choices = encoding.layout.choices(condition.param);
         (
@@ -98,9 +99,9 @@ pub fn walk(
 
 fn contains(outer: &Forbidden, inner: &Forbidden) -> bool {
     let is_within = |(param, set): (&ParamId, &Vec<Choice>)| {
-        inner
-            .get(param)
-            .is_some_and(|own| own.iter().all(|choice| set.binary_search(choice).is_ok()))
+        inner.get(param).is_some_and(|inner_set| {
+            inner_set.iter().all(|choice| set.binary_search(choice).is_ok())
+        })
     };
     outer.len() <= inner.len() && outer.iter().all(is_within)
 }
@@ -114,13 +115,13 @@ fn consensus(
 ) -> Option<Forbidden> {
     let mut merged = left.clone();
     for (&param, set) in right {
-        let own = merged.entry(param).or_insert_with(|| set.clone());
+        let merged_set = merged.entry(param).or_insert_with(|| set.clone());
         if param == pivot {
-            own.extend(set);
-            own.sort_unstable();
-            own.dedup();
+            merged_set.extend(set);
+            merged_set.sort_unstable();
+            merged_set.dedup();
         } else {
-            own.retain(|choice| set.binary_search(choice).is_ok());
+            merged_set.retain(|choice| set.binary_search(choice).is_ok());
         }
     }
     restricted(&merged, domains).filter(|new| !contains(left, new) && !contains(right, new))
@@ -137,10 +138,10 @@ impl Largest {
     /// False where the cube adds nothing.
     fn insert(&mut self, cube: Forbidden) -> bool {
         self.comparisons += self.cubes.len();
-        if self.cubes.iter().any(|own| contains(own, &cube)) {
+        if self.cubes.iter().any(|known| contains(known, &cube)) {
             return false;
         }
-        self.cubes.retain(|own| !contains(&cube, own));
+        self.cubes.retain(|known| !contains(&cube, known));
         self.cubes.push(cube);
         true
     }
@@ -155,7 +156,8 @@ impl Largest {
 ///
 /// This is Tison's method: all consensus on one parameter, and then never again on it.
 pub fn primes(task: &Task, given: Vec<Forbidden>) -> Result<Option<Vec<Forbidden>>, Error> {
-    let (domains, mut largest) = (task.choices(), Largest::default());
+    let domains = task.choices();
+    let mut largest = Largest::default();
     for cube in given {
         task.run.context.stop.check()?;
         largest.insert(cube);

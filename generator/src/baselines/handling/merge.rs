@@ -11,7 +11,7 @@ use tcsat_verify::required::{Ignored, Required};
 use super::{Handling, MOST_WORK, cubes};
 use crate::build::{greedy, table_words};
 use crate::problem::{self, Part, Purpose};
-use crate::settings::first::LARGEST_TIED_TABLE;
+use crate::settings::build::LARGEST_TIED_TABLE;
 use crate::task::Task;
 
 /// Each value is one choice for each of the merged parameters.
@@ -52,12 +52,14 @@ pub fn cover(task: &mut Task) -> Result<(), Error> {
 }
 
 fn merge(task: &mut Task) -> Result<Vec<Merged>, Error> {
-    let (encoding, domains) = (&task.problem.encoding, task.choices());
+    let encoding = &task.problem.encoding;
+    let domains = task.choices();
     let mut components: BTreeMap<ParamId, Vec<ParamId>> = BTreeMap::new();
     for param in encoding.layout.params() {
         components.entry(encoding.component(param).unwrap_or(param)).or_default().push(param);
     }
-    let (mut merged, limit) = (Vec::new(), limits::VALUES_PER_PARAMETER);
+    let mut merged = Vec::new();
+    let limit = limits::VALUES_PER_PARAMETER;
     for params in components.into_values() {
         let columns: Vec<&[Choice]> =
             params.iter().map(|param| &domains[param.index()][..]).collect();

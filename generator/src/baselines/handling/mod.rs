@@ -77,7 +77,8 @@ fn avoid_forbidden_tuples(task: &mut Task) -> Result<(), Error> {
     let primes = primes.ok_or_else(|| {
         Handling::Tuples.refusal("its rules imply too many forbidden tuples to derive")
     })?;
-    let (mut listed, run) = (cubes::oracle(task, &task.choices(), &primes)?, task.run);
+    let mut listed = cubes::oracle(task, &task.choices(), &primes)?;
+    let run = task.run;
     let (covering, _, random) = task.covering()?;
     covering.build_with(&listed, random);
     Ok(covering.finish(&mut listed, run)?)
@@ -98,7 +99,8 @@ fn cover_submodels(task: &mut Task) -> Result<(), Error> {
     for (position, domains) in submodels.iter().enumerate() {
         let rows = unconstrained_suite(task, domains)?;
         tests += rows.len();
-        let (count, size) = (submodels.len(), tests / (position + 1));
+        let count = submodels.len();
+        let size = tests / (position + 1);
         if count * size > MOST_SUBMODEL_TESTS
             || greedy::work(task.problem, count * size) > MOST_WORK
         {
@@ -112,7 +114,8 @@ fn cover_submodels(task: &mut Task) -> Result<(), Error> {
 
 /// Splits one parameter of the shortest conflict, until no part has any.
 fn split(task: &Task, conflicts: Vec<Forbidden>) -> Result<Vec<Domains>, Error> {
-    let (mut waiting, mut submodels) = (vec![(task.choices(), conflicts)], Vec::new());
+    let mut waiting = vec![(task.choices(), conflicts)];
+    let mut submodels = Vec::new();
     let mut comparisons = 0;
     while let Some((domains, conflicts)) = waiting.pop() {
         task.run.context.stop.check()?;

@@ -38,7 +38,8 @@ pub fn arrays(
         let affine = family.iter().flatten().all(|&point| point < space.affine_count());
         Array { rows: family_rows(field, &blocks, affine), is_complete }
     };
-    let (mut complete, mut nearly) = (None, None);
+    let mut complete = None;
+    let mut nearly = None;
     let mut blocks = (2..).take_while(|&blocks| size(blocks, true) < most).last().unwrap_or(2);
     if let Some(family) = two_strides(&space, shape, allowance, random)? {
         (complete, blocks) = (Some(array(&family, true)), 2);
@@ -98,7 +99,8 @@ fn two_strides(
         space.are_independent(&set.iter().map(|&column| block[column]).collect::<Vec<_>>())
     };
     for stride in (1..=count / shape.columns).filter(|&stride| count.is_multiple_of(stride)) {
-        let (first, mut left) = (walk(stride), Vec::new());
+        let first = walk(stride);
+        let mut left = Vec::new();
         let mut sets = Subsets::new(shape.strength, shape.columns);
         while let Some(set) = sets.advance().filter(|_| allowance.left > 0) {
             allowance.spend(200)?;
@@ -179,7 +181,8 @@ impl<'s> Search<'s> {
     #[inline(always)]
     fn covering_blocks(&self, face: usize, column: usize) -> (usize, usize) {
         let hyperplanes = &self.hyperplanes[face * self.family.len()..];
-        let (mut count, mut sum) = (0, 0);
+        let mut count = 0;
+        let mut sum = 0;
         for (position, (block, &hyperplane)) in self.family.iter().zip(hyperplanes).enumerate() {
             let covers = usize::from(self.space.incidence(hyperplane)[block[column]] == 0);
             count += covers;
@@ -195,7 +198,8 @@ impl<'s> Search<'s> {
         random: &mut Random,
     ) -> Result<(Family, usize), Stopped> {
         let mut best = (self.family.clone(), self.uncovered.len());
-        let (blocks, strength) = (self.family.len(), self.faces[0].len() + 1);
+        let blocks = self.family.len();
+        let strength = self.faces[0].len() + 1;
         let scoring = self.other_faces[0].len() * (4 * blocks + 4 + self.points / 40);
         let step_work =
             scoring + 3 * blocks * self.points + self.own_faces[0].len() * 3 * strength.pow(3);

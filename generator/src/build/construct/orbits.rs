@@ -39,7 +39,8 @@ pub fn array(
     allowance: &mut Allowance,
     random: &mut Random,
 ) -> Result<Option<Array>, Stopped> {
-    let (groups, mut best) = (groups(shape, most), None);
+    let groups = groups(shape, most);
+    let mut best = None;
     for pass in 0..6 {
         for group in &groups {
             let labelling = group.shape.tuple_count().saturating_mul(LABEL_WORK);
@@ -244,15 +245,18 @@ impl Orbits {
         let mut starters = Starters::new(self, count, random);
         for step in 0..steps {
             allowance.spend(step_work)?;
-            let (starter, column) = (random.below(count), random.below(columns));
-            let (old, before) = (starters.rows[starter][column], starters.unmet);
+            let starter = random.below(count);
+            let column = random.below(columns);
+            let old = starters.rows[starter][column];
+            let before = starters.unmet;
             starters.set(starter, column, (old + 1 + random.below(symbols - 1)) % symbols);
             if starters.unmet == 0 {
                 return Ok(Some(starters.rows));
             }
             // The odds against each further unmet orbit rise as the search cools.
             let odds = 3 + (30 * step * step / (steps * steps)) as usize;
-            if !(before..starters.unmet).all(|_| random.one_in(odds)) {
+            let loss = starters.unmet.saturating_sub(before) as u64;
+            if !random.accepts_loss(loss, odds) {
                 starters.set(starter, column, old);
             }
         }
@@ -297,8 +301,9 @@ impl<'o> Starters<'o> {
     fn set(&mut self, starter: usize, column: usize, symbol: usize) {
         let old = std::mem::replace(&mut self.rows[starter][column], symbol);
         let change = (symbol as u32).wrapping_sub(old as u32);
-        let (tuples, labels, meetings) =
-            (&mut self.tuples[starter][..], &self.orbits.labels[..], &mut self.meetings[..]);
+        let tuples = &mut self.tuples[starter][..];
+        let labels = &self.orbits.labels[..];
+        let meetings = &mut self.meetings[..];
         let mut unmet = self.unmet;
         for &(set, place) in &self.orbits.places[column] {
             let tuple = &mut tuples[set as usize];

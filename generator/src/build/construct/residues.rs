@@ -27,7 +27,8 @@ pub fn array(shape: Shape, most: usize, work: u64) -> Option<Array> {
     trials.into_iter().find_map(|(prime, shifts, constants)| {
         let classes = classes(prime);
         let row = |number: usize| {
-            let (start, shift) = (number % prime, number / prime);
+            let start = number % prime;
+            let shift = number / prime;
             let class = |column: usize| {
                 if column < prime { classes[(column + prime - start) % prime] } else { 1 }
             };

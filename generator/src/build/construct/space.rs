@@ -27,7 +27,8 @@ impl<'f> Space<'f> {
     }
 
     pub fn new(field: &'f Field, dimension: usize) -> Self {
-        let (mut points, mut starts) = (Vec::new(), Vec::new());
+        let mut points = Vec::new();
+        let mut starts = Vec::new();
         for zeros in 0..dimension {
             starts.push(points.len());
             let widths = vec![field.order; dimension - zeros - 1];
@@ -52,7 +53,8 @@ impl<'f> Space<'f> {
     /// The hyperplane through one point fewer than the dimension. For dependent points it is the
     /// whole space, as no further point makes them independent.
     pub fn hyperplane(&self, points: impl Iterator<Item = usize>) -> usize {
-        let (field, size) = (self.field, self.dimension);
+        let field = self.field;
+        let size = self.dimension;
         // Each point cuts one vector from a basis of what is orthogonal to all so far.
         let mut basis: [Vector; LARGEST_DIMENSION] = Default::default();
         (0..size).for_each(|at| basis[at][at] = 1);
@@ -63,7 +65,8 @@ impl<'f> Space<'f> {
             let Some(cut) = products[..left].iter().rposition(|&product| product != 0) else {
                 return self.points.len();
             };
-            let (pivot, scale) = (basis[cut], field.negative(field.inverse(products[cut])));
+            let pivot = basis[cut];
+            let scale = field.negative(field.inverse(products[cut]));
             for at in (0..cut).filter(|&at| products[at] != 0) {
                 let factor = field.multiply(scale, products[at]);
                 for (entry, &other) in basis[at][..size].iter_mut().zip(&pivot) {

@@ -170,7 +170,8 @@ mod tests {
     #[test]
     fn it_covers_what_ipog_covers_with_valid_tests() {
         for seed in 0..20 {
-            let (random, run) = (&mut Random::new(seed), &Run::default());
+            let random = &mut Random::new(seed);
+            let run = &Run::default();
             let Part { problem, mut oracle } =
                 random_part(&[3, 2, 4, 2, 3, 2, 4, 3], 1 + seed as usize % 5, random);
             let pooled = cover(&problem, &mut oracle, run, random).unwrap();

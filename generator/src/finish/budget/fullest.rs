@@ -59,7 +59,7 @@ pub fn tests(
         let earlier = *taken.entry(invalid).and_modify(|count| *count += 1).or_default();
         let is_urgent =
             [position < drafts.len(), invalid.is_none() && earlier < widest, earlier == 0, true];
-        (is_urgent.iter().position(|&own| own), row)
+        (is_urgent.iter().position(|&applies| applies), row)
     };
     let mut ranked: Vec<_> = ordered.into_iter().enumerate().map(urgency).collect();
     ranked.sort_by_key(|(urgency, _)| *urgency);

@@ -23,14 +23,16 @@ pub fn cut(
 ) -> Result<(Vec<Test>, Coverage), Error> {
     let gauge = Gauge::new(finisher.encoding, finisher.meter, whole, &finisher.run.context)?;
     let meeting_goals = spare::meeting_goals(finisher, &suites);
-    let (mut beginnings, mut least_needed) = (Vec::new(), usize::MAX);
+    let mut beginnings = Vec::new();
+    let mut least_needed = usize::MAX;
     for mut tests in suites {
         let needed = bring_forced_forward(finisher, &mut tests);
         least_needed = least_needed.min(needed);
         if needed > budget.most_tests() {
             continue;
         }
-        let (mut too_few, mut enough) = (needed.max(1) - 1, tests.len().min(budget.most_tests()));
+        let mut too_few = needed.max(1) - 1;
+        let mut enough = tests.len().min(budget.most_tests());
         while budget.percent().is_some() && too_few + 1 < enough {
             let middle = too_few.midpoint(enough);
             if budget.is_reached(&gauge.read(&tests[..middle])?) {
@@ -63,7 +65,8 @@ pub fn cut(
 
 /// The required values that the tests cover.
 pub fn values(finisher: &Finisher, tests: &[Test]) -> BTreeSet<(ParamId, ValueId)> {
-    let (encoding, meter) = (finisher.encoding, finisher.meter);
+    let encoding = finisher.encoding;
+    let meter = finisher.meter;
     let layout = &encoding.layout;
     let mut values = BTreeSet::new();
     for test in tests {

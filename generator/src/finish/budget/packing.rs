@@ -29,8 +29,8 @@ pub fn drafts(
         encoding
             .invalid_choices()
             .iter()
-            .filter(move |&&own| Some(own) != held)
-            .map(|&own| Assumption::Avoids(own))
+            .filter(move |&&invalid| Some(invalid) != held)
+            .map(|&invalid| Assumption::Avoids(invalid))
     };
     let frozen_bin = |draft: &Draft| {
         let cells =

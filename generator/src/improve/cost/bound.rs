@@ -19,7 +19,8 @@ pub fn least_surcharge(
     suite: &[Row],
     oracle: &mut Oracle,
 ) -> Result<u64, Stopped> {
-    let (model, mut total) = (&problem.encoding.model, 0);
+    let model = &problem.encoding.model;
+    let mut total = 0;
     for (line, cost) in model.cover.costs.iter().enumerate() {
         let pays: Vec<bool> = suite
             .iter()
@@ -31,8 +32,8 @@ pub fn least_surcharge(
             .collect();
         sets.sort_by_key(|set| Reverse(set.len()));
 
-        let (spared, mut most) =
-            (Assumption::Statement(super::statement(&problem.encoding, line), false), 0);
+        let spared = Assumption::Statement(super::statement(&problem.encoding, line), false);
+        let mut most = 0;
         for set in sets.iter().take(SETS_PROVED) {
             let mut proved = 0;
             for tuple in set.iter().filter(|_| set.len() > most) {
@@ -56,8 +57,9 @@ fn likeliest_sets(
     pays: &[bool],
     scope: &[tcsat_model::ParamId],
 ) -> Vec<Vec<Choices>> {
-    let (mut subsets, mut reads, mut sets) =
-        (Subsets::new(layer.strength, layer.column_count()), 0, Vec::new());
+    let mut subsets = Subsets::new(layer.strength, layer.column_count());
+    let mut reads = 0;
+    let mut sets = Vec::new();
     while let Some(columns) = subsets.advance().filter(|_| reads < MOST_READS) {
         reads += columns.len();
         let params = || columns.iter().map(|&column| layer.params()[column]);

@@ -22,7 +22,8 @@ pub fn lower(
     run: &Run,
     random: &mut Random,
 ) -> u64 {
-    let (mut searches, mut surcharge) = (Vec::new(), 0);
+    let mut searches = Vec::new();
+    let mut surcharge = 0;
     for ((problem, mut oracle), suite) in problems.iter().zip(oracles).zip(suites) {
         let least = bound::least_surcharge(problem, &suite.rows, &mut oracle).unwrap_or(0);
         surcharge += least;
@@ -69,7 +70,7 @@ pub fn cheap_row(oracle: &mut Oracle, facts: &[Assumption]) -> Result<Option<Row
             Answer::Test(row) => return Ok(Some(row)),
             Answer::Impossible(core) => core,
         };
-        let Some(cheapest) = spared.iter().position(|own| core.contains(own)) else {
+        let Some(cheapest) = spared.iter().position(|assumption| core.contains(assumption)) else {
             return Ok(None);
         };
         spared.remove(cheapest);

@@ -143,7 +143,8 @@ impl<'p> Search<'p> {
 
     /// The test with these values, mended. Its score counts only the cells that mending changed.
     fn written(&mut self, test: TestId, values: &[Choice], tabu_from: u32) -> Option<Move> {
-        let (state, at) = (&self.state, test.index());
+        let state = &self.state;
+        let at = test.index();
         let mut row = state.ledger.rows[at].clone();
         let price = |param| {
             (state.changed_at(param)[at] < tabu_from).then(|| state.ledger.losses(param)[at].into())
@@ -163,12 +164,15 @@ impl<'p> Search<'p> {
 
     /// Dropping a test, or changing a cell that a cost reads.
     fn least_harmful_saving(&mut self) -> Option<Move> {
-        let (problem, tabu_from) = (self.problem, self.state.step() - TABU);
-        let (layout, mut savings) = (problem.layout(), Vec::new());
+        let problem = self.problem;
+        let tabu_from = self.state.step() - TABU;
+        let layout = problem.layout();
+        let mut savings = Vec::new();
         self.work += work::ranking(self.costs.len())
             + work::worth(self.costs.len(), 8 * layout.param_count());
         for at in bits::members(self.state.ledger.kept()).collect::<Vec<_>>() {
-            let (test, state) = (TestId::new(at), &self.state);
+            let test = TestId::new(at);
+            let state = &self.state;
             if at >= problem.frozen.len() {
                 let losses = (0..layout.param_count())
                     .map(|param| i64::from(state.ledger.losses(param)[at]));
@@ -189,8 +193,8 @@ impl<'p> Search<'p> {
                 else {
                     continue;
                 };
-                let (range, changed_at) =
-                    (layout.range(param), self.state.changed_at(param.index())[at]);
+                let range = layout.range(param);
+                let changed_at = self.state.changed_at(param.index())[at];
                 let other = Choice::new(
                     range.start
                         + (row[param.index()].index() - range.start
@@ -207,12 +211,14 @@ impl<'p> Search<'p> {
                 }
                 let loss = i64::from(self.state.ledger.losses(param.index())[at]);
                 let saving =
-                    self.written(test, &[other], tabu_from).filter(|own| own.surcharge < 0);
-                savings.extend(saving.map(|own| (false, Move { score: own.score - loss, ..own })));
+                    self.written(test, &[other], tabu_from).filter(|change| change.surcharge < 0);
+                savings.extend(
+                    saving.map(|change| (false, Move { score: change.score - loss, ..change })),
+                );
             }
         }
         self.random.shuffle(&mut savings);
-        let price = |own: &Move| own.score as f64 / own.surcharge as f64;
+        let price = |change: &Move| change.score as f64 / change.surcharge as f64;
         let (_, best) = savings
             .into_iter()
             .min_by(|a, b| a.0.cmp(&b.0).then(price(&a.1).total_cmp(&price(&b.1))))?;
@@ -224,24 +230,25 @@ impl<'p> Search<'p> {
     /// if that is a loss everywhere.
     fn best_placing(&mut self) -> Result<Option<Move>, Stopped> {
         let picked = self.random.below(self.state.ledger.missing().len());
-        let (missing, tabu_from) =
-            (self.state.ledger.missing()[picked].clone(), self.state.step() - TABU);
+        let missing = self.state.ledger.missing()[picked].clone();
+        let tabu_from = self.state.step() - TABU;
         self.oracle.propagator_mut().assume_only(&missing.tuple);
         self.scorer
             .aim_at(missing.tuple.iter().copied().chain(self.oracle.propagator().taken_since(0)));
         self.scorer.consider_all(&self.state.ledger);
         self.scorer.score(&self.state, SHORTLIST, tabu_from);
-        let (target, mut moves) = (self.scorer.target.clone(), Vec::new());
+        let target = self.scorer.target.clone();
+        let mut moves = Vec::new();
         for candidate in self.scorer.shortlist.clone() {
             moves.extend(
                 self.written(candidate.test, &target, tabu_from)
-                    .map(|own| Move { score: own.score + candidate.score, ..own }),
+                    .map(|change| Move { score: change.score + candidate.score, ..change }),
             );
         }
         let price = self.price;
-        let worth = |own: &Move| own.score as f64 - price * own.surcharge as f64;
+        let worth = |change: &Move| change.score as f64 - price * change.surcharge as f64;
         let best = moves.into_iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
-        if best.as_ref().is_some_and(|own| worth(own) > 0.0) {
+        if best.as_ref().is_some_and(|change| worth(change) > 0.0) {
             return Ok(best);
         }
 
@@ -267,6 +274,6 @@ impl<'p> Search<'p> {
                 }
             }
         }
-        Ok(best.filter(|own| worth(own) == 0.0))
+        Ok(best.filter(|change| worth(change) == 0.0))
     }
 }

@@ -1,5 +1,7 @@
 //! Sharing the cells that cover nothing alone among their values, evenly or by weight.
 
+use std::cmp::Ordering;
+
 use tcsat_encoder::{Choice, Row, bits};
 use tcsat_model::{ParamId, TestId};
 use tcsat_solver::{Stop, Stopped};
@@ -45,8 +47,8 @@ pub fn apply(
     params.sort_by_key(|&param| !is_weighted(param));
 
     let ledger = Ledger::new(problem, std::mem::take(rows), Method::quickest, &Stop::default())?;
-    let (mut balancer, mut has_changed) =
-        (Balancer { problem, ledger, mender: Mender::new(problem), random }, false);
+    let mut balancer = Balancer { problem, ledger, mender: Mender::new(problem), random };
+    let mut has_changed = false;
     for pass in 0..PASSES {
         // Suites that are equally even should still differ from seed to seed.
         let is_drawn = pass == 0 && run.context.seed != 0;
@@ -72,17 +74,20 @@ pub fn apply(
 impl Balancer<'_, '_> {
     /// Returns the number of cells that it changed.
     fn share(&mut self, param: ParamId, is_drawn: bool) -> usize {
-        let (problem, layout) = (self.problem, self.problem.layout());
+        let problem = self.problem;
+        let layout = self.problem.layout();
         let weight = |choice: Choice| {
             let value =
                 layout.value(choice).filter(|_| bits::contains(&problem.live, choice.index()));
             value.map_or(0, |value| u64::from(problem.encoding.model.value(param, value).weight))
         };
-        let weighed = layout.choices(param).map(|choice| {
-            (choice, weight(choice), bits::count(self.ledger.holders(choice)) as u64)
-        });
-        let mut shares: Vec<(Choice, u64, u64)> =
-            weighed.filter(|&(_, weight, _)| weight > 0).collect();
+        let share = |choice| Share {
+            choice,
+            weight: weight(choice),
+            count: bits::count(self.ledger.holders(choice)) as u64,
+        };
+        let mut shares: Vec<Share> =
+            layout.choices(param).map(share).filter(|share| share.weight > 0).collect();
         let mut changes = 0;
         for test in 0..self.ledger.capacity() {
             let is_locked =
@@ -96,32 +101,34 @@ impl Balancer<'_, '_> {
                 continue;
             }
             // The sum of count² / weight is least where the counts follow the weights.
-            let own = shares.iter().position(|share| share.0 == held);
-            let (own_weight, own_count) = own.map_or((0, 1), |at| (shares[at].1, shares[at].2));
-            let mut takers: Vec<usize> = match is_drawn {
-                true => vec![self.random.below(shares.len())],
-                false => (0..shares.len())
-                    .filter(|&at| {
-                        (2 * shares[at].2 + 1) * own_weight < (2 * own_count - 1) * shares[at].1
-                    })
-                    .collect(),
+            let giver = shares.iter().position(|share| share.choice == held);
+            let (giver_weight, giver_count) =
+                giver.map_or((0, 1), |giver| (shares[giver].weight, shares[giver].count));
+            let lowers_the_sum = |&taker: &usize| {
+                let Share { weight, count, .. } = shares[taker];
+                (2 * count + 1) * giver_weight < (2 * giver_count - 1) * weight
             };
-            takers.sort_by(|&a, &b| {
-                ((2 * shares[a].2 + 1) * shares[b].1).cmp(&((2 * shares[b].2 + 1) * shares[a].1))
-            });
+            let mut takers: Vec<usize> = if is_drawn {
+                vec![self.random.below(shares.len())]
+            } else {
+                (0..shares.len()).filter(lowers_the_sum).collect()
+            };
+            takers.sort_by(|&a, &b| shares[a].compare_growth(&shares[b]));
             self.ledger.work += shares.len() as u64;
-            if let Some(taker) =
-                takers.into_iter().find(|&at| Some(at) != own && self.write(test, shares[at].0))
-            {
-                shares[taker].2 += 1;
-                own.into_iter().for_each(|at| shares[at].2 -= 1);
+            let takes_the_cell =
+                |&taker: &usize| Some(taker) != giver && self.write(test, shares[taker].choice);
+            if let Some(taker) = takers.into_iter().find(takes_the_cell) {
+                shares[taker].count += 1;
+                if let Some(giver) = giver {
+                    shares[giver].count -= 1;
+                }
                 changes += 1;
             }
         }
         changes
     }
 
-    /// Unless another cell would have to change too.
+    /// Writes the choice into the test, unless another cell would have to change too.
     fn write(&mut self, test: usize, choice: Choice) -> bool {
         let alone = Terms { allowed: &self.problem.live, price: |_| None, budget: 0 };
         let mending =
@@ -132,5 +139,19 @@ impl Balancer<'_, '_> {
             self.ledger.rewrite(TestId::new(test), &[choice]);
         }
         is_valid
+    }
+}
+
+/// A value of one parameter, with its weight and the number of tests that hold it.
+struct Share {
+    choice: Choice,
+    weight: u64,
+    count: u64,
+}
+
+impl Share {
+    /// Compares how much one more test would raise count² / weight for each of the two values.
+    fn compare_growth(&self, other: &Self) -> Ordering {
+        ((2 * self.count + 1) * other.weight).cmp(&((2 * other.count + 1) * self.weight))
     }
 }

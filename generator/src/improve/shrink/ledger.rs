@@ -120,7 +120,8 @@ impl<'p> Ledger<'p> {
         method: impl Fn(&Layer, usize) -> Method,
         stop: &Stop,
     ) -> Result<Self, Stopped> {
-        let (layout, capacity) = (problem.layout(), rows.len());
+        let layout = problem.layout();
+        let capacity = rows.len();
         let mut books = Books {
             losses: vec![0; layout.param_count() * capacity],
             capacity,
@@ -188,7 +189,8 @@ impl<'p> Ledger<'p> {
     /// The result must be valid. All old values leave before any new one enters, so that no
     /// infeasible tuple is ever covered and then missed.
     pub fn rewrite(&mut self, test: TestId, new: &[Choice]) {
-        let (test, layout) = (test.index(), self.problem.layout());
+        let test = test.index();
+        let layout = self.problem.layout();
         for &choice in new {
             let param = layout.param(choice).index();
             let old = std::mem::replace(&mut self.rows[test][param], choice);
@@ -223,7 +225,8 @@ impl<'p> Ledger<'p> {
         let Self { problem, tallies, books, .. } = self;
         for &(id, slot) in problem.places(choice) {
             let layer = &problem.layers[id.index()];
-            let (ignores_some, mut booked) = (problem.ignores_some(layer), 0);
+            let ignores_some = problem.ignores_some(layer);
+            let mut booked = 0;
             self.work += tallies[id.index()].change::<ENTERS>(
                 test,
                 slot,

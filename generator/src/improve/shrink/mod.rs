@@ -55,11 +55,12 @@ fn needed_rows(problem: &Problem, mut ledger: Ledger, stop: &Stop) -> Result<Vec
 
 pub struct Shrunk {
     pub rows: Vec<Row>,
-    /// They are those that were given.
+    /// Whether the rows are still those that were given.
     pub is_untouched: bool,
     pub evidence: Evidence,
 }
 
+/// The work that a problem asks for at the normal effort.
 fn wanted_work(problem: &Problem, tests: usize) -> u64 {
     let cells = (tests * problem.layout().param_count()) as u64;
     let mending = match problem.layers.iter().any(|layer| layer.strength > 2) {
@@ -70,6 +71,7 @@ fn wanted_work(problem: &Problem, tests: usize) -> u64 {
     problem.tuple_count().saturating_mul(WORK_PER_TUPLE).max(mending)
 }
 
+/// How many workers search, and what ends their rounds.
 fn staffing(run: &Run) -> (usize, Pace) {
     match run.effort.factor() {
         Some(_) => (WORKERS, Pace::Work),
@@ -92,12 +94,15 @@ pub fn shrink(
     if let Some((problem, oracle, rows)) = suites.first_mut()
         && let Ok(Some(smaller)) = staged::smaller(problem, oracle, rows.len(), normal, run, random)
     {
-        (*rows, is_staged) = (smaller, true);
+        *rows = smaller;
+        is_staged = true;
     }
     let team = |(problem, oracle, rows)| Team::new(problem, oracle, rows, workers, random.fork());
     let mut teams: Vec<Team> = suites.into_iter().map(team).collect();
 
-    let (mut spent, mut last_gain, mut last_size) = (0, 0, usize::MAX);
+    let mut spent = 0;
+    let mut last_gain = 0;
+    let mut last_size = usize::MAX;
     loop {
         let tests = teams.iter().map(Team::size).sum();
         run.report(Progress::Shrinking {
@@ -105,11 +110,13 @@ pub fn shrink(
             lower_bound: teams.iter().map(Team::lower_bound).sum(),
         });
         if tests < last_size {
-            (last_gain, last_size) = (spent, tests);
+            last_gain = spent;
+            last_size = tests;
         }
         let is_in_budget = |team: &Team| {
             factor.is_none_or(|factor| {
-                let (budget, longest) = (factor * normal, factor * longest);
+                let budget = factor * normal;
+                let longest = factor * longest;
                 let is_in_overtime = spent < longest && spent - last_gain < budget / 8;
                 (spent < budget || is_in_overtime) && team.is_worth_a_round(factor, longest)
             })
@@ -122,7 +129,8 @@ pub fn shrink(
         }
     }
     let finish = |team: Team| {
-        team.finish(run).map(|own| Shrunk { is_untouched: own.is_untouched && !is_staged, ..own })
+        team.finish(run)
+            .map(|shrunk| Shrunk { is_untouched: shrunk.is_untouched && !is_staged, ..shrunk })
     };
     teams.into_iter().map(finish).collect()
 }

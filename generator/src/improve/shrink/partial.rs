@@ -38,7 +38,9 @@ pub fn cover_most(
     let mut search = Search::new(problem, state, Style::of_worker(2), oracle, random.fork());
     search.take_work();
 
-    let (mut spent, mut least_lacking, mut urgent) = (0, u64::MAX, Vec::new());
+    let mut spent = 0;
+    let mut least_lacking = u64::MAX;
+    let mut urgent = Vec::new();
     let mut step = |search: &mut Search| -> Result<bool, Stopped> {
         let ledger = &mut search.state.ledger;
         let count = ledger.missing().len();
@@ -65,7 +67,10 @@ pub fn cover_most(
             random.below(count)
         };
         let odds = UPHILL_ODDS.0 + (UPHILL_ODDS.1 - UPHILL_ODDS.0) * spent / budget;
-        search.try_move(picked, |score| (score..0).all(|_| random.one_in(odds as usize)))?;
+        search.try_move(picked, |score| {
+            let loss = u64::from(score.min(0).unsigned_abs());
+            random.accepts_loss(loss, odds as usize)
+        })?;
         spent += search.take_work() + work::sifting(count);
         Ok(true)
     };

@@ -120,7 +120,8 @@ impl<'p> Scorer<'p> {
     }
 
     fn charge_losses(&mut self, state: &State) {
-        let (ledger, considered) = (&state.ledger, bits::count(&self.tests));
+        let ledger = &state.ledger;
+        let considered = bits::count(&self.tests);
         let cells = |choice| {
             let param = self.layout.param(choice).index();
             Cells {
@@ -158,7 +159,8 @@ impl<'p> Scorer<'p> {
     /// Credits each test with the missing tuples that the target would complete in it. Returns the
     /// weight of those that lie within the target.
     fn credit_gains(&mut self, ledger: &Ledger) -> i64 {
-        let (target_signature, mut gained_anywhere) = (signature(&self.target), 0);
+        let target_signature = signature(&self.target);
+        let mut gained_anywhere = 0;
         self.work += work::sifting(ledger.missing().len());
         'missing: for missing in
             ledger.missing().iter().filter(|m| m.signature & target_signature != 0)

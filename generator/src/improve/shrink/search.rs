@@ -58,7 +58,8 @@ impl<'p> Search<'p> {
         oracle: Oracle,
         random: Random,
     ) -> Self {
-        let (scorer, mender) = (Scorer::new(problem.layout()), Mender::new(problem));
+        let scorer = Scorer::new(problem.layout());
+        let mender = Mender::new(problem);
         Self { problem, state, style, oracle, scorer, mender, random, changes: Vec::new(), work: 0 }
     }
 
@@ -175,7 +176,8 @@ impl<'p> Search<'p> {
     /// The test that takes the missing tuple at least cost. Leaves its new values in `changes`.
     fn best_move(&mut self, missing: usize) -> Result<Option<Candidate>, Stopped> {
         let ledger = &self.state.ledger;
-        let (tuple, propagator) = (&ledger.missing()[missing].tuple, self.oracle.propagator_mut());
+        let tuple = &ledger.missing()[missing].tuple;
+        let propagator = self.oracle.propagator_mut();
         propagator.assume_only(tuple);
         self.scorer.aim_at(tuple.iter().copied().chain(propagator.taken_since(0)));
         let length = if propagator.depth() > 0 { MEND_ATTEMPTS } else { 1 };
@@ -226,7 +228,8 @@ impl<'p> Search<'p> {
         let Some(&candidate) = shortlist.get(self.random.below(shortlist.len())) else {
             return Ok(None);
         };
-        let (layout, ledger) = (self.problem.layout(), &self.state.ledger);
+        let layout = self.problem.layout();
+        let ledger = &self.state.ledger;
         let old = &ledger.rows[candidate.test.index()];
         let loss = |choice: Choice| {
             i64::from(ledger.losses(layout.param(choice).index())[candidate.test.index()])

@@ -55,14 +55,17 @@ fn in_stages(
     random: &Random,
 ) -> Result<Option<Vec<Row>>, Stopped> {
     let layer = &problem.layers[0];
-    let (run, oracle, random) = (&run.unobserved(), &mut oracle.fork(), &mut random.clone());
+    let run = &run.unobserved();
+    let oracle = &mut oracle.fork();
+    let random = &mut random.clone();
 
     let start =
         problem.narrowed(layer, layer.column_count().min(layer.strength + 1), layer.strength);
     let mut drafts = regular::known_array(&start)
         .map_or_else(|| problem.frozen.clone(), |known| locked(&start, known.rows));
     let mut stages = stages(problem, layer, tests);
-    let (best_share, mut has_searched) = (BEST_FACTOR * normal / (2 + stages.len() as u64), false);
+    let best_share = BEST_FACTOR * normal / (2 + stages.len() as u64);
+    let mut has_searched = false;
     while let Some(stage) = stages.pop() {
         let mut rows = ipog::extend(&stage, drafts, oracle, run, random)?;
         // Such a first suite came from a better method than IPOG.
@@ -75,7 +78,8 @@ fn in_stages(
                 Some(end) => (end - Instant::now()).as_nanos() as u64 / (2 + stages.len() as u64),
                 None => best_share,
             };
-            (rows, has_searched) = (searched(&stage, oracle, rows, share, run, random)?, true);
+            rows = searched(&stage, oracle, rows, share, run, random)?;
+            has_searched = true;
         }
         if rows.len() >= tests {
             return Ok(None);
@@ -91,7 +95,8 @@ fn in_stages(
 /// The largest first. Only counters are quick enough for the many tests of such problems.
 fn stages(problem: &Problem, layer: &Layer, tests: usize) -> Vec<Problem> {
     let sets = |columns: usize| binomial(columns - 1, layer.strength - 1);
-    let (mut stages, mut most_sets) = (Vec::new(), sets(layer.column_count()) / GROWTH);
+    let mut stages = Vec::new();
+    let mut most_sets = sets(layer.column_count()) / GROWTH;
     for columns in (layer.strength + 2..layer.column_count()).rev() {
         if sets(columns) <= most_sets {
             let stage = problem.narrowed(layer, columns, layer.strength);
@@ -113,11 +118,12 @@ fn searched(
     random: &mut Random,
 ) -> Result<Vec<Row>, Stopped> {
     let (workers, pace) = staffing(run);
-    let (mut team, mut spent) = (Team::new(stage, oracle.fork(), rows, workers, random.fork()), 0);
+    let mut team = Team::new(stage, oracle.fork(), rows, workers, random.fork());
+    let mut spent = 0;
     while spent < most_work && team.can_gain() && team.is_worth_a_round(1, u64::MAX) {
         spent += team.round(pace)?;
     }
-    Ok(team.best())
+    Ok(team.take_best())
 }
 
 /// The rows, with the cells of the stage and of the frozen tests locked.

@@ -36,7 +36,8 @@ impl<'p> State<'p> {
             bits::members(&draft.locked)
                 .for_each(|param| changed_at[param * rows.len() + test] = LOCKED);
         }
-        let (saved_kept, unsaved) = (ledger.kept().to_vec(), bits::empty(rows.len()));
+        let saved_kept = ledger.kept().to_vec();
+        let unsaved = bits::empty(rows.len());
         Ok(Self {
             problem,
             ledger,

@@ -90,8 +90,12 @@ impl<'p> Team<'p> {
         self.leader().map_or(self.first.len(), |leader| leader.state.best_size())
     }
 
-    pub fn best(self) -> Vec<Row> {
-        self.leader().map(|leader| leader.state.best()).unwrap_or(self.first)
+    /// Takes the smallest suite so far. The team cannot search on after this.
+    pub fn take_best(&mut self) -> Vec<Row> {
+        match self.leader() {
+            Some(leader) => leader.state.best(),
+            None => std::mem::take(&mut self.first),
+        }
     }
 
     pub fn lower_bound(&self) -> usize {
@@ -126,7 +130,8 @@ impl<'p> Team<'p> {
                 std::iter::repeat_n(state, self.worker_count).enumerate().map(worker).collect();
         }
         let budget = (self.spent / 4).clamp(FIRST_ROUND, LONGEST_ROUND);
-        let (before, enough) = (self.size(), self.lower_bound());
+        let before = self.size();
+        let enough = self.lower_bound();
 
         let best = self
             .leader()
@@ -186,11 +191,10 @@ impl<'p> Team<'p> {
     }
 
     pub fn finish(mut self, run: &Run) -> Result<Shrunk, Stopped> {
-        let best = self.leader().map(|leader| leader.state.best());
-        let is_first = best.is_none();
-        let mut rows = best.unwrap_or(self.first);
-        let is_untouched =
-            !balance::apply(self.problem, &mut rows, run, &mut self.random)? && is_first;
+        let has_searched = !self.workers.is_empty();
+        let mut rows = self.take_best();
+        let is_rebalanced = balance::apply(self.problem, &mut rows, run, &mut self.random)?;
+        let is_untouched = !has_searched && !is_rebalanced;
         Ok(Shrunk { rows, is_untouched, evidence: self.bounder.evidence })
     }
 }

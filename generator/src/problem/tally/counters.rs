@@ -170,7 +170,8 @@ impl<'p> Counters<'p> {
                     .zip(&self.uppers[upper as usize..])
                     .for_each(|(to, from)| *to = *from);
             }
-            let (weight, other) = (counter.weight().into(), counter.sole_test());
+            let weight = counter.weight().into();
+            let other = counter.sole_test();
             report(Rare { tuple, rank: rank as usize, weight, other });
         }
         self.change_work
@@ -180,7 +181,8 @@ impl<'p> Counters<'p> {
     /// a counter, so that many cache misses are in flight at once.
     fn update<const ENTERS: bool>(&mut self, test: usize, slot: Slot) -> usize {
         let Self { layer, counters, others, uppers, found, .. } = self;
-        let (counters, found) = (&mut counters[..], &mut found[..]);
+        let counters = &mut counters[..];
+        let found = &mut found[..];
         let mut found_count = 0;
         let mut update = |rank: usize, upper: usize, lowest: Slot| {
             let before = counters[rank];

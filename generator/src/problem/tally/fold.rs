@@ -209,8 +209,8 @@ fn sweep<F: FnMut(&[Slot], usize)>(
 /// not hold `slot` meanwhile.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn rare_tuples<F: FnMut(Rare)>(fold: &mut Fold, test: usize, slot: Slot, report: &mut F) -> u64 {
-    let (mut others, mut shared) =
-        (std::mem::take(&mut fold.others), std::mem::take(&mut fold.shared));
+    let mut others = std::mem::take(&mut fold.others);
+    let mut shared = std::mem::take(&mut fold.shared);
     let Fold { layer, suite, .. } = &*fold;
     let block_count = layer.slot_count().div_ceil(BLOCK_BITS);
     // The tuple is `slot`, then the other values in ascending order.
@@ -221,7 +221,8 @@ fn rare_tuples<F: FnMut(Rare)>(fold: &mut Fold, test: usize, slot: Slot, report:
         report(Rare { tuple, rank, weight: fold.weight(rank), other });
     };
     let own_holders = &suite.holders[slot as usize];
-    let (mut folds, mut folded) = (0, 0);
+    let mut folds = 0;
+    let mut folded = 0;
 
     if layer.strength == 1 {
         if bits::count(own_holders) <= 1 {
@@ -256,7 +257,8 @@ fn rare_tuples<F: FnMut(Rare)>(fold: &mut Fold, test: usize, slot: Slot, report:
                 tuple[2] = second;
                 let sets = [&shared[..], &suite.holders[second as usize]];
                 for block in 0..(second as usize).div_ceil(BLOCK_BITS) {
-                    let (held, lower) = (&suite.block(block)[test], below(block, second as usize));
+                    let held = &suite.block(block)[test];
+                    let lower = below(block, second as usize);
                     let wanted = std::array::from_fn(|lane| held[lane] & lower[lane]);
                     folds += 1;
                     folded += suite.rare_values(sets, block, &wanted, |lowest, other| {

@@ -39,7 +39,8 @@ fn assert_books_are_right(ledger: &Ledger, complete: &[Row]) {
 fn exercise(sizes: &[usize], strength: usize, seed: u64) {
     let mut random = Random::new(seed);
     let Part { problem, mut oracle } = random_part(sizes, strength, &mut random);
-    let (stop, layout) = (Stop::default(), problem.layout());
+    let stop = Stop::default();
+    let layout = problem.layout();
     let run = Run { effort: Effort::Fast, ..Run::default() };
     let complete = first_suite(&problem, &mut oracle, &run, &mut random).unwrap();
 

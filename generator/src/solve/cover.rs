@@ -1,0 +1,179 @@
+//! From a model to a complete suite: split it into problems, build, prove, improve, and cut.
+
+use tcsat_encoder::{Choice, Row, StatementId};
+use tcsat_model::{ParamId, Test, ValueId};
+use tcsat_solver::Oracle;
+use tcsat_verify::coverage::{Listing, Meter};
+use tcsat_verify::feasibility::analyse;
+use tcsat_verify::random::Random;
+use tcsat_verify::{Coverage, Error};
+
+use crate::algorithm::Algorithm;
+use crate::bound::Evidence;
+use crate::finish::budget::fullest::{self, Complete};
+use crate::finish::{Finisher, budget, symmetry};
+use crate::improve::{cost, shrink};
+use crate::problem::{self, Part, Purpose, joined, place_frozen};
+use crate::run::{Effort, Progress, Run};
+use crate::task::Task;
+
+/// A suite before its last touches.
+pub struct Found {
+    pub tests: Vec<Test>,
+    pub coverage: Coverage,
+    pub evidence: Vec<Evidence>,
+    pub first_size: usize,
+    /// What every complete suite costs beyond one for each test.
+    pub least_surcharge: u64,
+    pub left_out: Vec<(ParamId, ValueId)>,
+}
+
+/// Makes a small complete suite, and then cuts it to the budget if there is one.
+pub fn cover(
+    whole: &mut Oracle,
+    finisher: &Finisher,
+    algorithm: &dyn Algorithm,
+) -> Result<Found, Error> {
+    let Finisher { encoding, meter, drafts, run, .. } = *finisher;
+    let mut parts = problem::split(whole, meter.required, meter.ignored)?;
+    let mut problems: Vec<_> = parts.iter_mut().map(|part| &mut part.problem).collect();
+    let homes = place_frozen(&mut problems, drafts)?;
+    place_forced(&mut parts, finisher)?;
+
+    let mut random = Random::new(run.context.seed);
+    let first = first_suites(algorithm, &mut parts, whole, meter, run, &mut random)?;
+    run.report(Progress::Verifying);
+    let (problems, oracles): (Vec<_>, Vec<_>) =
+        parts.into_iter().map(|part| (part.problem, part.oracle)).unzip();
+    let first_rows: Vec<&Row> = joined(first.iter().map(|rows| rows.iter().collect()), &homes);
+    let first_size = first_rows.len();
+    // The suite is in hand, so a stop no longer ends its proof.
+    let proof = meter.measure(
+        &first_rows,
+        &analyse(encoding, &run.context.unstoppable())?,
+        Listing::Missing(0),
+    )?;
+    let coverage = meter.coverage(&proof);
+    if !coverage.is_complete() {
+        return Err(Error::Incomplete { algorithm: algorithm.name().to_owned() });
+    }
+
+    // Under a budget, the first suite's early tests are often fuller than any of the shrunk one.
+    let has_budget = run.budget.is_some();
+    let first_rows: Vec<Row> =
+        if has_budget { first_rows.into_iter().cloned().collect() } else { Vec::new() };
+
+    let has_costs = !encoding.model.cover.costs.is_empty();
+    let forks = || oracles.iter().map(Oracle::fork).collect();
+    let cost_oracles = if has_costs { forks() } else { Vec::new() };
+    let budget_oracles = if has_budget { forks() } else { Vec::new() };
+    let suites = problems
+        .iter()
+        .zip(oracles)
+        .zip(first)
+        .map(|((problem, oracle), rows)| (problem, oracle, rows));
+    // With costs or a budget, the size is only a start, and must leave the time for those.
+    let is_a_start = has_costs || run.budget.is_some_and(|budget| budget.most_tests() < first_size);
+    let effort =
+        if is_a_start && run.effort == Effort::UntilStopped { Effort::Normal } else { run.effort };
+    let mut shrunk = shrink::shrink(suites.collect(), &Run { effort, ..run.clone() }, &mut random)?;
+    let least_surcharge = cost::lower(&problems, cost_oracles, &mut shrunk, run, &mut random);
+
+    run.report(Progress::Verifying);
+    let mut is_untouched = shrunk.iter().all(|part| part.is_untouched);
+    let (suites, evidence): (Vec<_>, Vec<_>) =
+        shrunk.into_iter().map(|part| (part.rows, part.evidence)).unzip();
+    let complete_suites = if has_budget { suites.clone() } else { Vec::new() };
+    let mut rows = joined(suites.into_iter(), &homes);
+    if run.context.seed != 0 && drafts.is_empty() {
+        symmetry::shuffle_values(encoding, &mut rows, &mut random);
+        is_untouched = false;
+    }
+    // Ordering keeps the same rows, so a suite that is still the first one needs no recount.
+    if !is_untouched && !meter.recount(&rows)?.holds_as_much_as(&proof) {
+        return Err(Error::Unverified("shrinking lost a tuple"));
+    }
+
+    let tests = finisher.tests(finisher.ordered(rows))?;
+    let Some(budget) = run.budget.filter(|budget| !budget.allows_all(tests.len())) else {
+        return Ok(Found {
+            tests,
+            coverage,
+            evidence,
+            first_size,
+            least_surcharge,
+            left_out: Vec::new(),
+        });
+    };
+
+    let all_values = budget::values(finisher, &tests);
+    let mut candidates = Vec::new();
+    if budget.most_tests() < tests.len() {
+        let complete = Complete {
+            problems,
+            oracles: budget_oracles,
+            suites: complete_suites,
+            spare: &first_rows,
+            coverage: &coverage,
+        };
+        candidates.push(fullest::tests(finisher, complete, budget.most_tests(), &mut random)?);
+    }
+    candidates.extend([tests, finisher.tests(finisher.ordered(first_rows))?]);
+    let (tests, coverage) = budget::cut(finisher, candidates, budget, Some(&coverage))?;
+    let left_out = all_values.difference(&budget::values(finisher, &tests)).copied().collect();
+    Ok(Found { tests, coverage, evidence, first_size, least_surcharge, left_out })
+}
+
+/// Adds each forced interaction to a problem as a goal. One that reads numbers waits for those.
+fn place_forced(parts: &mut [Part], finisher: &Finisher) -> Result<(), Error> {
+    let Finisher { encoding, forcing, .. } = *finisher;
+    for statement in 0..encoding.model.cover.forced.len() {
+        if encoding.numbers.has_statement(StatementId::new(statement)) {
+            continue;
+        }
+        // The first part is the one without invalid values.
+        let end = if forcing.beside_invalid.contains(&statement) { parts.len() } else { 1 };
+        problem::place_forced(&mut parts[..end], statement)?;
+    }
+    Ok(())
+}
+
+/// Builds a first complete suite for each part.
+fn first_suites(
+    algorithm: &dyn Algorithm,
+    parts: &mut [Part],
+    whole: &mut Oracle,
+    meter: &Meter,
+    run: &Run,
+    random: &mut Random,
+) -> Result<Vec<Vec<Row>>, Error> {
+    let mut suites = Vec::new();
+    let mut rest = parts;
+    if let Some(Part { problem, oracle }) =
+        rest.first_mut().filter(|part| part.problem.invalid.is_none())
+    {
+        suites.push(Task::first_suite(algorithm, problem, oracle, run, random)?);
+        rest = &mut rest[1..];
+    }
+    // What the valid tests leave uncovered is possible only beside an invalid value.
+    if !rest.is_empty() && (suites.is_empty() || !meter.encoding.model.rules.is_empty()) {
+        for tuple in meter.measure(&suites.concat(), whole, Listing::MissingValid)?.listed {
+            place_beside_invalid_value(rest, &tuple)?;
+        }
+    }
+    for Part { problem, oracle } in rest {
+        suites.push(Task::first_suite(algorithm, problem, oracle, run, random)?);
+    }
+    Ok(suites)
+}
+
+/// Adds the tuple as a goal to the first part in which it is possible.
+fn place_beside_invalid_value(parts: &mut [Part], tuple: &[Choice]) -> Result<(), Error> {
+    for Part { problem, oracle } in parts {
+        if oracle.witness(tuple)?.is_some() {
+            problem.add_goal(tuple, Purpose::ChosenGoal);
+            break;
+        }
+    }
+    Ok(())
+}
