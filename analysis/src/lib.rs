@@ -5,7 +5,7 @@
 //! | What do the rules imply, and which of them are idle? | [`check`] |
 //! | How do two models differ in meaning? | [`difference`] |
 //! | What do these tests cover, pair by pair and test by test? | [`survey`] |
-//! | Which of these tests are enough? | [`reduce`] |
+//! | Which of these tests are enough? | [`reduce()`] |
 //! | Which test breaks this rule and no other? | [`breaking_tests`] |
 
 mod breaking;

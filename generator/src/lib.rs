@@ -1,4 +1,4 @@
-//! Makes small covering suites. [`solve`] is the way in, and the folders follow its steps:
+//! Makes small covering suites. [`solve()`] is the way in, and the folders follow its steps:
 //!
 //! | Folder | Step |
 //! |---|---|

@@ -9,7 +9,7 @@ use tcsat_verify::Context;
 use crate::algorithm::{Algorithm, Auto};
 use crate::run::{Budget, Effort, Progress, Run};
 
-/// The choices for one call of [`solve`](crate::solve).
+/// The choices for one call of [`solve`](crate::solve()).
 #[derive(Clone, Default)]
 pub struct Options {
     /// The strength to use in place of the one that the model states.

@@ -36,7 +36,7 @@ pub fn reduce(
     kept.sort_unstable();
 
     let kept_tests: Vec<WrittenTest> = kept.iter().map(|&test| tests[test].clone()).collect();
-    let kept_verdict = verify(&prepared, &kept_tests, 0, &context.unstoppable())?;
+    let kept_verdict = verify(&prepared, &kept_tests, 0, context.unstoppable())?;
     if kept_verdict != (Verdict { faults: Vec::new(), ..verdict.clone() }) {
         return Err(Error::Unverified("the kept tests cover less"));
     }

@@ -98,8 +98,7 @@ impl Ranks {
         extra: Slot,
     ) -> usize {
         let mut rank = 0;
-        let mut at = position;
-        let mut extra_at = position;
+        let (mut at, mut extra_at) = (position, position);
         for slot in values {
             rank += self.tables[at + usize::from(slot > extra)][slot as usize];
             extra_at += usize::from(slot < extra);

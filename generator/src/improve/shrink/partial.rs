@@ -68,7 +68,7 @@ pub fn cover_most(
         };
         let odds = UPHILL_ODDS.0 + (UPHILL_ODDS.1 - UPHILL_ODDS.0) * spent / budget;
         search.try_move(picked, |score| {
-            let loss = u64::from(score.min(0).unsigned_abs());
+            let loss = score.min(0).unsigned_abs();
             random.accepts_loss(loss, odds as usize)
         })?;
         spent += search.take_work() + work::sifting(count);
