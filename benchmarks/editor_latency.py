@@ -75,8 +75,8 @@ def main(tcsat: str, *models: str) -> None:
         for path in (copy, described):
             subprocess.run([tcsat, "convert", model, "-o", path], check=True, capture_output=True)
         values = {
-            own["name"]: [value_name(value) for value in own["values"]]
-            for own in json.loads(described.read_bytes())["parameters"]
+            parameter["name"]: [value_name(value) for value in parameter["values"]]
+            for parameter in json.loads(described.read_bytes())["parameters"]
         }
         command = [tcsat, "edit", str(copy), "--no-open"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:

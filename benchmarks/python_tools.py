@@ -45,20 +45,22 @@ class Problem:
             for _ in range(int(next(words))):
                 sign, (param, value) = next(words), owners[int(next(words))]
                 every = set(range(sizes[param]))
-                own = {value} if sign == "-" else every - {value}
-                breaking[param] = breaking.get(param, every) & own
+                breaking_values = {value} if sign == "-" else every - {value}
+                breaking[param] = breaking.get(param, every) & breaking_values
             if all(breaking.values()):
                 forbidden.append(sorted(breaking.items()))
         return cls(sizes, forbidden)
 
     def allows(self, cell: Callable[[int], int | None]) -> bool:
-        return not any(all(cell(param) in own for param, own in rule) for rule in self.forbidden)
+        return not any(
+            all(cell(param) in values for param, values in rule) for rule in self.forbidden
+        )
 
     def model(self) -> tcsat.Model:
         def test(param: int, values: set[int]) -> str:
             return f"p{param}[{', '.join(map(str, values))}]"
 
-        rules = ["never " + " and ".join(test(*own) for own in rule) for rule in self.forbidden]
+        rules = ["never " + " and ".join(test(*term) for term in rule) for rule in self.forbidden]
         return tcsat.Model({f"p{at}": range(size) for at, size in enumerate(self.sizes)}, rules)
 
 
@@ -86,7 +88,7 @@ def with_covertable(problem: Problem) -> list[Row]:
         return {"operator": "and", "conditions": [differs(param, value) for value in values]}
 
     rules = [
-        {"operator": "or", "conditions": [avoids(*own) for own in rule]}
+        {"operator": "or", "conditions": [avoids(*term) for term in rule]}
         for rule in problem.forbidden
     ]
     factors = {f"p{at}": list(range(size)) for at, size in enumerate(problem.sizes)}
@@ -98,7 +100,7 @@ def with_pypict(problem: Problem) -> list[Row]:
     pypict.capi.setRootModel(task, model)
     handles = [pypict.capi.addParameter(model, size, 2) for size in problem.sizes]
     for rule in problem.forbidden:
-        for values in itertools.product(*(own for _, own in rule)):
+        for values in itertools.product(*(breaking for _, breaking in rule)):
             items = tuple((handles[param], value) for (param, _), value in zip(rule, values))
             pypict.capi.addExclusion(task, items)
     pypict.capi.generate(task)

@@ -115,7 +115,7 @@ impl Reader<'_> {
         let owner =
             (0..at).rev().find(|other| !is_link(other)).map(|other| (other, &self.mentions[other]));
         let is_owned = matches!(owner, Some((_, Mention::Name { params, values: theirs, .. }))
-            if values.iter().any(|(param, _)| params.contains(param) || (at > 0 && self.cue(at - 1) == Some(Cue::Or) && theirs.iter().any(|(own, _)| own == param))));
+            if values.iter().any(|(param, _)| params.contains(param) || (at > 0 && self.cue(at - 1) == Some(Cue::Or) && theirs.iter().any(|(their_param, _)| their_param == param))));
         let leads_on =
             matches!(self.mentions.get(at + 1), Some(Mention::Name { .. } | Mention::Number(_)))
                 && (at == 0 || self.cue(at - 1) != Some(Cue::Is));
@@ -133,7 +133,7 @@ impl Reader<'_> {
         let earlier = (0..at)
             .rev()
             .find(|other| !is_joint(other))
-            .filter(|&other| (other..at).any(|own| self.cue(own).is_some()))?;
+            .filter(|&other| (other..at).any(|between| self.cue(between).is_some()))?;
         match self.parts[earlier].as_ref()? {
             Part::Condition(Statement::Is(param, _)) => Some(*param),
             Part::Condition(Statement::Compare(params, ..)) => params.first().copied(),
@@ -145,17 +145,17 @@ impl Reader<'_> {
         self.parts
             .iter()
             .flatten()
-            .any(|part| matches!(part, Part::Condition(Statement::Is(own, _)) if *own == param))
+            .any(|part| matches!(part, Part::Condition(Statement::Is(named, _)) if *named == param))
     }
 
     fn read_value(&mut self, at: usize) {
         let Mention::Name { params, values, .. } = self.mentions[at].clone() else { return };
-        let value_of = |param: ParamId| values.iter().find(|(own, _)| *own == param).copied();
+        let value_of = |param: ParamId| values.iter().find(|(named, _)| *named == param).copied();
         let near = self.parameter_near(at, |param| value_of(param).is_some());
         // A word that names a parameter too is that, where one of its values is beside it.
         let has_value_beside = |&param: &ParamId| {
             let beside = &self.mentions[at.saturating_sub(1)..self.mentions.len().min(at + REACH)];
-            beside.iter().any(|other| matches!(other, Mention::Name { values, .. } if other != &self.mentions[at] && values.iter().any(|(own, _)| *own == param)))
+            beside.iter().any(|other| matches!(other, Mention::Name { values, .. } if other != &self.mentions[at] && values.iter().any(|(named, _)| *named == param)))
         };
         if self.parts[at].is_some()
             || values.is_empty()
@@ -176,7 +176,7 @@ impl Reader<'_> {
         let (param, value) = named.or(listed).unwrap_or(free[self.variant.min(free.len() - 1)]);
         // Part of a name stands for each value that has it, as "card" does for credit and debit.
         let mut all: Vec<ValueId> =
-            values.iter().filter(|(own, _)| *own == param).map(|(_, value)| *value).collect();
+            values.iter().filter(|(named, _)| *named == param).map(|(_, value)| *value).collect();
         all.sort_unstable();
         all.dedup();
         self.parts[at] = Some(Part::Condition(Statement::Is(
@@ -184,7 +184,7 @@ impl Reader<'_> {
             if self.variant == 0 { all } else { vec![value] },
         )));
         near.into_iter()
-            .filter(|(_, own)| *own == param)
+            .filter(|(_, named)| *named == param)
             .for_each(|(other, _)| self.parts[other] = Some(Part::Filler));
     }
 
@@ -198,18 +198,20 @@ impl Reader<'_> {
         };
         let before = (0..at).rev().take(REACH).find(|&other| !is_passed(other));
         let after = (at + 1..self.mentions.len()).take(REACH).find(|&other| !is_passed(other));
-        let (position, comparison) =
-            match (before.and_then(|own| self.cue(own)), after.and_then(|own| self.cue(own))) {
-                (_, Some(Cue::CompareBack(comparison))) => (after?, comparison),
-                (Some(Cue::Compare(comparison)), _) => (before?, comparison),
-                (_, Some(Cue::Compare(comparison))) if after? + 1 == self.mentions.len() => {
-                    (after?, comparison)
-                }
-                (_, Some(Cue::Plus)) if matches!(self.mentions[at], Mention::Number(_)) => {
-                    (after?, Comparison::GreaterOrEqual)
-                }
-                _ => return None,
-            };
+        let (position, comparison) = match (
+            before.and_then(|neighbour| self.cue(neighbour)),
+            after.and_then(|neighbour| self.cue(neighbour)),
+        ) {
+            (_, Some(Cue::CompareBack(comparison))) => (after?, comparison),
+            (Some(Cue::Compare(comparison)), _) => (before?, comparison),
+            (_, Some(Cue::Compare(comparison))) if after? + 1 == self.mentions.len() => {
+                (after?, comparison)
+            }
+            (_, Some(Cue::Plus)) if matches!(self.mentions[at], Mention::Number(_)) => {
+                (after?, Comparison::GreaterOrEqual)
+            }
+            _ => return None,
+        };
         self.parts[position].is_none().then(|| self.parts[position] = Some(Part::Filler))?;
         Some(comparison)
     }
@@ -220,7 +222,10 @@ impl Reader<'_> {
             param,
             parameter
                 .value_ids()
-                .filter(|own| !parameter.value(*own).invalid && comparison.accepts(own.cmp(&value)))
+                .filter(|candidate| {
+                    !parameter.value(*candidate).invalid
+                        && comparison.accepts(candidate.cmp(&value))
+                })
                 .collect(),
         )
     }
@@ -322,7 +327,7 @@ impl Reader<'_> {
             return;
         };
 
-        let mention = |(other, own): (usize, &Mention)| matches!(own, Mention::Name { params, .. } if params.contains(&param) && self.parts[other].is_none());
+        let mention = |(other, mention): (usize, &Mention)| matches!(mention, Mention::Name { params, .. } if params.contains(&param) && self.parts[other].is_none());
         let position = near
             .map(|(other, _)| other)
             .or_else(|| self.mentions.iter().enumerate().position(mention));
@@ -404,9 +409,9 @@ impl Reader<'_> {
         match self.parameter_near(at, |param| self.is_there(param).is_some()) {
             Some((other, param)) if self.parts[other].is_none() => {
                 self.parts[other] = Some(Part::Filler);
-                self.parts[at.max(other)] = self
-                    .is_there(param)
-                    .map(|own| Part::Condition(if is_on { own } else { own.denied() }));
+                self.parts[at.max(other)] = self.is_there(param).map(|statement| {
+                    Part::Condition(if is_on { statement } else { statement.denied() })
+                });
             }
             _ if !is_on => self.parts[at] = Some(Part::Cue(Cue::Not)),
             _ => {}
@@ -416,8 +421,10 @@ impl Reader<'_> {
     fn rest(&self, at: usize) -> Part {
         let conditions =
             self.parts.iter().flatten().filter(|part| matches!(part, Part::Condition(_))).count();
-        let speaks_of_skips =
-            self.mentions.iter().any(|own| matches!(own, Mention::Cue(Cue::Skip | Cue::Applies)));
+        let speaks_of_skips = self
+            .mentions
+            .iter()
+            .any(|mention| matches!(mention, Mention::Cue(Cue::Skip | Cue::Applies)));
         self.parts[at].clone().unwrap_or_else(|| match &self.mentions[at] {
             // In "electric cars never deliver", no courtesy car is meant.
             Mention::Name { is_vague: true, .. }

@@ -173,29 +173,31 @@ fn sentence(parts: &[Part], is_conditional: bool) -> Vec<Reading> {
     };
     let is_leading = groups(&parts[..at], &[]).is_empty()
         && !parts[..at].iter().any(|part| matches!(part, Part::Parameter(..)));
-    let (main, own) = if is_leading {
+    let (main, subordinate) = if is_leading {
         let end = at + 1 + clause_length(&parts[at + 1..]);
         ([&parts[..at], &parts[end..]].concat(), &parts[at + 1..end])
     } else {
         (parts[..at].to_vec(), &parts[at + 1..])
     };
-    let Some(own) = clause(own) else { return plain(&main, is_conditional) };
+    let Some(subordinate) = clause(subordinate) else { return plain(&main, is_conditional) };
     let given = |condition: Statement| {
         sentence(&main, true).into_iter().map(move |reading| reading.given(condition.clone()))
     };
     if parts[at] == Part::Cue(Cue::Unless) {
-        return given(own.denied()).collect();
+        return given(subordinate.denied()).collect();
     }
     // "only" belongs to the "if", wherever it stands before it.
-    let Some(only) = position(&parts[..at], &[Cue::Only]) else { return given(own).collect() };
+    let Some(only) = position(&parts[..at], &[Cue::Only]) else {
+        return given(subordinate).collect();
+    };
     let skipped = parameters(&main, position(&main, &[Cue::Applies]).is_some());
     let conditions = clause(&main).filter(|_| skipped.is_empty());
-    let needs = conditions.map(|conditions| Reading::Needs(vec![conditions], own.clone()));
+    let needs = conditions.map(|conditions| Reading::Needs(vec![conditions], subordinate.clone()));
     let has_object = !groups(&parts[only..at], &[]).is_empty();
     needs
         .into_iter()
-        .chain([Reading::Skips(vec![own.clone().denied()], skipped)])
-        .chain(given(own).filter(|_| has_object))
+        .chain([Reading::Skips(vec![subordinate.clone().denied()], skipped)])
+        .chain(given(subordinate).filter(|_| has_object))
         .collect()
 }
 
@@ -288,7 +290,8 @@ fn skipped(parts: &[Part], cue: usize) -> (Vec<ParamId>, Vec<Part>) {
 
 fn skipping(parts: &[Part], cue: usize, is_inverse: bool) -> Reading {
     let (params, rest) = skipped(parts, cue);
-    let conditions = clause(&rest).map(|own| if is_inverse { own.denied() } else { own });
+    let conditions =
+        clause(&rest).map(|statement| if is_inverse { statement.denied() } else { statement });
     Reading::Skips(conditions.into_iter().collect(), params)
 }
 

@@ -154,12 +154,14 @@ pub fn cue(words: &[Word]) -> Option<(Cue, usize)> {
 }
 
 pub fn is_small(word: &Word) -> bool {
-    SMALL_WORDS.split_whitespace().any(|own| own == word.text)
+    SMALL_WORDS.split_whitespace().any(|small| small == word.text)
 }
 
 pub fn numeral(word: &Word) -> Option<String> {
-    let position =
-        NUMERALS.iter().position(|own| *own == word.text).or((word.text == "single").then_some(1));
+    let position = NUMERALS
+        .iter()
+        .position(|numeral| *numeral == word.text)
+        .or((word.text == "single").then_some(1));
     position
         .map(|number| number.to_string())
         .or_else(|| word.is_number().then(|| word.text.clone()))

@@ -56,8 +56,8 @@ fn names(model: &Model) -> Vec<Name> {
     let mut names: Vec<Name> =
         model.param_ids().map(|param| name(param, None, &model.parameter(param).name)).collect();
     for (param, id, value) in model.values() {
-        let texts = value.expansions.iter().filter_map(|own| {
-            if let Expansion::Text(text) = own { Some(text.as_str()) } else { None }
+        let texts = value.expansions.iter().filter_map(|expansion| {
+            if let Expansion::Text(text) = expansion { Some(text.as_str()) } else { None }
         });
         let texts = [value.name()]
             .into_iter()

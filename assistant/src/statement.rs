@@ -117,7 +117,7 @@ impl Reading {
             }
             Self::Skips(conditions, params) => {
                 let conditions: Vec<Statement> =
-                    conditions.iter().map(|own| own.affirmed(model)).collect();
+                    conditions.iter().map(|condition| condition.affirmed(model)).collect();
                 let names: Vec<String> =
                     params.iter().map(|&param| Printer::new(model).name(param)).collect();
                 format!("{} >> {}", all(&conditions), names.join(", "))

@@ -25,7 +25,7 @@ impl Word {
     fn new(typed: &str) -> Self {
         let text = typed.to_lowercase();
         let irregular =
-            IRREGULAR.iter().find(|(own, _)| *own == text).map(|(_, base)| (*base).to_owned());
+            IRREGULAR.iter().find(|(form, _)| *form == text).map(|(_, base)| (*base).to_owned());
         let base = irregular
             .or_else(|| text.strip_suffix("lves").map(|start| format!("{start}lf")))
             .unwrap_or_else(|| text.replace("rves", "rf"));

@@ -38,12 +38,12 @@ pub fn standings(records: &[Record], contenders: usize) -> Vec<Standing> {
         let size = |result: Option<(usize, f64)>| result.map_or(usize::MAX, |(tests, _)| tests);
         let count = |order| {
             pairs()
-                .filter(|&(own, first)| {
-                    own.or(first).is_some() && size(own).cmp(&size(first)) == order
+                .filter(|&(result, first)| {
+                    result.or(first).is_some() && size(result).cmp(&size(first)) == order
                 })
                 .count()
         };
-        let both = || pairs().filter_map(|(own, first)| own.zip(first));
+        let both = || pairs().filter_map(|(result, first)| result.zip(first));
         let to_reference =
             |record: &Record| Some(record.result()?.0 as f64 / record.reference? as f64);
         Standing {
@@ -52,8 +52,8 @@ pub fn standings(records: &[Record], contenders: usize) -> Vec<Standing> {
             wins: count(Ordering::Less),
             ties: count(Ordering::Equal),
             losses: count(Ordering::Greater),
-            size: geometric_mean(both().map(|(own, first)| own.0 as f64 / first.0 as f64)),
-            time: geometric_mean(both().map(|(own, first)| own.1 / first.1)),
+            size: geometric_mean(both().map(|(result, first)| result.0 as f64 / first.0 as f64)),
+            time: geometric_mean(both().map(|(result, first)| result.1 / first.1)),
             size_to_reference: geometric_mean(of(contender).filter_map(to_reference)),
         }
     };

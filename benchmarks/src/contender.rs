@@ -33,18 +33,19 @@ pub struct Contender {
 impl Contender {
     /// Each is named by what sets it apart from the others.
     pub fn own(all: &[Settings], limit: Duration, threads: usize) -> Vec<Self> {
-        let fields = |own: &Settings| {
-            [&own.algorithm, &own.constraints, &own.solver, &own.effort].map(String::clone)
+        let fields = |settings: &Settings| {
+            [&settings.algorithm, &settings.constraints, &settings.solver, &settings.effort]
+                .map(String::clone)
         };
         let contender = |settings: &Settings| {
-            let own = fields(settings);
-            let differs = |&at: &usize| all.iter().any(|other| fields(other)[at] != own[at]);
+            let chosen = fields(settings);
+            let differs = |&at: &usize| all.iter().any(|other| fields(other)[at] != chosen[at]);
             let has_meaning = |&at: &usize| at != 1 || settings.algorithm == "greedy";
-            let marks = (0..own.len())
+            let marks = (0..chosen.len())
                 .filter(differs)
                 .filter(has_meaning)
-                .map(|at| format!(" {}", own[at]));
-            let [algorithm, constraints, solver, effort] = &own;
+                .map(|at| format!(" {}", chosen[at]));
+            let [algorithm, constraints, solver, effort] = &chosen;
             let command = format!(
                 "{{tcsat}} solve -t {{t}} --seed {{seed}} --stats {{stats}} --format csv --threads {threads} \
                  --time-limit {} --algorithm {algorithm} --constraints {constraints} --solver {solver} \

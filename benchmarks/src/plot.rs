@@ -132,9 +132,9 @@ fn page(panels: &[Panel], size: (f64, f64), contenders: &[Contender]) -> String 
 /// For each time, how many runs each contender solved in no longer.
 pub fn cactus(records: &[Record], contenders: &[Contender]) -> String {
     let series = (0..contenders.len()).map(|contender| {
-        let own = records.iter().filter(|record| record.contender == contender);
+        let its_records = records.iter().filter(|record| record.contender == contender);
         let mut times: Vec<f64> =
-            own.filter_map(Record::result).map(|(_, seconds)| seconds).collect();
+            its_records.filter_map(Record::result).map(|(_, seconds)| seconds).collect();
         times.sort_by(f64::total_cmp);
         (contender, times.into_iter().zip((1..).map(f64::from)).collect())
     });

@@ -180,9 +180,9 @@ fn converted(
     let mut paths = HashMap::new();
     for name in ["pict", "acts", "coverwise"].into_iter().filter(|name| contender.mentions(name)) {
         let bytes = match ModelFormat::named(name).and_then(|format| write_model(model, format)) {
-            Some(written) => {
-                written.map(|mut own| own.files.remove(0)).map_err(|error| error.to_string())
-            }
+            Some(written) => written
+                .map(|mut converted| converted.files.remove(0))
+                .map_err(|error| error.to_string()),
             None => coverwise::input(model, record.strength, record.seed).map(String::into_bytes),
         };
         let path = folder.join(format!("{name}.txt"));

@@ -350,15 +350,15 @@ impl<'m, 'l> Lowering<'m, 'l> {
 
     /// Each operand's value pairs with some value of the other, unless that one is unknown.
     fn note_lemmas(&mut self, left: &Outcomes, right: &Outcomes, pairs: &[Wire]) {
-        for (own, other, own_stride, other_stride) in
+        for (first, other, first_stride, other_stride) in
             [(left, right, right.len(), 1), (right, left, 1, right.len())]
         {
             let is_known = self.is_known(other);
-            for (position, &(_, wire)) in own.iter().enumerate() {
-                let own_pairs =
-                    pairs[position * own_stride..].iter().step_by(other_stride).take(other.len());
+            for (position, &(_, wire)) in first.iter().enumerate() {
+                let its_pairs =
+                    pairs[position * first_stride..].iter().step_by(other_stride).take(other.len());
                 let lemma =
-                    own_pairs.map(|&pair| self.circuit.not(pair)).chain([wire, is_known]).collect();
+                    its_pairs.map(|&pair| self.circuit.not(pair)).chain([wire, is_known]).collect();
                 self.lemmas.push(lemma);
             }
         }

@@ -64,11 +64,11 @@ impl Numbers {
     }
 
     pub fn has_constraint(&self, id: ConstraintId) -> bool {
-        self.constraints.binary_search_by_key(&id, |(own, _)| *own).is_ok()
+        self.constraints.binary_search_by_key(&id, |(listed, _)| *listed).is_ok()
     }
 
     pub fn has_statement(&self, id: StatementId) -> bool {
-        self.statements.binary_search_by_key(&id, |(own, _)| *own).is_ok()
+        self.statements.binary_search_by_key(&id, |(listed, _)| *listed).is_ok()
     }
 
     pub fn is_in_group(&self, param: ParamId) -> bool {

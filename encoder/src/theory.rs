@@ -118,8 +118,8 @@ impl Builder<'_> {
         let by_value: Vec<Vec<Stride>> =
             parameter.value_ids().map(strides).collect::<Option<_>>()?;
         let (low, high) = (
-            by_value.iter().flatten().map(|own| own.low).min()?,
-            by_value.iter().flatten().map(|own| own.high).max()?,
+            by_value.iter().flatten().map(|stride| stride.low).min()?,
+            by_value.iter().flatten().map(|stride| stride.high).max()?,
         );
         let variable = self.theory.limits.len();
         self.theory.limits.push((low.into(), high.into()));
@@ -130,7 +130,7 @@ impl Builder<'_> {
             for (position, stride) in strides.into_iter().enumerate() {
                 let when: Vec<_> = [(param, value)]
                     .into_iter()
-                    .chain(picker.map(|own| (own, ValueId::new(position))))
+                    .chain(picker.map(|picker| (picker, ValueId::new(position))))
                     .collect();
                 let (low, high) = (Some(stride.low.into()), Some(stride.high.into()));
                 if stride.step > 1 && stride.low < stride.high {
@@ -221,13 +221,14 @@ impl Builder<'_> {
             };
             Expr::All(params.iter().map(test).collect())
         };
-        let are_numbers = values_where(&|own, value| {
-            own.holds_number(value) || matches!(own.value(value).scalar(), Scalar::Number(_))
+        let are_numbers = values_where(&|parameter, value| {
+            parameter.holds_number(value)
+                || matches!(parameter.value(value).scalar(), Scalar::Number(_))
         });
         // A text differs from every number, and from another parameter's text unless that is the same.
         let of_texts = match (left, right) {
             (Term::Param(a), Term::Param(b)) => {
-                let (own, other) = (model.parameter(*a), model.parameter(*b));
+                let (first, other) = (model.parameter(*a), model.parameter(*b));
                 let texts = |parameter: &'_ Parameter| -> Vec<ValueId> {
                     parameter
                         .value_ids()
@@ -237,11 +238,11 @@ impl Builder<'_> {
                         })
                         .collect()
                 };
-                let pairs = texts(own)
+                let pairs = texts(first)
                     .into_iter()
                     .flat_map(|x| texts(other).into_iter().map(move |y| (x, y)));
                 let is_unusual = |&(x, y): &(ValueId, ValueId)| {
-                    comparison.holds(&own.value(x).scalar(), &other.value(y).scalar())
+                    comparison.holds(&first.value(x).scalar(), &other.value(y).scalar())
                         != (comparison == Comparison::NotEqual)
                 };
                 Expr::Any(

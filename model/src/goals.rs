@@ -20,19 +20,22 @@ impl Model {
     }
 
     pub fn has_too_many_outcomes(&self, output: OutputId) -> bool {
-        let assignments = self.assignments.iter().filter(|own| own.value_of(output).is_some());
-        let terms: usize = assignments.map(|own| own.condition.size_and_depth().0).sum();
-        let computed =
-            self.possible_expectations(output).filter(|own| own.formula().is_some()).count();
+        let assignments =
+            self.assignments.iter().filter(|assignment| assignment.value_of(output).is_some());
+        let terms: usize =
+            assignments.map(|assignment| assignment.condition.size_and_depth().0).sum();
+        let computed = self
+            .possible_expectations(output)
+            .filter(|expected| expected.formula().is_some())
+            .count();
         terms.saturating_mul(self.known_behaviours(output).len() + computed) > MOST_OUTCOME_TERMS
     }
 
     /// One for each value, and one for each formula.
     fn outcomes(&self, output: OutputId) -> Vec<Forced> {
-        let assigned = self
-            .assignments
-            .iter()
-            .filter_map(|own| Some((own.value_of(output)?, own.origin.clone())));
+        let assigned = self.assignments.iter().filter_map(|assignment| {
+            Some((assignment.value_of(output)?, assignment.origin.clone()))
+        });
         let all: Vec<_> = [(&self.output(output).default, Origin::default())]
             .into_iter()
             .chain(assigned)
@@ -42,15 +45,15 @@ impl Model {
             let (name, is_computed) = (&self.output(output).name, expected.formula().is_some());
             let text = expected
                 .formula()
-                .map_or_else(|| expected.text().to_owned(), |own| self.term(&own.term));
-            let is_same = |own: &Expectation| {
-                if is_computed { std::ptr::eq(own, *expected) } else { own == *expected }
+                .map_or_else(|| expected.text().to_owned(), |formula| self.term(&formula.term));
+            let is_same = |other: &Expectation| {
+                if is_computed { std::ptr::eq(other, *expected) } else { other == *expected }
             };
             (is_computed || seen.insert(text.clone())).then(|| Forced {
                 demand: Demand::Outcome,
                 name: Some(format!("{name} = {}", if text.is_empty() { "\"\"" } else { &text })),
                 statement: self
-                    .output_where(output, |own| is_same(own).then(|| Expr::constant(true))),
+                    .output_where(output, |other| is_same(other).then(|| Expr::constant(true))),
                 origin: origin.clone(),
             })
         };
@@ -62,7 +65,8 @@ impl Model {
             return Vec::new();
         }
         let rules = self.rules.iter().map(|rule| (rule.expr(), &rule.origin));
-        let conditions = self.assignments.iter().map(|own| (&own.condition, &own.origin));
+        let conditions =
+            self.assignments.iter().map(|assignment| (&assignment.condition, &assignment.origin));
         let (mut goals, mut seen) = (Vec::new(), BTreeSet::new());
         for (expr, origin) in rules.chain(conditions) {
             let mut found = Vec::new();
@@ -73,7 +77,7 @@ impl Model {
                 }
             });
             found.sort_unstable();
-            for (param, ticks) in found.into_iter().filter(|&own| seen.insert(own)) {
+            for (param, ticks) in found.into_iter().filter(|&boundary| seen.insert(boundary)) {
                 let (parameter, unit) = (self.parameter(param), self.parameter(param).unit());
                 let constant = if unit == Unit::Day {
                     Term::Date(ticks)
@@ -110,10 +114,10 @@ impl Model {
             .values
             .iter()
             .flat_map(|value| &value.expansions)
-            .filter(|own| matches!(own, Expansion::Range { .. }));
+            .filter(|expansion| matches!(expansion, Expansion::Range { .. }));
         let spans =
             |stride: Stride| (Exact::from(stride.low)..=stride.high.into()).contains(&point);
-        if !ranges.filter_map(|own| own.stride(unit)).any(spans) {
+        if !ranges.filter_map(|expansion| expansion.stride(unit)).any(spans) {
             return Vec::new();
         }
 
@@ -128,8 +132,9 @@ impl Model {
         let [floor, ceiling] = [point.floor(), point.ceil()]
             .map(|whole| whole.to_integer().to_i128().expect("the point lies inside a range"));
         let at_most =
-            |limit: i128| strides.iter().filter_map(|own| own.greatest_up_to(limit)).max();
-        let at_least = |limit: i128| strides.iter().filter_map(|own| own.least_from(limit)).min();
+            |limit: i128| strides.iter().filter_map(|stride| stride.greatest_up_to(limit)).max();
+        let at_least =
+            |limit: i128| strides.iter().filter_map(|stride| stride.least_from(limit)).min();
         let sides = match comparison {
             Comparison::Greater | Comparison::LessOrEqual => {
                 [at_most(floor), at_least(floor + 1), None]

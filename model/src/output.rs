@@ -173,29 +173,33 @@ impl Model {
                 values[output.index()] = value;
             }
         }
-        let computed = |own: &Expectation| {
-            own.formula().map(|formula| Cow::Owned(formula.text(self, test).into()))
+        let computed = |expected: &Expectation| {
+            expected.formula().map(|formula| Cow::Owned(formula.text(self, test).into()))
         };
-        values.into_iter().map(|own| computed(own).unwrap_or(Cow::Borrowed(own))).collect()
+        values
+            .into_iter()
+            .map(|expected| computed(expected).unwrap_or(Cow::Borrowed(expected)))
+            .collect()
     }
 
     /// The same as text.
     pub fn expected_outputs(&self, test: &impl Cells) -> Vec<Cow<'_, str>> {
-        let texts = self.expectations(test).into_iter().map(|own| match own {
-            Cow::Borrowed(own) => Cow::Borrowed(own.text()),
-            Cow::Owned(own) => Cow::Owned(own.text),
+        let texts = self.expectations(test).into_iter().map(|expected| match expected {
+            Cow::Borrowed(expected) => Cow::Borrowed(expected.text()),
+            Cow::Owned(expected) => Cow::Owned(expected.text),
         });
         texts.collect()
     }
 
     /// The default, and what each assignment says.
     pub fn possible_expectations(&self, output: OutputId) -> impl Iterator<Item = &Expectation> {
-        let assigned = self.assignments.iter().filter_map(move |own| own.value_of(output));
+        let assigned =
+            self.assignments.iter().filter_map(move |assignment| assignment.value_of(output));
         [&self.output(output).default].into_iter().chain(assigned)
     }
 
     pub fn is_computed(&self, output: OutputId) -> bool {
-        self.possible_expectations(output).any(|own| own.formula.is_some())
+        self.possible_expectations(output).any(|expected| expected.formula.is_some())
     }
 
     /// True where the expectation that wins makes `wanted` of it true. Never unknown.
@@ -205,19 +209,20 @@ impl Model {
         mut wanted: impl FnMut(&Expectation) -> Option<Expr>,
     ) -> Expr {
         let (mut ways, mut overruling) = (Vec::new(), Vec::new());
-        let assigned = self
-            .assignments
-            .iter()
-            .rev()
-            .filter_map(|own| Some((Some(&own.condition), own.value_of(output)?)));
+        let assigned = self.assignments.iter().rev().filter_map(|assignment| {
+            Some((Some(&assignment.condition), assignment.value_of(output)?))
+        });
         for (condition, expected) in assigned.chain([(None, &self.output(output).default)]) {
             let wanted = wanted(expected);
             // Where a later one that is simply wanted wins, this one need not.
             let is_plain = wanted == Some(Expr::constant(true));
             if let Some(wanted) = wanted {
-                let later = overruling.iter().map(|&own: &&Expr| !own.clone().holds());
-                let own = condition.cloned().into_iter().chain(Some(wanted).filter(|_| !is_plain));
-                ways.push(Expr::All(own.map(Expr::holds).chain(later).collect()));
+                let later = overruling
+                    .iter()
+                    .map(|&later_condition: &&Expr| !later_condition.clone().holds());
+                let conditions =
+                    condition.cloned().into_iter().chain(Some(wanted).filter(|_| !is_plain));
+                ways.push(Expr::All(conditions.map(Expr::holds).chain(later).collect()));
             }
             overruling.extend(condition.filter(|_| !is_plain));
         }

@@ -90,7 +90,8 @@ impl Parameter {
         match self.value(id).invalid {
             true => Scalar::NotANumber,
             false => Scalar::Number(
-                (self.values[..id.index()].iter().filter(|own| !own.invalid).count() as i64).into(),
+                (self.values[..id.index()].iter().filter(|value| !value.invalid).count() as i64)
+                    .into(),
             ),
         }
     }
@@ -129,7 +130,7 @@ impl Value {
     /// Whether a cell may hold this text for the value: its name, an expansion, or a number inside.
     pub fn is_shown_by(&self, text: &str) -> bool {
         let shows = |expansion: &Expansion| match expansion {
-            Expansion::Text(own) => own == text,
+            Expansion::Text(shown) => shown == text,
             Expansion::Range { .. } => expansion.holds(text),
         };
         self.name == text || self.expansions.iter().any(shows)

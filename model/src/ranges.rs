@@ -39,13 +39,13 @@ impl Expansion {
 
     /// In ticks of a unit that is as fine as its own.
     pub fn stride(&self, finest: Unit) -> Option<Stride> {
-        let own = self
+        let unit = self
             .unit()
-            .filter(|&own| own <= finest && (own == Unit::Day) == (finest == Unit::Day))?;
+            .filter(|&unit| unit <= finest && (unit == Unit::Day) == (finest == Unit::Day))?;
         match *self {
             Self::Range { low, high, step, .. } => {
                 let [low, high, step] =
-                    [low, high, step].map(|ticks| ticks.checked_mul(finest.scale() / own.scale()));
+                    [low, high, step].map(|ticks| ticks.checked_mul(finest.scale() / unit.scale()));
                 Some(Stride { low: low?, high: high?, step: step? })
             }
             Self::Text(ref text) => finest.ticks(quantity(text)?).map(|ticks| Stride {
@@ -72,7 +72,8 @@ impl Value {
 
     /// Whether it has expansions, and all of them are decimals or dates.
     pub fn expands_to_numbers(&self) -> bool {
-        !self.expansions.is_empty() && self.expansions.iter().all(|own| own.unit().is_some())
+        !self.expansions.is_empty()
+            && self.expansions.iter().all(|expansion| expansion.unit().is_some())
     }
 }
 
@@ -104,17 +105,18 @@ impl Parameter {
     /// A value with a range that does not fit the parameter's unit: dates among numbers, or too many digits.
     pub fn misfit(&self) -> Option<ValueId> {
         let unit = self.has_ranges().then(|| self.unit())?;
-        let is_misfit =
-            |own: &Expansion| matches!(own, Expansion::Range { .. }) && own.stride(unit).is_none();
+        let is_misfit = |expansion: &Expansion| {
+            matches!(expansion, Expansion::Range { .. }) && expansion.stride(unit).is_none()
+        };
         self.value_ids().find(|&value| self.value(value).expansions.iter().any(is_misfit))
     }
 
     /// As a suite shows this number inside the value.
     pub fn text_of(&self, value: ValueId, ticks: i64) -> String {
         let unit = self.unit();
-        let shown = |own: &Expansion| match own {
-            Expansion::Text(text) => own.stride(unit)?.contains(ticks).then(|| text.clone()),
-            Expansion::Range { .. } => own.text_of(unit.number(ticks), unit == Unit::Day),
+        let shown = |expansion: &Expansion| match expansion {
+            Expansion::Text(text) => expansion.stride(unit)?.contains(ticks).then(|| text.clone()),
+            Expansion::Range { .. } => expansion.text_of(unit.number(ticks), unit == Unit::Day),
         };
         self.value(value).expansions.iter().find_map(shown).unwrap_or_else(|| unit.text(ticks))
     }
@@ -132,7 +134,7 @@ impl Parameter {
     /// The ticks that a comparison can read inside this value; none where it reads the name.
     pub fn strides(&self, value: ValueId) -> Vec<Stride> {
         let Some(unit) = self.holds_number(value).then(|| self.unit()) else { return Vec::new() };
-        self.value(value).expansions.iter().filter_map(|own| own.stride(unit)).collect()
+        self.value(value).expansions.iter().filter_map(|expansion| expansion.stride(unit)).collect()
     }
 }
 
@@ -184,12 +186,14 @@ impl Model {
 
     /// The same for one output, in any order.
     pub fn numbers_in_output(&self, output: crate::OutputId) -> Vec<ParamId> {
-        let assignments = self.assignments.iter().filter(|own| own.value_of(output).is_some());
+        let assignments =
+            self.assignments.iter().filter(|assignment| assignment.value_of(output).is_some());
         let computed = self
             .possible_expectations(output)
-            .filter_map(|own| own.formula())
-            .map(|own| own.is_defined());
-        let in_conditions = assignments.flat_map(|own| self.numbers_read(&own.condition));
+            .filter_map(|expected| expected.formula())
+            .map(|formula| formula.is_defined());
+        let in_conditions =
+            assignments.flat_map(|assignment| self.numbers_read(&assignment.condition));
         in_conditions.chain(computed.flat_map(|expr| self.numbers_read(&expr))).collect()
     }
 

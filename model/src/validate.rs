@@ -115,11 +115,15 @@ impl Model {
         let mut assigned = self.assignments.iter().flat_map(|assignment| &assignment.values);
         sound &= assigned.all(|(output, _)| output.index() < self.outputs.len());
         sound &= self.essential.iter().chain(&self.ordered).all(has_param);
-        let assigned = self.assignments.iter().flat_map(|own| &own.values).map(|(_, value)| value);
+        let assigned = self
+            .assignments
+            .iter()
+            .flat_map(|assignment| &assignment.values)
+            .map(|(_, value)| value);
         let expectations = assigned.chain(self.outputs.iter().map(|output| &output.default));
         sound &= expectations
-            .filter_map(|own| own.formula())
-            .all(|own| own.is_defined().scope().iter().all(has_param));
+            .filter_map(|expected| expected.formula())
+            .all(|formula| formula.is_defined().scope().iter().all(has_param));
         sound &= self.steps.iter().all(|step| {
             step.parameters.iter().all(has_param)
                 && step.outputs.iter().all(|output| output.index() < self.outputs.len())
@@ -132,7 +136,7 @@ impl Model {
                     let size = self
                         .helpers
                         .get(helper.index() - self.parameters.len())
-                        .map(|own| own.values.len());
+                        .map(|parameter| parameter.values.len());
                     sound &=
                         size.is_some_and(|size| values.iter().all(|value| value.index() < size));
                 }

@@ -75,10 +75,10 @@ pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect
     let expected: Vec<_> = tests.iter().map(|test| model.expectations(&test.adapted())).collect();
     for ((symptoms, invalid), members) in kinds {
         let allows = |at: usize, &(output, wrong): &Symptom| {
-            expected[at][output.index()].behaviours().iter().any(|own| own == wrong)
+            expected[at][output.index()].behaviours().iter().any(|behaviour| behaviour == wrong)
         };
         let could_hide = |at: usize| {
-            model.invalid_parameter(&ran[at]).is_some_and(|own| Some(own) != invalid)
+            model.invalid_parameter(&ran[at]).is_some_and(|param| Some(param) != invalid)
                 || (!symptoms.is_empty() && symptoms.iter().all(|symptom| allows(at, symptom)))
         };
         let telling: Vec<usize> = passing.iter().copied().filter(|&at| !could_hide(at)).collect();
@@ -90,12 +90,12 @@ pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect
         tuple: tuple.iter().map(|&at| values[at as usize]).collect(),
     };
     let mut suspects: Vec<Suspect> = found.into_iter().map(suspect).collect();
-    suspects.sort_by_key(|own| {
+    suspects.sort_by_key(|suspect| {
         (
-            Reverse(own.failures.len()),
-            own.tuple.len() > strength,
-            own.may_be_hidden,
-            own.tuple.len(),
+            Reverse(suspect.failures.len()),
+            suspect.tuple.len() > strength,
+            suspect.may_be_hidden,
+            suspect.tuple.len(),
         )
     });
     suspects
@@ -184,7 +184,7 @@ fn search(
 /// True of the tests in which the symptom would be right.
 fn expects(model: &Model, (output, behaviour): Symptom) -> Expr {
     let allows = |expected: &tcsat_model::Expectation| {
-        expected.behaviours().iter().any(|own| own == behaviour)
+        expected.behaviours().iter().any(|allowed| allowed == behaviour)
     };
     model.output_where(output, |expected| allows(expected).then(|| Expr::constant(true)))
 }

@@ -84,8 +84,8 @@ impl<S: SatSolver, B: Bounds<S>> Clausal<S, B> {
             Assumption::Takes(choice) => lits.push(self.encoding.lit(choice)),
             Assumption::Avoids(choice) => lits.push(!self.encoding.lit(choice)),
             Assumption::Statement(index, truth) => {
-                let own = self.statements.get(&index).copied();
-                let lit = own.unwrap_or_else(|| self.encoding.statement_lit(index));
+                let redefined = self.statements.get(&index).copied();
+                let lit = redefined.unwrap_or_else(|| self.encoding.statement_lit(index));
                 lits.push(if truth { lit } else { !lit });
             }
             // A constraint without a switch always applies.

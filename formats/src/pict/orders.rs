@@ -105,8 +105,10 @@ impl Reader<'_> {
                 return Err(self.source.file_error(message));
             }
         };
-        for (members, own) in read.sub_models.iter_mut().filter(|(_, own)| *own == 0) {
-            *own = order.min(members.len());
+        for (members, sub_order) in
+            read.sub_models.iter_mut().filter(|(_, sub_order)| *sub_order == 0)
+        {
+            *sub_order = order.min(members.len());
         }
 
         let mut groups = Vec::new();
@@ -121,12 +123,17 @@ impl Reader<'_> {
             levels.sort_unstable();
             levels.dedup();
             for level in levels {
-                let from_level: Vec<ParamId> =
-                    stated().filter(|&(_, own)| own >= level).map(|(param, _)| param).collect();
+                let from_level: Vec<ParamId> = stated()
+                    .filter(|&(_, stated_order)| stated_order >= level)
+                    .map(|(param, _)| param)
+                    .collect();
                 if level < order {
                     groups.push(lowering(
                         level,
-                        stated().filter(|&(_, own)| own == level).map(|(param, _)| param).collect(),
+                        stated()
+                            .filter(|&(_, stated_order)| stated_order == level)
+                            .map(|(param, _)| param)
+                            .collect(),
                     ));
                 } else if level > order && from_level.len() >= level {
                     groups.push(adding(level, from_level));
@@ -154,14 +161,17 @@ fn combined_groups(
     order: usize,
 ) -> Result<Vec<Group>, String> {
     if order == 1 {
-        return Ok(sub_models.iter().map(|(members, own)| adding(*own, members.clone())).collect());
+        return Ok(sub_models
+            .iter()
+            .map(|(members, sub_order)| adding(*sub_order, members.clone()))
+            .collect());
     }
     let mut sets: Vec<Vec<ParamId>> = Vec::new();
     for taken in order.saturating_sub(free.len()).max(1)..=order.min(sub_models.len()) {
         for chosen in subsets(sub_models, taken)? {
             let mut unions = subsets(free, order - taken)?;
-            for (members, own) in chosen {
-                let parts = subsets(&members, own)?;
+            for (members, sub_order) in chosen {
+                let parts = subsets(&members, sub_order)?;
                 within_limit(sets.len() + unions.len() * parts.len())?;
                 unions = unions
                     .iter()

@@ -103,7 +103,9 @@ impl<'m> CellReader<'m> {
         for reading in readings(text).into_iter().chain(self.reading_in_thousands(text)) {
             let alike = self.by_meaning.get(&reading.meaning).into_iter().flatten();
             entries.extend(
-                alike.filter(|(own, _)| own.agrees_with(reading)).map(|&(_, at)| self.entry(at)),
+                alike
+                    .filter(|(meant, _)| meant.agrees_with(reading))
+                    .map(|&(_, at)| self.entry(at)),
             );
             let (number, is_date) = match reading.meaning {
                 Meaning::Number(number) => (Some(number), false),
@@ -134,7 +136,7 @@ impl<'m> CellReader<'m> {
 
 /// Whether a cell is how people write that something does not apply.
 pub fn says_skipped(cell: &str) -> bool {
-    ["n/a", "n.a.", "-", "–", "—"].iter().any(|own| own.eq_ignore_ascii_case(cell.trim()))
+    ["n/a", "n.a.", "-", "–", "—"].iter().any(|word| word.eq_ignore_ascii_case(cell.trim()))
 }
 
 /// Whether a cell is a number, a date or a time, in any spelling.
@@ -150,7 +152,8 @@ fn long_decimal(text: &str) -> Option<&str> {
 
 /// Whether a cell is `text`, allowing for what a spreadsheet does to it.
 pub fn reads_as(cell: &str, text: &str) -> bool {
-    let is_meant = |own: Reading| readings(cell).into_iter().any(|other| own.agrees_with(other));
+    let is_meant =
+        |meant: Reading| readings(cell).into_iter().any(|other| meant.agrees_with(other));
     cell == text || loose(cell) == loose(text) || own_readings(text).into_iter().any(is_meant)
 }
 
@@ -181,8 +184,9 @@ pub fn is_same_text(observed: &str, text: &str) -> bool {
 /// case or spacing do not count.
 pub fn is_respelling(cell: &str, text: &str) -> bool {
     let is_truth = ["true", "false"].iter().any(|truth| text.eq_ignore_ascii_case(truth));
-    let [own, other] = [cell, text].map(|text| text.replace(['\u{a0}', '\u{202f}'], " "));
-    own.nfc().eq(other.nfc()) || (reads_as(cell, text) && (is_truth || loose(cell) != loose(text)))
+    let [typed, other] = [cell, text].map(|text| text.replace(['\u{a0}', '\u{202f}'], " "));
+    typed.nfc().eq(other.nfc())
+        || (reads_as(cell, text) && (is_truth || loose(cell) != loose(text)))
 }
 
 /// Whether a cell of expected results gives the expectation, or one of its behaviours.

@@ -19,8 +19,8 @@ const PREFIX: &str = "tcsat-";
 pub fn remove_own_keys(jobs: &mut [Map<String, Json>], is_column: impl Fn(&str) -> bool) {
     let is_own =
         |key: &&String| OWN_KEYS.contains(&key.trim_start_matches(PREFIX)) && !is_column(key);
-    let own: Vec<String> = jobs.iter().flat_map(Map::keys).filter(is_own).cloned().collect();
-    jobs.iter_mut().for_each(|job| job.retain(|key, _| !own.contains(key)));
+    let added_keys: Vec<String> = jobs.iter().flat_map(Map::keys).filter(is_own).cloned().collect();
+    jobs.iter_mut().for_each(|job| job.retain(|key, _| !added_keys.contains(key)));
 }
 
 pub fn check_keys(header: &[&str]) -> Result<(), String> {

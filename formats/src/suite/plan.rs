@@ -52,7 +52,7 @@ impl Own {
     }
 
     pub fn is_headed(self, heading: &str) -> bool {
-        self.headings().iter().any(|own| loose(own) == loose(heading))
+        self.headings().iter().any(|usual| loose(usual) == loose(heading))
     }
 }
 
@@ -97,7 +97,7 @@ pub(super) fn workbook(
 ) -> Result<Vec<u8>, XlsxError> {
     let mut others: Vec<usize> = (inputs.end + model.outputs.len()..header.len()).collect();
     let kind = |at: usize| {
-        if [Own::Change, Own::Replaces].iter().any(|own| own.is_headed(header[at])) {
+        if [Own::Change, Own::Replaces].iter().any(|column| column.is_headed(header[at])) {
             Kind::Given
         } else {
             Kind::Open

@@ -67,7 +67,7 @@ impl Renames {
     }
 
     fn was_removed(&self, name: &str) -> bool {
-        self.removed.iter().any(|own| loose(own) == loose(name))
+        self.removed.iter().any(|removed| loose(removed) == loose(name))
     }
 }
 

@@ -334,8 +334,8 @@ fn owned(cells: &[impl AsRef<str>]) -> Vec<String> {
     cells.iter().map(|cell| cell.as_ref().to_owned()).collect()
 }
 
-fn arranged<T>(mut extra: Vec<T>, leading: usize, own: impl IntoIterator<Item = T>) -> Vec<T> {
-    extra.splice(leading..leading, own);
+fn arranged<T>(mut extra: Vec<T>, leading: usize, of_model: impl IntoIterator<Item = T>) -> Vec<T> {
+    extra.splice(leading..leading, of_model);
     extra
 }
 

@@ -44,7 +44,7 @@ impl Leaf {
         let names = if as_typed { &self.typed } else { &self.converted };
         path.split("::")
             .enumerate()
-            .all(|(depth, name)| names.get(depth).is_some_and(|own| own == name))
+            .all(|(depth, name)| names.get(depth).is_some_and(|part| part == name))
     }
 }
 

@@ -165,12 +165,14 @@ impl<'y> Reader<'y> {
                 .error(name, "this is not a valid name")
                 .help("a name is one line without `::`, outer blanks or outer colons"));
         }
-        let own_keys =
-            KINDS.iter().filter(|(own, _)| *own == kind).flat_map(|(_, keys)| keys.iter().copied());
+        let own_keys = KINDS
+            .iter()
+            .filter(|(known_kind, _)| *known_kind == kind)
+            .flat_map(|(_, keys)| keys.iter().copied());
         let allowed = own_keys.chain(["metadata", "labels", kind]);
         for (key, _) in node.entries() {
             let key_text = key.text().unwrap_or_default();
-            if !allowed.clone().any(|own| own == key_text) {
+            if !allowed.clone().any(|allowed_key| allowed_key == key_text) {
                 return Err(self
                     .error(key, format!("a {kind} has no `{key_text}`"))
                     .help(names::help_with(key_text, allowed)));
@@ -200,9 +202,9 @@ impl<'y> Reader<'y> {
     }
 
     fn labels(&self, item: &Item<'y>, inherited: &[String]) -> Result<Vec<String>, ReadError> {
-        let own =
+        let stated =
             self.list(item.node, "labels")?.into_iter().filter_map(Node::text).map(str::to_owned);
-        Ok(inherited.iter().cloned().chain(own).collect())
+        Ok(inherited.iter().cloned().chain(stated).collect())
     }
 
     fn keeps(&self, kind: Kind, item: &Item, labels: &[String]) -> bool {

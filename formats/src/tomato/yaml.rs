@@ -36,7 +36,7 @@ impl Node {
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entries()
             .iter()
-            .find(|(own, _)| own.text() == Some(key))
+            .find(|(name, _)| name.text() == Some(key))
             .map(|(_, value)| value.as_ref())
     }
 

@@ -48,7 +48,7 @@ pub fn dimacs(variables: &[Variable], clauses: &[Vec<Literal>]) -> Result<Writte
         text += &format!("c {number}{} {name}\n", if *needs_coverage { "" } else { "$" });
     }
     let covered: Vec<(usize, &Variable)> =
-        (1..).zip(variables).filter(|(_, own)| own.needs_coverage).collect();
+        (1..).zip(variables).filter(|(_, variable)| variable.needs_coverage).collect();
     for line in covered.chunks(VARIABLES_PER_LINE).filter(|_| covered.len() < variables.len()) {
         text += &format!(
             "c ind {}0\n",
@@ -64,7 +64,7 @@ pub fn dimacs(variables: &[Variable], clauses: &[Vec<Literal>]) -> Result<Writte
     }
 
     let read_back = read_back(text.as_bytes(), ModelFormat::Dimacs)?;
-    let names = covered.iter().filter_map(|(_, own)| own.name.as_deref());
+    let names = covered.iter().filter_map(|(_, variable)| variable.name.as_deref());
     if let Some((name, _)) = names.zip(read_back.column_names()).find(|(name, again)| name != again)
     {
         return Err(WriteError::new(format!("the name `{name}`"), None));

@@ -29,7 +29,7 @@ impl Doubt<'_> {
             .iter()
             .map(|(_, value)| *value)
             .chain([settled])
-            .filter_map(|own| own.formula());
+            .filter_map(|expected| expected.formula());
         let mut read: Vec<ParamId> =
             formulas.flat_map(|formula| formula.is_defined().scope()).collect();
         if doubtful.iter().any(|(_, value)| *value != settled) {

@@ -77,10 +77,10 @@ impl<'a> Reader<'a> {
 
     /// Whether the cell may be the suite's own expectation, left as it was.
     fn is_copied(&self, cell: &str, test: usize, output: OutputId) -> bool {
-        let own = self.plan.expected[output.index()]
+        let in_suite = self.plan.expected[output.index()]
             .as_ref()
             .filter(|_| !self.table.is_observed[output.index()]);
-        own.is_some_and(|own| reads_as(cell, own[test].trim()))
+        in_suite.is_some_and(|in_suite| reads_as(cell, in_suite[test].trim()))
     }
 
     /// Whether some `007` or `1.50` stands as it was given, so that no spreadsheet has been at work.

@@ -80,15 +80,15 @@ impl<'a> Search<'a> {
                 return Some(None);
             };
             let count = lattice.directions.len();
-            let sums: Vec<_> = scaled.iter().map(|own| own.sum.clone()).collect();
+            let sums: Vec<_> = scaled.iter().map(|constraint| constraint.sum.clone()).collect();
             let with_margins = |is_cube: bool| {
-                let narrowed = scaled.iter().map(|own| {
+                let narrowed = scaled.iter().map(|constraint| {
                     let margin = if is_cube {
-                        own.sum.iter().map(|(_, factor)| factor.abs()).sum::<i128>() / 2
+                        constraint.sum.iter().map(|(_, factor)| factor.abs()).sum::<i128>() / 2
                     } else {
                         0
                     };
-                    let Bounds { low, high } = own.bounds;
+                    let Bounds { low, high } = constraint.bounds;
                     Bounds {
                         low: low.map(|(low, why)| (low + margin, why)),
                         high: high.map(|(high, why)| (high - margin, why)),
@@ -112,20 +112,20 @@ impl<'a> Search<'a> {
                 None => {}
             }
 
-            let (own, is_high) = (&scaled[thin.first()? / 2], thin[0] % 2 == 1);
-            let layer = own
+            let (constraint, is_high) = (&scaled[thin.first()? / 2], thin[0] % 2 == 1);
+            let layer = constraint
                 .bounds
                 .side(is_high)?
                 .0
-                .checked_mul(own.divisor)?
-                .checked_add(lattice.offsets[own.subject])?;
-            self.blame(bounds[own.subject], &[is_high]);
+                .checked_mul(constraint.divisor)?
+                .checked_add(lattice.offsets[constraint.subject])?;
+            self.blame(bounds[constraint.subject], &[is_high]);
             let mut on_layer = bounds.clone();
-            on_layer[own.subject].narrow(Some(layer), Some(layer), None);
+            on_layer[constraint.subject].narrow(Some(layer), Some(layer), None);
             if let Some(point) = self.within(lattice.clone(), on_layer)? {
                 return Some(Some(point));
             }
-            bounds[own.subject].narrow(
+            bounds[constraint.subject].narrow(
                 (!is_high).then_some(layer + 1),
                 is_high.then_some(layer - 1),
                 None,
@@ -141,22 +141,23 @@ impl<'a> Search<'a> {
         bounds: &[Bounds],
     ) -> Option<Option<Vec<Scaled>>> {
         let (mut scaled, mut subject, mut is_skewed) = (Vec::new(), 0, false);
-        while let Some(&own) = bounds.get(subject) {
+        while let Some(&limits) = bounds.get(subject) {
             let (offset, factors) = (
                 lattice.offsets[subject],
                 lattice.directions.iter().map(|direction| direction[subject]),
             );
             let divisor = factors.clone().fold(0, |divisor: i128, factor| divisor.gcd(&factor));
-            let low = own.low.map(|(low, _)| Integer::div_ceil(&(low - offset), &divisor.max(1)));
+            let low =
+                limits.low.map(|(low, _)| Integer::div_ceil(&(low - offset), &divisor.max(1)));
             let high =
-                own.high.map(|(high, _)| Integer::div_floor(&(high - offset), &divisor.max(1)));
+                limits.high.map(|(high, _)| Integer::div_floor(&(high - offset), &divisor.max(1)));
             let (least, most) = (low.unwrap_or(i128::MIN), high.unwrap_or(i128::MAX));
             if least > most || (divisor == 0 && !(least..=most).contains(&0)) {
-                self.blame(own, &[false, true]);
+                self.blame(limits, &[false, true]);
                 return Some(None);
             }
             if divisor != 0 && least == most {
-                self.blame(own, &[false, true]);
+                self.blame(limits, &[false, true]);
                 is_skewed |= lattice.fix(subject, least)?;
                 (subject, scaled) = (0, Vec::new());
                 continue;
@@ -185,8 +186,8 @@ impl<'a> Search<'a> {
 }
 
 fn add_multiple(sum: &mut [i128], times: i128, direction: &[i128]) -> Option<()> {
-    for (own, step) in sum.iter_mut().zip(direction) {
-        *own = own.checked_add(step.checked_mul(times)?)?;
+    for (entry, step) in sum.iter_mut().zip(direction) {
+        *entry = entry.checked_add(step.checked_mul(times)?)?;
     }
     Some(())
 }
@@ -235,13 +236,13 @@ impl Lattice {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for at in 0..self.directions.len() {
-                let own = self.directions[at].clone();
+                let direction = self.directions[at].clone();
                 let others =
                     self.directions.iter_mut().enumerate().filter(|(position, _)| *position != at);
                 for (_, other) in others {
-                    let times = dot(other, &own) / dot(&own, &own);
+                    let times = dot(other, &direction) / dot(&direction, &direction);
                     if times.abs() > 0.6 {
-                        add_multiple(other, -(times.round() as i128), &own)?;
+                        add_multiple(other, -(times.round() as i128), &direction)?;
                         has_changed = true;
                     }
                 }
@@ -269,7 +270,7 @@ mod tests {
         let (mut state, mut found) = (1, 0);
         for _ in 0..1500 {
             let sums: Vec<Vec<_>> = (0..3)
-                .map(|_| (0..3).map(|own| (own, next(&mut state, 61) - 30)).collect())
+                .map(|_| (0..3).map(|variable| (variable, next(&mut state, 61) - 30)).collect())
                 .collect();
             let slabs = (0..3).map(|at| {
                 let low = next(&mut state, 100) - 50;
@@ -278,7 +279,8 @@ mod tests {
             let bounds: Vec<Bounds> =
                 [between(-12, 12, None); 3].into_iter().chain(slabs).collect();
             let obeys = |point: &[i128], at: usize| {
-                let value: i128 = sums[at].iter().map(|&(own, factor)| factor * point[own]).sum();
+                let value: i128 =
+                    sums[at].iter().map(|&(variable, factor)| factor * point[variable]).sum();
                 (bounds[3 + at].low.unwrap().0..=bounds[3 + at].high.unwrap().0).contains(&value)
             };
             let stop = Stop::default();

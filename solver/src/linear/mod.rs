@@ -91,8 +91,8 @@ impl<S: SatSolver> Linear<S> {
     fn bounds(&self, assignment: &[bool]) -> Vec<Bounds> {
         let theory = &self.encoding.theory;
         let mut bounds = vec![Bounds::default(); theory.limits.len() + theory.sums.len()];
-        for (own, &(low, high)) in bounds.iter_mut().zip(&theory.limits) {
-            own.narrow(Some(low), Some(high), None);
+        for (variable_bounds, &(low, high)) in bounds.iter_mut().zip(&theory.limits) {
+            variable_bounds.narrow(Some(low), Some(high), None);
         }
         for (position, fact) in self.facts.iter().enumerate() {
             if fact.when.iter().all(|&lit| is_true(assignment, lit)) {
@@ -169,8 +169,8 @@ impl<S: SatSolver> clausal::Bounds<Linear<S>> for Told {
         let passing = &solver.facts[solver.lasting_facts..];
         let known = passing
             .iter()
-            .find(|own| (own.variable, own.low, own.high) == (variable, low, high))
-            .map(|own| own.when[0]);
+            .find(|limit| (limit.variable, limit.low, limit.high) == (variable, low, high))
+            .map(|limit| limit.when[0]);
         lits.push(known.unwrap_or_else(|| {
             let lit = solver.fresh();
             solver.facts.push(Fact { when: vec![lit], variable, low, high });

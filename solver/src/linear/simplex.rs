@@ -44,10 +44,11 @@ pub struct Simplex {
 
 impl Bounds {
     pub fn narrow(&mut self, low: Option<i128>, high: Option<i128>, reason: Option<usize>) {
-        if let Some(low) = low.filter(|&low| self.low.is_none_or(|(own, _)| low > own)) {
+        if let Some(low) = low.filter(|&low| self.low.is_none_or(|(current, _)| low > current)) {
             self.low = Some((low, reason));
         }
-        if let Some(high) = high.filter(|&high| self.high.is_none_or(|(own, _)| high < own)) {
+        if let Some(high) = high.filter(|&high| self.high.is_none_or(|(current, _)| high < current))
+        {
             self.high = Some((high, reason));
         }
     }
@@ -73,7 +74,7 @@ impl Simplex {
         };
         Self {
             rows: sums.iter().enumerate().map(row).collect(),
-            columns: (0..variables).map(|own| (own, 0)).collect(),
+            columns: (0..variables).map(|variable| (variable, 0)).collect(),
             numerators: vec![0; sums.len()],
         }
     }
@@ -88,7 +89,7 @@ impl Simplex {
         let mut point = vec![0; self.columns.len()];
         for (variable, value) in columns.chain(self.rows.iter().zip(&self.numerators).map(rounded))
         {
-            point.get_mut(variable).into_iter().for_each(|own| *own = value);
+            point.get_mut(variable).into_iter().for_each(|entry| *entry = value);
         }
         point
     }
@@ -124,7 +125,7 @@ impl Simplex {
     pub fn relax(&mut self, bounds: &[Bounds]) -> Option<Check> {
         if let Some(empty) = bounds
             .iter()
-            .find(|own| own.low.zip(own.high).is_some_and(|(low, high)| low.0 > high.0))
+            .find(|limits| limits.low.zip(limits.high).is_some_and(|(low, high)| low.0 > high.0))
         {
             return Some(blame([(empty.low, 1), (empty.high, 1)]));
         }
@@ -188,23 +189,23 @@ impl Simplex {
                 row.clone_from(&new);
             } else if share != 0 {
                 row.denominator = row.denominator.checked_mul(new.denominator)?;
-                for (own, other) in row.factors.iter_mut().zip(&new.factors) {
-                    *own = own
+                for (entry, other) in row.factors.iter_mut().zip(&new.factors) {
+                    *entry = entry
                         .checked_mul(new.denominator)?
                         .checked_add(share.checked_mul(*other)?)?;
                 }
             } else {
                 continue;
             }
-            let divisor = row.factors.iter().fold(row.denominator.abs(), |divisor, own| {
-                if divisor == 1 { 1 } else { divisor.gcd(own) }
+            let divisor = row.factors.iter().fold(row.denominator.abs(), |divisor, entry| {
+                if divisor == 1 { 1 } else { divisor.gcd(entry) }
             });
             let divisor = divisor * row.denominator.signum();
             if divisor != 1 {
                 row.factors
                     .iter_mut()
                     .chain([&mut row.denominator])
-                    .for_each(|own| *own /= divisor);
+                    .for_each(|entry| *entry /= divisor);
             }
         }
         Some(())

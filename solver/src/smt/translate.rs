@@ -271,8 +271,8 @@ impl<'e> Translator<'e> {
             let is_taken = self.takes(self.encoding.layout.choice(param, value));
             match scalar(value) {
                 None => numeric.push(is_taken),
-                Some(Scalar::Number(own)) => {
-                    number = is_taken.ite(&real(own), &number);
+                Some(Scalar::Number(constant)) => {
+                    number = is_taken.ite(&real(constant), &number);
                     numeric.push(is_taken);
                 }
                 Some(Scalar::Text(text)) => texts.push((text, is_taken)),

@@ -28,8 +28,9 @@ fn placeholders(header: &[&str]) -> Vec<String> {
             Some(safe(name)).filter(|stem| !stem.is_empty()).unwrap_or_else(|| "column".to_owned());
         let mut candidates =
             [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
-        candidates.find(|own| {
-            (own == name || !reserved.contains(own.as_str())) && taken.insert(own.clone())
+        candidates.find(|candidate| {
+            (candidate == name || !reserved.contains(candidate.as_str()))
+                && taken.insert(candidate.clone())
         })
     };
     header.iter().filter_map(unique).collect()
@@ -41,7 +42,7 @@ pub fn text(template: &Template, header: &[&str], cases: &[Case]) -> Result<Stri
     let mut text = String::new();
     for part in &template.parts {
         match part {
-            Part::Text(own) => text += own,
+            Part::Text(plain) => text += plain,
             Part::Outline(outline) => text += &writer.outlines(outline, cases)?.join("\n"),
         }
     }
@@ -122,7 +123,10 @@ impl Writer<'_> {
                 return Err(format!("Gherkin would trim the spaces around `{cell}` of `{name}`"));
             }
             if cell.contains('<')
-                && self.placeholders.iter().any(|own| cell.contains(&format!("<{own}>")))
+                && self
+                    .placeholders
+                    .iter()
+                    .any(|placeholder| cell.contains(&format!("<{placeholder}>")))
             {
                 return Err(format!("Gherkin would take the value `{cell}` for a placeholder"));
             }

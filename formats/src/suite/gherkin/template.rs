@@ -122,7 +122,7 @@ impl Template {
             .collect();
         let headings = scenarios
             .iter()
-            .map(|own| own.position.line)
+            .map(|scenario| scenario.position.line)
             .chain(feature.rules.iter().map(|rule| rule.position.line));
         let mut headings: Vec<usize> = headings.map(|line| line - 1).collect();
         headings.sort_unstable();
@@ -222,8 +222,8 @@ impl Reader<'_> {
         end: usize,
     ) -> Result<Option<Outline>, ReadError> {
         let examples = scenario.examples.first();
-        let steps_end =
-            examples.map_or(end, |own| self.content_end(self.with_tags(own.position.line - 1)));
+        let steps_end = examples
+            .map_or(end, |examples| self.content_end(self.with_tags(examples.position.line - 1)));
         let starts: Vec<usize> =
             scenario.steps.iter().map(|step| step.position.line - 1).chain([steps_end]).collect();
         let mut steps = Vec::new();
@@ -243,7 +243,9 @@ impl Reader<'_> {
         }
         let has_placeholders = steps.iter().any(|step| step.text.columns().next().is_some());
         let heading = self.lines.get(scenario.position.line - 1).map_or("", |line| line.trim());
-        if scenario.examples.iter().any(|own| own.table.is_some()) || scenario.examples.len() > 1 {
+        if scenario.examples.iter().any(|examples| examples.table.is_some())
+            || scenario.examples.len() > 1
+        {
             return Err(self
                 .error(heading, "the template has examples already")
                 .help("remove them; the suite takes their place"));
@@ -261,10 +263,10 @@ impl Reader<'_> {
         }
         let outline = Outline::new(self.pattern(&self.text(start, starts[0]), false)?, steps);
         match (examples, language(self.source.text())) {
-            (Some(own), _) => Ok(Some(Outline {
-                examples_keyword: own.keyword.clone(),
-                examples_name: own.name.clone().filter(|name| !name.is_empty()),
-                examples_tags: own.tags.clone(),
+            (Some(examples), _) => Ok(Some(Outline {
+                examples_keyword: examples.keyword.clone(),
+                examples_name: examples.name.clone().filter(|name| !name.is_empty()),
+                examples_tags: examples.tags.clone(),
                 ..outline
             })),
             (None, None | Some("en")) => Ok(Some(outline)),
