@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{Format, Workbook};
 
-use crate::support::command::{Folder, Run};
+use crate::support::command::Folder;
 
 #[test]
 fn a_result_covers_no_value_that_its_test_gained_later() {
@@ -150,7 +150,7 @@ fn a_version_in_a_table_passes_only_as_it_is_written_or_vouched_for() {
 }
 
 #[cfg(unix)]
-fn run_script(folder: &Folder, model: &str, script: &str) -> Run {
+fn run_script(folder: &Folder, model: &str, script: &str) -> crate::support::command::Run {
     folder.run(&["run", model, "--", "sh", "-c", script])
 }
 
