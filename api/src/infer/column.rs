@@ -43,13 +43,13 @@ enum Cell {
 /// The cells without their padding. Spaces stay where the same text also comes with other spaces,
 /// as they may then be the input under test.
 fn texts_of(table: &PlainTable, position: usize) -> impl Iterator<Item = &str> {
-    let cells = move || table.rows.iter().map(move |row| row[position].as_str());
-    let mut first_paddings = HashMap::new();
-    let varied: HashSet<&str> = cells()
-        .filter(|&cell| *first_paddings.entry(cell.trim()).or_insert(cell) != cell)
-        .map(str::trim)
-        .collect();
-    cells().map(move |cell| if varied.contains(cell.trim()) { cell } else { cell.trim() })
+    // The rows lie far apart in memory, so the column is gathered once.
+    let cells: Vec<&str> = table.rows.iter().map(|row| row[position].as_str()).collect();
+    let spellings: HashSet<&str> = cells.iter().copied().collect();
+    let mut texts = HashSet::new();
+    let varied: HashSet<&str> =
+        spellings.into_iter().map(str::trim).filter(|text| !texts.insert(*text)).collect();
+    cells.into_iter().map(move |cell| if varied.contains(cell.trim()) { cell } else { cell.trim() })
 }
 
 impl<'t> Column<'t> {

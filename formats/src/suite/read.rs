@@ -1,5 +1,7 @@
 //! A table of cells → tests of a model.
 
+use std::cell::LazyCell;
+
 use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter, WrittenTest};
 
 use super::cells::{CellReader, agrees_with, says_skipped};
@@ -136,13 +138,20 @@ impl SuiteFile {
                     let parameter = model.parameter(param);
                     let reader = CellReader::new(parameter);
                     let cells = grid.table.rows.iter().map(|row| row.cell(position));
-                    let leeway = Leeway::of_column(cells, &reader, grid.table.is_exact);
+                    // It takes another pass over the column, which most columns never need.
+                    let leeway =
+                        LazyCell::new(|| Leeway::of_column(cells, &reader, grid.table.is_exact));
                     for (test, row) in grid.table.rows.iter().enumerate() {
                         let cell = &row.cells[position];
                         let entry = reader
                             .read(cell)
                             .map_err(|_| ambiguity(&grid, row, cell, parameter))?;
-                        let entry = leeway.checked(cell, entry, parameter);
+                        let is_as_in_the_model = entry.text(parameter) == Some(cell);
+                        let entry = if is_as_in_the_model {
+                            entry
+                        } else {
+                            leeway.checked(cell, entry, parameter)
+                        };
                         let typed = spelling(cell, &entry, parameter, grid.table.is_bare);
                         spellings[test].inputs.extend(typed.map(|typed| (param, typed)));
                         tests[test].entries[param.index()] = entry;
