@@ -1,9 +1,12 @@
 //! Tests of the language that need no other part of tcsat. They share one binary, to link once.
 
 mod completion;
+mod declarations;
 mod edit_meaning;
 mod edits;
+mod messages;
 mod recovery;
+mod renames;
 mod tree;
 
 use rand::SeedableRng;

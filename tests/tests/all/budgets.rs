@@ -4,60 +4,17 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use tcsat_analysis::breaking_tests;
-use tcsat_generator::{Budget, Error, Options, solve};
+use tcsat_generator::Options;
 
-use crate::support::brute::Demands;
 use crate::support::command::Folder;
 use crate::support::random::{Maker, seeds};
-use crate::support::spec::{Cells, Spec};
+use crate::support::spec::Spec;
 use crate::support::{cells, parse};
 
 const SMALL: &str = "A: x, y\nB: x, y\nC: x, y, z\n";
 
 fn model(text: &str) -> Folder {
     Folder::with(&[("m.tcsat", text)])
-}
-
-fn within(budget: Budget) -> Options {
-    Options { budget: Some(budget), ..Options::default() }
-}
-
-/// The values and then the pairs that the tests lack.
-fn lack(demands: &Demands, suite: &[Cells]) -> [usize; 2] {
-    let missing = demands.missing(suite);
-    [1, 2].map(|size| missing.iter().filter(|tuple| tuple.len() == size).count())
-}
-
-#[test]
-fn three_tests_are_nearly_always_the_best_three() {
-    let outcomes = seeds(250).into_par_iter().filter_map(|seed| {
-        let spec = Spec {
-            strength: 2,
-            groups: Vec::new(),
-            forced: Vec::new(),
-            ..Maker::new(seed).spec(4, 3)
-        };
-        let demands = Demands::new(&spec);
-        let valid = Some(&demands.valid).filter(|all| {
-            (4..=30).contains(&all.len()) && all.iter().all(|test| spec.invalid_count(test) == 0)
-        })?;
-        let solution = solve(&parse(&spec.to_string()), &[], &within(Budget::Tests(3))).unwrap();
-        let own = lack(&demands, &solution.tests.iter().map(cells).collect::<Vec<_>>());
-        assert_eq!(solution.left_out.len(), own[0], "{spec}");
-        let triples =
-            (0..valid.len()).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| [a, b, c])));
-        Some(
-            triples.map(|triple| lack(&demands, &triple.map(|at| valid[at].clone()))).min()
-                == Some(own),
-        )
-    });
-    let outcomes: Vec<bool> = outcomes.collect();
-    let best = outcomes.iter().filter(|&&is_best| is_best).count();
-    assert!(
-        outcomes.len() > 50 && best * 100 >= outcomes.len() * 95,
-        "{best} of {}",
-        outcomes.len()
-    );
 }
 
 #[test]
@@ -72,33 +29,6 @@ fn forced_lines_are_packed_and_every_value_comes_before_pairs() {
     let wide = model("A: 1..6\nB: 1..6\nC: 1..6\nD: 1..3\nE: x, y\nF: x, y\nG: ~bad, good\n");
     wide.tcsat("solve m.tcsat --max-tests 7").exits(0).never_says("leaves out");
     wide.tcsat("solve m.tcsat --max-tests 6").exits(0).says("leaves out G[bad]\n");
-}
-
-#[test]
-fn an_exact_number_of_tests_are_different_and_complete_once_they_can_be() {
-    seeds(200).into_par_iter().for_each(|seed| {
-        let mut maker = Maker::new(seed);
-        let spec = Spec { forced: Vec::new(), ..maker.spec(4, 3) };
-        let (demands, model) = (Demands::new(&spec), parse(&spec.to_string()));
-        let Ok(complete) = solve(&model, &[], &Options::default()) else { return };
-        let wanted = 1 + maker.below(demands.valid.len() + 1);
-        match solve(&model, &[], &within(Budget::Exactly(wanted))) {
-            Ok(solution) => {
-                let suite: Vec<Cells> = solution.tests.iter().map(cells).collect();
-                assert!(
-                    suite.len() == wanted && BTreeSet::from_iter(&suite).len() == wanted,
-                    "{spec}"
-                );
-                assert!(suite.iter().all(|test| demands.valid.contains(test)), "{spec}");
-                assert_eq!(demands.missing(&suite).is_empty(), solution.is_complete(), "{spec}");
-                assert!(solution.is_complete() || wanted < complete.tests.len(), "{spec}");
-            }
-            Err(Error::TooFewTests { found, .. }) => {
-                assert!(found == demands.valid.len() && found < wanted, "{found}\n{spec}")
-            }
-            Err(error) => panic!("{error}\n{spec}"),
-        }
-    });
 }
 
 #[test]

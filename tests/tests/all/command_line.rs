@@ -139,27 +139,6 @@ fn an_undecided_tuple_is_never_excused() {
     }
 }
 
-#[test]
-fn a_stop_while_shrinking_gives_the_best_suite_so_far() {
-    use tcsat_generator::{Effort, Options, Progress, Stop};
-    let stop = Stop::default();
-    let handle = stop.clone();
-    let observer = move |progress| {
-        if matches!(progress, Progress::Shrinking { tests: ..90, .. }) {
-            handle.request();
-        }
-    };
-    let options = Options {
-        effort: Effort::UntilStopped,
-        stop,
-        observer: Some(std::sync::Arc::new(observer)),
-        ..Options::default()
-    };
-    let solution =
-        tcsat_generator::solve(&crate::support::parse(&open_ended()), &[], &options).unwrap();
-    assert!(solution.tests.len() < 90 && solution.coverage.is_complete());
-}
-
 #[cfg(unix)]
 #[test]
 fn ctrl_c_during_a_hard_call_says_that_there_is_no_suite() {

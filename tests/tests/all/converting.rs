@@ -105,7 +105,7 @@ fn native_formats_keep_everything() {
 
 #[test]
 fn other_tools_models_become_tcsat() {
-    use crate::other_models::{ACTS_XML, CTWEDGE, FEATUREIDE, UVL};
+    use crate::model_formats::{ACTS_XML, CTWEDGE, FEATUREIDE, UVL};
     let acts = "[Parameter]\na (int) : -7, 3, 7\nb (int) : 0, 2\nc (enum) : b, d\n[Constraint]\na / b * 2 != -6 && a != 9 && !(a = c)\n";
     let pict = "A: 1, 2 (3), ~0\nB: x | y, z\nC: 1, 3\n{A, B} @ 1\nIF [A] < [C] THEN [B] LIKE \"x*\" ELSE [B] IN {\"z\", \"gone\"};";
     let files = [

@@ -15,7 +15,7 @@ use tcsat_formats::{
 use tcsat_generator::SolverKind;
 use tcsat_review::{Judge, Plan, credited, junit, read_results, suspects};
 
-use crate::other_models::{ACTS_XML, CSV, CTWEDGE, FEATUREIDE, JSON, UVL};
+use crate::model_formats::{ACTS_XML, CSV, CTWEDGE, FEATUREIDE, JSON, UVL};
 use crate::support::command::Folder;
 use crate::support::random::Maker;
 use crate::support::{example, parse};

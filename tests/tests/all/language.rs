@@ -1,17 +1,10 @@
 //! How the text of a model is read. The meaning of rules is tested against brute force elsewhere.
 
-use tcsat_generator::{Options, solve};
+use tcsat_generator::Options;
 use tcsat_verify::all_tests;
 
 use crate::support::command::Folder;
-use crate::support::{cells, parse};
-
-fn values(text: &str) -> Vec<Vec<String>> {
-    let names = |parameter: &tcsat_model::Parameter| {
-        parameter.values.iter().map(|value| value.name().to_owned()).collect()
-    };
-    parse(text).parameters.iter().map(names).collect()
-}
+use crate::support::parse;
 
 fn tests(text: &str) -> Vec<String> {
     let model = parse(text);
@@ -21,29 +14,6 @@ fn tests(text: &str) -> Vec<String> {
         values.chain(outputs.iter().map(|own| &**own)).collect::<Vec<_>>().join(" ")
     };
     all_tests(&model, &Options::default()).unwrap().map(|test| row(test.unwrap())).collect()
-}
-
-#[test]
-fn values_stay_as_typed() {
-    assert_eq!(
-        values("A: 010, 1.10, no, N/A, C#, #fff, 13\", <18, 10:30, a..b, ü # comment"),
-        [["010", "1.10", "no", "N/A", "C#", "#fff", "13\"", "<18", "10:30", "a..b", "ü"]]
-    );
-    assert_eq!(
-        values("A: \"a, b\", \"\", \" # \", \"say \"\"hi\"\"\", \"1..3\", \"~x\", \"C:\\t\""),
-        [["a, b", "", " # ", "say \"hi\"", "1..3", "~x", "C:\\t"]]
-    );
-}
-
-#[test]
-fn ranges_copies_and_continued_lists() {
-    assert_eq!(
-        values("A: -1..1, 10..35 step 10, 08..09"),
-        [["-1", "0", "1", "10", "20", "30", "08", "09"]]
-    );
-    assert_eq!(values("B: <A>, z\nA[x,\n  y]"), [&["x", "y", "z"][..], &["x", "y"]]);
-    assert_eq!(values("A: x,\n\n  # between\n  y,\nB:\n\tz"), [&["x", "y"][..], &["z"]]);
-    assert_eq!(parse("Size [cm]: 1, 2").parameters[0].name, "Size [cm]");
 }
 
 #[test]
@@ -126,22 +96,6 @@ fn structures_nest_and_sections_come_in_any_order() {
 fn ranges_show_both_ends_first_and_expansions_rotate() {
     let shown = tests("Age: Adult {18..99}\nPay: Card {Visa, Amex}\nN: 1..4");
     assert_eq!(shown, ["18 Visa 1", "99 Amex 2", "59 Visa 3", "39 Amex 4"]);
-}
-
-#[test]
-fn renaming_values_or_editing_expansions_leaves_the_table_unchanged() {
-    let table = |a: &str, expansions: &str| {
-        let text = format!(
-            "A: {a}, m, n\nB: {a}, m {expansions}, n\nC: 1..4\nD: 1..3\n[rules]\nA != B\nA[{a}] -> C > D"
-        );
-        solve(&parse(&text), &[], &Options::default())
-            .unwrap()
-            .tests
-            .iter()
-            .map(cells)
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(table("a", ""), table("zebra crossing", "{p, q, r}"));
 }
 
 #[test]

@@ -105,3 +105,39 @@ fn verify_and_analysis_do_not_depend_on_the_generator() {
         assert!(!manifest.contains("tcsat-generator"), "{name} depends on the generator");
     }
 }
+
+/// Every crate that has a library.
+fn libraries() -> Vec<String> {
+    let entries = fs::read_dir(crate_folder("")).unwrap().map(Result::unwrap);
+    let crates = entries.filter(|entry| entry.path().join("src/lib.rs").is_file());
+    crates.map(|entry| entry.file_name().into_string().unwrap()).collect()
+}
+
+/// All the text in the files below `folder`.
+fn text_below(folder: &Path) -> String {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let text = |path: PathBuf| {
+        if path.is_dir() { text_below(&path) } else { fs::read_to_string(path).unwrap_or_default() }
+    };
+    paths.map(text).collect()
+}
+
+/// A library without tests is not built again for them. Cargo would not say that it has gained one.
+#[test]
+fn no_manifest_turns_off_tests_that_exist() {
+    for name in libraries() {
+        let manifest = fs::read_to_string(crate_folder(&name).join("Cargo.toml")).unwrap();
+        let lines = manifest.lines().skip_while(|&line| line != "[lib]");
+        let settings: Vec<&str> = lines.take_while(|line| !line.is_empty()).collect();
+        let source = text_below(&crate_folder(&name).join("src"));
+        let kinds = [
+            ("test = false", "#[test]"),
+            ("doctest = false", "/// ```\n"),
+            ("doctest = false", "//! ```\n"),
+        ];
+        for (setting, sign) in kinds {
+            let is_hidden = settings.contains(&setting) && source.contains(sign);
+            assert!(!is_hidden, "{name}/Cargo.toml must lose `{setting}`");
+        }
+    }
+}

@@ -1,41 +1,58 @@
-//! All tests are one binary, so that they link once.
+//! Tests that run the command or cross several crates. They share one binary, so that they link once.
 
 mod algorithms;
-mod batch;
+mod ambiguous_names;
+mod batch_solving;
 mod bench;
 mod budgets;
-mod business;
+mod cell_spellings;
 mod checking;
 mod command_line;
+#[cfg(unix)]
+mod concurrent_saves;
+mod converted_rules;
 mod converting;
-mod covering;
+mod coverage_demands;
+mod dates_money_and_outcomes;
 mod differences;
 mod docs;
 mod drafting;
-mod editing;
-mod encoding;
-mod errors;
+mod editor_server;
+mod error_messages;
+mod exact_arithmetic;
 mod examples;
-mod faults;
+mod exported_values;
+#[cfg(target_os = "linux")]
+mod file_access;
 mod freezing;
+mod frozen_test_ids;
 mod fuzzing;
+mod infer_and_reduce;
 mod language;
 mod layers;
-mod old_suites;
-mod other_models;
+mod misleading_rules;
+mod model_formats;
+mod outdated_passes;
+#[cfg(unix)]
+mod overwriting;
 mod pict;
-mod plans;
 mod proofs;
 mod ranges;
-mod reading;
+mod reading_files;
 mod report;
+mod result_statuses;
 mod reviewing;
 #[cfg(unix)]
 mod running;
 mod shared_models;
-mod sizes;
+#[cfg(unix)]
+mod signals;
+mod strict_readers;
 mod suite_formats;
+mod suite_sizes;
 mod support;
 mod syntax;
+mod table_shapes;
+mod test_plans;
 mod tomato;
 mod verifying;

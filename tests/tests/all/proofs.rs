@@ -2,12 +2,7 @@
 
 use std::collections::HashSet;
 
-use tcsat_generator::{Options, solve};
-
-use crate::support::brute::holds;
 use crate::support::command::Folder;
-use crate::support::parse;
-use crate::support::random::{Maker, seeds};
 
 fn uniform(parameters: usize, values: usize) -> String {
     (0..parameters).map(|at| format!("P{at}: 1..{values}\n")).collect()
@@ -30,30 +25,6 @@ fn a_theorem_is_named() {
     folder.tcsat("solve m.tcsat --proof p.json").exits(0).says("8 tests, proved minimal");
     let proof = folder.json("p.json");
     assert!(proof["parts"][0]["theorem"]["name"].as_str().unwrap().contains("Kleitman"));
-}
-
-#[test]
-fn no_valid_test_holds_two_exclusive_combinations() {
-    let mut compared = 0;
-    for seed in seeds(300) {
-        let spec = Maker::new(seed).spec(5, 4);
-        let Ok(solution) = solve(&parse(&spec.to_string()), &[], &Options::default()) else {
-            continue;
-        };
-        let valid = spec.valid_tests();
-        for part in solution.evidence.iter().filter(|part| part.invalid.is_none()) {
-            let indices = |tuple: &tcsat_generator::Tuple| -> Vec<_> {
-                tuple.iter().map(|(param, value)| (param.index(), value.index())).collect()
-            };
-            let members: Vec<_> = part.exclusive.iter().map(indices).collect();
-            for test in valid.iter().filter(|test| spec.invalid_count(test) == 0) {
-                let held = members.iter().filter(|member| holds(test, member)).count();
-                assert!(held <= 1, "seed {seed}\n{spec}");
-                compared += held;
-            }
-        }
-    }
-    assert!(compared > 1000, "{compared}");
 }
 
 fn clauses(text: &str) -> Vec<Vec<i64>> {

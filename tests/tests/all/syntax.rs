@@ -1,13 +1,8 @@
-//! The language through the command, and renames in random models that use all of it.
+//! The language through the command.
 
 use tcsat::syntax::{Document, Source};
 
 use crate::support::command::Folder;
-use crate::support::random::{Maker, seeds};
-
-fn document(text: &str) -> Document {
-    Document::parse(Source::new("m.tcsat", text))
-}
 
 pub fn assert_lossless(bytes: &[u8]) {
     let Ok(source) = Source::decode("m.tcsat".to_owned(), bytes, None) else { return };
@@ -42,29 +37,4 @@ fn converting_to_the_same_format_changes_nothing() {
     let folder = Folder::with(&[("m.tcsat", text)]);
     folder.tcsat("convert m.tcsat -o n.tcsat").exits(0);
     assert_eq!(folder.read("n.tcsat"), text);
-}
-
-#[test]
-fn any_name_survives_a_rename() {
-    let names = [
-        "not", "a and b", "x, y", "13\"", " pad", "1..3", "<P0>", "# 1", "~", "a[0]", "2FA",
-        "P0 + 1", "é: =",
-    ];
-    for seed in seeds(300) {
-        let mut maker = Maker::new(seed);
-        let before = document(&maker.spec(4, 3).to_string());
-        let Ok(model) = before.model() else { continue };
-        let (old, new) = (
-            &model.parameters[maker.below(model.parameters.len())].name,
-            names[maker.below(names.len())],
-        );
-        let after = before
-            .rename_parameter(old.as_str().into(), new)
-            .unwrap_or_else(|error| panic!("{new}\n{before}\n{error}"));
-        let kinds = |document: &Document| {
-            document.model().unwrap().rules.iter().map(|rule| rule.kind.clone()).collect::<Vec<_>>()
-        };
-        assert_eq!(kinds(&after), kinds(&before));
-        assert!(after.model().unwrap().parameters.iter().any(|parameter| parameter.name == new));
-    }
 }

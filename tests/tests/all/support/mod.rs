@@ -1,24 +1,11 @@
-pub mod brute;
+//! What the tests need of the command, the repository and the machine.
+
 pub mod command;
-pub mod grouped;
-pub mod random;
-pub mod spec;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use tcsat_formats::Source;
-use tcsat_generator::SolverKind;
-use tcsat_model::{Model, Test};
-
-pub fn parse(text: &str) -> Model {
-    tcsat_formats::parse_model(&Source::new("model.tcsat", text))
-        .unwrap_or_else(|error| panic!("{error}\n{text}"))
-}
-
-pub fn cells(test: &Test) -> spec::Cells {
-    test.cells.iter().map(|cell| cell.map(|value| value.index())).collect()
-}
+pub use tcsat_test_support::{brute, cells, parse, random, spec};
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -63,12 +50,4 @@ pub fn skip(missing: &str) {
     // Written directly, because the test runner hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     writeln!(std::io::stderr().lock(), "skipped {test}: there is no {missing}").unwrap();
-}
-
-/// Those of this build.
-pub fn back_ends() -> Vec<SolverKind> {
-    [SolverKind::BatSat, SolverKind::Varisat, SolverKind::Z3]
-        .into_iter()
-        .filter(|kind| kind.is_available())
-        .collect()
 }

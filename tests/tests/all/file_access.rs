@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use super::keeping::{NOTED, TWO};
+use crate::overwriting::{NOTED, TWO};
 use crate::support::command::Folder;
 use crate::support::{has_program, skip};
 

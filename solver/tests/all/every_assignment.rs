@@ -1,14 +1,13 @@
-//! The encoder and the solvers, against every assignment of small models.
+//! Propagation and the back ends, against every assignment of small models.
 
 use std::sync::Arc;
 
 use tcsat_encoder::{Choice, Encoding, Row, RowCells};
 use tcsat_model::{ParamId, Test, ValueId};
 use tcsat_solver::{Answer, Assumption, Oracle, Propagator, SolverKind, Stop};
-
-use crate::support::random::{Maker, seeds};
-use crate::support::spec::{Cells, Spec};
-use crate::support::{cells, parse};
+use tcsat_test_support::random::{Maker, seeds};
+use tcsat_test_support::spec::{Cells, Spec};
+use tcsat_test_support::{cells, parse};
 
 fn encode(spec: &Spec) -> Arc<Encoding> {
     Arc::new(Encoding::new(Arc::new(parse(&spec.to_string())), &[]).unwrap())
@@ -61,21 +60,6 @@ fn large_sums_become_gates_with_the_same_meaning() {
         assert_all_forms_agree(&spec, &encoding);
     }
     assert!(gated > 0);
-}
-
-#[test]
-fn a_long_sum_does_not_list_the_product_of_its_domains() {
-    let names: Vec<_> = (0..20).map(|index| format!("P{index}")).collect();
-    let declarations: String = names.iter().map(|name| format!("{name}: 0..9\n")).collect();
-    let model = parse(&format!("{declarations}[rules]\n{} = 90", names.join(" + ")));
-    assert!(Encoding::new(Arc::new(model), &[]).unwrap().cnf.literal_count() < 1_000_000);
-}
-
-#[test]
-fn a_wide_parameter_takes_exactly_one_value() {
-    let model = parse("A: 1..100\nB: 1..70\n[rules]\nA + 30 <= B");
-    let options = tcsat_generator::Options::default();
-    assert_eq!(tcsat_verify::all_tests(&model, &options).unwrap().count(), 40 * 41 / 2);
 }
 
 #[test]

@@ -2,13 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tcsat_generator::{Options, solve};
-
-use crate::support::brute::Demands;
 use crate::support::command::Folder;
-use crate::support::random::{Maker, seeds};
-use crate::support::spec::Spec;
-use crate::support::{cells, parse};
 
 #[test]
 fn solve_and_verify_agree_on_an_invalid_value_that_needs_no_coverage() {
@@ -108,22 +102,4 @@ fn breaking_a_skip_fills_what_it_skips() {
         "Ticket: coach, first\nFood: fish\nDrink: wine\n[rules]\nTicket[coach] >> Food, Drink\n";
     let run = Folder::with(&[("m.tcsat", model)]).tcsat("solve m.tcsat --break-rules").exits(0);
     assert_eq!(run.rows(), ["coach,fish,wine,\"line 5: Ticket[coach] >> Food, Drink\""]);
-}
-
-#[test]
-fn no_suite_is_below_the_bound_where_invalid_values_need_no_coverage() {
-    let mut checked = 0;
-    for seed in seeds(1500) {
-        let spec = Spec { forced: Vec::new(), ..Maker::new(seed).spec(3, 3) };
-        let demands = Demands::new(&spec);
-        if !spec.groups.iter().any(|(strength, _)| *strength == 0) || demands.tuples.is_empty() {
-            continue;
-        }
-        let solution = solve(&parse(&spec.to_string()), &[], &Options::default()).unwrap();
-        demands.assert_met_by(&solution.tests.iter().map(cells).collect::<Vec<_>>());
-        let fewer = solution.lower_bound.saturating_sub(1);
-        assert_ne!(demands.fit_in(fewer, &[]), Some(true), "{spec}");
-        checked += 1;
-    }
-    assert!(checked > 50, "{checked}");
 }

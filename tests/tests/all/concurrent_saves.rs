@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use super::keeping::{NOTED, TWO};
+use crate::overwriting::{NOTED, TWO};
 use crate::support::command::Folder;
 
 #[test]

@@ -2,12 +2,10 @@
 
 use rayon::prelude::*;
 use tcsat_generator::{Effort, Error, Options, Solution, solve};
-use tcsat_verify::all_tests;
-
-use crate::support::brute::{Demands, tuples_of};
-use crate::support::random::{Maker, seeds};
-use crate::support::spec::{Cells, Spec};
-use crate::support::{back_ends, cells, parse};
+use tcsat_test_support::brute::{Demands, holds, tuples_of};
+use tcsat_test_support::random::{Maker, seeds};
+use tcsat_test_support::spec::{Cells, Spec};
+use tcsat_test_support::{back_ends, cells, parse};
 
 pub fn solve_and_judge(spec: &Spec, demands: &Demands, options: &Options) -> Option<Solution> {
     let solution = match solve(&parse(&spec.to_string()), &[], options) {
@@ -83,20 +81,6 @@ fn no_suite_is_smaller_than_the_bound() {
 }
 
 #[test]
-fn exhaustive_lists_exactly_the_valid_tests_in_order() {
-    for seed in seeds(500) {
-        let spec = Spec { forced: Vec::new(), ..Maker::new(seed).spec(5, 4) };
-        let model = parse(&spec.to_string());
-        let listed: Vec<Cells> = match all_tests(&model, &Options::default()) {
-            Ok(tests) => tests.map(|test| cells(&test.unwrap())).collect(),
-            Err(Error::NoValidTest(_)) => Vec::new(),
-            Err(error) => panic!("{error}"),
-        };
-        assert_eq!(listed, spec.valid_tests(), "{spec}");
-    }
-}
-
-#[test]
 fn each_test_adds_at_least_as_much_as_any_later_one_would() {
     let model = parse("A: 1..4\nB: 1..3\nC: 1..3\nD: 1..2\nE: 1..5\n[rules]\nA[1] >> C\nB < E");
     let suite: Vec<Cells> =
@@ -155,4 +139,78 @@ fn the_strength_may_be_the_number_of_parameters() {
     let solution =
         solve(&model, &[], &Options { strength: Some(10), ..Options::default() }).unwrap();
     assert_eq!((solution.tests.len(), solution.lower_bound), (6 * 64, 6 * 64));
+}
+
+#[test]
+fn no_suite_is_below_the_bound_where_invalid_values_need_no_coverage() {
+    let mut checked = 0;
+    for seed in seeds(1500) {
+        let spec = Spec { forced: Vec::new(), ..Maker::new(seed).spec(3, 3) };
+        let demands = Demands::new(&spec);
+        if !spec.groups.iter().any(|(strength, _)| *strength == 0) || demands.tuples.is_empty() {
+            continue;
+        }
+        let solution = solve(&parse(&spec.to_string()), &[], &Options::default()).unwrap();
+        demands.assert_met_by(&solution.tests.iter().map(cells).collect::<Vec<_>>());
+        let fewer = solution.lower_bound.saturating_sub(1);
+        assert_ne!(demands.fit_in(fewer, &[]), Some(true), "{spec}");
+        checked += 1;
+    }
+    assert!(checked > 50, "{checked}");
+}
+
+#[test]
+fn no_valid_test_holds_two_exclusive_combinations() {
+    let mut compared = 0;
+    for seed in seeds(300) {
+        let spec = Maker::new(seed).spec(5, 4);
+        let Ok(solution) = solve(&parse(&spec.to_string()), &[], &Options::default()) else {
+            continue;
+        };
+        let valid = spec.valid_tests();
+        for part in solution.evidence.iter().filter(|part| part.invalid.is_none()) {
+            let indices = |tuple: &tcsat_generator::Tuple| -> Vec<_> {
+                tuple.iter().map(|(param, value)| (param.index(), value.index())).collect()
+            };
+            let members: Vec<_> = part.exclusive.iter().map(indices).collect();
+            for test in valid.iter().filter(|test| spec.invalid_count(test) == 0) {
+                let held = members.iter().filter(|member| holds(test, member)).count();
+                assert!(held <= 1, "seed {seed}\n{spec}");
+                compared += held;
+            }
+        }
+    }
+    assert!(compared > 1000, "{compared}");
+}
+
+#[test]
+fn renaming_values_or_editing_expansions_leaves_the_table_unchanged() {
+    let table = |a: &str, expansions: &str| {
+        let text = format!(
+            "A: {a}, m, n\nB: {a}, m {expansions}, n\nC: 1..4\nD: 1..3\n[rules]\nA != B\nA[{a}] -> C > D"
+        );
+        solve(&parse(&text), &[], &Options::default())
+            .unwrap()
+            .tests
+            .iter()
+            .map(cells)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(table("a", ""), table("zebra crossing", "{p, q, r}"));
+}
+
+#[test]
+fn a_rule_or_a_narrow_parameter_does_not_turn_the_constructions_off() {
+    let regular: String = (0..12).map(|at| format!("P{at}: 1..10\n")).collect();
+    let additions = [
+        "",
+        "[rules]\nnever P0[1] and P1[1]",
+        "Q: 1..9\nR: a, b\n[rules]\nnever P0[1] and P1[1]\nR[a] -> not P2[3]",
+    ];
+    let options = Options { strength: Some(3), ..Options::default() };
+    let sizes = additions.map(|addition| {
+        solve(&parse(&(regular.clone() + addition)), &[], &options).unwrap().tests.len()
+    });
+    // Built test by test, each of these has over 2,300.
+    assert!(sizes[0] <= 1331 && sizes[1] <= 1450 && sizes[2] <= 2150, "{sizes:?}");
 }

@@ -1,0 +1,3 @@
+//! These tests share one binary, so that they link once.
+
+mod size;

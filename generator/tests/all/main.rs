@@ -1,0 +1,9 @@
+//! These tests share one binary, so that they link once.
+
+mod algorithms;
+mod budgets;
+mod costs;
+mod covering;
+mod freezing;
+mod ranges;
+mod stopping;
