@@ -86,7 +86,7 @@ impl Error {
         if !origins.is_empty() {
             lines.push(phrase![
                 "These lines compute with ranges; narrow those, or try ",
-                Remedy::Solver("z3"),
+                Remedy::Solver("z3".to_owned()),
                 ":"
             ]);
             let shown = &origins[..origins.len().min(MOST_LINES_SHOWN)];
@@ -178,7 +178,7 @@ impl Error {
 fn encoding_help(error: &EncodeError) -> Phrase {
     match error {
         EncodeError::RangesTooLarge { .. } if SolverKind::Z3.is_available() => {
-            phrase!["use ", Remedy::Solver("z3")]
+            phrase!["use ", Remedy::Solver("z3".to_owned())]
         }
         EncodeError::RangesTooLarge { .. } => {
             format!("narrow the ranges, or use z3: {GETTING_Z3}").into()

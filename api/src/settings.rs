@@ -145,7 +145,7 @@ impl Settings {
             (Some(name), Some(_)) => Err(ReadError::stating(phrase![
                 Remedy::Constraints,
                 " is for ",
-                Remedy::Algorithm(Some("greedy")),
+                Remedy::Algorithm(Some("greedy".to_owned())),
                 format!(", not for `{name}`")
             ])),
         }

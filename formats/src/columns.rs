@@ -114,9 +114,11 @@ fn values_in(table: &Table, column: usize, name: &str) -> Result<Vec<Value>, Rea
     }
     if let Some((position, text, _)) = tcsat_syntax::parse::shared_text(&values) {
         let error = table.error(rows[position], format!("`{name}` has `{text}` twice"));
-        return Err(error.help(
-            "a model lists each value once; `tcsat infer` writes a model for a table of tests",
-        ));
+        return Err(error.advise(phrase![
+            "a model lists each value once; ",
+            Remedy::Infer,
+            " writes a model for a table of tests"
+        ]));
     }
     Ok(values)
 }

@@ -40,7 +40,11 @@ pub fn keyword(remedy: &Remedy) -> String {
         Remedy::Exhaustive => "all_tests()".to_owned(),
         Remedy::MaxTests => "max_tests".to_owned(),
         Remedy::Where => "where".to_owned(),
-        // Only the command converts models.
-        Remedy::RulesOnly => remedy.option(),
+        Remedy::Limit => "limit".to_owned(),
+        Remedy::Solve => "solve()".to_owned(),
+        Remedy::JsonSuite => "solve().dump(\"json\")".to_owned(),
+        Remedy::Infer => "tcsat.infer()".to_owned(),
+        // Only the command converts models, and writes further tests after a review.
+        Remedy::RulesOnly | Remedy::TopUp | Remedy::FollowUp => remedy.option(),
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Phrase, Terms};
 
@@ -12,10 +12,11 @@ use crate::{Phrase, Terms};
 pub(crate) const EXCERPT_REACH: usize = 400;
 
 /// One fault or several, in the order of the file. Methods that speak of one mean the first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Diagnostic>")]
 pub struct ReadError(Vec<Diagnostic>);
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub file: Option<String>,
     /// Both are counted from 1, and columns in characters.
@@ -105,6 +106,11 @@ impl ReadError {
         if self.0[0].help.is_some() { self } else { self.help(help) }
     }
 
+    /// Adds help that names a remedy, unless there is some help already.
+    pub fn or_advise(self, advice: Phrase) -> Self {
+        if self.0[0].help.is_some() { self } else { self.advise(advice) }
+    }
+
     pub(crate) fn lacking(mut self, name: &str) -> Self {
         self.first_mut().lacking = Some(name.to_owned());
         self
@@ -170,6 +176,14 @@ fn shortened(mut text: String) -> String {
         text.replace_range(floor_boundary(&text, EXCERPT_REACH / 2)..tail, "…");
     }
     text
+}
+
+impl TryFrom<Vec<Diagnostic>> for ReadError {
+    type Error = &'static str;
+
+    fn try_from(faults: Vec<Diagnostic>) -> Result<Self, Self::Error> {
+        if faults.is_empty() { Err("an error has at least one fault") } else { Ok(Self(faults)) }
+    }
 }
 
 impl fmt::Display for ReadError {

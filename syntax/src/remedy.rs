@@ -5,13 +5,13 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 /// A setting or a question that a message points to. Without a value, it is only named.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "setting", content = "value", rename_all = "snake_case")]
 pub enum Remedy {
-    Encoding(&'static str),
+    Encoding(String),
     /// Naming the format of the model that is read.
     SourceFormat,
     /// Naming the format that a model is converted to.
@@ -19,7 +19,7 @@ pub enum Remedy {
     HeaderRow(Option<usize>),
     HeaderColumn(Option<usize>),
     NoHeader,
-    DoubtfulRows(&'static str),
+    DoubtfulRows(String),
     IgnoreSheet(Option<String>),
     /// Each old name with its new one.
     Rename(Vec<[String; 2]>),
@@ -28,14 +28,26 @@ pub enum Remedy {
     Freeze,
     /// Checking the model.
     Check,
-    Solver(&'static str),
-    Algorithm(Option<&'static str>),
+    Solver(String),
+    Algorithm(Option<String>),
     Constraints,
     Exhaustive,
     MaxTests,
     /// The rules that are added for one run.
     Where,
     RulesOnly,
+    /// How many items of a long list are shown.
+    Limit,
+    /// Solving the model.
+    Solve,
+    /// Writing a suite as JSON.
+    JsonSuite,
+    /// Making a model of a table of tests.
+    Infer,
+    /// Writing tests for the combinations that did not run.
+    TopUp,
+    /// Writing tests that tell the suspects apart.
+    FollowUp,
 }
 
 /// How a front end spells a remedy.
@@ -72,6 +84,12 @@ impl Remedy {
             Self::MaxTests => "--max-tests".to_owned(),
             Self::Where => "--where".to_owned(),
             Self::RulesOnly => "--rules-only".to_owned(),
+            Self::Limit => "--limit".to_owned(),
+            Self::Solve => "tcsat solve".to_owned(),
+            Self::JsonSuite => "tcsat solve --format json".to_owned(),
+            Self::Infer => "tcsat infer".to_owned(),
+            Self::TopUp => "--top-up FILE".to_owned(),
+            Self::FollowUp => "--follow-up FILE".to_owned(),
         }
     }
 }
@@ -89,10 +107,21 @@ fn shell_word(text: &str) -> String {
 }
 
 /// Text with remedies in it, as [`phrase!`](crate::phrase) makes it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+///
+/// It serializes as a list of texts and remedies, or as one string if it names no remedy.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Serialized", into = "Serialized")]
 pub struct Phrase(Vec<Part>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Serialized {
+    Plain(String),
+    Parts(Vec<Part>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
 enum Part {
     Text(String),
     Remedy(Remedy),
@@ -153,8 +182,20 @@ impl fmt::Display for Phrase {
     }
 }
 
-impl Serialize for Phrase {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+impl From<Phrase> for Serialized {
+    fn from(phrase: Phrase) -> Self {
+        if phrase.remedies().next().is_none() {
+            return Self::Plain(phrase.to_string());
+        }
+        Self::Parts(phrase.0)
+    }
+}
+
+impl From<Serialized> for Phrase {
+    fn from(serialized: Serialized) -> Self {
+        match serialized {
+            Serialized::Plain(text) => text.into(),
+            Serialized::Parts(parts) => Self(parts),
+        }
     }
 }

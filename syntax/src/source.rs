@@ -51,14 +51,14 @@ impl Source {
             let error = source.error(at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message);
             return Err(error.advise(phrase![
                 "save the file as UTF-8, or name its encoding, such as ",
-                Remedy::Encoding("windows-1252"),
+                Remedy::Encoding("windows-1252".to_owned()),
             ]));
         }
         if source.text.contains('\0') {
             let error = source.file_error("holds NUL bytes, so it is not text");
             return Err(error.advise(phrase![
                 "save it as UTF-8, or name its encoding, such as ",
-                Remedy::Encoding("utf-16le"),
+                Remedy::Encoding("utf-16le".to_owned()),
             ]));
         }
         Ok(source)

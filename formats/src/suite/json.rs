@@ -10,7 +10,7 @@ use super::write::TestNotes;
 use super::{SuiteFormat, matrix};
 use crate::json::{check_version, parse_part};
 use crate::table::{Record, Table, Wanted};
-use crate::{ReadError, Source};
+use crate::{ReadError, Remedy, Source, phrase};
 
 const VERSION: u64 = 1;
 
@@ -117,7 +117,8 @@ pub(crate) fn read_table(whole: Source, wanted: Wanted) -> Result<Table, ReadErr
     let source = &whole;
     let columns = if let Wanted::Named(names) = wanted { names.in_order() } else { Vec::new() };
     let is_column = |key: &str| columns.iter().any(|name| name == key);
-    let helped = |error: ReadError| error.or_help("`tcsat solve --format json` shows the layout");
+    let helped =
+        |error: ReadError| error.or_advise(phrase![Remedy::JsonSuite, " shows the layout"]);
     let is_lines = source
         .lines()
         .next()

@@ -75,9 +75,9 @@ pub fn settle(
     }
     Err(table.error(&table.rows[first], message).advise(phrase![
         "pass ",
-        Remedy::DoubtfulRows("skip"),
+        Remedy::DoubtfulRows("skip".to_owned()),
         " to leave such rows out, or ",
-        Remedy::DoubtfulRows("keep"),
+        Remedy::DoubtfulRows("keep".to_owned()),
         " to read them like the others"
     ]))
 }
