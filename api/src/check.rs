@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tcsat_analysis::check::{Excerpt, Overlap, Report};
 use tcsat_formats::suite::JsonTest;
-use tcsat_generator::{Error as EngineError, Explanation};
+use tcsat_generator::Explanation;
 use tcsat_model::{Expr, Model, Node};
 
 use crate::wording::{
@@ -81,7 +81,7 @@ impl Design {
     pub fn check(&self, limit: usize, options: &Options) -> Result<Check, Error> {
         let report = match tcsat_analysis::check::check(&self.prepared, limit, options) {
             Ok(report) => Ok(report),
-            Err(EngineError::NoValidTest(clash)) => Err(clash),
+            Err(tcsat_verify::Error::NoValidTest(clash)) => Err(clash),
             Err(error) => return Err(self.failure(error)),
         };
         Ok(Check { design: self.clone(), limit, report, has_sentences: false })

@@ -65,7 +65,7 @@ impl Design {
         Wording(self.model())
     }
 
-    pub(crate) fn failure(&self, error: tcsat_generator::Error) -> Error {
-        Error::of_engine(error, &self.file)
+    pub(crate) fn failure(&self, error: impl Into<tcsat_generator::Error>) -> Error {
+        Error::of_engine(error.into(), &self.file)
     }
 }

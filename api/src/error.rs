@@ -7,6 +7,7 @@ use tcsat_encoder::EncodeError;
 use tcsat_formats::{ModelFile, Phrase, ReadError, Remedy, Terms, phrase};
 use tcsat_generator::{Error as EngineError, Explanation, SolverKind};
 use tcsat_model::{Cause, Model, Origin, OutputId, Test};
+use tcsat_verify::Error as VerifyError;
 
 use crate::wording::{Cited, Wording, indented, quoted};
 
@@ -60,7 +61,7 @@ impl Error {
     }
 
     pub fn no_z3() -> Self {
-        ReadError::new(EngineError::NoZ3.to_string()).help(GETTING_Z3).into()
+        ReadError::new(VerifyError::NoZ3.to_string()).help(GETTING_Z3).into()
     }
 
     pub fn no_result(line: impl Into<Phrase>) -> Self {
@@ -118,22 +119,9 @@ impl Error {
     }
 
     pub(crate) fn of_engine(error: EngineError, file: &ModelFile) -> Self {
-        let wording = Wording(&file.model);
         let message = error.to_string();
-        let cited = |why: &Explanation| wording.reasons_data(why).rules;
         match error {
-            EngineError::Encode(error) => {
-                let rule = if let Some(Cause::Rule(id)) = error.cause() { Some(id) } else { None };
-                file.error(rule, message).advise(encoding_help(&error)).into()
-            }
-            EngineError::TooLarge { .. } => {
-                let help = "lower the strength, or raise it only for a group: `strength 3: P, Q, R` below `[cover]`";
-                file.error(None, message).help(help).into()
-            }
-            EngineError::Strength { .. } | EngineError::MalformedTest => {
-                file.error(None, message).into()
-            }
-            EngineError::NoZ3 => Self::no_z3(),
+            EngineError::Verify(error) => Self::of_verify(error, file),
             EngineError::Unsuited { .. } => file
                 .error(None, message)
                 .advise(phrase![
@@ -154,23 +142,44 @@ impl Error {
                 Remedy::MaxTests,
                 " allows fewer"
             ]),
-            EngineError::Stopped(_) => Self::given_up(&file.model),
-            EngineError::BeyondCalendar { output, example } => {
+            EngineError::Unrepairable(_) => Self::no_result(format!("error: {message}")),
+            EngineError::InvalidTest | EngineError::Incomplete { .. } => {
+                Self::undecided(format!("error: {message}"))
+            }
+        }
+    }
+
+    fn of_verify(error: VerifyError, file: &ModelFile) -> Self {
+        let wording = Wording(&file.model);
+        let message = error.to_string();
+        let cited = |why: &Explanation| wording.reasons_data(why).rules;
+        match error {
+            VerifyError::Encode(error) => {
+                let rule = if let Some(Cause::Rule(id)) = error.cause() { Some(id) } else { None };
+                file.error(rule, message).advise(encoding_help(&error)).into()
+            }
+            VerifyError::TooLarge { .. } => {
+                let help = "lower the strength, or raise it only for a group: `strength 3: P, Q, R` below `[cover]`";
+                file.error(None, message).help(help).into()
+            }
+            VerifyError::Strength { .. } | VerifyError::MalformedTest => {
+                file.error(None, message).into()
+            }
+            VerifyError::NoZ3 => Self::no_z3(),
+            VerifyError::Stopped(_) => Self::given_up(&file.model),
+            VerifyError::BeyondCalendar { output, example } => {
                 Self::beyond_calendar(file, output, example.as_ref(), &message)
             }
-            EngineError::NoValidTest(why) => {
+            VerifyError::NoValidTest(why) => {
                 Self::NoResult { lines: phrases(wording.contradiction(&why)), rules: cited(&why) }
             }
-            EngineError::Unforceable(forced) => Self::NoResult {
+            VerifyError::Unforceable(forced) => Self::NoResult {
                 lines: phrases(
                     forced.iter().flat_map(|(position, why)| wording.unforceable(*position, why)),
                 ),
                 rules: forced.iter().flat_map(|(_, why)| cited(why)).collect(),
             },
-            EngineError::Unrepairable(_) => Self::no_result(format!("error: {message}")),
-            EngineError::InvalidTest
-            | EngineError::Incomplete { .. }
-            | EngineError::Unverified(_) => Self::undecided(format!("error: {message}")),
+            VerifyError::Unverified(_) => Self::undecided(format!("error: {message}")),
         }
     }
 }

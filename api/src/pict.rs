@@ -11,6 +11,7 @@ use tcsat_formats::suite::SuiteFile;
 use tcsat_formats::{ModelFile, ModelFormat, Source};
 use tcsat_generator::{Error as EngineError, Options, Solution, solve};
 use tcsat_model::{Cover, Entry, Expr, Group, Model, Origin, ParamId, Rule, RuleKind, Test};
+use tcsat_verify::Error as VerifyError;
 
 use crate::solve::summary::dead_value_warnings;
 use crate::wording::Wording;
@@ -65,8 +66,10 @@ impl Pict {
         notes: &mut Vec<String>,
     ) -> Result<Table<'_>, (Stage, Error)> {
         let failed = |error: EngineError| {
-            let is_in_constraints =
-                matches!(error, EngineError::NoValidTest(_) | EngineError::Encode(_));
+            let is_in_constraints = matches!(
+                error,
+                EngineError::Verify(VerifyError::NoValidTest(_) | VerifyError::Encode(_))
+            );
             (
                 if is_in_constraints { Stage::Constraints } else { Stage::Generation },
                 Error::of_engine(error, &self.file),
@@ -87,8 +90,8 @@ impl Pict {
         );
         let warnings = dead_value_warnings(Wording(&model), &solution);
         notes.extend(warnings.iter().flat_map(crate::Note::lines));
-        let known =
-            determined(&read.model, &solution.tests, &read.results, options).map_err(failed)?;
+        let known = determined(&read.model, &solution.tests, &read.results, options)
+            .map_err(|error| failed(error.into()))?;
         Ok(Table { read, negative_prefix: self.negative_prefix, solution, known })
     }
 }
@@ -188,7 +191,7 @@ fn with_few_sub_model_rows(
         let rows = match solve(&alone, &[], options) {
             Ok(solution) => Expr::Any(solution.tests.iter().map(row).collect()),
             // Solving the whole model names the rules by their right places.
-            Err(EngineError::NoValidTest(_)) => return Ok(read.model.clone()),
+            Err(EngineError::Verify(VerifyError::NoValidTest(_))) => return Ok(read.model.clone()),
             Err(error) => return Err(error),
         };
         model.rules.push(Rule { kind: RuleKind::Require(rows), origin: Origin::default() });

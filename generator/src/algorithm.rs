@@ -6,10 +6,10 @@
 use std::sync::Arc;
 
 pub use tcsat_encoder::{Choice, Row};
-use tcsat_verify::Error;
 
 pub use crate::baselines::{Handling, Psst, RandomTests};
 use crate::build;
+use crate::error::Error;
 pub use crate::task::{Algorithm, Task};
 
 /// The algorithms that come with tcsat, the default first.

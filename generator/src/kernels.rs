@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use tcsat_encoder::Row;
 use tcsat_model::Model;
-use tcsat_verify::Error;
+use tcsat_verify::coverage::Meter;
 use tcsat_verify::feasibility::analyse;
 use tcsat_verify::random::Random;
-use tcsat_verify::required::{Ignored, Required};
+use tcsat_verify::required::Required;
 
 use crate::build::first_suite;
+use crate::error::Error;
 use crate::improve::shrink::{Search, State, Style};
 use crate::options::Options;
 use crate::problem::tally::{Method, Tally};
@@ -26,8 +27,8 @@ impl Kernels {
     pub fn new(model: &Model, options: &Options) -> Result<Self, Error> {
         let run = Run::from(options);
         let encoding = run.context.encode(&Arc::new(model.clone()), &[])?;
-        let required = Required::new(model, options.strength)?;
-        let ignored = Ignored::new(model, &encoding.layout);
+        let Meter { required, ignored, .. } =
+            Meter::new(&encoding, Required::new(model, options.strength)?);
         let mut part =
             split(&mut analyse(&encoding, &run.context)?, &required, &ignored)?.remove(0);
         let rows = first_suite(&part.problem, &mut part.oracle, &run, &mut Random::new(0))?;

@@ -15,6 +15,7 @@ pub mod algorithm;
 mod baselines;
 mod bound;
 mod build;
+mod error;
 mod finish;
 #[cfg(test)]
 mod fixtures;
@@ -29,6 +30,7 @@ mod task;
 mod work;
 
 pub use bound::{Argument, Evidence, Refutation};
+pub use error::Error;
 #[doc(hidden)]
 pub use kernels::Kernels;
 pub use options::Options;
@@ -37,4 +39,4 @@ pub use run::{Budget, Effort, Progress};
 pub use solve::wishes::{deciding_parameters, solve_with_wishes};
 pub use solve::{Solution, solve};
 pub use tcsat_solver::{Explanation, SolverKind, Stop};
-pub use tcsat_verify::{Count, Coverage, DeadValue, Error, Prepared, Tuple};
+pub use tcsat_verify::{Count, Coverage, DeadValue, Prepared, Tuple};

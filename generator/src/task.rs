@@ -3,11 +3,11 @@
 use tcsat_encoder::{Choice, Row, bits};
 use tcsat_model::{Model, ParamId, ValueId};
 use tcsat_solver::Oracle;
-use tcsat_verify::Error;
 use tcsat_verify::random::Random;
 
 use crate::build::greedy::Covering;
 use crate::build::table_words;
+use crate::error::Error;
 use crate::improve::shrink;
 use crate::problem::Problem;
 use crate::run::Run;

@@ -5,7 +5,7 @@ use tcsat_model::{OutputId, Test};
 use tcsat_solver::{Explanation, Stopped};
 use thiserror::Error;
 
-/// The one error of this crate, of the generator and of the analyses.
+/// Why a question about a model or a suite has no answer. The analyses fail for the same reasons.
 #[derive(Clone, Debug, Error)]
 pub enum Error {
     #[error(transparent)]
@@ -23,29 +23,11 @@ pub enum Error {
     /// Holds the position of each such forced interaction, with the rules that forbid it.
     #[error("a forced interaction cannot hold")]
     Unforceable(Vec<(usize, Explanation)>),
-    /// Holds the test's position among the frozen tests.
-    #[error("frozen test {} could be made valid only with an invalid value", .0 + 1)]
-    Unrepairable(usize),
     /// Without an example, the arithmetic is too large for the solver to rule it out.
     #[error("a date is a whole day in the years 1 to 9999")]
     BeyondCalendar { output: OutputId, example: Option<Test> },
     #[error("this build has no z3")]
     NoZ3,
-    /// An algorithm or a way of handling constraints would blow up.
-    #[error("`{method}` cannot take this model: {reason}")]
-    Unsuited { method: String, reason: String },
-    #[error("the algorithm offered a test that is not valid")]
-    InvalidTest,
-    #[error("the algorithm `{algorithm}` ended with a possible combination uncovered")]
-    Incomplete { algorithm: String },
-    #[error(
-        "the frozen tests and forced interactions take {needed} tests, and {allowed} are allowed"
-    )]
-    OverBudget { needed: usize, allowed: usize },
-    #[error("a suite of this model may have at most {0} tests, unless it is streamed")]
-    TooManyTests(u64),
-    #[error("{wanted} different tests are wanted, and only {found} were found")]
-    TooFewTests { wanted: usize, found: usize },
     #[error(transparent)]
     Stopped(#[from] Stopped),
     #[error("the suite failed its own verification ({0}); this is a fault in tcsat")]

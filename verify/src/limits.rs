@@ -60,8 +60,7 @@ pub fn check_tests(model: &Model, groups: &[Group]) -> Result<(), Error> {
     Ok(())
 }
 
-/// Fails if so many tests of this model are too many to keep in memory.
-pub fn check_sample(model: &Model, tests: usize) -> Result<(), Error> {
-    let most = TESTS.min(CELLS / model.parameters.len() as u64);
-    if tests as u64 > most { Err(Error::TooManyTests(most)) } else { Ok(()) }
+/// The most tests of this model that may be kept in memory.
+pub fn most_tests(model: &Model) -> u64 {
+    TESTS.min(CELLS / model.parameters.len() as u64)
 }

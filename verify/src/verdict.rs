@@ -14,7 +14,7 @@ use crate::feasibility;
 use crate::goals::Goals;
 use crate::inspect::{Fault, Inspector};
 use crate::prepared::Prepared;
-use crate::required::{Ignored, Required};
+use crate::required::Required;
 
 /// What [`verify`] found out about a suite.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,17 +60,16 @@ pub fn verify(
     let context = &context.into();
     let prepared = prepared.into();
     let model = prepared.model();
-    let encoding = prepared.encoding(context)?;
-    let required = Required::new(model, context.strength)?;
+    let meter = Meter::of(&prepared, context)?;
+    let encoding = &meter.encoding;
     check_shapes(model, tests)?;
-    let mut oracle = context.oracle(&encoding);
+    let mut oracle = context.oracle(encoding);
     let model_has_tests = oracle.exclude_dead_choices()?;
 
     let Inspection { valid, faults } = inspect(model, tests, &mut oracle, context)?;
     let rows: Vec<Row> =
-        valid.iter().map(|test| filled_choices(&encoding, &test.to_test())).collect();
-    let ignored = Ignored::new(model, &encoding.layout);
-    let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
+        valid.iter().map(|test| filled_choices(encoding, &test.to_test())).collect();
+
     let findings = if model_has_tests {
         meter.measure(&rows, &oracle, Listing::Missing(most_listed))?
     } else {

@@ -1,11 +1,11 @@
 //! Implied constraints: the minimal forbidden tuples that no single rule states.
 
 use rustc_hash::FxHashSet;
-use tcsat_encoder::{Choice, Encoding, Row};
+use tcsat_encoder::{Choice, Encoding};
 use tcsat_model::RuleId;
 use tcsat_solver::{Assumption, Explainer, Explanation, Oracle};
-use tcsat_verify::coverage::{Listing, Meter};
-use tcsat_verify::required::{Ignored, Required};
+use tcsat_verify::coverage::infeasible_tuples;
+use tcsat_verify::required::Required;
 use tcsat_verify::subsets::Subsets;
 use tcsat_verify::{Error, Tuple};
 
@@ -23,13 +23,11 @@ pub struct Implied {
 pub fn find(
     oracle: &Oracle,
     explainer: &mut Explainer,
-    required: &Required,
+    required: Required,
     most_listed: usize,
 ) -> Result<Excerpt<Implied>, Error> {
     let encoding = oracle.encoding();
-    let meter = Meter { encoding, required, ignored: &Ignored::default() };
-    let no_tests: &[Row] = &[];
-    let forbidden = meter.measure(no_tests, oracle, Listing::Infeasible)?.listed;
+    let forbidden = infeasible_tuples(oracle, required)?;
     let readers = Readers::new(encoding);
 
     let mut found = Excerpt { items: Vec::new(), total: 0 };

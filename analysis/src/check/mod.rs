@@ -103,7 +103,7 @@ pub fn check(
     let core_features = model.values().filter(is_core).map(|(param, ..)| param).collect();
     let idle: Vec<RuleId> = idle_skips.iter().map(|(rule, _)| *rule).collect();
     let (implied, redundant) = rayon::join(
-        || implied::find(&oracle, &mut explainer, &required, most_listed),
+        || implied::find(&oracle, &mut explainer, required, most_listed),
         || redundant::find(&encoding.model, &idle, most_listed, context),
     );
     Ok(Report {
@@ -188,5 +188,5 @@ pub fn consequences(
     let mut oracle = analyse(&encoding, context)?;
     let dead = Excerpt::of(dead_values(&mut oracle, most_listed, context)?, most_listed);
     let mut explainer = context.explainer(&encoding);
-    Ok((dead, implied::find(&oracle, &mut explainer, &required, most_listed)?))
+    Ok((dead, implied::find(&oracle, &mut explainer, required, most_listed)?))
 }

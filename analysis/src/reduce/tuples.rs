@@ -1,12 +1,10 @@
 //! Numbering what each test of a suite covers. A forced interaction is a column with one value.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 use tcsat_encoder::bits::{self, Matrix};
 use tcsat_encoder::{Choice, Encoding};
 use tcsat_model::{ParamId, ValueId, WrittenTest};
-use tcsat_verify::coverage::{Choices, Credit, Prover};
+use tcsat_verify::coverage::{Choices, Credit, Meter, Prover};
 use tcsat_verify::feasibility::{analyse, forcing_of};
 use tcsat_verify::goals::Goals;
 use tcsat_verify::required::{Ignored, Required};
@@ -71,8 +69,7 @@ impl Tuples {
         context: &Context,
     ) -> Result<Self, Error> {
         let model = prepared.model();
-        let encoding = prepared.encoding(context)?;
-        let required = Required::new(model, context.strength)?;
+        let meter = Meter::of(prepared, context)?;
         let with_goals = Goals::find(prepared, context)?.prepared;
         let forcing = forcing_of(&with_goals, context)?;
         let forced: Vec<_> = (0..with_goals.model().cover.forced.len())
@@ -104,7 +101,7 @@ impl Tuples {
             let filled = row.filter(|(cell, _)| **cell != EMPTY);
             filled.map(|(&cell, column)| column.first_value + usize::from(cell))
         });
-        let (sets, count) = sets(&required, &columns, model.parameters.len())?;
+        let (sets, count) = sets(&meter.required, &columns, model.parameters.len())?;
         let mut tuples = Self {
             cells,
             columns,
@@ -116,13 +113,13 @@ impl Tuples {
             tests: suite.len(),
             lower_bound: 0,
         };
-        tuples.find_needed(&encoding, context)?;
+        tuples.find_needed(&meter, context)?;
         Ok(tuples)
     }
 
     /// Settles the standing of each tuple that a test holds, and with it the lower bound.
-    fn find_needed(&mut self, encoding: &Arc<Encoding>, context: &Context) -> Result<(), Error> {
-        let ignored = Ignored::new(&encoding.model, &encoding.layout);
+    fn find_needed(&mut self, meter: &Meter, context: &Context) -> Result<(), Error> {
+        let Meter { encoding, ignored, .. } = meter;
         let mut prover = Prover::new(analyse(encoding, context)?);
         let mut is_needed = vec![false; self.count()];
         let mut open_tuples = Vec::new();
@@ -137,7 +134,7 @@ impl Tuples {
             for tuple in open_tuples.drain(..) {
                 if self.standings[tuple] == Standing::Unseen {
                     let choices = self.choices(tuple, encoding);
-                    self.standings[tuple] = standing(&choices, is_plain, &ignored, &mut prover)?;
+                    self.standings[tuple] = standing(&choices, is_plain, ignored, &mut prover)?;
                 }
                 is_needed[tuple] = self.counts(tuple, is_plain);
             }

@@ -8,7 +8,7 @@ use tcsat_encoder::Row;
 use tcsat_model::Test;
 use tcsat_verify::coverage::{Gauge, Listing, Meter, filled_choices};
 use tcsat_verify::feasibility::analyse;
-use tcsat_verify::required::{Ignored, Required};
+
 use tcsat_verify::{Context, Coverage, Error, Prepared};
 
 pub use self::pairs::{PairState, Pairs, pairs};
@@ -26,14 +26,9 @@ pub fn coverage(
     context: impl Into<Context>,
 ) -> Result<Coverage, Error> {
     let context = &context.into();
-    let prepared = prepared.into();
-    let model = prepared.model();
-    let encoding = prepared.encoding(context)?;
-    let required = Required::new(model, context.strength)?;
-    let ignored = Ignored::new(model, &encoding.layout);
-    let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
-    let rows: Vec<Row> = tests.iter().map(|test| filled_choices(&encoding, test)).collect();
-    let oracle = analyse(&encoding, context)?;
+    let meter = Meter::of(&prepared.into(), context)?;
+    let rows: Vec<Row> = tests.iter().map(|test| filled_choices(&meter.encoding, test)).collect();
+    let oracle = analyse(&meter.encoding, context)?;
     let findings = meter.measure(&rows, &oracle, Listing::Missing(most_listed))?;
     Ok(meter.coverage(&findings))
 }
@@ -47,14 +42,9 @@ pub fn curve(
     context: impl Into<Context>,
 ) -> Result<Vec<(usize, Coverage)>, Error> {
     let context = &context.into();
-    let prepared = prepared.into();
-    let model = prepared.model();
-    let encoding = prepared.encoding(context)?;
-    let required = Required::new(model, context.strength)?;
-    let ignored = Ignored::new(model, &encoding.layout);
-    let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
-    let gauge = Gauge::new(&encoding, &meter, Some(whole), context)?;
-    let cells = (tests.len() * model.parameters.len()) as u64;
+    let meter = Meter::of(&prepared.into(), context)?;
+    let gauge = Gauge::new(&meter, Some(whole), context)?;
+    let cells = (tests.len() * meter.encoding.layout.column_count()) as u64;
     let work_per_point = (whole.tuples() + 20 * cells).max(1);
     let points = (CURVE_WORK / work_per_point).clamp(FEWEST_POINTS, MOST_POINTS) as usize;
     let mut counts: Vec<usize> = (0..=points).map(|point| point * tests.len() / points).collect();

@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 use tcsat_encoder::bits::{self, Matrix};
-use tcsat_encoder::{Choice, Encoding, Row};
+use tcsat_encoder::{Choice, Encoding};
 use tcsat_model::{Cause, Group, ParamId, Test, ValueId};
 use tcsat_solver::{Assumption, Explanation, Oracle};
-use tcsat_verify::coverage::{Credit, Listing, Meter, Prover, filled_choices};
+use tcsat_verify::coverage::{Credit, Meter, Prover, filled_choices, infeasible_tuples};
 use tcsat_verify::feasibility::analyse;
-use tcsat_verify::required::{Ignored, Required};
+use tcsat_verify::required::Required;
 use tcsat_verify::{Context, Error, Prepared};
 
 /// The most work for explaining excluded pairs, in rough nanoseconds.
@@ -39,12 +39,8 @@ pub fn pairs(
     context: impl Into<Context>,
 ) -> Result<Pairs, Error> {
     let context = &context.into();
-    let prepared = prepared.into();
-    let model = prepared.model();
-    let encoding = prepared.encoding(context)?;
+    let Meter { encoding, required, ignored } = Meter::of(&prepared.into(), context)?;
     let layout = &encoding.layout;
-    let required = Required::new(model, context.strength)?;
-    let ignored = Ignored::new(model, layout);
     let choices: Vec<Choice> =
         values.iter().map(|&(param, value)| layout.choice(param, value)).collect();
     let oracle = analyse(&encoding, context)?;
@@ -147,9 +143,7 @@ impl Exclusions {
             groups: vec![Group { strength, parameters, only_adds: true }],
             smallest: 1,
         };
-        let meter = Meter { encoding, required: &required, ignored: &Ignored::default() };
-        let no_tests: &[Row] = &[];
-        let mut forbidden = meter.measure(no_tests, oracle, Listing::Infeasible)?.listed;
+        let mut forbidden = infeasible_tuples(oracle, required)?;
         forbidden.retain(|tuple| tuple.iter().all(|choice| choices.binary_search(choice).is_ok()));
 
         let law = Explanation { rules: Vec::new(), laws: vec![Cause::OneInvalidValue] };

@@ -2,8 +2,9 @@
 
 use tcsat_analysis::check::first_difference;
 use tcsat_formats::write::WriteError;
-use tcsat_generator::{Error, Options};
+use tcsat_generator::Options;
 use tcsat_model::{Expr, Model, Origin, ParamId, Rule, ValueId};
+use tcsat_verify::Error;
 
 /// The first thing that `again` does not say as `model` does. Their parameters and values have the
 /// same names, and their statements correspond one to one.

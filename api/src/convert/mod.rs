@@ -44,8 +44,7 @@ impl Design {
         } else {
             Arc::clone(self.prepared.model())
         };
-        let encode =
-            || Encoding::new(Arc::clone(&model), &[]).map_err(|error| self.failure(error.into()));
+        let encode = || Encoding::new(Arc::clone(&model), &[]).map_err(|error| self.failure(error));
         let unwritten =
             || ReadError::new("tcsat reads this format, and does not write it").advise(targets());
         let written = match format {

@@ -192,9 +192,9 @@ impl Design {
     }
 
     /// The places of rules in a joint model mean nothing in a file.
-    fn failure_beside(&self, error: tcsat_generator::Error) -> Error {
+    fn failure_beside(&self, error: tcsat_verify::Error) -> Error {
         match error {
-            tcsat_generator::Error::Encode(error) => {
+            tcsat_verify::Error::Encode(error) => {
                 Error::usage(format!("these models cannot be compared: {error}"))
             }
             error => self.failure(error),

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::{Value as Json, json};
 use tcsat_analysis::{check, survey};
 use tcsat_formats::suite::{SuiteFile, cell_text};
-use tcsat_generator::{Coverage, Error, Options, Prepared};
+use tcsat_generator::{Coverage, Options, Prepared};
 use tcsat_model::{Model, ParamId, Test, ValueId, WrittenTest};
 use tcsat_review::{Judged, Plan, credited, suspects};
+use tcsat_verify::Error;
 use tcsat_verify::{Verdict, verify};
 
 use crate::check::sentences;

@@ -2,8 +2,9 @@
 
 use serde_json::{Value as Json, json};
 use tcsat_analysis::survey::{self, PairState};
-use tcsat_generator::{Error, Options, Prepared};
+use tcsat_generator::{Options, Prepared};
 use tcsat_model::{Model, Test};
+use tcsat_verify::Error;
 
 use crate::wording::Wording;
 

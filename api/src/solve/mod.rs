@@ -92,8 +92,15 @@ impl Design {
         split.map(find).collect()
     }
 
-    fn stopped_before(&self, awaited: &str, error: EngineError, options: &Options) -> Error {
-        if !matches!(error, EngineError::Stopped(_)) || options.stop.check().is_ok() {
+    fn stopped_before(
+        &self,
+        awaited: &str,
+        error: impl Into<EngineError>,
+        options: &Options,
+    ) -> Error {
+        let error = error.into();
+        let is_stop = matches!(error, EngineError::Verify(tcsat_verify::Error::Stopped(_)));
+        if !is_stop || options.stop.check().is_ok() {
             return self.failure(error);
         }
         let cause =

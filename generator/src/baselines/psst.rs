@@ -5,11 +5,11 @@
 
 use tcsat_encoder::{Choice, bits};
 use tcsat_solver::{Oracle, Stopped};
-use tcsat_verify::Error;
 use tcsat_verify::random::wishes;
 use tcsat_verify::subsets::Subsets;
 
 use crate::build::greedy::Covering;
+use crate::error::Error;
 use crate::problem::{Problem, Purpose, Slot, Slots};
 use crate::settings::psst::{LOOKUP_WORK, MOST_WORK};
 use crate::task::{Algorithm, Task};

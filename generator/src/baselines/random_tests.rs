@@ -1,7 +1,8 @@
 //! Random testing, the simplest baseline.
 
-use tcsat_verify::{Error, random};
+use tcsat_verify::random;
 
+use crate::error::Error;
 use crate::task::{Algorithm, Task};
 
 /// Random valid tests, of which those that cover something new are kept. A baseline.

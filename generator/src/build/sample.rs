@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use tcsat_encoder::{Row, StatementId};
-use tcsat_model::Forcing;
+use tcsat_model::{Forcing, Model};
 use tcsat_solver::{AllRows, Assumption, Oracle};
+use tcsat_verify::limits;
 use tcsat_verify::numbers::valid_row;
 use tcsat_verify::random::{Random, wishes};
-use tcsat_verify::{Error, limits};
 
+use crate::error::Error;
 use crate::problem::Draft;
 use crate::settings::sample::MOST_REPEATS;
 
@@ -23,7 +24,7 @@ pub fn draw(
     random: &mut Random,
 ) -> Result<Vec<Row>, Error> {
     let encoding = Arc::clone(whole.encoding());
-    limits::check_sample(&encoding.model, count)?;
+    check_count(&encoding.model, count)?;
     let mut rows: Vec<Row> = drafts.iter().map(|draft| draft.row.clone()).collect();
     for position in 0..tcsat_verify::goals::written(&encoding.model) {
         let meets =
@@ -82,8 +83,14 @@ fn add_in_order(
     {
         if !seen.contains(&row) {
             rows.extend(whole.witness(&row)?);
-            limits::check_sample(&encoding.model, rows.len())?;
+            check_count(&encoding.model, rows.len())?;
         }
     }
     Ok(())
+}
+
+/// Fails if so many tests of this model are too many to keep in memory.
+pub fn check_count(model: &Model, tests: usize) -> Result<(), Error> {
+    let most = limits::most_tests(model);
+    if tests as u64 > most { Err(Error::TooManyTests(most)) } else { Ok(()) }
 }

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use tcsat_encoder::{Encoding, Row, RowCells};
 use tcsat_model::{Forcing, ParamId, Rotation, Test, ValueId, WrittenTest};
 use tcsat_solver::Assumption;
-use tcsat_verify::Error;
 use tcsat_verify::coverage::Meter;
 use tcsat_verify::inspect::Inspector;
 use tcsat_verify::numbers::{Numberer, Sketch};
 
+use crate::error::Error;
 use crate::improve::cost::cheap_row;
 use crate::problem::{Draft, freeze};
 use crate::run::Run;
@@ -24,7 +24,7 @@ pub type Unshown = Vec<(ParamId, ValueId, Vec<String>)>;
 #[derive(Clone, Copy)]
 pub struct Finisher<'a> {
     pub encoding: &'a Arc<Encoding>,
-    pub meter: &'a Meter<'a>,
+    pub meter: &'a Meter,
     pub frozen: &'a [WrittenTest],
     pub drafts: &'a [Draft],
     pub forcing: &'a Forcing,
@@ -32,7 +32,7 @@ pub struct Finisher<'a> {
 }
 
 fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::Unverified(otherwise)) }
+    if holds { Ok(()) } else { Err(Error::unverified(otherwise)) }
 }
 
 impl Finisher<'_> {
@@ -65,7 +65,7 @@ impl Finisher<'_> {
         let mut sketches = rows.into_iter().enumerate().map(sketch).collect();
         let mut numberer = Numberer::new(self.encoding, &self.run.context);
         self.place_forced(&mut sketches, &mut numberer)?;
-        sketches.into_iter().map(|sketch| numberer.test(&sketch)).collect()
+        sketches.into_iter().map(|sketch| Ok(numberer.test(&sketch)?)).collect()
     }
 
     /// Gives each forced interaction that reads numbers to the first test that can meet it, or to
@@ -92,7 +92,7 @@ impl Finisher<'_> {
             }
             facts.push(fact);
             let row = cheap_row(numberer.oracle_mut(), &facts)?;
-            let row = row.ok_or(Error::Unverified("two solvers disagree"))?;
+            let row = row.ok_or(Error::unverified("two solvers disagree"))?;
             sketches.push(Sketch { row, facts: vec![fact] });
         }
         Ok(())

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use tcsat_encoder::{Choice, Encoding, Row, bits};
 use tcsat_model::{Cells, Entry, Model, ParamId, Test, WrittenTest};
 use tcsat_solver::{Answer, Assumption, Explainer, Explanation, Oracle};
-use tcsat_verify::{Context, Error};
+use tcsat_verify::Context;
 
+use crate::error::Error;
 use crate::problem::Draft;
 
 /// A frozen test that could not stay as it was written.

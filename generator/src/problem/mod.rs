@@ -14,12 +14,13 @@ use std::sync::{Arc, OnceLock};
 
 use tcsat_encoder::{Choice, Encoding, Layout, Row, bits};
 use tcsat_solver::{Assumption, NumberCheck, Oracle, Stopped};
+use tcsat_verify::Tuple;
 pub use tcsat_verify::coverage::Choices;
 use tcsat_verify::required::{Ignored, Required};
-use tcsat_verify::{Error, Tuple};
 
 pub use self::goals::place_forced;
 pub use self::layer::{Layer, Purpose, Ranks, Slot, Slots};
+use crate::error::Error;
 use crate::settings::problem::MANY_TIED;
 
 tcsat_model::index_type! {
@@ -213,7 +214,7 @@ pub fn place_frozen(problems: &mut [&mut Problem], drafts: &[Draft]) -> Result<V
         let home = problems
             .iter()
             .position(|problem| problem.invalid == problem.encoding.invalid_in(&draft.row));
-        let home = home.ok_or(Error::Unverified("a frozen test has no part"))?;
+        let home = home.ok_or(Error::unverified("a frozen test has no part"))?;
         problems[home].frozen.push(draft.clone());
         Ok(home)
     };

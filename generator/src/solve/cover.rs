@@ -3,13 +3,14 @@
 use tcsat_encoder::{Choice, Row, StatementId};
 use tcsat_model::{ParamId, Test, ValueId};
 use tcsat_solver::Oracle;
+use tcsat_verify::Coverage;
 use tcsat_verify::coverage::{Listing, Meter};
 use tcsat_verify::feasibility::analyse;
 use tcsat_verify::random::Random;
-use tcsat_verify::{Coverage, Error};
 
 use crate::algorithm::Algorithm;
 use crate::bound::Evidence;
+use crate::error::Error;
 use crate::finish::budget::fullest::{self, Complete};
 use crate::finish::{Finisher, budget, symmetry};
 use crate::improve::{cost, shrink};
@@ -35,7 +36,7 @@ pub fn cover(
     algorithm: &dyn Algorithm,
 ) -> Result<Found, Error> {
     let Finisher { encoding, meter, drafts, run, .. } = *finisher;
-    let mut parts = problem::split(whole, meter.required, meter.ignored)?;
+    let mut parts = problem::split(whole, &meter.required, &meter.ignored)?;
     let mut problems: Vec<_> = parts.iter_mut().map(|part| &mut part.problem).collect();
     let homes = place_frozen(&mut problems, drafts)?;
     place_forced(&mut parts, finisher)?;
@@ -91,7 +92,7 @@ pub fn cover(
     }
     // Ordering keeps the same rows, so a suite that is still the first one needs no recount.
     if !is_untouched && !meter.recount(&rows)?.holds_as_much_as(&proof) {
-        return Err(Error::Unverified("shrinking lost a tuple"));
+        return Err(Error::unverified("shrinking lost a tuple"));
     }
 
     let tests = finisher.tests(finisher.ordered(rows))?;

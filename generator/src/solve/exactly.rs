@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 use tcsat_model::{Test, WrittenTest};
 use tcsat_verify::subsets::binomial;
-use tcsat_verify::{Error, Prepared};
+use tcsat_verify::{Error as VerifyError, Prepared};
 
+use crate::build::sample;
+use crate::error::Error;
 use crate::options::Options;
 use crate::run::{Budget, Effort};
 use crate::settings::budget::MOST_SPARE_TUPLES;
@@ -17,7 +19,7 @@ pub fn solve(
     options: &Options,
 ) -> Result<Solution, Error> {
     let model = prepared.model();
-    tcsat_verify::limits::check_sample(model, wanted)?;
+    sample::check_count(model, wanted)?;
     let effort =
         if options.effort == Effort::UntilStopped { Effort::Normal } else { options.effort };
     let within = Options { budget: Some(Budget::Tests(wanted)), ..options.clone() };
@@ -41,7 +43,7 @@ pub fn solve(
             &Options { strength: Some(strength), algorithm: None, ..within.clone() },
         ) {
             Ok(stronger) => tests = different(stronger.tests, tests.len()),
-            Err(Error::Stopped(_) | Error::TooLarge { .. }) => break,
+            Err(Error::Verify(VerifyError::Stopped(_) | VerifyError::TooLarge { .. })) => break,
             Err(error) => return Err(error),
         }
     }

@@ -11,12 +11,13 @@ use tcsat_verify::coverage::Meter;
 use tcsat_verify::feasibility::{self, analyse};
 use tcsat_verify::goals::Goals;
 use tcsat_verify::random::Random;
-use tcsat_verify::required::{Ignored, Required};
-use tcsat_verify::{Error, Prepared, limits, verdict};
+use tcsat_verify::required::Required;
+use tcsat_verify::{Prepared, limits, verdict};
 
 use self::cover::{Found, cover};
 pub use self::solution::Solution;
 use crate::build::sample;
+use crate::error::Error;
 use crate::finish::{Finisher, budget};
 use crate::options::Options;
 use crate::problem::freeze;
@@ -45,8 +46,7 @@ pub fn solve(
     verdict::check_shapes(model, frozen)?;
     let goals = Goals::find(&prepared, context)?;
     let encoding = goals.prepared.encoding(context)?;
-    let ignored = Ignored::new(model, &encoding.layout);
-    let meter = Meter { encoding: &encoding, required: &required, ignored: &ignored };
+    let meter = Meter::new(&encoding, required);
 
     let mut whole = analyse(&encoding, context)?;
     feasibility::refuse_unforceable(&mut whole, context)?;

@@ -10,8 +10,9 @@ use tcsat_encoder::{Encoding, StatementId};
 use tcsat_model::{Cells, Entry, Expr, Model, ParamId, WrittenTest};
 use tcsat_solver::{Answer, Assumption, Oracle};
 use tcsat_verify::numbers::{Numberer, Sketch};
-use tcsat_verify::{Context, Error, Prepared};
+use tcsat_verify::{Context, Prepared};
 
+use crate::error::Error;
 use crate::options::Options;
 use crate::run::Effort;
 use crate::solve::{Solution, solve};

@@ -6,12 +6,13 @@ use tcsat_test_support::brute::{Demands, holds, tuples_of};
 use tcsat_test_support::random::{Maker, seeds};
 use tcsat_test_support::spec::{Cells, Spec};
 use tcsat_test_support::{back_ends, cells, parse};
+use tcsat_verify::Error::{NoValidTest, Unforceable};
 
 pub fn solve_and_judge(spec: &Spec, demands: &Demands, options: &Options) -> Option<Solution> {
     let solution = match solve(&parse(&spec.to_string()), &[], options) {
         Ok(solution) => solution,
-        Err(Error::NoValidTest(_)) if demands.valid.is_empty() => return None,
-        Err(Error::Unforceable(_)) if !demands.can_be_met() => return None,
+        Err(Error::Verify(NoValidTest(_))) if demands.valid.is_empty() => return None,
+        Err(Error::Verify(Unforceable(_))) if !demands.can_be_met() => return None,
         Err(error) => panic!("{error} with {options:?}\n{spec}"),
     };
     demands.assert_met_by(&solution.tests.iter().map(cells).collect::<Vec<_>>());

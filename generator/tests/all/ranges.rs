@@ -8,6 +8,7 @@ use tcsat_test_support::grouped::Grouped;
 use tcsat_test_support::random::{Maker, seeds};
 use tcsat_test_support::spec::Cells;
 use tcsat_test_support::{back_ends, cells, parse};
+use tcsat_verify::Error::{NoValidTest, Unforceable};
 use tcsat_verify::verify;
 
 use crate::algorithms::methods;
@@ -30,7 +31,7 @@ fn suites_cover_the_ranges_and_their_numbers_obey_the_rules_on_each_back_end() {
             };
             let solution = match solve(&model, &[], &options) {
                 Ok(solution) => solution,
-                Err(Error::NoValidTest(_) | Error::Unforceable(_)) if !plain.can_be_met() => {
+                Err(Error::Verify(NoValidTest(_) | Unforceable(_))) if !plain.can_be_met() => {
                     return false;
                 }
                 Err(error) => panic!("{error} with {options:?}\n{text}"),
@@ -114,7 +115,7 @@ fn partial_and_outdated_frozen_tests_get_numbers_that_obey_the_rules() {
         let options = Options { seed, effort: Effort::Fast, ..Options::default() };
         let solution = match solve(&model, &written.collect::<Vec<_>>(), &options) {
             Ok(solution) => solution,
-            Err(Error::NoValidTest(_) | Error::Unforceable(_) | Error::Unrepairable(_)) => {
+            Err(Error::Verify(NoValidTest(_) | Unforceable(_)) | Error::Unrepairable(_)) => {
                 return 0;
             }
             Err(error) => panic!("{error}\n{text}"),

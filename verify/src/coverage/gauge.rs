@@ -1,7 +1,5 @@
 //! Counting what many different parts of a suite cover.
 
-use std::sync::Arc;
-
 use tcsat_encoder::{Encoding, Row};
 use tcsat_model::{Cells, Test};
 use tcsat_solver::Oracle;
@@ -13,7 +11,7 @@ use crate::feasibility::analyse;
 
 /// Measures one list of tests after another, and reuses what it knows of the model.
 pub struct Gauge<'a> {
-    meter: &'a Meter<'a>,
+    meter: &'a Meter,
     totals: Totals<'a>,
 }
 
@@ -35,11 +33,11 @@ pub fn filled_choices(encoding: &Encoding, test: &Test) -> Row {
 impl<'a> Gauge<'a> {
     /// `whole` is the coverage of any suite. With it, the gauge works even when the time is up.
     pub fn new(
-        encoding: &Arc<Encoding>,
         meter: &'a Meter,
         whole: Option<&'a Coverage>,
         context: &Context,
     ) -> Result<Self, Error> {
+        let encoding = &meter.encoding;
         let totals = match whole {
             Some(whole) if encoding.invalid_choices().is_empty() => Totals::Known(whole, None),
             Some(whole) => {
@@ -55,7 +53,7 @@ impl<'a> Gauge<'a> {
     pub fn read(&self, tests: &[Test]) -> Result<Coverage, Error> {
         let meter = self.meter;
         let rows: Vec<Row> =
-            tests.iter().map(|test| filled_choices(meter.encoding, test)).collect();
+            tests.iter().map(|test| filled_choices(&meter.encoding, test)).collect();
         match &self.totals {
             Totals::Asked(oracle) => {
                 let findings = meter.measure(&rows, oracle, Listing::Missing(0))?;

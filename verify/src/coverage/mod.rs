@@ -6,6 +6,7 @@ mod prover;
 mod sweep;
 
 use std::borrow::Borrow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -19,6 +20,9 @@ pub use self::gauge::{Gauge, filled_choices};
 pub use self::prover::Prover;
 pub use self::sweep::{Findings, Listing};
 use self::sweep::{Subject, Sweep};
+use crate::context::Context;
+use crate::error::Error;
+use crate::prepared::Prepared;
 use crate::required::{Ignored, Required};
 
 /// Values of distinct parameters, in model order.
@@ -95,13 +99,25 @@ impl Coverage {
 }
 
 /// Measures suites against what one model requires.
-pub struct Meter<'a> {
-    pub encoding: &'a Encoding,
-    pub required: &'a Required,
-    pub ignored: &'a Ignored,
+pub struct Meter {
+    pub encoding: Arc<Encoding>,
+    pub required: Required,
+    pub ignored: Ignored,
 }
 
-impl Meter<'_> {
+impl Meter {
+    /// Measures what the model requires at the context's strength.
+    pub fn of(prepared: &Prepared, context: &Context) -> Result<Self, Error> {
+        let encoding = prepared.encoding(context)?;
+        Ok(Self::new(&encoding, Required::new(prepared.model(), context.strength)?))
+    }
+
+    /// Measures these requirements, apart from the tuples that the model ignores.
+    pub fn new(encoding: &Arc<Encoding>, required: Required) -> Self {
+        let ignored = Ignored::new(&encoding.model, &encoding.layout);
+        Self { encoding: Arc::clone(encoding), required, ignored }
+    }
+
     /// Sorts every uncovered tuple into missing and infeasible. The rows are valid, and the
     /// oracle has had its dead choices excluded.
     pub fn measure(
@@ -157,4 +173,13 @@ impl Meter<'_> {
             missing: missing.collect(),
         }
     }
+}
+
+/// Lists tuples that no valid test holds, as [`Listing::Infeasible`] says. What the model ignores
+/// is listed too.
+pub fn infeasible_tuples(oracle: &Oracle, required: Required) -> Result<Vec<Vec<Choice>>, Stopped> {
+    let meter =
+        Meter { encoding: Arc::clone(oracle.encoding()), required, ignored: Ignored::default() };
+    let no_tests: &[Row] = &[];
+    Ok(meter.measure(no_tests, oracle, Listing::Infeasible)?.listed)
 }

@@ -74,7 +74,7 @@ impl Findings {
 
 /// The suite and the requirements, as bit sets.
 pub struct Subject<'a> {
-    meter: &'a Meter<'a>,
+    meter: &'a Meter,
     listing: Listing,
     /// The choices of each test.
     tests: Matrix,
@@ -98,12 +98,12 @@ type TestSet = Vec<(usize, u64)>;
 
 impl<'a> Subject<'a> {
     pub fn new(
-        meter: &'a Meter<'a>,
+        meter: &'a Meter,
         mut rows: Vec<&Row>,
         oracle: Option<&Oracle>,
         listing: Listing,
     ) -> Self {
-        let encoding = meter.encoding;
+        let encoding = &*meter.encoding;
         let layout = &encoding.layout;
         let choice_count = layout.choice_count();
         // Sorted tests put those that share a prefix into few words.

@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tcsat_analysis::difference::{unmatched_costs, unmatched_forced};
-use tcsat_generator::{Error, Options};
+use tcsat_generator::Options;
 use tcsat_model::{Combination, Model, ParamId};
 use tcsat_syntax::print::{Printer, name_text};
+use tcsat_verify::Error;
 
 /// Past this many pieces, an `ignore` line is reported rather than compared any further.
 const MOST_PIECES: usize = 10_000;

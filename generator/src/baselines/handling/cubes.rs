@@ -6,8 +6,8 @@ use std::sync::Arc;
 use tcsat_encoder::{Choice, Condition, Encoding};
 use tcsat_model::{Expr, Model, Origin, ParamId, Parameter, Rule, RuleKind, ValueId};
 use tcsat_solver::Oracle;
-use tcsat_verify::Error;
 
+use crate::error::Error;
 use crate::task::Task;
 
 /// Each set ascends, and is neither empty nor all that its parameter can take.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use tcsat_encoder::{Choice, Encoding};
 use tcsat_model::{Cover, Group, Model, ParamId, Parameter, limits};
-use tcsat_verify::Error;
 use tcsat_verify::required::{Ignored, Required};
 
 use super::{Handling, MOST_WORK, cubes};
 use crate::build::{greedy, table_words};
+use crate::error::Error;
 use crate::problem::{self, Part, Purpose};
 use crate::settings::build::LARGEST_TIED_TABLE;
 use crate::task::Task;

@@ -5,10 +5,10 @@ mod cubes;
 mod merge;
 
 use tcsat_encoder::Row;
-use tcsat_verify::Error;
 
 use self::cubes::{Domains, Forbidden};
 use crate::build::greedy::{self, Covering};
+use crate::error::Error;
 use crate::problem::Choices;
 use crate::task::Task;
 

@@ -5,12 +5,13 @@ use rustc_hash::FxHashMap;
 use tcsat_encoder::{Choice, Row};
 use tcsat_model::Test;
 use tcsat_solver::Oracle;
+use tcsat_verify::Coverage;
 use tcsat_verify::coverage::Gauge;
 use tcsat_verify::feasibility::analyse;
 use tcsat_verify::random::Random;
-use tcsat_verify::{Coverage, Error};
 
 use super::packing;
+use crate::error::Error;
 use crate::finish::Finisher;
 use crate::improve::shrink::{Ledger, cover_most};
 use crate::problem::{Layer, Problem, Purpose, joined, place_frozen};
@@ -66,8 +67,7 @@ pub fn tests(
     let rows: Vec<Row> = ranked.into_iter().take(most).map(|(_, row)| row).collect();
 
     let start: Vec<Test> = rows.iter().map(|row| encoding.layout.test(row)).collect();
-    let missing =
-        Gauge::new(encoding, meter, Some(coverage), &run.context)?.read(&start)?.missing_count();
+    let missing = Gauge::new(meter, Some(coverage), &run.context)?.read(&start)?.missing_count();
     let of_part = |problem: &Problem| {
         rows.iter().filter(|row| encoding.invalid_in(row) == problem.invalid).cloned().collect()
     };

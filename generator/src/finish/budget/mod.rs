@@ -8,9 +8,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use tcsat_model::{ParamId, Test, ValueId};
+use tcsat_verify::Coverage;
 use tcsat_verify::coverage::{Credit, Gauge, filled_choices};
-use tcsat_verify::{Coverage, Error};
 
+use crate::error::Error;
 use crate::finish::Finisher;
 use crate::run::Budget;
 
@@ -21,7 +22,7 @@ pub fn cut(
     budget: Budget,
     whole: Option<&Coverage>,
 ) -> Result<(Vec<Test>, Coverage), Error> {
-    let gauge = Gauge::new(finisher.encoding, finisher.meter, whole, &finisher.run.context)?;
+    let gauge = Gauge::new(finisher.meter, whole, &finisher.run.context)?;
     let meeting_goals = spare::meeting_goals(finisher, &suites);
     let mut beginnings = Vec::new();
     let mut least_needed = usize::MAX;
@@ -78,7 +79,7 @@ pub fn values(finisher: &Finisher, tests: &[Test]) -> BTreeSet<(ParamId, ValueId
         );
     }
     values.retain(|&(param, value)| {
-        meter.required.has_value(layout, meter.ignored, layout.choice(param, value))
+        meter.required.has_value(layout, &meter.ignored, layout.choice(param, value))
     });
     values
 }

@@ -2,9 +2,10 @@
 
 use tcsat_encoder::{Row, StatementId, bits};
 use tcsat_solver::{Answer, Assumption, Oracle};
+use tcsat_verify::goals;
 use tcsat_verify::random::Random;
-use tcsat_verify::{Error, goals};
 
+use crate::error::Error;
 use crate::finish::Finisher;
 use crate::problem::Draft;
 use crate::settings::budget::PACKING_CALLS;

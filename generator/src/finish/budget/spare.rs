@@ -2,8 +2,9 @@
 
 use tcsat_model::{Demand, Test};
 use tcsat_verify::coverage::Gauge;
-use tcsat_verify::{Error, goals};
+use tcsat_verify::goals;
 
+use crate::error::Error;
 use crate::finish::Finisher;
 use crate::settings::budget::MOST_RECOUNTED_TUPLES;
 
