@@ -11,15 +11,10 @@ fn a_frozen_suite_that_is_saved_during_the_search_is_left_alone() {
     let suite = "P0,P1,Notes\n1,1,BUG-17\n";
     let saves = ["echo 2,2,BUG-18 >> s.csv", "(cat s.csv; echo 2,2,BUG-18) > t; mv t s.csv"];
     for save in saves {
-        let folder = Folder::with(&[("m.tcsat", &wide), ("s.csv", suite)]);
-        // The folder changes when tcsat tries it out, which is after it has read the suite.
-        let script = format!(
-            "touch -t 200001010000 .
-            tcsat solve m.tcsat --freeze s.csv -o s.csv --time-limit 100 &
-            until [ -n \"$(find . -prune -mtime -1)\" ]; do sleep 0.02; done
-            {save}; sleep 1; kill $!; wait $!"
-        );
-        folder.shell(&script).exits(2).says("has changed it").says("s.new.csv");
+        let files = [("m.tcsat", &*wide), ("s.csv", suite)];
+        let then = format!("{save}; pause; kill $!");
+        let (folder, run) = Folder::during_search(&files, "m.tcsat --freeze s.csv -o s.csv", &then);
+        run.exits(2).says("has changed it").says("s.new.csv");
         assert_eq!(folder.read("s.csv"), format!("{suite}2,2,BUG-18\n"));
         folder.tcsat("verify m.tcsat s.new.csv").exits(0);
     }

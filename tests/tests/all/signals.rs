@@ -44,9 +44,11 @@ fn no_test_command_outlives_a_run() {
 
 #[test]
 fn a_repeated_request_to_terminate_still_leaves_the_best_suite() {
-    let folder = Folder::with(&[("m.tcsat", &endless_model())]);
-    let script = "tcsat solve m.tcsat --time-limit 100 -o s.csv & sleep 1; kill $!; kill $! || true; wait $!";
-    folder.shell(script).exits(0).says("interrupted");
+    let model = endless_model();
+    let files = [("m.tcsat", &*model)];
+    let (folder, run) =
+        Folder::during_search(&files, "m.tcsat -o s.csv", "pause; kill $!; kill $! || true");
+    run.exits(0).says("interrupted");
     folder.tcsat("verify m.tcsat s.csv").exits(0);
 }
 

@@ -93,6 +93,29 @@ impl Folder {
         command.output().unwrap().into()
     }
 
+    /// Starts an endless `tcsat solve`, and runs `then` once that has read its files. Where `then`
+    /// calls `pause` and signals `$!`, the search has had time to complete a suite.
+    ///
+    /// Nothing outside tcsat shows that moment. So if the signal came too early, the whole is done
+    /// again in a fresh folder with a longer pause.
+    #[cfg(unix)]
+    pub fn during_search(files: &[(&str, &str)], arguments: &str, then: &str) -> (Self, Run) {
+        const UNDECIDED: i32 = 3;
+        let mut attempts = [0.25, 1.0, 4.0, 16.0, 64.0].into_iter().map(|seconds| {
+            let folder = Self::with(files);
+            // The folder changes when tcsat tries out where it will write.
+            let run = folder.shell(&format!(
+                "pause() {{ sleep {seconds}; }}
+                touch -t 200001010000 .
+                tcsat solve {arguments} --time-limit 1000 &
+                until [ -n \"$(find . -prune -mtime -1)\" ]; do sleep 0.02; done
+                {then}; wait $!"
+            ));
+            (folder, run)
+        });
+        attempts.find(|(_, run)| run.code != UNDECIDED).expect("the search completes a suite")
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.command(arguments).output().unwrap().into()
     }
