@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use tcsat_formats::suite::headings::{Role, holds_ids, holds_notes, role, words};
+use tcsat_formats::headings::{Role, holds_ids, holds_notes, role, words};
 use tcsat_formats::suite::plan::Own;
 use tcsat_formats::suite::{Change, PlainTable};
 use tcsat_formats::{ReadError, Remedy, loose, phrase};

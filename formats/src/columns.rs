@@ -5,9 +5,10 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use tcsat_model::{Model, Parameter, Value};
 
+use crate::pattern::is_series;
 use crate::quota::Quota;
 use crate::table::workbook::{self, Sheet};
-use crate::table::{Record, Table, TableOptions, Wanted, is_series};
+use crate::table::{Record, Table, TableOptions, Wanted};
 use crate::{ModelFile, ModelFormat, ReadError, ReadOptions, Remedy, Source, loose, phrase};
 
 pub fn parse_text(source: &Source, options: &TableOptions) -> Result<Model, ReadError> {

@@ -1,24 +1,28 @@
 //! Finding a model's comments, and the parameter or the line that each speaks of.
 
 use tcsat_model::Model;
-use tcsat_syntax::parse::comment_start;
+
 use tcsat_syntax::print::{Comments, Place};
 
-use crate::cursor::{StringLength, c_comments, is_word_character};
+use crate::cursor::{StringLength, c_comments, comment_start, is_word_character};
 use crate::source::Span;
-use crate::{ModelFile, ModelFormat, Source, ctwedge, features, json, xml};
+use crate::{ModelFile, ModelFormat, Source, ctwedge, features, json, pict, xml};
 
 /// After this many parameters that cannot be found in the text, no more are sought.
 const MOST_MISSES: usize = 20;
 
 /// Where a comment lies, and what it says.
-pub type Comment = (Span, String);
+type Comment = (Span, String);
 
 impl ModelFile {
     /// Each comment goes with the first part of `model` that ends on its line or below it. The model
     /// is this file's, or a part of it.
     pub fn comments(&self, model: &Model) -> Comments {
-        let (found, mut comments) = (find(&self.source, self.format), Comments::default());
+        let mut comments = Comments::default();
+        if self.format == ModelFormat::Pict {
+            pict::add_caveats(model, &mut comments);
+        }
+        let found = find(&self.source, self.format);
         if found.is_empty() {
             return comments;
         }

@@ -1,24 +1,11 @@
-//! A model as it was read, and the options for reading it.
+//! A model as it was read.
 
 use std::path::PathBuf;
 
 use tcsat_model::{Model, RuleId};
 
 use crate::suite::SuiteFile;
-use crate::tomato::Selection;
-use crate::{ModelFormat, ReadError, Source, TableOptions, TextEncoding};
-
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// Otherwise the extension and the content choose one.
-    pub format: Option<ModelFormat>,
-    /// What PICT's sub-models require depends on the overall strength.
-    pub strength: Option<usize>,
-    /// Of a file that is not UTF-8.
-    pub encoding: Option<TextEncoding>,
-    pub table: TableOptions,
-    pub selection: Selection,
-}
+use crate::{ModelFormat, ReadError, Source};
 
 /// A model, with the text that its rules' origins point into.
 #[derive(Clone, Debug)]

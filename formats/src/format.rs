@@ -1,4 +1,4 @@
-//! The formats of models, by name and by extension.
+//! The formats of models and of suites, by name and by extension.
 
 use std::path::Path;
 
@@ -56,5 +56,51 @@ impl ModelFormat {
             .iter()
             .find(|(.., extensions)| extensions.contains(&extension.as_str()))
             .map(|&(format, ..)| format)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SuiteFormat {
+    Table,
+    /// CSV and its kin, with this delimiter.
+    Delimited(u8),
+    Json,
+    JsonLines,
+    Markdown,
+    Xlsx,
+    /// A workbook for manual testers. Its own columns are among the extra ones.
+    Plan,
+    Gherkin,
+    GithubMatrix,
+}
+
+impl SuiteFormat {
+    pub const CSV: Self = Self::Delimited(b',');
+    pub const TSV: Self = Self::Delimited(b'\t');
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Table => "txt",
+            Self::TSV => "tsv",
+            Self::Delimited(_) => "csv",
+            Self::Json | Self::GithubMatrix => "json",
+            Self::JsonLines => "jsonl",
+            Self::Markdown => "md",
+            Self::Xlsx | Self::Plan => "xlsx",
+            Self::Gherkin => "feature",
+        }
+    }
+
+    /// The format that the extension names, or CSV where it names none.
+    pub fn for_path(path: &Path) -> Self {
+        match extension(path).as_str() {
+            "json" => Self::Json,
+            "jsonl" | "ndjson" => Self::JsonLines,
+            "md" => Self::Markdown,
+            "xlsx" => Self::Xlsx,
+            "feature" => Self::Gherkin,
+            "tsv" | "tab" => Self::TSV,
+            _ => Self::CSV,
+        }
     }
 }

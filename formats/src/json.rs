@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tcsat_model::{Expansion, Model, Parameter, Unit, Value};
-use tcsat_syntax::parse::comment_start;
+use tcsat_syntax::cursor::comment_start;
 use tcsat_syntax::print::{Comments, Sections, expansion_text};
 
-use crate::comments::Comment;
+use crate::source::Span;
 use crate::{ReadError, Source, quota};
 
 const VERSION: u64 = 1;
@@ -149,7 +149,7 @@ fn parse_document(source: &Source) -> Result<Model, ReadError> {
 }
 
 /// The statements that are comments, or end in one.
-pub fn comments(source: &Source) -> Vec<Comment> {
+pub fn comments(source: &Source) -> Vec<(Span, String)> {
     let read = parse_part::<Document<&RawValue, &RawValue>>(source, source.text(), "a model");
     let Ok(Document { rules, outputs, cover, steps, .. }) = read else { return Vec::new() };
     let comment = |raw: &RawValue| {

@@ -1,13 +1,11 @@
 //! What a path leads to: a file that can be replaced, or a stream that can only be written to.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::Target;
-
-/// Linux follows as many.
-const MOST_LINKS: usize = 40;
+use crate::paths::link_chain;
 
 pub enum Destination {
     File(Target),
@@ -46,7 +44,7 @@ impl Destination {
         Ok(Self::File(Target::new(path, &chain[chain.len() - 1])))
     }
 
-    /// For a caller that cannot do with a stream.
+    /// Fails for a stream, which some callers cannot do with.
     pub fn into_file(self) -> io::Result<Target> {
         match self {
             Self::File(target) => Ok(target),
@@ -55,23 +53,15 @@ impl Destination {
     }
 }
 
-/// The path, and each one that symbolic links lead on to. The last need not exist.
-fn link_chain(path: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut chain = vec![path.to_owned()];
-    while chain.len() <= MOST_LINKS {
-        let last = &chain[chain.len() - 1];
-        let Ok(next) = fs::read_link(last) else { return Ok(chain) };
-        chain.push(last.parent().unwrap_or(Path::new("")).join(next));
-    }
-    Err(io::Error::other("its links go round in a circle"))
-}
-
 /// `/dev/stdout` and its kin look like files where the shell has redirected them to one.
 #[cfg(unix)]
 fn special_stream(chain: &[PathBuf]) -> io::Result<Option<Stream>> {
+    use std::fs;
     use std::io::Write;
     use std::os::fd::RawFd;
     use std::os::unix::fs::MetadataExt;
+
+    use crate::paths::{folder_of, is_same_folder};
 
     let path = &chain[0];
     let duplicate = |descriptor: RawFd| {
@@ -116,26 +106,4 @@ fn special_stream(chain: &[PathBuf]) -> io::Result<Option<Stream>> {
         _ => false,
     };
     Ok(is_device.then_some(Stream::Named(path)))
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-pub fn is_same_folder(first: &Path, second: &Path) -> bool {
-    first
-        .canonicalize()
-        .is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
-}
-
-/// Whether writing to one path would replace the file at the other, which need not exist yet.
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    if first.exists() || second.exists() {
-        // Comparing by identity opens both, which would block on a pipe.
-        let are_files = first.is_file() && second.is_file();
-        return are_files && same_file::is_same_file(first, second).unwrap_or(false);
-    }
-    let end_of = |path| link_chain(path).ok()?.pop();
-    let (Some(first), Some(second)) = (end_of(first), end_of(second)) else { return false };
-    first.file_name() == second.file_name() && is_same_folder(folder_of(&first), folder_of(&second))
 }

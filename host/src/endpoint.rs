@@ -69,14 +69,7 @@ impl Endpoint {
             .max_redirects(0)
             .proxy(proxy);
         #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-        let config = match self.is_secure() {
-            true => config.tls_config(
-                ureq::tls::TlsConfig::builder()
-                    .unversioned_rustls_crypto_provider(rustls_graviola::default_provider().into())
-                    .build(),
-            ),
-            false => config,
-        };
+        let config = if self.is_secure() { config.tls_config(tls_config()) } else { config };
         config.build().into()
     }
 }
@@ -121,6 +114,13 @@ impl LanguageModel for Endpoint {
         let safe_lines: Vec<&str> = text.lines().filter(|line| !holds_key(line)).collect();
         Ok(safe_lines.join("\n"))
     }
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+fn tls_config() -> ureq::tls::TlsConfig {
+    ureq::tls::TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(rustls_graviola::default_provider().into())
+        .build()
 }
 
 /// Whether the processor has what the library for TLS needs. Without it, the library panics.

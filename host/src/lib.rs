@@ -15,6 +15,7 @@ mod error;
 mod folder;
 mod holder;
 mod log;
+mod paths;
 pub mod process;
 mod reading;
 mod run;
@@ -26,11 +27,12 @@ mod threads;
 
 pub use self::access::private_file;
 pub use self::copies::{copy_to_new, is_previous, previous_names};
-pub use self::destination::{Destination, Stream, is_same_file};
+pub use self::destination::{Destination, Stream};
 pub use self::endpoint::Endpoint;
 pub use self::error::{Error, Obstacle};
 pub use self::folder::{FolderContents, find_models};
 pub use self::log::Log;
+pub use self::paths::is_same_file;
 pub use self::reading::{
     holds_model, read_bytes, read_file, read_model, read_stdin, read_suite, with_rules,
 };

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::copies::{NEW, PREVIOUS, copy_beside};
-use crate::destination::{folder_of, is_same_folder};
+use crate::paths::{folder_of, is_same_folder};
 use crate::snapshot::Glance;
 use crate::{Content, Error, Obstacle, Snapshot, access, holder, stamp};
 

@@ -7,7 +7,8 @@ use crate::{Fact, Judged, Trouble};
 
 /// Whether a test has every value that it needs and breaks no rule.
 fn validity(model: &Model) -> impl Fn(&Test) -> bool {
-    let (constraints, skip_rules) = (model.constraints(), model.skip_rules());
+    let constraints = model.constraints();
+    let skip_rules = model.skip_rules();
     move |test| {
         test.cells.iter().zip(&skip_rules).all(|(cell, skips)| cell.is_some() || !skips.is_empty())
             && model.broken(&constraints, test).next().is_none()
@@ -31,7 +32,8 @@ pub(crate) fn known_values(judged: &Judged) -> Test {
 pub fn credited(model: &Model, tests: &[Judged]) -> Vec<Test> {
     let is_valid = validity(model);
     let credit = |judged: &Judged| {
-        let (adapted, known) = (judged.adapted(), known_values(judged));
+        let adapted = judged.adapted();
+        let known = known_values(judged);
         let is_unreported = judged.anomalies().any(|anomaly| {
             matches!(anomaly.fact, Fact::Trouble(Trouble::Unreadable(_) | Trouble::Crashed(_)))
         });

@@ -5,11 +5,11 @@
 //! any other.
 
 use serde::{Deserialize, Serialize};
+use tcsat_formats::headings::{ID_HEADINGS, LOG_HEADING};
 use tcsat_formats::suite::formula::escaped;
-use tcsat_formats::suite::headings::{ID_HEADINGS, LOG_HEADING};
-use tcsat_formats::suite::{ResultsTable, printable, reads_as};
+use tcsat_formats::suite::{ExtraColumn, ResultsTable, printable, reads_as};
 use tcsat_formats::{fingerprint, loose};
-use tcsat_model::{Entry, Model, Test};
+use tcsat_model::{Model, Test};
 
 use crate::plan::{column_headed, id_key};
 use crate::{Judge, Observation, Plan};
@@ -23,7 +23,8 @@ struct Log {
     run: String,
     /// The fingerprint of the planned test.
     test: String,
-    /// As it was written beside the log, so that an edit shows. The first release left it out.
+    /// The verdict that was written beside the log, so that an edit shows. The first release left
+    /// it out.
     #[serde(default)]
     verdict: Option<String>,
     #[serde(flatten)]
@@ -37,16 +38,11 @@ pub struct Journal<'a> {
 }
 
 fn test_fingerprint(model: &Model, test: &Test) -> String {
-    let mut cells: Vec<String> = model
-        .param_ids()
-        .map(|param| {
-            format!(
-                "{}={}",
-                model.parameter(param).name,
-                test.text(model, param).unwrap_or_default()
-            )
-        })
-        .collect();
+    let cell = |param| {
+        let text = test.text(model, param).unwrap_or_default();
+        format!("{}={text}", model.parameter(param).name)
+    };
+    let mut cells: Vec<String> = model.param_ids().map(cell).collect();
     cells.sort_unstable();
     fingerprint(cells)[..8].to_owned()
 }
@@ -60,35 +56,24 @@ fn csv_line(cells: impl IntoIterator<Item = String>) -> Vec<u8> {
     writer.into_inner().expect("writing to memory succeeds")
 }
 
-/// The inputs as taken and the outputs as reported, each on one line; and the verdict.
+/// The cells of a row, which are the inputs as taken and the outputs as reported, and its verdict.
 fn cells(
     judge: &Judge,
     id: &str,
     planned: &Test,
     observation: &Observation,
 ) -> (Vec<String>, &'static str) {
-    let (model, judged) = (judge.model, judge.judge(id, planned, observation));
+    let model = judge.model;
+    let judged = judge.judge(id, planned, observation);
     let inputs = model.param_ids().map(|param| {
-        let is_invalid = matches!(judged.taken.entries[param.index()], Entry::Value(value, _) if model.value(param, value).invalid);
-        format!("{}{}", if is_invalid { "~" } else { "" }, judged.text(model, param).unwrap_or_default())
+        let value = judged.taken.entries[param.index()].value();
+        let is_invalid = value.is_some_and(|value| model.value(param, value).invalid);
+        let mark = if is_invalid { "~" } else { "" };
+        format!("{mark}{}", judged.text(model, param).unwrap_or_default())
     });
-    let outputs = model.outputs.iter().map(|output| {
-        observation
-            .steps
-            .iter()
-            .find_map(|step| step.outputs.get(&output.name))
-            .cloned()
-            .unwrap_or_default()
-    });
-    (
-        inputs.chain(outputs).map(|cell| printable(&cell).into_owned()).collect(),
-        judged.verdict().name(),
-    )
-}
-
-fn log(table: &ResultsTable, row: usize) -> Option<Log> {
-    let cell = &column_headed(&table.extra, &[LOG_HEADING])?.cells[row];
-    serde_json::from_str(cell).ok().filter(|log: &Log| log.version == VERSION)
+    let outputs = model.outputs.iter().map(|output| observation.output(&output.name).to_owned());
+    let cells = inputs.chain(outputs).map(|cell| printable(&cell).into_owned());
+    (cells.collect(), judged.verdict().name())
 }
 
 /// What the log says of a row.
@@ -97,27 +82,43 @@ pub enum Logged {
     OfAnotherTest,
     OfThisTest {
         verdict: String,
-        /// `None` where someone has changed an input or an output.
+        /// This is `None` where someone has changed an input or an output.
         observation: Option<Observation>,
     },
 }
 
-pub fn logged(table: &ResultsTable, row: usize, judge: &Judge, id: &str, planned: &Test) -> Logged {
-    let Some(log) = log(table, row) else { return Logged::Nothing };
-    if log.test != test_fingerprint(judge.model, planned) {
-        return Logged::OfAnotherTest;
+/// The column of logs in a table of results, if it has one.
+pub struct Logs<'t> {
+    table: &'t ResultsTable,
+    column: Option<&'t ExtraColumn>,
+}
+
+impl<'t> Logs<'t> {
+    pub fn find(table: &'t ResultsTable) -> Self {
+        Self { table, column: column_headed(&table.extra, &[LOG_HEADING]) }
     }
-    let (written, verdict) = cells(judge, id, planned, &log.observation);
-    let is_intact = |(column, written): (&Option<Vec<String>>, &String)| {
-        // The mark of an invalid value follows the model, which may have changed since.
-        column.as_ref().is_none_or(|cells| {
+
+    fn log(&self, row: usize) -> Option<Log> {
+        let log: Log = serde_json::from_str(&self.column?.cells[row]).ok()?;
+        (log.version == VERSION).then_some(log)
+    }
+
+    pub fn of_row(&self, row: usize, judge: &Judge, id: &str, planned: &Test) -> Logged {
+        let Some(log) = self.log(row) else { return Logged::Nothing };
+        if log.test != test_fingerprint(judge.model, planned) {
+            return Logged::OfAnotherTest;
+        }
+        let (written, verdict) = cells(judge, id, planned, &log.observation);
+        let columns = self.table.parameters.iter().chain(&self.table.outputs);
+        let is_intact = columns.zip(&written).all(|(column, written)| {
+            let Some(cells) = column else { return true };
+            // The mark of an invalid value follows the model, which may have changed since.
             reads_as(cells[row].trim_start_matches('~'), written.trim_start_matches('~'))
-        })
-    };
-    let is_intact = table.parameters.iter().chain(&table.outputs).zip(&written).all(is_intact);
-    Logged::OfThisTest {
-        verdict: log.verdict.unwrap_or_else(|| verdict.to_owned()),
-        observation: is_intact.then_some(log.observation),
+        });
+        Logged::OfThisTest {
+            verdict: log.verdict.unwrap_or_else(|| verdict.to_owned()),
+            observation: is_intact.then_some(log.observation),
+        }
     }
 }
 
@@ -133,21 +134,19 @@ impl<'a> Journal<'a> {
 
     pub fn header(&self) -> Vec<u8> {
         let model = self.judge.model;
-        let unused =
-            |heading: &str| match model.column_names().any(|name| loose(name) == loose(heading)) {
-                true => format!("tcsat {heading}"),
-                false => heading.to_owned(),
-            };
-        csv_line(
-            [unused("ID")]
-                .into_iter()
-                .chain(model.column_names().map(str::to_owned))
-                .chain([unused("Verdict"), LOG_HEADING.to_owned()]),
-        )
+        let unused = |heading: &str| {
+            let is_taken = model.column_names().any(|name| loose(name) == loose(heading));
+            if is_taken { format!("tcsat {heading}") } else { heading.to_owned() }
+        };
+        let mut headings = vec![unused("ID")];
+        headings.extend(model.column_names().map(str::to_owned));
+        headings.extend([unused("Verdict"), LOG_HEADING.to_owned()]);
+        csv_line(headings)
     }
 
     pub fn row(&self, test: usize, observation: &Observation) -> Vec<u8> {
-        let (id, planned) = (&self.plan.ids[test], &self.plan.tests[test]);
+        let id = &self.plan.ids[test];
+        let planned = &self.plan.tests[test];
         let (cells, verdict) = cells(self.judge, id, planned, observation);
         let log = Log {
             version: VERSION,
@@ -156,31 +155,26 @@ impl<'a> Journal<'a> {
             verdict: Some(verdict.to_owned()),
             observation: observation.clone(),
         };
-        csv_line(
-            [id.clone()]
-                .into_iter()
-                .chain(cells)
-                .chain([verdict.to_owned(), serde_json::json!(log).to_string()]),
-        )
+        let mut row = vec![id.clone()];
+        row.extend(cells);
+        row.extend([verdict.to_owned(), serde_json::json!(log).to_string()]);
+        csv_line(row)
     }
 
-    /// For each test, what this same run has observed already. `None` if the table holds anything else.
+    /// For each test, what this same run has observed already. The result is `None` if the table
+    /// holds anything else.
     pub fn earlier(&self, table: &ResultsTable) -> Option<Vec<Option<Observation>>> {
         let [_, verdicts, _] = &table.extra[..] else { return None };
         let ids = column_headed(&table.extra, &ID_HEADINGS)?;
         let positions: rustc_hash::FxHashMap<String, usize> =
             self.plan.ids.iter().map(|id| id_key(id)).zip(0..).collect();
+        let logs = Logs::find(table);
         let mut earlier = vec![None; self.plan.tests.len()];
         for &(row, _) in &table.rows {
             let test = *positions.get(&id_key(&ids.cells[row]))?;
-            log(table, row).filter(|log| log.run == self.run)?;
-            earlier[test] = match logged(
-                table,
-                row,
-                self.judge,
-                &self.plan.ids[test],
-                &self.plan.tests[test],
-            ) {
+            logs.log(row).filter(|log| log.run == self.run)?;
+            let logged = logs.of_row(row, self.judge, &self.plan.ids[test], &self.plan.tests[test]);
+            earlier[test] = match logged {
                 Logged::OfThisTest { verdict, observation } if verdict == verdicts.cells[row] => {
                     Some(observation?)
                 }

@@ -31,15 +31,13 @@ fn test_case(model: &Model, suite: &str, test: &Judged, step: &JudgedStep) -> St
     });
     let inputs = escape_xml(&values.collect::<String>());
     if let Some(element) = element(step) {
-        let messages = step.anomalies.iter().map(|anomaly| anomaly.fact.message());
-        let not_run = (step.verdict == TestVerdict::NotRun).then(|| step.verdict.name().to_owned());
-        let message = escape_xml(
-            &messages
-                .chain(step.notes.iter().cloned())
-                .chain(not_run)
-                .collect::<Vec<_>>()
-                .join("; "),
-        );
+        let mut messages: Vec<String> =
+            step.anomalies.iter().map(|anomaly| anomaly.fact.message()).collect();
+        messages.extend_from_slice(&step.notes);
+        if step.verdict == TestVerdict::NotRun {
+            messages.push(step.verdict.name().to_owned());
+        }
+        let message = escape_xml(&messages.join("; "));
         let kind = if element == "skipped" {
             String::new()
         } else {
@@ -52,9 +50,8 @@ fn test_case(model: &Model, suite: &str, test: &Judged, step: &JudgedStep) -> St
 }
 
 pub fn junit(model: &Model, name: &str, tests: &[Judged]) -> String {
-    let (name, steps) = (escape_xml(name), || {
-        tests.iter().flat_map(|test| test.steps.iter().map(move |step| (test, step)))
-    });
+    let name = escape_xml(name);
+    let steps = || tests.iter().flat_map(|test| test.steps.iter().map(move |step| (test, step)));
     let [failures, errors, skipped] = ["failure", "error", "skipped"]
         .map(|kind| steps().filter(|(_, step)| element(step) == Some(kind)).count());
     let seconds =

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Observation {
-    /// From the first step on. With none, the test has no result.
+    /// The reports, from the first step on. With none, the test has no result.
     pub steps: Vec<StepReport>,
     /// The tester says that the steps without a report could not be run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -20,6 +20,17 @@ pub struct Observation {
     /// What was expected of outputs when the result was given, where that may have changed.
     #[serde(skip)]
     pub expected_then: BTreeMap<String, String>,
+}
+
+impl Observation {
+    /// What the first step that has this output reported of it. It is empty if none did.
+    pub(crate) fn output(&self, name: &str) -> &str {
+        self.steps.iter().find_map(|step| step.outputs.get(name)).map_or("", String::as_str)
+    }
+
+    pub(crate) fn not_run() -> Self {
+        Self { is_not_run: true, ..Self::default() }
+    }
 }
 
 /// Why a result says nothing about an input or an output.
@@ -63,7 +74,7 @@ pub struct StepReport {
     /// The tester's mark stands in for the outputs that are not here.
     #[serde(skip)]
     pub is_vouched_for: bool,
-    /// By the subject of the anomaly.
+    /// The reviewer's answers, by the subject of their anomalies.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub rulings: BTreeMap<String, Ruling>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,7 +88,7 @@ impl StepReport {
     }
 }
 
-/// Each with its description.
+/// What went wrong with a step as a whole. Each variant holds a description.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trouble {

@@ -14,26 +14,26 @@ type Object<'a> = BTreeMap<String, &'a RawValue>;
 /// A shell has these statuses for a program that it could not start, or that a signal ended.
 const FIRST_STATUS_OF_A_CRASH: i32 = 126;
 
-/// By parameter, such as `TCSAT_VALUE_SCREEN_SIZE`. A name that is taken gets a number.
+/// The environment variable of each parameter, such as `TCSAT_VALUE_SCREEN_SIZE`. A name that is
+/// taken gets a number.
 pub fn variable_names(model: &Model) -> Vec<String> {
+    let plain = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' };
+    let mut names = Vec::new();
     let mut taken = HashSet::new();
-    let name = |parameter: &tcsat_model::Parameter| {
-        let plain = parameter
-            .name
-            .chars()
-            .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { '_' });
-        let first = format!("TCSAT_VALUE_{}", plain.collect::<String>());
-        let numbered = (2..).map(|number| format!("{first}_{number}"));
-        [first.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(|name| taken.insert(name.clone()))
-            .unwrap_or_default()
-    };
-    model.parameters.iter().map(name).collect()
+    for parameter in &model.parameters {
+        let stem = format!("TCSAT_VALUE_{}", parameter.name.chars().map(plain).collect::<String>());
+        let mut name = stem.clone();
+        let mut number = 1;
+        while !taken.insert(name.clone()) {
+            number += 1;
+            name = format!("{stem}_{number}");
+        }
+        names.push(name);
+    }
+    names
 }
 
-/// For the step after those that were `observed`.
+/// What the command is told for the step after those that were `observed`.
 pub fn request(model: &Model, step: &Step, judged: &Judged, observed: &Observation) -> Json {
     let values: Json = model
         .param_ids()
@@ -138,7 +138,8 @@ fn read_object(
     let section = |name: &str| {
         object.get(name).and_then(|raw| serde_json::from_str::<Object>(raw.get()).ok())
     };
-    let (values, outputs) = (section("values"), section("outputs"));
+    let values = section("values");
+    let outputs = section("outputs");
     // A misspelt name would hide a change.
     if let Some(name) =
         values.iter().chain(&outputs).flat_map(Object::keys).find(|name| !is_column(name))

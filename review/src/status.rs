@@ -1,13 +1,13 @@
 //! The columns in which a tester says how each test went.
 
+use tcsat_formats::headings::{Role, role, words};
 use tcsat_formats::suite::ExtraColumn;
-use tcsat_formats::suite::headings::{Role, role, words};
 use tcsat_formats::{ReadError, Remedy, loose, phrase};
 
 /// These can be nothing else, so whatever they hold is read.
 const STATUS_HEADINGS: [&str; 5] = ["tcsat verdict", "verdict", "status", "outcome", "result"];
 
-/// Where a row has several, the last of these counts.
+/// What a status says. Where a row has several, the one that is listed last here counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
     Blank,
@@ -41,6 +41,7 @@ impl Mark {
 
 struct StatusColumn<'a> {
     column: &'a ExtraColumn,
+    role: Role,
     /// What `yes` means, under a heading such as `Passed?`.
     yes: Option<Mark>,
     /// Of notes and the like, only a failure counts.
@@ -58,25 +59,25 @@ pub struct Status<'a> {
 impl StatusColumn<'_> {
     /// Whether its heading says that it holds a verdict for each test.
     fn is_headed_as_one(&self) -> bool {
-        !self.is_remark && role(&self.column.name) == Role::Verdict
+        !self.is_remark && self.role == Role::Verdict
     }
 
     /// Whether a pass needs this cell to be filled. Under `Failed?` and `Actual`, a blank says nothing.
     fn must_be_filled(&self) -> bool {
-        !self.is_remark
-            && self.yes != Some(Mark::Failed)
-            && role(&self.column.name) != Role::Observed
+        !self.is_remark && self.yes != Some(Mark::Failed) && self.role != Role::Observed
     }
 
     fn mark(&self, cell: &str) -> Mark {
-        let mark = match (self.yes, loose(cell).as_str()) {
+        let text = loose(cell);
+        if self.is_remark && !["fail", "failed"].contains(&text.as_str()) {
+            return Mark::Blank;
+        }
+        match (self.yes, text.as_str()) {
             (Some(yes), "yes" | "y" | "true" | "1" | "✓" | "✔" | "✅") => yes,
             (Some(Mark::Passed), "no" | "n" | "false" | "0") => Mark::Failed,
             (Some(_), "no" | "n" | "false" | "0") => Mark::Passed,
             _ => Mark::of(cell),
-        };
-        let is_plain_failure = || ["fail", "failed"].contains(&loose(cell).as_str());
-        if !self.is_remark || is_plain_failure() { mark } else { Mark::Blank }
+        }
     }
 }
 
@@ -87,7 +88,8 @@ impl<'a> Statuses<'a> {
     pub fn find(extra: &'a [ExtraColumn], name: &str) -> Result<Self, ReadError> {
         let mut found = Vec::new();
         for column in extra {
-            let (role, heading) = (role(&column.name), words(&column.name));
+            let role = role(&column.name);
+            let heading = words(&column.name);
             let says =
                 |options: &[&str]| heading.iter().any(|word| options.contains(&word.as_str()));
             let yes = match (
@@ -98,7 +100,7 @@ impl<'a> Statuses<'a> {
                 (false, true) => Some(Mark::Failed),
                 _ => None,
             };
-            let status = StatusColumn { column, yes, is_remark: false };
+            let status = StatusColumn { column, role, yes, is_remark: false };
             let is_mark = |cell| status.mark(cell) != Mark::Unknown;
             let is_plain =
                 |cell| ["pass", "passed", "fail", "failed"].contains(&loose(cell).as_str());
@@ -121,9 +123,7 @@ impl<'a> Statuses<'a> {
         }
         // Beside a `Status`, a column such as `Last release` gives no pass.
         if found.iter().any(StatusColumn::is_headed_as_one) {
-            for status in
-                found.iter_mut().filter(|status| role(&status.column.name) != Role::Observed)
-            {
+            for status in found.iter_mut().filter(|status| status.role != Role::Observed) {
                 status.is_remark = !status.is_headed_as_one();
             }
         }
@@ -147,7 +147,7 @@ impl<'a> Statuses<'a> {
         }
     }
 
-    /// Those that are not blank.
+    /// The row's statuses that are not blank.
     pub fn filled(&self, row: usize) -> impl Iterator<Item = Status<'a>> {
         let statuses = self.0.iter().map(move |status| {
             let cell = status.column.cells[row].trim();

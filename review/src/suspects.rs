@@ -5,6 +5,7 @@
 //! rightly gives the very behaviour that is wrong elsewhere. So tuples that only such tests clear
 //! stay suspects, of a second rank.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,9 +19,9 @@ use tcsat_model::{Cells, Expr, Model, Test};
 use crate::credit::known_values;
 use crate::{Fact, Judged, TestVerdict};
 
-/// Tuples looked at, past which no larger ones than pairs are tried.
+/// Once this many tuples have been looked at, no larger ones than pairs are tried.
 const MOST_TUPLES: usize = 30_000_000;
-/// The same for the tuples of one size that are kept in memory.
+/// At most this many tuples of one size are kept in memory.
 const MOST_KEPT: usize = 1_000_000;
 /// A follow-up test avoids this many of the other suspects.
 const MOST_AVOIDED: usize = 500;
@@ -53,17 +54,18 @@ fn symptoms<'a>(model: &Model, test: &'a Judged) -> BTreeSet<Symptom<'a>> {
 /// Those that explain most failures come first, and of those the smallest. Tuples larger than
 /// `strength` are tried only while some failure has no explanation.
 pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect> {
-    let failing: Vec<usize> = (0..tests.len()).filter(|&at| tests[at].failed()).collect();
+    let failing: Vec<usize> = (0..tests.len()).filter(|&test| tests[test].failed()).collect();
     if failing.is_empty() {
         return Vec::new();
     }
-    let has_passed =
-        |at: usize| tests[at].verdict() <= TestVerdict::Outdated && !tests[at].has_unchecked;
-    let passing: Vec<usize> = (0..tests.len()).filter(|&at| has_passed(at)).collect();
+    let has_passed = |test: &Judged| test.verdict() <= TestVerdict::Outdated && !test.has_unchecked;
+    let passing: Vec<usize> = (0..tests.len()).filter(|&test| has_passed(&tests[test])).collect();
     let ran: Vec<Test> = tests.iter().map(known_values).collect();
     let values: Tuple = model.values().map(|(param, value, _)| (param, value)).collect();
-    let holders = |members: &[usize]| Holders::new(&values, members.iter().map(|&at| &ran[at]));
-    let (all_failing, all_passing) = (holders(&failing), holders(&passing));
+    let holders = |members: &[usize]| Holders::new(&values, members.iter().map(|&test| &ran[test]));
+    let all_failing = holders(&failing);
+    let all_passing = holders(&passing);
+    // Failures of one kind have the same symptoms and the same invalid parameter.
     let mut kinds: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for &test in &failing {
         kinds
@@ -72,22 +74,27 @@ pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect
             .push(test);
     }
     let mut found = search(&values, &all_failing, &all_passing, strength, strength);
-    let expected: Vec<_> = tests.iter().map(|test| model.expectations(&test.adapted())).collect();
+    // Only a failure with a symptom needs these.
+    let expected: LazyCell<Vec<_>, _> =
+        LazyCell::new(|| tests.iter().map(|test| model.expectations(&test.adapted())).collect());
     for ((symptoms, invalid), members) in kinds {
-        let allows = |at: usize, &(output, wrong): &Symptom| {
-            expected[at][output.index()].behaviours().iter().any(|behaviour| behaviour == wrong)
+        let allows = |test: usize, &(output, wrong): &Symptom| {
+            expected[test][output.index()].behaviours().iter().any(|behaviour| behaviour == wrong)
         };
-        let could_hide = |at: usize| {
-            model.invalid_parameter(&ran[at]).is_some_and(|param| Some(param) != invalid)
-                || (!symptoms.is_empty() && symptoms.iter().all(|symptom| allows(at, symptom)))
+        let could_hide = |test: usize| {
+            model.invalid_parameter(&ran[test]).is_some_and(|param| Some(param) != invalid)
+                || (!symptoms.is_empty() && symptoms.iter().all(|symptom| allows(test, symptom)))
         };
-        let telling: Vec<usize> = passing.iter().copied().filter(|&at| !could_hide(at)).collect();
+        let telling: Vec<usize> =
+            passing.iter().copied().filter(|&test| !could_hide(test)).collect();
         found.extend(search(&values, &holders(&members), &holders(&telling), strength, usize::MAX));
     }
     let suspect = |tuple: Positions| Suspect {
-        failures: bits::members(&all_failing.of_all(&tuple)).map(|at| failing[at]).collect(),
+        failures: bits::members(&all_failing.of_all(&tuple))
+            .map(|member| failing[member])
+            .collect(),
         may_be_hidden: !bits::is_empty(&all_passing.of_all(&tuple)),
-        tuple: tuple.iter().map(|&at| values[at as usize]).collect(),
+        tuple: tuple.iter().map(|&value| values[value as usize]).collect(),
     };
     let mut suspects: Vec<Suspect> = found.into_iter().map(suspect).collect();
     suspects.sort_by_key(|suspect| {
@@ -112,7 +119,8 @@ impl Holders {
         let tests: Vec<&Test> = tests.collect();
         let held = |position: usize| {
             let test = tests[position];
-            (0..values.len()).filter(move |&at| test.cell(values[at].0) == Some(values[at].1))
+            (0..values.len())
+                .filter(move |&value| test.cell(values[value].0) == Some(values[value].1))
         };
         Self {
             by_value: Matrix::holders(values.len(), tests.len(), held),
@@ -122,13 +130,16 @@ impl Holders {
 
     fn of_all(&self, tuple: &[u32]) -> Vec<u64> {
         let mut tests = self.all.clone();
-        tuple.iter().for_each(|&value| bits::intersect(&mut tests, &self.by_value[value as usize]));
+        for &value in tuple {
+            bits::intersect(&mut tests, &self.by_value[value as usize]);
+        }
         tests
     }
 }
 
-/// The smallest tuples that are in a failing test and in no passing one. Past the `usual` size, it
-/// goes on to the `largest` only for a failure that has none.
+/// Finds the smallest tuples that are in a failing test and in no passing one. As in the Apriori
+/// algorithm, the tuples of each size grow from those one smaller. Past the `usual` size, it goes
+/// on to the `largest` only for a failure that has no suspect yet.
 fn search(
     values: &Tuple,
     failing: &Holders,
@@ -137,8 +148,10 @@ fn search(
     largest: usize,
 ) -> BTreeSet<Positions> {
     let singles: Vec<usize> =
-        (0..values.len()).filter(|&at| !bits::is_empty(&failing.by_value[at])).collect();
-    let (mut found, mut unexplained, mut work) = (BTreeSet::new(), failing.all.clone(), 0);
+        (0..values.len()).filter(|&value| !bits::is_empty(&failing.by_value[value])).collect();
+    let mut found = BTreeSet::new();
+    let mut unexplained = failing.all.clone();
+    let mut work = 0;
     // The tuples of the last size that are in both a failing and a passing test, in order.
     let mut cleared = vec![Positions::new()];
     for size in 1..=largest {
@@ -150,18 +163,19 @@ fn search(
         }
         let mut next = Vec::new();
         for prefix in &cleared {
-            let (failures, passes) = (failing.of_all(prefix), passing.of_all(prefix));
-            let later = singles.partition_point(|&at| {
-                prefix.last().is_some_and(|&last| values[at].0 <= values[last as usize].0)
+            let failures = failing.of_all(prefix);
+            let passes = passing.of_all(prefix);
+            let later = singles.partition_point(|&value| {
+                prefix.last().is_some_and(|&last| values[value].0 <= values[last as usize].0)
             });
             for &last in singles[later..]
                 .iter()
-                .filter(|&&at| bits::overlap(&failures, &failing.by_value[at]))
+                .filter(|&&value| bits::overlap(&failures, &failing.by_value[value]))
             {
                 let tuple: Positions = prefix.iter().copied().chain([last as u32]).collect();
-                let is_cleared_without = |at: usize| {
+                let is_cleared_without = |member: usize| {
                     let mut part = tuple.clone();
-                    part.remove(at);
+                    part.remove(member);
                     cleared.binary_search(&part).is_ok()
                 };
                 if bits::overlap(&passes, &passing.by_value[last]) {
@@ -181,7 +195,7 @@ fn search(
     found
 }
 
-/// True of the tests in which the symptom would be right.
+/// A statement that is true of the tests in which the symptom would be right.
 fn expects(model: &Model, (output, behaviour): Symptom) -> Expr {
     let allows = |expected: &tcsat_model::Expectation| {
         expected.behaviours().iter().any(|allowed| allowed == behaviour)

@@ -62,7 +62,7 @@ pub struct Judged {
     pub planned: Test,
     /// The inputs as the system took them.
     pub taken: WrittenTest,
-    /// By parameter: whether the result shows that its value was entered.
+    /// For each parameter, whether the result shows that its value was entered.
     pub entered: Vec<bool>,
     pub steps: Vec<JudgedStep>,
     /// Whether some output could not be checked.
@@ -140,7 +140,7 @@ impl Judged {
         self.steps.iter().map(|step| step.verdict).max().unwrap_or(TestVerdict::Passed)
     }
 
-    /// Those that are no consequence of another.
+    /// The anomalies that are no consequence of another.
     pub fn anomalies(&self) -> impl Iterator<Item = &Anomaly> {
         self.steps
             .iter()
@@ -148,7 +148,7 @@ impl Judged {
             .filter(|anomaly| anomaly.consequence_of.is_none())
     }
 
-    /// It ran, and the system misbehaved beyond changing an input.
+    /// Whether the test ran, and the system misbehaved beyond changing an input.
     pub fn failed(&self) -> bool {
         self.anomalies()
             .any(|anomaly| matches!(anomaly.fact, Fact::Output { .. } | Fact::Trouble(_)))
@@ -164,7 +164,7 @@ impl Judged {
         let entries = self.taken.entries.iter().enumerate();
         entries
             .filter(|(_, entry)| matches!(entry, Entry::Unknown(_)))
-            .map(|(at, _)| ParamId::new(at))
+            .map(|(param, _)| ParamId::new(param))
             .collect()
     }
 

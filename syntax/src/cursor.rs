@@ -221,3 +221,28 @@ pub fn without_c_comments(text: &str, string_length: StringLength) -> String {
     let rest = &text[kept.len()..];
     kept + rest
 }
+
+/// Where the comment on a line of a `.tcsat` text begins, if it has one.
+pub fn comment_start(line: &str) -> Option<usize> {
+    if line.trim_start().starts_with('#') {
+        return Some(0);
+    }
+    let mut at = 0;
+    while let Some(distance) = line[at..].find(['#', '"']) {
+        at += distance;
+        let (before, here) = line.split_at(at);
+        if here.starts_with('"') {
+            // A quote inside a word, as in `13"`, opens nothing.
+            let opens = before.is_empty()
+                || before.ends_with(|c: char| c.is_whitespace() || ",:[{(=<>~".contains(c));
+            at += if opens { quoted_length(here)? } else { 1 };
+        } else if before.ends_with(char::is_whitespace)
+            && here[1..].starts_with(char::is_whitespace)
+        {
+            return Some(at);
+        } else {
+            at += 1;
+        }
+    }
+    None
+}

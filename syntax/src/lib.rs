@@ -25,6 +25,7 @@ pub mod order;
 pub mod parse;
 pub mod print;
 pub mod quota;
+mod quoting;
 mod remedy;
 pub mod slips;
 pub mod source;

@@ -9,7 +9,19 @@ const LONGEST_SUGGESTION: usize = 200;
 
 /// The name without differences of letter case, spacing or Unicode composition.
 pub fn loose(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
+    let mut spaced = String::with_capacity(name.len());
+    for word in name.split_whitespace() {
+        if !spaced.is_empty() {
+            spaced.push(' ');
+        }
+        spaced += word;
+    }
+    // Readers call this for many cells of a long table, and ASCII needs no tables of Unicode.
+    if spaced.is_ascii() {
+        spaced.make_ascii_lowercase();
+        return spaced;
+    }
+    spaced.to_lowercase().nfc().collect()
 }
 
 /// Whether the whole text fits the pattern, in which `*` is any run of characters and `?` any one.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use crate::Source;
+use crate::cursor::comment_start;
 use crate::meaning::has_currency;
-use crate::parse::comment_start;
 
 /// A number that the commas of this list would cut into several values, such as `4,999.99`.
 /// `1,2,3` and `100,200,300` are lists.

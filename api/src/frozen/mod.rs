@@ -5,7 +5,8 @@ mod wishes;
 use std::collections::BTreeSet;
 
 use tcsat_formats::ReadError;
-use tcsat_formats::suite::headings::{Role, id_column, role};
+use tcsat_formats::headings::{Role, role};
+use tcsat_formats::suite::id_column;
 use tcsat_formats::suite::plan::Own;
 use tcsat_formats::suite::{
     Change, ExtraColumn, Spellings, SuiteFile, SuiteFormat, SuiteOptions, agrees_with, cell_text,

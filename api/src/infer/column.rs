@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use tcsat_formats::headings::{Role, role};
 use tcsat_formats::loose;
-use tcsat_formats::suite::headings::{Role, role};
 use tcsat_formats::suite::{PlainTable, says_skipped};
 use tcsat_model::{Unit, Value, limits, quantity};
 use tcsat_syntax::print::{name_text, plain_text, value_list};

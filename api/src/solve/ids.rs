@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tcsat_formats::loose;
-use tcsat_formats::suite::ExtraColumn;
-use tcsat_formats::suite::headings;
 use tcsat_formats::suite::plan::Own;
+use tcsat_formats::suite::{self, ExtraColumn};
 use tcsat_review::id_key;
 
 use crate::{Frozen, Table};
@@ -40,7 +39,7 @@ fn id_column(extra: &[ExtraColumn]) -> Option<usize> {
     let holds_ids = |column: &ExtraColumn| {
         loose(&column.name).ends_with("id") || column.filled().all(|id| parts(id).is_some())
     };
-    headings::id_column(extra).filter(|&position| holds_ids(&extra[position]))
+    suite::id_column(extra).filter(|&position| holds_ids(&extra[position]))
 }
 
 /// Gives each test without an ID a new one, if the frozen suite has IDs or they are wanted. Returns

@@ -1,6 +1,7 @@
 //! PICT models: parameters, then sub-models, then constraints.
 
 mod constraints;
+mod letter_case;
 mod orders;
 mod parameters;
 mod wording;
@@ -8,6 +9,7 @@ mod wording;
 use tcsat_model::{Model, ParamId};
 
 pub(crate) use self::constraints::{c_number, is_numeric};
+pub(crate) use self::letter_case::add_caveats;
 pub(crate) use self::parameters::split_weight;
 use crate::names::{self, NameIndex};
 use crate::quota::Quota;

@@ -134,11 +134,6 @@ impl<'m> CellReader<'m> {
     }
 }
 
-/// Whether a cell is how people write that something does not apply.
-pub fn says_skipped(cell: &str) -> bool {
-    ["n/a", "n.a.", "-", "–", "—"].iter().any(|word| word.eq_ignore_ascii_case(cell.trim()))
-}
-
 /// Whether a cell is a number, a date or a time, in any spelling.
 pub fn has_meaning(cell: &str) -> bool {
     !readings(cell).is_empty() || long_decimal(cell).is_some()

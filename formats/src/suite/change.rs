@@ -21,7 +21,7 @@ pub struct Change {
 }
 
 impl Change {
-    /// `None` for a text that tcsat did not write.
+    /// Reads a cell. The result is `None` for a text that tcsat did not write.
     pub fn parse(cell: &str) -> Option<Self> {
         let names = |list: &str| list.split(", ").map(str::to_owned).collect();
         let mut change = Self::default();
@@ -51,26 +51,32 @@ impl Change {
 
     /// What the row says under any such heading.
     pub fn of_row(extra: &[ExtraColumn], row: usize) -> Self {
-        // Beside `tcsat change`, a column `Change` is people's own.
-        let is_reserved = |column: &ExtraColumn| loose(&column.name) == Own::Change.headings()[1];
-        let has_reserved = extra.iter().any(is_reserved);
-        let columns = extra.iter().filter(|column| {
-            if has_reserved { is_reserved(column) } else { Own::Change.is_headed(&column.name) }
-        });
         let mut all = Self::default();
-        for change in columns.filter_map(|column| Self::parse(&column.cells[row])) {
-            all.is_new |= change.is_new;
-            all.gained.extend(change.gained);
-            all.added.extend(change.added);
+        for column in extra {
+            // This is asked of every row, and a cell is quicker to rule out than a heading.
+            let change =
+                Self::parse(&column.cells[row]).filter(|change| *change != Self::default());
+            if let Some(change) = change.filter(|_| has_heading(column, extra)) {
+                all.is_new |= change.is_new;
+                all.gained.extend(change.gained);
+                all.added.extend(change.added);
+            }
         }
         all
     }
 
-    /// With what `current` makes of each name. A name is dropped where that is nothing.
+    /// Gives each name what `current` makes of it, and drops it where that is nothing.
     pub(super) fn with_names(self, current: impl Fn(&str) -> Option<String>) -> Self {
         let renamed = |names: Vec<String>| names.iter().filter_map(|name| current(name)).collect();
         Self { is_new: self.is_new, gained: renamed(self.gained), added: renamed(self.added) }
     }
+}
+
+/// Whether the column is headed as that of changes. Beside `tcsat change`, `Change` is people's own.
+fn has_heading(column: &ExtraColumn, extra: &[ExtraColumn]) -> bool {
+    let [_, reserved] = Own::Change.headings();
+    let is_reserved = |column: &ExtraColumn| loose(&column.name) == reserved;
+    is_reserved(column) || Own::Change.is_headed(&column.name) && !extra.iter().any(is_reserved)
 }
 
 impl fmt::Display for Change {

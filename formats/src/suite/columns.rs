@@ -7,8 +7,8 @@ use tcsat_model::{Model, OutputId, ParamId};
 
 use super::cells::CellReader;
 use super::formula::unescaped;
-use super::headings::{Role, expected_subject, observed_subject, role, words};
 use super::renames::Renames;
+use crate::headings::{Role, expected_subject, observed_subject, role, words};
 use crate::names::NameIndex;
 use crate::table::{Names, Record};
 
@@ -16,7 +16,7 @@ use crate::table::{Names, Record};
 pub enum Column {
     Param(ParamId),
     Output(OutputId),
-    /// In results: what the tester was told to expect.
+    /// In results, this column holds what the tester was told to expect.
     Expected(OutputId),
 }
 
@@ -30,9 +30,9 @@ pub enum Purpose {
 
 pub struct ColumnNames<'a> {
     by_name: NameIndex<Column>,
-    /// `None` where several names have the same words.
+    /// The column that has these words in its name, or `None` where several have.
     by_words: FxHashMap<Vec<String>, Option<Column>>,
-    /// By parameter. Most tables need none of them here.
+    /// Each parameter's reader is made when it is first needed, as most tables need none here.
     readers: Vec<OnceCell<CellReader<'a>>>,
     pub model: &'a Model,
     pub renames: &'a Renames,
@@ -111,6 +111,12 @@ impl<'a> ColumnNames<'a> {
 impl Names for ColumnNames<'_> {
     fn in_order(&self) -> Vec<String> {
         self.model.column_names().map(str::to_owned).collect()
+    }
+
+    fn takes_label(&self, heading: &str, label: Role) -> bool {
+        // In a suite, an output's own name already says that the column is expected.
+        let is_implied = self.purpose == Purpose::Suite && label == Role::Expected;
+        !is_implied && matches!(self.by_name.get(self.current(heading)), Some(Column::Output(_)))
     }
 
     fn known_cells(&self, headings: &[String], rows: &[&Record]) -> Vec<usize> {

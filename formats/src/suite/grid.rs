@@ -8,41 +8,26 @@ use super::cells::CellReader;
 use super::change::Change;
 use super::columns::{Column, ColumnNames, Purpose};
 use super::configuration;
+use super::extra::ExtraColumn;
 use super::formula::unescaped;
-use super::headings::LOG_HEADING;
 use super::plan::Own;
 use super::renames::{Renames, behaviours_of};
+use crate::headings::LOG_HEADING;
 use crate::table::workbook::Stored;
-use crate::table::{Table, TableOptions, Wanted};
+use crate::table::{Record, Table, TableOptions, Wanted};
 use crate::{Body, Input, ReadError, Remedy, Source, TextEncoding, phrase};
 
 #[derive(Clone, Debug, Default)]
 pub struct SuiteOptions {
-    /// Of a file that is not UTF-8.
+    /// The encoding of a file that is not UTF-8.
     pub encoding: Option<TextEncoding>,
     pub table: TableOptions,
     pub renames: Renames,
 }
 
-/// A column that the model does not know, such as an ID or notes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ExtraColumn {
-    pub name: String,
-    /// It stands before the model's columns, not after them.
-    pub leads: bool,
-    pub cells: Vec<String>,
-}
-
-impl ExtraColumn {
-    /// The cells that hold something, trimmed.
-    pub fn filled(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
-    }
-}
-
 pub struct Grid {
     pub table: Table,
-    /// By position in the header.
+    /// What each column of the table holds, if the model knows it.
     pub columns: Vec<Option<Column>>,
     /// Those of the model's columns that come under a heading such as `Actual Fee`.
     pub observed: FxHashSet<Column>,
@@ -98,8 +83,12 @@ impl Grid {
                 cell.drain(..cell.len() - unescaped(cell).len());
             }
         }
+        // One pass along the rows is far quicker than one down each column, and few tables need those.
+        let needs_respelling =
+            !names.renames.renamed.is_empty() || grid.table.rows.iter().any(hides_text);
         for (position, column) in grid.columns.clone().into_iter().enumerate() {
             match column {
+                Some(_) if !needs_respelling => {}
                 Some(Column::Param(param)) => {
                     grid.respell(position, model.parameter(param), names)?
                 }
@@ -260,21 +249,26 @@ impl Grid {
         self.table.rows.iter_mut().map(|row| std::mem::take(&mut row.cells[position])).collect()
     }
 
-    /// Takes out those that have a heading or a cell.
+    /// Takes out the columns that the model does not know, unless they are wholly empty.
     pub fn take_extra_columns(&mut self) -> Vec<ExtraColumn> {
         let first_of_model = self.columns.iter().position(Option::is_some).unwrap_or(usize::MAX);
         let positions: Vec<usize> =
-            (0..self.columns.len()).filter(|&at| self.columns[at].is_none()).collect();
-        let column = |at: usize| ExtraColumn {
-            name: self.table.header.cells[at].clone(),
-            leads: at < first_of_model,
-            cells: self.take_column(at),
+            (0..self.columns.len()).filter(|&position| self.columns[position].is_none()).collect();
+        let column = |position: usize| ExtraColumn {
+            name: self.table.header.cells[position].clone(),
+            leads: position < first_of_model,
+            cells: self.take_column(position),
         };
         let columns = positions.into_iter().map(column);
         columns
             .filter(|column| !column.name.trim().is_empty() || column.filled().next().is_some())
             .collect()
     }
+}
+
+/// Whether a cell of the row may stand for another text than it shows.
+fn hides_text(row: &Record) -> bool {
+    !row.stored.is_empty() || row.cells.iter().any(|cell| cell.starts_with('\''))
 }
 
 /// The text that stands for a workbook's cell, or else why there is none.

@@ -1,56 +1,12 @@
-//! Suites as JSON, in the layout that `docs/suites.md` describes.
+//! Writing suites as JSON, in the layout that `docs/suites.md` describes.
 
 use std::io::{self, Write};
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tcsat_model::{Forcing, Model, Test};
 
-use super::write::TestNotes;
-use super::{SuiteFormat, matrix};
-use crate::json::{check_version, parse_part};
-use crate::table::{Record, Table, Wanted};
-use crate::{ReadError, Remedy, Source, phrase};
-
-const VERSION: u64 = 1;
-
-#[derive(Deserialize)]
-struct Document {
-    tests: Vec<AnnotatedTest>,
-    #[serde(flatten)]
-    other_fields: Map<String, Json>,
-}
-
-/// A test with the fields that someone has added to it.
-#[derive(Deserialize)]
-struct AnnotatedTest {
-    #[serde(flatten)]
-    test: JsonTest,
-    #[serde(flatten)]
-    other_fields: Map<String, Json>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Matrix {
-    include: Vec<Map<String, Json>>,
-}
-
-/// One test, as it stands in a suite.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct JsonTest {
-    pub values: Map<String, Json>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub invalid: Option<String>,
-    #[serde(default, skip_serializing_if = "Map::is_empty")]
-    pub outputs: Map<String, Json>,
-    #[serde(default, skip_serializing_if = "Map::is_empty")]
-    pub extra: Map<String, Json>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub frozen: bool,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub forced: Vec<String>,
-}
+use super::case::TestNotes;
+use crate::table::json::{JsonTest, VERSION};
 
 pub fn write_start(out: &mut impl Write, model: &Model) -> io::Result<()> {
     let parameters: Json =
@@ -105,69 +61,4 @@ pub fn json_test(
         frozen: notes.frozen,
         forced: forcing.labels(model, test).into_iter().map(str::to_owned).collect(),
     }
-}
-
-pub fn recognises(source: &Source) -> bool {
-    let after_brace = source.text().trim_start().strip_prefix('{');
-    after_brace.is_some_and(|rest| rest.trim_start().starts_with('"'))
-}
-
-/// A whole document, one test a line, or a GitHub matrix. A row's line is 0, as a test may span many.
-pub(crate) fn read_table(whole: Source, wanted: Wanted) -> Result<Table, ReadError> {
-    let source = &whole;
-    let columns = if let Wanted::Named(names) = wanted { names.in_order() } else { Vec::new() };
-    let is_column = |key: &str| columns.iter().any(|name| name == key);
-    let helped =
-        |error: ReadError| error.or_advise(phrase![Remedy::JsonSuite, " shows the layout"]);
-    let is_lines = source
-        .lines()
-        .next()
-        .is_some_and(|(line, _)| serde_json::from_str::<JsonTest>(line).is_ok());
-    let mut has_other_fields = false;
-    let (tests, format): (Vec<AnnotatedTest>, _) = if is_lines {
-        let tests = source.lines().map(|(line, _)| parse_part(source, line, "a test"));
-        (tests.collect::<Result<_, _>>().map_err(helped)?, SuiteFormat::JsonLines)
-    } else if let Ok(Matrix { mut include }) = serde_json::from_str(source.text()) {
-        matrix::remove_own_keys(&mut include, is_column);
-        let test = |values| AnnotatedTest {
-            test: JsonTest { values, ..JsonTest::default() },
-            other_fields: Map::new(),
-        };
-        (include.into_iter().map(test).collect(), SuiteFormat::GithubMatrix)
-    } else {
-        check_version(source, "a suite", VERSION).map_err(helped)?;
-        let document = parse_part::<Document>(source, source.text(), "a suite").map_err(helped)?;
-        let is_ours = |name: &String| ["version", "parameters", "outputs"].contains(&name.as_str());
-        has_other_fields = !document.other_fields.keys().all(is_ours);
-        (document.tests, SuiteFormat::Json)
-    };
-    has_other_fields |= tests.iter().any(|test| !test.other_fields.is_empty());
-    let frozen = (0..tests.len()).filter(|&at| tests[at].test.frozen).collect();
-    let mut headings: Vec<String> = Vec::new();
-    let mut positions = rustc_hash::FxHashMap::default();
-    let mut rows = Vec::new();
-    for AnnotatedTest { test, other_fields } in tests {
-        let mut cells = Vec::new();
-        let fields = test.extra.into_iter().chain(test.values).chain(test.outputs);
-        for (name, value) in fields.chain(other_fields) {
-            let position = *positions.entry(name).or_insert_with_key(|name| {
-                headings.push(name.clone());
-                headings.len() - 1
-            });
-            cells.resize(cells.len().max(position + 1), String::new());
-            cells[position] = match value {
-                Json::String(text) => text,
-                Json::Null => String::new(),
-                other => other.to_string(),
-            };
-        }
-        rows.push(Record::new(0, cells));
-    }
-    Ok(Table {
-        format: (!has_other_fields).then_some(format),
-        is_exact: true,
-        is_bare: true,
-        frozen,
-        ..Table::new(whole, Record::new(0, headings), rows)
-    })
 }

@@ -1,11 +1,18 @@
 //! How far a column's cells may differ from the model's spelling, and still be its values.
 //!
 //! `3.1` may be what a spreadsheet made of `3.10`, or it may be another version. The rest of the
-//! column shows which.
+//! column shows which: no spreadsheet has been at work where a cell that it [would have
+//! respelt](would_be_respelt) is still as the model has it. A review knows what each cell was given
+//! as, so it takes such a cell anywhere in the results as that proof.
 
 use tcsat_model::{Entry, Number, Parameter};
 
 use super::cells::{CellReader, is_same_text};
+
+/// Whether the text is a number that a spreadsheet saves otherwise, as it does `007` and `1.50`.
+pub fn would_be_respelt(text: &str) -> bool {
+    Number::parse(text).is_some_and(|number| number.to_string() != text)
+}
 
 pub struct Leeway {
     /// All its numbers have as many places or digits, as a cell's format gives them.
@@ -18,7 +25,7 @@ pub struct Leeway {
 impl Leeway {
     /// In a file that `is_exact`, no spreadsheet has been at work.
     pub fn of_column<'a>(
-        cells: impl Iterator<Item = &'a str> + Clone,
+        mut cells: impl Iterator<Item = &'a str> + Clone,
         reader: &CellReader,
         is_exact: bool,
     ) -> Self {
@@ -28,13 +35,9 @@ impl Leeway {
         };
         let mut shapes = cells.clone().filter(|cell| Number::parse(cell).is_some()).map(shape);
         let has_one_format = shapes.next().is_none_or(|first| shapes.all(|shape| shape == first));
-        let has_spare_zeros = |cell: &str| {
-            let is_padded = cell.len() > 1 && cell.starts_with('0') && !cell.starts_with("0.");
-            (is_padded || cell.contains('.') && cell.ends_with('0'))
-                && Number::parse(cell).is_some()
-        };
-        let mut with_zeros = cells.filter(|cell| has_spare_zeros(cell));
-        let keeps_zeros = !has_one_format && with_zeros.any(|cell| reader.has_exactly(cell));
+        // A format that gives every number its zeros proves nothing.
+        let is_kept = |cell: &str| would_be_respelt(cell) && reader.has_exactly(cell);
+        let keeps_zeros = !has_one_format && cells.any(is_kept);
         Self {
             may_add_zeros: !is_exact && has_one_format,
             may_drop_zeros: !is_exact && !keeps_zeros,

@@ -4,24 +4,13 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value as Json, json};
 use tcsat_model::Number;
 
-use super::write::Case;
+use super::case::Case;
+use crate::table::json::{ADDED_KEYS, KEY_PREFIX};
 
 /// GitHub refuses a larger matrix.
 pub const MOST_JOBS: usize = 256;
 /// GitHub holds numbers as doubles, and prints this many digits.
 const MOST_DIGITS: usize = 15;
-
-/// Only some jobs have these. Where a column has such a name, they get the prefix.
-const OWN_KEYS: [&str; 2] = ["invalid", "forced"];
-const PREFIX: &str = "tcsat-";
-
-/// Takes tcsat's own keys out of a matrix that is read back.
-pub fn remove_own_keys(jobs: &mut [Map<String, Json>], is_column: impl Fn(&str) -> bool) {
-    let is_own =
-        |key: &&String| OWN_KEYS.contains(&key.trim_start_matches(PREFIX)) && !is_column(key);
-    let added_keys: Vec<String> = jobs.iter().flat_map(Map::keys).filter(is_own).cloned().collect();
-    jobs.iter_mut().for_each(|job| job.retain(|key, _| !added_keys.contains(key)));
-}
 
 pub fn check_keys(header: &[&str]) -> Result<(), String> {
     let mut seen = FxHashMap::default();
@@ -37,10 +26,10 @@ pub fn text(header: &[&str], cases: &[Case]) -> String {
     let is_free = |key: &String| !header.iter().any(|name| name.eq_ignore_ascii_case(key));
     let free_key = |key: &str| {
         let mut keys =
-            std::iter::successors(Some(key.to_owned()), |key| Some(format!("{PREFIX}{key}")));
+            std::iter::successors(Some(key.to_owned()), |key| Some(format!("{KEY_PREFIX}{key}")));
         keys.find(is_free).unwrap_or_default()
     };
-    let [invalid_key, forced_key] = OWN_KEYS.map(free_key);
+    let [invalid_key, forced_key] = ADDED_KEYS.map(free_key);
     let value = |(column, cell): (usize, &Option<String>)| {
         let text = cell.as_deref().unwrap_or_default();
         // Beside `true`, `TRUE` is another value and must stay one.
@@ -55,16 +44,18 @@ pub fn text(header: &[&str], cases: &[Case]) -> String {
     };
     let job = |case: &Case| {
         let mut job: Map<String, Json> = case.cells.iter().enumerate().map(value).collect();
-        job.extend(case.invalid.clone().map(|name| (invalid_key.clone(), name.into())));
-        job.extend(
-            (!case.forced.is_empty()).then(|| (forced_key.clone(), case.forced.join(", ").into())),
-        );
+        if let Some(name) = &case.invalid {
+            job.insert(invalid_key.clone(), name.as_str().into());
+        }
+        if !case.forced.is_empty() {
+            job.insert(forced_key.clone(), case.forced.join(", ").into());
+        }
         job
     };
     format!("{}\n", json!({ "include": cases.iter().map(job).collect::<Vec<_>>() }))
 }
 
-/// Only one that prints back as it was typed.
+/// The text as a JSON number, if GitHub would print that back as it was typed.
 fn number(text: &str) -> Option<Json> {
     let is_as_typed = Number::parse(text)?.to_string() == text;
     let is_short = text.bytes().filter(u8::is_ascii_digit).count() <= MOST_DIGITS;

@@ -1,8 +1,8 @@
 //! A suite that is read without a model.
 
-use super::plan;
-use crate::table::{Table, TableOptions, Wanted};
-use crate::{Body, Input, ReadError, ReadOptions, Source};
+use crate::table::workbook::PLAN_SHEET;
+use crate::table::{Table, Wanted};
+use crate::{Body, Input, ReadError, ReadOptions};
 
 /// Each row has a cell for each heading, and none is blank.
 #[derive(Clone, Debug, Default)]
@@ -17,17 +17,13 @@ pub struct PlainTable {
 impl PlainTable {
     pub fn read(input: &Input, options: &ReadOptions) -> Result<Self, ReadError> {
         if matches!(input.body, Body::Text(_)) {
-            return Self::parse(&input.source(None)?, &options.table);
+            return Table::of_text(input.source(None)?, &options.table, Wanted::Tests)
+                .map(Self::of_table);
         }
         let bytes = input.bytes()?.to_vec();
         let table =
             Table::of_bytes(&input.name, bytes, options.encoding, &options.table, Wanted::Tests)?;
         Ok(Self { name: input.label(), ..Self::of_table(table) })
-    }
-
-    /// The same for a text.
-    pub fn parse(source: &Source, options: &TableOptions) -> Result<Self, ReadError> {
-        Table::of_text(source.clone(), options, Wanted::Tests).map(Self::of_table)
     }
 
     pub(super) fn of_table(mut table: Table) -> Self {
@@ -41,7 +37,7 @@ impl PlainTable {
         }
         Self {
             name: table.source.name().to_owned(),
-            is_plan: table.is_on_sheet(plan::SHEET),
+            is_plan: table.is_on_sheet(PLAN_SHEET),
             header: table.header.cells.iter().map(|heading| heading.trim().to_owned()).collect(),
             rows: table.rows.into_iter().map(|row| row.cells).collect(),
         }

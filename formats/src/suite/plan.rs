@@ -7,13 +7,11 @@ use rust_xlsxwriter::{
 };
 use tcsat_model::Model;
 
-use super::headings::observed_subject;
-use super::write::Case;
-use super::{PlainTable, headings, table, xlsx};
+use super::case::Case;
+use super::{PlainTable, table, xlsx};
+use crate::headings::{observed_subject, words};
 use crate::loose;
-
-pub const SHEET: &str = "Plan";
-pub const REPLACED_SHEET: &str = "Replaced";
+use crate::table::workbook::{PLAN_SHEET, REPLACED_SHEET};
 const STATUSES: [&str; 4] = ["passed", "failed", "blocked", "not run"];
 /// In characters: for a heading's filter button, for what testers type, and before a cell wraps.
 const BUTTON_WIDTH: usize = 4;
@@ -59,7 +57,7 @@ impl Own {
 /// Whether the column is for what was observed of this output.
 pub fn is_actual(heading: &str, output: &str) -> bool {
     heading == format!("Actual {output}")
-        || observed_subject(heading).is_some_and(|subject| subject == headings::words(output))
+        || observed_subject(heading).is_some_and(|subject| subject == words(output))
 }
 
 /// One test: what its cells show, and what decides their colours.
@@ -119,7 +117,7 @@ pub(super) fn workbook(
     let mut workbook = xlsx::new_workbook();
     let sheet = workbook
         .add_worksheet()
-        .set_name(SHEET)?
+        .set_name(PLAN_SHEET)?
         .set_freeze_panes(1, u16::from(inputs.start > 0))?;
     let last = u16::try_from(header.len() - 1).map_err(|_| XlsxError::RowColumnLimitError)?;
     sheet

@@ -4,12 +4,15 @@ use std::cell::LazyCell;
 
 use tcsat_model::{Entry, Model, OutputId, ParamId, Parameter, WrittenTest};
 
-use super::cells::{CellReader, agrees_with, says_skipped};
+use super::cells::{CellReader, agrees_with};
 use super::columns::{Column, ColumnNames, Purpose};
+use super::extra::id_column;
 use super::grid::Grid;
-use super::headings::{id_column, words};
 use super::leeway::Leeway;
 use super::{ExtraColumn, PlainTable, Renames, Spellings, SuiteFormat, SuiteOptions, plan};
+use crate::headings::words;
+use crate::pattern::says_skipped;
+use crate::table::workbook::{PLAN_SHEET, REPLACED_SHEET};
 use crate::table::{Record, Table, TableOptions, Wanted};
 use crate::{Input, ReadError, Source, TextStyle};
 
@@ -101,8 +104,8 @@ fn ambiguity(grid: &Grid, row: &Record, cell: &str, parameter: &Parameter) -> Re
 /// The tests that others have replaced, if the table is a plan.
 fn replaced_tests(table: &mut Table) -> Result<Option<PlainTable>, ReadError> {
     let mut sheets = std::mem::take(&mut table.other_sheets).into_iter();
-    let Some(sheet) = sheets.find(|sheet| sheet.is_named(plan::REPLACED_SHEET)) else {
-        return Ok(table.is_on_sheet(plan::SHEET).then(PlainTable::default));
+    let Some(sheet) = sheets.find(|sheet| sheet.is_named(REPLACED_SHEET)) else {
+        return Ok(table.is_on_sheet(PLAN_SHEET).then(PlainTable::default));
     };
     let options = TableOptions { header_row: Some(1), ..TableOptions::as_written() };
     Ok(Some(PlainTable::of_table(sheet.table(&options, Wanted::Tests)?)))

@@ -4,8 +4,8 @@ use tcsat_model::Model;
 
 use super::columns::{Column, Purpose};
 use super::grid::Grid;
-use super::headings::{expected_subject, observed_subject};
 use super::{ExtraColumn, Renames, SuiteOptions};
+use crate::headings::{expected_subject, observed_subject};
 use crate::{Input, ReadError, Source};
 
 /// Each column is `None` where the table lacks it.
@@ -13,9 +13,9 @@ use crate::{Input, ReadError, Source};
 pub struct ResultsTable {
     pub parameters: Vec<Option<Vec<String>>>,
     pub outputs: Vec<Option<Vec<String>>>,
-    /// By output: what the tester was told to expect.
+    /// For each output, what the tester was told to expect.
     pub expected: Vec<Option<Vec<String>>>,
-    /// By output: whether its heading says that it was observed, as `Actual Fee` does.
+    /// For each output, whether its heading says that it was observed, as `Actual Fee` does.
     pub is_observed: Vec<bool>,
     pub extra: Vec<ExtraColumn>,
     /// The positions of the rows that hold something, each with its line, where rows have lines.
@@ -37,12 +37,17 @@ impl ResultsTable {
         Ok(Self::new(Grid::parse(source, model, &Renames::default(), Purpose::Results)?, model))
     }
 
+    /// Whether the row has a filled cell for some parameter.
+    pub fn shows_inputs(&self, row: usize) -> bool {
+        self.parameters.iter().flatten().any(|cells| !cells[row].trim().is_empty())
+    }
+
     fn new(mut grid: Grid, model: &Model) -> Self {
         let filled = grid.table.rows.iter().enumerate().filter(|(_, row)| !row.is_blank());
         let rows =
             filled.map(|(position, row)| (position, (row.line > 0).then_some(row.line))).collect();
-        let (mut parameters, mut outputs) =
-            (vec![None; model.parameters.len()], vec![None; model.outputs.len()]);
+        let mut parameters = vec![None; model.parameters.len()];
+        let mut outputs = vec![None; model.outputs.len()];
         let mut expected = outputs.clone();
         for (position, column) in grid.columns.clone().into_iter().enumerate() {
             match column {
@@ -58,8 +63,10 @@ impl ResultsTable {
                 None => {}
             }
         }
-        let is_observed =
-            model.output_ids().map(|at| grid.observed.contains(&Column::Output(at))).collect();
+        let is_observed = model
+            .output_ids()
+            .map(|output| grid.observed.contains(&Column::Output(output)))
+            .collect();
         // An output that the model has dropped leaves `Expected Fee` and `Actual Fee` behind.
         let mut extra = grid.take_extra_columns();
         let dropped: Vec<_> =
@@ -69,7 +76,7 @@ impl ResultsTable {
                 && !["", "result", "results", "outcome"].contains(&subject.concat().as_str())
         };
         extra.retain(|column| {
-            !observed_subject(&column.name).is_some_and(|s| is_of_dropped_output(&s))
+            !observed_subject(&column.name).is_some_and(|subject| is_of_dropped_output(&subject))
         });
         Self { parameters, outputs, expected, is_observed, extra, rows, is_renamed: false }
     }

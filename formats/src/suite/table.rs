@@ -1,11 +1,10 @@
 //! The aligned table for terminals.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use tcsat_model::{Expansion, Model};
 use unicode_width::UnicodeWidthStr;
-
-use super::write::printable;
 
 /// Room for the result of a formula. A longer one shifts its row.
 const COMPUTED_WIDTH: usize = 10;
@@ -73,4 +72,14 @@ pub fn aligned(rows: &[Vec<String>]) -> Vec<String> {
 
 pub fn write_rule(out: &mut impl Write, widths: &[usize]) -> io::Result<()> {
     write_row(out, widths, &widths.iter().map(|&width| "-".repeat(width)).collect::<Vec<_>>())
+}
+
+/// Text that cannot move the cursor or change the colours of a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let shown =
+        |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(shown).collect::<String>().into()
 }

@@ -2,32 +2,18 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::path::Path;
 
 use tcsat_model::{Forcing, Model, Test};
 
+use super::case::{Case, TestNotes};
 use super::formula::{self, Formulas};
 use super::{
     ExtraColumn, PlainTable, Spellings, Template, gherkin, json, markdown, matrix, plan, table,
     xlsx,
 };
+use crate::format::SuiteFormat;
 
 const MOST_SHEET_ROWS: usize = 1 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SuiteFormat {
-    Table,
-    /// CSV and its kin, with this delimiter.
-    Delimited(u8),
-    Json,
-    JsonLines,
-    Markdown,
-    Xlsx,
-    /// A workbook for manual testers. Its own columns are among the extra ones.
-    Plan,
-    Gherkin,
-    GithubMatrix,
-}
 
 /// What surrounds the tests.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,71 +45,6 @@ impl<'a> Frame<'a> {
     fn leading(&self) -> usize {
         self.extra.iter().take_while(|column| column.leads).count()
     }
-}
-
-/// A test for a consumer that wants real values, without marks.
-pub(super) struct Case {
-    /// `None` where a parameter is skipped.
-    pub cells: Vec<Option<String>>,
-    /// The parameter that holds an invalid value.
-    pub invalid: Option<String>,
-    pub forced: Vec<String>,
-}
-
-impl SuiteFormat {
-    pub const CSV: Self = Self::Delimited(b',');
-    pub const TSV: Self = Self::Delimited(b'\t');
-
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Table => "txt",
-            Self::TSV => "tsv",
-            Self::Delimited(_) => "csv",
-            Self::Json | Self::GithubMatrix => "json",
-            Self::JsonLines => "jsonl",
-            Self::Markdown => "md",
-            Self::Xlsx | Self::Plan => "xlsx",
-            Self::Gherkin => "feature",
-        }
-    }
-
-    /// By extension; CSV where that says nothing.
-    pub fn for_path(path: &Path) -> Self {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "json" => Self::Json,
-            "jsonl" | "ndjson" => Self::JsonLines,
-            "md" => Self::Markdown,
-            "xlsx" => Self::Xlsx,
-            "feature" => Self::Gherkin,
-            "tsv" | "tab" => Self::TSV,
-            _ => Self::CSV,
-        }
-    }
-}
-
-/// What is known of a test beyond its values.
-#[derive(Clone, Debug)]
-pub struct TestNotes<'a> {
-    pub frozen: bool,
-    /// Cells of the extra columns. Missing ones are empty.
-    pub extra: Vec<&'a str>,
-    pub spellings: &'a Spellings,
-}
-
-impl Default for TestNotes<'_> {
-    fn default() -> Self {
-        Self { frozen: false, extra: Vec::new(), spellings: Spellings::NONE }
-    }
-}
-
-/// Text that cannot move the cursor or change the colours of a terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
-        return text.into();
-    }
-    let shown =
-        |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    text.chars().map(shown).collect::<String>().into()
 }
 
 pub struct SuiteWriter<'a, W: Write> {

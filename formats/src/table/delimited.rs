@@ -2,8 +2,8 @@
 
 use super::header::{self, SEARCHED_ROWS};
 use super::{Names, Record, Table, TableOptions, Wanted};
+use crate::format::SuiteFormat;
 use crate::names::loose;
-use crate::suite::SuiteFormat;
 use crate::{ReadError, Source};
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -27,14 +27,13 @@ fn declared_delimiter(source: &Source) -> Option<u8> {
     }
 }
 
-/// The one under which most of the known names appear, or else that which a sniffer finds.
+/// The delimiter under which most of the known names appear, or else that which a sniffer finds.
 fn likeliest_delimiter(source: &Source, wanted: Wanted) -> u8 {
     if let Wanted::Named(names) = wanted {
         let score = |delimiter: u8| {
             let early = records(source, delimiter).take(SEARCHED_ROWS).map(|(row, _)| row);
             let early: Vec<Record> = early.collect();
-            let (row_score, _) = header::best_row(&early, |cells| names.score(cells));
-            row_score.max(header::best_column(&early, names).0)
+            header::best_score(&early, names)
         };
         let scored = DELIMITERS.map(|delimiter| (score(delimiter), delimiter));
         let best = scored.into_iter().min_by_key(|&(points, _)| std::cmp::Reverse(points));
@@ -54,9 +53,9 @@ fn records(source: &Source, delimiter: u8) -> impl Iterator<Item = (Record, &str
     let mut builder = csv::ReaderBuilder::new();
     let mut reader =
         builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut record = csv::StringRecord::new();
     std::iter::from_fn(move || {
         let start = reader.position().byte() as usize;
-        let mut record = csv::StringRecord::new();
         // Flexible records, read from valid UTF-8 in memory, cannot fail.
         reader.read_record(&mut record).ok()?.then_some(())?;
         let raw = text[start..reader.position().byte() as usize].trim_matches('\n');
@@ -94,7 +93,7 @@ fn rows_with_names(
     };
     let unquoted: Vec<Record> = (1..).zip(source.text().lines()).map(split).collect();
     let known_cells = |rows: &[Record]| -> usize {
-        let (_, position) = header::best_row(rows, |cells| names.score(cells));
+        let position = header::best_row(rows, names).position;
         let below: Vec<&Record> = rows[position + 1..].iter().collect();
         names.known_cells(&rows[position].cells, &below).iter().sum()
     };
@@ -137,6 +136,8 @@ pub fn read_named_columns<const N: usize>(
     let options = TableOptions::as_written();
     let table = table(source.clone(), &options, Wanted::Named(&Headings(&headings)))?;
     let positions = headings.map(|heading| position_of(heading, &table.header.cells));
-    let cells = |row: &Record| positions.map(|at| at.map_or("", |at| row.cell(at)).to_owned());
+    let cells = |row: &Record| {
+        positions.map(|column| column.map_or("", |column| row.cell(column)).to_owned())
+    };
     Ok(table.rows.iter().filter(|row| !row.is_blank()).map(|row| (row.line, cells(row))).collect())
 }

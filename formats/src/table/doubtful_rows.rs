@@ -6,10 +6,9 @@ use std::cell::OnceCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Arithmetic, Number};
 
-use super::pattern::{are_names, is_quantity, is_series, pattern};
 use super::{DoubtfulRows, Record, Table, Wanted};
-use crate::suite::headings::words;
-use crate::suite::says_skipped;
+use crate::headings::words;
+use crate::pattern::{are_names, is_quantity, is_series, pattern, says_skipped};
 use crate::{ReadError, Remedy, loose, phrase};
 
 /// These label a total wherever they stand.
@@ -93,7 +92,7 @@ struct Search<'t> {
     wanted: Wanted<'t>,
     /// The rows that hold something, with their positions.
     rows: Vec<(usize, &'t Record)>,
-    /// For each column, how many of its cells have each pattern. Few tables need it.
+    /// For each column, how many of its cells have each pattern. Few tables need this counted.
     patterns: Vec<OnceCell<FxHashMap<String, usize>>>,
 }
 
@@ -105,19 +104,21 @@ impl<'t> Search<'t> {
 
     /// The position of each doubtful row, and what it looks like.
     fn doubts(&self) -> Vec<(usize, &'static str)> {
+        // The lists of a model end at different rows, so only tests can have these below them.
         let holds_tests = !matches!(self.wanted, Wanted::Values);
-        let second_table = self.start_of_a_second_table().filter(|_| holds_tests);
-        let footer = self.start_of_the_footer();
+        let second_table = if holds_tests { self.start_of_a_second_table() } else { None };
+        let footer = if holds_tests { self.start_of_the_footer() } else { None };
         let mut doubts = Vec::new();
         for (index, &(position, row)) in self.rows.iter().enumerate() {
             let is_last = index + 1 == self.rows.len();
-            let kind = if second_table.is_some_and(|start| index >= start) {
+            let has_begun = |start: Option<usize>| start.is_some_and(|start| index >= start);
+            let kind = if has_begun(second_table) {
                 "part of a second table"
             } else if index == 0 && self.gives_units(row) {
                 "units"
             } else if index > 0 && self.is_total(row, is_last) {
                 "a total"
-            } else if holds_tests && (self.stands_alone(row) || index >= footer) {
+            } else if has_begun(footer) || holds_tests && self.stands_alone(row) {
                 "a heading or a remark"
             } else {
                 continue;
@@ -163,18 +164,19 @@ impl<'t> Search<'t> {
             is_unit(cell) || is_bracketed(cell) && !below(column).any(is_bracketed)
         };
         // A list of values does not begin with a gap, so dashes beside one say that there is no unit.
-        let has_gap =
-            (0..row.cells.len()).any(|at| row.cell(at).is_empty() && below(at).next().is_some());
+        let has_gap = (0..row.cells.len())
+            .any(|column| row.cell(column).is_empty() && below(column).next().is_some());
         let has_only_dashes =
             matches!(self.wanted, Wanted::Values) && has_gap && cells.clone().next().is_none();
         has_only_dashes
             || cells.clone().all(is_remark) && cells.any(|(column, _)| is_above_numbers(column))
     }
 
-    /// The first row of names after a gap, where no cell from there on is like one further up.
+    /// A second table begins with a row of names after a gap, and has no cell like one further up.
     fn start_of_a_second_table(&self) -> Option<usize> {
         let follows_a_gap = |index: usize| {
-            let (above, row) = (self.rows[index - 1].1, self.rows[index].1);
+            let (_, above) = self.rows[index - 1];
+            let (_, row) = self.rows[index];
             let breaks: usize = above.cells.iter().map(|cell| cell.matches('\n').count()).sum();
             row.line > above.line + breaks + 1
         };
@@ -190,8 +192,9 @@ impl<'t> Search<'t> {
             .then_some(start)
     }
 
-    /// Where the first column numbers the tests, the rows at the end that have words there instead.
-    fn start_of_the_footer(&self) -> usize {
+    /// Where the first column numbers the tests, the footer is the rows at the end that have words
+    /// there.
+    fn start_of_the_footer(&self) -> Option<usize> {
         let has_words = |row: &Record| {
             row.cell(0).starts_with(char::is_alphabetic) && !row.cell(0).contains(char::is_numeric)
         };
@@ -200,7 +203,7 @@ impl<'t> Search<'t> {
         let first_cells = self.rows[..start].iter().map(|(_, row)| row.cell(0));
         let is_numbered =
             footer > 0 && start > 2 && is_series(first_cells.filter(|cell| !cell.is_empty()));
-        if is_numbered { start } else { self.rows.len() }
+        is_numbered.then_some(start)
     }
 
     fn is_total(&self, row: &Record, is_last: bool) -> bool {
@@ -215,7 +218,7 @@ impl<'t> Search<'t> {
         self.rows.len() > 2 && row.filled().count() > 1 && self.is_labelled_total(row, false)
     }
 
-    /// Whether it has a word such as `Total`, and otherwise only figures.
+    /// Whether the row has a word such as `Total`, and otherwise only figures.
     fn is_labelled_total(&self, row: &Record, is_last: bool) -> bool {
         let mut cells = Self::filled_cells(row);
         let Some((column, label)) = cells.next() else { return false };
@@ -231,7 +234,7 @@ impl<'t> Search<'t> {
             && (has(&["subtotal", "zwischensumme"]) || self.is_unlike_its_column(column, label))
     }
 
-    /// Whether it has a label or none, and otherwise only the sums of the columns above it.
+    /// Whether the row has a label or none, and otherwise only the sums of the columns above it.
     fn adds_up(&self, row: &Record) -> bool {
         let above = &self.rows[..self.rows.len() - 1];
         let sum = |column: usize| {
@@ -253,7 +256,7 @@ impl<'t> Search<'t> {
             && (label.is_empty() || self.is_unlike_its_column(0, label))
     }
 
-    /// Whether it has one cell, whose like is nowhere else in that column.
+    /// Whether the row has one cell, and no other cell of that column is like it.
     fn stands_alone(&self, row: &Record) -> bool {
         let mut cells = Self::filled_cells(row);
         let (Some((column, cell)), None) = (cells.next(), cells.next()) else { return false };

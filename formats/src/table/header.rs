@@ -1,22 +1,20 @@
 //! Finding where a table has its names: in a row, in a column, or nowhere.
 
-use super::pattern::{are_names, is_series};
-use super::sample::{Sample, announces_names};
-use super::{Names, Record, Table, TableOptions, Wanted};
-use crate::suite::SuiteFormat;
-use crate::suite::headings::{Role, holds_notes, role};
-use crate::{Phrase, ReadError, Remedy, Source, loose, phrase, quota};
+use std::cmp::Reverse;
+
+use super::sample::Sample;
+use super::{Names, Record, Table, TableOptions, Wanted, groups, turned};
+use crate::format::SuiteFormat;
+use crate::pattern::are_names;
+use crate::{Phrase, ReadError, Remedy, Source, phrase};
 
 /// A header is looked for in this many rows from the top, and this many columns from the left.
 pub const SEARCHED_ROWS: usize = 30;
 const SEARCHED_COLUMNS: usize = 3;
 /// A table whose names are in a column may have this many rows besides those of the model.
 const SPARE_ROWS: usize = 60;
-/// In a decision table, the rows below such a label hold what is expected.
-const LABELS_OF_ACTIONS: [&str; 6] =
-    ["action", "actions", "expected", "outputs", "results", "then"];
 
-/// Rows and columns are counted from 0 here.
+/// Where a table has its names. Rows and columns are counted from 0.
 #[derive(Clone, Copy)]
 pub enum Place {
     Row(usize),
@@ -31,14 +29,32 @@ pub enum Place {
     },
 }
 
-/// The best score of an early row, with the position of the first row that has it.
-pub fn best_row(rows: &[Record], score: impl Fn(&[String]) -> usize) -> (usize, usize) {
-    let scores = rows.iter().take(SEARCHED_ROWS).map(|row| score(&row.cells)).zip(0..);
-    scores.min_by_key(|&(points, _)| std::cmp::Reverse(points)).unwrap_or_default()
+/// A row or a column that may hold the names.
+#[derive(Clone, Copy, Default)]
+pub struct Candidate {
+    pub position: usize,
+    score: usize,
 }
 
-/// The same for the early columns. One that repeats a name holds values, and scores 0.
-pub fn best_column(rows: &[Record], names: &dyn Names) -> (usize, usize) {
+/// The first of the highest scores.
+fn best(scores: impl Iterator<Item = usize>) -> Candidate {
+    let candidates = scores.enumerate().map(|(position, score)| Candidate { position, score });
+    candidates.min_by_key(|candidate| Reverse(candidate.score)).unwrap_or_default()
+}
+
+/// The early row that looks most like the header.
+pub fn best_row(rows: &[Record], names: &dyn Names) -> Candidate {
+    best(rows.iter().take(SEARCHED_ROWS).map(|row| names.score(&row.cells)))
+}
+
+/// How well these rows show the names, whether in a row or in a column. With 0, they do not.
+pub fn best_score(rows: &[Record], names: &dyn Names) -> usize {
+    best_row(rows, names).score.max(best_column(rows, names).score)
+}
+
+/// The early column that looks most like the names. One that repeats a name holds values, and
+/// scores 0.
+fn best_column(rows: &[Record], names: &dyn Names) -> Candidate {
     let most_rows = names.in_order().len() + SPARE_ROWS;
     let score = |column: usize| {
         let cells = || rows.iter().take(most_rows).map(move |row| row.cell(column));
@@ -48,8 +64,7 @@ pub fn best_column(rows: &[Record], names: &dyn Names) -> (usize, usize) {
         }
         names.score(&cells().map(str::to_owned).collect::<Vec<_>>())
     };
-    let scores = (0..SEARCHED_COLUMNS).map(score).zip(0..);
-    scores.min_by_key(|&(points, _)| std::cmp::Reverse(points)).unwrap_or_default()
+    best((0..SEARCHED_COLUMNS).map(score))
 }
 
 pub fn find(
@@ -58,17 +73,7 @@ pub fn find(
     options: &TableOptions,
     wanted: Wanted,
 ) -> Result<Place, ReadError> {
-    let is_filled = |row: &Record| !row.is_blank() && !row.cell(0).starts_with("sep=");
-    let first_filled = rows.iter().position(is_filled).unwrap_or(0);
-    let below_title = rows.iter().position(|row| row.filled().count() > 1).unwrap_or(first_filled);
-    // With a blank corner, the header of two columns has one name.
-    let has_blank_corner = |&above: &usize| {
-        let (header, first) = (&rows[above], &rows[below_title]);
-        header.cell(0).is_empty()
-            && !header.cell(1).is_empty()
-            && first.filled().eq([first.cell(0), first.cell(1)])
-    };
-    let below_title = below_title.checked_sub(1).filter(has_blank_corner).unwrap_or(below_title);
+    let below_title = first_row_below_a_title(rows);
     if let Wanted::Named(names) = wanted {
         return find_names(source, rows, below_title, options, names);
     }
@@ -89,6 +94,21 @@ pub fn find(
     }
 }
 
+/// The first row that has several cells, or else the first that has any.
+fn first_row_below_a_title(rows: &[Record]) -> usize {
+    let is_filled = |row: &Record| !row.is_blank() && !row.cell(0).starts_with("sep=");
+    let first_filled = rows.iter().position(is_filled).unwrap_or(0);
+    let top = rows.iter().position(|row| row.filled().count() > 1).unwrap_or(first_filled);
+    if top == 0 {
+        return top;
+    }
+    // With a blank corner, the header of two columns has one name.
+    let above = &rows[top - 1];
+    let has_blank_corner = above.cell(0).is_empty() && !above.cell(1).is_empty();
+    let has_two_columns = rows[top].filled().eq([rows[top].cell(0), rows[top].cell(1)]);
+    if has_blank_corner && has_two_columns { top - 1 } else { top }
+}
+
 fn find_names(
     source: &Source,
     rows: &[Record],
@@ -96,8 +116,8 @@ fn find_names(
     options: &TableOptions,
     names: &dyn Names,
 ) -> Result<Place, ReadError> {
-    let (row_score, row) = best_row(rows, |cells| names.score(cells));
-    let (column_score, column) = best_column(rows, names);
+    let Candidate { position: row, score: row_score } = best_row(rows, names);
+    let Candidate { position: column, score: column_score } = best_column(rows, names);
     // A parameter's values may be the names of other parameters.
     let row_has_values = || {
         let below: Vec<&Record> = rows[row + 1..].iter().take(SEARCHED_ROWS).collect();
@@ -180,10 +200,16 @@ impl Place {
         wanted: Wanted,
     ) -> Result<Table, ReadError> {
         let (Self::Row(top) | Self::Column { top, .. } | Self::Nowhere { top }) = self;
-        let title = rows.drain(..top).filter(|row| !row.is_blank()).collect();
+        let title: Vec<Record> = rows.drain(..top).filter(|row| !row.is_blank()).collect();
         let table = match self {
-            Self::Row(_) => Table { format, ..Table::new(source, rows.remove(0), rows) },
-            Self::Column { column, .. } => turned(source, rows, column, wanted)?,
+            Self::Row(_) => {
+                let mut header = rows.remove(0);
+                if let Some(above) = title.last() {
+                    groups::label_headings(&mut header, above, wanted);
+                }
+                Table { format, ..Table::new(source, header, rows) }
+            }
+            Self::Column { column, .. } => turned::table(source, rows, column, wanted)?,
             Self::Nowhere { .. } => {
                 let header = Record::new(0, names_for(&source, &rows, wanted)?);
                 Table::new(source, header, rows)
@@ -193,87 +219,11 @@ impl Place {
     }
 }
 
-/// Each column after that of the names becomes a row.
-fn turned(
-    source: Source,
-    mut rows: Vec<Record>,
-    names_column: usize,
-    wanted: Wanted,
-) -> Result<Table, ReadError> {
-    rows.retain(|row| !row.is_blank());
-    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    if names_column >= width {
-        return Err(source.file_error(format!("there is no column {}", names_column + 1)));
-    }
-    quota::within(width as u128 * rows.len() as u128, super::workbook::MOST_CELLS, "cells")
-        .map_err(|message| source.file_error(message))?;
-
-    // A column of notes is no test and no value.
-    let notes: Vec<usize> =
-        (names_column + 1..width).filter(|&at| holds_notes(rows[0].cell(at))).collect();
-    for row in &mut rows {
-        for &column in &notes {
-            if let Some(cell) = row.cells.get_mut(column) {
-                cell.clear();
-            }
-        }
-    }
-
-    // The first row may label the columns, and then it is no parameter.
-    let corner = rows[0].cell(names_column);
-    let is_named = matches!(wanted, Wanted::Named(names) if names.score(&[corner.to_owned()]) > 0);
-    let labels = rows[0].cells.iter().skip(names_column + 1).map(|cell| cell.trim());
-    let labels = labels.filter(|label| !label.is_empty());
-    let numbers_the_columns = is_series(labels.clone())
-        && labels.zip(1..).all(|(label, number): (_, usize)| {
-            label.trim_start_matches(|c: char| !matches!(c, '1'..='9')) == number.to_string()
-        });
-    let is_label = corner.is_empty() || announces_names(corner) || role(corner) == Role::Id;
-    if matches!(wanted, Wanted::Values) {
-        let says_value = loose(rows[0].cell(names_column + 1)).starts_with("value");
-        rows.drain(..usize::from(is_label || says_value));
-    } else if !is_named && role(corner) != Role::Id && (is_label || numbers_the_columns) {
-        rows[0].cells.resize(width, String::new());
-        "ID".clone_into(&mut rows[0].cells[names_column]);
-    }
-    if matches!(wanted, Wanted::Tests) {
-        mark_actions(&mut rows, names_column);
-    }
-
-    let mut records = vec![Record::default(); width - names_column];
-    for (position, mut row) in rows.into_iter().enumerate() {
-        row.cells.resize(width, String::new());
-        for (column, cell) in row.cells.into_iter().enumerate().skip(names_column) {
-            let record = &mut records[column - names_column];
-            record.cells.push(cell);
-            record.stored.extend(row.stored.remove(&column).map(|stored| (position, stored)));
-        }
-    }
-    let header = records.remove(0);
-    records.retain(|record| !record.is_blank());
-    Ok(Table::new(source, header, records))
-}
-
-/// Puts `Expected` before the names of a decision table's actions.
-fn mark_actions(rows: &mut [Record], names_column: usize) {
-    let begins_actions = |row: &Record| {
-        let is_label =
-            |column: usize| LABELS_OF_ACTIONS.contains(&loose(row.cell(column)).as_str());
-        (0..names_column).any(is_label) || is_label(names_column) && row.filled().count() == 1
-    };
-    let first_action = rows.iter().position(begins_actions).unwrap_or(rows.len());
-    for row in rows[first_action..].iter_mut().filter(|row| row.filled().count() > 1) {
-        let name = row.cell(names_column);
-        if !name.is_empty() && role(name) == Role::Other {
-            row.cells[names_column] = format!("Expected {name}");
-        }
-    }
-}
-
 /// A table without a header has the model's columns in order, or else `Column 1`, `Column 2` and so on.
 fn names_for(source: &Source, rows: &[Record], wanted: Wanted) -> Result<Vec<String>, ReadError> {
-    let filled_width =
-        |row: &Record| row.cells.iter().rposition(|cell| !cell.trim().is_empty()).map(|at| at + 1);
+    let filled_width = |row: &Record| {
+        row.cells.iter().rposition(|cell| !cell.trim().is_empty()).map(|last| last + 1)
+    };
     let width = rows.iter().filter_map(filled_width).max().unwrap_or(0);
     let numbered: Vec<String> = (1..=width).map(|number| format!("Column {number}")).collect();
     let Wanted::Named(names) = wanted else { return Ok(numbered) };

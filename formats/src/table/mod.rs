@@ -5,21 +5,26 @@
 
 mod delimited;
 mod doubtful_rows;
+mod groups;
 mod header;
-mod pattern;
+pub(crate) mod json;
 mod piped;
 mod sample;
+mod turned;
 pub(crate) mod workbook;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use self::delimited::read_named_columns;
-pub use self::pattern::is_series;
+
 use self::workbook::{Sheet, Stored};
-use crate::format::extension;
-use crate::suite::{SuiteFormat, json};
+use crate::format::{SuiteFormat, extension};
+use crate::headings::Role;
 use crate::{ReadError, Remedy, Source, TextEncoding, phrase};
+
+/// A workbook or a turned table may have this many cells, with the empty ones before a row's last.
+const MOST_CELLS: usize = 50_000_000;
 
 /// What the user says about the shape of a table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -69,13 +74,18 @@ pub(crate) trait Names {
     /// The names in the order that a table without a header has them.
     fn in_order(&self) -> Vec<String>;
 
+    /// Whether a label such as `Expected` above this heading changes what its column means.
+    fn takes_label(&self, _heading: &str, _label: Role) -> bool {
+        false
+    }
+
     /// For each of these headings, how many of the rows have one of its values there.
     fn known_cells(&self, headings: &[String], rows: &[&Record]) -> Vec<usize>;
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
-    /// Counted from 1. It is 0 where the cells do not stand on one line of the file.
+    /// The line of the file, counted from 1. It is 0 where the cells do not stand on one line.
     pub line: usize,
     pub cells: Vec<String>,
     /// What lies behind those cells of a workbook that show something else, by column.
@@ -164,7 +174,7 @@ impl Table {
         let holds_tests = !matches!(wanted, Wanted::Values);
         let extension = extension(Path::new(source.name()));
         if holds_tests && json::recognises(&source) {
-            json::read_table(source, wanted)?.squared()
+            json::table(source, wanted)?.squared()
         } else if holds_tests && (extension == "feature" || piped::is_gherkin(&source)) {
             piped::gherkin_examples(source, options, wanted)
         } else if piped::is_markdown(&source, &extension) {

@@ -1,8 +1,8 @@
 //! The signs that the first row of a table is not its header.
 
 use super::Record;
-use super::pattern::{are_names, is_quantity, is_series, pattern};
-use crate::suite::headings::{holds_notes, words};
+use crate::headings::{holds_notes, words};
+use crate::pattern::{are_names, is_quantity, is_series, pattern};
 
 /// The shape of a table is judged by this many of its rows, and of its columns.
 const SIZE: usize = 60;
@@ -57,7 +57,8 @@ impl<'r> Sample<'r> {
         let is_filled = |&column: &usize| sample.rows().any(|row| !row.cell(column).is_empty());
         let left = (0..width).find(is_filled).unwrap_or(0);
         let right = (left..width.min(left + SIZE)).rfind(is_filled).map_or(left, |last| last + 1);
-        (sample.left, sample.right) = (left, right);
+        sample.left = left;
+        sample.right = right;
         sample
     }
 
@@ -79,7 +80,7 @@ impl<'r> Sample<'r> {
     /// The column of names just before a series of headings such as `R1`, `R2`, `R3`.
     fn column_before_a_series(&self) -> Option<usize> {
         (self.left..self.left + 3).find(|&column| {
-            let headings = (column + 1..self.right).map(|at| self.first.cell(at));
+            let headings = (column + 1..self.right).map(|later| self.first.cell(later));
             let headings = headings.filter(|heading| !heading.is_empty() && !holds_notes(heading));
             // The further right it begins, the likelier it is that these are just some parameters.
             headings.clone().count() > column - self.left + 1
@@ -114,14 +115,16 @@ impl<'r> Sample<'r> {
         let full_width = self.rows().map(width).max()?;
         let is_sparse = |row: &Record| width(row) < full_width && 2 * width(row) <= full_width + 1;
         let position = self.body.iter().position(|row| !is_sparse(row))?;
-        let (header, below) = (self.body[position], &self.body[position + 1..]);
+        let header = self.body[position];
+        let below = &self.body[position + 1..];
 
         let is_mixed =
             (1..width(self.first)).contains(&self.first.filled().filter(is_no_name).count());
         // A row of groups, such as `Inputs` above three columns, has gaps or repeats itself.
         let has_groups = position == 0 && self.first.cells != header.cells && {
             let mut columns = self.left + 1..self.right;
-            columns.any(|at| ["", self.first.cell(at - 1)].contains(&self.first.cell(at)))
+            columns
+                .any(|column| ["", self.first.cell(column - 1)].contains(&self.first.cell(column)))
         };
         let recurs = |column: usize| {
             let cell = header.cell(column);
@@ -157,7 +160,8 @@ impl<'r> Sample<'r> {
 
     /// Whether some rows hold only numbers and the others none, so that every column is mixed.
     fn has_numbers_by_row(&self) -> bool {
-        let (mut number_rows, mut text_rows) = (0, 0);
+        let mut number_rows = 0;
+        let mut text_rows = 0;
         for row in &self.body {
             let values = row.filled().skip(1);
             let has_invalid_value = row.filled().any(|cell| cell.starts_with('~'));
@@ -177,15 +181,19 @@ impl<'r> Sample<'r> {
         };
         let columns = || self.left..self.right;
         let column_has_gap = |column| has_gap(self.rows().map(|row| row.cell(column)).collect());
-        let row_has_gap = |row: &Record| has_gap(columns().map(|at| row.cell(at)).collect());
+        let row_has_gap =
+            |row: &Record| has_gap(columns().map(|column| row.cell(column)).collect());
         self.body.len() > 1 && columns().any(column_has_gap) && !self.rows().any(row_has_gap)
     }
 
     /// Whether cells recur along the rows far more than down the columns. Values recur in a suite.
     fn repeats_by_row(&self) -> bool {
-        let (mut cells, mut in_row, mut in_column) = (0, 0, 0);
+        let mut cells = 0;
+        let mut in_row = 0;
+        let mut in_column = 0;
         for row in self.rows() {
-            for column in (self.left + 1..self.right).filter(|&at| !row.cell(at).is_empty()) {
+            for column in (self.left + 1..self.right).filter(|&column| !row.cell(column).is_empty())
+            {
                 let cell = row.cell(column);
                 let twins_in_row = row.filled().take(SIZE).filter(|other| *other == cell);
                 let twins_in_column = self.rows().filter(|other| other.cell(column) == cell);

@@ -9,13 +9,15 @@ use rust_xlsxwriter::utility::row_col_to_cell;
 use rustc_hash::FxHashMap;
 use ssfmt::{DateSystem, FormatOptions, NumberFormat};
 
-use super::{Record, Table, TableOptions, Wanted, header};
+use super::{MOST_CELLS, Record, Table, TableOptions, Wanted, header};
 use crate::meaning::{self, Meaning};
-use crate::suite::plan;
+
 use crate::{ReadError, Remedy, Source, loose, phrase, quota};
 
-/// Counting the empty ones before a row's last.
-pub const MOST_CELLS: usize = 50_000_000;
+/// A workbook for manual testers has its tests on this sheet.
+pub const PLAN_SHEET: &str = "Plan";
+/// Such a workbook keeps the tests that others have replaced on this sheet.
+pub const REPLACED_SHEET: &str = "Replaced";
 const LAST_ROW: u32 = (1 << 20) - 1;
 const LAST_COLUMN: u32 = (1 << 14) - 1;
 /// A spreadsheet keeps this many digits of a number.
@@ -62,16 +64,14 @@ pub fn table_among(
 ) -> Result<Table, ReadError> {
     sheets.retain(|sheet| !options.ignored_sheets.iter().any(|name| sheet.is_named(name)));
     let score = |sheet: &Sheet| match wanted {
-        _ if sheets.len() > 1 && sheet.is_named(plan::REPLACED_SHEET) => 0,
-        Wanted::Named(names) => {
-            let (row_score, _) = header::best_row(&sheet.rows, |cells| names.score(cells));
-            row_score.max(header::best_column(&sheet.rows, names).0)
-        }
-        _ => 1 + usize::from(sheet.is_named(plan::SHEET) || sheet.is_named("Tests")),
+        _ if sheets.len() > 1 && sheet.is_named(REPLACED_SHEET) => 0,
+        Wanted::Named(names) => header::best_score(&sheet.rows, names),
+        _ => 1 + usize::from(sheet.is_named(PLAN_SHEET) || sheet.is_named("Tests")),
     };
     let scores: Vec<usize> = sheets.iter().map(score).collect();
     let best_score = scores.iter().copied().max().unwrap_or(0);
-    let best: Vec<usize> = (0..sheets.len()).filter(|&at| scores[at] == best_score).collect();
+    let best: Vec<usize> =
+        (0..sheets.len()).filter(|&position| scores[position] == best_score).collect();
     if let [position] = best[..] {
         let table = sheets.remove(position).table(options, wanted)?;
         return Ok(Table { other_sheets: sheets, ..table });
@@ -81,7 +81,8 @@ pub fn table_among(
         let error = ReadError::new(format!("{} has no sheet with the tests", path.display()));
         return Err(error.help("a suite is one sheet, with the parameters as its header"));
     }
-    let names: Vec<String> = best.iter().map(|&at| format!("`{}`", sheets[at].name)).collect();
+    let names: Vec<String> =
+        best.iter().map(|&position| format!("`{}`", sheets[position].name)).collect();
     let message = format!(
         "{} has {} sheets that could be the suite: {}",
         path.display(),

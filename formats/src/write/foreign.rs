@@ -357,6 +357,9 @@ pub fn acts(model: &Model, comments: &Comments) -> Result<String, WriteError> {
     }
     for (position, (rule, meant)) in model.rules.iter().zip(as_meant(model)).enumerate() {
         text += &comment_lines(comments, Place::Rule(position), "--");
+        if let Some(caveat) = comments.caveat(Place::Rule(position), "--") {
+            text += &(caveat + "\n");
+        }
         text += &(dialect.rule(model, rule, &meant)? + "\n");
     }
     Ok(text + &comment_lines(comments, Place::End, "--"))

@@ -2,7 +2,7 @@
 
 use tcsat_model::{Expr, Model, OutputId, ParamId, Test};
 
-/// `test` holds any value of the model for each of the `unknown` parameters.
+/// A test in which each of the `unknown` parameters holds some value of the model, as a stand-in.
 pub struct Doubt<'a> {
     pub model: &'a Model,
     pub test: &'a Test,
@@ -15,7 +15,8 @@ impl Doubt<'_> {
         if self.unknown.is_empty() {
             return Vec::new();
         }
-        let (mut doubtful, mut settled) = (Vec::new(), &self.model.output(output).default);
+        let mut doubtful = Vec::new();
+        let mut settled = &self.model.output(output).default;
         for assignment in self.model.assignments.iter().rev() {
             let Some(value) = assignment.value_of(output) else { continue };
             if self.affects(&assignment.condition) {

@@ -16,7 +16,7 @@ pub struct Judge<'m> {
     readers: Vec<CellReader<'m>>,
     params: FxHashMap<&'m str, ParamId>,
     skippable: Vec<bool>,
-    /// By output.
+    /// For each output, the behaviours that the model knows.
     known: Vec<Vec<&'m str>>,
 }
 
@@ -165,7 +165,9 @@ impl<'m> Judge<'m> {
         findings: &mut Findings,
     ) {
         let step = &self.steps[position];
-        step.parameters.iter().for_each(|param| judged.entered[param.index()] = true);
+        for param in &step.parameters {
+            judged.entered[param.index()] = true;
+        }
         for (name, why) in &observation.unchecked {
             match (self.param_named(name), self.model.output_named(name)) {
                 (Some(param), _) if step.parameters.contains(&param) => {
@@ -207,10 +209,8 @@ impl<'m> Judge<'m> {
             .collect();
         changes.sort_unstable();
         let apply = |(param, name, taken): (ParamId, &String, &String)| {
-            let (given, entry) = (
-                judged.text(self.model, param).unwrap_or_default().to_owned(),
-                self.entry(param, taken),
-            );
+            let given = judged.text(self.model, param).unwrap_or_default().to_owned();
+            let entry = self.entry(param, taken);
             let is_in_model = !matches!(entry, Entry::Unknown(_));
             judged.taken.entries[param.index()] = entry;
             Fact::Changed { parameter: name.clone(), given, taken: taken.clone(), is_in_model }
@@ -236,9 +236,11 @@ impl<'m> Judge<'m> {
 
         // A reviewer can name the behaviour behind an unreadable report, where there is one output.
         let trouble = report.trouble.as_ref().filter(|_| report.ruled_behaviour("").is_none());
-        if matches!(trouble, None | Some(Trouble::Crashed(_))) {
+        if !step.outputs.is_empty() && matches!(trouble, None | Some(Trouble::Crashed(_))) {
             let check = OutputCheck::new(self, report, observation, judged);
-            step.outputs.iter().for_each(|&output| check.check(output, findings));
+            for &output in &step.outputs {
+                check.check(output, findings);
+            }
         }
         // One fault raises one anomaly, and a wrong output says more than the crash after it.
         let has_wrong_output =

@@ -17,8 +17,9 @@ pub struct OutputCheck<'a> {
     test: Test,
     /// The inputs that were taken as something that the model does not have.
     unknown: Vec<ParamId>,
-    /// By output: what is expected for the inputs as planned, and for those as taken.
+    /// For each output, what is expected for the inputs as planned.
     planned: Vec<Cow<'a, Expectation>>,
+    /// For each output, what is expected for the inputs as taken.
     adapted: Vec<Cow<'a, Expectation>>,
 }
 
@@ -48,15 +49,10 @@ impl<'a> OutputCheck<'a> {
         judged: &Judged,
     ) -> Self {
         let test = judged.adapted();
-        Self {
-            judge,
-            report,
-            observation,
-            unknown: judged.unknown(),
-            planned: judge.model.expectations(&judged.planned),
-            adapted: judge.model.expectations(&test),
-            test,
-        }
+        let planned = judge.model.expectations(&judged.planned);
+        let adapted =
+            if test == judged.planned { planned.clone() } else { judge.model.expectations(&test) };
+        Self { judge, report, observation, test, unknown: judged.unknown(), planned, adapted }
     }
 
     pub fn check(&self, output: OutputId, findings: &mut Findings) {
@@ -109,7 +105,8 @@ impl<'a> OutputCheck<'a> {
     fn compare(&self, output: OutputId, observed: &Observed, findings: &mut Findings) {
         let model = self.judge.model;
         let name = &model.output(output).name;
-        let (planned, adapted) = (&self.planned[output.index()], &self.adapted[output.index()]);
+        let planned = &self.planned[output.index()];
+        let adapted = &self.adapted[output.index()];
         let sources = Doubt { model, test: &self.test, unknown: &self.unknown }.sources(output);
         let is_checked = sources.is_empty();
         if !is_checked {

@@ -2,10 +2,11 @@
 //!
 //! A result speaks only of the inputs that were entered, and of the expectation that was shown.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use tcsat_formats::suite::{Change, ResultsTable, agrees_with};
-use tcsat_model::Model;
+use tcsat_model::{Expectation, Model};
 
 use crate::{Plan, Unchecked};
 
@@ -18,7 +19,7 @@ pub fn unchecked(
     row: usize,
 ) -> BTreeMap<String, Unchecked> {
     let mut unchecked = BTreeMap::new();
-    let shows_inputs = table.parameters.iter().flatten().any(|cells| !cells[row].trim().is_empty());
+    let shows_inputs = table.shows_inputs(row);
     for (param, column) in model.param_ids().zip(&table.parameters) {
         let has_value = plan.tests[test].cells[param.index()].is_some();
         if shows_inputs && has_value && column.is_none() {
@@ -70,21 +71,20 @@ pub enum Shown<'a> {
 /// What the tester was told to expect of each output, where the model now expects otherwise.
 pub fn earlier_expectations(
     model: &Model,
-    plan: &Plan,
-    test: usize,
     columns: &[Option<Shown>],
+    expected_now: &[Cow<Expectation>],
+    test: usize,
     row: usize,
 ) -> BTreeMap<String, String> {
     let mut earlier = BTreeMap::new();
-    let expectations = model.expectations(&plan.tests[test]);
-    for ((output, column), expected) in model.outputs.iter().zip(columns).zip(expectations) {
+    for ((output, column), expected) in model.outputs.iter().zip(columns).zip(expected_now) {
         let shown = match column {
             Some(Shown::ByRow(cells)) => cells[row].trim(),
             Some(Shown::ByTest(cells)) => cells[test].trim(),
             Some(Shown::Nothing) => "",
             None => continue,
         };
-        if !agrees_with(shown, &expected) {
+        if !agrees_with(shown, expected) {
             earlier.insert(output.name.clone(), shown.to_owned());
         }
     }

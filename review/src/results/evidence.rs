@@ -1,16 +1,16 @@
 //! Refusing a table of results that could give a pass without showing one.
 
-use tcsat_formats::suite::headings::{Role, role};
+use tcsat_formats::headings::{Role, role};
 use tcsat_formats::suite::reads_as;
 use tcsat_formats::{ReadError, suggestion};
-use tcsat_model::OutputId;
 
-use super::Reader;
+use super::{Reader, matched};
 
 impl Reader<'_> {
     /// Fails where a column that is needed seems to be misspelt or missing.
     pub(super) fn check_columns(&mut self, name: &str) -> Result<(), ReadError> {
-        let (model, table) = (self.judge.model, self.table);
+        let model = self.judge.model;
+        let table = self.table;
         let headings = table.extra.iter().map(|column| column.name.as_str());
         let likely = |wanted: &str| {
             suggestion(wanted, headings.clone().filter(|heading| role(heading) == Role::Other))
@@ -31,7 +31,9 @@ impl Reader<'_> {
             }
         }
         if model.outputs.is_empty() && !self.statuses.has_column() {
-            self.notes.push("the model has no outputs and the results no `Status` column, so only the inputs are checked".into());
+            let note = "the model has no outputs and the results no `Status` column, so only the \
+                        inputs are checked";
+            self.notes.push(note.into());
         }
         for (parameter, _) in
             model.parameters.iter().zip(&table.parameters).filter(|(_, column)| column.is_none())
@@ -52,43 +54,12 @@ impl Reader<'_> {
         rows: &[Option<usize>],
     ) -> Result<(), ReadError> {
         let outputs = &self.judge.model.outputs;
-        let is_seen = |(test, row): (usize, &Option<usize>)| {
-            let is_new = |row, output| {
-                self.cell(row, output)
-                    .is_some_and(|cell| !cell.is_empty() && !self.is_copied(cell, test, output))
-            };
-            let is_changed = |row: usize| {
-                let mut inputs = self
-                    .judge
-                    .model
-                    .param_ids()
-                    .zip(&self.table.parameters)
-                    .filter(|_| self.has_inputs(row));
-                inputs.any(|(param, column)| {
-                    let given =
-                        self.plan.tests[test].text(self.judge.model, param).unwrap_or_default();
-                    column.as_ref().is_some_and(|cells| {
-                        !reads_as(
-                            cells[row].trim().trim_start_matches('~'),
-                            given.trim_start_matches('~'),
-                        )
-                    })
-                })
-            };
-            // Where the model has no outputs, the inputs as taken are all that there is to see.
-            row.is_some_and(|row| {
-                if outputs.is_empty() {
-                    is_changed(row)
-                } else {
-                    (0..outputs.len()).any(|output| is_new(row, OutputId::new(output)))
-                }
-            })
-        };
-        let is_filled =
-            self.table.outputs.iter().flatten().flatten().any(|cell| !cell.trim().is_empty());
+        let mut output_cells = self.table.outputs.iter().flatten().flatten();
+        // Empty outputs give no pass, so they need no evidence.
+        let could_pass = outputs.is_empty() || output_cells.any(|cell| !cell.trim().is_empty());
         if self.statuses.has_column()
-            || rows.iter().enumerate().any(is_seen)
-            || !(outputs.is_empty() || is_filled)
+            || !could_pass
+            || matched(rows).any(|(test, row)| self.shows_a_run(test, row))
         {
             return Ok(());
         }
@@ -102,6 +73,28 @@ impl Reader<'_> {
             )),
             None => error("the model has no outputs, and the table no `Status` column")
                 .help("add one, with `passed`, `failed` or `blocked`"),
+        })
+    }
+
+    /// Whether the row holds something that a copy of the suite would not.
+    fn shows_a_run(&self, test: usize, row: usize) -> bool {
+        let model = self.judge.model;
+        // Where the model has no outputs, the inputs as taken are all that there is to see.
+        if model.outputs.is_empty() {
+            return self.table.shows_inputs(row) && self.shows_a_changed_input(test, row);
+        }
+        model.output_ids().any(|output| {
+            let cell = self.cell(row, output).unwrap_or_default();
+            !cell.is_empty() && !self.is_copied(cell, test, output)
+        })
+    }
+
+    fn shows_a_changed_input(&self, test: usize, row: usize) -> bool {
+        let model = self.judge.model;
+        model.param_ids().zip(&self.table.parameters).any(|(param, column)| {
+            let Some(cells) = column else { return false };
+            let given = self.plan.tests[test].text(model, param).unwrap_or_default();
+            !reads_as(cells[row].trim().trim_start_matches('~'), given.trim_start_matches('~'))
         })
     }
 }

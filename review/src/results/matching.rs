@@ -1,14 +1,13 @@
 //! Which row of a table of results belongs to which test.
 
 use rustc_hash::FxHashMap;
-use tcsat_formats::suite::headings::id_column;
-use tcsat_formats::suite::{ExtraColumn, ResultsTable};
+use tcsat_formats::suite::{ExtraColumn, ResultsTable, id_column};
 use tcsat_formats::{Phrase, ReadError};
 
 use crate::Plan;
 use crate::plan::id_key;
 
-/// For each test, its row. `name` is what messages call the table.
+/// Finds the row of each test, if it has one. `name` is what messages call the table.
 pub fn match_rows(
     table: &ResultsTable,
     name: &str,
@@ -25,15 +24,21 @@ pub fn match_rows(
             || !has_inputs
             || rows.iter().all(|&(row, _)| positions.contains_key(&id_key(&ids.cells[row])))
     };
-    let Some(ids) = id_column(&table.extra).map(|at| &table.extra[at]).filter(names_tests) else {
-        let (results, tests) = (rows.len(), plan.tests.len());
+    let ids = id_column(&table.extra).map(|column| &table.extra[column]);
+    let Some(ids) = ids.filter(names_tests) else {
+        let results = rows.len();
+        let tests = plan.tests.len();
         if results > tests || (results < tests && !has_inputs) {
             return Err(ReadError::new(format!(
                 "{name} has {results} rows, and the suite has {tests}"
             ))
             .help("give both an `ID` column, or one row for each test"));
         } else if results < tests {
-            notes.push(format!("{name} has {results} rows for {tests} tests; without IDs, they are taken to be the first ones").into());
+            let note = format!(
+                "{name} has {results} rows for {tests} tests; without IDs, they are taken to be \
+                 the first ones"
+            );
+            notes.push(note.into());
         }
         return Ok((0..tests).map(|test| rows.get(test).map(|&(row, _)| row)).collect());
     };

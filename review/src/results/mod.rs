@@ -4,26 +4,30 @@ mod currency;
 mod evidence;
 mod matching;
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use tcsat_formats::suite::plan::Own;
-use tcsat_formats::suite::{Change, ResultsTable, is_respelling, reads_as, says_skipped};
+use tcsat_formats::suite::{
+    Change, ResultsTable, is_respelling, reads_as, says_skipped, would_be_respelt,
+};
 use tcsat_formats::{Phrase, ReadError, Remedy, phrase};
-use tcsat_model::{Number, OutputId, ParamId, Step};
+use tcsat_model::{Expectation, Number, OutputId, ParamId, Step};
 
 use self::currency::Shown;
 use self::matching::match_rows;
-use crate::journal::{self, Logged};
+use crate::journal::{Logged, Logs};
 use crate::status::{Mark, Status, Statuses};
 use crate::{Fact, Judge, Observation, Plan, StepReport, TestVerdict, Trouble};
 
 pub struct Results {
-    /// One for each test of the plan.
+    /// There is one for each test of the plan.
     pub observations: Vec<Observation>,
     pub notes: Vec<Phrase>,
 }
 
-/// `name` is what messages call the table.
+/// Reads what the table says of each test. `name` is what messages call the table.
 pub fn read_results(
     table: &ResultsTable,
     name: &str,
@@ -36,6 +40,7 @@ pub fn read_results(
         judge,
         plan,
         statuses,
+        logs: Logs::find(table),
         shown: currency::shown_columns(plan, table),
         keeps_spellings: false,
         notes: Vec::new(),
@@ -47,13 +52,24 @@ pub fn read_results(
     reader.keeps_spellings = reader.keeps_spellings(&rows);
     let mut observations = Vec::new();
     for (test, row) in rows.into_iter().enumerate() {
-        observations
-            .push(row.map(|row| reader.read_row(name, row, test)).transpose()?.unwrap_or_default());
+        observations.push(match row {
+            Some(row) => reader.read_row(name, row, test)?,
+            None => Observation::default(),
+        });
     }
-    reader.notes.extend(reader.rewritten.map(|(given, cell)| {
-        format!("`{cell}` is read as a spreadsheet's spelling of `{given}`; format the column as text to record such a change").into()
-    }));
+    if let Some((given, cell)) = reader.rewritten {
+        let note = format!(
+            "`{cell}` is read as a spreadsheet's spelling of `{given}`; format the column as text \
+             to record such a change"
+        );
+        reader.notes.push(note.into());
+    }
     Ok(Results { observations, notes: reader.notes })
+}
+
+/// Each test that has a row, with that row.
+fn matched(rows: &[Option<usize>]) -> impl Iterator<Item = (usize, usize)> {
+    rows.iter().enumerate().filter_map(|(test, row)| Some((test, (*row)?)))
 }
 
 struct Reader<'a> {
@@ -61,16 +77,17 @@ struct Reader<'a> {
     judge: &'a Judge<'a>,
     plan: &'a Plan,
     statuses: Statuses<'a>,
-    /// By output.
+    logs: Logs<'a>,
+    /// For each output, the column that told the tester what to expect.
     shown: Vec<Option<Shown<'a>>>,
     keeps_spellings: bool,
     notes: Vec<Phrase>,
-    /// A number as it was given, and as the table has it.
+    /// The first number that a spreadsheet respelt, as it was given and as the table has it.
     rewritten: Option<(String, String)>,
 }
 
 impl<'a> Reader<'a> {
-    /// `None` where the table has no column for the output.
+    /// The trimmed cell of an output, if the table has a column for it.
     fn cell(&self, row: usize, output: OutputId) -> Option<&'a str> {
         Some(self.table.outputs[output.index()].as_ref()?[row].trim())
     }
@@ -85,29 +102,28 @@ impl<'a> Reader<'a> {
 
     /// Whether some `007` or `1.50` stands as it was given, so that no spreadsheet has been at work.
     fn keeps_spellings(&self, rows: &[Option<usize>]) -> bool {
-        let (model, plan) = (self.judge.model, self.plan);
-        let is_unusual =
-            |text: &str| Number::parse(text).is_some_and(|number| number.to_string() != text);
+        let model = self.judge.model;
         let keeps_input = |test: usize, row: usize| {
             model.param_ids().zip(&self.table.parameters).any(|(param, column)| {
-                let cell = column.as_ref().map(|cells| cells[row].as_str());
-                cell.is_some_and(is_unusual) && cell == plan.tests[test].text(model, param)
+                let Some(cells) = column else { return false };
+                would_be_respelt(&cells[row])
+                    && self.plan.tests[test].text(model, param) == Some(&cells[row])
             })
         };
         let keeps_output = |test: usize, row: usize| {
-            let columns = self.table.outputs.iter().zip(&self.table.expected);
-            let expected = model.expected_outputs(&plan.tests[test]);
-            columns.zip(expected).any(|((observed, shown), expected)| {
-                let mut columns = observed.iter().chain(shown);
-                is_unusual(&expected) && columns.any(|cells| cells[row] == expected)
+            // Few rows have such a cell, and only those need their expectations worked out.
+            let expected = LazyCell::new(|| model.expected_outputs(&self.plan.tests[test]));
+            (0..model.outputs.len()).any(|output| {
+                let mut columns =
+                    self.table.outputs[output].iter().chain(&self.table.expected[output]);
+                columns.any(|cells| would_be_respelt(&cells[row]) && cells[row] == expected[output])
             })
         };
-        let mut matched = rows.iter().enumerate().filter_map(|(test, row)| Some((test, (*row)?)));
-        matched.any(|(test, row)| keeps_input(test, row) || keeps_output(test, row))
+        matched(rows).any(|(test, row)| keeps_input(test, row) || keeps_output(test, row))
     }
 
     fn read_row(&mut self, name: &str, row: usize, test: usize) -> Result<Observation, ReadError> {
-        let (id, planned) = (&self.plan.ids[test], &self.plan.tests[test]);
+        let id = &self.plan.ids[test];
         let mut status = self.statuses.worst(row);
         if status.mark == Mark::Blank && !status.heading.is_empty() {
             let note = phrase![
@@ -123,7 +139,7 @@ impl<'a> Reader<'a> {
         }
         // Freezing changes the inputs of a row that a run has logged.
         let has_gained = || !Change::of_row(&self.table.extra, row).gained.is_empty();
-        match journal::logged(self.table, row, self.judge, id, planned) {
+        match self.logs.of_row(row, self.judge, id, &self.plan.tests[test]) {
             Logged::OfAnotherTest if !self.table.is_renamed && !has_gained() => {
                 let error = ReadError::new(format!(
                     "{name} holds the results of another suite: test {id} had other values"
@@ -155,98 +171,110 @@ impl<'a> Reader<'a> {
     fn as_logged(&self, mut observation: Observation, verdict: &str) -> Observation {
         if [TestVerdict::Passed, TestVerdict::Modified].iter().any(|good| good.name() == verdict) {
             for output in &self.judge.model.outputs {
-                let given =
-                    observation.steps.iter().find_map(|step| step.outputs.get(&output.name));
-                observation
-                    .expected_then
-                    .insert(output.name.clone(), given.cloned().unwrap_or_default());
+                let given = observation.output(&output.name).to_owned();
+                observation.expected_then.insert(output.name.clone(), given);
             }
         }
         observation
     }
 
-    fn observation(
-        &mut self,
-        row: usize,
-        test: usize,
-        Status { mark, cell: status, heading }: Status,
-    ) -> Observation {
-        let (judge, planned) = (self.judge, &self.plan.tests[test]);
-        let not_run = Observation { is_not_run: true, ..Observation::default() };
-        if mark == Mark::NotRun {
-            return not_run;
+    fn observation(&mut self, row: usize, test: usize, status: Status) -> Observation {
+        if status.mark == Mark::NotRun {
+            return Observation::not_run();
         }
-        // Beside a status, the suite's own expectation is no observation.
-        let expected = judge.model.expectations(planned);
-        let is_mere_copy = |cell: &str, output: OutputId| {
-            self.statuses.has_column() && self.is_copied(cell, test, output)
-        };
-        // A tester who gives a verdict need not fill in `Actual`.
-        let is_left_out = |cell: &str, output: OutputId| {
-            cell.is_empty()
-                && self.table.is_observed[output.index()]
-                && matches!(mark, Mark::Passed | Mark::Failed)
-        };
-        // A pass says that a spreadsheet's `9.9` was the expected `9.90`.
-        let is_respelt = mark == Mark::Passed && !self.keeps_spellings;
-        let observed = |output: OutputId| {
-            let cell = self.cell(row, output)?;
-            let mut behaviours = expected[output.index()].behaviours().iter();
-            let meant = behaviours.find(|behaviour| is_respelt && is_respelling(cell, behaviour));
-            let meant = meant.filter(|_| judge.known_behaviour(output, cell).is_none());
-            let is_observation = !is_mere_copy(cell, output) && !is_left_out(cell, output);
-            is_observation.then(|| meant.map_or(cell, String::as_str))
-        };
-        let seen: Vec<Option<&str>> = judge.model.output_ids().map(observed).collect();
-
-        let has_outputs = seen.iter().flatten().any(|cell| !cell.is_empty());
+        let judge = self.judge;
         let model = judge.model;
+        let expected = model.expectations(&self.plan.tests[test]);
+        let seen = self.seen_outputs(row, test, status.mark, &expected);
         let mut observation = Observation {
-            is_blocked: mark == Mark::Blocked,
+            is_blocked: status.mark == Mark::Blocked,
             unchecked: currency::unchecked(model, self.plan, test, self.table, row),
-            expected_then: currency::earlier_expectations(model, self.plan, test, &self.shown, row),
+            expected_then: currency::earlier_expectations(model, &self.shown, &expected, test, row),
             ..Observation::default()
         };
-        let is_untouched = mark == Mark::Blank && !has_outputs && !self.has_inputs(row);
-        if !has_outputs && (observation.is_blocked || is_untouched) {
-            return if is_untouched && self.statuses.has_column() { not_run } else { observation };
+
+        if seen.iter().flatten().all(|cell| cell.is_empty()) {
+            let is_untouched = status.mark == Mark::Blank && !self.table.shows_inputs(row);
+            if is_untouched && self.statuses.has_column() {
+                return Observation::not_run();
+            }
+            if is_untouched || observation.is_blocked {
+                return observation;
+            }
         }
         for step in &judge.steps {
-            let Some(report) =
-                self.step_report(step, row, test, &seen, &mut observation.is_blocked)
-            else {
-                break;
-            };
-            observation.steps.push(report);
+            match self.step_report(step, row, test, &seen, &mut observation.is_blocked) {
+                Some(report) => observation.steps.push(report),
+                None => break,
+            }
         }
+        self.with_status(observation, test, status)
+    }
 
-        let judged = judge.judge("", planned, &observation);
-        let has = |is_wanted: fn(&Fact) -> bool| {
-            judged.anomalies().any(|anomaly| is_wanted(&anomaly.fact))
+    /// For each output, what the row says was observed, if it says anything.
+    fn seen_outputs<'e>(
+        &self,
+        row: usize,
+        test: usize,
+        mark: Mark,
+        expected: &'e [Cow<Expectation>],
+    ) -> Vec<Option<&'e str>>
+    where
+        'a: 'e,
+    {
+        let seen = |output: OutputId| {
+            let cell = self.cell(row, output)?;
+            // Beside a status, the suite's own expectation is no observation.
+            let is_mere_copy = self.statuses.has_column() && self.is_copied(cell, test, output);
+            // A tester who gives a verdict need not fill in `Actual`.
+            let is_left_out = cell.is_empty()
+                && self.table.is_observed[output.index()]
+                && matches!(mark, Mark::Passed | Mark::Failed);
+            if is_mere_copy || is_left_out {
+                return None;
+            }
+            // A pass says that a spreadsheet's `9.9` was the expected `9.90`.
+            let may_be_respelt = mark == Mark::Passed
+                && !self.keeps_spellings
+                && self.judge.known_behaviour(output, cell).is_none();
+            let mut behaviours = expected[output.index()].behaviours().iter();
+            let meant = behaviours.find(|meant| may_be_respelt && is_respelling(cell, meant));
+            Some(meant.map_or(cell, String::as_str))
         };
-        let shows_fault =
-            has(|fact| matches!(fact, Fact::Output { observed, .. } if !observed.is_empty()));
-        let place = if Own::Status.is_headed(heading) {
-            String::new()
-        } else {
-            format!(" under `{heading}`")
-        };
+        self.judge.model.output_ids().map(seen).collect()
+    }
+
+    /// Adds what the tester's status says beyond the row's inputs and outputs.
+    fn with_status(
+        &self,
+        mut observation: Observation,
+        test: usize,
+        status: Status,
+    ) -> Observation {
+        let Status { mark, cell, heading } = status;
+        if mark == Mark::Passed || !self.statuses.has_column() && mark == Mark::Blank {
+            return observation;
+        }
+        let judged = self.judge.judge("", &self.plan.tests[test], &observation);
+        let facts = || judged.anomalies().map(|anomaly| &anomaly.fact);
+        let shows_fault = facts()
+            .any(|fact| matches!(fact, Fact::Output { observed, .. } if !observed.is_empty()));
+        let shows_change = facts().any(|fact| matches!(fact, Fact::Changed { .. }));
+        let has_every_step = observation.steps.len() == self.judge.steps.len();
         let trouble = match mark {
             // What went wrong is evidence of a run even without a status.
-            Mark::Blank
-                if self.statuses.has_column()
-                    && !shows_fault
-                    && !has(|fact| matches!(fact, Fact::Changed { .. })) =>
-            {
-                return not_run;
-            }
-            Mark::Blocked if observation.steps.len() == judge.steps.len() && !judged.failed() => {
+            Mark::Blank if !shows_fault && !shows_change => return Observation::not_run(),
+            Mark::Blocked if has_every_step && !judged.failed() => {
                 observation.steps.pop();
                 return observation;
             }
-            Mark::Failed if !shows_fault => Trouble::Failed(format!("marked as `{status}`{place}")),
+            Mark::Failed if shows_fault => return observation,
+            Mark::Failed if Own::Status.is_headed(heading) => {
+                Trouble::Failed(format!("marked as `{cell}`"))
+            }
+            Mark::Failed => Trouble::Failed(format!("marked as `{cell}` under `{heading}`")),
             Mark::Unknown if !judged.failed() => Trouble::Unreadable(format!(
-                "the status is `{status}`, not passed, failed or blocked"
+                "the status is `{cell}`, not passed, failed or blocked"
             )),
             _ => return observation,
         };
@@ -256,11 +284,8 @@ impl<'a> Reader<'a> {
         observation
     }
 
-    fn has_inputs(&self, row: usize) -> bool {
-        self.table.parameters.iter().flatten().any(|cells| !cells[row].trim().is_empty())
-    }
-
-    /// `None` where the step was blocked. `seen` has each output that was observed.
+    /// What the row reports of one step, unless that was blocked. `seen` has each output that was
+    /// observed.
     fn step_report(
         &mut self,
         step: &Step,
@@ -269,7 +294,9 @@ impl<'a> Reader<'a> {
         seen: &[Option<&str>],
         is_blocked: &mut bool,
     ) -> Option<StepReport> {
-        let (table, judge, model) = (self.table, self.judge, self.judge.model);
+        let table = self.table;
+        let judge = self.judge;
+        let model = judge.model;
         let cells: Vec<(OutputId, &str)> = step
             .outputs
             .iter()
@@ -284,7 +311,7 @@ impl<'a> Reader<'a> {
         if *is_blocked && (is_silent || says_blocked) {
             return None;
         }
-        let has_inputs = self.has_inputs(row);
+        let has_inputs = table.shows_inputs(row);
         let changes = step.parameters.iter().filter(|_| has_inputs).filter_map(|&param| {
             let cell = &table.parameters[param.index()].as_ref()?[row];
             // In a step that was not run, an empty cell is no change.
@@ -308,13 +335,17 @@ impl<'a> Reader<'a> {
 
     /// What the system took, where that is not what it was given.
     fn taken(&mut self, param: ParamId, cell: &str, test: usize) -> Option<String> {
-        let (model, planned) = (self.judge.model, &self.plan.tests[test]);
+        let model = self.judge.model;
+        let planned = &self.plan.tests[test];
         let given = planned.text(model, param).unwrap_or_default();
+        if cell == given {
+            return None;
+        }
         let is_as_in_the_suite = cell == self.plan.spellings[test].cell(model, planned, param);
         let is_skip = planned.cells[param.index()].is_none() && says_skipped(cell);
         // Marks between thousands come from a cell's format, whatever the other cells keep.
         let is_grouped = Number::parse(given).is_some() && cell.replace(',', "") == given;
-        if cell == given || is_as_in_the_suite || is_skip || (is_grouped && reads_as(cell, given)) {
+        if is_as_in_the_suite || is_skip || (is_grouped && reads_as(cell, given)) {
             return None;
         }
         let nearest = self.judge.nearest(param, cell);

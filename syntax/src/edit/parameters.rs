@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use tcsat_model::{Model, ParamId, Parameter, Value};
+use tcsat_model::{Model, ParamId, Parameter};
 
-use super::{Declared, Document, span, within_a_line};
+use super::{Declared, Document, within_a_line};
 use crate::ReadError;
-use crate::print::{self, name_text, value_list};
+use crate::print::{name_text, value_list};
 use crate::tree::Kind;
 
 impl Document {
@@ -30,28 +30,11 @@ impl Document {
         let splice = match (self.sections(Kind::ParameterSection, structure).last(), structure) {
             (Some(section), _) => self.appended(section, &line),
             (None, Some(name)) => {
-                self.new_section(&format!("[structure {}]", print::name_text(name)), &line)
+                self.new_section(&format!("[structure {}]", name_text(name)), &line)
             }
             (None, None) => self.insertion(0, &line),
         };
         self.edited(vec![splice], 1)
-    }
-
-    /// Gives it these values in place of all that it has.
-    pub fn change_parameter(
-        &self,
-        parameter: Declared,
-        values: &[Value],
-    ) -> Result<Self, ReadError> {
-        let declaration = self.declaration(parameter)?;
-        let items = Self::items(&declaration);
-        let ordered = print::ordered_list(values).filter(|_| Self::is_ordered(&declaration));
-        let list = span(&items[0]).start..span(&items[items.len() - 1]).end;
-        self.edited(vec![(list, ordered.unwrap_or_else(|| value_list(values)))], 0)
-    }
-
-    pub fn remove_parameter(&self, parameter: Declared) -> Result<Self, ReadError> {
-        self.edited(vec![self.removal(&self.declaration(parameter)?)], -1)
     }
 
     /// Moves a parameter to before another of its structure, or to the end.

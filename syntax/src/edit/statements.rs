@@ -57,11 +57,6 @@ impl Document {
         self.edited(vec![(span(&self.line(line)?), self.with_own_line_ends(text))], 0)
     }
 
-    pub fn remove_rule(&self, line: usize) -> Result<Self, ReadError> {
-        let node = self.line(line)?;
-        self.edited_among(node.kind(), vec![self.removal(&node)], -1)
-    }
-
     /// Moves a statement to before the one on another line, or to the end of its section.
     pub fn move_rule(&self, line: usize, before: Option<usize>) -> Result<Self, ReadError> {
         let rule = self.line(line)?;

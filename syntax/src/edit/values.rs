@@ -31,11 +31,6 @@ impl Document {
         named(Self::items(&self.declaration(parameter)?), value, "value")
     }
 
-    /// Adds a value after the others.
-    pub fn add_value(&self, parameter: Declared, value: &Value) -> Result<Self, ReadError> {
-        self.add_items(parameter, &value_text(value))
-    }
-
     /// Adds values, ranges or a copy as they are typed.
     pub fn add_items(&self, parameter: Declared, list: &str) -> Result<Self, ReadError> {
         let declaration = self.declaration(parameter)?;
@@ -110,10 +105,6 @@ impl Document {
         }
         self.edited(vec![(span(&self.value(parameter, value)?), value_text(new))], 0)?
             .keeping_order_of(self)
-    }
-
-    pub fn remove_value(&self, parameter: Declared, value: &str) -> Result<Self, ReadError> {
-        self.edited(self.value_removal(parameter, value)?, 0)
     }
 
     pub(super) fn value_removal(

@@ -2,7 +2,8 @@
 
 use tcsat_model::Expr;
 
-use super::scope::{Alias, AliasState, Meaning};
+use super::outline::Meaning;
+use super::scope::{Alias, AliasState};
 use super::statement::Parser;
 use crate::ReadError;
 use crate::cursor::Cursor;

@@ -5,7 +5,7 @@ use tcsat_model::{Comparison, Expr, Number, ParamId, Parameter, Stride, Term, Un
 
 use super::outline::Target;
 use super::statement::{Kind, Operand, Parser};
-use crate::print::{name_text, plain_text};
+use crate::quoting::{name_text, plain_text};
 use crate::source::Span;
 use crate::{ReadError, order};
 

@@ -40,7 +40,7 @@ pub use self::reader::StatementReader;
 use self::scope::{Scope, TwoMeanings};
 pub(crate) use self::sections::HEADERS;
 use self::sections::Sections;
-pub use self::sections::comment_start;
+
 use crate::quota::Quota;
 use crate::{ReadError, Source};
 
@@ -152,7 +152,7 @@ impl Reading {
         scope.two_meanings = self.two_meanings;
         scope.is_outlined = self.outline.is_some();
         for copy in &copies {
-            scope.add_copy(copy);
+            scope.add_copy(&copy.prefix, copy.params.clone());
         }
         for copy in &copies {
             rules::declare(sections, copy, &mut scope);

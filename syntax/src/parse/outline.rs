@@ -1,8 +1,7 @@
 //! Where a text's parts lie, and what its names stand for. Only a document asks for this.
 
-use tcsat_model::{ParamId, Parameter, Value, ValueId};
+use tcsat_model::{OutputId, ParamId, Parameter, Value, ValueId};
 
-pub use super::scope::Meaning;
 use crate::source::Span;
 use crate::tree::{Kind, Mark};
 
@@ -75,4 +74,14 @@ impl Resolution {
     pub fn copy_of(&self, used: &Use) -> Option<usize> {
         self.copies.iter().position(|name| used.prefix.strip_suffix('.') == Some(name))
     }
+}
+
+/// What a declared name stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    Param(ParamId),
+    Alias(usize),
+    /// A copy of a structure.
+    Copy(usize),
+    Output(OutputId),
 }

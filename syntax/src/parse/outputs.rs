@@ -2,8 +2,8 @@
 
 use tcsat_model::{Assignment, Expectation, Expr, Formula, Number, Origin, Output, OutputId, Unit};
 
-use super::outline::Target;
-use super::scope::{Meaning, Scope};
+use super::outline::{Meaning, Target};
+use super::scope::Scope;
 use super::sections::Sections;
 use super::seeming_formulas::refuse_seeming_formulas;
 use super::statement::Parser;

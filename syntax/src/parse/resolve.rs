@@ -2,9 +2,9 @@
 
 use tcsat_model::{Expansion, Expr, Number, ParamId, Term, Value, ValueId};
 
-use super::outline::Target;
+use super::outline::{Meaning, Target};
 use super::ranges::TypedRange;
-use super::scope::{Match, Meaning};
+use super::scope::Match;
 use super::statement::{Kind, Operand, Parser};
 use crate::names::{self, Lookup};
 use crate::source::Span;

@@ -5,8 +5,9 @@ use std::ops::Range;
 use tcsat_model::{Origin, ParamId, Rule, RuleKind};
 
 use super::misplaced;
+use super::outline::Meaning;
 use super::parameters::Instance;
-use super::scope::{Meaning, Scope};
+use super::scope::Scope;
 use super::sections::Sections;
 use super::statement::Parser;
 use crate::ReadError;

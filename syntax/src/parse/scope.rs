@@ -5,26 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use tcsat_model::{Expr, Magnitudes, Model, OutputId, ParamId, Parameter, Unit, ValueId};
+use tcsat_model::{Expr, Magnitudes, Model, ParamId, Parameter, Unit, ValueId};
 
 use super::faults::Faults;
-use super::outline::{Outline, Resolution, Target, Use};
-use super::parameters::Instance;
+use super::outline::{Meaning, Outline, Resolution, Target, Use};
 use crate::ReadError;
 use crate::cursor::is_word_character;
 use crate::names::{self, NameIndex};
 use crate::quota::Quota;
 use crate::source::Span;
 use crate::tree::{Kind, Mark};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Meaning {
-    Param(ParamId),
-    Alias(usize),
-    /// A copy of a structure.
-    Copy(usize),
-    Output(OutputId),
-}
 
 pub struct Alias {
     pub name: String,
@@ -169,10 +159,11 @@ impl<'m> Scope<'m> {
         is_new
     }
 
-    pub fn add_copy(&mut self, copy: &Instance) {
-        if let Some(name) = copy.prefix.strip_suffix('.') {
+    /// Names the copy of a structure whose names begin with `prefix`. The whole model gets no name.
+    pub fn add_copy(&mut self, prefix: &str, params: Range<usize>) {
+        if let Some(name) = prefix.strip_suffix('.') {
             self.add(name, Meaning::Copy(self.copies.len()));
-            self.copies.push((name.to_owned(), copy.params.clone()));
+            self.copies.push((name.to_owned(), params));
         }
     }
 

@@ -7,7 +7,7 @@ use super::faults::Faults;
 use super::outline::Outline;
 use super::scope::Scope;
 use crate::Source;
-use crate::cursor::{Cursor, quoted_length};
+use crate::cursor::{Cursor, comment_start};
 use crate::names::{self, NameIndex};
 use crate::source::{Span, one_line, trimmed};
 use crate::tree::{Kind, Mark};
@@ -230,28 +230,4 @@ fn without_comments(text: &str) -> String {
         line[..kept].to_owned() + &" ".repeat(line.len() - kept)
     });
     blanked.collect::<Vec<_>>().join("\n")
-}
-
-pub fn comment_start(line: &str) -> Option<usize> {
-    if line.trim_start().starts_with('#') {
-        return Some(0);
-    }
-    let mut at = 0;
-    while let Some(distance) = line[at..].find(['#', '"']) {
-        at += distance;
-        let (before, here) = line.split_at(at);
-        if here.starts_with('"') {
-            // A quote inside a word, as in `13"`, opens nothing.
-            let opens = before.is_empty()
-                || before.ends_with(|c: char| c.is_whitespace() || ",:[{(=<>~".contains(c));
-            at += if opens { quoted_length(here)? } else { 1 };
-        } else if before.ends_with(char::is_whitespace)
-            && here[1..].starts_with(char::is_whitespace)
-        {
-            return Some(at);
-        } else {
-            at += 1;
-        }
-    }
-    None
 }

@@ -4,7 +4,7 @@ use tcsat_model::{Assignment, Output, OutputId, quantity};
 
 use super::scope::{Scope, TwoMeanings};
 use crate::Source;
-use crate::print::{name_text, quoted};
+use crate::quoting::{name_text, quoted};
 use crate::source::Span;
 
 /// Each of `bare_texts` is a value without quotes, with the output that gets it.

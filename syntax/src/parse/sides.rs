@@ -5,11 +5,12 @@
 
 use tcsat_model::{Term, Value};
 
-use super::scope::{Match, Meaning, TwoMeanings, length_of};
+use super::outline::Meaning;
+use super::scope::{Match, TwoMeanings, length_of};
 use super::statement::{Kind, Operand, Parser};
 use super::terms::leading_number;
 use crate::names::loose;
-use crate::print::{name_text, quoted};
+use crate::quoting::{name_text, quoted};
 use crate::source::Span;
 use crate::{ReadError, tree};
 

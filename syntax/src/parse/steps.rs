@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 use tcsat_model::{Output, OutputId, ParamId, Step};
 
-use super::outline::Target;
-use super::scope::{Meaning, Scope};
+use super::outline::{Meaning, Target};
+use super::scope::Scope;
 use super::sections::Sections;
 use super::statement::Parser;
 use crate::ReadError;

@@ -2,7 +2,7 @@
 
 use tcsat_model::{Arithmetic, Comparison, Expr, Number, ParamId, Term, Unit, ValueId, limits};
 
-use super::scope::Meaning;
+use super::outline::Meaning;
 use super::statement::{Kind, Operand, Parsed, Parser};
 use crate::cursor::is_word_character;
 use crate::source::Span;

@@ -16,23 +16,37 @@ pub enum Place {
     End,
 }
 
-/// Each is one line, without the marker that made it a comment.
+/// Lines of comment, without the marker that made them comments.
 #[derive(Clone, Debug, Default)]
-pub struct Comments(BTreeMap<Place, Vec<String>>);
+pub struct Comments {
+    typed: BTreeMap<Place, Vec<String>>,
+    /// What a line stops doing once it has left its own format.
+    caveats: BTreeMap<Place, &'static str>,
+}
 
 impl Comments {
     pub fn add(&mut self, place: Place, text: &str) {
         let lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
-        self.0.entry(place).or_default().extend(lines.map(str::to_owned));
+        self.typed.entry(place).or_default().extend(lines.map(str::to_owned));
     }
 
+    pub fn add_caveat(&mut self, place: Place, text: &'static str) {
+        self.caveats.insert(place, text);
+    }
+
+    /// Whether the model's author typed no comment.
     pub fn is_empty(&self) -> bool {
-        self.0.values().all(Vec::is_empty)
+        self.typed.values().all(Vec::is_empty)
+    }
+
+    /// The warning to write above that place, after the marker, if there is one.
+    pub fn caveat(&self, place: Place, marker: &str) -> Option<String> {
+        Some(format!("{marker} {}", self.caveats.get(&place)?))
     }
 
     /// The lines to write above that place, each after the marker.
     pub fn above(&self, place: Place, marker: &str) -> Vec<String> {
-        let lines = self.0.get(&place).into_iter().flatten();
+        let lines = self.typed.get(&place).into_iter().flatten();
         lines.map(|line| format!("{marker} {line}")).collect()
     }
 }

@@ -1,7 +1,7 @@
-//! Model → text. This is the only code that quotes a name or prints a rule.
+//! Model → text. This is the only code that prints a rule.
 
 mod comments;
-mod quoting;
+
 mod sections;
 mod tabulate;
 
@@ -14,13 +14,13 @@ use tcsat_model::{
 };
 
 pub use self::comments::{Comments, Place};
-use self::quoting::{behaviour_text, listed, swallows};
-pub use self::quoting::{
-    expansion_text, name_text, ordered_list, plain_text, quoted, value_list, value_text,
-};
 pub use self::sections::{Sections, model_text};
 pub use self::tabulate::{by_cases, tabulate};
 use crate::names::loose;
+use crate::quoting::{behaviour_text, listed, swallows};
+pub use crate::quoting::{
+    expansion_text, name_text, ordered_list, plain_text, quoted, value_list, value_text,
+};
 
 /// Prints a tuple as `OS[macOS] and Name["a, b"]`, which can be pasted into a model.
 pub fn tuple_text(model: &Model, tuple: &[(ParamId, ValueId)]) -> String {

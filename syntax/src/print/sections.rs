@@ -2,10 +2,10 @@
 
 use tcsat_model::{Expr, Group, Model, Origin, OutputId, ParamId};
 
-use super::quoting::listed;
 use super::{Comments, Place, Printer, name_text, ordered_list, quoted, rule_head, value_list};
 use crate::Source;
 use crate::parse::StatementReader;
+use crate::quoting::listed;
 
 /// The lines below `[rules]`, `[outputs]`, `[cover]` and `[steps]`.
 pub struct Sections {
@@ -40,6 +40,7 @@ impl<'m> Writer<'m> {
     /// The line that has just been printed, below its comments.
     fn commented(&self, place: Place, origin: &Origin, line: String) -> Vec<String> {
         let mut lines = self.comments.above(place, "#");
+        lines.extend(self.comments.caveat(place, "#"));
         if self.printer.take_approximation() || origin.is_approximate {
             lines.push(
                 "# This lists today's values, so look at it again when you add one.".to_owned(),

@@ -6,7 +6,7 @@ use rowan::{GreenNode, GreenNodeBuilder, Language};
 
 use super::{Kind, Mark, Positions, Tcsat, lexer};
 use crate::Source;
-use crate::parse::comment_start;
+use crate::cursor::comment_start;
 
 /// The marks may come in any order and more than once, since an alias is read where it is first
 /// used, and a structure's rules once for each copy. A mark that straddles an earlier one, or lies

@@ -198,7 +198,10 @@ impl Sketch {
                 let is_invalid = random.random() || (valid < used.len() && !column.is_ordered);
                 let place = if is_invalid { used.len() } else { valid };
                 column.values.insert(place, Choice { id, name: new_name, is_invalid });
-                before.add_value(declared, &Value::new(new_name).invalid_if(is_invalid))
+                before.add_items(
+                    declared,
+                    &tcsat_syntax::print::value_text(&Value::new(new_name).invalid_if(is_invalid)),
+                )
             }
             1 => {
                 column.values[position].name = new_name;
@@ -251,7 +254,7 @@ impl Sketch {
             }
             1 => {
                 self.rules.remove(position);
-                before.remove_rule(line)
+                before.remove_with_uses(Removal::Line(line))
             }
             2 => {
                 let target = random.random_range(0..=lines.len());

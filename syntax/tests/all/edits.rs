@@ -37,12 +37,7 @@ fn edits_change_nothing_else() {
                 ("<Bags>\n", "<Bags>\n# Who pays\nPay: Card {Visa},  Cash   # for now\n"),
             ],
         ),
-        (
-            |trip| {
-                trip.change_parameter("Bags".into(), &Parameter::new("", ["1", "2", "3"]).values)
-            },
-            &[("1, 2", "1, 2, 3")],
-        ),
+        (|trip| trip.add_items("Bags".into(), "3"), &[("1, 2", "1, 2, 3")]),
         (
             |trip| trip.rename_parameter("Pay".into(), "Means of payment"),
             &[("Pay", "Means of payment")],
@@ -53,10 +48,7 @@ fn edits_change_nothing_else() {
             &[("Cash", "\"Coins, notes\""), ("cash", "\"Coins, notes\"")],
         ),
         (|trip| trip.rename_value("Bags".into(), "2", "two"), &[("2", "two")]),
-        (
-            |trip| trip.add_value("Pay".into(), &Value::new("IOU").invalid_if(true)),
-            &[("Cash ", "Cash, ~IOU ")],
-        ),
+        (|trip| trip.add_items("Pay".into(), "~IOU"), &[("Cash ", "Cash, ~IOU ")]),
         (
             |trip| trip.move_value("Pay".into(), "Cash", Some("Card")),
             &[("Card {Visa},  Cash", "Cash,  Card {Visa}")],
@@ -88,11 +80,12 @@ fn edits_change_nothing_else() {
 #[test]
 fn removals_leave_a_tidy_text() {
     let list = document("A: a, b,  # first\n   c,\n   d\nB: x\n[rules]\nB[x]");
-    let without = |value| list.remove_value("A".into(), value).unwrap().to_string();
+    let without =
+        |value| list.remove_with_uses(Removal::Value("A".into(), value)).unwrap().to_string();
     assert!(without("a").starts_with("A: b,  # first\n"));
     assert!(without("c").starts_with("A: a, b,  # first\n   d\nB"));
     assert!(without("d").starts_with("A: a, b,  # first\n   c\nB"));
-    let bare = list.remove_rule(6).unwrap().remove_parameter("B".into()).unwrap();
+    let bare = list.remove_with_uses(Removal::Line(4)).unwrap();
     assert!(bare.to_string().ends_with("   d\n[rules]\n"));
 }
 
@@ -113,7 +106,7 @@ fn a_rename_reaches_every_copy_of_a_structure() {
 #[test]
 fn an_edit_that_would_break_or_change_other_lines_is_refused() {
     let trip = document(TRIP);
-    let in_use = trip.remove_parameter("Pay".into()).err().unwrap();
+    let in_use = trip.change_rule(4, "Money: Card, Cash").err().unwrap();
     assert_eq!(in_use.diagnostics().len(), 3);
     assert!(trip.rename_parameter("Pay".into(), "Bags").is_err());
     assert!(trip.rename_value("Bags".into(), "1", "2").is_err());
@@ -130,8 +123,7 @@ fn a_faulty_line_can_be_edited_and_excuses_no_other() {
     assert!(broken.set_note(5, "mend this").is_ok());
     assert!(broken.add_rule(None, "A[w]").is_err());
     // This would mend line 5 and break line 6, which leaves as many errors as before.
-    let swapped = Parameter::new("", ["w", "y"]).values;
-    let refusal = broken.change_parameter("A".into(), &swapped).err().unwrap();
+    let refusal = broken.change_item("A".into(), "x", "w").err().unwrap();
     assert_eq!(refusal.line(), Some(6));
 }
 

@@ -150,3 +150,15 @@ fn fields_that_people_add_to_json_are_never_dropped_in_place() {
     }
     assert_eq!(folder.tcsat("solve m.tcsat --freeze s.json").exits(0).rows()[0], "1,BUG-1");
 }
+
+#[test]
+fn any_number_that_is_kept_as_typed_shows_that_no_zeros_were_dropped() {
+    for kept in ["3.20", "-07", "+5"] {
+        let model = format!("V: 3.10, {kept}, 12\n");
+        let folder =
+            Folder::with(&[("m.tcsat", &model), ("s.csv", &format!("V\n3.1\n{kept}\n12\n"))]);
+        folder.tcsat("verify m.tcsat s.csv").exits(1).says("`3.1`");
+    }
+    let folder = Folder::with(&[("m.tcsat", "V: 3.10, +5, 12\n"), ("s.csv", "V\n3.1\n5\n12\n")]);
+    folder.tcsat("verify m.tcsat s.csv").exits(0);
+}

@@ -161,3 +161,19 @@ fn a_skip_that_never_fires_is_converted() {
         std::fs::remove_file(folder.path("c.xlsx")).unwrap();
     }
 }
+
+#[test]
+fn a_comparison_of_texts_says_that_it_no_longer_ignores_letter_case() {
+    let parameters = "OS: Linux, Mac\nHost: Linux, BSD\nN: 1, 2\nM: 2, 3\n";
+    let rules = "[OS] = [Host] OR [N] = 1;\n[N] <> [M];\n[OS] <> \"mac\" OR [N] = 1;\n";
+    let folder = Folder::with(&[("m.pict", &format!("{parameters}{rules}"))]);
+    let converted = |format| folder.tcsat(&format!("convert m.pict --to {format} -o -")).exits(0);
+    for format in ["tcsat", "acts"] {
+        let text = converted(format).stdout;
+        let below: Vec<&str> = text.split("this minds letter case").skip(1).collect();
+        assert_eq!(below.len(), 1, "{text}");
+        assert!(below[0].lines().nth(1).unwrap().contains("OS = Host"), "{text}");
+    }
+    converted("pict").never_says("letter case");
+    converted("dimacs").never_says("comments");
+}

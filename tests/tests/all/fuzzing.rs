@@ -9,7 +9,7 @@ use tcsat_encoder::Encoding;
 use tcsat_formats::suite::{PlainTable, ResultsTable, SuiteFile, Template};
 use tcsat_formats::write::write_model;
 use tcsat_formats::{
-    DoubtfulRows, ModelFormat, ReadError, ReadOptions, Source, TableOptions, parse_model_as,
+    DoubtfulRows, Input, ModelFormat, ReadError, ReadOptions, Source, TableOptions, parse_model_as,
     parse_statement,
 };
 use tcsat_generator::SolverKind;
@@ -196,8 +196,10 @@ fn reader_of_tables_without_a_model() {
         TableOptions { has_no_header: true, ..skip.clone() },
     ];
     fuzz("tables", &samples.map(str::to_owned), &|text| {
-        let infer =
-            |options| infer(&PlainTable::parse(&Source::new("t", text), options)?).map(drop);
+        let infer = |table: &TableOptions| {
+            let options = ReadOptions { table: table.clone(), ..ReadOptions::default() };
+            infer(&PlainTable::read(&Input::of_text("t", text), &options)?).map(drop)
+        };
         shapes.iter().for_each(|options| drop(infer(options)));
         infer(&skip).or_else(|_| infer(&shapes[0]))
     });

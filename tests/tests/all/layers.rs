@@ -1,4 +1,4 @@
-//! The crates and modules of the engine import each other in one direction only.
+//! Crates and modules import each other in one direction only.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -60,14 +60,35 @@ fn paths(code: &str, module: &[String]) -> Vec<Names> {
     found
 }
 
+/// The submodule that `code` takes this name from, in a line such as `pub use self::read::SuiteFile`.
+fn origin<'c>(code: &'c str, name: &str) -> Option<&'c str> {
+    let starts = code.match_indices("use ").map(|(start, _)| start + "use ".len());
+    starts.filter_map(|start| code[start..].split(';').next()).find_map(|path| {
+        let (submodule, items) = path.trim_start_matches("self::").split_once("::")?;
+        let mut names = items.split(|c: char| !c.is_alphanumeric() && c != '_');
+        (code.contains(&format!("mod {submodule};")) && names.any(|item| item == name))
+            .then_some(submodule)
+    })
+}
+
+/// The path with the submodules that its re-exports leave out.
+fn resolved(mut path: Names, modules: &BTreeMap<Names, String>) -> Names {
+    while let Some(depth) = (0..path.len()).find(|&depth| !modules.contains_key(&path[..=depth])) {
+        match origin(&modules[&path[..depth]], &path[depth]) {
+            Some(submodule) => path.insert(depth, submodule.to_owned()),
+            None => break,
+        }
+    }
+    path
+}
+
 /// A module and its own submodules may use each other, so only imports between siblings count.
 fn imports(name: &str) -> Imports {
     let modules = modules(&crate_folder(name).join("src"), &[]);
     let mut imports = Imports::new();
     for (module, code) in &modules {
         for path in paths(code, module) {
-            let is_through_root = !modules.contains_key(&path[..1]) && !path[0].is_empty();
-            assert!(!is_through_root, "{name}: {module:?} must name the module of {path:?}");
+            let path = resolved(path, &modules);
             let shared = module.iter().zip(&path).take_while(|(a, b)| a == b).count();
             if let (Some(from), Some(to)) = (module.get(..=shared), path.get(..=shared)) {
                 imports.entry(from.to_vec()).or_default().insert(to.to_vec());
@@ -89,8 +110,9 @@ fn entangled(mut imports: Imports) -> Vec<Names> {
 }
 
 #[test]
-fn no_modules_of_the_engine_import_each_other_in_a_circle() {
-    for name in ["verify", "generator", "analysis"] {
+fn no_modules_import_each_other_in_a_circle() {
+    let engine = ["verify", "generator", "analysis"];
+    for name in engine.into_iter().chain(["syntax", "formats", "review", "assistant", "host"]) {
         let imports = imports(name);
         assert!(!imports.is_empty(), "no imports were found in {name}");
         let entangled = entangled(imports);

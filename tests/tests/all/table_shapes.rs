@@ -275,3 +275,34 @@ fn diff_follows_renames() {
     folder.write("new.tcsat", old.replace("10,", "16,"));
     folder.tcsat("diff old.tcsat new.tcsat --rename 10=16").exits(2).says("comparison on `Size`");
 }
+
+#[test]
+fn a_label_above_a_group_of_columns_says_that_they_are_expected() {
+    let rows = "ID,A,B,Fee,Tax,Status\nT1,x,p,1,5,passed\nT2,y,q,2,6,passed\nT3,x,q,1,5,passed\n";
+    for labels in [",Inputs,,Expected,,", ",,,Expected results,Expected results,"] {
+        let folder = with_table(&format!("{labels}\n{rows}"));
+        assert_eq!(inferred(&folder, "t.csv --header-row 2"), ["A: x, y", "B: p, q"], "{labels}");
+        let run = folder.tcsat("infer t.csv --header-row 2");
+        run.says("`Expected Tax` is left out").says("`Status` is left out");
+    }
+    let titled = with_table("Expected results\nA,B\nx,p\ny,q\n");
+    assert_eq!(inferred(&titled, "t.csv"), ["A: x, y", "B: p, q"]);
+}
+
+#[test]
+fn results_under_a_label_are_expected_or_observed_as_it_says() {
+    let folder = Folder::with(&[
+        ("m.tcsat", "A: x, y\n[outputs]\nFee: 1\nTax: 5\nif A[y] then Fee = 2, Tax = 6\n"),
+        ("s.csv", "A\nx\ny\n"),
+        ("both.csv", ",Expected,,Actual,\nA,Fee,Tax,Fee,Tax\nx,1,5,1,5\ny,2,6,2,5\n"),
+        ("unrun.csv", ",Expected,\nA,Fee,Tax\nx,1,5\ny,2,6\n"),
+    ]);
+    let review = folder.tcsat("review m.tcsat s.csv both.csv").exits(1);
+    review.says("Tax is `5`; expected `6`").says("1 passed");
+    folder.tcsat("review m.tcsat both.csv both.csv").exits(1).says("1 passed");
+    folder.tcsat("review m.tcsat s.csv unrun.csv").exits(2).says("no column for the output");
+    // A suite's outputs are expected anyway, so its headings stay as they are.
+    let frozen = folder.tcsat("solve m.tcsat --freeze unrun.csv -o unrun.csv");
+    frozen.exits(0);
+    assert_eq!(folder.read("unrun.csv"), ",Expected,\nA,Fee,Tax\nx,1,5\ny,2,6\n");
+}

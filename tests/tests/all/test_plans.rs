@@ -1,7 +1,7 @@
 //! IDs, and plans for manual testers.
 
 use tcsat_formats::suite::PlainTable;
-use tcsat_formats::{ReadOptions, Source};
+use tcsat_formats::{Input, ReadOptions};
 
 use crate::support::command::Folder;
 use crate::support::has_python_module;
@@ -51,11 +51,8 @@ fn new_tests_get_new_ids_in_the_old_style_and_say_what_they_replace() {
     let folder =
         Folder::with(&[("m.tcsat", "A: x, y\nB: p, q\n[rules]\nA[y] -> B[p]\n"), ("old.csv", old)]);
     assert!(folder.tcsat("solve m.tcsat --ids").stdout.starts_with("ID,A,B\nT1,"));
-    let new = PlainTable::parse(
-        &Source::new("new", &folder.tcsat("solve m.tcsat --freeze old.csv").exits(0).stdout),
-        &Default::default(),
-    )
-    .unwrap();
+    let frozen = folder.tcsat("solve m.tcsat --freeze old.csv").exits(0).stdout;
+    let new = PlainTable::read(&Input::of_text("new", frozen), &ReadOptions::default()).unwrap();
     assert_eq!(column(&new, "Test ID")[..3], ["TC-08", "TC-12", "TC-13"]);
     assert_eq!(column(&new, "Replaces")[..3], ["", "TC-11", ""]);
 

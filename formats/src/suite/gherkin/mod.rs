@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::template::Template;
 use self::template::{Outline, Part, Step};
-use super::write::Case;
+use super::case::Case;
 
 /// Some parsers put a column's name into a regular expression as it is.
 const UNSAFE_IN_NAMES: &str = "\\^$|?*+()[]{}<>";

@@ -1,10 +1,9 @@
 //! What the heading of a column that is not in the model says that it holds.
 
-use super::ExtraColumn;
 use crate::names::loose;
-use crate::table::is_series;
+use crate::pattern::is_series;
 
-/// In order of preference.
+/// The headings of a column of IDs, in order of preference.
 pub const ID_HEADINGS: [&str; 14] = [
     "tcsat id",
     "id",
@@ -83,7 +82,7 @@ const VERDICT_WORDS: [&str; 14] = [
 pub enum Role {
     Id,
     Log,
-    /// Such as `Actual result`.
+    /// The heading is one such as `Actual result`.
     Observed,
     Expected,
     Remark,
@@ -91,9 +90,10 @@ pub enum Role {
     Other,
 }
 
-/// In lower case. `Pass/Fail`, `test_result` and `ActualFee` have two each.
+/// The words of a heading, in lower case. `Pass/Fail`, `test_result` and `ActualFee` have two each.
 pub fn words(heading: &str) -> Vec<String> {
-    let (mut spaced, mut previous) = (String::new(), ' ');
+    let mut spaced = String::with_capacity(heading.len());
+    let mut previous = ' ';
     for character in heading.chars() {
         if character.is_uppercase() && previous.is_lowercase() {
             spaced.push(' ');
@@ -109,7 +109,7 @@ pub fn observed_subject(heading: &str) -> Option<Vec<String>> {
     words_beside(heading, &OBSERVED_WORDS)
 }
 
-/// The same for `Expected Fee` and `fee_expected`.
+/// For `Expected Fee` and `fee_expected`, the words of `Fee`.
 pub fn expected_subject(heading: &str) -> Option<Vec<String>> {
     words_beside(heading, &EXPECTED_WORDS)
 }
@@ -136,24 +136,25 @@ pub fn holds_ids<'a>(heading: &str, filled_cells: impl Iterator<Item = &'a str>)
     words.last().is_none_or(is_telling) && is_series(filled_cells)
 }
 
-/// The position of the column with the tests' IDs.
-pub fn id_column(extra: &[ExtraColumn]) -> Option<usize> {
-    let headed = |heading: &&str| extra.iter().position(|column| loose(&column.name) == *heading);
-    let first = extra.first().filter(|column| column.leads);
-    let by_cells = || first.filter(|column| holds_ids(&column.name, column.filled())).map(|_| 0);
-    ID_HEADINGS.iter().find_map(headed).or_else(by_cells)
-}
-
 pub fn role(heading: &str) -> Role {
-    let (whole, words) = (loose(heading), words(heading));
+    let whole = loose(heading);
+    if ID_HEADINGS.contains(&whole.as_str()) {
+        return Role::Id;
+    }
+    if whole == LOG_HEADING {
+        return Role::Log;
+    }
+    let words = words(heading);
     let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-    match () {
-        () if ID_HEADINGS.contains(&whole.as_str()) => Role::Id,
-        () if whole == LOG_HEADING => Role::Log,
-        () if has(&EXPECTED_WORDS) => Role::Expected,
-        () if has(&OBSERVED_WORDS) => Role::Observed,
-        () if has(&REMARK_WORDS) => Role::Remark,
-        () if has(&VERDICT_WORDS) => Role::Verdict,
-        () => Role::Other,
+    if has(&EXPECTED_WORDS) {
+        Role::Expected
+    } else if has(&OBSERVED_WORDS) {
+        Role::Observed
+    } else if has(&REMARK_WORDS) {
+        Role::Remark
+    } else if has(&VERDICT_WORDS) {
+        Role::Verdict
+    } else {
+        Role::Other
     }
 }

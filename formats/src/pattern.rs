@@ -40,3 +40,8 @@ pub fn are_names<'a>(mut cells: impl Iterator<Item = &'a str>) -> bool {
     let mut seen = FxHashSet::default();
     cells.all(|cell| !is_quantity(cell) && seen.insert(cell))
 }
+
+/// Whether a cell is how people write that something does not apply.
+pub fn says_skipped(cell: &str) -> bool {
+    ["n/a", "n.a.", "-", "–", "—"].iter().any(|word| word.eq_ignore_ascii_case(cell.trim()))
+}
