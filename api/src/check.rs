@@ -1,15 +1,14 @@
 //! What a model's rules really say.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tcsat_analysis::check::{Excerpt, Overlap, Report};
 use tcsat_formats::suite::JsonTest;
 use tcsat_generator::Explanation;
-use tcsat_model::{Expr, Model, Node};
+use tcsat_model::Model;
 
-use crate::wording::{
-    Cited, Combination, Explained, Reasons, Wording, and_more, counted, indented, quoted,
-};
-use crate::{Answer, Design, Error, Options};
+use crate::sentences::sentences;
+use crate::wording::{Cited, Combination, Explained, Reasons, Wording, counted, indented, quoted};
+use crate::{Answer, Design, Error, Lines, Options};
 
 pub struct Check {
     design: Design,
@@ -20,7 +19,7 @@ pub struct Check {
     pub has_sentences: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CheckData {
     pub has_tests: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,7 +30,7 @@ pub struct CheckData {
     pub sentences: Option<Vec<Cited>>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Findings {
     pub dead_values: List<Explained<NamedValue>>,
     pub core_features: List<String>,
@@ -45,30 +44,30 @@ pub struct Findings {
     pub unreachable_outcomes: List<Explained<Outcome>>,
 }
 
-/// The first `items` of `count`.
-#[derive(Clone, Debug, Serialize)]
+/// A list of `count` items, which may be cut.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct List<T> {
     pub count: usize,
     pub items: Vec<T>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NamedValue {
     pub parameter: String,
     pub value: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub outcome: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Forbidden {
     pub tuple: Combination,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OverlapData {
     pub earlier: Cited,
     pub later: Cited,
@@ -93,10 +92,16 @@ impl Design {
 pub struct Topic {
     pub heading: &'static str,
     pub count: usize,
-    /// Otherwise it is advice.
+    /// A topic that is no fault is advice.
     pub is_fault: bool,
-    /// Each is some lines, of which the indented ones give its causes.
-    pub items: Vec<Vec<String>>,
+    pub items: Vec<TopicItem>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TopicItem {
+    /// The value, the combination or the lines of the model that the finding is about.
+    pub subjects: Vec<String>,
+    pub causes: Vec<String>,
 }
 
 impl Check {
@@ -108,7 +113,7 @@ impl Check {
                 heading: "No test obeys all of these rules",
                 count: 1,
                 is_fault: true,
-                items: vec![wording.reasons(clash)],
+                items: vec![TopicItem { subjects: wording.reasons(clash), causes: Vec::new() }],
             }],
         }
     }
@@ -129,16 +134,22 @@ impl Answer for Check {
         }
     }
 
-    fn lines(&self) -> Vec<String> {
-        let (wording, mut lines) = (self.design.wording(), Vec::new());
+    fn text(&self) -> Lines {
+        let wording = self.design.wording();
+        let mut lines = Lines::default();
         if self.has_sentences {
             lines.extend(sentences(wording.0).map(|(origin, text)| quoted(origin, &text)));
-            lines.push(String::new());
+            lines.push("");
         }
-        lines.extend(match &self.report {
-            Ok(report) => report_text(wording, report, self.limit),
-            Err(clash) => wording.contradiction(clash),
-        });
+        match &self.report {
+            Ok(report) => {
+                for topic in topics(wording, report, self.limit) {
+                    topic.tell(&mut lines);
+                }
+                lines.push(summary(wording.0, report));
+            }
+            Err(clash) => lines.extend(wording.contradiction(clash)),
+        }
         lines
     }
 
@@ -147,57 +158,47 @@ impl Answer for Check {
     }
 }
 
-pub(crate) fn sentences(model: &Model) -> impl Iterator<Item = (&tcsat_model::Origin, String)> {
-    let rules = model.rules.iter().map(|rule| (&rule.origin, model.sentence(rule)));
-    let assignments = model.assignments.iter().map(|assignment| {
-        let settings = assignment.values.iter().map(|(output, value)| {
-            let expected = value
-                .formula()
-                .map_or_else(|| value.behaviours().join(" or "), |own| model.term(&own.term));
-            format!("{} to be {expected}", model.output(*output).name)
-        });
-        let expected = settings.collect::<Vec<_>>().join(" AND ");
-        (
-            &assignment.origin,
-            format!("WHEN {} THEN EXPECT {expected}", model.phrase(&assignment.condition)),
-        )
-    });
-    let forced = model.cover.forced.iter().map(|forced| {
-        // An output in it has become all the conditions that set it, which nobody would want to read.
-        let mut reads_output = false;
-        forced
-            .statement
-            .walk(&mut |node, _| reads_output |= matches!(node, Node::Expr(Expr::Holds(_))));
-        let text = &forced.origin.text;
-        let as_written = forced
-            .name
-            .as_ref()
-            .and_then(|name| text.split_once(name.as_str())?.1.split_once(':'))
-            .or(text.split_once(' '));
-        let statement = as_written
-            .filter(|_| reads_output)
-            .map_or_else(|| model.phrase(&forced.statement), |(_, rest)| rest.trim().to_owned());
-        (&forced.origin, format!("IN SOME TEST {statement}"))
-    });
-    rules.chain(assignments).chain(forced)
+impl Topic {
+    /// A topic of advice, with the `items` that are listed of its `count`.
+    fn new<T>(
+        heading: &'static str,
+        items: &[T],
+        count: usize,
+        describe: impl Fn(&T) -> TopicItem,
+    ) -> Self {
+        Self { heading, count, is_fault: false, items: items.iter().map(describe).collect() }
+    }
+
+    fn fault(self) -> Self {
+        Self { is_fault: true, ..self }
+    }
+
+    fn tell(self, lines: &mut Lines) {
+        let shown = self.items.len();
+        lines.push(format!("{}: {}", self.heading, self.count));
+        for TopicItem { subjects, causes } in self.items {
+            lines.extend(indented(subjects));
+            lines.extend(indented(indented(causes)));
+        }
+        lines.and_more(shown, self.count);
+        lines.push("");
+    }
 }
 
-fn section<T>(
-    heading: &'static str,
-    items: &[T],
-    count: usize,
-    describe: impl Fn(&T) -> Vec<String>,
-) -> Topic {
-    Topic { heading, count, is_fault: false, items: items.iter().map(describe).collect() }
+fn first<T>(limit: usize, items: &[T]) -> &[T] {
+    &items[..items.len().min(limit)]
 }
 
 fn topics(wording: Wording, report: &Report, limit: usize) -> Vec<Topic> {
     let model = wording.0;
-    let explained = |subject: String, why: &Explanation| -> Vec<String> {
-        [subject].into_iter().chain(indented(wording.reasons(why))).collect()
+    let bare = |subject: String| TopicItem { subjects: vec![subject], causes: Vec::new() };
+    let explained = |subject: String, why: &Explanation| TopicItem {
+        subjects: vec![subject],
+        causes: wording.reasons(why),
     };
     let assignment = |position: usize| {
-        quoted(&model.assignments[position].origin, &model.assignments[position].origin.text)
+        let origin = &model.assignments[position].origin;
+        quoted(origin, &origin.text)
     };
     let Report {
         dead_values,
@@ -213,24 +214,23 @@ fn topics(wording: Wording, report: &Report, limit: usize) -> Vec<Topic> {
     } = report;
 
     let mut topics = vec![
-        section(
+        Topic::new(
             "Dead values, which no valid test has",
             &dead_values.items,
             dead_values.total,
             |dead| {
-                explained(
-                    wording.tuple(&[(dead.param, dead.value)]),
-                    &dead.explanation.clone().unwrap_or_default(),
-                )
+                let why = dead.explanation.clone().unwrap_or_default();
+                explained(wording.tuple(&[(dead.param, dead.value)]), &why)
             },
-        ),
-        section(
+        )
+        .fault(),
+        Topic::new(
             "Features that every product has",
-            &core_features[..core_features.len().min(limit)],
+            first(limit, core_features),
             core_features.len(),
-            |&feature| vec![wording.name(feature).to_owned()],
+            |&feature| bare(wording.name(feature).to_owned()),
         ),
-        section(
+        Topic::new(
             "Forced interactions that cannot hold",
             unforceable,
             unforceable.len(),
@@ -238,98 +238,80 @@ fn topics(wording: Wording, report: &Report, limit: usize) -> Vec<Topic> {
                 let origin = &model.cover.forced[*position].origin;
                 explained(quoted(origin, &origin.text), why)
             },
-        ),
-        section(
+        )
+        .fault(),
+        Topic::new(
             "Implied constraints, which no single rule states",
             &implied.items,
             implied.total,
             |implied| {
-                vec![format!(
-                    "never {}  # {}",
-                    wording.tuple(&implied.tuple),
-                    wording.lines(&implied.explanation)
-                )]
+                let lines = wording.lines(&implied.explanation);
+                bare(format!("never {}  # {lines}", wording.tuple(&implied.tuple)))
             },
         ),
-        section(
+        Topic::new(
             "Redundant rules, which can all be removed",
             &redundant.items,
             redundant.total,
             |(rule, why)| {
-                let reason = if why.rules.is_empty() {
+                let cause = if why.rules.is_empty() {
                     "changes nothing, whatever the other rules say".to_owned()
                 } else {
                     format!("follows from {}", wording.lines(why))
                 };
-                vec![wording.rule(*rule), format!("  {reason}")]
+                TopicItem { subjects: vec![wording.rule(*rule)], causes: vec![cause] }
             },
         ),
-        section("Skips that never fire", idle_skips, idle_skips.len(), |(rule, why)| {
+        Topic::new("Skips that never fire", idle_skips, idle_skips.len(), |(rule, why)| {
             explained(wording.rule(*rule), why)
         }),
-        section(
+        Topic::new(
             "Assignments that never fire",
             idle_assignments,
             idle_assignments.len(),
             |(position, why)| explained(assignment(*position), why),
         ),
-        section(
+        Topic::new(
             "Outcomes that no test can reach",
-            &unreachable_outcomes[..unreachable_outcomes.len().min(limit)],
+            first(limit, unreachable_outcomes),
             unreachable_outcomes.len(),
             |(goal, why)| explained(goal.label().to_owned(), why),
         ),
-        section(
+        Topic::new(
             "Assignments that were not examined, as their arithmetic is too large for the solver",
-            &unexamined_assignments[..unexamined_assignments.len().min(limit)],
+            first(limit, unexamined_assignments),
             unexamined_assignments.len(),
-            |&position| vec![assignment(position)],
+            |&position| bare(assignment(position)),
         ),
-        section(
+        Topic::new(
             "Assignments that overlap, where the later one wins",
             &overlaps.items,
             overlaps.total,
-            |overlap| {
-                let cells: Vec<_> = wording
-                    .cells(&overlap.example)
-                    .iter()
-                    .map(|(name, cell)| format!("{name} = {cell}"))
-                    .collect();
-                let outputs = output_names(model, overlap).join(", ");
-                vec![
-                    assignment(overlap.earlier),
-                    assignment(overlap.later),
-                    format!("  both set {outputs}, as in: {}", cells.join(", ")),
-                ]
+            |overlap| TopicItem {
+                subjects: vec![assignment(overlap.earlier), assignment(overlap.later)],
+                causes: vec![overlap_cause(wording, overlap)],
             },
         ),
     ];
-    (topics[0].is_fault, topics[2].is_fault) = (true, true);
     topics.retain(|topic| topic.count > 0);
     topics
 }
 
-fn report_text(wording: Wording, report: &Report, limit: usize) -> Vec<String> {
-    let model = wording.0;
-    let text = |Topic { heading, count, items, .. }| {
-        let more = and_more(items.len(), count);
-        [format!("{heading}: {count}")]
-            .into_iter()
-            .chain(indented(items.concat()))
-            .chain(more)
-            .chain([String::new()])
-    };
+fn overlap_cause(wording: Wording, overlap: &Overlap) -> String {
+    let cells = wording.cells(&overlap.example);
+    let cells: Vec<String> = cells.iter().map(|(name, cell)| format!("{name} = {cell}")).collect();
+    let outputs = output_names(wording.0, overlap).join(", ");
+    format!("both set {outputs}, as in: {}", cells.join(", "))
+}
+
+fn summary(model: &Model, report: &Report) -> String {
     let verdict = match (report.dead_values.total, report.unforceable.len()) {
         (0, 0) => "every value can be tested".to_owned(),
         (0, forced) => format!("{} cannot hold", counted(forced, "forced interaction")),
         (dead, _) => format!("{} cannot be tested", counted(dead, "value")),
     };
-    let summary = format!(
-        "{}, {}: {verdict}",
-        counted(model.parameters.len(), "parameter"),
-        counted(model.rules.len(), "rule")
-    );
-    topics(wording, report, limit).into_iter().flat_map(text).chain([summary]).collect()
+    let parameters = counted(model.parameters.len(), "parameter");
+    format!("{parameters}, {}: {verdict}", counted(model.rules.len(), "rule"))
 }
 
 fn output_names(model: &Model, overlap: &Overlap) -> Vec<String> {
@@ -354,9 +336,11 @@ fn findings(wording: Wording, report: &Report) -> Findings {
             wording.explained(subject, &dead.explanation.clone().unwrap_or_default())
         }),
         core_features: whole(&report.core_features, |&feature| wording.name(feature).to_owned()),
-        unexamined_assignments: whole(&report.unexamined_assignments, |&at| assignment(at)),
-        unforceable: whole(&report.unforceable, |(at, why)| {
-            wording.explained(Cited::from(&model.cover.forced[*at].origin), why)
+        unexamined_assignments: whole(&report.unexamined_assignments, |&position| {
+            assignment(position)
+        }),
+        unforceable: whole(&report.unforceable, |(position, why)| {
+            wording.explained(Cited::from(&model.cover.forced[*position].origin), why)
         }),
         implied: cut(&report.implied, |implied| {
             wording.explained(
@@ -370,8 +354,8 @@ fn findings(wording: Wording, report: &Report) -> Findings {
         idle_skips: whole(&report.idle_skips, |(rule, why)| {
             wording.explained(wording.cited(*rule), why)
         }),
-        idle_assignments: whole(&report.idle_assignments, |(at, why)| {
-            wording.explained(assignment(*at), why)
+        idle_assignments: whole(&report.idle_assignments, |(position, why)| {
+            wording.explained(assignment(*position), why)
         }),
         unreachable_outcomes: whole(&report.unreachable_outcomes, |(goal, why)| {
             wording.explained(Outcome { outcome: goal.label().to_owned() }, why)

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tcsat_formats::{
-    Input, ModelFile, ModelFormat, ReadError, ReadOptions, Source, parse_model_as, read_model,
+    Input, ModelFile, ModelFormat, ReadError, ReadOptions, Remedy, Source, parse_model_as,
+    read_model,
 };
 use tcsat_generator::Prepared;
 use tcsat_model::Model;
 
-use crate::Error;
 use crate::wording::Wording;
+use crate::{Error, Lines, Note, NoteKind};
 
 /// The model is encoded on first need, and clones share that. A question that brings statements of
 /// its own, as `explain` does, encodes it again beside them.
@@ -25,13 +27,18 @@ pub struct Design {
 /// A result, for programs and for people.
 pub trait Answer {
     /// What `--json` prints.
-    type Data: Serialize;
+    type Data: Serialize + DeserializeOwned;
 
     fn data(&self) -> Self::Data;
 
-    fn lines(&self) -> Vec<String>;
+    fn text(&self) -> Lines;
 
-    /// False for a negative verdict.
+    /// The text as the command prints it.
+    fn lines(&self) -> Vec<String> {
+        self.text().worded(Remedy::option)
+    }
+
+    /// Whether the verdict is positive.
     fn passes(&self) -> bool;
 }
 
@@ -47,7 +54,7 @@ impl Design {
         read_model(input, options).map(Self::from)
     }
 
-    /// From the model language. `name` is what messages call the text.
+    /// Reads text in the model language. `name` is what messages call the text.
     pub fn parse(name: &str, text: &str) -> Result<Self, ReadError> {
         parse_model_as(Source::new(name, text), ModelFormat::Tcsat, &ReadOptions::default())
             .map(Self::from)
@@ -59,6 +66,12 @@ impl Design {
 
     pub fn model(&self) -> &Model {
         &self.file.model
+    }
+
+    /// What was doubtful in the model's file.
+    pub fn warnings(&self) -> Vec<Note> {
+        let warning = |text: &String| Note::warning(NoteKind::ModelReading, text.as_str());
+        self.file.warnings.iter().map(warning).collect()
     }
 
     pub(crate) fn wording(&self) -> Wording<'_> {

@@ -1,6 +1,6 @@
 //! Rules drafted from a sentence. Whoever wrote a draft, it is read and checked in the same way.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tcsat_analysis::check::first_difference;
 pub use tcsat_assistant::LanguageModel;
 use tcsat_formats::{ReadError, Source};
@@ -8,33 +8,46 @@ use tcsat_model::{Model, Origin, Rule};
 use tcsat_syntax::parse::parse_rules;
 use tcsat_syntax::print::Sections;
 
-use crate::effects::Effects;
-use crate::wording::indented;
-use crate::{Answer, Design, Error, Options};
+use crate::effects::{Effects, trigger};
+use crate::{Answer, Design, Error, Lines, Note, NoteKind, Options};
 
 const MOST_DRAFTS: usize = 3;
-/// In characters.
+/// A sentence may have this many characters.
 const LONGEST_SENTENCE: usize = 500;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Drafts {
     pub drafts: Vec<Draft>,
+    pub notes: Vec<Note>,
+}
+
+/// The drafts, with only the words of their notes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DraftsData {
+    pub drafts: Vec<Draft>,
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Draft {
     pub rule: String,
     pub name: String,
     pub sentence: String,
-    /// "offline" or "endpoint".
-    pub source: &'static str,
+    pub source: Drafter,
     #[serde(flatten)]
     pub effects: Effects,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Drafter {
+    Offline,
+    Endpoint,
+}
+
 impl Design {
-    /// Up to three that differ in meaning, the likeliest first. Only with an endpoint does anything leave the machine.
+    /// Drafts up to three rules that differ in meaning, the likeliest first. Only with an endpoint
+    /// does anything leave the machine.
     pub fn draft(
         &self,
         sentence: &str,
@@ -42,48 +55,28 @@ impl Design {
         options: &Options,
     ) -> Result<Drafts, Error> {
         if sentence.chars().count() > LONGEST_SENTENCE {
-            return Err(ReadError::new(format!(
-                "a sentence may have {LONGEST_SENTENCE} characters"
-            ))
-            .help("say one rule at a time")
-            .into());
+            let error =
+                ReadError::new(format!("a sentence may have {LONGEST_SENTENCE} characters"));
+            return Err(error.help("say one rule at a time").into());
         }
         let model = self.model();
-        let read = |texts: Vec<String>, source| {
-            texts
-                .into_iter()
-                .filter_map(|text| Some((self.rule(&text)?, source)))
-                .collect::<Vec<_>>()
+        let mut notes = Vec::new();
+        let mut candidates = match endpoint {
+            Some(endpoint) => self.remote_rules(endpoint, sentence, &mut notes),
+            None => Vec::new(),
         };
-        let (mut candidates, mut notes) = (Vec::new(), Vec::new());
-        let answer = endpoint.map(|endpoint| tcsat_assistant::remote(endpoint, model, sentence));
-        match answer.map(|answer| answer.map(|texts| read(texts, "endpoint"))) {
-            Some(Ok(rules)) if rules.is_empty() => {
-                notes.push("the endpoint gave no rule that fits the model".to_owned())
-            }
-            Some(Ok(rules)) => candidates = rules,
-            Some(Err(failure)) => notes.push(format!("the endpoint {failure}")),
-            None => {}
-        }
         // The best offline draft always has a place.
-        candidates.splice(
-            candidates.len().min(MOST_DRAFTS - 1)..candidates.len().min(MOST_DRAFTS - 1),
-            read(tcsat_assistant::offline(model, sentence), "offline"),
-        );
+        let place = candidates.len().min(MOST_DRAFTS - 1);
+        let offline = self.rules(&tcsat_assistant::offline(model, sentence), Drafter::Offline);
+        candidates.splice(place..place, offline);
 
-        let (mut drafts, mut chosen): (Vec<Draft>, Vec<Rule>) = (Vec::new(), Vec::new());
+        let mut drafts = Vec::new();
+        let mut chosen: Vec<Rule> = Vec::new();
         for (rule, source) in candidates {
-            let effect = |rule: &Rule| {
-                if rule.skips().is_empty() { !rule.expr().clone() } else { rule.expr().clone() }
-            };
-            let is_same = |other: &Rule| {
-                other.skips() == rule.skips()
-                    && matches!(
-                        first_difference(model, &[(effect(other), effect(&rule))], options),
-                        Ok(None)
-                    )
-            };
-            if drafts.len() == MOST_DRAFTS || chosen.iter().any(is_same) {
+            if drafts.len() == MOST_DRAFTS {
+                break;
+            }
+            if chosen.iter().any(|other| mean_the_same(model, other, &rule, options)) {
                 continue;
             }
             let mut file = self.file().clone();
@@ -92,16 +85,46 @@ impl Design {
                 Err(Error::Input(_)) => continue,
                 effects => effects?,
             };
-            let (name, sentence) =
-                (tcsat_assistant::suggest_name(model, &rule), model.sentence(&rule));
-            drafts.push(Draft { rule: rule.origin.text.clone(), name, sentence, source, effects });
+            drafts.push(Draft {
+                rule: rule.origin.text.clone(),
+                name: tcsat_assistant::suggest_name(model, &rule),
+                sentence: model.sentence(&rule),
+                source,
+                effects,
+            });
             chosen.push(rule);
         }
-        notes.extend(drafts.is_empty().then(|| "no rule matches: name two values or parameters of the model, with a word such as only, never, needs or unless".to_owned()));
+        if drafts.is_empty() {
+            let text = "no rule matches: name two values or parameters of the model, \
+                with a word such as only, never, needs or unless";
+            notes.push(Note::remark(NoteKind::NoDraft, text));
+        }
         Ok(Drafts { drafts, notes })
     }
 
-    /// One more rule, if the text is that. The skips and orders bear on what may be said.
+    fn remote_rules(
+        &self,
+        endpoint: &dyn LanguageModel,
+        sentence: &str,
+        notes: &mut Vec<Note>,
+    ) -> Vec<(Rule, Drafter)> {
+        let answer = tcsat_assistant::remote(endpoint, self.model(), sentence);
+        let failure = match answer.map(|texts| self.rules(&texts, Drafter::Endpoint)) {
+            Ok(rules) if !rules.is_empty() => return rules,
+            Ok(_) => "gave no rule that fits the model".to_owned(),
+            Err(failure) => failure,
+        };
+        notes.push(Note::remark(NoteKind::NoRemoteDraft, format!("the endpoint {failure}")));
+        Vec::new()
+    }
+
+    /// Reads the texts, and drops each that is no rule of this model.
+    fn rules(&self, texts: &[String], source: Drafter) -> Vec<(Rule, Drafter)> {
+        texts.iter().filter_map(|text| Some((self.rule(text)?, source))).collect()
+    }
+
+    /// Reads the text as exactly one rule. The skips and the orders of values are read with it, as
+    /// they bear on what a rule may say.
     fn rule(&self, text: &str) -> Option<Rule> {
         let model = self.model();
         let rules = model.rules.iter().filter(|rule| !rule.skips().is_empty()).cloned().collect();
@@ -118,28 +141,33 @@ impl Design {
     }
 }
 
-impl Answer for Drafts {
-    type Data = Self;
+fn mean_the_same(model: &Model, first: &Rule, second: &Rule, options: &Options) -> bool {
+    first.skips() == second.skips()
+        && matches!(
+            first_difference(model, &[(trigger(first), trigger(second))], options),
+            Ok(None)
+        )
+}
 
-    fn data(&self) -> Self {
-        self.clone()
+impl Answer for Drafts {
+    type Data = DraftsData;
+
+    fn data(&self) -> DraftsData {
+        let notes = self.notes.iter().map(|note| note.text.to_string()).collect();
+        DraftsData { drafts: self.drafts.clone(), notes }
     }
 
-    fn lines(&self) -> Vec<String> {
-        let lines = |(number, draft): (usize, &Draft)| {
-            let details = [draft.sentence.clone(), format!("could be named: {}", draft.name)]
-                .into_iter()
-                .chain(draft.effects.lines());
-            [format!("{number}. {}", draft.rule)]
-                .into_iter()
-                .chain(indented(details).map(|line| format!(" {line}")))
-                .collect::<Vec<_>>()
-        };
-        (1..)
-            .zip(&self.drafts)
-            .flat_map(lines)
-            .chain(self.notes.iter().map(|note| format!("note: {note}")))
-            .collect()
+    fn text(&self) -> Lines {
+        let mut lines = Lines::default();
+        for (number, draft) in (1..).zip(&self.drafts) {
+            lines.push(format!("{number}. {}", draft.rule));
+            let mut details =
+                vec![draft.sentence.clone(), format!("could be named: {}", draft.name)];
+            details.extend(draft.effects.lines());
+            lines.extend(details.iter().map(|detail| format!("   {detail}")));
+        }
+        lines.extend(self.notes.iter().flat_map(Note::lines));
+        lines
     }
 
     fn passes(&self) -> bool {

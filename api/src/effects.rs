@@ -1,28 +1,30 @@
 //! What a change to the rules would do, before it is made.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tcsat_analysis::check::{Possibility, explain};
+use tcsat_model::{Expr, Rule};
 
-use crate::diff::CombinationChange;
+use crate::diff::{CombinationChange, OutputChange};
 use crate::wording::{Cited, quoted};
 use crate::{Design, Error, Options};
 
 const MOST_LISTED: usize = 40;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Effects {
-    /// Combinations of several values that would become impossible, and those that would become possible.
+    /// The combinations of several values that would become impossible.
     pub excludes: Vec<String>,
+    /// The combinations that would become possible.
     pub allows: Vec<String>,
     /// Whether there may be more than those.
     pub has_more: bool,
     /// Values, `force` lines or "every test" that would become impossible.
     pub kills: Vec<Loss>,
-    /// Each with an example.
+    /// The outputs that would change, each with an example.
     pub outputs: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Loss {
     pub subject: String,
     /// Whether no valid test at all would be left.
@@ -31,79 +33,81 @@ pub struct Loss {
     pub rules: Vec<Cited>,
 }
 
+/// The statement that is true where the rule has an effect: it forbids the test, or skips a parameter.
+pub(crate) fn trigger(rule: &Rule) -> Expr {
+    if rule.skips().is_empty() { !rule.expr().clone() } else { rule.expr().clone() }
+}
+
 impl Design {
     pub fn effects(&self, new: &Self, options: &Options) -> Result<Effects, Error> {
         let difference = self.diff(new, MOST_LISTED, options)?;
-        let subject = |change: &CombinationChange| change.lines[0].clone();
-        let is_kill = |change: &&CombinationChange| {
-            let numbers = |name: &String| {
-                self.model().parameters.iter().any(|own| {
-                    own.name == *name && own.has_ranges() && !subject(change).ends_with(']')
-                })
-            };
-            change.combination.len() < 2
-                && !change.combination.iter().any(|(name, value)| value.is_null() || numbers(name))
-        };
-        let (kills, excludes): (Vec<_>, Vec<_>) =
-            difference.forbidden.items.iter().partition(is_kill);
-        let mut kills: Vec<Loss> = kills
-            .into_iter()
-            .map(|change| Loss {
-                subject: subject(change),
-                is_every_test: change.combination.is_empty(),
-                rules: change.reasons.rules.clone(),
-            })
-            .collect();
-        let has_tests = difference.forbidden.items.iter().all(|own| !own.combination.is_empty());
-        for forced in new.model().cover.forced.iter().filter(|_| has_tests) {
-            if let Possibility::Forbidden(why) = explain(&new.prepared, &forced.statement, options)
-                .map_err(|error| new.failure(error))?
-            {
+        let mut excludes = Vec::new();
+        let mut kills = Vec::new();
+        for change in &difference.forbidden.items {
+            if change.is_whole_values && change.combination.len() < 2 {
                 kills.push(Loss {
-                    subject: quoted(&forced.origin, &forced.origin.text),
-                    is_every_test: false,
-                    rules: new.wording().reasons_data(&why).rules,
+                    subject: change.subject.clone(),
+                    is_every_test: change.combination.is_empty(),
+                    rules: change.reasons.rules.clone(),
                 });
+            } else {
+                excludes.push(change.subject.clone());
             }
         }
-        let output = |own: &crate::diff::OutputChange| {
-            format!(
-                "{} becomes `{}` instead of `{}`, as in: {}",
-                own.output, own.new, own.old, own.shown
-            )
+        if !kills.iter().any(|loss| loss.is_every_test) {
+            kills.extend(new.impossible_forced(options)?);
+        }
+        let subject = |change: &CombinationChange| change.subject.clone();
+        let output = |OutputChange { output, old, new, shown, .. }: &OutputChange| {
+            format!("{output} becomes `{new}` instead of `{old}`, as in: {shown}")
         };
         Ok(Effects {
-            excludes: excludes.into_iter().map(subject).collect(),
+            excludes,
             allows: difference.allowed.items.iter().map(subject).collect(),
             has_more: !difference.forbidden.is_whole || !difference.allowed.is_whole,
             kills,
             outputs: difference.outputs_changed.iter().map(output).collect(),
         })
     }
+
+    /// The `force` lines that no valid test meets.
+    fn impossible_forced(&self, options: &Options) -> Result<Vec<Loss>, Error> {
+        let mut losses = Vec::new();
+        for forced in &self.model().cover.forced {
+            let possibility = explain(&self.prepared, &forced.statement, options)
+                .map_err(|error| self.failure(error))?;
+            if let Possibility::Forbidden(why) = possibility {
+                losses.push(Loss {
+                    subject: quoted(&forced.origin, &forced.origin.text),
+                    is_every_test: false,
+                    rules: self.wording().reasons_data(&why).rules,
+                });
+            }
+        }
+        Ok(losses)
+    }
+}
+
+impl Loss {
+    fn warning(&self) -> String {
+        // The rule that is being drafted is in no file yet, and so has no line.
+        let written = self.rules.iter().filter(|rule| rule.line > 0);
+        let lines: Vec<String> = written.map(|rule| format!("line {}", rule.line)).collect();
+        let with = if lines.is_empty() { "" } else { ", with " };
+        format!("warning: kills {}{with}{}", self.subject, lines.join(", "))
+    }
 }
 
 impl Effects {
     pub fn lines(&self) -> Vec<String> {
-        let kill = |loss: &Loss| {
-            let others: Vec<String> = loss
-                .rules
-                .iter()
-                .filter(|rule| rule.line > 0)
-                .map(|rule| format!("line {}", rule.line))
-                .collect();
-            format!(
-                "warning: kills {}{}{}",
-                loss.subject,
-                if others.is_empty() { "" } else { ", with " },
-                others.join(", ")
-            )
-        };
-        let mut lines: Vec<String> = self.kills.iter().map(kill).collect();
+        let mut lines: Vec<String> = self.kills.iter().map(Loss::warning).collect();
         lines.extend(self.excludes.iter().map(|combination| format!("excludes {combination}")));
-        lines.extend(self.has_more.then(|| "and perhaps more".to_owned()));
-        lines.extend(
-            lines.is_empty().then(|| "excludes nothing that the rules allow now".to_owned()),
-        );
+        if self.has_more {
+            lines.push("and perhaps more".to_owned());
+        }
+        if lines.is_empty() {
+            lines.push("excludes nothing that the rules allow now".to_owned());
+        }
         lines
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tcsat_encoder::EncodeError;
 use tcsat_formats::{ModelFile, Phrase, ReadError, Remedy, Terms, phrase};
 use tcsat_generator::{Error as EngineError, Explanation, SolverKind};
@@ -16,23 +16,15 @@ const MOST_LINES_SHOWN: usize = 20;
 const GETTING_Z3: &str =
     "install the `z3-solver` wheel and build tcsat with `--features z3`, as docs/install.md shows";
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Error {
     /// A file or an option is at fault.
-    #[serde(serialize_with = "as_diagnostics")]
     Input(ReadError),
     /// The input is sound, and there is no result: the rules clash, say.
     NoResult { lines: Vec<Phrase>, rules: Vec<Cited> },
     /// There may well be a result, but the solver gave up or was stopped before it was found.
     Undecided { lines: Vec<Phrase>, rules: Vec<Cited> },
-}
-
-fn as_diagnostics<S: serde::Serializer>(
-    error: &ReadError,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    error.diagnostics().serialize(serializer)
 }
 
 fn phrases(lines: impl IntoIterator<Item = String>) -> Vec<Phrase> {

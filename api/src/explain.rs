@@ -1,19 +1,19 @@
 //! Whether a statement can hold.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tcsat_analysis::check::{self, Possibility};
 use tcsat_formats::suite::JsonTest;
 use tcsat_formats::{Source, parse_statement};
 
 use crate::wording::{Reasons, indented};
-use crate::{Answer, Design, Error, Options};
+use crate::{Answer, Design, Error, Lines, Options};
 
 pub struct Explanation {
     design: Design,
     pub possibility: Possibility,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ExplanationData {
     pub possible: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,7 +44,7 @@ impl Answer for Explanation {
         ExplanationData { possible: self.passes(), test, reasons }
     }
 
-    fn lines(&self) -> Vec<String> {
+    fn text(&self) -> Lines {
         let wording = self.design.wording();
         let (heading, details) = match &self.possibility {
             Possibility::Example(test) => {
@@ -54,7 +54,10 @@ impl Answer for Explanation {
             }
             Possibility::Forbidden(why) => ("Impossible, because of:", wording.reasons(why)),
         };
-        [heading.to_owned()].into_iter().chain(indented(details)).collect()
+        let mut lines = Lines::default();
+        lines.push(heading);
+        lines.extend(indented(details));
+        lines
     }
 
     fn passes(&self) -> bool {

@@ -62,10 +62,6 @@ pub fn suite_format(name: &str) -> Result<SuiteFormat, ReadError> {
     chosen("format", name, &SUITE_FORMATS.map(|offer| (offer.name, offer.format)))
 }
 
-pub fn model_format(name: &str) -> Result<ModelFormat, ReadError> {
-    chosen("format", name, &MODEL_FORMATS.map(|offer| (offer.name, offer.format)))
-}
-
 /// How tests are to be written.
 #[derive(Clone, Debug)]
 pub struct Export {

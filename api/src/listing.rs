@@ -1,6 +1,6 @@
-//! The response to each request for tests.
+//! What each request for tests comes to.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use tcsat_formats::suite::{JsonTest, SuiteFormat};
 
 use crate::reduce::Reduced;
@@ -49,22 +49,32 @@ impl Listing {
     }
 }
 
-impl Serialize for Listing {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Data<'a> {
-            tests: Vec<JsonTest>,
-            names: Vec<Vec<Option<&'a str>>>,
-            stats: Option<Stats>,
-            notes: Vec<Note>,
-        }
-        let table = self.table(SuiteFormat::Json);
-        let data = Data {
+/// The response to a request for tests.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tests {
+    pub tests: Vec<JsonTest>,
+    /// For each test, the name of each parameter's value, however its cell is spelt.
+    pub names: Vec<Vec<Option<String>>>,
+    /// Only a suite that was built to cover the model has these figures.
+    pub stats: Option<Stats>,
+    /// What became of the frozen tests comes first, and the summary last.
+    pub notes: Vec<Note>,
+}
+
+impl From<&Listing> for Tests {
+    fn from(listing: &Listing) -> Self {
+        let table = listing.table(SuiteFormat::Json);
+        Self {
             tests: table.tests(),
             names: table.value_names(),
-            stats: self.solved().map(Solved::stats),
-            notes: [self.changes(), &self.notes()].concat(),
-        };
-        data.serialize(serializer)
+            stats: listing.solved().map(Solved::stats),
+            notes: [listing.changes(), &listing.notes()].concat(),
+        }
+    }
+}
+
+impl From<Listing> for Tests {
+    fn from(listing: Listing) -> Self {
+        Self::from(&listing)
     }
 }

@@ -1,11 +1,11 @@
 //! What is worth saying beside a result. A front end picks notes by their kind, never by their words.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tcsat_formats::{Phrase, Remedy, Terms};
 
 use crate::wording::indented;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Note {
     #[serde(flatten)]
     pub kind: NoteKind,
@@ -16,7 +16,7 @@ pub struct Note {
     pub details: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     /// Something is probably not as the author meant it.
@@ -28,14 +28,14 @@ pub enum Severity {
 }
 
 /// Tests and lines are counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "in", rename_all = "snake_case")]
 pub enum Place {
     Model { line: usize },
     Suite { test: usize, line: Option<usize> },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum NoteKind {
     /// No valid test has these values, which are written as in a rule.
@@ -87,6 +87,25 @@ pub enum NoteKind {
         old: String,
         new: String,
     },
+    /// Something in a model's file is doubtful.
+    ModelReading,
+    /// The format that a model is converted to has no place for this part of it.
+    NotConverted {
+        part: ModelPart,
+    },
+    /// So many converted rules list the values that the model has today, and would miss a new one.
+    ApproximateRules {
+        count: usize,
+    },
+    /// Some or all of a PICT seed file is not used.
+    IgnoredSeeds,
+    /// The PICT sub-model of these parameters is not held to few set-ups.
+    FreeSubModel {
+        parameters: Vec<String>,
+    },
+    /// The language model failed, or gave no rule that fits.
+    NoRemoteDraft,
+    NoDraft,
     /// How a table of results was read.
     ResultsReading,
     /// So many further notes like the one before are not listed.
@@ -97,6 +116,21 @@ pub enum NoteKind {
     /// What drives the size of the suite.
     Size,
     Summary,
+}
+
+/// A part of a model that some formats have no place for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelPart {
+    RuleNames,
+    OrderOfValues,
+    Comments,
+    /// That some parameters need no coverage.
+    UncoveredParameters,
+    Strength,
+    /// The names of parameters and values.
+    Names,
+    TestSet,
 }
 
 impl Note {

@@ -19,7 +19,7 @@ use web_time::{Duration, Instant};
 pub struct Settings {
     pub strength: Option<usize>,
     pub effort: Option<String>,
-    /// In seconds.
+    /// The search ends after this many seconds.
     pub time_limit: Option<f64>,
     pub seed: u64,
     pub solver: Option<String>,
@@ -28,11 +28,11 @@ pub struct Settings {
     pub max_tests: Option<usize>,
     pub tests: Option<usize>,
     pub exhaustive: bool,
-    /// In percent.
+    /// The suite need cover only this many percent.
     pub coverage: Option<f64>,
 }
 
-/// The same for reading a model, a suite or results.
+/// The options of the command for reading a model, a suite or results.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Reading {
@@ -42,7 +42,7 @@ pub struct Reading {
     pub header_row: Option<usize>,
     pub header_column: Option<usize>,
     pub no_header: bool,
-    /// `skip` or `keep`.
+    /// The answer is `skip` or `keep`.
     pub doubtful_rows: Option<String>,
     pub ignore_sheets: Vec<String>,
     pub function: Option<String>,
@@ -59,6 +59,12 @@ pub(crate) fn chosen<T: Clone>(
     let found = choices.iter().find(|(known, _)| *known == name).map(|(_, choice)| choice.clone());
     let help = || help_with(name, choices.iter().map(|(known, _)| *known));
     found.ok_or_else(|| ReadError::new(format!("unknown {what} `{name}`")).help(help()))
+}
+
+pub(crate) fn model_format(name: &str) -> Result<ModelFormat, ReadError> {
+    let formats =
+        ModelFormat::names().filter_map(|known| Some((known, ModelFormat::named(known)?)));
+    chosen("format", name, &Vec::from_iter(formats))
 }
 
 impl Settings {
@@ -171,15 +177,10 @@ impl Reading {
     }
 
     pub fn options(&self) -> Result<ReadOptions, ReadError> {
-        let formats: Vec<_> =
-            ModelFormat::names().map(|name| (name, ModelFormat::named(name))).collect();
         let whitelists = self.whitelist.iter().map(|text| Filter::new(text, true));
         let blacklists = self.blacklist.iter().map(|text| Filter::new(text, false));
         Ok(ReadOptions {
-            format: self
-                .format
-                .as_ref()
-                .map_or(Ok(None), |name| chosen("format", name, &formats))?,
+            format: self.format.as_deref().map(model_format).transpose()?,
             strength: self.strength,
             encoding: self
                 .encoding

@@ -41,24 +41,16 @@ impl<'a> Table<'a> {
         &mut self,
         heading: &str,
         leads: bool,
-        is_it: impl Fn(&str) -> bool,
+        is_same_heading: impl Fn(&str) -> bool,
     ) -> usize {
-        self.extra.iter().position(|column| is_it(&column.name)).unwrap_or_else(|| {
-            let position = if leads {
-                self.extra.iter().filter(|column| column.leads).count()
-            } else {
-                self.extra.len()
-            };
-            self.extra.insert(
-                position,
-                ExtraColumn {
-                    name: heading.to_owned(),
-                    leads,
-                    cells: vec![String::new(); self.tests.len()],
-                },
-            );
-            position
-        })
+        if let Some(position) = self.extra.iter().position(|column| is_same_heading(&column.name)) {
+            return position;
+        }
+        let leading_count = self.extra.iter().filter(|column| column.leads).count();
+        let position = if leads { leading_count } else { self.extra.len() };
+        let cells = vec![String::new(); self.tests.len()];
+        self.extra.insert(position, ExtraColumn { name: heading.to_owned(), leads, cells });
+        position
     }
 
     fn notes(&self, position: usize) -> TestNotes<'_> {
@@ -77,31 +69,25 @@ impl<'a> Table<'a> {
         Frame { extra: &self.extra, ..Frame::default() }.header(&self.model)
     }
 
-    /// As they stand in a JSON suite, but with the model's own spelling of every input.
-    pub fn tests(&self) -> Vec<JsonTest> {
+    /// The tests as they stand in a JSON suite, but with the model's own spelling of every input.
+    pub(crate) fn tests(&self) -> Vec<JsonTest> {
         let names: Vec<&str> = self.extra.iter().map(|column| column.name.as_str()).collect();
-        let tests = self.tests.iter().enumerate();
-        tests
-            .map(|(position, test)| {
-                let notes = self.notes(position);
-                let outputs = notes.spellings.outputs.clone();
-                let spellings = &Spellings { outputs, ..Spellings::default() };
-                json_test(
-                    &self.model,
-                    test,
-                    &names,
-                    &TestNotes { spellings, ..notes },
-                    &self.forcing,
-                )
-            })
-            .collect()
+        let written = |(position, test): (usize, &Test)| {
+            let notes = self.notes(position);
+            let outputs = notes.spellings.outputs.clone();
+            let spellings = &Spellings { outputs, ..Spellings::default() };
+            json_test(&self.model, test, &names, &TestNotes { spellings, ..notes }, &self.forcing)
+        };
+        self.tests.iter().enumerate().map(written).collect()
     }
 
     /// For each test, the name of each parameter's value, however its cell is spelt.
-    pub fn value_names(&self) -> Vec<Vec<Option<&str>>> {
+    pub(crate) fn value_names(&self) -> Vec<Vec<Option<String>>> {
         let names_in = |test: &Test| {
             let cells = self.model.param_ids().zip(&test.cells);
-            cells.map(|(param, cell)| Some(self.model.value(param, (*cell)?).name())).collect()
+            cells
+                .map(|(param, cell)| Some(self.model.value(param, (*cell)?).name().to_owned()))
+                .collect()
         };
         self.tests.iter().map(names_in).collect()
     }

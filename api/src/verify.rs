@@ -1,19 +1,19 @@
 //! Judging anyone's suite.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tcsat_formats::suite::{LikelyRename, SuiteFile, SuiteOptions, WrongOutput, read_suite};
-use tcsat_formats::{ReadError, Remedy, phrase};
+use tcsat_formats::{Phrase, ReadError, Remedy, phrase};
 use tcsat_model::{Cause, Demand};
 use tcsat_verify::{Fault, Verdict};
 
 use crate::frozen::test_label;
 use crate::wording::{
-    Cited, Combination, Wording, and_more, counted, coverage_lines, goal_text, indented, quoted,
+    Cited, Combination, Wording, counted, coverage_lines, goal_text, indented, quoted,
     unexamined_warning,
 };
-use crate::{Answer, Design, Error, Input, Note, NoteKind, Options};
+use crate::{Answer, Design, Error, Input, Lines, Note, NoteKind, Options};
 
-/// Unlike its `verdict`, it also holds the suite's outputs against the model's.
+/// Unlike its `verdict`, it also compares the suite's outputs with the model's.
 pub struct Verification {
     design: Design,
     limit: usize,
@@ -22,11 +22,11 @@ pub struct Verification {
     pub wrong_outputs: Vec<WrongOutput>,
     /// Names that look renamed, and goals that could not be examined.
     pub notes: Vec<Note>,
-    /// In percent. With it, a suite passes that is valid, meets the `force` lines and covers so much.
+    /// A suite that is valid and meets the `force` lines passes if it covers this many percent.
     pub min_coverage: Option<f64>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct VerificationData {
     pub valid: bool,
     pub complete: bool,
@@ -39,32 +39,34 @@ pub struct VerificationData {
     pub missing_count: u64,
     pub missing: Vec<Combination>,
     pub unmet_forced: Vec<Cited>,
-    /// Such as `Decision = refer`, and `Loan = 10000.01`.
+    /// Each is a text such as `Decision = refer`.
     pub missing_outcomes: Vec<String>,
+    /// Each is a text such as `Loan = 10000.01`.
     pub missing_boundaries: Vec<String>,
-    /// Where the model has costs.
+    /// It is left out where the model has no costs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<u64>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SizeCoverage {
     pub size: usize,
     pub feasible: u64,
     pub covered: u64,
 }
 
-/// Tests are numbered from 1, here and in the next.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestFault {
+    /// Tests are counted from 1.
     pub test: usize,
     pub line: Option<usize>,
     pub message: String,
     pub rule: Option<Cited>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OutputFault {
+    /// Tests are counted from 1.
     pub test: usize,
     pub output: String,
     pub written: String,
@@ -77,7 +79,7 @@ fn rename_note(rename: &LikelyRename) -> Note {
 }
 
 impl Design {
-    /// One that has a column for each parameter that is never skipped.
+    /// Reads a suite that must have a column for each parameter that is never skipped.
     pub(crate) fn read_whole_suite(
         &self,
         input: &Input,
@@ -85,8 +87,8 @@ impl Design {
     ) -> Result<SuiteFile, ReadError> {
         let model = self.model();
         let suite = read_suite(input, model, reading)?;
-        let (likely, skip_rules) =
-            (suite.likely_renames(model, &reading.renames), model.skip_rules());
+        let likely = suite.likely_renames(model, &reading.renames);
+        let skip_rules = model.skip_rules();
         let mut absent = suite.absent.iter().filter(|_| !suite.tests.is_empty());
         if let Some(&param) = absent.find(|param| skip_rules[param.index()].is_empty()) {
             let name = &model.parameter(param).name;
@@ -110,7 +112,8 @@ impl Design {
         limit: usize,
         options: &Options,
     ) -> Result<Verification, Error> {
-        let (model, suite) = (self.model(), self.read_whole_suite(input, reading)?);
+        let model = self.model();
+        let suite = self.read_whole_suite(input, reading)?;
         let likely = suite.likely_renames(model, &reading.renames);
         let verdict = tcsat_verify::verify(&self.prepared, &suite.tests, limit, options)
             .map_err(|error| self.failure(error))?;
@@ -131,7 +134,8 @@ impl Design {
 }
 
 pub(crate) fn wrong_output_text(wording: Wording, wrong: &WrongOutput) -> String {
-    let (name, written) = (&wording.0.output(wrong.output).name, &wrong.written);
+    let name = &wording.0.output(wrong.output).name;
+    let written = &wrong.written;
     match &wrong.expected {
         Ok(expected) => format!("{name} is `{written}`, not `{expected}`"),
         Err(param) => {
@@ -142,8 +146,73 @@ pub(crate) fn wrong_output_text(wording: Wording, wrong: &WrongOutput) -> String
 
 impl Verification {
     fn unmet(&self, demand: Demand) -> Vec<String> {
-        let own = self.verdict.unmet_goals.iter().filter(|goal| goal.demand == demand);
-        own.map(|goal| goal.label().to_owned()).collect()
+        let goals = self.verdict.unmet_goals.iter().filter(|goal| goal.demand == demand);
+        goals.map(|goal| goal.label().to_owned()).collect()
+    }
+
+    fn is_valid(&self) -> bool {
+        self.verdict.faults.is_empty() && self.wrong_outputs.is_empty()
+    }
+
+    fn tell_faults(&self, lines: &mut Lines) {
+        let faults = &self.verdict.faults;
+        if faults.is_empty() {
+            return;
+        }
+        lines.push(format!(
+            "Not valid, and left out of the coverage: {}",
+            counted(faults.len(), "test")
+        ));
+        for (test, faults_of_test) in faults.iter().take(self.limit) {
+            let label = test_label(&self.suite, *test);
+            for fault in faults_of_test {
+                lines.push(format!("  {label}: {}", fault_text(self.design.wording(), fault)));
+            }
+        }
+        lines.and_more(self.limit, faults.len());
+    }
+
+    fn tell_wrong_outputs(&self, lines: &mut Lines) {
+        let count = self.wrong_outputs.len();
+        if count == 0 {
+            return;
+        }
+        lines.push(format!("Not what the model expects: {}", counted(count, "output")));
+        for wrong in self.wrong_outputs.iter().take(self.limit) {
+            let label = test_label(&self.suite, wrong.test);
+            lines.push(format!("  {label}: {}", wrong_output_text(self.design.wording(), wrong)));
+        }
+        lines.and_more(self.limit, count);
+    }
+
+    fn tell_gaps(&self, lines: &mut Lines) {
+        let Verdict { coverage, unmet_forced, unmet_goals, .. } = &self.verdict;
+        let wording = self.design.wording();
+        if !coverage.is_complete() {
+            lines.push(format!("Missing: {}", counted(coverage.missing_count(), "combination")));
+            lines.extend(indented(coverage.missing.iter().map(|tuple| wording.tuple(tuple))));
+            lines.and_more(coverage.missing.len(), coverage.missing_count());
+        }
+        for &position in unmet_forced {
+            let origin = &self.design.model().cover.forced[position].origin;
+            lines.push(format!("No test meets {}", quoted(origin, &origin.text)));
+        }
+        for goal in unmet_goals.iter().take(self.limit) {
+            lines.push(format!("No test has {}", goal_text(goal)));
+        }
+        lines.and_more(self.limit, unmet_goals.len());
+    }
+
+    fn judgement(&self) -> Phrase {
+        if !self.verdict.model_has_tests {
+            return phrase!["but the model has no valid test; ", Remedy::Check, " says why"];
+        }
+        Phrase::from(match (self.is_valid(), self.verdict.is_complete()) {
+            (true, true) => "valid and complete",
+            (true, false) => "valid but incomplete",
+            (false, true) => "complete but not all valid",
+            (false, false) => "incomplete and not all valid",
+        })
     }
 
     fn covers_enough(&self) -> bool {
@@ -169,80 +238,32 @@ impl Answer for Verification {
     type Data = VerificationData;
 
     fn passes(&self) -> bool {
-        self.verdict.faults.is_empty() && self.wrong_outputs.is_empty() && self.covers_enough()
+        self.is_valid() && self.covers_enough()
     }
 
-    fn lines(&self) -> Vec<String> {
-        let Verdict { faults, coverage, unmet_forced, .. } = &self.verdict;
-        let (wording, limit) = (self.design.wording(), self.limit);
-        let mut lines = Vec::new();
-        if !faults.is_empty() {
-            lines.push(format!(
-                "Not valid, and left out of the coverage: {}",
-                counted(faults.len(), "test")
-            ));
-            for (test, found) in faults.iter().take(limit) {
-                lines.extend(found.iter().map(|fault| {
-                    format!("  {}: {}", test_label(&self.suite, *test), fault_text(wording, fault))
-                }));
-            }
-            lines.extend(and_more(limit, faults.len()));
+    fn text(&self) -> Lines {
+        let mut lines = Lines::default();
+        self.tell_faults(&mut lines);
+        self.tell_wrong_outputs(&mut lines);
+        self.tell_gaps(&mut lines);
+        lines.extend(coverage_lines(&self.verdict.coverage));
+        if let Some(cost) = self.cost() {
+            lines.push(format!("Cost: {cost}"));
         }
-        if !self.wrong_outputs.is_empty() {
-            lines.push(format!(
-                "Not what the model expects: {}",
-                counted(self.wrong_outputs.len(), "output")
-            ));
-            lines.extend(self.wrong_outputs.iter().take(limit).map(|wrong| {
-                format!(
-                    "  {}: {}",
-                    test_label(&self.suite, wrong.test),
-                    wrong_output_text(wording, wrong)
-                )
-            }));
-            lines.extend(and_more(limit, self.wrong_outputs.len()));
-        }
-        if !coverage.is_complete() {
-            lines.push(format!("Missing: {}", counted(coverage.missing_count(), "combination")));
-            lines.extend(indented(coverage.missing.iter().map(|tuple| wording.tuple(tuple))));
-            lines.extend(and_more(coverage.missing.len(), coverage.missing_count()));
-        }
-        for &position in unmet_forced {
-            let origin = &wording.0.cover.forced[position].origin;
-            lines.push(format!("No test meets {}", quoted(origin, &origin.text)));
-        }
-        let goals = &self.verdict.unmet_goals;
-        lines.extend(
-            goals.iter().take(limit).map(|goal| format!("No test has {}", goal_text(goal))),
-        );
-        lines.extend(and_more(limit, goals.len()));
-        lines.extend(coverage_lines(coverage));
-        lines.extend(self.cost().map(|cost| format!("Cost: {cost}")));
-        let judgement = match (
-            faults.is_empty() && self.wrong_outputs.is_empty(),
-            self.verdict.is_complete(),
-        ) {
-            _ if !self.verdict.model_has_tests => {
-                "but the model has no valid test; `tcsat check` says why"
-            }
-            (true, true) => "valid and complete",
-            (true, false) => "valid but incomplete",
-            (false, true) => "complete but not all valid",
-            (false, false) => "incomplete and not all valid",
-        };
         let gate = match self.min_coverage {
             Some(percent) if self.covers_enough() => format!("; enough for {percent}%"),
             Some(percent) => format!("; not enough for {percent}%"),
             None => String::new(),
         };
-        lines.push(format!("{}, {judgement}{gate}", counted(self.suite.tests.len(), "test")));
+        lines.push(phrase![counted(self.suite.tests.len(), "test"), ", ", self.judgement(), gate]);
         lines
     }
 
     fn data(&self) -> VerificationData {
         let Verdict { faults, coverage, unmet_forced, .. } = &self.verdict;
-        let (wording, model) = (self.design.wording(), self.design.model());
-        let fault = |test: usize, fault: &Fault| TestFault {
+        let wording = self.design.wording();
+        let model = self.design.model();
+        let test_fault = |test: usize, fault: &Fault| TestFault {
             test: test + 1,
             line: self.suite.lines[test],
             message: fault_text(wording, fault),
@@ -264,7 +285,7 @@ impl Answer for Verification {
             covered: count.covered,
         });
         VerificationData {
-            valid: faults.is_empty() && self.wrong_outputs.is_empty(),
+            valid: self.is_valid(),
             complete: self.verdict.is_complete(),
             tests: self.suite.tests.len(),
             strength: coverage.strength,
@@ -272,7 +293,7 @@ impl Answer for Verification {
             coverage: counts.collect(),
             faults: faults
                 .iter()
-                .flat_map(|(test, found)| found.iter().map(|own| fault(*test, own)))
+                .flat_map(|(test, found)| found.iter().map(|fault| test_fault(*test, fault)))
                 .collect(),
             wrong_outputs: self.wrong_outputs.iter().map(wrong_output).collect(),
             missing_outcomes: self.unmet(Demand::Outcome),
@@ -282,7 +303,7 @@ impl Answer for Verification {
             missing: coverage.missing.iter().map(|tuple| wording.combination(tuple)).collect(),
             unmet_forced: unmet_forced
                 .iter()
-                .map(|&at| Cited::from(&model.cover.forced[at].origin))
+                .map(|&position| Cited::from(&model.cover.forced[position].origin))
                 .collect(),
         }
     }

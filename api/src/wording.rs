@@ -1,6 +1,6 @@
 //! The engine's findings in the user's own names, as text and as data.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use tcsat_formats::suite::{JsonTest, TestNotes, cell_text, json_test};
 pub use tcsat_formats::suite::{aligned, printable};
@@ -10,24 +10,24 @@ pub use tcsat_syntax::print::tuple_text;
 
 use crate::{Note, NoteKind};
 
-/// From each parameter's name to its value's.
+/// Maps the name of each parameter to the name of its value.
 pub type Combination = Map<String, Json>;
 
 /// A line of the model.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Cited {
     pub line: usize,
     pub text: String,
     /// For a structure's rule, the copy that it applies to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub copy: Option<String>,
-    /// Of a named rule.
+    /// The name of the rule, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
 }
 
 /// Why something is impossible.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reasons {
     pub rules: Vec<Cited>,
     /// The laws of the language that they rely on.
@@ -35,7 +35,7 @@ pub struct Reasons {
 }
 
 /// A finding, with its reasons beside its own fields.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Explained<T> {
     #[serde(flatten)]
     pub subject: T,
@@ -63,7 +63,7 @@ impl From<&Origin> for Cited {
 #[derive(Clone, Copy)]
 pub(crate) struct Wording<'m>(pub &'m Model);
 
-/// "1 test", "2 tests".
+/// A count with its noun, such as "1 test" or "2 tests".
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     match count.try_into().unwrap_or(u64::MAX) {
         1 => format!("1 {noun}"),
@@ -71,13 +71,13 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
-/// Rounded down, so that only the whole shows as 100%.
+/// The share is rounded down, so that only the whole shows as 100%.
 pub fn percentage(part: u64, whole: u64) -> String {
     let tenths = (u128::from(part) * 1000).checked_div(whole.into()).unwrap_or(1000);
     format!("{}.{}%", tenths / 10, tenths % 10)
 }
 
-/// Such as "Covered: 12 of 14 possible pairs (85.7%)", for each size.
+/// A line for each size of combination, such as "Covered: 12 of 14 possible pairs (85.7%)".
 pub fn coverage_lines(coverage: &Coverage) -> impl Iterator<Item = String> {
     coverage.counts.iter().filter(|count| count.feasible() > 0).map(|count| {
         let feasible = counted(count.feasible(), &format!("possible {}", tuple_noun(count.size)));
@@ -102,7 +102,7 @@ pub fn progress_text(progress: Progress) -> String {
     }
 }
 
-/// In the singular.
+/// What one combination of this size is called.
 pub fn tuple_noun(size: usize) -> String {
     match size {
         1 => "value".to_owned(),
@@ -110,12 +110,6 @@ pub fn tuple_noun(size: usize) -> String {
         3 => "triple".to_owned(),
         _ => format!("{size}-way combination"),
     }
-}
-
-/// The last line of a list that was cut, if it was.
-pub fn and_more(shown: usize, total: impl TryInto<u64>) -> Option<String> {
-    let hidden = total.try_into().ok()?.checked_sub(shown as u64).filter(|&hidden| hidden > 0)?;
-    Some(format!("  … and {hidden} more (--limit shows more)"))
 }
 
 pub fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
@@ -131,7 +125,7 @@ pub fn quoted(origin: &Origin, text: &str) -> String {
     format!("line {}{name}{copy}: {text}", origin.line)
 }
 
-/// Such as "the boundary Loan = 10000.01 (line 7)".
+/// Names a goal, as in "the boundary Loan = 10000.01 (line 7)".
 pub fn goal_text(goal: &Forced) -> String {
     match goal.demand {
         Demand::Boundary => format!("the boundary {} (line {})", goal.label(), goal.origin.line),
@@ -139,7 +133,7 @@ pub fn goal_text(goal: &Forced) -> String {
     }
 }
 
-/// A warning as a line among other notes.
+/// Warns of the goals that the solver could not examine, if there are any.
 pub fn unexamined_warning(goals: &[String]) -> Option<Note> {
     let (first, others) = goals.split_first()?;
     let more =
@@ -164,7 +158,7 @@ impl Wording<'_> {
         tuple.iter().map(entry).collect()
     }
 
-    /// Such as "OS = linux, Size = 3", without the outputs.
+    /// The test without its outputs, such as "OS = linux, Size = 3".
     pub fn inputs(&self, test: &Test) -> String {
         let cells = self.cells(test).into_iter().take(self.0.parameters.len());
         cells.map(|(name, cell)| format!("{name} = {cell}")).collect::<Vec<_>>().join(", ")
@@ -186,7 +180,7 @@ impl Wording<'_> {
         json_test(self.0, test, &[], &TestNotes::default(), &Forcing::default())
     }
 
-    /// As written or, where the format has only numbers, as a sentence.
+    /// The rule as it is written or, where the format has only numbers, as a sentence.
     pub fn rule_text(&self, id: RuleId) -> String {
         let rule = self.0.rule(id);
         if rule.origin.text.is_empty() { self.0.sentence(rule) } else { rule.origin.text.clone() }
@@ -223,7 +217,7 @@ impl Wording<'_> {
         }
     }
 
-    /// "lines 7, 8".
+    /// Says where the rules stand, as in "lines 7, 8".
     pub fn lines(&self, explanation: &Explanation) -> String {
         let mut lines: Vec<_> = explanation
             .rules

@@ -13,7 +13,7 @@ fn write_lines(mut out: impl Write, lines: &[String]) -> io::Result<()> {
     out.flush()
 }
 
-/// To stderr. Where even that fails, there is nobody left to tell.
+/// Writes to stderr. Where even that fails, there is nobody left to tell.
 pub fn note(lines: &[String]) {
     let _ = write_lines(io::stderr().lock(), lines);
 }
@@ -45,11 +45,7 @@ pub fn tell(result: &impl Answer, is_json: bool) -> Result<Outcome, Failure> {
     Ok(Outcome::passed_if(result.passes()))
 }
 
-pub fn warn(warnings: &[String]) {
-    note(&warnings.iter().map(|warning| format!("warning: {warning}")).collect::<Vec<_>>());
-}
-
-/// To stdout. A closed pipe does not change a verdict.
+/// Writes to stdout. A closed pipe does not change a verdict.
 pub fn answer(lines: &[String]) -> Result<(), Failure> {
     match write_lines(io::BufWriter::new(io::stdout().lock()), lines) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -8,9 +8,14 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use tcsat_api::request::{Context, Reply, Request};
-use tcsat_api::{Design, Options, Progress, Stop};
+use tcsat_api::{Options, Progress, Stop};
 
 const TICK: Duration = Duration::from_millis(150);
+
+/// The context of a request that shows no progress, and that Ctrl-C simply ends.
+pub fn plain_context() -> Context {
+    Context::new(&Stop::default(), Instant::now())
+}
 
 /// Dropping it clears the line.
 pub struct ProgressLine(Option<(Sender<()>, JoinHandle<()>)>);
@@ -21,10 +26,10 @@ impl ProgressLine {
         call(&options)
     }
 
-    pub fn ask<R: Request>(design: &Design, request: &R) -> Reply<R::Response> {
-        let mut context = Context::new(&Stop::default(), Instant::now());
+    pub fn ask<R: Request>(subject: &R::Subject, request: &R) -> Reply<R::Outcome> {
+        let mut context = plain_context();
         let _line = Self::attach(&mut context.observer);
-        design.ask(request, &context)
+        context.work_out(subject, request)
     }
 
     pub fn attach(observer: &mut Option<Arc<dyn Fn(Progress) + Send + Sync>>) -> Self {

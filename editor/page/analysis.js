@@ -4,6 +4,7 @@ import { coverageByPrefix } from "./coverage.js";
 import { element, refill } from "./dom.js";
 import { suiteFollower } from "./scenarios.js";
 import { summaryTiles } from "./suite.js";
+import { worded } from "./terms.js";
 import { panel } from "./widgets.js";
 
 /** @returns {View} */
@@ -11,7 +12,8 @@ export function analysisView() {
   const follower = suiteFollower(true, (/** @type {Suite<AnalysisData>} */ { data, notes }) => {
     const reason = notes.find((note) => note.kind === "size")?.text;
     const why =
-      reason && panel("Why this many tests", null, element("p", { class: "reason" }, `${reason}.`));
+      reason &&
+      panel("Why this many tests", null, element("p", { class: "reason" }, `${worded(reason)}.`));
     refill(
       follower.holder,
       summaryTiles(data),

@@ -3,6 +3,7 @@
 import { element, refill } from "./dom.js";
 import { ask, faultsOf } from "./server.js";
 import { edit } from "./store.js";
+import { worded } from "./terms.js";
 import { button, effectList, faultList } from "./widgets.js";
 
 /** @returns {View} */
@@ -50,12 +51,12 @@ export function describingView() {
     const asked = sentence.value;
     refill(drafts, element("p", { class: "faint" }, "Drafting…"));
     try {
-      /** @type {{ drafts: Draft[], notes: string[] }} */
+      /** @type {{ drafts: Draft[], notes: Note[] }} */
       const answer = await ask("draft", seen, { sentence: asked });
       if (asked === sentence.value)
         refill(
           drafts,
-          faultList(answer.notes.map((message) => ({ message }))),
+          faultList(answer.notes.map((note) => ({ message: worded(note.text) }))),
           answer.drafts.map((draft) => card(draft, seen)),
         );
     } catch (error) {

@@ -68,6 +68,7 @@ export function pickingView() {
   const first = picker("First", false, refresh);
   const second = picker("Second", false, refresh);
   const skipped = picker("Skipped", true, refresh);
+  const sides = [first, second, skipped];
   const output = element("select", { onchange: refresh });
   const expected = element("input", {
     autocomplete: "off",
@@ -100,8 +101,8 @@ export function pickingView() {
   /** @type {(name: string | null) => Edit | null} */
   function current(name) {
     const others = form === "skips" ? skipped.chosen() : second.chosen();
-    if (!first.chosen().length || !(form === "expects" ? expected.value.trim() : others.length))
-      return null;
+    const hasSecondPart = form === "expects" ? expected.value.trim() !== "" : others.length > 0;
+    if (!first.chosen().length || !hasSecondPart) return null;
     const choice = {
       form,
       first: first.chosen(),
@@ -124,7 +125,9 @@ export function pickingView() {
     result.refresh(version);
   }
 
-  const result = saver(current, () => [first, second, skipped].forEach((each) => each.clear()));
+  const result = saver(current, () => {
+    for (const side of sides) side.clear();
+  });
   const forms = element(
     "div",
     { class: "forms", role: "radiogroup", "aria-label": "Kind of rule" },
@@ -141,7 +144,7 @@ export function pickingView() {
     update({ version: newVersion, model: { outline } }) {
       if (version === newVersion) return;
       version = newVersion;
-      [first, second, skipped].forEach((each) => each.show(outline.columns));
+      for (const side of sides) side.show(outline.columns);
       const outputs = outline.lines.filter((line) => line.kind === "output");
       refill(
         output,
@@ -182,7 +185,9 @@ export function typingView() {
       result.node,
     ),
     update(state) {
-      if (version !== state.version) result.refresh((version = state.version));
+      if (version === state.version) return;
+      version = state.version;
+      result.refresh(version);
     },
   };
 }

@@ -1,12 +1,13 @@
 // The whole text, with its errors in place and its names completed.
 
+import { completionList } from "./completion.js";
 import { element, refill } from "./dom.js";
 import { ask } from "./server.js";
 import { edit } from "./store.js";
 import { button, faultList, panel } from "./widgets.js";
 
 const CHECK_PAUSE_MS = 200;
-const MOST_COMPLETIONS = 8;
+
 const SYNTAX = [
   ["Size: S, M, L", "a parameter"],
   ["Size: S < M < L", "ordered values"],
@@ -28,41 +29,14 @@ const SYNTAX = [
   ["cost 9: A[x]", "a dearer test"],
 ];
 
-/**
- * The names that could end what is typed before the caret, and how much of it they replace.
- * @type {(before: string, outline: Outline) => { names: string[], length: number }}
- */
-function completions(before, { columns, other_names }) {
-  const line = before.slice(before.lastIndexOf("\n") + 1);
-  const [, owner, list] = /^(.*)\[([^\]]*)$/.exec(line) ?? [];
-  const column = columns
-    .filter(({ typed }) => owner?.trimEnd().endsWith(typed))
-    .sort((a, b) => b.typed.length - a.typed.length)[0];
-  const starts = [...line.matchAll(/(?<![\p{L}\p{N}_])[\p{L}\p{N}_"]/gu)].map(({ index }) =>
-    line.slice(index),
-  );
-  const candidates = column
-    ? column.values.map(({ typed }) => typed)
-    : [...columns.map(({ typed }) => typed), ...other_names];
-  for (const start of column ? [list.slice(list.lastIndexOf(",") + 1).trimStart()] : starts) {
-    const names = candidates.filter(
-      (name) => name.toLowerCase().startsWith(start.toLowerCase()) && name !== start,
-    );
-    if (names.length) return { names: names.slice(0, MOST_COMPLETIONS), length: start.length };
-  }
-  return { names: [], length: 0 };
-}
-
 /** @returns {View} */
 export function bulkView() {
-  /** The latest state, and the one that the text in the box began from. @type {State} */
+  /** @type {State} */
   let state;
-  /** @type {State | undefined} */
+  /** The state that the text in the box began from. @type {State | undefined} */
   let base;
   /** @type {Fault[]} */
   let errors = [];
-  let offer = { names: /** @type {string[]} */ ([]), length: 0 };
-  let chosen = 0;
   let timer = 0;
   const box = element("textarea", {
     "aria-label": "The model's text",
@@ -72,17 +46,13 @@ export function bulkView() {
     oninput,
     onkeydown,
     onscroll: place,
-    onblur: () => complete(false),
-    onclick: () => complete(false),
+    onblur: () => completions.close(),
+    onclick: () => completions.close(),
   });
   const backdrop = element("pre", { "aria-hidden": "true" });
   const caret = element("span", {});
-  const popup = element("ul", {
-    id: "completions",
-    role: "listbox",
-    "aria-label": "Completions",
-    hidden: true,
-  });
+  const completions = completionList(box);
+  const popup = completions.node;
   const errorList = element("div", { "aria-live": "polite" });
   const conflict = element("div", { role: "alert" });
   const isChanged = () => base !== undefined && box.value !== base.model.outline.text;
@@ -105,17 +75,20 @@ export function bulkView() {
     draw();
   }
 
-  /** @type {(from: number, to: number) => Child} */
+  /**
+   * A part of the text, with its errors marked.
+   * @type {(from: number, to: number) => Child}
+   */
   function marked(from, to) {
     const spans = errors.flatMap(({ span, line }) =>
       span && line ? [[span[0], Math.max(span[1], span[0] + 1)]] : [],
     );
-    const cuts = [
-      ...new Set([from, to, ...spans.flat().filter((at) => from < at && at < to)]),
-    ].sort((a, b) => a - b);
-    return cuts.slice(1).map((end, at) => {
-      const text = box.value.slice(cuts[at], end);
-      return spans.some(([start, stop]) => start < end && cuts[at] < stop)
+    const inner = spans.flat().filter((offset) => from < offset && offset < to);
+    const cuts = [...new Set([from, to, ...inner])].sort((a, b) => a - b);
+    return cuts.slice(1).map((end, position) => {
+      const begin = cuts[position];
+      const text = box.value.slice(begin, end);
+      return spans.some(([start, stop]) => start < end && begin < stop)
         ? element("mark", {}, text)
         : text;
     });
@@ -156,42 +129,9 @@ export function bulkView() {
     popup.style.top = `${caret.offsetTop - box.scrollTop + 22}px`;
   }
 
-  /** @param {boolean} isWanted */
-  function complete(isWanted, position = 0) {
-    offer = isWanted
-      ? completions(box.value.slice(0, box.selectionStart), state.model.outline)
-      : { names: [], length: 0 };
-    chosen = (position + offer.names.length) % offer.names.length;
-    const option = (/** @type {string} */ name, /** @type {number} */ at) =>
-      element(
-        "li",
-        {
-          id: `completion-${at}`,
-          role: "option",
-          "aria-selected": String(at === chosen),
-          onmousedown: (/** @type {Event} */ event) => {
-            event.preventDefault();
-            take(name);
-          },
-        },
-        name,
-      );
-    refill(popup, offer.names.map(option));
-    popup.hidden = !offer.names.length;
-    box.setAttribute("aria-activedescendant", popup.hidden ? "" : `completion-${chosen}`);
-  }
-
-  /** @param {string} name */
-  function take(name) {
-    box.setSelectionRange(box.selectionStart - offer.length, box.selectionStart);
-    // Unlike setting the value, this can be undone in the box.
-    document.execCommand("insertText", false, name);
-    complete(false);
-  }
-
   function oninput() {
     errors = [];
-    complete(true);
+    completions.open();
     draw();
     clearTimeout(timer);
     timer = setTimeout(async () => {
@@ -206,25 +146,17 @@ export function bulkView() {
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    const accept = () => take(offer.names[chosen]);
-    /** @type {Record<string, (() => unknown) | undefined>} */
-    const keys = popup.hidden
-      ? {}
-      : {
-          ArrowDown: () => complete(true, chosen + 1),
-          ArrowUp: () => complete(true, chosen - 1),
-          Tab: accept,
-          Escape: () => complete(false),
-        };
-    const action =
-      event.key === "s" && (event.ctrlKey || event.metaKey)
-        ? () => saveButton.click()
-        : keys[event.key];
-    if (action) event.preventDefault();
-    (action ?? (() => event.key.startsWith("Arrow") && complete(false)))();
+    if (event.key === "s" && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      saveButton.click();
+    } else if (completions.onkeydown(event)) {
+      event.preventDefault();
+    }
   }
 
-  addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    if (isChanged()) event.preventDefault();
+  });
   const summary = element(
     "dl",
     { class: "syntax" },

@@ -34,7 +34,17 @@ function fieldOf({ name, label, value = "", hint, rows, suggestion }) {
 }
 
 /**
- * It stays open, with the reasons, while `submit` is refused. A ticked box is "on", and another "".
+ * A ticked box is "on", and another "".
+ * @param {HTMLInputElement | HTMLTextAreaElement} input
+ */
+function textOf(input) {
+  if (input instanceof HTMLInputElement && input.type === "checkbox")
+    return input.checked ? "on" : "";
+  return input.value;
+}
+
+/**
+ * Opens a form, which stays open with the reasons while `submit` is refused.
  * @param {object} form
  * @param {string} form.title
  * @param {Field[]} [form.fields]
@@ -54,12 +64,6 @@ export function openForm({
   others = [],
 }) {
   const parts = fields.map(fieldOf);
-  const textOf = (/** @type {HTMLInputElement | HTMLTextAreaElement} */ input) =>
-    input instanceof HTMLInputElement && input.type === "checkbox"
-      ? input.checked
-        ? "on"
-        : ""
-      : input.value;
   const values = () => Object.fromEntries(parts.map(({ input }) => [input.name, textOf(input)]));
   const faults = element("div", { role: "alert" });
   const openerKey = document.activeElement?.getAttribute("key");
@@ -111,7 +115,7 @@ export function openForm({
 }
 
 /**
- * Where more than its own line would change, that is shown first.
+ * Deletes something. Where more than its own line would change, that is shown first.
  * @type {(what: string, removal: Edit, version: number) => Promise<void>}
  */
 export async function remove(what, removal, version) {

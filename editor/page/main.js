@@ -6,6 +6,7 @@ import { parametersView } from "./parameters.js";
 import { rulesView } from "./rules.js";
 import { scenariosView } from "./scenarios.js";
 import { act, poll, store } from "./store.js";
+import { worded } from "./terms.js";
 import { announce, button, faultList, notice } from "./widgets.js";
 
 const rules = rulesView();
@@ -28,7 +29,7 @@ const main = element("main", {});
 let bannerShows = "";
 
 /**
- * What is wrong with the model, on every screen.
+ * Shows what is wrong with the model, on every screen.
  * @param {State | null} state
  */
 function showBanner(state) {
@@ -57,42 +58,36 @@ function showBanner(state) {
     faultList(store.trouble),
     errors.length > 0 &&
       line(
-        `The model has ${counted(errors.length, "error")}: ${errors[0].message}.`,
+        `The model has ${counted(errors.length, "error")}: ${worded(errors[0].message)}.`,
         "Mend it in the text",
         rules.showText,
       ),
-    faults.map(({ heading, items }) =>
-      line(
-        `${heading}: ${items
-          .slice(0, 3)
-          .map((item) => item[0])
-          .join(", ")}`,
-        "See why",
-        () => {},
-      ),
-    ),
+    faults.map(({ heading, items }) => {
+      const subjects = items.slice(0, 3).map((item) => item.subjects[0]);
+      return line(`${heading}: ${subjects.join(", ")}`, "See why", () => {});
+    }),
   );
+}
+
+function savingStatus() {
+  if (store.trouble.length) return "Not saving";
+  if (store.changesUnderWay) return "Saving…";
+  return store.state?.model.is_saved ? "Saved" : "New";
 }
 
 function show() {
   const { state } = store;
   showBanner(state);
-  saved.textContent = store.trouble.length
-    ? "Not saving"
-    : store.changesUnderWay
-      ? "Saving…"
-      : state?.model.is_saved
-        ? "Saved"
-        : "New";
+  saved.textContent = savingStatus();
   if (!state) return;
   const position = Math.max(
     0,
     links.findIndex((link) => link.hash === location.hash),
   );
   const view = Object.values(views)[position];
-  links.forEach((link, at) =>
-    link.setAttribute("aria-current", at === position ? "page" : "false"),
-  );
+  for (const link of links) {
+    link.setAttribute("aria-current", link === links[position] ? "page" : "false");
+  }
   title.textContent = state.model.name;
   document.title = `${state.model.name}: tcsat`;
   undo.disabled = !state.can_undo;
@@ -110,7 +105,8 @@ addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (isTyping || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
   event.preventDefault();
-  (key === "y" || event.shiftKey ? redo : undo).click();
+  if (key === "y" || event.shiftKey) redo.click();
+  else undo.click();
 });
 addEventListener("hashchange", show);
 store.onUpdate = show;

@@ -13,10 +13,11 @@ const fullName = (/** @type {OutlineLine} */ { structure, name }) =>
   structure === null ? `${name}` : `${name} of ${structure}`;
 
 /**
- * What to put something before, for one step back and one step on; `undefined` at the ends.
+ * The items that something must be put before, to move one step back or one step on. `null` stands
+ * for the end of the list, and `undefined` for a step that cannot be taken.
  * @type {<T>(all: T[], position: number) => (T | null | undefined)[]}
  */
-export const steps = (all, position) => [
+const steps = (all, position) => [
   all[position - 1],
   position + 1 < all.length ? (all[position + 2] ?? null) : undefined,
 ];
@@ -252,7 +253,7 @@ function parameterList(lines, version) {
     return row(
       line,
       () => editParameter(line, version),
-      [line.items.map((_, at) => valueChip(line, at, version)), valueAdder(line)],
+      [line.items.map((_, item) => valueChip(line, item, version)), valueAdder(line)],
       tools,
     );
   });
@@ -372,7 +373,7 @@ export function parametersView() {
       } = state;
       if (shown === version) return;
       shown = version;
-      const of = (/** @type {string | null} */ structure) =>
+      const parametersOf = (/** @type {string | null} */ structure) =>
         outline.lines.filter((line) => line.kind === "parameter" && line.structure === structure);
       const structures = [
         ...new Set(
@@ -394,9 +395,9 @@ export function parametersView() {
         panel(
           "Parameters",
           tools,
-          outline.is_empty ? welcome(state) : parameterList(of(null), version),
+          outline.is_empty ? welcome(state) : parameterList(parametersOf(null), version),
         ),
-        structures.map((structure) => structurePanel(structure, of(structure), version)),
+        structures.map((structure) => structurePanel(structure, parametersOf(structure), version)),
         !outline.is_empty &&
           outputPanel(
             outline.lines.filter((line) => line.kind === "output"),

@@ -114,9 +114,9 @@ export function picker(title, takesParameters, onChange) {
         .filter((choice) => keys.has(keyOf(choice))),
     clear() {
       keys.clear();
-      list
-        .querySelectorAll("[aria-pressed=true]")
-        .forEach((chip) => chip.setAttribute("aria-pressed", "false"));
+      for (const chip of list.querySelectorAll("[aria-pressed=true]")) {
+        chip.setAttribute("aria-pressed", "false");
+      }
     },
   };
 }

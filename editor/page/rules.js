@@ -44,7 +44,7 @@ function editLine(line, version) {
 }
 
 /**
- * Each moves only among those of its own structure.
+ * Lists lines of the model. Each moves only among those of its own structure.
  * @type {(lines: OutlineLine[], version: number) => HTMLElement}
  */
 export function lineList(lines, version) {
@@ -83,11 +83,12 @@ export function lineList(lines, version) {
 
 /** @type {(topic: Topic) => HTMLElement} */
 function topicBlock({ heading, count, is_fault, items }) {
-  const item = (/** @type {string[]} */ lines) =>
+  const item = (/** @type {TopicItem} */ { subjects, causes }) =>
     element(
       "li",
       {},
-      lines.map((line) => element("code", { class: line.startsWith(" ") && "cause" }, line.trim())),
+      subjects.map((subject) => element("code", {}, subject)),
+      causes.map((cause) => element("code", { class: "cause" }, cause)),
     );
   const more =
     count > items.length && element("li", { class: "faint" }, `And ${count - items.length} more.`);
@@ -138,9 +139,8 @@ function sentencesView() {
       adding.update(state);
       if (version !== state.version) {
         version = state.version;
-        const [rules, assignments] = [["rule", "alias"], ["assignment"]].map((kinds) =>
-          outline.lines.filter((line) => kinds.includes(line.kind)),
-        );
+        const rules = outline.lines.filter((line) => ["rule", "alias"].includes(line.kind));
+        const assignments = outline.lines.filter((line) => line.kind === "assignment");
         const none = element(
           "p",
           { class: "faint" },

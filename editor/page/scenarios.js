@@ -7,7 +7,8 @@ import { lineList } from "./rules.js";
 import { ask, faultsOf, Refusal, request } from "./server.js";
 import { act, edit, send } from "./store.js";
 import { suiteTable } from "./suite.js";
-import { button, complain, faultList, livePreview, panel, redraw } from "./widgets.js";
+import { remediesIn, worded } from "./terms.js";
+import { announce, button, complain, faultList, livePreview, panel, redraw } from "./widgets.js";
 
 const HIGHEST_STRENGTH = 6;
 const USUAL_EXPORT = "suite csv";
@@ -17,20 +18,49 @@ const NOTE_LABELS = { warning: "warning: ", remark: "note: ", account: "" };
 
 /** @type {(note: Note) => string} */
 function noteText({ severity, text, details }) {
-  return [NOTE_LABELS[severity] + text, ...details.map((detail) => `  ${detail}`)].join("\n");
+  return [NOTE_LABELS[severity] + worded(text), ...details.map((detail) => `  ${detail}`)].join(
+    "\n",
+  );
 }
 
-/** @type {(state: State, choice: string) => Promise<void>} */
-async function download({ version, model }, choice) {
+/** @type {(state: State, choice: string, rules_only?: boolean) => Promise<void>} */
+async function download({ version, model }, choice, rules_only = false) {
   const [subject, format] = choice.split(" ");
   const offers = subject === "suite" ? model.suite_formats : model.model_formats;
   const endings = offers.find((offer) => offer.name === format)?.endings ?? [];
   for (const [part, ending] of endings.entries()) {
-    const response = await request(`export_${subject}`, version, { format, part });
+    const response = await request(`export_${subject}`, version, { format, part, rules_only });
     const href = URL.createObjectURL(await response.blob());
     element("a", { href, download: model.name.replace(/tcsat$/i, ending) }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
   }
+}
+
+/**
+ * Where the format has no place for a part of the model, this offers to export only the rules.
+ * @type {(state: State, choice: string) => Promise<void>}
+ */
+async function exportAs(state, choice) {
+  try {
+    await download(state, choice);
+  } catch (error) {
+    const faults = faultsOf(error);
+    if (!faults.some((fault) => remediesIn(fault.help).includes("rules_only"))) throw error;
+    announce([
+      faultList(faults),
+      button("Export only the rules", () => download(state, choice, true)),
+    ]);
+  }
+}
+
+/** @type {(state: State) => Fault[]} */
+function whyNoSuite({ model, search }) {
+  if (model.outline.errors.length)
+    return [{ message: "There is a suite once the model can be read." }];
+  return search.faults.map((fault) => {
+    if (!fault.file || !fault.line) return fault;
+    return { ...fault, details: [`In ${fault.file}, on line ${fault.line}.`] };
+  });
 }
 
 /** @type {(heading: string, subject: string, offers: Offer[]) => HTMLElement} */
@@ -145,7 +175,7 @@ export function suiteFollower(with_analysis, show) {
   const holder = element("div", { class: "result" });
   /** @type {number | null} */
   let asked = null;
-  let said = "";
+  let faultsShown = "";
 
   /** @type {(search: number, version: number) => Promise<void>} */
   async function fetchSuite(search, version) {
@@ -157,8 +187,7 @@ export function suiteFollower(with_analysis, show) {
       holder.setAttribute("aria-busy", "false");
     } catch (error) {
       if (search !== asked || (error instanceof Refusal && error.isStale)) return;
-      // This makes the next update draw the status again.
-      said = "?";
+
       refill(holder, faultList(faultsOf(error)));
     }
   }
@@ -166,13 +195,12 @@ export function suiteFollower(with_analysis, show) {
   return {
     status,
     holder,
-    update({ version, search, model }) {
-      const trouble = model.outline.errors.length
-        ? "There is a suite once the model can be read."
-        : (search.failure ?? "");
-      if (trouble !== said) refill(status, trouble && element("pre", { class: "fault" }, trouble));
-      said = trouble;
-      holder.hidden = Boolean(trouble) && search.suite === null;
+    update(state) {
+      const { version, search } = state;
+      const faults = whyNoSuite(state);
+      if (JSON.stringify(faults) !== faultsShown) refill(status, faultList(faults));
+      faultsShown = JSON.stringify(faults);
+      holder.hidden = faults.length > 0 && search.suite === null;
       if (search.suite === asked) return;
       asked = search.suite;
       holder.setAttribute("aria-busy", "true");
@@ -203,7 +231,7 @@ export function scenariosView() {
     const remarks = suite.notes.filter((note) => note.severity !== "account");
     refill(
       notes,
-      element("p", { class: "sentence" }, summary?.text),
+      element("p", { class: "sentence" }, summary && worded(summary.text)),
       remarks.map((note) => element("small", {}, noteText(note))),
       changes,
     );
@@ -232,7 +260,7 @@ export function scenariosView() {
       "div",
       { class: "tools" },
       format,
-      button("Export", () => download(state, format.value)),
+      button("Export", () => exportAs(state, format.value)),
     ),
   ];
   return {

@@ -1,13 +1,14 @@
 // The state that the server last told, and the changes that lead to the next.
 
 import { ask, faultsOf, Refusal } from "./server.js";
+import { worded } from "./terms.js";
 
 const POLL_MS = { idle: 700, searching: 120 };
 
 export const store = {
   /** @type {State | null} */
   state: null,
-  /** Of the current version, once the solver has answered. @type {Topic[] | null} */
+  /** The findings in the current version, once the solver has answered. @type {Topic[] | null} */
   topics: null,
   /** Why the server cannot be asked. @type {Fault[]} */
   trouble: [],
@@ -43,7 +44,10 @@ async function findTopics(version) {
       heading: "The rules could not be checked",
       count: 1,
       is_fault: true,
-      items: [faultsOf(error).map((fault) => fault.message)],
+      items: faultsOf(error).map((fault) => ({
+        subjects: [worded(fault.message)],
+        causes: (fault.details ?? []).map(worded),
+      })),
     },
   ]);
   if (store.state?.version !== version) return;
@@ -67,7 +71,7 @@ export async function poll() {
 }
 
 /**
- * One at a time. `version` is that which the asker saw; without one, any will do.
+ * Sends one question at a time. `version` is that which the asker saw; without one, any will do.
  * @type {(question: string, details?: object, version?: number) => Promise<void>}
  */
 export function send(question, details, version) {

@@ -1,10 +1,20 @@
-// What the server answers. `api/src/edit` and `requests.rs` say what each field means.
+// What the server answers. `api/src/edit` and `api/src/session` say what each field means.
+
+/** A text, or the parts of one that names remedies. `terms.js` words those. */
+type Phrase = string | (string | { setting: string })[];
 
 interface Fault {
-  message: string;
-  help?: string | null;
+  message: Phrase;
+  details?: Phrase[];
+  help?: Phrase | null;
+  file?: string | null;
   line?: number | null;
-  span?: [number, number];
+  span?: [number, number] | null;
+}
+
+interface Completion {
+  text: string;
+  span: [number, number];
 }
 
 interface OutlineItem {
@@ -30,8 +40,7 @@ interface OutlineLine {
 
 interface Column {
   name: string;
-  typed: string;
-  values: { name: string; typed: string; is_invalid: boolean }[];
+  values: { name: string; is_invalid: boolean }[];
 }
 
 interface Outline {
@@ -40,7 +49,7 @@ interface Outline {
   is_empty: boolean;
   lines: OutlineLine[];
   columns: Column[];
-  other_names: string[];
+
   strength: number;
 }
 
@@ -60,7 +69,7 @@ interface State {
   version: number;
   can_undo: boolean;
   can_redo: boolean;
-  search: { progress: string | null; failure: string | null; suite: number | null };
+  search: { progress: string | null; faults: Fault[]; suite: number | null };
   model: Model;
   /** Where the frozen file was copied to, in the answer to a change that dropped some of it. */
   copy?: string;
@@ -70,7 +79,12 @@ interface Topic {
   heading: string;
   count: number;
   is_fault: boolean;
-  items: string[][];
+  items: TopicItem[];
+}
+
+interface TopicItem {
+  subjects: string[];
+  causes: string[];
 }
 
 interface Effects {
@@ -106,7 +120,7 @@ interface Suite<Data> {
 interface Note {
   kind: string;
   severity: "warning" | "remark" | "account";
-  text: string;
+  text: Phrase;
   details: string[];
 }
 

@@ -2,6 +2,7 @@
 
 import { element, refill } from "./dom.js";
 import { ask, faultsOf, Refusal } from "./server.js";
+import { worded } from "./terms.js";
 
 const TYPING_PAUSE_MS = 150;
 export const notice = element("div", { class: "notice", role: "alert" });
@@ -12,18 +13,19 @@ const withCode = (message) =>
     .split(/`([^`]*)`/)
     .map((part, position) => (position % 2 ? element("code", {}, part) : part));
 
+/** The name tcsat keeps its small letter. @type {(text: string) => string} */
+const capitalised = (text) => text.replace(/^(?!tcsat)./, (first) => first.toUpperCase());
+
 /** @type {(faults: Fault[]) => HTMLElement[]} */
 export const faultList = (faults) =>
-  faults.map(({ message, help }) =>
+  faults.map(({ message, details = [], help }) =>
     element(
       "p",
       { class: "fault" },
-      element(
-        "strong",
-        {},
-        withCode(message.replace(/^(?!tcsat)./, (first) => first.toUpperCase())),
+      element("strong", {}, withCode(capitalised(worded(message)))),
+      [...details, ...(help ? [help] : [])].map((line) =>
+        element("span", {}, withCode(worded(line))),
       ),
-      help && element("span", {}, withCode(help)),
     ),
   );
 
@@ -51,7 +53,7 @@ export function button(label, action, attributes = {}) {
 
 /** @type {(symbol: string, label: string, action: () => unknown, isDisabled?: boolean) => HTMLButtonElement} */
 export const iconButton = (symbol, label, action, isDisabled = false) =>
-  button(symbol, () => isDisabled || action(), {
+  button(symbol, isDisabled ? () => {} : action, {
     class: "icon",
     title: label,
     "aria-label": label,
@@ -96,9 +98,9 @@ export function redraw(node, ...children) {
  */
 export function switcher(label, names, onChoose) {
   const choose = (/** @type {string} */ name) => {
-    buttons.forEach((choice, position) =>
-      choice.setAttribute("aria-pressed", String(names[position] === name)),
-    );
+    for (const [position, choice] of buttons.entries()) {
+      choice.setAttribute("aria-pressed", String(names[position] === name));
+    }
     onChoose(name);
   };
   const buttons = names.map((name, position) =>
@@ -165,11 +167,10 @@ export function livePreview(onAnswer = () => {}) {
       ).catch((error) => /** @type {Error} */ (error));
       if (turn !== latest) return;
       node.setAttribute("aria-busy", "false");
-      if (answer instanceof Error)
-        return refill(
-          node,
-          !(answer instanceof Refusal && answer.isStale) && faultList(faultsOf(answer)),
-        );
+      if (answer instanceof Error) {
+        const isStale = answer instanceof Refusal && answer.isStale;
+        return refill(node, !isStale && faultList(faultsOf(answer)));
+      }
       const sentences = answer.lines.map((line) => [
         element("p", { class: "sentence" }, line.sentence),
         element("code", {}, line.text),

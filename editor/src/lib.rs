@@ -5,6 +5,5 @@ mod assets;
 mod guard;
 mod platform;
 mod server;
-mod terms;
 
 pub use server::{Server, Setup};

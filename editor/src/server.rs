@@ -14,12 +14,12 @@ use axum::{Json, Router, middleware};
 use serde_json::json;
 use tcsat_api::draft::LanguageModel;
 use tcsat_api::session::{self, Refusal, Request, Session};
-use tcsat_api::{Error, Options, Stop, TextEncoding};
+use tcsat_api::{Fault, Options, Stop, TextEncoding};
 use tcsat_host::{Pools, STACK_SIZE};
 
+use crate::assets;
 use crate::guard::{Token, guard};
 use crate::platform::{Computer, file_name};
-use crate::{assets, terms};
 
 const MOST_REQUEST_BYTES: usize = 16 << 20;
 const BETWEEN_STOP_CHECKS: Duration = Duration::from_millis(50);
@@ -49,8 +49,7 @@ impl Editor {
             encoding,
             options,
             endpoint,
-            examples: &assets::EXAMPLES,
-            terms: terms::command,
+            examples: assets::EXAMPLES,
         };
         let pools = Arc::new(Pools::default());
         let computer = Computer { model, frozen, threads, pools: Arc::clone(&pools) };
@@ -131,14 +130,16 @@ impl Server {
 }
 
 async fn file(Path(name): Path<String>) -> Response {
-    assets::find(&name).map_or_else(
-        || StatusCode::NOT_FOUND.into_response(),
-        |(media, text)| ([(header::CONTENT_TYPE, media)], text).into_response(),
-    )
+    match assets::find(&name) {
+        Some((media_type, text)) => ([(header::CONTENT_TYPE, media_type)], text).into_response(),
+        None => StatusCode::NOT_FOUND.into_response(),
+    }
 }
 
 async fn ask(State(editor): State<Editor>, Json(request): Json<Request>) -> Response {
-    let refused = |status, errors| (status, Json(json!({ "errors": errors }))).into_response();
+    let refused =
+        |status, faults: Vec<Fault>| (status, Json(json!({ "errors": faults }))).into_response();
+    let saying = |message: &str| vec![Fault { message: message.into(), ..Fault::default() }];
     match tokio::task::spawn_blocking(move || editor.answer(&request)).await {
         Ok(Ok(session::Response::File(bytes))) => {
             ([(header::CONTENT_TYPE, "application/octet-stream")], bytes).into_response()
@@ -146,17 +147,14 @@ async fn ask(State(editor): State<Editor>, Json(request): Json<Request>) -> Resp
         Ok(Ok(response)) => Json(response).into_response(),
         Ok(Err(Refusal::Stale)) => refused(
             StatusCode::CONFLICT,
-            json!([{ "message": "the model has changed on disk or in another tab, so this was not done" }]),
+            saying("the model has changed on disk or in another tab, so this was not done"),
         ),
-        Ok(Err(Refusal::Failed(Error::Input(error)))) => {
-            refused(StatusCode::UNPROCESSABLE_ENTITY, json!(error.diagnostics()))
-        }
         Ok(Err(Refusal::Failed(error))) => {
-            refused(StatusCode::UNPROCESSABLE_ENTITY, json!([{ "message": error.to_string() }]))
+            refused(StatusCode::UNPROCESSABLE_ENTITY, error.faults())
         }
         Err(_) => refused(
             StatusCode::INTERNAL_SERVER_ERROR,
-            json!([{ "message": "this failed, which is a fault in tcsat" }]),
+            saying("this failed, which is a fault in tcsat"),
         ),
     }
 }

@@ -99,7 +99,9 @@ def test_rules_are_picked_with_their_consequences_in_view(open_editor):
         editor.pick(side, second)
         expect(preview).to_contain_text("Excludes")
         editor.click("Add the rule")
-        added += rule.format(*(f"{own.replace(': ', '[')}]" for own in (first, second))) + "\n"
+        added += (
+            rule.format(*(f"{choice.replace(': ', '[')}]" for choice in (first, second))) + "\n"
+        )
         assert editor.text() == GAME + added
     expect(page.get_by_text("Implied constraints")).to_be_visible()
     editor.path.write_text(GAME + "never Race[Giant] and Mount[Horse]\n")
@@ -116,6 +118,7 @@ def test_rules_are_named_edited_moved_and_deleted(open_editor):
     editor.click("Type")
     editor.page.get_by_label("Rule", exact=True).fill("let big = Race[Giant]")
     editor.click("Add the rule")
+    assert "let big" in editor.text()
     editor.click("WHEN Race is Giant THEN Mount is none")
     editor.click("Use “Giant needs no Mount”")
     editor.submit(text="big -> Mount[none]")
@@ -149,8 +152,13 @@ def test_a_broken_model_opens_and_is_mended_in_the_text(open_editor):
     editor.click("Mend it in the text")
     expect(editor.page.locator("mark")).to_have_text("Orc")
     editor.page.get_by_label("The model's text").click()
-    for key in ["Control+End", *["Backspace"] * 4, "E", "Tab", *"] and We", "Tab", *"[B", "Tab"]:
+    for key in ["Control+End", *["Backspace"] * 4]:
         editor.page.keyboard.press(key)
+    for typed, word in [("E", "Elf"), ("] and We", "Weapon"), ("[B", "Bow")]:
+        editor.page.keyboard.type(typed)
+        expect(editor.page.get_by_role("option")).to_have_text([word])
+        editor.page.keyboard.press("Tab")
+        expect(editor.page.get_by_role("listbox")).to_be_hidden()
     editor.page.keyboard.type("]\n")
     editor.page.keyboard.press("Control+s")
     expect(editor.page.get_by_role("button", name="Save")).to_be_disabled()
@@ -190,7 +198,9 @@ def test_scenarios_are_covered_frozen_and_exported(open_editor):
     editor.go("Scenarios")
     expect(page.locator(".topic")).to_contain_text("never Race[Human] and Mount[Horse]")
 
-    for format in page.locator("optgroup option").evaluate_all("all => all.map(own => own.value)"):
+    for format in page.locator("optgroup option").evaluate_all(
+        "all => all.map(choice => choice.value)"
+    ):
         page.get_by_label("Format to export").select_option(format)
         if format.startswith("suite") or format == "model json":
             with page.expect_download() as download:
@@ -205,6 +215,24 @@ def test_scenarios_are_covered_frozen_and_exported(open_editor):
     expect(rows.filter(has_text="frozen")).not_to_have_count(0)
 
 
+def test_remedies_need_no_terminal(open_editor):
+    editor = open_editor(GAME + "[outputs]\nSpeed: slow\n")
+    page = editor.page
+    editor.go("Scenarios")
+    page.get_by_label("Format to export").select_option("model pict")
+    editor.click("Export")
+    expect(page.locator(".notice")).to_contain_text("exporting only the rules leaves it out")
+    with page.expect_download() as download:
+        editor.click("Export only the rules")
+    exported = download.value.path().read_text()
+    assert "Giant" in exported and "Speed" not in exported
+
+    editor.path.with_suffix(".frozen.csv").write_bytes(b"Race,Weapon\nElf,\xc9p\xe9e\n")
+    expect(page.locator("main .fault")).to_contain_text("save the file as UTF-8")
+    expect(page.locator("main .fault")).to_contain_text("In m.frozen.csv, on line 2.")
+    expect(page.locator("body")).not_to_contain_text("--encoding")
+
+
 def test_unfreezing_says_where_an_edited_file_is_kept(open_editor: Callable[[str], Any]) -> None:
     editor = open_editor("A: 1, 2\nB: x, y\n")
     typed = "ID,A,B\nSMOKE-1,1,x\n"
@@ -216,7 +244,7 @@ def test_unfreezing_says_where_an_edited_file_is_kept(open_editor: Callable[[str
 
 
 def test_a_long_search_blocks_no_edit_and_can_be_stopped(open_editor):
-    editor = open_editor("".join(f"P{at}: a, b, c, d, e, f\n" for at in range(40)))
+    editor = open_editor("".join(f"P{number}: a, b, c, d, e, f\n" for number in range(40)))
     editor.go("Scenarios")
     expect(editor.page.locator("#suite-table")).to_be_visible()
     editor.click("Optimise")

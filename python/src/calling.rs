@@ -1,11 +1,13 @@
 //! Calling the library without holding the interpreter, and raising what goes wrong.
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
+use tcsat::api::request::{Context, Reply, Told};
 use tcsat::api::{Error, ReadError, Stop};
 use tcsat::host::thread_pool;
 
@@ -52,6 +54,20 @@ pub fn options<T: DeserializeOwned>(json: &str) -> Result<T, Raised> {
         let message = message.rsplit_once(" at line ").map_or(&message[..], |(start, _)| start);
         Error::usage(format!("bad option: {message}")).into()
     })
+}
+
+/// The context of a request, in which errors name keywords.
+pub fn context(stop: &Stop) -> Context {
+    Context { terms: keyword, ..Context::new(stop, Instant::now()) }
+}
+
+/// The fields of Python's `Answer`, as JSON. The text begins with the notes.
+pub fn told(reply: Reply<Told<impl Serialize>>) -> Result<String, Error> {
+    let Told { data, text, passes } = reply.result?;
+    let mut lines: Vec<String> =
+        reply.notes.iter().flat_map(|note| note.lines_in(keyword)).collect();
+    lines.extend(text.worded(keyword));
+    Ok(json!({ "data": data, "text": lines.join("\n"), "passes": passes }).to_string())
 }
 
 /// Runs `call` on threads of its own, which also keeps it safe across a `fork`. A signal whose

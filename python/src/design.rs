@@ -1,24 +1,23 @@
 //! A model, as Python holds it.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use pyo3::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tcsat::api::diff::Difference;
+
 use tcsat::api::request::{
-    AllTests, Check, Context, Explain, Reduce, Request, Review, Solve, Verify,
+    AllTests, Check, Context, DiffModels, Explain, Reduce, Request, Review, Solve, Told, Verify,
 };
 use tcsat::api::wording::tuple_text;
 use tcsat::api::{
-    self, Answer, Error, Expansion, Listing, Note, ParamId, Parameter, ReadError, Reading, Renames,
-    Settings, Space, TableAxis, Value,
+    self, Error, Expansion, Listing, ParamId, Parameter, ReadError, Reading, Settings, Space,
+    TableAxis, Value,
 };
 use tcsat::host::{read_model, read_suite};
 
-use crate::calling::{Raised, detached, options};
-use crate::files::{Suite, told};
+use crate::calling::{Raised, context, detached, options, told};
+use crate::files::Suite;
 use crate::listed::Listed;
 use crate::terms::keyword;
 
@@ -65,29 +64,39 @@ struct Call<'py, 'a> {
 }
 
 impl Design {
-    /// `request` may read files, and `finish` may take long, so neither holds the interpreter.
-    fn ask<R: Request, T: Send + 'static>(
+    /// Makes the request and has it answered. The one may read files and the other may take long,
+    /// so neither holds the interpreter.
+    fn ask<R: 'static, T: Send + 'static>(
         &self,
         call: Call,
         request: impl FnOnce(Settings) -> Result<R, ReadError> + Send + 'static,
-        finish: impl FnOnce(R::Response, Vec<Note>) -> T + Send + 'static,
+        answer: fn(&Context, &api::Design, &R) -> Result<T, Error>,
     ) -> Result<T, Raised> {
         let design = self.0.clone();
         let settings = options(call.settings)?;
         detached(call.py, call.threads, move |stop| {
-            let context = Context { terms: keyword, ..Context::new(stop, Instant::now()) };
-            let reply = design.ask(&request(settings)?, &context);
-            Ok(finish(reply.result?, reply.notes))
+            answer(&context(stop), &design, &request(settings)?)
         })
     }
 }
 
-fn listed(listing: Listing, notes: Vec<Note>) -> Listed {
-    Listed { listing, notes }
+fn listed<R>(context: &Context, design: &api::Design, request: &R) -> Result<Listed, Error>
+where
+    R: Request<Subject = api::Design, Outcome = Listing>,
+{
+    let reply = context.work_out(design, request);
+    Ok(Listed { listing: reply.result?, notes: reply.notes })
 }
 
-fn answered(answer: impl Answer, notes: Vec<Note>) -> String {
-    told(&answer, &notes)
+fn answered<R, Data: Serialize>(
+    context: &Context,
+    design: &api::Design,
+    request: &R,
+) -> Result<String, Error>
+where
+    R: Request<Subject = api::Design, Response = Told<Data>>,
+{
+    told(context.ask(design, request))
 }
 
 #[pymethods]
@@ -167,7 +176,7 @@ impl Design {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.0.file().warnings.clone()
+        self.0.warnings().iter().map(|note| note.text.worded(keyword)).collect()
     }
 
     fn solve(
@@ -212,13 +221,9 @@ impl Design {
         rename: Vec<String>,
         limit: usize,
     ) -> Result<String, Raised> {
-        let old = self.0.clone();
-        let new = new.0.clone();
-        detached(py, 0, move |stop| {
-            let options = Settings::default().options(stop, Instant::now())?;
-            let old = old.renamed(&new, &Renames { renamed: rename, removed: Vec::new() })?;
-            Ok(told(&Difference::Models(old.diff(&new, limit, &options)?), &[]))
-        })
+        let models = [self.0.clone(), new.0.clone()];
+        let request = DiffModels { settings: Settings::default(), rename, limit };
+        detached(py, 0, move |stop| told(context(stop).ask(&models, &request)))
     }
 
     fn review(
@@ -238,7 +243,10 @@ impl Design {
 
     fn all_tests(&self, py: Python, settings: &str, threads: usize) -> Result<String, Raised> {
         let request = |settings| Ok(AllTests { settings });
-        self.ask(Call { py, settings, threads }, request, |tests, _| json!(tests).to_string())
+        self.ask(Call { py, settings, threads }, request, |context, design, request| {
+            let tests = context.ask(design, request).result?;
+            Ok(json!(tests).to_string())
+        })
     }
 
     fn verify(

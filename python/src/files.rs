@@ -4,16 +4,11 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use serde::Deserialize;
-use serde_json::json;
-use tcsat::api::diff::{Difference, diff_suites};
-use tcsat::api::{
-    self, Answer, Input, Note, Options, PlainTable, ReadError, ReadOptions, Reading, Renames,
-    request,
-};
+use tcsat::api::request::{self, Diff, Infer};
+use tcsat::api::{Input, ReadError, Reading, Settings};
 use tcsat::host::{read_file, read_suite, with_rules};
 
-use crate::calling::{Raised, detached, options};
-use crate::terms::keyword;
+use crate::calling::{Raised, context, detached, options, told};
 
 /// A file, or else the text of a JSON suite.
 #[derive(Deserialize)]
@@ -26,10 +21,6 @@ pub struct Suite {
 }
 
 impl Suite {
-    fn renames(&self) -> Renames {
-        Renames { renamed: self.rename.clone(), removed: self.removed.clone() }
-    }
-
     fn input(&self) -> Result<Input, ReadError> {
         match &self.path {
             Some(path) => read_suite(path),
@@ -46,17 +37,6 @@ impl Suite {
             removed: self.removed,
         })
     }
-
-    fn table(self, reading: &ReadOptions) -> Result<PlainTable, ReadError> {
-        PlainTable::read(&self.input()?, reading)
-    }
-}
-
-pub fn told(answer: &impl Answer, notes: &[Note]) -> String {
-    let mut lines: Vec<String> = notes.iter().flat_map(|note| note.lines_in(keyword)).collect();
-    lines.extend(answer.lines());
-    let text = lines.join("\n");
-    json!({ "data": answer.data(), "text": text, "passes": answer.passes() }).to_string()
 }
 
 /// Two files may also be models.
@@ -70,31 +50,33 @@ pub fn diff(
 ) -> Result<String, Raised> {
     let old: Suite = options(old)?;
     let new: Suite = options(new)?;
-    let reading = options::<Reading>(reading)?.options()?;
+    let reading: Reading = options(reading)?;
+    let read_options = reading.options()?;
     detached(py, 0, move |stop| {
-        let renames = old.renames();
-        let difference = match (&old.path, &new.path) {
-            (Some(old), Some(new)) => api::diff::diff(
-                [with_rules(read_file(old)?, &reading)?, with_rules(read_file(new)?, &reading)?],
-                &reading,
-                &renames,
-                limit,
-                &Options { stop: stop.clone(), ..Options::default() },
-            )?,
-            _ => Difference::Suites(diff_suites(
-                old.table(&reading)?,
-                &new.table(&reading)?,
-                &renames,
-                limit,
-            )?),
+        let are_suites = old.path.is_none() || new.path.is_none();
+        let read = |suite: &Suite| match &suite.path {
+            Some(path) if !are_suites => with_rules(read_file(path)?, &read_options),
+            _ => suite.input(),
         };
-        Ok(told(&difference, &[]))
+        let request = Diff {
+            settings: Settings::default(),
+            old: read(&old)?,
+            new: read(&new)?,
+            reading,
+            are_suites,
+            rename: old.rename,
+            limit,
+        };
+        told(context(stop).ask(&(), &request))
     })
 }
 
 #[pyfunction]
 pub fn infer(py: Python, suite: &str, reading: &str) -> Result<String, Raised> {
     let suite: Suite = options(suite)?;
-    let reading = options::<Reading>(reading)?.options()?;
-    detached(py, 1, move |_| Ok(api::infer::infer(&suite.table(&reading)?)?))
+    let reading = options(reading)?;
+    detached(py, 1, move |stop| {
+        let request = Infer { suite: suite.input()?, reading };
+        context(stop).ask(&(), &request).result
+    })
 }

@@ -3,9 +3,9 @@
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use serde_json::json;
-use tcsat::api::export::{Export, Formulas, SuiteFormat, suite_format};
-use tcsat::api::solve::Solved;
-use tcsat::api::{Listing, Note, Severity, Source};
+use tcsat::api::export::{Export, Formulas, suite_format};
+
+use tcsat::api::{Listing, Note, Severity, Source, Tests};
 
 use crate::calling::Raised;
 use crate::terms::keyword;
@@ -21,15 +21,16 @@ pub struct Listed {
 impl Listed {
     fn data(&self, py: Python) -> String {
         py.detach(|| {
-            let notes = [&self.notes, self.listing.changes(), &self.listing.notes()].concat();
+            let Tests { tests, names, stats, notes } = Tests::from(&self.listing);
+            let notes = [self.notes.as_slice(), &notes].concat();
             let lines: Vec<String> = notes.iter().flat_map(|note| note.lines_in(keyword)).collect();
             let warnings = notes.iter().filter(|note| note.severity == Severity::Warning);
             let warnings: Vec<String> = warnings.map(|note| note.text.worded(keyword)).collect();
-            let table = self.listing.table(SuiteFormat::Json);
+
             let data = json!({
-                "tests": table.tests(),
-                "names": table.value_names(),
-                "stats": self.listing.solved().map(Solved::stats),
+                "tests": tests,
+                "names": names,
+                "stats": stats,
                 "notes": lines,
                 "warnings": warnings,
             });

@@ -40,7 +40,7 @@ pub fn keyword(remedy: &Remedy) -> String {
         Remedy::Exhaustive => "all_tests()".to_owned(),
         Remedy::MaxTests => "max_tests".to_owned(),
         Remedy::Where => "where".to_owned(),
-        Remedy::Limit => "limit".to_owned(),
+        Remedy::Limit => "a higher `limit`".to_owned(),
         Remedy::Solve => "solve()".to_owned(),
         Remedy::JsonSuite => "solve().dump(\"json\")".to_owned(),
         Remedy::Infer => "tcsat.infer()".to_owned(),

@@ -32,7 +32,9 @@ pub mod source;
 mod text;
 pub mod tree;
 
-pub use edit::{Completion, Declaration, Declared, Document, Item, Lexeme, Line, Removal, Section};
+pub use edit::{
+    Completion, Declaration, Declared, Document, Item, Lexeme, Line, Removal, Role, Section,
+};
 pub use error::{Diagnostic, ReadError};
 pub use parse::{parse_model, parse_statement};
 pub use remedy::{Phrase, Remedy, Terms};

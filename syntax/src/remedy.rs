@@ -145,6 +145,8 @@ impl Phrase {
     pub fn worded(&self, terms: Terms) -> String {
         let word = |part: &Part| match part {
             Part::Text(text) => text.clone(),
+            // It only stands in the aside that ends a list, which reads better without backticks.
+            Part::Remedy(Remedy::Limit) => terms(&Remedy::Limit),
             Part::Remedy(remedy) => format!("`{}`", terms(remedy)),
         };
         self.0.iter().map(word).collect()

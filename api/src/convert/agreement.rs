@@ -6,6 +6,8 @@ use tcsat_generator::Options;
 use tcsat_model::{Expr, Model, Origin, ParamId, Rule, ValueId};
 use tcsat_verify::Error;
 
+use crate::effects::trigger;
+
 /// The first thing that `again` does not say as `model` does. Their parameters and values have the
 /// same names, and their statements correspond one to one.
 pub fn disagreement(
@@ -17,11 +19,16 @@ pub fn disagreement(
         return Ok(Some(WriteError::new(what, None)));
     }
     let same_value = |param: ParamId, value: ValueId| {
-        let own = again.value(param, value);
-        let is_kept = model.value(param, value) == own;
-        if is_kept { value } else { model.parameter(param).values_where(|other| other == own)[0] }
+        let read_back = again.value(param, value);
+        let is_kept = model.value(param, value) == read_back;
+        if is_kept {
+            value
+        } else {
+            model.parameter(param).values_where(|other| other == read_back)[0]
+        }
     };
-    let (mut pairs, mut origins) = (Vec::new(), Vec::new());
+    let mut pairs = Vec::new();
+    let mut origins = Vec::new();
     for ((statement, origin), (mut read, _)) in statements(model).zip(statements(again)) {
         read.renumber_values(&same_value);
         if statement != read {
@@ -33,12 +40,12 @@ pub fn disagreement(
         return Ok(None);
     }
     let differing = first_difference(model, &pairs, options)?;
-    Ok(differing.map(|at| {
-        WriteError::new("this so that it reads back with the same meaning", Some(origins[at]))
+    Ok(differing.map(|position| {
+        WriteError::new("this so that it reads back with the same meaning", Some(origins[position]))
     }))
 }
 
-/// The same for a format that has only clauses, over values that keep their positions.
+/// Compares all the rules at once, for a format that has only clauses and keeps the order of values.
 pub fn disagreement_as_a_whole(
     model: &Model,
     again: &Model,
@@ -51,17 +58,13 @@ pub fn disagreement_as_a_whole(
         .map(|_| WriteError::new("these rules so that they read back with the same meaning", None)))
 }
 
-/// Each as the statement whose being true has an effect.
+/// Each line of the model, as the statement that is true where the line has an effect.
 fn statements(model: &Model) -> impl Iterator<Item = (Expr, &Origin)> {
-    let effect = |rule: &Rule| {
-        if rule.skips().is_empty() { !rule.expr().clone() } else { rule.expr().clone() }
-    };
-    let rules = model.rules.iter().map(move |rule| (effect(rule), &rule.origin));
-    let conditions = model.assignments.iter().map(|own| (own.condition.clone(), &own.origin));
-    rules
-        .chain(conditions)
-        .chain(model.cover.forced.iter().map(|own| (own.statement.clone(), &own.origin)))
-        .chain(model.cover.costs.iter().map(|own| (own.statement.clone(), &own.origin)))
+    let rules = model.rules.iter().map(|rule| (trigger(rule), &rule.origin));
+    let conditions = model.assignments.iter().map(|line| (line.condition.clone(), &line.origin));
+    let forced = model.cover.forced.iter().map(|line| (line.statement.clone(), &line.origin));
+    let costs = model.cover.costs.iter().map(|line| (line.statement.clone(), &line.origin));
+    rules.chain(conditions).chain(forced).chain(costs)
 }
 
 fn differing_part(model: &Model, again: &Model) -> Option<&'static str> {
@@ -70,23 +73,32 @@ fn differing_part(model: &Model, again: &Model) -> Option<&'static str> {
     }
     let both = [model, again];
     let parts = [
-        ("these parameters", same(both, |own| own.parameters.len())),
-        ("these rules", same(both, |own| own.rules.iter().map(Rule::skips).collect::<Vec<_>>())),
-        ("these outputs", same(both, |own| &own.outputs)),
+        ("these parameters", same(both, |model| model.parameters.len())),
+        (
+            "these rules",
+            same(both, |model| model.rules.iter().map(Rule::skips).collect::<Vec<_>>()),
+        ),
+        ("these outputs", same(both, |model| &model.outputs)),
         (
             "these assignments",
-            same(both, |own| own.assignments.iter().map(|own| &own.values).collect::<Vec<_>>()),
+            same(both, |model| {
+                model.assignments.iter().map(|line| &line.values).collect::<Vec<_>>()
+            }),
         ),
-        ("these steps", same(both, |own| (&own.steps, &own.essential))),
+        ("these steps", same(both, |model| (&model.steps, &model.essential))),
         (
             "these forced interactions",
-            same(both, |own| own.cover.forced.iter().map(|own| &own.name).collect::<Vec<_>>()),
+            same(both, |model| {
+                model.cover.forced.iter().map(|line| &line.name).collect::<Vec<_>>()
+            }),
         ),
         (
             "these costs",
-            same(both, |own| own.cover.costs.iter().map(|own| own.amount).collect::<Vec<_>>()),
+            same(both, |model| {
+                model.cover.costs.iter().map(|line| line.amount).collect::<Vec<_>>()
+            }),
         ),
-        ("what is ignored", same(both, |own| &own.cover.ignored)),
+        ("what is ignored", same(both, |model| &model.cover.ignored)),
     ];
     parts.into_iter().find(|(_, is_same)| !is_same).map(|(what, _)| what)
 }

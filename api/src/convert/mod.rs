@@ -3,27 +3,40 @@
 mod agreement;
 mod clauses;
 
+use std::path::Path;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tcsat_encoder::Encoding;
 use tcsat_formats::write::{self, WriteError};
 use tcsat_formats::{ModelFile, ModelFormat, Phrase, ReadError, Remedy, phrase};
 use tcsat_model::Model;
 
-use crate::{Design, Error, Options};
+use crate::{Design, Error, ModelPart, Note, NoteKind, Options};
+
+/// The name of the format that a file's extension stands for.
+pub fn format_for_path(path: &Path) -> Result<&'static str, ReadError> {
+    let format = ModelFormat::for_path(path);
+    let name = ModelFormat::names().find(|name| ModelFormat::named(name) == format);
+    name.ok_or_else(|| {
+        ReadError::new(format!("cannot tell what to write to {}", path.display())).advise(targets())
+    })
+}
 
 /// The help for a format that cannot be written.
-pub fn targets() -> Phrase {
+fn targets() -> Phrase {
     phrase![
         "use .tcsat, .json, .xlsx, .pict, .acts, .model (CASA) or .dimacs, or name one with ",
         Remedy::TargetFormat
     ]
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Converted {
     /// The content of each file. Only CASA has a second, for its constraints.
     pub files: Vec<Vec<u8>>,
-    pub notes: Vec<String>,
+    /// What the files leave out.
+    pub notes: Vec<Note>,
 }
 
 impl Design {
@@ -81,31 +94,53 @@ fn inexpressible(error: &WriteError, file: &ModelFile) -> ReadError {
     })
 }
 
-/// What is given beside a model in that format, not in it.
-fn notes(file: &ModelFile, model: &Model, format: ModelFormat) -> Vec<String> {
-    let lacks_strength =
-        [ModelFormat::Pict, ModelFormat::Acts, ModelFormat::Dimacs].contains(&format);
-    let strength = model
-        .cover
-        .strength
-        .filter(|&strength| lacks_strength && strength != model.parameters.len().min(2));
+/// Says what the format has no place for.
+fn notes(file: &ModelFile, model: &Model, format: ModelFormat) -> Vec<Note> {
+    use ModelFormat::{Acts, Casa, Dimacs, Json, Pict, Tcsat, Workbook};
+    let lost = |part, text: &str| Note::remark(NoteKind::NotConverted { part }, text);
+    let is_foreign = !matches!(format, Tcsat | Json | Workbook);
+    let mut notes = Vec::new();
+
+    if is_foreign && model.rules.iter().any(|rule| rule.origin.name.is_some()) {
+        notes.push(lost(ModelPart::RuleNames, "this format has no names for rules"));
+    }
+    if is_foreign && !model.ordered.is_empty() {
+        let text = "this format has no ordered values, so the rules list theirs";
+        notes.push(lost(ModelPart::OrderOfValues, text));
+    }
+    if matches!(format, Casa | Dimacs) && !file.comments(model).is_empty() {
+        notes.push(lost(ModelPart::Comments, "the comments are left out"));
+    }
+    let count = model.rules.iter().filter(|rule| rule.origin.is_approximate).count();
+    if !is_foreign && count > 0 {
+        let rules_list = if count == 1 { "rule lists" } else { "rules list" };
+        let text = format!("{count} {rules_list} today's values, and a comment marks each");
+        notes.push(Note::remark(NoteKind::ApproximateRules { count }, text));
+    }
     let has_uncovered = model.cover.groups.iter().any(|group| group.strength == 0);
-    let loses_uncovered = has_uncovered
-        && [ModelFormat::Pict, ModelFormat::Acts, ModelFormat::Casa].contains(&format);
-    let is_foreign =
-        ![ModelFormat::Tcsat, ModelFormat::Json, ModelFormat::Workbook].contains(&format);
-    let has_names = model.rules.iter().any(|rule| rule.origin.name.is_some());
-    let lacks_comments = [ModelFormat::Casa, ModelFormat::Dimacs].contains(&format);
-    let approximations = model.rules.iter().filter(|rule| rule.origin.is_approximate).count();
-    let notes = [
-        (is_foreign && has_names).then(|| "note: this format has no names for rules".to_owned()),
-        (is_foreign && !model.ordered.is_empty()).then(|| "note: this format has no ordered values, so the rules list theirs".to_owned()),
-        (lacks_comments && !file.comments(model).is_empty()).then(|| "note: the comments are left out".to_owned()),
-        (!is_foreign && approximations > 0).then(|| format!("note: {} today's values, and a comment marks each", if approximations == 1 { "1 rule lists".to_owned() } else { format!("{approximations} rules list") })),
-        loses_uncovered.then(|| "note: this format covers every parameter, even one that needs no coverage".to_owned()),
-        strength.map(|strength| format!("note: this format has no overall strength; ask for {strength} when you solve it")),
-        (format == ModelFormat::Casa).then(|| "note: CASA has no names; parameters and values keep their order".to_owned()),
-        file.tests.as_ref().map(|_| "note: the test set is a suite, and is left out; `tcsat solve` on the original gives it".to_owned()),
-    ];
-    notes.into_iter().flatten().collect()
+    if matches!(format, Pict | Acts | Casa) && has_uncovered {
+        let text = "this format covers every parameter, even one that needs no coverage";
+        notes.push(lost(ModelPart::UncoveredParameters, text));
+    }
+    if matches!(format, Pict | Acts | Dimacs)
+        && let Some(strength) = model.cover.strength
+        && strength != model.parameters.len().min(2)
+    {
+        let text =
+            format!("this format has no overall strength; ask for {strength} when you solve it");
+        notes.push(lost(ModelPart::Strength, &text));
+    }
+    if format == Casa {
+        let text = "CASA has no names; parameters and values keep their order";
+        notes.push(lost(ModelPart::Names, text));
+    }
+    if file.tests.is_some() {
+        let text = phrase![
+            "the test set is a suite, and is left out; ",
+            Remedy::Solve,
+            " on the original gives it"
+        ];
+        notes.push(Note::remark(NoteKind::NotConverted { part: ModelPart::TestSet }, text));
+    }
+    notes
 }

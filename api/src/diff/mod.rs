@@ -4,46 +4,62 @@ mod models;
 mod renaming;
 mod suites;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tcsat_formats::suite::{PlainTable, Renames};
 use tcsat_formats::{ModelFile, ReadError, ReadOptions, TableOptions, is_model};
 
 pub use self::models::*;
 pub use self::suites::*;
-use crate::wording::and_more;
-use crate::{Answer, Design, Error, Input, Options};
 
-#[derive(Clone, Debug, Serialize)]
+use crate::{Answer, Design, Error, Input, Lines, Options};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Difference {
     Suites(SuiteDifference),
     Models(ModelDifference),
 }
 
-/// They are models if either is one beyond doubt, or a format is named. The `renames` apply to the
-/// old one. Lists are cut at `limit`.
-pub fn diff(
-    inputs: [Input; 2],
-    reading: &ReadOptions,
+/// Whether either input is a model beyond doubt, or a format of models is named.
+pub(crate) fn holds_models(inputs: [&Input; 2], reading: &ReadOptions) -> bool {
+    reading.format.is_some() || inputs.iter().any(|input| is_model(input, reading.encoding))
+}
+
+/// The `renames` apply to the old model. Lists are cut at `limit`.
+pub(crate) fn diff_models(
+    old: &Design,
+    new: &Design,
     renames: &Renames,
     limit: usize,
     options: &Options,
 ) -> Result<Difference, Error> {
-    let holds_model = |input: &Input| is_model(input, reading.encoding);
-    if reading.format.is_none() && !inputs.iter().any(holds_model) {
-        let [old, new] = read_suites(&inputs, reading)?;
-        return Ok(Difference::Suites(diff_suites(old, &new, renames, limit)?));
+    let old = if renames.renamed.is_empty() {
+        old.clone()
+    } else {
+        let model = renaming::renamed_model(old.model(), new.model(), renames)?;
+        ModelFile { model, ..old.file().clone() }.into()
+    };
+    Ok(Difference::Models(old.diff(new, limit, options)?))
+}
+
+/// The `renames` apply to the old suite, which comes first. Lists are cut at `limit`.
+pub(crate) fn diff_suites(
+    inputs: [&Input; 2],
+    reading: &ReadOptions,
+    renames: &Renames,
+    limit: usize,
+) -> Result<Difference, Error> {
+    let [mut old, new] = read_suites(inputs, reading)?;
+    if !renames.renamed.is_empty() {
+        renaming::rename_suite(&mut old, &new, renames)?;
     }
-    let [old, new] = inputs.map(|input| Design::read(&input, reading));
-    let (old, new) = (old?, new?);
-    Ok(Difference::Models(old.renamed(&new, renames)?.diff(&new, limit, options)?))
+    Ok(Difference::Suites(SuiteDifference::new(&old, &new, limit)?))
 }
 
 /// What the user says of a table's shape may hold for one of the two only, as when an old table is
 /// compared with the suite that tcsat made of it. The reading with most names in common wins.
-fn read_suites(inputs: &[Input; 2], reading: &ReadOptions) -> Result<[PlainTable; 2], ReadError> {
-    let read = |input: &Input, options| PlainTable::read(input, options);
-    let [old, new] = inputs.each_ref().map(|input| read(input, reading));
+fn read_suites(inputs: [&Input; 2], reading: &ReadOptions) -> Result<[PlainTable; 2], ReadError> {
+    let [old, new] = inputs.map(|input| PlainTable::read(input, reading));
     let table = TableOptions {
         header_row: None,
         header_column: None,
@@ -54,7 +70,7 @@ fn read_suites(inputs: &[Input; 2], reading: &ReadOptions) -> Result<[PlainTable
         return Ok([old?, new?]);
     }
     let unshaped = ReadOptions { table, ..reading.clone() };
-    let [plain_old, plain_new] = inputs.each_ref().map(|input| read(input, &unshaped));
+    let [plain_old, plain_new] = inputs.map(|input| PlainTable::read(input, &unshaped));
     let shared_names = |(old, new): &(&Result<PlainTable, _>, &Result<PlainTable, _>)| {
         let (old, new) = (old.as_ref().ok()?, new.as_ref().ok()?);
         Some(old.header.iter().filter(|name| new.header.contains(name)).count())
@@ -65,29 +81,6 @@ fn read_suites(inputs: &[Input; 2], reading: &ReadOptions) -> Result<[PlainTable
     Ok([old.clone()?, new.clone()?])
 }
 
-pub fn diff_suites(
-    mut old: PlainTable,
-    new: &PlainTable,
-    renames: &Renames,
-    limit: usize,
-) -> Result<SuiteDifference, Error> {
-    if !renames.renamed.is_empty() {
-        renaming::rename_suite(&mut old, new, renames)?;
-    }
-    Ok(SuiteDifference::new(&old, new, limit)?)
-}
-
-impl Design {
-    /// This model under the names that it has in the `new` one.
-    pub fn renamed(&self, new: &Self, renames: &Renames) -> Result<Self, Error> {
-        if renames.renamed.is_empty() {
-            return Ok(self.clone());
-        }
-        let model = renaming::renamed_model(self.model(), new.model(), renames)?;
-        Ok(ModelFile { model, ..self.file().clone() }.into())
-    }
-}
-
 impl Answer for Difference {
     type Data = Self;
 
@@ -95,10 +88,10 @@ impl Answer for Difference {
         self.clone()
     }
 
-    fn lines(&self) -> Vec<String> {
+    fn text(&self) -> Lines {
         match self {
-            Self::Suites(suites) => suites.lines(),
-            Self::Models(models) => models.lines(),
+            Self::Suites(suites) => suites.text(),
+            Self::Models(models) => models.text(),
         }
     }
 
@@ -110,13 +103,9 @@ impl Answer for Difference {
     }
 }
 
-/// Nothing where there are none.
-fn listing(heading: &str, items: &[String]) -> Option<String> {
-    (!items.is_empty()).then(|| format!("{heading}: {}", items.join(", ")))
-}
-
-fn section(heading: &str, count: usize, items: Vec<String>) -> Vec<String> {
-    let more = and_more(items.len(), count);
-    let heading = (count > 0).then(|| format!("{heading}: {count}"));
-    heading.into_iter().chain(crate::wording::indented(items)).chain(more).collect()
+/// Adds one line with all the names, unless there are none.
+fn tell_names(lines: &mut Lines, heading: &str, names: &[String]) {
+    if !names.is_empty() {
+        lines.push(format!("{heading}: {}", names.join(", ")));
+    }
 }

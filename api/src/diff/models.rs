@@ -4,29 +4,31 @@ mod demands;
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use tcsat_analysis::difference::{Cell, ChangedOutput, Exclusion, changed_outputs, narrowing};
 use tcsat_formats::suite::JsonTest;
-use tcsat_model::{Model, Parameter};
+use tcsat_formats::{Remedy, phrase};
+use tcsat_model::{Model, Parameter, Test, Value};
 use tcsat_syntax::print::{name_text, plain_text, value_list};
 
-use super::listing;
+use super::tell_names;
 use crate::wording::{Combination, Reasons, indented};
-use crate::{Design, Error, Options};
+use crate::{Design, Error, Lines, Options};
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ModelDifference {
     pub same: bool,
     pub parameters_added: Vec<String>,
     pub parameters_removed: Vec<String>,
-    /// Of the parameters that both have.
+    /// Values are compared only for the parameters that both models have.
     pub values_added: Vec<NamedValue>,
     pub values_removed: Vec<NamedValue>,
-    /// In their expansions, their weight, or their being invalid.
+    /// These differ in their expansions, their weight, or their being invalid.
     pub values_changed: Vec<NamedValue>,
-    /// With the new model's rules and an old test.
+    /// Each comes with the new model's rules that forbid it, and with an old test.
     pub forbidden: Combinations,
-    /// With the old model's rules and a new test.
+    /// Each comes with the old model's rules that forbade it, and with a new test.
     pub allowed: Combinations,
     pub outputs_added: Vec<String>,
     pub outputs_removed: Vec<String>,
@@ -38,7 +40,7 @@ pub struct ModelDifference {
     pub lines_changed: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NamedValue {
     pub parameter: String,
     pub value: String,
@@ -46,71 +48,85 @@ pub struct NamedValue {
     text: String,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Combinations {
     pub items: Vec<CombinationChange>,
-    /// False where the list was cut, or the search gave up.
+    /// It is false where the list was cut, or the search gave up.
     pub is_whole: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CombinationChange {
-    /// A skip is `null`. No part of it would do.
+    /// The combination is minimal, in that no part of it would do. A skip is `null`.
     pub combination: Combination,
     #[serde(flatten)]
     pub reasons: Reasons,
     pub example: JsonTest,
-    /// The combination as a statement, and then its reasons and example.
+    /// The combination as a statement.
     #[serde(skip)]
-    pub(crate) lines: Vec<String>,
+    pub(crate) subject: String,
+    /// The reasons and the example in words.
+    #[serde(skip)]
+    details: Vec<String>,
+    /// Whether the combination holds neither a skip nor one number out of a range.
+    #[serde(skip)]
+    pub(crate) is_whole_values: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OutputChange {
     pub output: String,
     pub old: String,
     pub new: String,
     /// A test of the new model.
     pub example: JsonTest,
+    /// The inputs of the example in words.
     #[serde(skip)]
     pub(crate) shown: String,
 }
 
-fn lacking<'a>(
-    all: impl Iterator<Item = &'a String>,
-    others: impl Iterator<Item = &'a String>,
+/// The names that `model` has and `other` lacks.
+fn names_only_in(
+    model: &Model,
+    other: &Model,
+    names_of: fn(&Model) -> Vec<&String>,
 ) -> Vec<String> {
-    let others: BTreeSet<&String> = others.collect();
-    all.filter(|own| !others.contains(own)).cloned().collect()
+    let others: BTreeSet<&String> = names_of(other).into_iter().collect();
+    names_of(model).into_iter().filter(|name| !others.contains(name)).cloned().collect()
 }
 
-/// The values of `own` that `others` lacks, and those that it has otherwise.
-fn other_values(own: &Model, others: &Model) -> (Vec<NamedValue>, Vec<NamedValue>) {
+fn parameter_names(model: &Model) -> Vec<&String> {
+    model.parameters.iter().map(|parameter| &parameter.name).collect()
+}
+
+fn output_names(model: &Model) -> Vec<&String> {
+    model.outputs.iter().map(|output| &output.name).collect()
+}
+
+/// The values of `model` that `other` lacks, and those that it declares otherwise.
+fn other_values(model: &Model, other: &Model) -> (Vec<NamedValue>, Vec<NamedValue>) {
     let namesakes: HashMap<&str, &Parameter> =
-        others.parameters.iter().map(|other| (other.name.as_str(), other)).collect();
-    let (mut lacking, mut changed) = (Vec::new(), Vec::new());
-    for (parameter, other) in
-        own.parameters.iter().filter_map(|own| Some((own, namesakes.get(own.name.as_str())?)))
-    {
-        let values: HashMap<&str, _> =
-            other.values.iter().map(|value| (value.name(), value)).collect();
+        other.parameters.iter().map(|parameter| (parameter.name.as_str(), parameter)).collect();
+    let mut lacking = Vec::new();
+    let mut changed = Vec::new();
+    for parameter in &model.parameters {
+        let Some(namesake) = namesakes.get(parameter.name.as_str()) else { continue };
+        let other_values: HashMap<&str, &Value> =
+            namesake.values.iter().map(|value| (value.name(), value)).collect();
         for value in &parameter.values {
-            let text = format!("{}[{}]", name_text(&parameter.name), plain_text(value.name()));
-            let named = |text| NamedValue {
+            let named = |remark: &str| NamedValue {
                 parameter: parameter.name.clone(),
                 value: value.name().to_owned(),
-                text,
+                text: format!(
+                    "{}[{}]{remark}",
+                    name_text(&parameter.name),
+                    plain_text(value.name())
+                ),
             };
-            match values.get(value.name()) {
-                None => lacking.push(named(text)),
-                Some(&other) if other != value => {
-                    let [now, before] =
-                        [value, other].map(|own| value_list(std::slice::from_ref(own)));
-                    changed.push(named(if now == before {
-                        format!("{text} (its weight)")
-                    } else {
-                        format!("{text} (was {before}, is {now})")
-                    }));
+            match other_values.get(value.name()) {
+                None => lacking.push(named("")),
+                Some(&before) if before != value => {
+                    changed.push(named(&value_change(before, value)))
                 }
                 Some(_) => {}
             }
@@ -119,8 +135,14 @@ fn other_values(own: &Model, others: &Model) -> (Vec<NamedValue>, Vec<NamedValue
     (lacking, changed)
 }
 
+fn value_change(before: &Value, now: &Value) -> String {
+    let [before, now] = [before, now].map(|value| value_list(std::slice::from_ref(value)));
+    // A weight is the one thing that a declaration does not show.
+    if now == before { " (its weight)".to_owned() } else { format!(" (was {before}, is {now})") }
+}
+
 impl Design {
-    /// From this model to the new one. Rules that are only reworded make no difference.
+    /// Says what changes from this model to the new one. Rules that are only reworded make no difference.
     pub fn diff(
         &self,
         new: &Self,
@@ -131,33 +153,23 @@ impl Design {
         for design in [self, new] {
             design.prepared.check_dates(options).map_err(|error| design.failure(error))?;
         }
-        let [parameters_removed, parameters_added] = [0, 1].map(|side| {
-            lacking(
-                models[side].parameters.iter().map(|own| &own.name),
-                models[1 - side].parameters.iter().map(|own| &own.name),
-            )
-        });
-        let [outputs_removed, outputs_added] = [0, 1].map(|side| {
-            lacking(
-                models[side].outputs.iter().map(|own| &own.name),
-                models[1 - side].outputs.iter().map(|own| &own.name),
-            )
-        });
+        let [old_model, new_model] = models;
         let [mut lines_removed, mut lines_added] =
             demands::unmatched_lines(models, options).map_err(|error| new.failure_beside(error))?;
         let lines_changed: Vec<String> =
             lines_added.extract_if(.., |line| lines_removed.contains(line)).collect();
         lines_removed.retain(|line| !lines_changed.contains(line));
-        let (values_added, values_changed) = other_values(models[1], models[0]);
+        let (values_added, values_changed) = other_values(new_model, old_model);
+        let (values_removed, _) = other_values(old_model, new_model);
         let (forbidden, allowed) =
             rayon::join(|| self.lost_to(new, limit, options), || new.lost_to(self, limit, options));
-        let changed = changed_outputs(models[0], models[1], options)
+        let changed = changed_outputs(old_model, new_model, options)
             .map_err(|error| new.failure_beside(error))?;
         let output_change = |ChangedOutput { outputs, example }: ChangedOutput| {
             let [old, now] = [0, 1].map(|side| {
                 models[side].expected_outputs(&example[side])[outputs[side].index()].to_string()
             });
-            let output = models[1].output(outputs[1]).name.clone();
+            let output = new_model.output(outputs[1]).name.clone();
             OutputChange {
                 output,
                 old,
@@ -168,15 +180,15 @@ impl Design {
         };
         let mut difference = ModelDifference {
             same: false,
-            parameters_added,
-            parameters_removed,
+            parameters_added: names_only_in(new_model, old_model, parameter_names),
+            parameters_removed: names_only_in(old_model, new_model, parameter_names),
             values_added,
-            values_removed: other_values(models[0], models[1]).0,
+            values_removed,
             values_changed,
             forbidden: forbidden?,
             allowed: allowed?,
-            outputs_added,
-            outputs_removed,
+            outputs_added: names_only_in(new_model, old_model, output_names),
+            outputs_removed: names_only_in(old_model, new_model, output_names),
             outputs_changed: changed.into_iter().map(output_change).collect(),
             lines_added,
             lines_removed,
@@ -201,7 +213,8 @@ impl Design {
         }
     }
 
-    pub(crate) fn lost_to(
+    /// The combinations that this model allows and the other forbids.
+    fn lost_to(
         &self,
         other: &Self,
         limit: usize,
@@ -209,38 +222,23 @@ impl Design {
     ) -> Result<Combinations, Error> {
         let found = narrowing(self.model(), other.model(), limit.max(1), options)
             .map_err(|error| other.failure_beside(error))?;
-        let (model, wording) = (self.model(), self.wording());
         let change = |Exclusion { cells, example, why }: Exclusion| {
-            let cell = |&Cell { param, value, is_number }: &Cell| {
-                let (name, number) =
-                    (wording.name(param), example.text(model, param).filter(|_| is_number));
-                let text = match (value, number) {
-                    (None, _) => format!("skipped({})", name_text(name)),
-                    (_, Some(number)) => format!("{} = {number}", name_text(name)),
-                    (Some(value), None) => wording.tuple(&[(param, value)]),
-                };
-                (
-                    (
-                        name.to_owned(),
-                        number.or(value.map(|value| model.value(param, value).name())).into(),
-                    ),
-                    text,
-                )
+            let (combination, statements): (Combination, Vec<String>) =
+                cells.iter().map(|cell| self.cell_in_words(cell, &example)).unzip();
+            let subject = if statements.is_empty() {
+                "every test".to_owned()
+            } else {
+                statements.join(" and ")
             };
-            let (combination, texts): (Combination, Vec<String>) = cells.iter().map(cell).unzip();
-            let details = other
-                .wording()
-                .reasons(&why)
-                .into_iter()
-                .chain([format!("as in: {}", wording.inputs(&example))]);
-            let subject =
-                if texts.is_empty() { "every test".to_owned() } else { texts.join(" and ") };
-            let lines = [subject].into_iter().chain(indented(details)).collect();
+            let mut details = other.wording().reasons(&why);
+            details.push(format!("as in: {}", self.wording().inputs(&example)));
             CombinationChange {
                 combination,
                 reasons: other.wording().reasons_data(&why),
-                example: wording.test(&example),
-                lines,
+                example: self.wording().test(&example),
+                subject,
+                details,
+                is_whole_values: cells.iter().all(|cell| cell.value.is_some() && !cell.is_number),
             }
         };
         Ok(Combinations {
@@ -248,38 +246,62 @@ impl Design {
             items: found.exclusions.into_iter().map(change).collect(),
         })
     }
+
+    /// The cell as an entry of a combination, and as a statement.
+    fn cell_in_words(&self, cell: &Cell, example: &Test) -> ((String, Json), String) {
+        let &Cell { param, value, is_number } = cell;
+        let model = self.model();
+        let name = &model.parameter(param).name;
+        let number = example.text(model, param).filter(|_| is_number);
+        let statement = match (value, number) {
+            (None, _) => format!("skipped({})", name_text(name)),
+            (_, Some(number)) => format!("{} = {number}", name_text(name)),
+            (Some(value), None) => self.wording().tuple(&[(param, value)]),
+        };
+        let text = number.or(value.map(|value| model.value(param, value).name()));
+        ((name.clone(), text.into()), statement)
+    }
+}
+
+impl Combinations {
+    fn tell(&self, lines: &mut Lines, heading: &str) {
+        if self.items.is_empty() {
+            return;
+        }
+        lines.push(heading);
+        for change in &self.items {
+            lines.extend(indented([change.subject.clone()]));
+            lines.extend(indented(indented(change.details.iter().cloned())));
+        }
+        if !self.is_whole {
+            lines.push(phrase!["  … and perhaps more (", Remedy::Limit, " shows more)"]);
+        }
+    }
+
+    /// Whether the search gave up before it found any.
+    fn is_doubtful(&self) -> bool {
+        !self.is_whole && self.items.is_empty()
+    }
 }
 
 impl ModelDifference {
-    fn findings(&self) -> Vec<String> {
-        let texts =
-            |values: &[NamedValue]| values.iter().map(|own| own.text.clone()).collect::<Vec<_>>();
-        let names = [
-            listing("Parameters added", &self.parameters_added),
-            listing("Parameters removed", &self.parameters_removed),
-            listing("Values added", &texts(&self.values_added)),
-            listing("Values removed", &texts(&self.values_removed)),
-            listing("Values changed", &texts(&self.values_changed)),
-            listing("Outputs added", &self.outputs_added),
-            listing("Outputs removed", &self.outputs_removed),
-        ];
-        let mut lines: Vec<String> = names.into_iter().flatten().collect();
-        for (heading, own) in [
-            ("Newly forbidden, by the new rules:", &self.forbidden),
-            ("Newly allowed, which the old rules forbade:", &self.allowed),
-        ] {
-            lines.extend((!own.items.is_empty()).then(|| heading.to_owned()));
-            lines.extend(indented(own.items.iter().flat_map(|item| item.lines.clone())));
-            lines.extend(
-                (!own.is_whole && !own.items.is_empty())
-                    .then(|| "  … and perhaps more (--limit shows more)".to_owned()),
-            );
-        }
+    fn findings(&self) -> Lines {
+        let texts = |values: &[NamedValue]| -> Vec<String> {
+            values.iter().map(|value| value.text.clone()).collect()
+        };
+        let mut lines = Lines::default();
+        tell_names(&mut lines, "Parameters added", &self.parameters_added);
+        tell_names(&mut lines, "Parameters removed", &self.parameters_removed);
+        tell_names(&mut lines, "Values added", &texts(&self.values_added));
+        tell_names(&mut lines, "Values removed", &texts(&self.values_removed));
+        tell_names(&mut lines, "Values changed", &texts(&self.values_changed));
+        tell_names(&mut lines, "Outputs added", &self.outputs_added);
+        tell_names(&mut lines, "Outputs removed", &self.outputs_removed);
+        self.forbidden.tell(&mut lines, "Newly forbidden, by the new rules:");
+        self.allowed.tell(&mut lines, "Newly allowed, which the old rules forbade:");
         for OutputChange { output, old, new, shown, .. } in &self.outputs_changed {
-            lines.extend([
-                format!("{output} was `{old}` and is `{new}`"),
-                format!("  as in: {shown}"),
-            ]);
+            lines.push(format!("{output} was `{old}` and is `{new}`"));
+            lines.push(format!("  as in: {shown}"));
         }
         lines.extend(self.lines_added.iter().map(|line| format!("Added: {line}")));
         lines.extend(self.lines_removed.iter().map(|line| format!("Removed: {line}")));
@@ -287,15 +309,16 @@ impl ModelDifference {
         lines
     }
 
-    pub fn lines(&self) -> Vec<String> {
-        let is_doubtful = [&self.forbidden, &self.allowed]
-            .iter()
-            .any(|own| !own.is_whole && own.items.is_empty());
-        let doubt = is_doubtful.then(|| {
-            "The search gave up on some rules, so other combinations may have changed too"
-                .to_owned()
-        });
-        let verdict = self.same.then(|| "No difference in meaning".to_owned());
-        self.findings().into_iter().chain(doubt).chain(verdict).collect()
+    pub(super) fn text(&self) -> Lines {
+        let mut lines = self.findings();
+        if self.forbidden.is_doubtful() || self.allowed.is_doubtful() {
+            lines.push(
+                "The search gave up on some rules, so other combinations may have changed too",
+            );
+        }
+        if self.same {
+            lines.push("No difference in meaning");
+        }
+        lines
     }
 }

@@ -28,35 +28,31 @@ pub enum Choice {
 
 impl Choice {
     pub(super) fn line(&self, model: &Model, name: Option<String>) -> Result<Edit, ReadError> {
-        let (printer, lacking) = (Printer::new(model), || {
-            ReadError::new("choose from the model's values and parameters")
-        });
+        let printer = Printer::new(model);
+        let lacking = || ReadError::new("choose from the model's values and parameters");
         let statement = |values: &Values| {
             let mut lists: BTreeMap<usize, Vec<ValueId>> = BTreeMap::new();
             for &(param, value) in values {
-                model
-                    .parameters
-                    .get(param)
-                    .and_then(|own| own.values.get(value))
-                    .ok_or_else(lacking)?;
+                let parameter = model.parameters.get(param).ok_or_else(lacking)?;
+                if value >= parameter.values.len() {
+                    return Err(lacking());
+                }
                 lists.entry(param).or_default().push(ValueId::new(value));
             }
-            lists.values_mut().for_each(|list| list.sort_unstable());
-            let tests: Vec<String> = lists
-                .iter()
-                .map(|(&param, list)| printer.test(ParamId::new(param), list))
-                .collect();
-            Some(tests.join(" and ")).filter(|text| !text.is_empty()).ok_or_else(lacking)
+            let mut tests = Vec::new();
+            for (param, mut list) in lists {
+                list.sort_unstable();
+                tests.push(printer.test(ParamId::new(param), &list));
+            }
+            if tests.is_empty() { Err(lacking()) } else { Ok(tests.join(" and ")) }
         };
         let names = |params: &[usize]| {
-            let names: Option<Vec<_>> = params
-                .iter()
-                .map(|&at| (at < model.parameters.len()).then(|| printer.name(ParamId::new(at))))
-                .collect();
-            names
-                .filter(|names| !names.is_empty())
-                .map(|names| names.join(", "))
-                .ok_or_else(lacking)
+            if params.is_empty() || params.iter().any(|&param| param >= model.parameters.len()) {
+                return Err(lacking());
+            }
+            let names: Vec<_> =
+                params.iter().map(|&param| printer.name(ParamId::new(param))).collect();
+            Ok(names.join(", "))
         };
         let label = name
             .as_deref()

@@ -1,20 +1,25 @@
 //! Changes to a `.tcsat` text as data, for an editor to send.
 
 mod choice;
+mod completion;
 mod outline;
 mod preview;
 
+use std::ops::Range;
+
 use serde::Deserialize;
-use tcsat_formats::TableOptions;
 use tcsat_formats::suite::Renames;
-use tcsat_formats::{ModelFile, ModelFormat, ReadError, ReadOptions, Source, parse_model_as};
-use tcsat_model::{Model, Value};
+use tcsat_formats::{
+    ModelFile, ModelFormat, ReadError, ReadOptions, Source, TableOptions, parse_model_as,
+};
+use tcsat_model::{Model, Parameter, Value};
 use tcsat_syntax::parse::values_of_cell;
 use tcsat_syntax::print::{name_text, plain_text, value_list};
-use tcsat_syntax::tree::Kind;
-use tcsat_syntax::{Declared, Document, Removal, Section};
+
+use tcsat_syntax::{Declared, Document, Removal, Role, Section};
 
 pub use self::choice::Choice;
+pub use self::completion::{Offered, completions};
 pub use self::outline::{Outline, outline};
 pub use self::preview::{Preview, preview};
 use crate::Design;
@@ -55,7 +60,7 @@ pub enum Edit {
         parameter: Place,
         is_ordered: bool,
     },
-    /// Columns from a spreadsheet. A parameter that exists gains the values that it lacks.
+    /// Adds columns from a spreadsheet. A parameter that exists gains the values that it lacks.
     Paste {
         text: String,
     },
@@ -70,7 +75,7 @@ pub enum Edit {
         is_invalid: bool,
         expansions: String,
     },
-    /// A range or a copy.
+    /// Changes a range or a copy.
     ChangeItem {
         parameter: Place,
         value: String,
@@ -85,7 +90,7 @@ pub enum Edit {
         parameter: Place,
         value: String,
     },
-    /// With its first parameter, and a copy of it.
+    /// Adds a structure with its first parameter, and a copy of the structure.
     AddStructure {
         name: String,
         parameter: String,
@@ -121,7 +126,7 @@ pub enum Edit {
         line: usize,
         text: String,
     },
-    /// Of a rule, an alias or an output.
+    /// Names or renames a rule, an alias or an output.
     NameLine {
         line: usize,
         name: String,
@@ -143,7 +148,7 @@ pub enum Edit {
     SetText {
         text: String,
     },
-    /// One after another.
+    /// Makes the edits one after another.
     Several {
         edits: Vec<Edit>,
     },
@@ -155,6 +160,24 @@ impl Place {
     }
 }
 
+impl Below {
+    fn section(self) -> Section<'static> {
+        match self {
+            Self::Rules => Section::Rules(None),
+            Self::Outputs => Section::Outputs,
+            Self::Cover => Section::Cover,
+        }
+    }
+}
+
+/// Counts a part of the text in UTF-16 units, as a browser does.
+fn utf16_span(text: &str, bytes: &Range<usize>) -> [usize; 2] {
+    let units =
+        |offset: usize| text.get(..offset).map_or(0, |before| before.encode_utf16().count());
+    [units(bytes.start), units(bytes.end)]
+}
+
+/// The text without its padding. A blank one is refused, with `what` it should have been.
 fn filled<'t>(text: &'t str, what: &str) -> Result<&'t str, ReadError> {
     Some(text.trim())
         .filter(|text| !text.is_empty())
@@ -195,12 +218,10 @@ impl Edit {
         document: &Document,
         follow: &mut dyn FnMut(&Renames, &Model) -> Result<(), ReadError>,
     ) -> Result<Document, ReadError> {
-        let line_at = |line: usize| {
-            document
-                .lines()
-                .into_iter()
-                .find(|own| own.number == line)
-                .ok_or_else(|| ReadError::new(format!("nothing begins on line {line}")))
+        let name_on_line = |number: usize| {
+            let line = document.lines().into_iter().find(|line| line.number == number);
+            line.map(|line| line.name)
+                .ok_or_else(|| ReadError::new(format!("nothing begins on line {number}")))
         };
         match self {
             Self::AddParameter { structure, name, values } => document.declare(
@@ -260,7 +281,7 @@ impl Edit {
             }
             Self::SetDefault { line, default } => document.change_rule(
                 *line,
-                &output_line(&line_at(*line)?.name.unwrap_or_default(), default),
+                &output_line(&name_on_line(*line)?.unwrap_or_default(), default),
             ),
             Self::AddLine { below: Below::Rules, text, name: Some(name) }
                 if !name.trim().is_empty() =>
@@ -270,15 +291,14 @@ impl Edit {
                     &format!("rule {}: {}", name_text(name.trim()), filled(text, "a text")?),
                 )
             }
-            Self::AddLine { below, text, .. } => document.add_line(
-                [Section::Rules(None), Section::Outputs, Section::Cover][*below as usize],
-                filled(text, "a text")?,
-            ),
+            Self::AddLine { below, text, .. } => {
+                document.add_line(below.section(), filled(text, "a text")?)
+            }
             Self::AddChoice { choice, name } => {
                 choice.line(document.readable_model(), name.clone())?.apply(document)
             }
             Self::ChangeLine { line, text } => document.change_rule(*line, filled(text, "a text")?),
-            Self::NameLine { line, name } if line_at(*line)?.name.is_some() => {
+            Self::NameLine { line, name } if name_on_line(*line)?.is_some() => {
                 document.rename_on_line(*line, filled(name, "a name")?)
             }
             Self::NameLine { line, name } => document.name_rule(*line, name),
@@ -287,12 +307,8 @@ impl Edit {
             Self::RemoveLine { line } => document.remove_with_uses(Removal::Line(*line)),
             Self::SetStrength { strength } => {
                 let text = format!("strength {strength}");
-                match document
-                    .lines()
-                    .into_iter()
-                    .find(|own| own.kind == Kind::Cover && outline::is_overall_strength(&own.text))
-                {
-                    Some(own) => document.change_rule(own.number, &text),
+                match document.lines().into_iter().find(|line| line.role == Role::Strength) {
+                    Some(line) => document.change_rule(line.number, &text),
                     None => document.add_line(Section::Cover, &text),
                 }
             }
@@ -324,44 +340,45 @@ fn paste(document: &Document, text: &str) -> Result<Document, ReadError> {
     // A spreadsheet copies with tabs, and a comma is then part of its cell.
     let source = Source::new("the pasted columns", &format!("sep=\t\n{text}"));
     let table = TableOptions { header_row: Some(2), ..TableOptions::as_written() };
-    let pasted =
-        parse_model_as(source, ModelFormat::Csv, &ReadOptions { table, ..ReadOptions::default() })?
-            .model;
-    pasted.parameters.iter().try_fold(
-        Document::parse(document.source().clone()),
-        |document, parameter| {
-            let Some(known) =
-                document.readable_model().parameters.iter().find(|own| own.name == parameter.name)
-            else {
-                return document.add_parameter(None, parameter);
-            };
-            let mut new = parameter
-                .values
-                .iter()
-                .filter(|value| known.values.iter().all(|own| own.name() != value.name()));
-            new.try_fold(Document::parse(document.source().clone()), |document, value| {
-                document.add_items(
-                    parameter.name.as_str().into(),
-                    &value_list(std::slice::from_ref(value)),
-                )
-            })
-        },
-    )
+    let options = ReadOptions { table, ..ReadOptions::default() };
+    let pasted = parse_model_as(source, ModelFormat::Csv, &options)?.model;
+    let mut document = Document::parse(document.source().clone());
+    for parameter in &pasted.parameters {
+        document = with_values_of(document, parameter)?;
+    }
+    Ok(document)
 }
 
-/// For two models that differ only in names.
+/// Adds the parameter or, if the model has it already, the values that it lacks.
+fn with_values_of(mut document: Document, parameter: &Parameter) -> Result<Document, ReadError> {
+    let parameters = &document.readable_model().parameters;
+    let Some(known) = parameters.iter().find(|known| known.name == parameter.name) else {
+        return document.add_parameter(None, parameter);
+    };
+    let is_new = |value: &&Value| known.values.iter().all(|old| old.name() != value.name());
+    let new_values: Vec<&Value> = parameter.values.iter().filter(is_new).collect();
+    for value in new_values {
+        let text = value_list(std::slice::from_ref(value));
+        document = document.add_items(parameter.name.as_str().into(), &text)?;
+    }
+    Ok(document)
+}
+
+/// The renames that lead from one model to another, which differs from it only in names.
 fn renames_between(old: &Model, new: &Model) -> Renames {
-    let columns = old
-        .column_names()
-        .zip(new.column_names())
-        .filter(|(old, new)| old != new)
-        .map(|(old, new)| format!("{old}={new}"));
-    let values =
-        old.values().zip(new.values()).filter(|((.., old), (.., new))| old.name() != new.name());
-    let values = values.map(|((param, _, before), (.., after))| {
-        format!("{}[{}]={}", old.parameter(param).name, before.name(), after.name())
-    });
-    Renames { renamed: columns.chain(values).collect(), removed: Vec::new() }
+    let mut renamed = Vec::new();
+    for (before, after) in old.column_names().zip(new.column_names()) {
+        if before != after {
+            renamed.push(format!("{before}={after}"));
+        }
+    }
+    for ((param, _, before), (.., after)) in old.values().zip(new.values()) {
+        if before.name() != after.name() {
+            let parameter = &old.parameter(param).name;
+            renamed.push(format!("{parameter}[{}]={}", before.name(), after.name()));
+        }
+    }
+    Renames { renamed, removed: Vec::new() }
 }
 
 impl Design {

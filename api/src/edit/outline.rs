@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use tcsat_model::Model;
-use tcsat_syntax::print::{expansion_text, name_text, plain_text, quoted};
-use tcsat_syntax::tree::Kind;
-use tcsat_syntax::{Document, Item, Line};
+use tcsat_model::{Model, Parameter, Value};
+use tcsat_syntax::print::expansion_text;
+use tcsat_syntax::{Diagnostic, Document, Item, Line, Role};
 
-use crate::check::sentences;
+use super::utf16_span;
+use crate::Fault;
+use crate::sentences::sentences;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Outline {
@@ -17,34 +18,26 @@ pub struct Outline {
     /// It declares nothing, and has no other fault.
     pub is_empty: bool,
     pub lines: Vec<OutlineLine>,
-    /// With structures written out.
+    /// The parameters, with each copy of a structure written out.
     pub columns: Vec<Column>,
-    /// Of the outputs and aliases, as they are typed.
-    pub other_names: Vec<String>,
-    pub strength: usize,
-}
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Fault {
-    pub message: String,
-    pub help: Option<String>,
-    pub line: Option<usize>,
-    /// In UTF-16 units of the text, as a browser counts.
-    pub span: [usize; 2],
+    pub strength: usize,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct OutlineLine {
     pub line: usize,
-    /// parameter, rule, alias, output, assignment, force, strength, group, cover or step.
-    pub kind: &'static str,
+    /// The line on which it ends.
+    #[serde(skip)]
+    pub(super) last_line: usize,
+    pub kind: Role,
     pub structure: Option<String>,
     pub text: String,
     pub name: Option<String>,
     pub note: String,
     pub sentence: Option<String>,
     pub suggested_name: Option<String>,
-    /// Of an output, as it is typed.
+    /// The default of an output, as it is typed.
     pub default: Option<String>,
     pub is_ordered: bool,
     pub items: Vec<OutlineItem>,
@@ -62,127 +55,97 @@ pub struct OutlineItem {
 #[derive(Clone, Debug, Serialize)]
 pub struct Column {
     pub name: String,
-    pub typed: String,
     pub values: Vec<ColumnValue>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ColumnValue {
     pub name: String,
-    pub typed: String,
     pub is_invalid: bool,
 }
 
-pub(super) fn is_overall_strength(text: &str) -> bool {
-    begins_with(text, "strength") && !text.contains(':')
-}
-
-fn begins_with(text: &str, keyword: &str) -> bool {
-    text.get(..keyword.len()).is_some_and(|start| start.eq_ignore_ascii_case(keyword))
-}
-
 pub(super) fn faults(document: &Document) -> Vec<Fault> {
-    let text = document.source().text();
-    let units = |at: usize| text.get(..at).map_or(0, |before| before.encode_utf16().count());
-    let fault = |own: &tcsat_syntax::Diagnostic| Fault {
-        message: own.message.clone(),
-        help: own.help.clone(),
-        line: own.line,
-        span: [own.span.start, own.span.end].map(units),
+    let fault = |diagnostic: &Diagnostic| Fault {
+        span: Some(utf16_span(document.source().text(), &diagnostic.span)),
+        ..diagnostic.into()
     };
     document.diagnostics().iter().map(fault).collect()
 }
 
 pub fn outline(document: &Document) -> Outline {
-    let (model, errors) = (document.readable_model(), faults(document));
-    let mut said: HashMap<usize, String> = HashMap::new();
+    let model = document.readable_model();
+    let errors = faults(document);
+    // A structure's rule is there once for each copy, and the first copy speaks for all.
+    let mut sentences_by_line = HashMap::new();
     for (origin, sentence) in sentences(model) {
-        said.entry(origin.line).or_insert(sentence);
+        sentences_by_line.entry(origin.line).or_insert(sentence);
     }
-    let column = |parameter: &tcsat_model::Parameter| {
-        let values = parameter.values.iter().map(|own| ColumnValue {
-            name: own.name().to_owned(),
-            typed: plain_text(own.name()),
-            is_invalid: own.invalid,
-        });
-        Column {
-            name: parameter.name.clone(),
-            typed: name_text(&parameter.name),
-            values: values.collect(),
-        }
-    };
-    let others =
-        model.outputs.iter().map(|own| &own.name).chain(model.aliases.iter().map(|(name, _)| name));
+    let described = |line| outline_line(model, &sentences_by_line, line);
     Outline {
         text: document.source().text().to_owned(),
         is_empty: model.parameters.is_empty() && errors.iter().all(|fault| fault.line.is_none()),
         errors,
-        lines: document.lines().into_iter().map(|line| outline_line(model, &said, line)).collect(),
+        lines: document.lines().into_iter().map(described).collect(),
         columns: model.parameters.iter().map(column).collect(),
-        other_names: others.map(|name| name_text(name)).collect(),
         strength: model.default_strength(),
     }
 }
 
-fn outline_line(model: &Model, said: &HashMap<usize, String>, line: Line) -> OutlineLine {
-    let kind = match (line.kind, line.name.is_some()) {
-        (Kind::Declaration, _) => "parameter",
-        (Kind::Rule, true) => "alias",
-        (Kind::Rule, false) => "rule",
-        (Kind::Output, true) => "output",
-        (Kind::Output, false) => "assignment",
-        (Kind::Step, _) => "step",
-        _ if begins_with(&line.text, "force") => "force",
-        _ if is_overall_strength(&line.text) => "strength",
-        _ if begins_with(&line.text, "strength") => "group",
-        _ => "cover",
-    };
+fn column(parameter: &Parameter) -> Column {
+    let value =
+        |value: &Value| ColumnValue { name: value.name().to_owned(), is_invalid: value.invalid };
+    Column { name: parameter.name.clone(), values: parameter.values.iter().map(value).collect() }
+}
+
+fn outline_line(
+    model: &Model,
+    sentences_by_line: &HashMap<usize, String>,
+    line: Line,
+) -> OutlineLine {
     // A named rule may begin on the line after its name.
-    let own_lines = line.number..=line.number + line.text.matches('\n').count();
-    let first = model.rules.partition_point(|rule| rule.origin.line < line.number);
-    let rule = model.rules.get(first).filter(|rule| own_lines.contains(&rule.origin.line));
-    let forced = model.cover.forced.iter().find(|own| own.origin.line == line.number);
-    let alias = || {
-        let is_own = |name: &str| {
-            line.name.as_ref().is_some_and(|own| {
-                name == own || (line.structure.is_some() && name.ends_with(&format!(".{own}")))
-            })
-        };
-        model
-            .aliases
-            .iter()
-            .find(|(name, _)| kind == "alias" && is_own(name))
-            .map(|(name, expr)| format!("{name} MEANS {}", model.phrase(expr)))
-    };
-    let item = |Item { text, value }: Item| OutlineItem {
-        is_value: value.is_some(),
-        is_invalid: text.starts_with('~'),
-        expansions: value
-            .iter()
-            .flat_map(|own| &own.expansions)
-            .map(expansion_text)
-            .collect::<Vec<_>>()
-            .join(", "),
-        name: value.map_or(text, |own| own.name().to_owned()),
-    };
-    let default = |name: &String| {
-        let name_length = if line.text.starts_with('"') { quoted(name).len() } else { 0 };
-        line.text.get(name_length..)?.split_once(':').map(|(_, rest)| rest.trim().to_owned())
-    };
+    let mut numbers = line.number..=line.last_number;
+    let first_rule = model.rules.partition_point(|rule| rule.origin.line < line.number);
+    let rule = model.rules.get(first_rule).filter(|rule| numbers.contains(&rule.origin.line));
+    let forced = model.cover.forced.iter().find(|forced| forced.origin.line == line.number);
+    let sentence = numbers.find_map(|number| sentences_by_line.get(&number));
     OutlineLine {
         line: line.number,
-        kind,
-        sentence: own_lines.clone().find_map(|own| said.get(&own)).cloned().or_else(alias),
+        last_line: line.last_number,
+        kind: line.role,
+        sentence: sentence.cloned().or_else(|| alias_sentence(model, &line)),
         suggested_name: rule.map(|rule| tcsat_assistant::suggest_name(model, rule)),
-        default: line.name.as_ref().filter(|_| kind == "output").and_then(default),
-        name: line
-            .name
-            .or_else(|| rule.and_then(|own| own.origin.name.clone()))
-            .or_else(|| forced?.name.clone()),
-        is_ordered: line.declaration.as_ref().is_some_and(|own| own.is_ordered),
-        items: line.declaration.into_iter().flat_map(|own| own.items).map(item).collect(),
+        default: line.default,
+        name: line.name.or_else(|| rule?.origin.name.clone()).or_else(|| forced?.name.clone()),
+        is_ordered: line.declaration.as_ref().is_some_and(|declaration| declaration.is_ordered),
+        items: line
+            .declaration
+            .into_iter()
+            .flat_map(|declaration| declaration.items)
+            .map(outline_item)
+            .collect(),
         structure: line.structure,
         text: line.text,
         note: line.note,
+    }
+}
+
+fn alias_sentence(model: &Model, line: &Line) -> Option<String> {
+    let declared = line.name.as_ref().filter(|_| line.role == Role::Alias)?;
+    // In the model, a structure's alias has the name of a copy before its own.
+    let suffix = format!(".{declared}");
+    let is_declared =
+        |name: &String| name == declared || (line.structure.is_some() && name.ends_with(&suffix));
+    let (name, statement) = model.aliases.iter().find(|(name, _)| is_declared(name))?;
+    Some(format!("{name} MEANS {}", model.phrase(statement)))
+}
+
+fn outline_item(Item { text, is_invalid, value }: Item) -> OutlineItem {
+    let expansions = value.iter().flat_map(|value| &value.expansions);
+    let expansions: Vec<String> = expansions.map(expansion_text).collect();
+    OutlineItem {
+        is_value: value.is_some(),
+        is_invalid,
+        expansions: expansions.join(", "),
+        name: value.map_or(text, |value| value.name().to_owned()),
     }
 }

@@ -5,23 +5,24 @@ use similar::{ChangeTag, TextDiff};
 use tcsat_syntax::Document;
 
 use super::Edit;
-use super::outline::{Fault, OutlineLine, faults, outline};
+use super::outline::{OutlineLine, faults, outline};
 use crate::effects::Effects;
-use crate::{Design, Error, Options};
+use crate::{Design, Error, Fault, Options};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Preview {
-    /// Lines of the text.
+    /// The lines of the text that would go.
     pub removed: Vec<String>,
+    /// The lines of the text that would come.
     pub added: Vec<String>,
     /// The statements that are new or changed.
     pub lines: Vec<OutlineLine>,
     pub errors: Vec<Fault>,
-    /// Unless they were not asked for, or either text has errors.
+    /// There are none if they were not asked for, or if either text has errors.
     pub effects: Option<Effects>,
 }
 
-/// Only with options is the solver asked.
+/// The solver is asked for the effects only if there are `options`.
 pub fn preview(
     document: &Document,
     edit: &Edit,
@@ -32,25 +33,24 @@ pub fn preview(
     let changes = |tag| {
         difference
             .iter_all_changes()
-            .filter(move |own| own.tag() == tag && !own.value().trim().is_empty())
+            .filter(move |change| change.tag() == tag && !change.value().trim().is_empty())
     };
-    let texts = |tag| changes(tag).map(|own| own.value().trim_end().to_owned()).collect();
-    let numbers: Vec<usize> =
-        changes(ChangeTag::Insert).filter_map(|own| Some(own.new_index()? + 1)).collect();
+    let texts = |tag| changes(tag).map(|change| change.value().trim_end().to_owned()).collect();
+    let added_numbers: Vec<usize> =
+        changes(ChangeTag::Insert).filter_map(|change| Some(change.new_index()? + 1)).collect();
     let mut lines = outline(&edited).lines;
-    lines.retain(|own| {
-        (own.line..=own.line + own.text.matches('\n').count())
-            .any(|line| numbers.binary_search(&line).is_ok())
+    lines.retain(|line| {
+        (line.line..=line.last_line).any(|number| added_numbers.binary_search(&number).is_ok())
     });
-    let designs = Design::of_document(document).ok().zip(Design::of_document(&edited).ok());
+    let effects = match (Design::of_document(document), Design::of_document(&edited), options) {
+        (Ok(old), Ok(new), Some(options)) => Some(old.effects(&new, options)?),
+        _ => None,
+    };
     Ok(Preview {
         removed: texts(ChangeTag::Delete),
         added: texts(ChangeTag::Insert),
         lines,
         errors: faults(&edited),
-        effects: designs
-            .zip(options)
-            .map(|((old, new), options)| old.effects(&new, options))
-            .transpose()?,
+        effects,
     })
 }

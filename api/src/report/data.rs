@@ -11,8 +11,8 @@ use tcsat_review::{Judged, Plan, credited, suspects};
 use tcsat_verify::Error;
 use tcsat_verify::{Verdict, verify};
 
-use crate::check::sentences;
 use crate::review::{step_lines, suspect_line, verdict_counts};
+use crate::sentences::sentences;
 use crate::verify::{fault_text, wrong_output_text};
 use crate::wording::{Wording, coverage_lines, tuple_noun};
 

@@ -24,8 +24,8 @@ pub const COMPONENTS: [(&str, &str); 5] = [
 ];
 pub const STYLE: &str = include_str!("page/style.css");
 
-pub struct Request<'a> {
-    pub title: &'a str,
+/// The tables that a report is about.
+pub(crate) struct Sources<'a> {
     /// Without one, the page shows the suite that [`Design::solve`] gives.
     pub suite: Option<&'a Input>,
     pub results: Option<&'a Input>,
@@ -36,13 +36,14 @@ pub struct Request<'a> {
 
 impl Design {
     /// What is worth saying of the files goes to `notes`.
-    pub fn report(
+    pub(crate) fn report(
         &self,
-        request: Request,
+        title: &str,
+        sources: Sources,
         options: &Options,
         notes: &mut Vec<Note>,
     ) -> Result<String, Error> {
-        let Request { title, suite, results, frozen, reading } = request;
+        let Sources { suite, results, frozen, reading } = sources;
         let mut subject = match suite {
             Some(input) => given_suite(self, input, frozen, reading, options)?,
             None => {
@@ -55,8 +56,8 @@ impl Design {
             if subject.file.is_none() {
                 refuse_other_suite(results, self.file(), &subject.plan, reading)?;
             }
-            subject.judged = self
-                .judge(&subject.plan, &self.observations(&subject.plan, results, reading, notes)?);
+            let observations = self.observations(&subject.plan, results, reading, notes)?;
+            subject.judged = self.judge(&subject.plan, &observations);
         }
         let data = data::gather(&self.prepared, &subject, Depth::Report, options)
             .map_err(|error| self.failure(error))?;
@@ -67,7 +68,9 @@ impl Design {
 impl Solved {
     fn subject(&self) -> Subject {
         let mut plan = Plan::numbered(self.design.model(), self.solution.tests.clone());
-        plan.ids.iter_mut().zip(self.ids()).for_each(|(position, id)| *position = id);
+        for (number, id) in plan.ids.iter_mut().zip(self.ids()) {
+            *number = id;
+        }
         Subject {
             plan,
             file: None,

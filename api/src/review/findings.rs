@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
+use tcsat_formats::{Remedy, phrase};
 use tcsat_generator::Coverage;
 use tcsat_model::Test;
 use tcsat_review::{Judged, Suspect, TestVerdict, follow_up, top_up};
 
-use crate::wording::{Combination, Wording, and_more, counted, coverage_lines, indented};
-use crate::{Answer, Design, Error, Options};
+use crate::wording::{Combination, Wording, counted, coverage_lines, indented};
+use crate::{Answer, Design, Error, Lines, Options};
 
 pub struct Findings {
     pub(super) design: Design,
@@ -19,15 +20,16 @@ pub struct Findings {
     pub tests: Vec<Judged>,
     pub coverage: Coverage,
     pub suspects: Vec<Suspect>,
-    /// Whether the text points to `--top-up`, and to `--follow-up`.
+    /// Whether the text offers tests for the combinations that did not run.
     pub offers_top_up: bool,
+    /// Whether the text offers tests that tell the suspects apart.
     pub offers_follow_up: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FindingsData {
     pub tests: Vec<JudgedData>,
-    /// How many tests have each.
+    /// The number of tests with each verdict.
     pub verdicts: Map<String, Json>,
     pub anomalies: usize,
     pub coverage: RanCoverage,
@@ -35,24 +37,24 @@ pub struct FindingsData {
     pub suspects: Vec<SuspectData>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JudgedData {
     pub id: String,
-    pub verdict: &'static str,
+    pub verdict: String,
     pub values: Combination,
-    /// As a reviewer is told them, each with its `step`.
+    /// Each is what a reviewer is told, with its `step` added.
     pub anomalies: Vec<Json>,
     pub notes: Vec<String>,
     pub steps: Vec<StepData>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StepData {
     pub name: String,
-    pub verdict: &'static str,
+    pub verdict: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RanCoverage {
     pub strength: usize,
     pub tuples: u64,
@@ -61,10 +63,10 @@ pub struct RanCoverage {
     pub missing: Vec<Combination>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SuspectData {
     pub tuple: Combination,
-    /// The IDs of tests.
+    /// The IDs of the failed tests that hold the tuple.
     pub failures: Vec<String>,
     pub may_be_hidden: bool,
 }
@@ -108,7 +110,8 @@ impl Answer for Findings {
     type Data = FindingsData;
 
     fn data(&self) -> FindingsData {
-        let (wording, coverage) = (self.design.wording(), &self.coverage);
+        let wording = self.design.wording();
+        let coverage = &self.coverage;
         let suspect = |suspect: &Suspect| SuspectData {
             tuple: wording.combination(&suspect.tuple),
             failures: suspect.failures.iter().map(|&test| self.tests[test].id.clone()).collect(),
@@ -137,60 +140,13 @@ impl Answer for Findings {
         self.tests.iter().all(|test| test.verdict() == TestVerdict::Passed)
     }
 
-    fn lines(&self) -> Vec<String> {
-        let (limit, mut lines) = (self.limit, Vec::new());
-        // The worst come first, and tests with the same findings are told once.
-        let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-        for (position, test) in
-            self.tests.iter().enumerate().filter(|(_, test)| test.verdict() != TestVerdict::Passed)
-        {
-            alike.entry((test.verdict(), step_lines(test))).or_default().push(position);
-        }
-        let mut groups: Vec<_> = alike.into_iter().collect();
-        groups.sort_by_key(|((verdict, _), tests)| (Reverse(*verdict), tests[0]));
-        for ((verdict, details), tests) in groups.iter().take(limit) {
-            let ids: Vec<&str> =
-                tests.iter().take(limit).map(|&test| self.tests[test].id.as_str()).collect();
-            let rest = if tests.len() > limit {
-                format!(" and {} more", tests.len() - limit)
-            } else {
-                String::new()
-            };
-            lines.push(format!(
-                "{} {}{rest}: {}",
-                if tests.len() == 1 { "test" } else { "tests" },
-                ids.join(", "),
-                verdict.name()
-            ));
-            lines.extend(indented(details.iter().cloned()));
-        }
-        lines.extend(and_more(limit, groups.len()));
-        lines.extend(self.suspect_lines());
-        if !self.coverage.is_complete() {
-            let offer =
-                if !self.offers_top_up { "" } else { " (`--top-up FILE` writes tests for them)" };
-            lines.push(format!(
-                "Did not run: {}{offer}",
-                counted(self.coverage.missing_count(), "combination")
-            ));
-            lines.extend(indented(
-                self.coverage.missing.iter().map(|tuple| self.design.wording().tuple(tuple)),
-            ));
-            lines.extend(and_more(self.coverage.missing.len(), self.coverage.missing_count()));
-        }
+    fn text(&self) -> Lines {
+        let mut lines = Lines::default();
+        self.tell_verdicts(&mut lines);
+        self.tell_suspects(&mut lines);
+        self.tell_gaps(&mut lines);
         lines.extend(coverage_lines(&self.coverage));
-        let counts = verdict_counts(&self.tests).into_iter().filter(|(_, count)| *count > 0);
-        let counts: Vec<_> = counts.map(|(name, count)| format!("{count} {name}")).collect();
-        let anomalies = match self.anomaly_count() {
-            0 => "no anomaly".to_owned(),
-            1 => "1 anomaly".to_owned(),
-            count => format!("{count} anomalies"),
-        };
-        lines.push(format!(
-            "{} ({}), {anomalies}",
-            counted(self.tests.len(), "test"),
-            counts.join(", ")
-        ));
+        lines.push(self.summary());
         lines
     }
 }
@@ -215,25 +171,75 @@ impl Findings {
         self.tests.iter().flat_map(Judged::anomalies).count()
     }
 
-    fn suspect_lines(&self) -> Vec<String> {
-        let (failures, limit) =
-            (self.tests.iter().filter(|test| test.failed()).count(), self.limit);
-        let heading = match self.suspects.len() {
-            _ if failures == 0 => return Vec::new(),
-            0 => return vec!["No small combination of values explains the failures.".to_owned()],
-            1 => "Suspect:",
-            _ if !self.offers_follow_up => "Suspects, the likeliest first:",
-            _ => {
-                "Suspects, the likeliest first (`--follow-up FILE` writes tests that tell them apart):"
+    /// The worst come first, and tests with the same findings are told once.
+    fn tell_verdicts(&self, lines: &mut Lines) {
+        let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (position, test) in self.tests.iter().enumerate() {
+            if test.verdict() != TestVerdict::Passed {
+                alike.entry((test.verdict(), step_lines(test))).or_default().push(position);
             }
-        };
+        }
+        let mut groups: Vec<_> = alike.into_iter().collect();
+        groups.sort_by_key(|((verdict, _), tests)| (Reverse(*verdict), tests[0]));
+        for ((verdict, details), tests) in groups.iter().take(self.limit) {
+            let noun = if tests.len() == 1 { "test" } else { "tests" };
+            let shown = tests.iter().take(self.limit);
+            let ids: Vec<&str> = shown.map(|&test| self.tests[test].id.as_str()).collect();
+            let rest = match tests.len() - ids.len() {
+                0 => String::new(),
+                hidden => format!(" and {hidden} more"),
+            };
+            lines.push(format!("{noun} {}{rest}: {}", ids.join(", "), verdict.name()));
+            lines.extend(indented(details.iter().cloned()));
+        }
+        lines.and_more(self.limit, groups.len());
+    }
+
+    fn tell_suspects(&self, lines: &mut Lines) {
+        let failures = self.tests.iter().filter(|test| test.failed()).count();
+        if failures == 0 {
+            return;
+        }
+        lines.push(match self.suspects.len() {
+            0 => phrase!["No small combination of values explains the failures."],
+            1 => phrase!["Suspect:"],
+            _ if self.offers_follow_up => phrase![
+                "Suspects, the likeliest first (",
+                Remedy::FollowUp,
+                " writes tests that tell them apart):"
+            ],
+            _ => phrase!["Suspects, the likeliest first:"],
+        });
         let line = |suspect: &Suspect| suspect_line(self.design.wording(), suspect, failures);
-        let listed = indented(self.suspects.iter().take(limit).map(line));
-        [heading.to_owned()]
-            .into_iter()
-            .chain(listed)
-            .chain(and_more(limit, self.suspects.len()))
-            .collect()
+        lines.extend(indented(self.suspects.iter().take(self.limit).map(line)));
+        lines.and_more(self.limit, self.suspects.len());
+    }
+
+    fn tell_gaps(&self, lines: &mut Lines) {
+        let coverage = &self.coverage;
+        if coverage.is_complete() {
+            return;
+        }
+        let mut heading =
+            phrase!["Did not run: ", counted(coverage.missing_count(), "combination")];
+        if self.offers_top_up {
+            heading = phrase![heading, " (", Remedy::TopUp, " writes tests for them)"];
+        }
+        lines.push(heading);
+        let wording = self.design.wording();
+        lines.extend(indented(coverage.missing.iter().map(|tuple| wording.tuple(tuple))));
+        lines.and_more(coverage.missing.len(), coverage.missing_count());
+    }
+
+    fn summary(&self) -> String {
+        let counts = verdict_counts(&self.tests).into_iter().filter(|(_, count)| *count > 0);
+        let counts: Vec<_> = counts.map(|(name, count)| format!("{count} {name}")).collect();
+        let anomalies = match self.anomaly_count() {
+            0 => "no anomaly".to_owned(),
+            1 => "1 anomaly".to_owned(),
+            count => format!("{count} anomalies"),
+        };
+        format!("{} ({}), {anomalies}", counted(self.tests.len(), "test"), counts.join(", "))
     }
 
     fn test_data(&self, test: &Judged) -> JudgedData {
@@ -248,11 +254,11 @@ impl Findings {
         });
         let step = |step: &tcsat_review::JudgedStep| StepData {
             name: step.name.clone(),
-            verdict: step.verdict.name(),
+            verdict: step.verdict.name().to_owned(),
         };
         JudgedData {
             id: test.id.clone(),
-            verdict: test.verdict().name(),
+            verdict: test.verdict().name().to_owned(),
             values: model.param_ids().map(value).collect(),
             anomalies: anomalies.collect(),
             notes: test.steps.iter().flat_map(|step| step.notes.clone()).collect(),

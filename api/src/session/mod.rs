@@ -2,6 +2,7 @@
 //!
 //! The stored files are the only truth. Each request reads them again, and each change is saved
 //! before it is answered. Storage and threads are the business of a [`Platform`].
+//! Remedies in notes and faults stay data, and the page words them.
 
 mod action;
 mod questions;
@@ -10,7 +11,7 @@ mod version;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tcsat_formats::{ReadError, Terms, TextEncoding};
+use tcsat_formats::{ReadError, TextEncoding};
 
 use self::action::Action;
 pub use self::questions::{Request, Response};
@@ -46,7 +47,6 @@ pub struct Setup {
     pub endpoint: Option<Box<dyn LanguageModel>>,
     /// The name and the text of each model that an empty one offers.
     pub examples: &'static [(&'static str, &'static str)],
-    pub terms: Terms,
 }
 
 /// The files as an action would leave them.

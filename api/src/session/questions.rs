@@ -12,11 +12,10 @@ use super::search::Status;
 use super::{Action, Refusal, Session, Version};
 use crate::check::Topic;
 use crate::draft::Drafts;
-use crate::edit::{Edit, Outline, Preview, outline, preview};
-use crate::export::{
-    Export, Formulas, MODEL_FORMATS, Offer, SUITE_FORMATS, model_format, suite_format,
-};
+use crate::edit::{Edit, Offered, Outline, Preview, completions, outline, preview};
+use crate::export::{Export, Formulas, MODEL_FORMATS, Offer, SUITE_FORMATS, suite_format};
 use crate::report::Depth;
+use crate::settings::model_format;
 use crate::{Effort, Error, Note, Options};
 
 /// A question that someone is waiting on is given up after this long.
@@ -49,6 +48,10 @@ enum Question {
         edit: Edit,
         with_effects: bool,
     },
+    Completions {
+        before_caret: String,
+        after_caret: String,
+    },
     Findings,
     Draft {
         sentence: String,
@@ -63,6 +66,8 @@ enum Question {
     ExportModel {
         format: String,
         part: usize,
+        #[serde(default)]
+        rules_only: bool,
     },
 }
 
@@ -71,6 +76,7 @@ enum Question {
 pub enum Response {
     State(Box<State>),
     Preview(Box<Preview>),
+    Completions(Vec<Offered>),
     Findings(Vec<Topic>),
     Drafts(Drafts),
     Suite { data: Json, changes: Vec<Note>, notes: Vec<Note> },
@@ -116,22 +122,22 @@ impl Request {
     pub fn needs_solver(&self) -> bool {
         !matches!(
             self.question,
-            Question::State | Question::Change { .. } | Question::Search { .. } | Question::Stop
+            Question::State
+                | Question::Change { .. }
+                | Question::Search { .. }
+                | Question::Stop
+                | Question::Completions { .. }
         )
     }
 }
 
 impl Session {
     pub fn answer(self: &Arc<Self>, request: &Request) -> Result<Response, Refusal> {
-        self.answer_if_current(request).map_err(|refusal| match refusal {
-            Refusal::Failed(error) => Refusal::Failed(error.in_terms(self.setup.terms)),
-            Refusal::Stale => Refusal::Stale,
-        })
-    }
-
-    fn answer_if_current(self: &Arc<Self>, request: &Request) -> Result<Response, Refusal> {
         let version = Arc::clone(&self.refreshed()?.current);
-        let suits_any_version = matches!(request.question, Question::State | Question::Stop);
+        let suits_any_version = matches!(
+            request.question,
+            Question::State | Question::Stop | Question::Completions { .. }
+        );
         if request.version != Some(version.number) && !suits_any_version {
             return Err(Refusal::Stale);
         }
@@ -168,6 +174,9 @@ impl Session {
                 let options = with_effects.then_some(options);
                 Response::Preview(Box::new(preview(version.document()?, edit, options)?))
             }
+            Question::Completions { before_caret, after_caret } => {
+                Response::Completions(completions(before_caret, after_caret))
+            }
             Question::Findings => {
                 Response::Findings(version.design()?.check(MOST_FINDINGS, options)?.topics())
             }
@@ -187,8 +196,9 @@ impl Session {
             Question::ExportSuite { format } => {
                 Response::File(self.suite_file(version, format, options)?)
             }
-            Question::ExportModel { format, part } => {
-                let converted = version.design()?.convert(model_format(format)?, false, options)?;
+            Question::ExportModel { format, part, rules_only } => {
+                let converted =
+                    version.design()?.convert(model_format(format)?, *rules_only, options)?;
                 let file = converted.files.into_iter().nth(*part);
                 Response::File(file.ok_or_else(|| Error::usage("this format has no such file"))?)
             }

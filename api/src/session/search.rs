@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Session, Version, locked};
 use crate::solve::Solved;
 use crate::wording::progress_text;
-use crate::{Effort, Error, Options, Progress, Stop};
+use crate::{Effort, Error, Fault, Options, Progress, Stop};
 
 /// A search that has yet to be run. A later one stops it, and its result then counts for nothing.
 pub struct Search {
@@ -27,7 +27,7 @@ struct State {
     /// The number of the latest search.
     latest: u64,
     running: Option<Running>,
-    failure: Option<String>,
+    faults: Vec<Fault>,
     /// The last suite that was found, which may be that of an earlier version.
     found: Option<Found>,
 }
@@ -46,7 +46,8 @@ struct Found {
 #[derive(Debug, Serialize)]
 pub struct Status {
     progress: Option<String>,
-    failure: Option<String>,
+    /// Why the latest search found no suite.
+    faults: Vec<Fault>,
     /// The number of the search that found the current version's suite.
     suite: Option<u64>,
 }
@@ -58,7 +59,7 @@ impl Session {
             earlier.stop.request();
         }
         state.latest += 1;
-        state.failure = None;
+        state.faults.clear();
         if version.design().is_err() {
             return;
         }
@@ -124,9 +125,7 @@ impl Search {
                 state.found =
                     Some(Found { solved, search: self.number, version: self.version.number });
             }
-            Err(error) => {
-                state.failure = Some(error.in_terms(self.session.setup.terms).to_string())
-            }
+            Err(error) => state.faults = error.faults(),
         }
     }
 }
@@ -156,7 +155,7 @@ impl Searches {
         let state = locked(&self.0);
         Status {
             progress: state.running.as_ref().map(|running| progress_text(running.progress)),
-            failure: state.failure.clone(),
+            faults: state.faults.clone(),
             suite: state.found_for(version).map(|found| found.search),
         }
     }

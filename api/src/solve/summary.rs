@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tcsat_formats::{Remedy, phrase};
 use tcsat_generator::{Count, Solution};
 use tcsat_model::{ParamId, ValueId};
@@ -135,7 +135,7 @@ pub fn expansion_notes(wording: Wording, solution: &Solution) -> Vec<Note> {
 }
 
 /// The figures that `--stats` writes, but for those of time.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stats {
     pub tests: usize,
     pub tuples: u64,

@@ -12,7 +12,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, value_parser};
 
 use tcsat_api::export::{MODEL_FORMATS, SuiteFormat};
@@ -102,8 +102,8 @@ pub struct ConvertArgs {
     #[arg(short, long, value_name = "PATH")]
     pub output: PathBuf,
     /// [default: by the extension of -o]
-    #[arg(long, value_name = "FORMAT", value_parser = model_format(MODEL_FORMATS.map(|offer| offer.name)))]
-    pub to: Option<ModelFormat>,
+    #[arg(long, value_name = "FORMAT", value_parser = MODEL_FORMATS.map(|offer| offer.name))]
+    pub to: Option<String>,
     /// Leave out outputs, steps, expansions, weights and what to cover, which other formats may lack
     #[arg(long)]
     pub rules_only: bool,
@@ -287,13 +287,6 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     Settings::duration(text.parse().unwrap_or(f64::NAN))
 }
 
-fn model_format(
-    names: impl IntoIterator<Item = &'static str>,
-) -> impl TypedValueParser<Value = ModelFormat> {
-    PossibleValuesParser::new(names)
-        .try_map(|name| ModelFormat::named(&name).ok_or("unknown format"))
-}
-
 impl Command {
     pub fn is_json(&self) -> bool {
         match self {
@@ -323,12 +316,16 @@ impl ModelOptions {
         let input = read_input(path)?;
         let options = self.options(strength)?;
         let design = Design::read(&with_rules(input, &options)?, &options)?;
-        crate::console::warn(&design.file().warnings);
+        crate::console::show(&design.warnings());
         Ok(design)
     }
 
     pub fn options(&self, strength: Option<usize>) -> Result<ReadOptions, ReadError> {
-        let reading = Reading {
+        self.for_models(strength).options()
+    }
+
+    pub fn for_models(&self, strength: Option<usize>) -> Reading {
+        Reading {
             format: self.from.clone(),
             strength,
             function: self.function.clone(),
@@ -336,8 +333,7 @@ impl ModelOptions {
             blacklist: self.blacklist.clone(),
             use_choice_names: self.use_choice_names,
             ..self.tables.reading()
-        };
-        reading.options()
+        }
     }
 
     pub fn for_suites(&self, changes: &NameChanges) -> Result<SuiteOptions, ReadError> {

@@ -2,26 +2,33 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_api::convert::targets;
-use tcsat_api::{ModelFormat, ReadError};
+use tcsat_api::ModelFormat;
+use tcsat_api::convert::format_for_path;
+use tcsat_api::request::Convert;
 use tcsat_host::Content;
 
 use crate::args::ConvertArgs;
 use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
+use crate::progress::plain_context;
 
 pub fn run(args: &ConvertArgs) -> Result<Outcome, Failure> {
     let design = args.reading.read(&args.model, None)?;
-    let unknown = || {
-        ReadError::new(format!("cannot tell what to write to {}", args.output.display()))
-            .advise(targets())
+    let format_name = match &args.to {
+        Some(name) => name,
+        None => format_for_path(&args.output)?,
     };
-    let format = args.to.or_else(|| ModelFormat::for_path(&args.output)).ok_or_else(unknown)?;
-    if format == ModelFormat::Casa && args.output == Path::new("-") {
+    let format = ModelFormat::named(format_name);
+    if format == Some(ModelFormat::Casa) && args.output == Path::new("-") {
         return Err(Failure::usage("a CASA model is two files, so `-o` must name one"));
     }
-    let converted = design.convert(format, args.rules_only, &args.reading.engine(None)?)?;
+    let request = Convert {
+        settings: args.reading.settings(None),
+        format: format_name.to_owned(),
+        rules_only: args.rules_only,
+    };
+    let converted = console::opened(plain_context().ask(&design, &request))?;
 
     let paths = [args.output.clone(), args.output.with_extension("constraints")];
     let mut protected: Vec<&Path> = design.file().paths.iter().map(PathBuf::as_path).collect();
@@ -31,11 +38,11 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome, Failure> {
         protected.push(path);
     }
     for (output, content) in outputs.iter().zip(&converted.files) {
-        if format == ModelFormat::Workbook {
+        if format == Some(ModelFormat::Workbook) {
             output.refuse_terminal()?;
         }
         output.write(|out| Ok(out.write_all(content)?))?;
     }
-    console::note(&converted.notes);
+    console::show(&converted.notes);
     Ok(Outcome::Success)
 }

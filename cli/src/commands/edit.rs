@@ -1,8 +1,10 @@
 //! `tcsat edit` and `tcsat draft`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tcsat_api::draft::LanguageModel;
+use tcsat_api::request::{Context, Convert, Draft};
 use tcsat_api::{ModelFormat, ReadError};
 use tcsat_editor::{Server, Setup};
 use tcsat_host::{Content, Endpoint, private_file, read_file};
@@ -12,11 +14,14 @@ use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::stop_on_interrupt;
 use crate::output::Output;
+use crate::progress::plain_context;
 
 pub fn draft(args: &DraftArgs) -> Result<Outcome, Failure> {
     let design = args.reading.read(&args.model, None)?;
-    let endpoint = endpoint()?;
-    let drafts = design.draft(&args.sentence, endpoint.as_deref(), &args.reading.engine(None)?)?;
+    let context = Context { endpoint: endpoint()?.map(Arc::from), ..plain_context() };
+    let request = Draft { settings: args.reading.settings(None), sentence: args.sentence.clone() };
+    // The notes are not shown apart, as the answer ends with them.
+    let drafts = context.work_out(&design, &request).result?;
     console::tell(&drafts, args.json)
 }
 
@@ -31,9 +36,10 @@ fn endpoint() -> Result<Option<Box<dyn LanguageModel>>, Failure> {
 pub fn edit(args: &EditArgs, threads: usize) -> Result<Outcome, Failure> {
     let reading = args.reading.options(None)?;
     let endpoint = endpoint()?;
-    let is_own = reading.format.or(ModelFormat::for_path(&args.model)) == Some(ModelFormat::Tcsat);
-    let model = if is_own { args.model.clone() } else { import(args)? };
-    let encoding = reading.encoding.filter(|_| is_own);
+    let is_native =
+        reading.format.or(ModelFormat::for_path(&args.model)) == Some(ModelFormat::Tcsat);
+    let model = if is_native { args.model.clone() } else { import(args)? };
+    let encoding = reading.encoding.filter(|_| is_native);
     if model.exists() {
         read_file(&model)?.source(encoding)?;
     } else {
@@ -69,30 +75,31 @@ fn open_browser(server: &Server) -> std::io::Result<impl AsRef<Path> + use<>> {
 /// Returns the path of the `.tcsat` file. The original is only read.
 fn import(args: &EditArgs) -> Result<PathBuf, Failure> {
     let path = args.model.with_extension("tcsat");
-    match (args.model.exists(), path.exists()) {
-        (false, _) if args.model.extension().is_none() && args.model != Path::new("-") => {
-            return Ok(path);
-        }
-        (true, true) => {
-            let error = ReadError::new(format!(
-                "{} would be imported into {}, which exists",
-                args.model.display(),
-                path.display()
-            ));
-            return Err(error.help("edit that file, or move it away").into());
-        }
-        _ if args.model == Path::new("-") => return Err(Failure::usage("the editor needs a file")),
-        _ => {}
+    let is_stdin = args.model == Path::new("-");
+    if !args.model.exists() && args.model.extension().is_none() && !is_stdin {
+        return Ok(path);
     }
-    let converted = args.reading.read(&args.model, None)?.convert(
-        ModelFormat::Tcsat,
-        false,
-        &args.reading.engine(None)?,
-    )?;
+    if args.model.exists() && path.exists() {
+        let message = format!(
+            "{} would be imported into {}, which exists",
+            args.model.display(),
+            path.display()
+        );
+        return Err(ReadError::new(message).help("edit that file, or move it away").into());
+    }
+    if is_stdin {
+        return Err(Failure::usage("the editor needs a file"));
+    }
+    let design = args.reading.read(&args.model, None)?;
+    let request = Convert {
+        settings: args.reading.settings(None),
+        format: "tcsat".to_owned(),
+        rules_only: false,
+    };
+    let converted = console::opened(plain_context().ask(&design, &request))?;
     let output = Output::prepare_for(Content::Model, Some(&path), &[])?;
     output.write(|out| Ok(out.write_all(&converted.files[0])?))?;
-    console::note(
-        &[converted.notes, vec![format!("note: imported into {}", path.display())]].concat(),
-    );
+    console::show(&converted.notes);
+    console::note(&[format!("note: imported into {}", path.display())]);
     Ok(path)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tcsat_api::report::Request;
+use tcsat_api::request::Report;
 use tcsat_host::read_suite;
 
 use super::run::suite_beside;
@@ -16,25 +16,21 @@ pub fn run(args: &ReportArgs) -> Result<Outcome, Failure> {
     let design = args.reading.read(&args.model, args.strength)?;
     let paths = &design.file().paths;
     let inputs = paths.iter().chain(&args.suite).chain(&args.results).chain(&args.freeze);
-    let output =
-        Output::prepare(Some(&args.output), &inputs.map(PathBuf::as_path).collect::<Vec<&Path>>())?;
-    let reading = args.reading.for_suites(&args.changes)?;
-    let saved = args.results.as_deref().map(suite_beside).filter(|path| path.is_file());
+    let protected: Vec<&Path> = inputs.map(PathBuf::as_path).collect();
+    let output = Output::prepare(Some(&args.output), &protected)?;
+    let saved_suite = args.results.as_deref().map(suite_beside).filter(|path| path.is_file());
     let read = |path: Option<&Path>| path.map(read_suite).transpose();
-    let frozen = design.frozen(read(args.freeze.as_deref())?.as_ref(), &reading)?;
-    let suite = read(args.suite.as_deref().or(saved.as_deref()))?;
-    let results = read(args.results.as_deref())?;
-    let request = Request {
-        title: &paths[0].file_name().unwrap_or_default().to_string_lossy(),
-        suite: suite.as_ref(),
-        results: results.as_ref(),
-        frozen,
-        reading: &reading,
+    let request = Report {
+        settings: args.reading.settings(args.strength),
+        title: paths[0].file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        freeze: read(args.freeze.as_deref())?,
+        suite: read(args.suite.as_deref().or(saved_suite.as_deref()))?,
+        results: read(args.results.as_deref())?,
+        reading: args.reading.tables.reading(),
+        rename: args.changes.rename.clone(),
+        removed: args.changes.removed.clone(),
     };
-    let options = args.reading.engine(args.strength)?;
-    let page = console::noting(|notes| {
-        ProgressLine::during(options, |options| design.report(request, options, notes))
-    })?;
+    let page = console::opened(ProgressLine::ask(&design, &request))?;
     output.write_text(&page)?;
     console::note(&[format!("Wrote {}", args.output.display())]);
     Ok(Outcome::Success)

@@ -3,33 +3,38 @@
 use std::path::{Path, PathBuf};
 
 use tcsat_api::export::{Export, SuiteFormat};
-use tcsat_api::request::Reduce;
-use tcsat_api::{PlainTable, Renames};
+use tcsat_api::request::{Diff, Infer, Reduce};
 use tcsat_host::{Content, with_rules};
 
 use crate::args::{DiffArgs, InferArgs, ReduceArgs, read_input};
 use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
-use crate::progress::ProgressLine;
+use crate::progress::{ProgressLine, plain_context};
 
 pub fn diff(args: &DiffArgs) -> Result<Outcome, Failure> {
     let reading = args.reading.options(None)?;
-    let options = args.reading.engine(None)?;
+
     let read = |path| with_rules(read_input(path)?, &reading);
-    let inputs = [read(&args.old)?, read(&args.new)?];
-    let renames = Renames { renamed: args.rename.clone(), removed: Vec::new() };
-    let difference =
-        tcsat_api::diff::diff(inputs, &reading, &renames, args.listing.limit, &options)?;
+    let request = Diff {
+        settings: args.reading.settings(None),
+        old: read(&args.old)?,
+        new: read(&args.new)?,
+        reading: args.reading.for_models(None),
+        are_suites: false,
+        rename: args.rename.clone(),
+        limit: args.listing.limit,
+    };
+    let difference = console::opened(plain_context().work_out(&(), &request))?;
     console::tell(&difference, args.listing.json)
 }
 
 pub fn infer(args: &InferArgs) -> Result<Outcome, Failure> {
     let output = Output::prepare_for(Content::Model, args.output.as_deref(), &[&args.suite])?;
-    let input = read_input(&args.suite)?;
-    let table = PlainTable::read(&input, &args.tables.reading().options()?)?;
-    let model = tcsat_api::infer::infer(&table)?;
-    output.write_text(&model).map(|()| Outcome::Success)
+    let request = Infer { suite: read_input(&args.suite)?, reading: args.tables.reading() };
+    let model = console::opened(plain_context().ask(&(), &request))?;
+    output.write_text(&model)?;
+    Ok(Outcome::Success)
 }
 
 pub fn reduce(args: &ReduceArgs) -> Result<Outcome, Failure> {

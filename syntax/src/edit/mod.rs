@@ -23,7 +23,7 @@ use tcsat_model::{Model, Value};
 
 pub use self::cascade::Removal;
 pub use self::completion::Completion;
-pub use self::contents::{Declaration, Item, Line};
+pub use self::contents::{Declaration, Item, Line, Role};
 use self::splices::Splice;
 pub use self::statements::Section;
 pub use self::tokens::Lexeme;

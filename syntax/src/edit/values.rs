@@ -10,7 +10,7 @@ use crate::tree::{Kind, Node, Token};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
-fn is_invalid(item: &Node) -> bool {
+pub(super) fn is_invalid(item: &Node) -> bool {
     item.first_token().is_some_and(|token| token.kind() == Kind::Tilde)
 }
 

@@ -7,8 +7,7 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use tcsat_model::{Parameter, Value};
 use tcsat_syntax::print::{name_text, plain_text};
-use tcsat_syntax::tree::Kind;
-use tcsat_syntax::{Document, ReadError, Removal};
+use tcsat_syntax::{Document, ReadError, Removal, Role};
 
 use crate::{Random, document, seeded};
 
@@ -239,7 +238,7 @@ impl Sketch {
         let lines: Vec<_> = before
             .lines()
             .iter()
-            .filter(|line| line.kind == Kind::Rule)
+            .filter(|line| matches!(line.role, Role::Rule | Role::Alias))
             .map(|line| line.number)
             .collect();
         let position = random.random_range(0..=lines.len());

@@ -49,9 +49,10 @@ export function moveByArrows(container, rowSelector) {
     [...container.querySelectorAll(rowSelector)]
       .map((row) => [...row.querySelectorAll("button")])
       .filter((row) => row.length);
-  rows()
-    .flat()
-    .forEach((button, position) => (button.tabIndex = position ? -1 : 0));
+  const makeTabStop = (/** @type {HTMLElement | undefined} */ stop) => {
+    for (const button of rows().flat()) button.tabIndex = button === stop ? 0 : -1;
+  };
+  makeTabStop(rows()[0]?.[0]);
   container.onkeydown = (event) => {
     const all = rows();
     const row = all.findIndex((buttons) => buttons.some((button) => button === event.target));
@@ -70,7 +71,7 @@ export function moveByArrows(container, rowSelector) {
     event.preventDefault();
     const next = all[place[0]]?.[Math.min(place[1], all[place[0]].length - 1)];
     if (!next) return;
-    all.flat().forEach((button) => (button.tabIndex = button === next ? 0 : -1));
+    makeTabStop(next);
     next.focus();
   };
 }

@@ -11,7 +11,8 @@ const PAIR_STATES = {
 const MOST_VALUES_AT_ONCE = 60;
 const MOST_PARAMETERS_IN_OVERVIEW = 600;
 
-// As tcsat worked it out. `pairs.rs` writes the codes.
+// The states as tcsat worked them out. `pairs.rs` writes the codes. In a pair, `p` and `q` are
+// parameters, and `a` and `b` their values.
 class Pairs {
   /** @param {AnalysisData} data */
   constructor(data) {
@@ -22,8 +23,10 @@ class Pairs {
       [0],
     );
     this.codes = new Uint32Array((this.starts[shown.length] * (this.starts[shown.length] - 1)) / 2);
-    for (let at = 0, pair = 0, place = 1; at < states.length; at++) {
-      const digit = states.charCodeAt(at) - zero;
+    let pair = 0;
+    let place = 1;
+    for (let offset = 0; offset < states.length; offset++) {
+      const digit = states.charCodeAt(offset) - zero;
       this.codes[pair] += (digit % base) * place;
       place = digit < base ? 1 : place * base;
       if (digit < base) pair++;
@@ -254,15 +257,18 @@ function pairOverview(pairs, choose) {
     "aria-label": "Pairs not yet covered, by parameter",
   });
   /** @type {(event: MouseEvent) => number[]} */
-  const at = ({ offsetX, offsetY }) =>
+  const parametersAt = ({ offsetX, offsetY }) =>
     [offsetY / canvas.clientHeight, offsetX / canvas.clientWidth].map((share) =>
       Math.max(0, Math.min(size - 1, Math.floor(share * size))),
     );
-  canvas.onclick = (event) => choose(at(event)[0], at(event)[1]);
-  canvas.onmousemove = (event) =>
-    (canvas.title = at(event)
-      .map((parameter) => pairs.data.parameters[parameter].name)
-      .join(" × "));
+  canvas.onclick = (event) => {
+    const [row, column] = parametersAt(event);
+    choose(row, column);
+  };
+  canvas.onmousemove = (event) => {
+    const names = parametersAt(event).map((parameter) => pairs.data.parameters[parameter].name);
+    canvas.title = names.join(" × ");
+  };
 
   /** @type {(state: string, p: number, q: number, count: number) => number} */
   function share(state, p, q, count) {

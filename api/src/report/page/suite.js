@@ -241,7 +241,10 @@ function suiteColumns(data) {
       name,
       value,
       text: (test) => test.texts[parameter] ?? value(test),
-      style: (test) => (held(test) ? (held(test).invalid ? "invalid" : null) : "skipped"),
+      style(test) {
+        if (!held(test)) return "skipped";
+        return held(test).invalid ? "invalid" : null;
+      },
     };
   });
   /** @type {SuiteColumn[]} */

@@ -48,12 +48,13 @@ interface SuiteColumn {
   /** The value that the text stands for. */
   value?: (test: PageTest) => string | null;
   style?: (test: PageTest) => string | null;
-  /** Whatever the filter on columns says. */
+  /** Whether it is shown whatever the filter on columns says. */
   stays?: boolean;
 }
 
-/** A parameter's position and that of its value; and two of those. */
+/** A parameter's position and that of its value. */
 type Choice = [parameter: number, value: number];
+/** Two choices in a row. */
 type Pair = [p: number, a: number, q: number, b: number];
 
 type Child = Node | string | false | null | undefined | Child[];

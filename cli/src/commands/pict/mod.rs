@@ -6,25 +6,18 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::Instant;
 
-use tcsat_api::Options;
-use tcsat_api::pict::{Form, Pict, Stage};
+use tcsat_api::pict::{Failed, Form, Generate, Pict, Stage};
+use tcsat_api::{Input, Settings};
 use tcsat_host::read_file;
 
 use self::flags::{Flags, USAGE};
 use crate::console;
 use crate::failure::Failure;
 use crate::output::Output;
+use crate::progress::plain_context;
 
-fn at<E: Into<Failure>>(stage: Stage) -> impl Fn(E) -> (Stage, Failure) {
+fn during<E: Into<Failure>>(stage: Stage) -> impl Fn(E) -> (Stage, Failure) {
     move |error| (stage, error.into())
-}
-
-/// Passes on the lines that `call` has for stderr, whether it succeeds or not.
-fn noting<T>(call: impl FnOnce(&mut Vec<String>) -> T) -> T {
-    let mut lines = Vec::new();
-    let result = call(&mut lines);
-    console::note(&lines);
-    result
 }
 
 pub fn run(arguments: &[OsString]) -> u8 {
@@ -43,18 +36,23 @@ fn generate(arguments: &[OsString]) -> Result<(), (Stage, Failure)> {
     let Some((path, words)) = arguments.split_first().filter(|(path, _)| !is_help(path)) else {
         return Err((Stage::Flags, Failure::Verdict(USAGE.lines().map(str::to_owned).collect())));
     };
-    let failed = |(stage, error): (Stage, tcsat_api::Error)| (stage, error.into());
-    let flags = Flags::parse(words).map_err(at(Stage::Flags))?;
+    let failed = |Failed { stage, error }| (stage, error.into());
+    let flags = Flags::parse(words).map_err(during(Stage::Flags))?;
     let read = |path: &Path| read_file(path)?.source(flags.encoding);
-    let source = read(Path::new(path)).map_err(at(Stage::Model))?;
-    let model = noting(|notes| Pict::parse(source, &flags.syntax, notes)).map_err(failed)?;
+    let source = read(Path::new(path)).map_err(during(Stage::Model))?;
+    let model = Pict::parse(source, &flags.syntax).map_err(failed)?;
+    console::show(&model.warnings());
     let seeds = flags.seed_file.as_deref().map(read);
-    let seeds = seeds.transpose().map_err(at(Stage::Seeds))?;
+    let seeds = seeds.transpose().map_err(during(Stage::Seeds))?;
     if let Some(seed) = flags.random_seed {
         console::note(&[format!("Used seed: {seed}")]);
     }
-    let options = Options { seed: flags.random_seed.map_or(0, u64::from), ..Options::default() };
-    let table = noting(|notes| model.solve(seeds.as_ref(), &options, notes)).map_err(failed)?;
+    let request = Generate {
+        settings: Settings { seed: flags.random_seed.map_or(0, u64::from), ..Settings::default() },
+        seeds: seeds.map(|source| Input::of_text(source.name(), source.text())),
+    };
+    let reply = plain_context().ask(&model, &request);
+    let rows = console::opened(reply).map_err(during(Stage::Generation))?.map_err(failed)?;
     let form = if flags.statistics {
         Form::Statistics(started.elapsed())
     } else if flags.json {
@@ -62,5 +60,5 @@ fn generate(arguments: &[OsString]) -> Result<(), (Stage, Failure)> {
     } else {
         Form::Text
     };
-    Output::STDOUT.write(|out| Ok(table.write(out, form)?)).map_err(at(Stage::Generation))
+    Output::STDOUT.write(|out| Ok(rows.write(out, form)?)).map_err(during(Stage::Generation))
 }

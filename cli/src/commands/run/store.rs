@@ -168,7 +168,8 @@ impl Store {
             Ok(()) => self.results.clone(),
             // The results are safe, so the verdict need not be withheld.
             Err(tcsat_host::Error { obstacle, saved_as: Some(saved_as) }) => {
-                console::warn(&[format!("cannot write {}: {obstacle}", self.results.display())]);
+                let path = self.results.display();
+                console::note(&[format!("warning: cannot write {path}: {obstacle}")]);
                 saved_as
             }
             Err(error) => return Err(cannot_write(&self.results, error)),

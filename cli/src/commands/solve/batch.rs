@@ -8,7 +8,7 @@ use std::time::Instant;
 use serde_json::{Value as Json, json};
 use tcsat_api::export::SuiteFormat;
 use tcsat_api::wording::counted;
-use tcsat_api::{Design, ModelFile, ReadError, SolverKind, Stop, fingerprint};
+use tcsat_api::{Design, ModelFile, Note, ReadError, SolverKind, Stop, fingerprint};
 use tcsat_host::{Content, Snapshot, Target, is_same_file, read_model, thread_pool};
 
 use super::job::Job;
@@ -203,7 +203,7 @@ impl Batch<'_> {
         [&suite, &record].iter().filter_map(|path| path.parent()).try_for_each(create_folder)?;
         let expendable = unedited_suite.as_deref().map(Snapshot::of_bytes);
         let job = Job::new(self.args, &design, Some(&suite), expendable, self.stop, started)?;
-        notes.extend(file.warnings.iter().map(|warning| format!("warning: {warning}")));
+        notes.extend(design.warnings().iter().flat_map(Note::lines));
         let figures = job.run(notes)?;
         // Such a suite is complete but may be larger than asked for, so the next batch tries again.
         if self.stop.was_requested() {

@@ -1,72 +1,15 @@
-//! The service: a request goes in and a response comes out, and both are serde types.
-//!
-//! A request holds bytes where a command holds paths. What cannot be data, such as the way to stop,
-//! comes in a [`Context`]. The work is done on the thread pool that the caller is in.
+//! The requests that build a model's suite, or judge one.
 
-use std::sync::Arc;
-
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use tcsat_formats::suite::{JsonTest, Renames, SuiteOptions, TestNotes, json_test};
-use tcsat_formats::{Input, ReadError, Remedy, Terms};
-use web_time::Instant;
+use tcsat_formats::{Input, ReadError};
 
-use crate::check::Check as CheckReport;
-use crate::explain::Explanation;
-use crate::review::Findings;
+use super::{Context, Request, Told};
+use crate::report::Sources;
+use crate::review::{Findings, FindingsData};
 use crate::solve::Task;
-use crate::verify::Verification;
-use crate::{Answer, Design, Error, Listing, Note, Options, Progress, Reading, Settings, Stop};
-
-/// A question about one model, which [`Design::ask`] answers.
-pub trait Request: Serialize + DeserializeOwned {
-    type Response: Serialize;
-
-    fn answer(
-        &self,
-        design: &Design,
-        context: &Context,
-        notes: &mut Vec<Note>,
-    ) -> Result<Self::Response, Error>;
-}
-
-/// The notes hold whether there is a response or not.
-#[derive(Serialize)]
-pub struct Reply<Response> {
-    pub notes: Vec<Note>,
-    pub result: Result<Response, Error>,
-}
-
-/// What the front end contributes to every request.
-#[derive(Clone)]
-pub struct Context {
-    pub stop: Stop,
-    /// A time limit counts from this moment.
-    pub started: Instant,
-    pub observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
-    pub terms: Terms,
-}
-
-impl Context {
-    /// A context that nobody observes, in the terms of the command.
-    pub fn new(stop: &Stop, started: Instant) -> Self {
-        Self { stop: stop.clone(), started, observer: None, terms: Remedy::option }
-    }
-
-    pub fn options(&self, settings: &Settings) -> Result<Options, ReadError> {
-        let mut options = settings.options(&self.stop, self.started)?;
-        options.observer = self.observer.clone();
-        Ok(options)
-    }
-}
-
-impl Design {
-    pub fn ask<R: Request>(&self, request: &R, context: &Context) -> Reply<R::Response> {
-        let mut notes = Vec::new();
-        let result = request.answer(self, context, &mut notes);
-        Reply { notes, result: result.map_err(|error| error.in_terms(context.terms)) }
-    }
-}
+use crate::verify::{Verification, VerificationData};
+use crate::{Design, Error, Listing, Note, Reading, Settings, Tests};
 
 /// Someone's suite, with what they say about reading it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -107,7 +50,9 @@ pub struct Solve {
 }
 
 impl Request for Solve {
-    type Response = Listing;
+    type Subject = Design;
+    type Outcome = Listing;
+    type Response = Tests;
 
     fn answer(
         &self,
@@ -127,6 +72,8 @@ pub struct AllTests {
 }
 
 impl Request for AllTests {
+    type Subject = Design;
+    type Outcome = Vec<JsonTest>;
     type Response = Vec<JsonTest>;
 
     fn answer(
@@ -152,7 +99,9 @@ pub struct Reduce {
 }
 
 impl Request for Reduce {
-    type Response = Listing;
+    type Subject = Design;
+    type Outcome = Listing;
+    type Response = Tests;
 
     fn answer(
         &self,
@@ -183,7 +132,9 @@ pub struct Verify {
 }
 
 impl Request for Verify {
-    type Response = Verification;
+    type Subject = Design;
+    type Outcome = Verification;
+    type Response = Told<VerificationData>;
 
     fn answer(
         &self,
@@ -203,56 +154,6 @@ impl Request for Verify {
     }
 }
 
-/// Finds contradictions, dead values, and implied and redundant rules.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Check {
-    #[serde(default)]
-    pub settings: Settings,
-    /// Asks for each rule as a plain sentence too.
-    #[serde(default)]
-    pub sentences: bool,
-    /// Long lists are cut at this many items.
-    pub limit: usize,
-}
-
-impl Request for Check {
-    type Response = CheckReport;
-
-    fn answer(
-        &self,
-        design: &Design,
-        context: &Context,
-        _: &mut Vec<Note>,
-    ) -> Result<CheckReport, Error> {
-        let mut report = design.check(self.limit, &context.options(&self.settings)?)?;
-        report.has_sentences = self.sentences;
-        Ok(report)
-    }
-}
-
-/// Shows a test in which a statement holds, or the rules that forbid it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Explain {
-    #[serde(default)]
-    pub settings: Settings,
-    pub statement: String,
-}
-
-impl Request for Explain {
-    type Response = Explanation;
-
-    fn answer(
-        &self,
-        design: &Design,
-        context: &Context,
-        _: &mut Vec<Note>,
-    ) -> Result<Explanation, Error> {
-        design.explain(&self.statement, &context.options(&self.settings)?)
-    }
-}
-
 /// Compares the results of a suite with what the model expects.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -267,7 +168,9 @@ pub struct Review {
 }
 
 impl Request for Review {
-    type Response = Findings;
+    type Subject = Design;
+    type Outcome = Findings;
+    type Response = Told<FindingsData>;
 
     fn answer(
         &self,
@@ -282,15 +185,42 @@ impl Request for Review {
     }
 }
 
-/// Serializes each of these [`Answer`]s as its data.
-macro_rules! serialize_as_data {
-    ($($answer:ty),+) => {$(
-        impl Serialize for $answer {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                self.data().serialize(serializer)
-            }
-        }
-    )+};
+/// Makes an HTML page that shows a suite and what it covers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Report {
+    pub settings: Settings,
+    pub title: String,
+    /// Without one, the page shows the suite that solving gives.
+    pub suite: Option<Input>,
+    pub results: Option<Input>,
+    /// The tests that the suite began with, in place of any test set of the model's own.
+    pub freeze: Option<Input>,
+    /// This, `rename` and `removed` hold for all three tables, and mean what they do in a [`Suite`].
+    pub reading: Reading,
+    pub rename: Vec<String>,
+    pub removed: Vec<String>,
 }
 
-serialize_as_data!(Verification, CheckReport, Explanation, Findings);
+impl Request for Report {
+    type Subject = Design;
+    type Outcome = String;
+    type Response = String;
+
+    fn answer(
+        &self,
+        design: &Design,
+        context: &Context,
+        notes: &mut Vec<Note>,
+    ) -> Result<String, Error> {
+        let renames = Renames { renamed: self.rename.clone(), removed: self.removed.clone() };
+        let reading = self.reading.for_suites(renames)?;
+        let sources = Sources {
+            suite: self.suite.as_ref(),
+            results: self.results.as_ref(),
+            frozen: design.frozen(self.freeze.as_ref(), &reading)?,
+            reading: &reading,
+        };
+        design.report(&self.title, sources, &context.options(&self.settings)?, notes)
+    }
+}
