@@ -86,7 +86,9 @@ impl Error {
             lines
                 .extend(phrases(indented(shown.iter().map(|origin| quoted(origin, &origin.text)))));
             let more = origins.len() - shown.len();
-            lines.extend((more > 0).then(|| format!("  … and {more} more").into()));
+            if more > 0 {
+                lines.push(format!("  … and {more} more").into());
+            }
         }
         Self::Undecided { lines, rules: origins.into_iter().map(Cited::from).collect() }
     }

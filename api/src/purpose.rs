@@ -22,17 +22,15 @@ pub enum Purpose {
     Value,
 }
 
-/// By column. No two columns of values have one heading.
+/// The purpose of each column. A table is refused if a column of values lacks a heading of its own.
 pub fn purposes(table: &PlainTable) -> Result<Vec<Purpose>, ReadError> {
     let purposes: Vec<Purpose> =
         (0..table.header.len()).map(|column| purpose(table, column)).collect();
     let mut seen = HashSet::new();
-    for (position, heading) in table
-        .header
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| matches!(purposes[*at], Purpose::Value | Purpose::Expected))
-    {
+    for (position, heading) in table.header.iter().enumerate() {
+        if !matches!(purposes[position], Purpose::Value | Purpose::Expected) {
+            continue;
+        }
         if heading.is_empty() || !seen.insert(heading) {
             let fault = if heading.is_empty() {
                 format!("column {} has no heading", position + 1)
@@ -51,14 +49,15 @@ pub fn purposes(table: &PlainTable) -> Result<Vec<Purpose>, ReadError> {
 }
 
 fn purpose(table: &PlainTable, column: usize) -> Purpose {
-    let (heading, mut filled) =
-        (&table.header[column], table.column(column).filter(|cell| !cell.is_empty()));
+    let heading = &table.header[column];
+    let mut filled = table.column(column).filter(|cell| !cell.is_empty());
     let is_plans =
-        table.is_plan && [Own::Scenario, Own::Change].iter().any(|own| own.is_headed(heading));
+        table.is_plan && [Own::Scenario, Own::Change].iter().any(|kind| kind.is_headed(heading));
     let is_changes =
         Own::Change.is_headed(heading) && filled.clone().all(|cell| Change::parse(cell).is_some());
     let has_subject = words(heading).len() > 1;
-    let is_blank = |at: usize| table.header[at].is_empty() && table.column(at).all(str::is_empty);
+    let is_blank =
+        |other: usize| table.header[other].is_empty() && table.column(other).all(str::is_empty);
     let is_first = (0..column).all(is_blank) && column + 1 < table.header.len();
     let is_first_and_unique = is_first && are_different(filled.clone());
     match role(heading) {

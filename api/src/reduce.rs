@@ -39,14 +39,8 @@ impl Design {
 fn as_written(model: &Model, written: &WrittenTest) -> Test {
     let mut test = written.to_test();
     for param in model.param_ids().filter(|param| written.entries[param.index()] == Entry::Any) {
-        test.cells[param.index()] = Some(
-            model
-                .parameter(param)
-                .values
-                .iter()
-                .position(|value| !value.invalid)
-                .map_or(ValueId::new(0), ValueId::new),
-        );
+        let first_valid = model.parameter(param).values.iter().position(|value| !value.invalid);
+        test.cells[param.index()] = Some(ValueId::new(first_valid.unwrap_or(0)));
         test.texts.insert(param, "*".to_owned());
     }
     test
@@ -55,7 +49,9 @@ fn as_written(model: &Model, written: &WrittenTest) -> Test {
 impl Reduced {
     /// The kept tests in their order, with their own outputs and other columns.
     pub fn table(&self) -> Table<'_> {
-        let (model, suite, kept) = (self.design.model(), &self.suite, &self.reduction.kept);
+        let model = self.design.model();
+        let suite = &self.suite;
+        let kept = &self.reduction.kept;
         let mut shown = Cow::Borrowed(model);
         if suite.outputs.iter().all(Option::is_none) {
             shown.to_mut().outputs.clear();

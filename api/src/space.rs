@@ -7,9 +7,9 @@ use tcsat_syntax::print::by_cases;
 
 use crate::Design;
 
-/// Combinations of values in one table.
+/// One table may have this many combinations of values.
 pub const MOST_TABULATED: usize = 100_000;
-/// Parameters in one table.
+/// One table may read this many parameters.
 pub const MOST_TABULATED_PARAMETERS: usize = 16;
 
 /// A parameter that a table reads.
@@ -48,7 +48,7 @@ impl Space {
         Ok(Self { parameters, lines: Vec::new(), tables: Vec::new() })
     }
 
-    /// One or more lines of the model language, beginning below `[rules]`.
+    /// Adds one or more lines of the model language, beginning below `[rules]`.
     pub fn add_text(&mut self, text: &str) {
         let source = Source::new("", text);
         self.lines.extend(source.text().split('\n').map(str::to_owned));

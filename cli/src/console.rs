@@ -9,7 +9,9 @@ use tcsat_api::{Answer, Error, Note};
 use crate::failure::{Failure, Outcome};
 
 fn write_lines(mut out: impl Write, lines: &[String]) -> io::Result<()> {
-    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    for line in lines {
+        writeln!(out, "{}", printable(line))?;
+    }
     out.flush()
 }
 

@@ -36,7 +36,7 @@ pub fn create_folder(path: &Path) -> Result<(), Failure> {
 impl Output {
     pub const STDOUT: Self = Self { sink: Sink::Stdout, content: Content::Reproducible };
 
-    /// For anything that tcsat can make again, other than a model.
+    /// Prepares for anything that tcsat can make again, other than a model.
     pub fn prepare(path: Option<&Path>, protected: &[&Path]) -> Result<Self, Failure> {
         Self::prepare_for(Content::Reproducible, path, protected)
     }
@@ -85,7 +85,7 @@ impl Output {
         self.write(|out| Ok(out.write_all(text.as_bytes())?))
     }
 
-    /// The one that was asked for, or else that which suits the destination.
+    /// The format that was asked for, or else that which suits the destination.
     pub fn suite_format(
         &self,
         asked: Option<SuiteFormat>,
@@ -108,7 +108,7 @@ impl Output {
         if self.is_named() && !is_format_asked { Formulas::Refuse } else { Formulas::Keep }
     }
 
-    /// For content that is not text.
+    /// Content that is not text must not go to a terminal.
     pub fn refuse_terminal(&self) -> Result<(), Failure> {
         if !self.is_named() && io::stdout().is_terminal() {
             return Err(ReadError::new("a workbook cannot be shown on a terminal")

@@ -26,7 +26,7 @@ fn secret() -> std::io::Result<String> {
     Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
-/// In a time that does not tell how much of a guess is right.
+/// Compares in constant time, which does not tell how much of a guess is right.
 fn is_same(guess: &str, secret: &str) -> bool {
     guess.len() == secret.len()
         && guess.bytes().zip(secret.bytes()).fold(0, |differing, (a, b)| differing | (a ^ b)) == 0
@@ -62,11 +62,10 @@ impl Token {
 }
 
 pub async fn guard(State(token): State<Arc<Token>>, request: Request, next: Next) -> Response {
-    let mut response = match token.admits(&request) {
-        true => next.run(request).await,
-        false => {
-            (StatusCode::FORBIDDEN, "Open the address that tcsat edit printed.").into_response()
-        }
+    let mut response = if token.admits(&request) {
+        next.run(request).await
+    } else {
+        (StatusCode::FORBIDDEN, "Open the address that tcsat edit printed.").into_response()
     };
     response
         .headers_mut()

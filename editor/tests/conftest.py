@@ -24,7 +24,8 @@ def browser():
 
 class Editor:
     def __init__(self, browser, path):
-        self.path, self.complaints = path, []
+        self.path = path
+        self.complaints = []
         command = [COMMAND, "edit", path, "--no-open"]
         self.server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
         self.address = self.server.stdout.readline().strip()
@@ -58,7 +59,10 @@ class Editor:
         """Fills in the open dialog, whose fields go by their names."""
         for name, value in fields.items():
             field = self.page.locator(f"dialog[open] [name={name}]")
-            field.set_checked(value) if isinstance(value, bool) else field.fill(value)
+            if isinstance(value, bool):
+                field.set_checked(value)
+            else:
+                field.fill(value)
         self.page.locator("dialog[open]").get_by_role("button", name=verb, exact=True).click()
         self.page.locator("dialog[open]").wait_for(state="detached")
 

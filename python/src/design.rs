@@ -101,7 +101,7 @@ where
 
 #[pymethods]
 impl Design {
-    /// Without `text`, the file is read.
+    /// The file is read only if there is no `text`.
     #[staticmethod]
     fn read(
         py: Python,

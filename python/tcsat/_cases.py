@@ -39,7 +39,7 @@ def _identifier(name: str) -> str:
 
 
 def _arguments(target: Callable[..., Any]) -> list[str]:
-    """Of a class, those that all of its tests take."""
+    """The arguments of a function, or those that all the tests of a class take."""
     if not inspect.isclass(target):
         return list(inspect.signature(target).parameters)
     members = inspect.getmembers(target, callable)

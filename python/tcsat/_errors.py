@@ -34,9 +34,11 @@ class ModelWarning(UserWarning):
 
 def warn(message: str) -> None:
     """The warning points at the caller's own line, however deep in the package it arises."""
-    frame, level = inspect.currentframe(), 1
+    frame = inspect.currentframe()
+    level = 1
     while frame is not None and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, ModelWarning, stacklevel=level)
 
 
@@ -53,7 +55,7 @@ class InputError(Error, ValueError):
 
     @classmethod
     def _of_json(cls, message: str, details: str) -> InputError:
-        return cls(message, [Diagnostic(**own) for own in json.loads(details)])
+        return cls(message, [Diagnostic(**fields) for fields in json.loads(details)])
 
 
 class NoResultError(Error):
@@ -65,7 +67,7 @@ class NoResultError(Error):
 
     @classmethod
     def _of_json(cls, message: str, details: str) -> NoResultError:
-        return cls(message, [Rule(**own) for own in json.loads(details)])
+        return cls(message, [Rule(**fields) for fields in json.loads(details)])
 
 
 class UndecidedError(NoResultError):

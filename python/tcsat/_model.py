@@ -111,9 +111,10 @@ class Model:
 
     @classmethod
     def parse(cls, text: str, format: str = "tcsat") -> Model:
-        """From the text of a model."""
+        """Reads the text of a model."""
         model = cls.__new__(cls)
-        model._space, model._reading = Space(), {}
+        model._space = Space()
+        model._reading = {}
         model._design = Design.read("model", text, as_json(format=format))
         model._warn_of_design()
         return model

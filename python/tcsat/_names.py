@@ -22,7 +22,7 @@ _MOST_PARTS = 20_000
 
 
 def name_of(value: Any) -> str | None:
-    """None where the object's own text could hold an address, or depend on hashing."""
+    """There is no name where the object's own text could hold an address, or depend on hashing."""
     if isinstance(value, enum.Enum):
         return value.name
     if value is None or isinstance(value, PRINTED) or is_numpy_boolean(value):
@@ -111,7 +111,8 @@ def _pickled_parts(value: Any) -> list[Any]:
         arguments, *rest = reduced[1:]
         # The class is left out, as its module's name depends on how the program was started.
         arguments = [argument for argument in arguments if argument is not type(value)]
-        state, items = rest[:1], rest[1:3]
+        state = rest[:1]
+        items = rest[1:3]
         return [arguments, *state, *(list(part) for part in items if part is not None)]
     except Exception:  # noqa: BLE001 - an object may refuse pickling in any way.
         return [getattr(value, "__dict__", None)]

@@ -44,7 +44,8 @@ def parametrize(
     # One decorator may serve several tests, and an iterator would serve only the first.
     rules = listed_rules(rules)
     if isinstance(ids, bool):
-        options["ids"], ids = ids, None
+        options["ids"] = ids
+        ids = None
 
     def decorate(target: _Target) -> _Target:
         model = as_model(_beside(target, source), rules)

@@ -27,13 +27,13 @@ class Answer:
 class Explanation(Answer):
     possible: bool
     test: Test | None
-    #: Where it is impossible: together they forbid it, and none can be left out.
+    #: Where the statement is impossible, these together forbid it, and none can be left out.
     rules: list[Rule]
 
 
 @dataclass(frozen=True)
 class Fault:
-    #: Counted from 1.
+    #: Tests are counted from 1.
     test: int
     line: int | None
     message: str

@@ -160,7 +160,8 @@ class Values:
         counts = Counter(value.text for _, value in positional)
         for _, value in positional:
             if counts[value.text] > 1:
-                value.text, value.is_recognisable = f"{value.name}-unnamed", False
+                value.text = f"{value.name}-unnamed"
+                value.is_recognisable = False
 
     def check_saved_texts(self, texts: set[str]) -> None:
         """Makes sure that the cells of a saved suite lead to the objects that they were saved for."""
@@ -197,7 +198,9 @@ class Values:
         for stem, values in namesakes.items():
             strings = [value for value in values if isinstance(value.object, str)]
             # A suite that holds the quoted string was saved while both values were there.
-            is_settled = len(values) - len(strings) == 1 and all(v.text in texts for v in strings)
+            is_settled = len(values) - len(strings) == 1 and all(
+                string.text in texts for string in strings
+            )
             if len(values) > 1 and stem in texts and not is_settled:
                 raise InputError(
                     f"the suite's `{self.parameter}[{stem}]` could be any of the values "
@@ -205,7 +208,7 @@ class Values:
                 )
 
     def text_of(self, cell: Any) -> str | None:
-        """For a cell of someone's suite, which may have been through pandas. None is empty."""
+        """The text for a cell of someone's suite, which may have been through pandas. None is empty."""
         for value in self.all:
             if value.object is cell:
                 return value.text

@@ -40,7 +40,7 @@ class _Described:
 
     @property
     def id(self) -> str:
-        """Short, and made of nothing but the test's own values."""
+        """A short name, made of nothing but the test's own values."""
         return self._id_of([self.texts[name] for name in self._parameters])
 
     @staticmethod
@@ -53,7 +53,7 @@ class _Described:
 
 
 class Test(_Described, dict[str, Any]):
-    """From each parameter and output to its value, which is None where it is skipped."""
+    """Maps each parameter and output to its value, which is None where it is skipped."""
 
     __test__ = False
 
@@ -72,7 +72,7 @@ class Row(_Described, list[Any]):
 
 
 def made_test(written: dict[str, Any], space: Space, names: list[str | None] | None = None) -> Test:
-    """From a test of a JSON suite. `names` are its values' own, where its cells may be respelt."""
+    """Reads a test of a JSON suite. `names` are its values' own, where its cells may be respelt."""
     texts = {**written.get("extra", {}), **written["values"], **written.get("outputs", {})}
     cells = dict(texts)
     for position, (parameter, values) in enumerate(space.items()):
@@ -129,7 +129,8 @@ class Table(list[Test]):
                 values.check_saved_texts({written["values"][parameter] for written in old})
         for warning in data["warnings"]:
             warn(warning)
-        self.notes, self._listed = data["notes"], listed
+        self.notes = data["notes"]
+        self._listed = listed
         self._returned = self._cells()
         return data
 
@@ -147,7 +148,7 @@ class Table(list[Test]):
         return [list(test.values() if isinstance(test, Mapping) else test) for test in self]
 
     def _is_as_returned(self) -> bool:
-        """By identity, as not every object can be compared."""
+        """Cells are compared by identity, as not every object can be compared by value."""
         now = [list(map(id, cells)) for cells in self._cells()]
         return now == [list(map(id, cells)) for cells in self._returned]
 
@@ -172,7 +173,9 @@ class Table(list[Test]):
             return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
 
         def cells(test: Test) -> list[str | None]:
-            return [f"~{own}" if name == test.invalid else own for name, own in test.texts.items()]
+            return [
+                f"~{text}" if name == test.invalid else text for name, text in test.texts.items()
+            ]
 
         head = row("th", self[0].texts if self else [])
         body = "".join(row("td", cells(test)) for test in self[:_MOST_ROWS_SHOWN])

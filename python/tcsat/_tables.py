@@ -26,7 +26,7 @@ def is_path(source: object) -> bool:
 
 
 def _cells(test: object, space: Space) -> dict[str, Any]:
-    """From each column's name to its cell. Lists, and data frames of lists, go by position."""
+    """Maps each column's name to its cell. Lists, and data frames of lists, go by position."""
     if isinstance(test, Row):
         test = {**test.texts, **dict(zip(test._parameters, test))}
     elif space.is_positional and isinstance(test, (list, tuple)):
@@ -58,7 +58,8 @@ def suite_json(
     rename: Mapping[str, str] | None = None,
     removed: Sequence[str] = (),
 ) -> str:
-    path, rows = None, []
+    path = None
+    rows = []
     if isinstance(tests, (str, os.PathLike)):
         path = os.fspath(tests)
     else:

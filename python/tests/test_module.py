@@ -103,7 +103,7 @@ def test_an_error_carries_every_diagnostic():
     with pytest.raises(tcsat.InputError) as raised:
         tcsat.Model(SPACE, ["os[macso]", "os[linux]", "never dbs[SQLite]"])
     found = pickle.loads(pickle.dumps(raised.value)).diagnostics
-    assert [(own.line, own.column) for own in found] == [(1, 4), (3, 7)]
+    assert [(fault.line, fault.column) for fault in found] == [(1, 4), (3, 7)]
     assert found[0].help == "did you mean `macos`?"
     with pytest.raises(tcsat.InputError, match="did you mean `fast`"):
         tcsat.solve(SPACE, effort="fats")

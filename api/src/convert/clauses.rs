@@ -28,7 +28,7 @@ pub fn casa(encoding: &Encoding) -> Result<Written, WriteError> {
     // Many tools read only negated values, so a condition that is one value is written that way.
     let unmet = |&condition: &Condition| {
         let (inside, outside): (Vec<_>, Vec<_>) =
-            layout.choices(condition.param).partition(|&c| nogoods.meets(condition, c));
+            layout.choices(condition.param).partition(|&choice| nogoods.meets(condition, choice));
         let (choices, chosen) = if inside.len() == 1 { (inside, false) } else { (outside, true) };
         choices.into_iter().map(move |choice| (choice.index(), chosen))
     };
@@ -49,7 +49,7 @@ pub fn dimacs(encoding: &Encoding) -> Result<Written, WriteError> {
     for choice in layout.all_choices().filter(|&choice| encoding.lit(choice).is_positive()) {
         let parameter = model.parameter(layout.param(choice));
         let is_switch = layout.range(layout.param(choice)).len() == 2
-            && parameter.values.iter().map(|v| v.name()).eq(["false", "true"]);
+            && parameter.values.iter().map(|value| value.name()).eq(["false", "true"]);
         let name = Some(match layout.value(choice) {
             _ if is_switch => parameter.name.clone(),
             Some(value) => format!("{}={}", parameter.name, parameter.value(value).name()),
@@ -62,7 +62,8 @@ pub fn dimacs(encoding: &Encoding) -> Result<Written, WriteError> {
     let mut clauses: Vec<Vec<_>> =
         cnf.clauses().map(|(clause, _)| clause.iter().map(literal).collect()).collect();
     // Some readers refuse an empty clause.
-    if clauses.extract_if(.., |clause| clause.is_empty()).count() > 0 {
+    if clauses.iter().any(Vec::is_empty) {
+        clauses.retain(|clause| !clause.is_empty());
         clauses.extend([vec![(0, true)], vec![(0, false)]]);
     }
     write::dimacs(&variables, &clauses)

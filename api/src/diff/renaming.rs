@@ -1,6 +1,6 @@
 //! Giving the old model or suite the names that the new one has, so that a rename is no difference.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tcsat_formats::ReadError;
 use tcsat_formats::suite::{PlainTable, Renames};
@@ -20,7 +20,7 @@ fn renamed_texts<'a>(
         here.or(anywhere.filter(|_| !new_texts.contains(text))).unwrap_or(text)
     };
     let renamed: Vec<&str> = texts.iter().map(current).collect();
-    let mut sources = std::collections::HashMap::new();
+    let mut sources = HashMap::new();
     for (old, new) in texts.iter().zip(&renamed) {
         let other = *sources.entry(new).or_insert(old);
         if other != old {
@@ -45,7 +45,9 @@ fn rename_columns<'a>(
             new.clone_into(name);
             targets.push(name.clone());
         }
-        clashes.extend((!taken.insert(name.clone())).then(|| name.clone()));
+        if !taken.insert(name.clone()) {
+            clashes.push(name.clone());
+        }
     }
     match clashes.iter().find(|name| targets.contains(name)) {
         Some(name) => {
@@ -63,12 +65,14 @@ pub fn rename_suite(
     rename_columns(renames, old.header.iter_mut())?;
     for column in 0..old.header.len() {
         let heading = &old.header[column];
-        let name = heading.strip_prefix("Expected ").unwrap_or(heading);
-        let name =
-            renames.new_name(name, true).filter(|_| name != heading).unwrap_or(name).to_owned();
-        if heading.starts_with("Expected ") {
-            old.header[column] = format!("Expected {name}");
-        }
+        let name = match heading.strip_prefix("Expected ") {
+            Some(output) => {
+                let name = renames.new_name(output, true).unwrap_or(output).to_owned();
+                old.header[column] = format!("Expected {name}");
+                name
+            }
+            None => heading.clone(),
+        };
         let is_namesake =
             |heading: &String| heading.strip_prefix("Expected ").unwrap_or(heading) == name;
         let Some(namesake) = new.header.iter().position(is_namesake) else { continue };
@@ -116,7 +120,7 @@ pub fn renamed_model(old: &Model, new: &Model, renames: &Renames) -> Result<Mode
                 texts
                     .iter()
                     .position(|text| text == old)
-                    .map_or(old.clone(), |at| renamed[at].to_owned())
+                    .map_or(old.clone(), |position| renamed[position].to_owned())
             };
             if expected.formula().is_none() {
                 *expected =
@@ -124,13 +128,15 @@ pub fn renamed_model(old: &Model, new: &Model, renames: &Renames) -> Result<Mode
             }
         }
     }
-    refuse_other_meaning(old, &model).map(|()| model)
+    refuse_other_meaning(old, &model)?;
+    Ok(model)
 }
 
 /// A comparison reads a value's text, so renaming that value could change what the old model meant.
 fn refuse_other_meaning(old: &Model, renamed: &Model) -> Result<(), ReadError> {
     let outputs = old.output_ids().flat_map(|output| old.possible_expectations(output));
-    let formulas: Vec<Expr> = outputs.filter_map(|e| Some(e.formula()?.is_defined())).collect();
+    let formulas: Vec<Expr> =
+        outputs.filter_map(|expected| Some(expected.formula()?.is_defined())).collect();
     let statements = (old.rules.iter().map(|rule| rule.expr()))
         .chain(old.assignments.iter().map(|assignment| &assignment.condition))
         .chain(old.cover.forced.iter().map(|forced| &forced.statement))
@@ -160,7 +166,8 @@ fn refuse_other_meaning(old: &Model, renamed: &Model) -> Result<(), ReadError> {
     Err(ReadError::new(message).help("leave it out, and the value shows as removed and added"))
 }
 
-/// For a comparison of one or two parameters: one of them, if some values now compare otherwise.
+/// If some values now compare otherwise, this gives a parameter that they belong to. Only a
+/// comparison of one or two parameters is examined.
 fn compares_otherwise(comparison: &Expr, old: &Model, renamed: &Model) -> Option<ParamId> {
     let scope = comparison.scope();
     let is_renamed =

@@ -24,8 +24,9 @@ pub struct Frozen {
     /// What messages call the suite.
     pub name: String,
     pub suite: SuiteFile,
-    /// By test: whether it has an ID, and whether it has a result.
+    /// For each test, whether it has an ID.
     has_id: Vec<bool>,
+    /// For each test, whether it has a result.
     has_result: Vec<bool>,
     /// Whether the new suite is to take the place of this one, title and all.
     pub is_rewritten: bool,
@@ -57,7 +58,7 @@ impl Design {
     }
 }
 
-/// "test 3 (line 4)".
+/// Names a test, as in "test 3 (line 4)".
 pub fn test_label(suite: &SuiteFile, test: usize) -> String {
     let line = suite.lines[test].map(|line| format!(" (line {line})")).unwrap_or_default();
     format!("test {}{line}", test + 1)
@@ -78,8 +79,8 @@ fn is_result(role: Role, cell: &str) -> bool {
 
 fn roles(extra: &[ExtraColumn]) -> impl Iterator<Item = Role> {
     let ids = id_column(extra);
-    let role = move |(at, column): (usize, &ExtraColumn)| {
-        if ids == Some(at) { Role::Id } else { role(&column.name) }
+    let role = move |(position, column): (usize, &ExtraColumn)| {
+        if ids == Some(position) { Role::Id } else { role(&column.name) }
     };
     extra.iter().enumerate().map(role)
 }
@@ -143,18 +144,18 @@ impl Frozen {
 
     /// The columns beside the model's that tcsat did not fill.
     pub fn peoples_columns(&self) -> impl Iterator<Item = &ExtraColumn> {
-        let is_own = |column: &ExtraColumn| {
+        let is_tcsats = |column: &ExtraColumn| {
             [Own::Id, Own::Replaces].iter().any(|kind| kind.is_headed(&column.name))
                 || Change::is_column(column)
         };
         self.suite
             .extra
             .iter()
-            .filter(move |column| !is_own(column) && column.filled().next().is_some())
+            .filter(move |column| !is_tcsats(column) && column.filled().next().is_some())
     }
 
     /// A file that is written again keeps its format, so that it loses nothing.
-    pub(crate) fn own_format(&self, asked: Option<SuiteFormat>) -> Result<SuiteFormat, ReadError> {
+    pub(crate) fn kept_format(&self, asked: Option<SuiteFormat>) -> Result<SuiteFormat, ReadError> {
         match (asked, self.suite.format) {
             (_, None) => {
                 Err(self.left_alone("its formatting and whatever else it holds would be lost"))
@@ -180,7 +181,7 @@ impl Frozen {
         fate
     }
 
-    /// For a file that is to be written again.
+    /// A file that is to be written again must keep every test as it is.
     pub(crate) fn refuse_changes(&self, fate: &Fate) -> Result<(), ReadError> {
         match self.suite.tests.len() - fate.kept.len() {
             0 => Ok(()),
@@ -239,8 +240,8 @@ impl Frozen {
         for (output, new) in model.output_ids().zip(model.expectations(test)) {
             let shown = self.shown_expectation(position, output);
             if let Some(old) = shown.filter(|old| !agrees_with(old, &new)) {
-                let (name, old) =
-                    (&model.output(output).name, if old.is_empty() { "(blank)" } else { old });
+                let name = &model.output(output).name;
+                let old = if old.is_empty() { "(blank)" } else { old };
                 cells.push(format!("expected {name}: {old} -> {}", new.text()));
             }
         }
@@ -283,7 +284,8 @@ impl Frozen {
     fn left_behind(&self, position: usize) -> Option<String> {
         let mut names = Vec::new();
         for column in self.suite.extra.iter().filter(|column| !Change::is_column(column)) {
-            let (name, cell) = (column.name.trim(), column.cells[position].trim());
+            let name = column.name.trim();
+            let cell = column.cells[position].trim();
             if cell.is_empty() {
                 continue;
             }

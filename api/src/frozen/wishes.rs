@@ -11,8 +11,8 @@ use tcsat_model::{
 use super::Frozen;
 
 impl Frozen {
-    /// For each test: that its expected results and its blanks stay. It is `None` where no open
-    /// cell has a say in those.
+    /// For each test, the statement that its expected results and its blanks stay. It is `None`
+    /// where no open cell has a say in those.
     pub(crate) fn wishes(&self, model: &Model) -> Vec<Option<Expr>> {
         let output_inputs: Vec<BTreeSet<ParamId>> =
             model.output_ids().map(|output| inputs_of(model, output)).collect();
@@ -64,7 +64,7 @@ fn inputs_of(model: &Model, output: OutputId) -> BTreeSet<ParamId> {
     deciding_parameters(model, &Expr::All(statements.collect()))
 }
 
-/// True where the output is expected to be what the test shows.
+/// The statement that the output is expected to be what the test shows.
 fn expects(
     model: &Model,
     output: OutputId,

@@ -12,8 +12,9 @@ use unicode_normalization::UnicodeNormalization;
 use crate::purpose::are_different;
 use crate::wording::counted;
 
-/// More numbers than this become a range, and more texts are not searched for likenesses.
+/// More numbers than this become a range.
 const MOST_LISTED_NUMBERS: usize = 100;
+/// More values than this are not searched for likenesses.
 const MOST_COMPARED: usize = 300;
 /// So many rows without a repeated text are titles or names of tests.
 const FEWEST_TITLES: usize = 20;
@@ -22,7 +23,7 @@ pub struct Column<'t> {
     pub name: &'t str,
     /// Each spelling is a value of its own.
     values: Vec<&'t str>,
-    /// By row.
+    /// There is one for each row.
     cells: Vec<Cell>,
     /// The texts of the gaps, such as `N/A` and the empty one.
     gap_texts: BTreeSet<&'t str>,
@@ -32,7 +33,7 @@ pub struct Column<'t> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cell {
-    /// Its position among the values.
+    /// It holds the value at this position.
     Value(usize),
     /// It is blank or says `N/A`, which may be a skip or the input itself.
     Gap,
@@ -53,7 +54,7 @@ fn texts_of(table: &PlainTable, position: usize) -> impl Iterator<Item = &str> {
 }
 
 impl<'t> Column<'t> {
-    /// The error is why it is no parameter.
+    /// The error says why the column is no parameter.
     pub fn read(table: &'t PlainTable, position: usize) -> Result<Self, &'static str> {
         let mut column = Self {
             name: &table.header[position],
@@ -94,7 +95,7 @@ impl<'t> Column<'t> {
         }
     }
 
-    /// Where all values are numbers, or all are dates.
+    /// There is a unit only where all values are numbers, or all are dates.
     fn unit(&self) -> Option<Unit> {
         let units = self.values.iter().map(|text| Unit::of_text(text));
         let units: BTreeSet<Unit> = units.collect::<Option<_>>()?;
@@ -224,7 +225,8 @@ impl<'t> Column<'t> {
     }
 }
 
-/// One number written twice, a word and its initial, the same letters, or a slip of the pen.
+/// Whether the texts are one number written twice, a word and its initial, the same letters, or one
+/// slip of the pen apart (by the Damerau–Levenshtein distance).
 fn are_alike(a: &str, b: &str) -> bool {
     if let (Some(a), Some(b)) = (quantity(a), quantity(b)) {
         return a == b;

@@ -12,7 +12,8 @@ use crate::purpose::{Purpose, purposes};
 
 /// The text of a `.tcsat` file, which reads without error.
 pub fn infer(table: &PlainTable) -> Result<String, ReadError> {
-    let (mut columns, mut lines) = (Vec::new(), Vec::new());
+    let mut columns = Vec::new();
+    let mut lines = Vec::new();
     for (position, purpose) in purposes(table)?.into_iter().enumerate() {
         let heading = &table.header[position];
         let reason = match purpose {
@@ -38,7 +39,9 @@ pub fn infer(table: &PlainTable) -> Result<String, ReadError> {
         return Err(ReadError::new(format!("{} has no column with values", table.name))
             .help("give it a header, and a row for each test"));
     }
-    lines.extend((!lines.is_empty()).then(String::new));
+    if !lines.is_empty() {
+        lines.push(String::new());
+    }
 
     let skips: Vec<Option<String>> =
         columns.iter().map(|column| column.likely_skip(&columns)).collect();
@@ -59,7 +62,8 @@ pub fn infer(table: &PlainTable) -> Result<String, ReadError> {
     }
     // A cell may hold line breaks, which read as spaces.
     let text: String = lines.iter().map(|line| line.replace(['\r', '\n'], " ") + "\n").collect();
-    Design::parse("the inferred model", &text).map(|_| text)
+    Design::parse("the inferred model", &text)?;
+    Ok(text)
 }
 
 fn comment(text: &str) -> String {

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 use tcsat_analysis::{check, survey};
 use tcsat_formats::suite::{SuiteFile, cell_text};
 use tcsat_generator::{Coverage, Options, Prepared};
-use tcsat_model::{Model, ParamId, Test, ValueId, WrittenTest};
+use tcsat_model::{Expr, Model, Origin, ParamId, Test, ValueId, WrittenTest};
 use tcsat_review::{Judged, Plan, credited, suspects};
 use tcsat_verify::Error;
 use tcsat_verify::{Verdict, verify};
@@ -14,18 +14,18 @@ use tcsat_verify::{Verdict, verify};
 use crate::review::{step_lines, suspect_line, verdict_counts};
 use crate::sentences::sentences;
 use crate::verify::{fault_text, wrong_output_text};
-use crate::wording::{Wording, coverage_lines, tuple_noun};
+use crate::wording::{Wording, coverage_lines, goal_text, tuple_noun};
 
 const MOST_IMPLIED: usize = 500;
 const MOST_SUSPECTS: usize = 10;
 
 pub struct Subject {
     pub plan: Plan,
-    /// Where the suite came from one.
+    /// The file that the suite came from, if it came from one.
     pub file: Option<SuiteFile>,
     pub frozen: BTreeSet<usize>,
     pub lower_bound: usize,
-    /// Empty without results.
+    /// It is empty without results.
     pub judged: Vec<Judged>,
 }
 
@@ -33,9 +33,9 @@ pub struct Subject {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
     Suite,
-    /// Also the curves and the pairs.
+    /// This adds the curves and the pairs.
     Analysis,
-    /// Also the rules and the results.
+    /// This adds the rules and the results.
     Report,
 }
 
@@ -46,11 +46,14 @@ pub fn gather(
     options: &Options,
 ) -> Result<Json, Error> {
     let model: &Model = prepared.model();
-    let (wording, tests) = (Wording(model), &subject.plan.tests);
-    let verdict =
-        verify(prepared, &tests.iter().map(WrittenTest::from).collect::<Vec<_>>(), 0, options)?;
-    let (mut rows, mut counted): (Vec<Json>, _) =
-        ((0..tests.len()).map(|at| row(model, subject, &verdict, at)).collect(), tests.clone());
+    let wording = Wording(model);
+    let tests = &subject.plan.tests;
+    let written: Vec<WrittenTest> = tests.iter().map(WrittenTest::from).collect();
+    let verdict = verify(prepared, &written, 0, options)?;
+    let mut rows: Vec<Json> =
+        (0..tests.len()).map(|position| row(model, subject, &verdict, position)).collect();
+    // A test that is not valid covers nothing, but keeps its place on the curves.
+    let mut counted = tests.clone();
     for (position, faults) in &verdict.faults {
         rows[*position]["faults"] = faults.iter().map(|fault| fault_text(wording, fault)).collect();
         counted[*position] = Test::new(vec![None; model.parameters.len()]);
@@ -71,18 +74,22 @@ pub fn gather(
         json!({ "name": parameter.name, "values": values.collect::<Json>() })
     });
     let coverage = &verdict.coverage;
-    let unmet = verdict.unmet_forced.iter().map(|&at| model.cover.forced[at].label().to_owned());
-    let unmet = unmet.chain(verdict.unmet_goals.iter().map(crate::wording::goal_text));
-    let mut data = json!({ "parameters": parameters.collect::<Json>(),
-    "outputs": model.outputs.iter().map(|output| output.name.as_str()).collect::<Json>(),
-    "tests": rows,
-    "strength": coverage.strength,
-    "coverage": coverage_lines(coverage).collect::<Json>(),
-    "share": coverage.percent() / 100.0,
-    "complete": verdict.is_complete(),
-    "missing": coverage.missing_count(),
-    "unmetForced": unmet.collect::<Json>(),
-    "lowerBound": subject.lower_bound,
+    let unmet = verdict
+        .unmet_forced
+        .iter()
+        .map(|&position| model.cover.forced[position].label().to_owned());
+    let unmet = unmet.chain(verdict.unmet_goals.iter().map(goal_text));
+    let mut data = json!({
+        "parameters": parameters.collect::<Json>(),
+        "outputs": model.outputs.iter().map(|output| output.name.as_str()).collect::<Json>(),
+        "tests": rows,
+        "strength": coverage.strength,
+        "coverage": coverage_lines(coverage).collect::<Json>(),
+        "share": coverage.percent() / 100.0,
+        "complete": verdict.is_complete(),
+        "missing": coverage.missing_count(),
+        "unmetForced": unmet.collect::<Json>(),
+        "lowerBound": subject.lower_bound,
     });
     // Each can take seconds of explaining.
     let (pairs, implied) = rayon::join(
@@ -94,7 +101,6 @@ pub fn gather(
         data["pairs"] = pairs?;
     }
     if let Some(implied) = implied {
-        let rule = |(origin, sentence): (&tcsat_model::Origin, String)| json!({ "line": origin.line, "sentence": origin.name.iter().fold(sentence, |own, name| format!("{name}: {own}")) });
         data["rules"] = sentences(model).map(rule).collect();
         data["implied"] = implied?;
         data["results"] = results(prepared, &subject.judged, options)?;
@@ -102,7 +108,15 @@ pub fn gather(
     Ok(data)
 }
 
-/// One for each size of combination that `verify` counts.
+fn rule((origin, sentence): (&Origin, String)) -> Json {
+    let sentence = match &origin.name {
+        Some(name) => format!("{name}: {sentence}"),
+        None => sentence,
+    };
+    json!({ "line": origin.line, "sentence": sentence })
+}
+
+/// There is one curve for each size of combination that `verify` counts.
 fn curves(points: &[(usize, Coverage)], whole: &Coverage) -> Json {
     let curve = |(position, size): (usize, usize)| {
         let point = |(tests, coverage): &(usize, Coverage)| {
@@ -121,10 +135,11 @@ fn row(model: &Model, subject: &Subject, verdict: &Verdict, position: usize) -> 
         test.texts.keys().map(|&param| (param.index().to_string(), cell_text(model, test, param)));
     let forced =
         if verdict.is_valid(position) { verdict.forcing.labels(model, test) } else { Vec::new() };
-    let expected = model.output_ids().zip(model.expected_outputs(test)).map(|(output, own)| {
-        let written = subject.file.as_ref().map(|file| file.output_cell(position, output));
-        written.filter(|cell| !cell.is_empty()).map_or(own, Into::into)
-    });
+    let expected =
+        model.output_ids().zip(model.expected_outputs(test)).map(|(output, modelled)| {
+            let written = subject.file.as_ref().map(|file| file.output_cell(position, output));
+            written.filter(|cell| !cell.is_empty()).map_or(modelled, Into::into)
+        });
     let judged = subject.judged.get(position);
     json!({
         "id": subject.plan.ids[position],
@@ -145,8 +160,7 @@ fn implied(prepared: &Prepared, options: &Options) -> Result<Json, Error> {
     let wording = Wording(model);
     let (dead_values, implied) = check::consequences(prepared, MOST_IMPLIED, options)?;
     let never = |tuple: &[(ParamId, ValueId)]| {
-        let tests =
-            tuple.iter().map(|&(param, value)| model.phrase(&tcsat_model::Expr::is(param, value)));
+        let tests = tuple.iter().map(|&(param, value)| model.phrase(&Expr::is(param, value)));
         format!("NEVER {}", tests.collect::<Vec<_>>().join(" AND "))
     };
     let dead = dead_values
@@ -175,7 +189,6 @@ fn results(prepared: &Prepared, judged: &[Judged], options: &Options) -> Result<
     Ok(json!({
         "verdicts": verdict_counts(judged),
         "ran": coverage_lines(&coverage).collect::<Json>(),
-
         "suspects": listed.collect::<Json>(),
     }))
 }

@@ -8,17 +8,20 @@ use tcsat_verify::Error;
 
 use crate::wording::Wording;
 
-/// Of one parameter, and in all.
+/// The matrix shows at most this many values of one parameter.
 const MOST_VALUES_EACH: usize = 150;
+/// The matrix shows at most this many values in all.
 const MOST_VALUES: usize = 3000;
-/// A number is written in digits of this base, lowest first. All but the last are raised by it.
+/// Each code is a variable-length number, as in LEB128. Its digits of this base come lowest first,
+/// and all but the last are raised by the base.
 const BASE: u32 = 16;
 /// The digits that follow it need no escape in JSON or HTML.
 const ZERO: u32 = ']' as u32;
 
 pub fn gather(prepared: &Prepared, tests: &[Test], options: &Options) -> Result<Json, Error> {
     let model: &Model = prepared.model();
-    let (mut values, mut shown) = (Vec::new(), Vec::new());
+    let mut values = Vec::new();
+    let mut shown = Vec::new();
     for param in model.param_ids() {
         let count = model.parameter(param).values.len().min(MOST_VALUES_EACH);
         if values.len() + count > MOST_VALUES {
@@ -35,7 +38,7 @@ pub fn gather(prepared: &Prepared, tests: &[Test], options: &Options) -> Result<
             PairState::NotRequired => 0,
             PairState::Missing => 1,
             PairState::Covered(test) => 2 + 2 * test,
-            PairState::Excluded(reason) => 3 + 2 * reason.map_or(0, |at| at + 1),
+            PairState::Excluded(reason) => 3 + 2 * reason.map_or(0, |position| position + 1),
         };
         while code >= BASE {
             states.extend(char::from_u32(ZERO + BASE + code % BASE));

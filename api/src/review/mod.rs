@@ -14,7 +14,7 @@ pub(crate) use self::findings::{step_lines, suspect_line, verdict_counts};
 use crate::{Design, Error, Input, Note, NoteKind, Options};
 
 impl Design {
-    /// A suite as something to run.
+    /// Reads a suite as something to run.
     pub fn plan(
         &self,
         input: &Input,
@@ -33,10 +33,12 @@ impl Design {
     ) -> Result<Vec<Judged>, ReadError> {
         let mut tests = Vec::new();
         for (round, [suite, results]) in rounds.iter().enumerate() {
-            let mut plan = self.plan(suite, reading)?.0;
+            let (mut plan, _) = self.plan(suite, reading)?;
             let observations = self.observations(&plan, results, reading, notes)?;
             if round > 0 {
-                plan.ids.iter_mut().for_each(|id| *id = format!("{}.{id}", round + 1));
+                for id in &mut plan.ids {
+                    *id = format!("{}.{id}", round + 1);
+                }
             }
             tests.extend(self.judge(&plan, &observations));
         }
@@ -59,8 +61,8 @@ impl Design {
     }
 
     pub fn judge(&self, plan: &Plan, observations: &[Observation]) -> Vec<Judged> {
-        let (judge, tests) =
-            (Judge::new(self.model()), plan.ids.iter().zip(&plan.tests).zip(observations));
+        let judge = Judge::new(self.model());
+        let tests = plan.ids.iter().zip(&plan.tests).zip(observations);
         tests.map(|((id, test), observation)| judge.judge(id, test, observation)).collect()
     }
 

@@ -40,7 +40,8 @@ impl Design {
 impl Breaches {
     /// It has no outputs, as the model expects nothing of a test that it forbids.
     pub fn table(&self, has_ids: bool, is_plan: bool) -> Table<'_> {
-        let (model, wording) = (self.design.model(), self.design.wording());
+        let model = self.design.model();
+        let wording = self.design.wording();
         let inputs = Model {
             parameters: model.parameters.clone(),
             rules: model.rules.clone(),
@@ -53,7 +54,7 @@ impl Breaches {
         let column = table.column(Own::Breaks.heading(model), false, |_| false);
         table.extra[column].cells =
             self.tests.iter().map(|(rule, _)| wording.rule(*rule)).collect();
-        super::add_own_columns(&mut table, None, has_ids, is_plan);
+        super::add_tcsats_columns(&mut table, None, has_ids, is_plan);
         table
     }
 

@@ -14,7 +14,8 @@ pub fn note(table: &mut Table, frozen: &Frozen, is_plan: bool) {
             Change { is_new: is_plan, ..Change::default() }
         }
     };
-    let cells: Vec<String> = (0..table.tests.len()).map(|at| change(at).to_string()).collect();
+    let cells: Vec<String> =
+        (0..table.tests.len()).map(|position| change(position).to_string()).collect();
     if let Some(column) = table.extra.iter_mut().find(|column| Change::is_column(column)) {
         column.cells = cells;
     } else if is_plan || cells.iter().any(|cell| !cell.is_empty()) {
@@ -50,7 +51,8 @@ fn change_of_kept_test(table: &Table, frozen: &Frozen, position: usize) -> Chang
 
 /// The inputs and outputs that were open in a frozen test, and now hold something.
 fn filled_columns(table: &Table, frozen: &Frozen, position: usize) -> Vec<String> {
-    let (model, test) = (&*table.model, &table.tests[position]);
+    let model = &*table.model;
+    let test = &table.tests[position];
     let entries = &frozen.suite.tests[position].entries;
     let inputs = model.param_ids().filter(|param| {
         entries[param.index()].value().is_none() && test.cells[param.index()].is_some()

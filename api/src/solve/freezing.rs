@@ -8,7 +8,7 @@ use tcsat_formats::suite::formula::Formulas;
 use tcsat_formats::suite::{Frame, SuiteFormat};
 
 use super::Solved;
-use crate::export::WriteError;
+use crate::export::{Export, WriteError};
 use crate::{Error, Frozen};
 
 impl Solved {
@@ -20,7 +20,7 @@ impl Solved {
     ) -> Result<Vec<u8>, WriteError> {
         let frozen = self.frozen.as_ref().ok_or_else(|| ReadError::new("no suite is frozen"))?;
         frozen.refuse_changes(&self.fate)?;
-        self.in_style_of(frozen, frozen.own_format(asked)?, formulas)
+        self.in_style_of(frozen, frozen.kept_format(asked)?, formulas)
     }
 
     /// The content of a file that freezes this suite, with IDs. A test that had to change is
@@ -28,11 +28,8 @@ impl Solved {
     pub(crate) fn frozen_file(&self) -> Result<Vec<u8>, Error> {
         let with_ids = Self { has_ids: true, ..self.clone() };
         let Some(frozen) = &self.frozen else {
-            let mut bytes = Vec::new();
-            let frame = Frame { formulas: Formulas::Escape, ..Frame::default() };
-            let table = with_ids.table(SuiteFormat::CSV);
-            table.write(&mut bytes, SuiteFormat::CSV, frame).map_err(WriteError::from)?;
-            return Ok(bytes);
+            let export = Export::new(SuiteFormat::CSV, Formulas::Escape);
+            return export.to_bytes(&with_ids.table(export.format));
         };
         let format = frozen.suite.format.unwrap_or(SuiteFormat::CSV);
         Ok(with_ids.in_style_of(frozen, format, Formulas::Escape)?)

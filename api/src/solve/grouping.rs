@@ -14,11 +14,11 @@ pub fn changes(tests: &[Test], param: ParamId) -> usize {
     tests.windows(2).filter(|pair| set_up(&pair[0], param) != set_up(&pair[1], param)).count()
 }
 
-/// The first `fixed` stay where they are.
+/// The first `fixed` tests stay where they are.
 pub fn group(tests: &mut Vec<Test>, fixed: usize, params: &[ParamId]) {
     let mut order: Vec<usize> = (0..fixed).collect();
     arrange(tests, (fixed..tests.len()).collect(), params, &[], &mut order);
-    *tests = order.into_iter().map(|at| std::mem::take(&mut tests[at])).collect();
+    *tests = order.into_iter().map(|position| std::mem::take(&mut tests[position])).collect();
 }
 
 /// Each group goes on from the set-up in hand, and ends with one that the `next` tests can use.
@@ -29,22 +29,20 @@ fn arrange(
     next: &[usize],
     order: &mut Vec<usize>,
 ) {
-    let Some((&param, later)) = params.split_first() else { return order.extend(members) };
+    let Some((&param, later)) = params.split_first() else {
+        order.extend(members);
+        return;
+    };
     let mut groups: BTreeMap<SetUp, Vec<usize>> = BTreeMap::new();
-    members
-        .into_iter()
-        .for_each(|at| groups.entry(set_up(&tests[at], param)).or_default().push(at));
+    for member in members {
+        groups.entry(set_up(&tests[member], param)).or_default().push(member);
+    }
     let first = order.last().and_then(|&last| groups.remove(&set_up(&tests[last], param)));
-    let last = next.iter().find_map(|&at| groups.remove(&set_up(&tests[at], param)));
+    let last = next.iter().find_map(|&follower| groups.remove(&set_up(&tests[follower], param)));
     let groups: Vec<Vec<usize>> =
         first.into_iter().chain(groups.into_values()).chain(last).collect();
     for (position, group) in groups.iter().enumerate() {
-        arrange(
-            tests,
-            group.clone(),
-            later,
-            groups.get(position + 1).map_or(next, Vec::as_slice),
-            order,
-        );
+        let followers = groups.get(position + 1).map_or(next, Vec::as_slice);
+        arrange(tests, group.clone(), later, followers, order);
     }
 }

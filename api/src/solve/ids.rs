@@ -14,9 +14,11 @@ fn parts(id: &str) -> Option<(&str, &str, &str)> {
     let is_digit = |c: char| c.is_ascii_digit();
     let (start, after) = id.split_at(id.rfind(is_digit)? + 1);
     let (before, digits) = start.split_at(start.trim_end_matches(is_digit).len());
+    // A longer number might not fit into 64 bits.
     (digits.len() < 19).then_some((before, digits, after))
 }
 
+/// The IDs that go on from the used ones, in their commonest style.
 fn fresh_ids<'a>(used: &[&'a str]) -> impl Iterator<Item = String> + use<'a> {
     let mut styles: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
     for (before, digits, after) in used.iter().filter_map(|id| parts(id)) {
@@ -46,12 +48,12 @@ fn id_column(extra: &[ExtraColumn]) -> Option<usize> {
 /// the IDs of the tests, or none.
 pub fn give(table: &mut Table, frozen: Option<&Frozen>, is_wanted: bool) -> Vec<String> {
     let old_extra = frozen.map_or(&[][..], |frozen| &frozen.suite.extra);
-    let found =
-        id_column(old_extra).filter(|&at| is_wanted || old_extra[at].filled().next().is_some());
+    let found = id_column(old_extra)
+        .filter(|&column| is_wanted || old_extra[column].filled().next().is_some());
     if found.is_none() && !is_wanted {
         return Vec::new();
     }
-    let old = found.map(|at| &old_extra[at]);
+    let old = found.map(|column| &old_extra[column]);
     let retired = frozen.into_iter().flat_map(|frozen| frozen.suite.retired_ids());
     let used: Vec<&str> = old.into_iter().flat_map(ExtraColumn::filled).chain(retired).collect();
 
@@ -64,7 +66,9 @@ pub fn give(table: &mut Table, frozen: Option<&Frozen>, is_wanted: bool) -> Vec<
         0
     });
     let blank = table.extra[position].cells.iter_mut().filter(|cell| cell.trim().is_empty());
-    blank.zip(fresh_ids(&used)).for_each(|(cell, id)| *cell = id);
+    for (cell, id) in blank.zip(fresh_ids(&used)) {
+        *cell = id;
+    }
     let ids = table.extra[position].cells.clone();
 
     for (test, id) in old.into_iter().flat_map(|old| &old.cells).enumerate() {

@@ -109,7 +109,7 @@ impl Design {
     }
 }
 
-fn add_own_columns(table: &mut Table, frozen: Option<&Frozen>, has_ids: bool, is_plan: bool) {
+fn add_tcsats_columns(table: &mut Table, frozen: Option<&Frozen>, has_ids: bool, is_plan: bool) {
     let ids = ids::give(table, frozen, has_ids || is_plan);
     if is_plan {
         plan::lay_out(table, frozen, &ids);
@@ -189,10 +189,10 @@ impl Solved {
         proof::gather(self.design.wording(), &self.solution, stem)
     }
 
-    /// With the frozen suite's own columns, and with those of a plan if that is the format.
+    /// The tests with the frozen suite's own columns, and with those of a plan if that is the format.
     pub fn table(&self, format: SuiteFormat) -> Table<'_> {
         let mut table = self.carried_table();
-        add_own_columns(
+        add_tcsats_columns(
             &mut table,
             self.frozen.as_ref(),
             self.has_ids,
@@ -204,14 +204,19 @@ impl Solved {
     fn carried_table(&self) -> Table<'_> {
         let mut table =
             Table::new(Cow::Borrowed(self.design.model()), Cow::Borrowed(&self.solution.tests));
-        (table.kept, table.forcing) = (self.fate.kept.clone(), self.solution.forcing.clone());
+        table.kept = self.fate.kept.clone();
+        table.forcing = self.solution.forcing.clone();
         if let Some(frozen) = &self.frozen {
             table.spellings = frozen.spellings(self.design.model(), &self.solution.tests);
         }
         // Only a test that was kept has its ID, status and notes.
         let carried = |column: &ExtraColumn| {
-            let cell = |at: usize| {
-                if self.fate.kept.contains(&at) { column.cells[at].clone() } else { String::new() }
+            let cell = |test: usize| {
+                if self.fate.kept.contains(&test) {
+                    column.cells[test].clone()
+                } else {
+                    String::new()
+                }
             };
             ExtraColumn {
                 name: column.name.clone(),

@@ -4,24 +4,26 @@ use tcsat_formats::suite::plan::{Own, is_actual};
 
 use crate::{Frozen, Table};
 
-fn own_column(table: &mut Table, own: Own, leads: bool) -> usize {
-    table.column(own.heading(&table.model), leads, |heading| own.is_headed(heading))
+fn plan_column(table: &mut Table, kind: Own, leads: bool) -> usize {
+    table.column(kind.heading(&table.model), leads, |heading| kind.is_headed(heading))
 }
 
 /// `ids` are those of the table's tests.
 pub fn lay_out(table: &mut Table, frozen: Option<&Frozen>, ids: &[String]) {
-    let scenario = own_column(table, Own::Scenario, true);
+    let scenario = plan_column(table, Own::Scenario, true);
     for (cell, test) in table.extra[scenario].cells.iter_mut().zip(table.tests.iter()) {
         // What a tester may have typed there stays.
         if cell.trim().is_empty() {
             *cell = table.forcing.labels(&table.model, test).join(", ");
         }
     }
-    for name in table.model.outputs.iter().map(|output| output.name.clone()).collect::<Vec<_>>() {
+    let outputs: Vec<String> =
+        table.model.outputs.iter().map(|output| output.name.clone()).collect();
+    for name in outputs {
         table.column(&format!("Actual {name}"), false, |heading| is_actual(heading, &name));
     }
-    own_column(table, Own::Status, false);
-    own_column(table, Own::Notes, false);
+    plan_column(table, Own::Status, false);
+    plan_column(table, Own::Notes, false);
     let Some(frozen) = frozen else { return };
 
     let mut replaced = frozen.suite.replaced.clone().unwrap_or_default();
@@ -41,7 +43,8 @@ fn as_it_was<'a>(
     frozen: &'a Frozen,
     position: usize,
 ) -> impl Iterator<Item = (String, String)> + 'a {
-    let (model, suite) = (&*table.model, &frozen.suite);
+    let model = &*table.model;
+    let suite = &frozen.suite;
     let extra = move |leads: bool| {
         suite
             .extra

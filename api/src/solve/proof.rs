@@ -11,7 +11,7 @@ use crate::wording::{Wording, counted};
 const NAMED_PARAMETERS: usize = 3;
 const THEOREM: &str = "Kleitman and Spencer (1973); Katona (1973)";
 
-/// `None` where nothing is known.
+/// Says what drives the size of the suite, if anything is known of that.
 pub fn reason(wording: Wording, solution: &Solution) -> Option<String> {
     let main = solution
         .evidence
@@ -95,13 +95,12 @@ fn part_reason(wording: Wording, evidence: &Evidence) -> Option<String> {
     })
 }
 
+/// The parameters that occur most in the combinations that exclude each other.
 fn commonest(evidence: &Evidence) -> Vec<ParamId> {
     let mut counts: BTreeMap<ParamId, usize> = BTreeMap::new();
-    evidence
-        .exclusive
-        .iter()
-        .flatten()
-        .for_each(|(param, _)| *counts.entry(*param).or_default() += 1);
+    for (param, _) in evidence.exclusive.iter().flatten() {
+        *counts.entry(*param).or_default() += 1;
+    }
     let mut params: Vec<ParamId> = counts.keys().copied().collect();
     params.sort_by_key(|param| std::cmp::Reverse(counts[param]));
     params.truncate(NAMED_PARAMETERS);
@@ -111,7 +110,7 @@ fn commonest(evidence: &Evidence) -> Vec<ParamId> {
 pub struct Proof<'s> {
     /// What `--proof` writes.
     pub json: Json,
-    /// Each with the names that the JSON gives to its formula and to its steps.
+    /// Each refutation comes with the names that the JSON gives to its formula and to its steps.
     pub refutations: Vec<(&'s Refutation, [String; 2])>,
 }
 
@@ -121,7 +120,8 @@ pub fn gather<'s>(wording: Wording, solution: &'s Solution, stem: &str) -> Proof
     };
     let names =
         |params: &[ParamId]| params.iter().map(|&param| wording.name(param)).collect::<Json>();
-    let (mut parts, mut refutations) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut refutations = Vec::new();
     for (position, evidence) in solution.evidence.iter().enumerate() {
         let mut part = json!({
             "invalid": evidence.invalid.map(|invalid| wording.combination(&[invalid])),
@@ -132,14 +132,21 @@ pub fn gather<'s>(wording: Wording, solution: &'s Solution, stem: &str) -> Proof
         match &evidence.argument {
             Argument::Product | Argument::Exclusion => {}
             Argument::Theorem { free, independent } => {
-                part["theorem"] = json!({ "name": THEOREM, "free": names(free), "independent": names(independent) });
+                part["theorem"] = json!({
+                    "name": THEOREM,
+                    "free": names(free),
+                    "independent": names(independent),
+                });
             }
             Argument::Refutation(refutation) => {
                 let [formula, proof] = ["cnf", "drat"].map(|extension| match position {
                     0 => format!("{stem}.refutation.{extension}"),
                     _ => format!("{stem}.refutation-{position}.{extension}"),
                 });
-                let literal = |&(param, value, literal): &_| json!({ "value": wording.combination(&[(param, value)]), "literal": literal });
+                let literal = |&(param, value, literal): &_| {
+                    let value = wording.combination(&[(param, value)]);
+                    json!({ "value": value, "literal": literal })
+                };
                 part["refutation"] = json!({
                     "formula": formula,
                     "proof": proof,

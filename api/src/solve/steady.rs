@@ -1,55 +1,62 @@
 //! Keeping a suite as it was through an edit that does not call for another.
 
-use tcsat_model::{Model, ParamId, Rotation, Test, ValueId, WrittenTest};
+use tcsat_model::{Model, ParamId, Parameter, Rotation, Test, Value, ValueId, WrittenTest};
 
 use super::Solved;
 use crate::Options;
 
-/// For each old name, its position among the new: the same name, or else a new name in its place.
-fn positions<'a>(
-    old: impl Iterator<Item = &'a str> + Clone,
-    new: impl Iterator<Item = &'a str>,
-) -> Option<Vec<usize>> {
-    let new: Vec<&str> = new.collect();
-    let position = |(at, name): (usize, &str)| {
-        new.iter().position(|own| *own == name).or_else(|| {
-            new.get(at).filter(|own| !old.clone().any(|name| name == **own)).map(|_| at)
-        })
+/// For each old name, its position among the new ones: that of the same name, or else its old
+/// position, if a name that is new stands there. There are none if anything was added or removed.
+fn positions(old: &[&str], new: &[&str]) -> Option<Vec<usize>> {
+    if old.len() != new.len() {
+        return None;
+    }
+    let new_position = |(old_position, name): (usize, &&str)| {
+        let renamed_in_place = || (!old.contains(&new[old_position])).then_some(old_position);
+        new.iter().position(|other| other == name).or_else(renamed_in_place)
     };
-    old.clone()
-        .enumerate()
-        .map(position)
-        .collect::<Option<Vec<_>>>()
-        .filter(|own| own.len() == new.len())
+    old.iter().enumerate().map(new_position).collect()
+}
+
+fn parameter_names(model: &Model) -> Vec<&str> {
+    model.parameters.iter().map(|parameter| parameter.name.as_str()).collect()
+}
+
+fn value_names(parameter: &Parameter) -> Vec<&str> {
+    parameter.values.iter().map(Value::name).collect()
 }
 
 /// The same tests in a model whose names or order have changed.
 fn translated(tests: &[Test], old: &Model, new: &Model) -> Option<Vec<Test>> {
-    let mut moved = vec![Test::new(vec![None; new.parameters.len()]); tests.len()];
-    let params = positions(
-        old.parameters.iter().map(|own| own.name.as_str()),
-        new.parameters.iter().map(|own| own.name.as_str()),
-    )?;
-    for (from, to) in old.param_ids().zip(params.into_iter().map(ParamId::new)) {
-        let (before, after) = (&old.parameter(from).values, &new.parameter(to).values);
-        let values =
-            positions(before.iter().map(|own| own.name()), after.iter().map(|own| own.name()))?;
-        for (test, moved) in tests.iter().zip(&mut moved) {
-            let Some(value) = test.cells[from.index()].map(ValueId::index) else { continue };
-            let (was, is) = (&before[value], &after[values[value]]);
-            (was.weight == is.weight).then_some(())?;
-            moved.cells[to.index()] = Some(ValueId::new(values[value]));
-            moved.texts.extend(
-                test.texts
-                    .get(&from)
-                    .filter(|_| was.expansions == is.expansions)
-                    .map(|text| (to, text.clone())),
-            );
+    let mut new_tests = vec![Test::new(vec![None; new.parameters.len()]); tests.len()];
+    let param_positions = positions(&parameter_names(old), &parameter_names(new))?;
+    for (old_param, position) in old.param_ids().zip(param_positions) {
+        let new_param = ParamId::new(position);
+        let value_positions = positions(
+            &value_names(old.parameter(old_param)),
+            &value_names(new.parameter(new_param)),
+        )?;
+        for (old_test, new_test) in tests.iter().zip(&mut new_tests) {
+            let Some(old_value) = old_test.cells[old_param.index()] else { continue };
+            let new_value = ValueId::new(value_positions[old_value.index()]);
+            let before = old.value(old_param, old_value);
+            let after = new.value(new_param, new_value);
+            if before.weight != after.weight {
+                return None;
+            }
+            new_test.cells[new_param.index()] = Some(new_value);
+            if before.expansions == after.expansions
+                && let Some(text) = old_test.texts.get(&old_param)
+            {
+                new_test.texts.insert(new_param, text.clone());
+            }
         }
     }
-    let mut rotation = Rotation::new(new, &moved);
-    moved.iter_mut().for_each(|test| rotation.fill(test));
-    Some(moved)
+    let mut rotation = Rotation::new(new, &new_tests);
+    for test in &mut new_tests {
+        rotation.fill(test);
+    }
+    Some(new_tests)
 }
 
 impl Solved {
@@ -60,30 +67,34 @@ impl Solved {
         let Some(tests) = translated(&earlier.solution.tests, earlier.design.model(), model) else {
             return;
         };
-        let cost = |tests: &[Test]| tests.iter().map(|test| model.cost(test)).sum::<u64>();
+        let cost_of = |tests: &[Test]| tests.iter().map(|test| model.cost(test)).sum::<u64>();
+        let cost = cost_of(&tests);
+        let earlier_cost = earlier.solution.cost.map(|(cost, _)| cost);
         let has_same_demands = self.solution.coverage.counts == earlier.solution.coverage.counts
-            && earlier.solution.cost.map(|(own, _)| own)
-                == self.solution.cost.map(|_| cost(&tests));
-        let is_wanted =
-            cost(&tests) <= cost(&self.solution.tests) || (is_steady && has_same_demands);
+            && earlier_cost == self.solution.cost.map(|_| cost);
+        let is_wanted = cost <= cost_of(&self.solution.tests) || (is_steady && has_same_demands);
+        if !is_wanted || !self.could_be(&tests, options) {
+            return;
+        }
 
+        let mut unshown = Rotation::new(model, &tests).unshown();
+        unshown.retain(|(param, value, _)| {
+            let mut unshown_here = self.solution.unshown.iter();
+            unshown_here
+                .any(|(other_param, other_value, _)| (param, value) == (other_param, other_value))
+        });
+        self.solution.unshown = unshown;
+        self.solution.cost = self.solution.cost.map(|(_, least)| (cost, least));
+        self.solution.tests = tests;
+    }
+
+    /// Whether the tests begin with the frozen ones, and are valid and complete.
+    fn could_be(&self, tests: &[Test], options: &Options) -> bool {
         let frozen = self.frozen.as_ref().map_or(&[][..], |frozen| &frozen.suite.tests);
         let written: Vec<WrittenTest> = tests.iter().map(WrittenTest::from).collect();
-        let begins_alike = written.starts_with(frozen) && self.fate.kept.len() == frozen.len();
-        if is_wanted
-            && begins_alike
+        written.starts_with(frozen)
+            && self.fate.kept.len() == frozen.len()
             && tcsat_verify::verify(&self.design.prepared, &written, 0, options)
                 .is_ok_and(|verdict| verdict.passes())
-        {
-            self.solution.cost = self.solution.cost.map(|(_, least)| (cost(&tests), least));
-            self.solution.unshown = Rotation::new(model, &tests)
-                .unshown()
-                .into_iter()
-                .filter(|own| {
-                    self.solution.unshown.iter().any(|other| (own.0, own.1) == (other.0, other.1))
-                })
-                .collect();
-            self.solution.tests = tests;
-        }
     }
 }

@@ -12,7 +12,7 @@ use crate::{Note, NoteKind};
 
 const SHOWN_IN_WARNINGS: usize = 5;
 
-/// Such as "7 tests, proved minimal; complete, with 14 pairs covered".
+/// Sums a suite up, as in "7 tests, proved minimal; complete, with 14 pairs covered".
 pub fn size_and_coverage(solution: &Solution, frozen: Option<usize>) -> String {
     let Solution { tests, coverage, lower_bound, .. } = solution;
     let mut size = counted(tests.len(), "test");
@@ -25,14 +25,10 @@ pub fn size_and_coverage(solution: &Solution, frozen: Option<usize>) -> String {
     };
     let describe = |count: &Count| {
         let all = counted(count.feasible(), &tuple_noun(count.size));
-        match coverage.is_complete() {
-            true => all,
-            false => format!(
-                "{} of {all} ({})",
-                count.covered,
-                percentage(count.covered, count.feasible())
-            ),
+        if coverage.is_complete() {
+            return all;
         }
+        format!("{} of {all} ({})", count.covered, percentage(count.covered, count.feasible()))
     };
     let covered: Vec<_> = coverage.counts.iter().filter(is_shown).map(describe).collect();
     let covered = if covered.is_empty() { "nothing".to_owned() } else { covered.join(" and ") };
@@ -152,7 +148,7 @@ pub struct Stats {
     pub solver_calls: u64,
     pub seed: u64,
     pub reason: Option<String>,
-    /// Where the model has costs.
+    /// This and its bound are left out where the model has no costs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]

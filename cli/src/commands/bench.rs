@@ -3,9 +3,11 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use tcsat_api::wording::aligned;
+use tcsat_api::wording::{aligned, counted};
 use tcsat_api::{Handling, ReadOptions, SolverKind};
-use tcsat_benchmarks::{Arena, Contender, Record, Settings, Standing, Status, read_set, standings};
+use tcsat_benchmarks::{
+    Arena, Case, Contender, Record, Settings, Standing, Status, read_set, standings,
+};
 use tcsat_host::read_model;
 
 use crate::args::{BenchArgs, SolverName, name_of};
@@ -13,7 +15,6 @@ use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::stop_on_interrupt;
 use crate::output::{Output, create_folder};
-use tcsat_api::wording::counted;
 
 /// `program` is this command, where that is not the running executable.
 pub fn run(args: &BenchArgs, program: Option<&Path>) -> Result<Outcome, Failure> {
@@ -27,10 +28,12 @@ pub fn run(args: &BenchArgs, program: Option<&Path>) -> Result<Outcome, Failure>
         return Err(Failure::usage(format!("{} has no model to run", args.set.display())));
     }
     // A bad model is found now, not hours into the run.
-    let read = |case: &tcsat_benchmarks::Case| {
+    let read = |case: &Case| {
         read_model(&case.path, &ReadOptions { strength: case.strength, ..ReadOptions::default() })
     };
-    cases.iter().try_for_each(|case| read(case).map(drop))?;
+    for case in &cases {
+        read(case)?;
+    }
     create_folder(&args.output)?;
     let protected: Vec<&Path> =
         cases.iter().map(|case| case.path.as_path()).chain([args.set.as_path()]).collect();
@@ -38,7 +41,8 @@ pub fn run(args: &BenchArgs, program: Option<&Path>) -> Result<Outcome, Failure>
     let results = args.output.join("results.csv");
     let table =
         Output::prepare_for(tcsat_host::Content::Irreplaceable, Some(&results), &protected)?;
-    let (sizes, cactus) = (prepare("size-over-time.svg")?, prepare("cactus.svg")?);
+    let sizes = prepare("size-over-time.svg")?;
+    let cactus = prepare("cactus.svg")?;
     let tcsat = program
         .map_or_else(std::env::current_exe, |path| Ok(path.to_owned()))
         .map_err(|error| Failure::usage(format!("cannot find the tcsat command: {error}")))?;
@@ -48,19 +52,26 @@ pub fn run(args: &BenchArgs, program: Option<&Path>) -> Result<Outcome, Failure>
     let mut records = Vec::new();
     for case in &cases {
         let model = read(case)?.model;
-        let runs =
-            args.seed.iter().flat_map(|&seed| (0..contenders.len()).map(move |at| (at, seed)));
-        let own = runs.map(|(contender, seed)| arena.run(case, &model, contender, seed));
-        let own: Vec<Record> = own
-            .take_while(|_| !stop.was_requested())
-            .map(|record| record.inspect(|record| tell(record, &contenders)))
-            .collect::<Result<_, _>>()?;
+        let runs = args
+            .seed
+            .iter()
+            .flat_map(|&seed| (0..contenders.len()).map(move |contender| (contender, seed)));
+        let mut case_records = Vec::new();
+        for (contender, seed) in runs {
+            let record = arena.run(case, &model, contender, seed);
+            if stop.was_requested() {
+                break;
+            }
+            let record = record?;
+            tell(&record, &contenders);
+            case_records.push(record);
+        }
         // A model that only some contenders have had would skew the comparison.
         if stop.was_requested() {
             console::note(&["Interrupted; these are the models that were finished.".to_owned()]);
             break;
         }
-        records.extend(own);
+        records.extend(case_records);
         table.write(|out| Ok(tcsat_benchmarks::to_csv(&records, &contenders, out)?))?;
     }
     if !records.is_empty() {
@@ -96,17 +107,17 @@ fn contenders(args: &BenchArgs) -> Result<Vec<Contender>, Failure> {
     let mut all = Vec::new();
     for algorithm in algorithms {
         let has_ways = algorithm == "greedy" && !args.constraints.is_empty();
-        for handling in if has_ways { &args.constraints[..] } else { &[Handling::Solver] } {
-            for (solver, effort) in
-                args.solver.iter().flat_map(|solver| args.effort.iter().map(move |e| (solver, e)))
-            {
-                let (algorithm, constraints) = (algorithm.clone(), handling.name().to_owned());
-                all.push(Settings {
-                    algorithm,
-                    constraints,
-                    solver: name_of(solver),
-                    effort: name_of(effort),
-                });
+        let handlings = if has_ways { &args.constraints[..] } else { &[Handling::Solver] };
+        for handling in handlings {
+            for solver in &args.solver {
+                for effort in &args.effort {
+                    all.push(Settings {
+                        algorithm: algorithm.clone(),
+                        constraints: handling.name().to_owned(),
+                        solver: name_of(solver),
+                        effort: name_of(effort),
+                    });
+                }
             }
         }
     }
@@ -143,7 +154,9 @@ fn comparison(records: &[Record], contenders: &[Contender]) -> Vec<String> {
     let mut rows: Vec<Vec<String>> =
         [header.map(str::to_owned).into()].into_iter().chain(rows).collect();
     if records.iter().all(|record| record.reference.is_none()) {
-        rows.iter_mut().for_each(|row| drop(row.pop()));
+        for row in &mut rows {
+            row.pop();
+        }
     }
     let legend = format!(
         "Wins, ties and losses are by size against {}; ratios are geometric means.",

@@ -19,7 +19,8 @@ pub fn unmatched_lines(models: [&Model; 2], options: &Options) -> Result<[Vec<St
     let forced = unmatched_forced(models[0], models[1], options)?;
     let costs = unmatched_costs(models[0], models[1], options)?;
     Ok([0, 1].map(|side| {
-        let (model, other) = (models[side], models[1 - side]);
+        let model = models[side];
+        let other = models[1 - side];
         let mut lines = Vec::new();
         lines.extend(forced[side].iter().map(|&line| model.cover.forced[line].origin.text.clone()));
         lines.extend(costs[side].iter().map(|&line| model.cover.costs[line].origin.text.clone()));
@@ -47,7 +48,7 @@ fn names<'m>(model: &'m Model, params: &[ParamId], shared: &BTreeSet<&str>) -> B
     names.filter(|name| shared.contains(name)).collect()
 }
 
-/// Without the groups that a stronger or larger one holds.
+/// The `strength` lines, without the groups that a stronger or larger one holds.
 fn strengths(model: &Model, other: &Model) -> Vec<String> {
     let shared = shared_names(model, other);
     let everything = names(model, &Vec::from_iter(model.param_ids()), &shared);
@@ -62,11 +63,14 @@ fn strengths(model: &Model, other: &Model) -> Vec<String> {
         let holds_it = |larger: &(usize, BTreeSet<&str>)| {
             larger != group && larger.0 >= *strength && larger.1.is_superset(members)
         };
-        match () {
-            () if groups.iter().any(holds_it) => {}
-            () if *members == everything => lines.push(format!("strength {strength}")),
-            () => lines.push(format!("strength {strength}: {}", listed(members.iter().copied()))),
+        if groups.iter().any(holds_it) {
+            continue;
         }
+        lines.push(if *members == everything {
+            format!("strength {strength}")
+        } else {
+            format!("strength {strength}: {}", listed(members.iter().copied()))
+        });
     }
     lines
 }
@@ -92,7 +96,7 @@ fn steps(model: &Model, other: &Model) -> Vec<String> {
     lines
 }
 
-/// By parameter, the names of the values that match.
+/// For each parameter, the names of the values that match.
 type Named<'m> = BTreeMap<&'m str, BTreeSet<&'m str>>;
 
 fn named<'m>(model: &'m Model, combination: &Combination) -> Named<'m> {
@@ -132,6 +136,7 @@ fn is_held_by(combination: Named, lines: &[Named]) -> bool {
     pieces.is_empty()
 }
 
+/// Box subtraction: the part of the piece that the line does not ignore, as disjoint pieces.
 fn without<'m>(mut piece: Named<'m>, line: &Named) -> Vec<Named<'m>> {
     let overlaps = |(name, values): (&&str, &BTreeSet<&str>)| {
         piece.get(*name).is_some_and(|held| held.iter().any(|value| values.contains(value)))

@@ -41,7 +41,8 @@ fn character(text: &str) -> Option<char> {
 
 impl Flags {
     pub fn parse(words: &[OsString]) -> Result<Self, ReadError> {
-        let (mut flags, mut seen) = (Self::default(), Vec::new());
+        let mut flags = Self::default();
+        let mut seen = Vec::new();
         let mut words = words.iter().map(|word| word.to_string_lossy());
         while let Some(word) = words.next() {
             if let Some(rest) = word.strip_prefix("--encoding") {
@@ -65,14 +66,15 @@ impl Flags {
         Ok(flags)
     }
 
+    /// Gives `None` for a flag or a value that PICT does not have.
     fn set(&mut self, letter: &str, value: Option<&str>) -> Option<()> {
         match (letter, value) {
             ("o", Some(order)) if order.eq_ignore_ascii_case("max") => {
                 self.syntax.order = Some(usize::MAX)
             }
             ("o", Some(order)) => {
-                self.syntax.order =
-                    Some(order.parse::<f64>().ok().filter(|n| (1.0..1e9).contains(n))? as usize)
+                let order = order.parse::<f64>().ok().filter(|order| (1.0..1e9).contains(order))?;
+                self.syntax.order = Some(order as usize);
             }
             ("d", Some(text)) => self.syntax.value_separator = character(text)?,
             ("a", Some(text)) => self.syntax.alias_separator = character(text)?,
@@ -80,17 +82,13 @@ impl Flags {
             ("e", Some(path)) if !path.is_empty() => self.seed_file = Some(path.into()),
             ("r", Some(seed)) => self.random_seed = Some(seed.parse::<i64>().unwrap_or(0) as u16),
             ("r", None) => {
-                self.random_seed = Some(
-                    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros()
-                        as u16,
-                )
+                let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+                self.random_seed = Some(now.as_micros() as u16);
             }
             ("c", None) => self.syntax.case_sensitive = true,
             ("s", None) => self.statistics = true,
-            ("f", Some(format)) => {
-                self.json =
-                    ["text", "json"].iter().position(|own| own.eq_ignore_ascii_case(format))? == 1
-            }
+            ("f", Some(format)) if format.eq_ignore_ascii_case("text") => self.json = false,
+            ("f", Some(format)) if format.eq_ignore_ascii_case("json") => self.json = true,
             _ => return None,
         }
         Some(())

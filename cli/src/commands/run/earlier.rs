@@ -18,7 +18,7 @@ pub struct Earlier {
 }
 
 impl Earlier {
-    /// `None` where the file holds another run's results, edited ones, or anything else.
+    /// Gives `None` where the file holds another run's results, edited ones, or anything else.
     pub fn read(path: &Path, journal: &Journal, judge: &Judge) -> Option<Self> {
         let bytes = read_bytes(path).ok()?;
         let text = Source::decode("results".to_owned(), &bytes, None).ok()?.text().to_owned();
@@ -52,7 +52,9 @@ impl Earlier {
     fn without_times(&self) -> Vec<Option<Observation>> {
         let mut observations = self.observations.clone();
         for observation in observations.iter_mut().flatten() {
-            observation.steps.iter_mut().for_each(|step| step.seconds = None);
+            for step in &mut observation.steps {
+                step.seconds = None;
+            }
         }
         observations
     }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use indicatif::ProgressBar;
 use tcsat_api::Design;
 use tcsat_api::review::{Journal, Judge, Observation, Plan};
+use tcsat_api::wording::counted;
 use tcsat_host::{Log, Runner, read_suite};
 
 use self::store::Store;
@@ -19,7 +20,6 @@ use crate::console;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::stop_on_interrupt;
 use crate::progress::ProgressLine;
-use tcsat_api::wording::counted;
 
 pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     let design = args.reading.read(&args.model, args.findings.strength)?;
@@ -31,7 +31,8 @@ pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     protected.extend(store.paths());
     let reviewing = Reviewing::prepare(&design, &args.findings, &args.reading, protected)?;
 
-    let (judge, plan) = (Judge::new(&file.model), plan(args, &design)?);
+    let judge = Judge::new(&file.model);
+    let plan = plan(args, &design)?;
     let journal = Journal::new(
         &judge,
         &plan,
@@ -87,8 +88,8 @@ fn plan(args: &RunArgs, design: &Design) -> Result<Plan, Failure> {
     if let Some(path) = &args.suite {
         return Ok(design.plan(&read_suite(path)?, &reading)?.0);
     }
-    let (frozen, options) =
-        (design.frozen(None, &reading)?, args.reading.engine(args.findings.strength)?);
+    let frozen = design.frozen(None, &reading)?;
+    let options = args.reading.engine(args.findings.strength)?;
     let solved = ProgressLine::during(options, |options| design.solve(frozen, options))?;
     console::show(solved.changes());
     Ok(Plan::numbered(design.model(), solved.solution.tests))

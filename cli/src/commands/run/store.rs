@@ -17,7 +17,7 @@ use crate::output::{self, cannot_write, note_copy};
 
 pub struct Store {
     results: PathBuf,
-    /// Only where the run makes its own suite.
+    /// There is such a path only where the run makes its own suite.
     suite: Option<PathBuf>,
     /// The run's inputs, which must stay where they are.
     inputs: Vec<PathBuf>,

@@ -21,7 +21,7 @@ use crate::output::{Output, create_folder};
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Status {
     Solved,
-    /// Finished by an earlier batch, and unchanged.
+    /// An earlier batch finished it, and nothing has changed since.
     Skipped,
     /// The rules clash.
     NoSuite,
@@ -31,7 +31,7 @@ enum Status {
     Interrupted,
 }
 
-/// Each with its name in JSON, and in the summary.
+/// Each status, with its name in JSON and its words in the summary.
 const STATUSES: [(Status, &str, &str); 6] = [
     (Status::Solved, "solved", "solved"),
     (Status::Skipped, "skipped", "skipped as unchanged"),
@@ -128,10 +128,12 @@ impl Batch<'_> {
 
     fn solve_and_tell(&self, item: &Item) -> Result<Status, Failure> {
         let mut notes = Vec::new();
-        let result = match self.stop.was_requested() {
-            true => Err(Failure::Undecided(vec!["Not started.".to_owned()])),
-            false => self.solve(item, &mut notes),
+        let result = if self.stop.was_requested() {
+            Err(Failure::Undecided(vec!["Not started.".to_owned()]))
+        } else {
+            self.solve(item, &mut notes)
         };
+        let suite = self.folder.join(&item.suite);
         let (status, figures) = result.unwrap_or_else(|failure| {
             let (status, lines) = match failure {
                 Failure::Input(error) => (Status::Error, error.summaries().collect()),
@@ -146,29 +148,26 @@ impl Batch<'_> {
             };
             let figures = json!({ "output": null, "message": lines.join("\n") });
             notes.extend(lines);
-            if self.folder.join(&item.suite).exists() && status != Status::Interrupted {
-                notes.push(format!(
-                    "note: {} is left from before",
-                    self.folder.join(&item.suite).display()
-                ));
+            if suite.exists() && status != Status::Interrupted {
+                notes.push(format!("note: {} is left from before", suite.display()));
             }
             (status, figures)
         });
 
         let name = STATUSES.iter().find(|(listed, ..)| *listed == status).map(|(_, name, _)| name);
-        let mut line = json!({ "model": item.model.to_string_lossy(), "status": name, "output": self.folder.join(&item.suite).to_string_lossy() });
-        figures
-            .as_object()
-            .into_iter()
-            .flatten()
-            .for_each(|(key, value)| line[key] = value.clone());
-        console::note(
-            &notes
-                .iter()
-                .map(|note| format!("{}: {note}", item.model.display()))
-                .collect::<Vec<_>>(),
-        );
-        console::answer_json_line(&line).map(|()| status)
+        let mut line = json!({
+            "model": item.model.to_string_lossy(),
+            "status": name,
+            "output": suite.to_string_lossy(),
+        });
+        for (key, value) in figures.as_object().into_iter().flatten() {
+            line[key] = value.clone();
+        }
+        let model = item.model.display();
+        let notes: Vec<String> = notes.iter().map(|note| format!("{model}: {note}")).collect();
+        console::note(&notes);
+        console::answer_json_line(&line)?;
+        Ok(status)
     }
 
     fn solve(&self, item: &Item, notes: &mut Vec<String>) -> Result<(Status, Json), Failure> {
@@ -176,8 +175,8 @@ impl Batch<'_> {
         let design =
             Design::from(read_model(&item.model, &self.args.reading.options(self.args.strength)?)?);
         let file = design.file();
-        let (suite, record) =
-            (self.folder.join(&item.suite), plan::record_path(self.folder, &item.suite));
+        let suite = self.folder.join(&item.suite);
+        let record = plan::record_path(self.folder, &item.suite);
         let inputs = self.inputs(file);
         // Reading a pipe would wait for its writer.
         let read_suite = || suite.is_file().then(|| fs::read(&suite).ok()).flatten();
@@ -200,7 +199,9 @@ impl Batch<'_> {
             return Err(error.into());
         }
 
-        [&suite, &record].iter().filter_map(|path| path.parent()).try_for_each(create_folder)?;
+        for folder in [suite.parent(), record.parent()].into_iter().flatten() {
+            create_folder(folder)?;
+        }
         let expendable = unedited_suite.as_deref().map(Snapshot::of_bytes);
         let job = Job::new(self.args, &design, Some(&suite), expendable, self.stop, started)?;
         notes.extend(design.warnings().iter().flat_map(Note::lines));
@@ -217,7 +218,7 @@ impl Batch<'_> {
         Ok((Status::Solved, figures))
     }
 
-    /// Of the model as it was read, which its file may no longer hold.
+    /// A fingerprint of the settings, and of the model as it was read, which its file may no longer hold.
     fn inputs(&self, file: &ModelFile) -> String {
         // A CASA model or a workbook has these outside its source text.
         let rest = format!("{:?}", (&file.model.parameters, file.model.cover.strength));

@@ -11,7 +11,7 @@ use crate::console;
 
 pub struct Item {
     pub model: PathBuf,
-    /// Within the output folder.
+    /// This path is relative to the output folder.
     pub suite: PathBuf,
 }
 
@@ -20,7 +20,8 @@ pub fn items(named: &[PathBuf], folder: &Path, extension: &str) -> Result<Vec<It
     let is_output =
         |path: &Path| output.is_some() && path.is_dir() && path.canonicalize().ok() == output;
     // Each model, with its path below what was named.
-    let (mut models, mut others) = (Vec::new(), Vec::new());
+    let mut models = Vec::new();
+    let mut others = Vec::new();
     for path in named {
         if !path.is_dir() {
             models.push((path.clone(), PathBuf::from(path.file_name().unwrap_or_default())));
@@ -30,8 +31,10 @@ pub fn items(named: &[PathBuf], folder: &Path, extension: &str) -> Result<Vec<It
         others.extend(contents.others);
         for model in contents.models {
             let inner = model.strip_prefix(path).unwrap_or(&model).to_owned();
-            // A suite that an earlier batch wrote, or kept, among its models.
-            if !(is_output(path) && (record_path(folder, &inner).exists() || is_previous(&inner))) {
+            // An earlier batch may have written or kept suites among its models.
+            let is_suite =
+                is_output(path) && (record_path(folder, &inner).exists() || is_previous(&inner));
+            if !is_suite {
                 models.push((model, inner));
             }
         }
@@ -62,7 +65,8 @@ fn with_suffix(path: &Path, extension: &str) -> PathBuf {
     name.into()
 }
 
-/// The shortest of these that no other model has: the stem, the file's name, its whole path.
+/// Names each suite by the shortest of these that no other model has:
+/// the stem, the file's name, its whole path.
 fn suite_names(models: Vec<(PathBuf, PathBuf)>, extension: &str) -> Result<Vec<Item>, ReadError> {
     let candidates = |(path, inner): &(PathBuf, PathBuf)| {
         let whole: PathBuf =
@@ -82,16 +86,17 @@ fn suite_names(models: Vec<(PathBuf, PathBuf)>, extension: &str) -> Result<Vec<I
             *claims.entry(name).or_default() += 1;
         }
     }
-    let item = |model: (PathBuf, PathBuf)| match candidates(&model)
-        .into_iter()
-        .find(|name| claims[&key(name)] == 1)
-    {
-        Some(suite) => Ok(Item { model: model.0, suite }),
-        None => Err(ReadError::new(format!(
-            "the suite of {} would have the name of another",
-            model.0.display()
-        ))
-        .help("name a folder above both models, or rename one")),
+    let item = |model: (PathBuf, PathBuf)| {
+        let unclaimed = candidates(&model).into_iter().find(|name| claims[&key(name)] == 1);
+        let (model, _) = model;
+        let Some(suite) = unclaimed else {
+            let message =
+                format!("the suite of {} would have the name of another", model.display());
+            return Err(
+                ReadError::new(message).help("name a folder above both models, or rename one")
+            );
+        };
+        Ok(Item { model, suite })
     };
     models.into_iter().map(item).collect()
 }
