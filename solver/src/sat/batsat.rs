@@ -1,10 +1,9 @@
-//! BatSat, through RustSAT.
+//! BatSat, which can be stopped and given a budget of conflicts.
 
 use std::cell::Cell;
 
-use batsat::{SolverInterface, lbool};
-use rustsat::solvers::{Solve, SolveIncremental, SolverResult};
-use rustsat::types as rs;
+use batsat::{SolverInterface, SolverOpts, lbool};
+
 use tcsat_encoder::{ClauseSink, Lit};
 
 use super::{SatResult, SatSolver};
@@ -38,54 +37,61 @@ impl batsat::Callbacks for Limits {
 }
 
 pub struct BatSat {
-    solver: rustsat_batsat::Solver<Limits>,
-    clause: Vec<rs::Lit>,
+    solver: batsat::Solver<Limits>,
+    /// A buffer for the literals of a clause or a call, which saves an allocation for each.
+    lits: Vec<batsat::Lit>,
 }
 
 impl BatSat {
     pub fn new(stop: Stop) -> Self {
-        let mut solver = rustsat_batsat::Solver::<Limits>::default();
-        solver.batsat_mut().cb_mut().stop = stop;
-        Self { solver, clause: Vec::new() }
+        let limits = Limits { stop, ..Limits::default() };
+        Self { solver: batsat::Solver::new(SolverOpts::default(), limits), lits: Vec::new() }
     }
 
     /// Calls are undecided once this many more conflicts have been met.
     pub fn limit_conflicts(&mut self, conflicts: u64) {
-        self.solver.batsat_mut().cb_mut().conflicts_left = Some(conflicts);
+        self.solver.cb_mut().conflicts_left = Some(conflicts);
     }
 
     /// A measure of the work done so far that does not depend on the clock.
     pub fn propagations(&self) -> u64 {
-        self.solver.batsat_ref().num_propagations()
+        self.solver.num_propagations()
+    }
+
+    /// Fills the buffer with these literals, as BatSat writes them.
+    fn load(&mut self, lits: &[Lit]) {
+        self.lits.clear();
+        for lit in lits {
+            let variable = self.solver.var_of_int(lit.variable() as u32);
+            self.lits.push(batsat::Lit::new(variable, lit.is_positive()));
+        }
     }
 }
 
 impl ClauseSink for BatSat {
     fn fresh(&mut self) -> Lit {
-        Lit::new(self.solver.batsat_mut().new_var_default().idx() as usize, true)
+        Lit::new(self.solver.new_var_default().idx() as usize, true)
     }
 
     fn clause(&mut self, lits: &[Lit]) {
-        self.clause.clear();
-        self.clause.extend(lits.iter().map(|&lit| rs::Lit::from(lit)));
-        self.solver.add_clause_ref(&self.clause[..]).expect("BatSat takes any clause");
+        self.load(lits);
+        self.solver.add_clause_reuse(&mut self.lits);
     }
 }
 
 impl SatSolver for BatSat {
     fn solve(&mut self, assumptions: &[Lit]) -> SatResult {
-        let assumptions: Vec<rs::Lit> = assumptions.iter().map(|&lit| rs::Lit::from(lit)).collect();
-        match self.solver.solve_assumps(&assumptions) {
-            Ok(SolverResult::Sat) => {
-                let values = self.solver.batsat_ref().get_model().iter();
-                SatResult::Satisfiable(values.map(|&value| value == lbool::TRUE).collect())
-            }
-            // RustSAT gives the core as a clause, so each literal is a negated assumption.
-            Ok(SolverResult::Unsat) => self.solver.core().map_or(SatResult::Undecided, |core| {
-                let assumptions = core.iter().map(|&lit| !Lit::from(lit));
-                SatResult::Unsatisfiable(assumptions.collect())
-            }),
-            Ok(SolverResult::Interrupted) | Err(_) => SatResult::Undecided,
+        self.load(assumptions);
+        let answer = self.solver.solve_limited(&self.lits);
+        if answer == lbool::TRUE {
+            let values = self.solver.get_model().iter();
+            SatResult::Satisfiable(values.map(|&value| value == lbool::TRUE).collect())
+        } else if answer == lbool::FALSE {
+            // BatSat gives the core as a clause, so each literal is a negated assumption.
+            let assumption = |lit: &batsat::Lit| !Lit::new(lit.var().idx() as usize, lit.sign());
+            SatResult::Unsatisfiable(self.solver.unsat_core().iter().map(assumption).collect())
+        } else {
+            SatResult::Undecided
         }
     }
 }
