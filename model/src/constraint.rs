@@ -10,9 +10,11 @@ pub enum Cause {
     Rule(RuleId),
     /// The parameter is skipped only where one of its skip rules says so.
     NoOtherSkip(ParamId),
+    /// A test holds at most one invalid value.
     OneInvalidValue,
 }
 
+/// A statement that no valid test makes false.
 pub struct Constraint<'a> {
     pub cause: Cause,
     pub expr: Cow<'a, Expr>,

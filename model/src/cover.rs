@@ -1,7 +1,8 @@
 //! What a suite must cover.
 
-use crate::{Cells, Expr, Model, Origin, ParamId, ValueId};
+use crate::{Expr, Origin, ParamId, ValueId};
 
+/// What the `[cover]` section of a model says.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cover {
     /// The overall strength, where the model states one.
@@ -13,7 +14,7 @@ pub struct Cover {
     pub costs: Vec<Cost>,
 }
 
-/// A test costs 1, and this much more where the statement is true. That reads no numbers.
+/// A test costs 1, and `amount` more where the statement is true. The statement reads no numbers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cost {
     pub amount: u32,
@@ -26,16 +27,10 @@ pub struct Cost {
 pub enum Demand {
     /// The model says so.
     Written,
-    /// These two are [implied](Model::goals), where they are possible.
+    /// The statement is an expected outcome, which the model [implies](crate::Model::goals).
     Outcome,
+    /// The statement is a boundary inside a range, which the model [implies](crate::Model::goals).
     Boundary,
-}
-
-impl Model {
-    pub fn cost(&self, test: &impl Cells) -> u64 {
-        let due = self.cover.costs.iter().filter(|cost| self.is_true(&cost.statement, test));
-        1 + due.map(|cost| u64::from(cost.amount)).sum::<u64>()
-    }
 }
 
 /// Parameters with a strength of their own. At 0 they need no coverage.
@@ -43,7 +38,7 @@ impl Model {
 pub struct Group {
     pub strength: usize,
     pub parameters: Vec<ParamId>,
-    /// Otherwise a strength below the overall one lowers what these parameters require.
+    /// If this is false, a strength below the overall one lowers what these parameters require.
     pub only_adds: bool,
 }
 
@@ -56,33 +51,12 @@ pub struct Forced {
     pub origin: Origin,
 }
 
-/// Which tests meet which forced interactions. An invalid value stops the system early, so a test
-/// that holds one counts only where no other test could.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Forcing {
-    /// The positions of the forced interactions that are true only beside an invalid value.
-    pub beside_invalid: Vec<usize>,
-}
-
-impl Forcing {
-    pub fn meets(&self, model: &Model, position: usize, test: &impl Cells) -> bool {
-        model.is_true(&model.cover.forced[position].statement, test)
-            && (self.beside_invalid.contains(&position) || model.invalid_parameter(test).is_none())
-    }
-
-    /// Of the forced interactions that the test meets.
-    pub fn labels<'m>(&self, model: &'m Model, test: &impl Cells) -> Vec<&'m str> {
-        let met = (0..model.cover.forced.len()).filter(|&at| self.meets(model, at, test));
-        met.map(|at| model.cover.forced[at].label()).collect()
-    }
-}
-
 /// Distinct parameters, each with the values that match.
 pub type Combination = Vec<(ParamId, Vec<ValueId>)>;
 
 impl Cover {
-    /// Mixed strength in one form: a tuple is required when it lies within one of the returned
-    /// groups and is no larger than that group's strength.
+    /// Puts mixed strength into one form. A tuple is required when it lies within one of the
+    /// returned groups, and is no larger than that group's strength.
     pub fn required_groups(&self, parameter_count: usize, strength: usize) -> Vec<Group> {
         let (lower, higher): (Vec<_>, Vec<_>) =
             self.groups.iter().partition(|group| group.strength < strength && !group.only_adds);
@@ -98,7 +72,10 @@ impl Cover {
         let overall = levels.into_iter().rev().filter(|&level| level > 0).map(|level| Group {
             strength: level,
             only_adds: true,
-            parameters: (0..caps.len()).filter(|&p| caps[p] >= level).map(ParamId::new).collect(),
+            parameters: (0..caps.len())
+                .filter(|&param| caps[param] >= level)
+                .map(ParamId::new)
+                .collect(),
         });
         overall.chain(higher.into_iter().cloned()).collect()
     }

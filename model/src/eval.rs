@@ -1,4 +1,5 @@
-//! Evaluating a statement on a test, in three-valued logic: `None` is unknown, as NULL in SQL.
+//! Evaluates statements on a test, in Kleene's three-valued logic. `None` is unknown, like NULL in
+//! SQL.
 
 use crate::{Exact, Expr, Model, Number, ParamId, Parameter, Scalar, Term, Test, ValueId};
 
@@ -23,20 +24,23 @@ impl Cells for Test {
     }
 }
 
+/// What a term evaluates to.
 enum Reading<'a> {
     Known(Scalar<'a, Exact>),
     /// The term reads a skipped parameter.
     Unknown,
-    /// Division by zero, which makes a comparison false.
+    /// The term divides by zero, which makes a comparison false.
     Undefined,
 }
 
 impl Model {
+    /// Whether the statement is true of the test, as opposed to false or unknown.
     pub fn is_true(&self, expr: &Expr, test: &impl Cells) -> bool {
         Evaluator(&self.parameters).is_true(expr, test)
     }
 
-    /// `None` where it reads a skipped parameter or a text, or divides by zero.
+    /// The number that a term gives. Returns `None` where it reads a skipped parameter or a text,
+    /// or divides by zero.
     pub fn compute(&self, term: &Term, test: &impl Cells) -> Option<Exact> {
         match Evaluator(&self.parameters).read(term, test) {
             Reading::Known(Scalar::Number(number)) => Some(number),
@@ -44,8 +48,8 @@ impl Model {
         }
     }
 
-    /// What a comparison sees of a term that reads no skipped parameter. `None` where it divides
-    /// by zero.
+    /// What a comparison sees of a term that reads no skipped parameter. Returns `None` where it
+    /// divides by zero.
     pub fn result<'a>(&'a self, term: &'a Term, test: &impl Cells) -> Option<Scalar<'a, Exact>> {
         match Evaluator(&self.parameters).read(term, test) {
             Reading::Known(result) => Some(result),
@@ -53,13 +57,28 @@ impl Model {
         }
     }
 
+    /// Whether the statement is false of the test, as opposed to true or unknown.
     pub fn is_false(&self, expr: &Expr, test: &impl Cells) -> bool {
         Evaluator(&self.parameters).evaluate(expr, test) == Some(false)
+    }
+
+    /// What the test costs by the model's `cost` lines.
+    pub fn cost(&self, test: &impl Cells) -> u64 {
+        let due = self.cover.costs.iter().filter(|cost| self.is_true(&cost.statement, test));
+        1 + due.map(|cost| u64::from(cost.amount)).sum::<u64>()
+    }
+
+    /// The parameter that holds an invalid value in this test.
+    pub fn invalid_parameter(&self, test: &impl Cells) -> Option<ParamId> {
+        let is_invalid = |&param: &ParamId| {
+            test.cell(param).is_some_and(|value| self.value(param, value).invalid)
+        };
+        self.param_ids().find(is_invalid)
     }
 }
 
 impl Expr {
-    /// For a statement that reads one parameter: whether this value of it makes it true.
+    /// Whether this value makes the statement true. The statement must read only one parameter.
     pub fn is_true_of(&self, parameters: &[Parameter], value: ValueId) -> bool {
         struct Everywhere(ValueId);
         impl Cells for Everywhere {
@@ -87,8 +106,12 @@ impl<'m> Evaluator<'m> {
             }
             Expr::Not(inner) => self.evaluate(inner, test).map(|truth| !truth),
             Expr::Holds(inner) => Some(self.is_true(inner, test)),
-            Expr::All(parts) => settled_by(false, parts.iter().map(|p| self.evaluate(p, test))),
-            Expr::Any(parts) => settled_by(true, parts.iter().map(|p| self.evaluate(p, test))),
+            Expr::All(parts) => {
+                settled_by(false, parts.iter().map(|part| self.evaluate(part, test)))
+            }
+            Expr::Any(parts) => {
+                settled_by(true, parts.iter().map(|part| self.evaluate(part, test)))
+            }
             Expr::Implies(condition, consequence) => match self.evaluate(condition, test) {
                 Some(false) => Some(true),
                 Some(true) => self.evaluate(consequence, test),
@@ -142,7 +165,8 @@ impl<'m> Evaluator<'m> {
     }
 }
 
-/// `and` is settled by one false part, `or` by one true part.
+/// The truth of `and` or `or`. One part that is `decisive` settles it: a false one for `and`, and a
+/// true one for `or`.
 fn settled_by(decisive: bool, parts: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     let mut result = Some(!decisive);
     for part in parts {

@@ -13,9 +13,10 @@ use crate::{Arithmetic, ArithmeticError, Number};
 
 /// A fraction that has no end as a decimal is shown with this many places.
 const ROUNDED_PLACES: u32 = 12;
-/// A tiny one gets further places, until it shows this many digits.
+/// A tiny fraction gets further places, until it shows this many digits.
 const LEAST_DIGITS: u32 = 6;
 
+/// A fraction of any length.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Exact(Form);
 
@@ -27,7 +28,7 @@ enum Form {
 }
 
 impl Exact {
-    /// `None` for a division by zero.
+    /// Computes with two numbers. Returns `None` for a division by zero.
     #[inline]
     pub fn apply(&self, operator: Arithmetic, other: &Self) -> Option<Self> {
         if let (Form::Short(left), Form::Short(right)) = (&self.0, &other.0) {
@@ -61,7 +62,7 @@ impl Exact {
         self.short() == Some(0.into())
     }
 
-    /// `None` where it has too many digits for a [`Number`].
+    /// The same as a [`Number`], unless it has too many digits.
     pub fn short(&self) -> Option<Number> {
         match self.0 {
             Form::Short(number) => Some(number),
@@ -79,7 +80,7 @@ impl Exact {
         }
     }
 
-    /// As a decimal with at least this many places. Only one that has no end is rounded.
+    /// Writes a decimal with at least this many places. Only one that has no end is rounded.
     pub fn with_places(&self, least: u32) -> String {
         let fraction = self.fraction();
         let magnitude = fraction.abs();
@@ -96,11 +97,22 @@ impl Exact {
     }
 }
 
+impl Number {
+    /// Writes a decimal with at least this many places. Only one that has no end is rounded.
+    pub fn with_places(self, least: usize) -> String {
+        match self.as_integer() {
+            Some(integer) if least == 0 => integer.to_string(),
+            _ => Exact::from(self).with_places(least as u32),
+        }
+    }
+}
+
 fn power_of_ten(exponent: u32) -> BigInt {
     BigInt::from(10).pow(exponent)
 }
 
-/// A decimal ends where its denominator has no prime factor but 2 and 5.
+/// The places of a fraction with this denominator. Its decimals end only if the denominator has no
+/// prime factor but 2 and 5.
 fn places_to_the_end(denominator: &BigInt) -> Option<u32> {
     let twos = denominator.trailing_zeros()?;
     let mut rest: BigInt = denominator >> twos;

@@ -1,9 +1,8 @@
-//! The concrete texts and numbers behind a value, and the order in which output shows them.
+//! The concrete texts and numbers behind a value.
 
-use std::collections::{HashMap, HashSet};
+use crate::{Number, Stride, Unit, quantity};
 
-use crate::{Model, Number, ParamId, Test, Unit, ValueId, quantity};
-
+/// A text or a range that a value stands for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expansion {
     Text(String),
@@ -19,7 +18,7 @@ pub enum Expansion {
 }
 
 impl Expansion {
-    /// `None` unless it runs upwards. `high` is lowered to the last step.
+    /// Makes a range, unless it would not run upwards. `high` is lowered to the last step.
     pub fn range(low: i64, high: i64, step: i64, unit: Unit) -> Option<Self> {
         (low <= high && step > 0).then(|| Self::Range {
             low,
@@ -38,7 +37,7 @@ impl Expansion {
         self
     }
 
-    /// As it shows these ticks of its own unit. A text shows itself.
+    /// Writes these ticks of the range's own unit. A text gives itself.
     pub fn text_of_ticks(&self, ticks: i64) -> String {
         match self {
             Self::Text(text) => text.clone(),
@@ -48,7 +47,7 @@ impl Expansion {
         }
     }
 
-    /// How it shows this decimal or date, if it is a range that holds it.
+    /// Writes this decimal or date, if the expansion is a range that holds it.
     pub fn text_of(&self, number: Number, is_date: bool) -> Option<String> {
         let Self::Range { unit, .. } = *self else { return None };
         let ticks = unit.ticks(number).filter(|_| is_date == (unit == Unit::Day))?;
@@ -72,86 +71,45 @@ impl Expansion {
         }
     }
 
-    /// The number inside a range for this turn: the middle, then the quarters, and so on.
-    fn inner_number(&self, turn: u64) -> Option<String> {
+    /// The number inside a range for this turn, if there is one between its ends. The turns give the
+    /// middle, then the quarters, and so on: the van der Corput sequence.
+    pub(crate) fn inner_number(&self, turn: u64) -> Option<String> {
         let Self::Range { low, high, step, .. } = *self else { return None };
-        let inside =
-            (high.abs_diff(low) / step.unsigned_abs()).checked_sub(1).filter(|&n| n > 0)?;
+        let inner_count = (high.abs_diff(low) / step.unsigned_abs()).saturating_sub(1);
+        if inner_count == 0 {
+            return None;
+        }
+        // The reversed bits are a fraction of 2⁶⁴.
         let fraction = u128::from((turn + 1).reverse_bits());
-        let steps = 1 + ((fraction * u128::from(inside)) >> 64) as i128;
-        i64::try_from(i128::from(low) + steps * i128::from(step))
-            .ok()
-            .map(|ticks| self.text_of_ticks(ticks))
-    }
-}
-
-/// Deals out each value's expansions to the tests of a suite, in turn.
-pub struct Rotation<'a> {
-    model: &'a Model,
-    turns: HashMap<(ParamId, ValueId), Turns>,
-}
-
-struct Turns {
-    /// Essential texts that no test shows yet, the next one last.
-    unshown: Vec<String>,
-    repeats: u64,
-}
-
-impl<'a> Rotation<'a> {
-    /// Texts that `earlier` tests already show wait until the others have had their turn.
-    pub fn new(model: &'a Model, earlier: &[Test]) -> Self {
-        let shown: HashSet<(ParamId, &str)> = earlier
-            .iter()
-            .flat_map(|test| test.texts.iter().map(|(param, text)| (*param, text.as_str())))
-            .collect();
-        let mut turns = HashMap::new();
-        for (param, id, value) in model.values().filter(|(.., value)| !value.expansions.is_empty())
-        {
-            let essential = value.expansions.iter().flat_map(Expansion::essential_texts);
-            let unshown = essential.filter(|text| !shown.contains(&(param, text))).rev().collect();
-            turns.insert((param, id), Turns { unshown, repeats: 0 });
-        }
-        Self { model, turns }
+        let steps = 1 + ((fraction * u128::from(inner_count)) >> 64) as i128;
+        let ticks = i64::try_from(i128::from(low) + steps * i128::from(step)).ok()?;
+        Some(self.text_of_ticks(ticks))
     }
 
-    /// Gives a text to each cell of `test` that needs one and has none.
-    pub fn fill(&mut self, test: &mut Test) {
-        if self.turns.is_empty() {
-            return;
-        }
-        for param in self.model.param_ids() {
-            let Some(value) = test.cells[param.index()] else { continue };
-            let Some(turns) = self.turns.get_mut(&(param, value)) else { continue };
-            let expansions = &self.model.value(param, value).expansions;
-            test.texts.entry(param).or_insert_with(|| turns.next(expansions));
+    /// The unit of its numbers, or `None` for a text that is neither a decimal nor a date.
+    pub(crate) fn unit(&self) -> Option<Unit> {
+        match self {
+            Self::Range { unit, .. } => Some(*unit),
+            Self::Text(text) => Unit::of_text(text),
         }
     }
 
-    /// The essential texts for which there were too few tests, in model order.
-    pub fn unshown(&self) -> Vec<(ParamId, ValueId, Vec<String>)> {
-        let waiting = self.turns.iter().filter(|(_, turns)| !turns.unshown.is_empty());
-        let mut unshown: Vec<_> = waiting
-            .map(|(&(param, value), turns)| {
-                (param, value, turns.unshown.iter().rev().cloned().collect())
-            })
-            .collect();
-        unshown.sort();
-        unshown
-    }
-}
-
-impl Turns {
-    fn next(&mut self, expansions: &[Expansion]) -> String {
-        if let Some(text) = self.unshown.pop() {
-            return text;
+    /// Its numbers in ticks of `finest`. Returns `None` if that unit is coarser than its own, if only
+    /// one of the two is for dates, or if the ticks do not fit.
+    pub fn stride(&self, finest: Unit) -> Option<Stride> {
+        let unit = self.unit()?;
+        if unit > finest || (unit == Unit::Day) != (finest == Unit::Day) {
+            return None;
         }
-        let count = expansions.len() as u64;
-        let (expansion, turn) =
-            (&expansions[(self.repeats % count) as usize], self.repeats / count);
-        self.repeats += 1;
-        expansion.inner_number(turn).unwrap_or_else(|| {
-            let mut texts = expansion.essential_texts();
-            texts.swap_remove(turn as usize % texts.len())
-        })
+        match self {
+            Self::Range { low, high, step, .. } => {
+                let finer = |ticks: &i64| ticks.checked_mul(finest.scale() / unit.scale());
+                Some(Stride { low: finer(low)?, high: finer(high)?, step: finer(step)? })
+            }
+            Self::Text(text) => {
+                let ticks = finest.ticks(quantity(text)?)?;
+                Some(Stride { low: ticks, high: ticks, step: 1 })
+            }
+        }
     }
 }

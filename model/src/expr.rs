@@ -1,19 +1,17 @@
 //! The one expression tree that every format is read into.
 
-use std::cmp::Ordering;
-
-use crate::{Number, ParamId, Scalar, ValueId};
+use crate::{Arithmetic, Comparison, Number, ParamId, ValueId};
 
 /// A statement about a test: true, false, or unknown where it reads a skipped parameter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     /// The parameter has one of these values.
     Is(ParamId, Vec<ValueId>),
-    /// Never unknown.
+    /// The parameter is skipped. This is never unknown.
     Skipped(ParamId),
     Compare(Box<Term>, Comparison, Box<Term>),
     Not(Box<Expr>),
-    /// The statement is true, as opposed to false or unknown. Never unknown itself.
+    /// The statement is true, as opposed to false or unknown. This is never unknown itself.
     Holds(Box<Expr>),
     All(Vec<Expr>),
     Any(Vec<Expr>),
@@ -26,103 +24,15 @@ pub enum Expr {
 pub enum Term {
     Param(ParamId),
     Number(Number),
-    /// In days since 1970.
+    /// A date, in days since 1970.
     Date(i64),
     Text(String),
     /// The position of an ordered parameter's value.
     Rank(ParamId),
     /// How many of the statements are true.
     Count(Vec<Expr>),
-    /// Arithmetic from left to right. Flat, so that a long sum is not a deep tree.
+    /// Arithmetic from left to right. It is flat, so that a long sum is not a deep tree.
     Chain(Box<Term>, Vec<(Arithmetic, Term)>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Arithmetic {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    /// Division that truncates towards zero.
-    DivideWhole,
-    /// Takes the sign of the dividend.
-    Remainder,
-}
-
-impl Comparison {
-    /// A number and a text are unequal, and have no order.
-    pub fn holds<N: Ord>(self, left: &Scalar<N>, right: &Scalar<N>) -> bool {
-        let order: Ordering = match (left, right) {
-            (Scalar::Number(left), Scalar::Number(right)) => left.cmp(right),
-            (Scalar::Text(left), Scalar::Text(right)) => left.cmp(right),
-            _ => return self == Self::NotEqual,
-        };
-        self.accepts(order)
-    }
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Equal => "=",
-            Self::NotEqual => "!=",
-            Self::Less => "<",
-            Self::LessOrEqual => "<=",
-            Self::Greater => ">",
-            Self::GreaterOrEqual => ">=",
-        }
-    }
-
-    pub fn accepts(self, order: Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::NotEqual => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::LessOrEqual => order.is_le(),
-            Self::Greater => order.is_gt(),
-            Self::GreaterOrEqual => order.is_ge(),
-        }
-    }
-
-    /// With its sides exchanged.
-    pub fn mirrored(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::LessOrEqual => Self::GreaterOrEqual,
-            Self::Greater => Self::Less,
-            Self::GreaterOrEqual => Self::LessOrEqual,
-            Self::Equal | Self::NotEqual => self,
-        }
-    }
-
-    pub fn needs_order(self) -> bool {
-        !matches!(self, Self::Equal | Self::NotEqual)
-    }
-}
-
-impl Arithmetic {
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::Multiply => "*",
-            Self::Divide => "/",
-            Self::DivideWhole => "div",
-            Self::Remainder => "%",
-        }
-    }
-
-    pub fn divides(self) -> bool {
-        matches!(self, Self::Divide | Self::DivideWhole | Self::Remainder)
-    }
 }
 
 impl std::ops::Not for Expr {
@@ -173,7 +83,7 @@ impl Expr {
         Self::Iff(Box::new(self), Box::new(other))
     }
 
-    /// `otherwise` applies wherever this condition is not true.
+    /// Makes a statement of this condition. `otherwise` applies wherever the condition is not true.
     pub fn if_else(self, then: Self, otherwise: Self) -> Self {
         Self::All(vec![self.clone().implies(then), (!self.holds()).implies(otherwise)])
     }
@@ -199,15 +109,17 @@ impl Expr {
         }
     }
 
-    /// For the same statement in a model that lists its values in another order.
+    /// Rewrites the statement for a model that lists its values in another order.
     pub fn renumber_values(&mut self, new_id: &impl Fn(ParamId, ValueId) -> ValueId) {
         self.change_names(&|param, values| {
-            values.iter_mut().for_each(|value| *value = new_id(*param, *value));
+            for value in values.iter_mut() {
+                *value = new_id(*param, *value);
+            }
             values.sort_unstable();
         });
     }
 
-    /// The same for its parameters.
+    /// Rewrites the statement for a model that lists its parameters in another order.
     pub fn renumber_params(&mut self, new_id: &impl Fn(ParamId) -> ParamId) {
         self.change_names(&|param, _| *param = new_id(*param));
     }
@@ -218,14 +130,18 @@ impl Expr {
             Self::Is(param, values) => change(param, values),
             Self::Skipped(param) => change(param, &mut []),
             Self::Compare(left, _, right) => {
-                [left, right].into_iter().for_each(|term| term.change_names(change))
+                left.change_names(change);
+                right.change_names(change);
             }
             Self::Not(inner) | Self::Holds(inner) => inner.change_names(change),
             Self::All(parts) | Self::Any(parts) => {
-                parts.iter_mut().for_each(|part| part.change_names(change))
+                for part in parts {
+                    part.change_names(change);
+                }
             }
             Self::Implies(left, right) | Self::Iff(left, right) => {
-                [left, right].into_iter().for_each(|side| side.change_names(change))
+                left.change_names(change);
+                right.change_names(change);
             }
         }
     }
@@ -247,10 +163,13 @@ impl Expr {
 
     /// The number of nodes, each listed value included, and the depth of the deepest.
     pub fn size_and_depth(&self) -> (usize, usize) {
-        let (mut size, mut deepest) = (0, 0);
+        let mut size = 0;
+        let mut deepest = 0;
         self.walk(&mut |node, depth| {
-            size +=
-                if let Node::Expr(Self::Is(_, values)) = node { values.len().max(1) } else { 1 };
+            size += match node {
+                Node::Expr(Self::Is(_, values)) => values.len().max(1),
+                _ => 1,
+            };
             deepest = deepest.max(depth);
         });
         (size, deepest)
@@ -266,14 +185,22 @@ impl Term {
         match self {
             Self::Param(param) | Self::Rank(param) => change(param, &mut []),
             Self::Number(_) | Self::Date(_) | Self::Text(_) => {}
-            Self::Count(parts) => parts.iter_mut().for_each(|part| part.change_names(change)),
+            Self::Count(parts) => {
+                for part in parts {
+                    part.change_names(change);
+                }
+            }
             Self::Chain(first, rest) => {
                 first.change_names(change);
-                rest.iter_mut().for_each(|(_, term)| term.change_names(change));
+                for (_, term) in rest {
+                    term.change_names(change);
+                }
             }
         }
     }
 
+    /// Appends an operator and its right operand. There is no precedence, so it applies to the
+    /// whole term.
     pub fn then(self, operator: Arithmetic, right: Self) -> Self {
         match self {
             Self::Chain(first, mut rest) => {
@@ -293,6 +220,7 @@ pub enum Node<'a> {
 }
 
 impl<'a> Node<'a> {
+    /// The parameter that this node itself names.
     pub fn param(self) -> Option<ParamId> {
         match self {
             Self::Expr(Expr::Is(param, _) | Expr::Skipped(param))
@@ -321,7 +249,9 @@ impl<'a> Node<'a> {
             }
             Self::Term(Term::Chain(first, rest)) => {
                 visit(Self::Term(first));
-                rest.iter().for_each(|(_, term)| visit(Self::Term(term)));
+                for (_, term) in rest {
+                    visit(Self::Term(term));
+                }
             }
         }
     }

@@ -9,16 +9,19 @@ use crate::{
     Origin, OutputId, ParamId, Stride, Term, Test, Unit,
 };
 
-/// The outcomes of one output, times the terms in its conditions. Each outcome repeats them all.
-pub const MOST_OUTCOME_TERMS: usize = 200_000;
+/// The limit on the outcomes of one output, times the terms in its conditions. Each outcome repeats
+/// all those terms.
+const MOST_OUTCOME_TERMS: usize = 200_000;
 
 impl Model {
-    /// Some may be impossible. Those of an output that is [too large](Model::has_too_many_outcomes) are left out.
+    /// The outcomes and boundaries that a suite should hold. Some may be impossible. The outcomes
+    /// of an output that has [too many](Model::has_too_many_outcomes) are left out.
     pub fn goals(&self) -> Vec<Forced> {
         let outputs = self.output_ids().filter(|&output| !self.has_too_many_outcomes(output));
         outputs.flat_map(|output| self.outcomes(output)).chain(self.boundaries()).collect()
     }
 
+    /// Whether the statements for this output's outcomes would be too large for the solver.
     pub fn has_too_many_outcomes(&self, output: OutputId) -> bool {
         let assignments =
             self.assignments.iter().filter(|assignment| assignment.value_of(output).is_some());
@@ -31,35 +34,45 @@ impl Model {
         terms.saturating_mul(self.known_behaviours(output).len() + computed) > MOST_OUTCOME_TERMS
     }
 
-    /// One for each value, and one for each formula.
+    /// One goal for each different value of the output, and one for each formula. An output that
+    /// nothing assigns has none.
     fn outcomes(&self, output: OutputId) -> Vec<Forced> {
-        let assigned = self.assignments.iter().filter_map(|assignment| {
-            Some((assignment.value_of(output)?, assignment.origin.clone()))
-        });
-        let all: Vec<_> = [(&self.output(output).default, Origin::default())]
-            .into_iter()
-            .chain(assigned)
-            .collect();
+        let mut all = vec![(&self.output(output).default, Origin::default())];
+        for assignment in &self.assignments {
+            all.extend(
+                assignment.value_of(output).map(|expected| (expected, assignment.origin.clone())),
+            );
+        }
+        if all.len() == 1 {
+            return Vec::new();
+        }
+        let mut goals = Vec::new();
         let mut seen = BTreeSet::new();
-        let outcome = |(expected, origin): &(&Expectation, Origin)| {
-            let (name, is_computed) = (&self.output(output).name, expected.formula().is_some());
-            let text = expected
-                .formula()
-                .map_or_else(|| expected.text().to_owned(), |formula| self.term(&formula.term));
-            let is_same = |other: &Expectation| {
-                if is_computed { std::ptr::eq(other, *expected) } else { other == *expected }
+        for (expected, origin) in all {
+            let text = match expected.formula() {
+                Some(formula) => self.term(&formula.term),
+                None if seen.insert(expected.text()) => expected.text().to_owned(),
+                None => continue,
             };
-            (is_computed || seen.insert(text.clone())).then(|| Forced {
+            // Two lines with the same formula are two outcomes.
+            let is_same = |other: &Expectation| match expected.formula() {
+                Some(_) => std::ptr::eq(other, expected),
+                None => other == expected,
+            };
+            let shown = if text.is_empty() { "\"\"" } else { &text };
+            goals.push(Forced {
                 demand: Demand::Outcome,
-                name: Some(format!("{name} = {}", if text.is_empty() { "\"\"" } else { &text })),
+                name: Some(format!("{} = {shown}", self.output(output).name)),
                 statement: self
                     .output_where(output, |other| is_same(other).then(|| Expr::constant(true))),
-                origin: origin.clone(),
-            })
-        };
-        all.iter().filter(|_| all.len() > 1).filter_map(outcome).collect()
+                origin,
+            });
+        }
+        goals
     }
 
+    /// One goal for each number that lies next to a constant which a rule or condition compares
+    /// with a range.
     fn boundaries(&self) -> Vec<Forced> {
         if !self.parameters.iter().any(|parameter| parameter.has_ranges()) {
             return Vec::new();
@@ -67,7 +80,8 @@ impl Model {
         let rules = self.rules.iter().map(|rule| (rule.expr(), &rule.origin));
         let conditions =
             self.assignments.iter().map(|assignment| (&assignment.condition, &assignment.origin));
-        let (mut goals, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut goals = Vec::new();
+        let mut seen = BTreeSet::new();
         for (expr, origin) in rules.chain(conditions) {
             let mut found = Vec::new();
             expr.walk(&mut |node, _| {
@@ -78,11 +92,10 @@ impl Model {
             });
             found.sort_unstable();
             for (param, ticks) in found.into_iter().filter(|&boundary| seen.insert(boundary)) {
-                let (parameter, unit) = (self.parameter(param), self.parameter(param).unit());
-                let constant = if unit == Unit::Day {
-                    Term::Date(ticks)
-                } else {
-                    Term::Number(unit.number(ticks))
+                let parameter = self.parameter(param);
+                let constant = match parameter.unit() {
+                    Unit::Day => Term::Date(ticks),
+                    unit => Term::Number(unit.number(ticks)),
                 };
                 goals.push(Forced {
                     demand: Demand::Boundary,
@@ -95,17 +108,18 @@ impl Model {
         goals
     }
 
-    /// The ticks next to where a comparison of a range with a constant inside it changes.
+    /// The ticks on each side of where a comparison changes its truth. There are none unless `term`
+    /// is a parameter with ranges, and `other` is a constant inside one of them.
     fn sides(&self, term: &Term, comparison: Comparison, other: &Term) -> Vec<(ParamId, i64)> {
         let &Term::Param(param) = term else { return Vec::new() };
-        let (parameter, nothing) = (self.parameter(param), Test::new(Vec::new()));
+        let parameter = self.parameter(param);
+        let Some(constant) = self.compute(other, &Test::default()) else { return Vec::new() };
+        // A count has a result even in a test without cells.
         let is_constant =
             || Expr::compare(other.clone(), comparison, other.clone()).scope().is_empty();
-        let Some(constant) =
-            self.compute(other, &nothing).filter(|_| parameter.has_ranges() && is_constant())
-        else {
+        if !parameter.has_ranges() || !is_constant() {
             return Vec::new();
-        };
+        }
         let unit = parameter.unit();
         let Some(point) = constant.apply(Arithmetic::Multiply, &unit.scale().into()) else {
             return Vec::new();
@@ -121,6 +135,7 @@ impl Model {
             return Vec::new();
         }
 
+        // A value that is named by a number is a neighbour too.
         let named = parameter.values.iter().filter_map(|value| {
             Expansion::Text(value.name().to_owned())
                 .stride(unit)
@@ -147,17 +162,5 @@ impl Model {
             }
         };
         sides.into_iter().flatten().map(|ticks| (param, ticks)).collect()
-    }
-}
-
-impl Stride {
-    fn greatest_up_to(self, limit: i128) -> Option<i64> {
-        let (low, step) = (i128::from(self.low), i128::from(self.step));
-        (low <= limit).then(|| (low + (limit.min(self.high.into()) - low) / step * step) as i64)
-    }
-
-    fn least_from(self, limit: i128) -> Option<i64> {
-        let (high, step) = (i128::from(self.high), i128::from(self.step));
-        (limit <= high).then(|| (high - (high - limit.max(self.low.into())) / step * step) as i64)
     }
 }

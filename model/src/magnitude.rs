@@ -27,13 +27,14 @@ impl Magnitude {
         }
     }
 
-    /// One that bounds both of two decimals.
+    /// A magnitude that bounds both of two decimals.
     fn either(self, other: Self) -> Self {
         let places = self.places.max(other.places);
         let whole_digits = (self.numerator - self.places).max(other.numerator - other.places);
         Self { numerator: whole_digits + places, divisor: 0.0, places }
     }
 
+    /// A magnitude that bounds the result of the operator.
     fn apply(self, operator: Arithmetic, other: Self) -> Self {
         let quotient_numerator = self.numerator + other.divisor + other.places;
         match operator {
@@ -59,6 +60,7 @@ impl Magnitude {
         }
     }
 
+    /// The most digits in the numerator or the denominator.
     fn digits(self) -> f64 {
         self.numerator.max(self.divisor + self.places).ceil()
     }
@@ -98,6 +100,7 @@ impl<'m> Magnitudes<'m> {
         Ok(())
     }
 
+    /// Bounds the results of a term.
     pub fn of(&mut self, term: &Term) -> Result<Magnitude, String> {
         let whole = |integer: i64| Ok(Magnitude::of_number(integer.into()));
         match term {
@@ -124,12 +127,14 @@ impl<'m> Magnitudes<'m> {
         }
     }
 
+    /// Bounds the numbers that a comparison can read of a parameter.
     pub fn of_param(&mut self, param: ParamId) -> Result<Magnitude, String> {
         if let Some(&magnitude) = self.known.get(&param) {
             return Ok(magnitude);
         }
         let parameter = &self.parameters[param.index()];
-        let (unit, has_ranges) = (parameter.unit(), parameter.has_ranges());
+        let unit = parameter.unit();
+        let has_ranges = parameter.has_ranges();
         let mut magnitude = Magnitude::default();
         let mut include = |number| magnitude = magnitude.either(Magnitude::of_number(number));
         for value in &parameter.values {
@@ -143,7 +148,8 @@ impl<'m> Magnitudes<'m> {
             } else if let Scalar::Number(number) = value.scalar() {
                 include(number);
             } else if Number::is_too_long(value.name()) {
-                let (name, limit) = (&parameter.name, limits::TYPED_DIGITS);
+                let name = &parameter.name;
+                let limit = limits::TYPED_DIGITS;
                 return Err(format!(
                     "`{name}` has a number that is too long to compute with; \
                      the limit is {limit} digits"

@@ -3,44 +3,48 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Assignment, Cells, Cover, Expr, Output, ParamId, Parameter, Rule, RuleId, Step, Value, ValueId,
+    Assignment, Cover, Expr, Output, OutputId, ParamId, Parameter, Rule, RuleId, Step, Value,
+    ValueId,
 };
 
+/// The parameters of a system, the rules between them, what it should answer, and what a suite must
+/// cover.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     pub parameters: Vec<Parameter>,
     /// Variables that only the rules know. Their IDs follow the parameters'. A test has no cell for
     /// them, and is valid when some values of theirs make it so.
     pub helpers: Vec<Parameter>,
-    /// Each parameter is a feature, `false` or `true`, and one that is never `false` is no fault.
+    /// Whether each parameter is a feature, `false` or `true`. One that is never `false` is then no
+    /// fault.
     pub is_feature_model: bool,
-    /// Only the rules hold, and not the [laws of the language](crate::Cause), as in a model that
-    /// stands for two.
+    /// Whether only the rules hold, and not the [laws of the language](crate::Cause). That is so in
+    /// a model that joins two others.
     pub is_lawless: bool,
     /// The parameters whose valid values are listed in their order, ascending.
     pub ordered: Vec<ParamId>,
     pub rules: Vec<Rule>,
     pub outputs: Vec<Output>,
     pub assignments: Vec<Assignment>,
-    /// Empty where a test is a single step.
+    /// The steps of a test. There are none where a test is a single step.
     pub steps: Vec<Step>,
     /// Parameters whose change by the system blocks the later steps.
     pub essential: Vec<ParamId>,
     pub cover: Cover,
     /// Named statements, kept for questions about the model. Rules hold their own copies.
     pub aliases: Vec<(String, Expr)>,
-    /// By name: the [wording](crate::Origin::wording) of the aliases that have one.
+    /// The [wording](crate::Origin::wording) of each alias that has one, under the alias's name.
     pub alias_wordings: BTreeMap<String, String>,
 }
 
 impl Model {
-    /// Or a helper.
+    /// The parameter or helper with this ID.
     pub fn parameter(&self, id: ParamId) -> &Parameter {
         let helper = || &self.helpers[id.index() - self.parameters.len()];
         self.parameters.get(id.index()).unwrap_or_else(helper)
     }
 
-    /// Parameters and helpers.
+    /// The number of parameters and helpers.
     pub fn variable_count(&self) -> usize {
         self.parameters.len() + self.helpers.len()
     }
@@ -53,6 +57,18 @@ impl Model {
 
     pub fn value(&self, param: ParamId, value: ValueId) -> &Value {
         self.parameter(param).value(value)
+    }
+
+    pub fn output(&self, id: OutputId) -> &Output {
+        &self.outputs[id.index()]
+    }
+
+    pub fn output_named(&self, name: &str) -> Option<OutputId> {
+        self.output_ids().find(|&id| self.output(id).name == name)
+    }
+
+    pub fn output_ids(&self) -> impl Iterator<Item = OutputId> + use<> {
+        (0..self.outputs.len()).map(OutputId::new)
     }
 
     pub fn rule(&self, id: RuleId) -> &Rule {
@@ -90,7 +106,7 @@ impl Model {
         self.cover.strength.unwrap_or(self.parameters.len().min(2))
     }
 
-    /// Without what has no bearing on which tests are valid: outputs, expansions, weights and
+    /// Removes what has no bearing on which tests are valid: outputs, expansions, weights, and
     /// everything about coverage but the overall strength.
     pub fn rules_only(mut self) -> Self {
         let is_read = self.numbers_in_rules();
@@ -101,15 +117,35 @@ impl Model {
             }
         }
         let cover = Cover { strength: self.cover.strength, ..Cover::default() };
-        let (outputs, assignments, steps, essential) = Default::default();
-        Self { cover, outputs, assignments, steps, essential, ..self }
+        Self {
+            cover,
+            outputs: Vec::new(),
+            assignments: Vec::new(),
+            steps: Vec::new(),
+            essential: Vec::new(),
+            ..self
+        }
     }
 
-    /// The parameter that holds an invalid value in this test.
-    pub fn invalid_parameter(&self, test: &impl Cells) -> Option<ParamId> {
-        let is_invalid = |&param: &ParamId| {
-            test.cell(param).is_some_and(|value| self.value(param, value).invalid)
-        };
-        self.param_ids().find(is_invalid)
+    /// The steps of a test, of which there is at least one. Parameters that the model lists in none
+    /// go to the first, and such outputs to the last.
+    pub fn full_steps(&self) -> Vec<Step> {
+        let mut steps = self.steps.clone();
+        if steps.is_empty() {
+            steps.push(Step {
+                name: "test".to_owned(),
+                parameters: Vec::new(),
+                outputs: Vec::new(),
+            });
+        }
+        let is_entered =
+            |param: &ParamId| self.steps.iter().any(|step| step.parameters.contains(param));
+        steps[0].parameters.extend(self.param_ids().filter(|param| !is_entered(param)));
+        steps[0].parameters.sort_unstable();
+        let is_shown =
+            |output: &OutputId| self.steps.iter().any(|step| step.outputs.contains(output));
+        let last = steps.len() - 1;
+        steps[last].outputs.extend(self.output_ids().filter(|output| !is_shown(output)));
+        steps
     }
 }

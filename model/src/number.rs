@@ -5,11 +5,13 @@ use std::fmt;
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Zero};
 
-use crate::{Arithmetic, Exact, limits};
+use crate::{Arithmetic, limits};
 
-/// Leaves room below `i128::MAX`, so that negation and `gcd` cannot overflow.
+/// The largest numerator or denominator. It leaves room below `i128::MAX`, so that negation and
+/// `gcd` cannot overflow.
 const MAGNITUDE: u128 = 10u128.pow(limits::TYPED_DIGITS);
 
+/// A fraction that is short enough to be written in a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Number(Ratio<i128>);
 
@@ -45,12 +47,13 @@ impl Number {
         is_decimal && !unsigned.is_empty() && Self::parse(text).is_none()
     }
 
-    /// The fraction is in lowest terms, and its denominator is positive.
+    /// Makes a number of a fraction in lowest terms with a positive denominator, unless it is too
+    /// long.
     pub(crate) fn of_fraction(numerator: i128, denominator: i128) -> Option<Self> {
         Self::bounded(Ratio::new_raw(numerator, denominator))
     }
 
-    /// The decimal places that it needs, unless it has no end within the limit.
+    /// The decimal places that the number needs, unless its decimals do not end within the limit.
     pub fn places(self) -> Option<u32> {
         (0..=limits::TYPED_DIGITS).find(|&places| 10i128.pow(places) % self.0.denom() == 0)
     }
@@ -60,14 +63,6 @@ impl Number {
         (fits(ratio.numer()) && fits(ratio.denom())).then_some(Self(ratio))
     }
 
-    /// As a decimal with at least this many places. Only one that has no end is rounded.
-    pub fn with_places(self, least: usize) -> String {
-        match self.as_integer() {
-            Some(integer) if least == 0 => integer.to_string(),
-            _ => Exact::from(self).with_places(least as u32),
-        }
-    }
-
     /// The numerator, and the denominator, which is positive.
     pub fn as_fraction(self) -> (i128, i128) {
         (*self.0.numer(), *self.0.denom())
@@ -75,7 +70,8 @@ impl Number {
 
     #[inline]
     pub fn as_integer(self) -> Option<i64> {
-        (*self.0.denom() == 1).then(|| i64::try_from(*self.0.numer()).ok()).flatten()
+        let (numerator, denominator) = self.as_fraction();
+        if denominator == 1 { i64::try_from(numerator).ok() } else { None }
     }
 
     #[inline]
@@ -101,16 +97,16 @@ impl Number {
         if operator.divides() && right.is_zero() {
             return Err(ArithmeticError::DivisionByZero);
         }
-        let quotient = || left.checked_div(&right).filter(|&q| Self::bounded(q).is_some());
+        let quotient =
+            || left.checked_div(&right).filter(|&quotient| Self::bounded(quotient).is_some());
         let result = match operator {
             Arithmetic::Add => left.checked_add(&right),
             Arithmetic::Subtract => left.checked_sub(&right),
             Arithmetic::Multiply => left.checked_mul(&right),
             Arithmetic::Divide => quotient(),
-            Arithmetic::DivideWhole => quotient().map(|q| q.trunc()),
-            Arithmetic::Remainder => {
-                quotient().and_then(|q| left.checked_sub(&q.trunc().checked_mul(&right)?))
-            }
+            Arithmetic::DivideWhole => quotient().map(|quotient| quotient.trunc()),
+            Arithmetic::Remainder => quotient()
+                .and_then(|quotient| left.checked_sub(&quotient.trunc().checked_mul(&right)?)),
         };
         result.and_then(Self::bounded).ok_or(ArithmeticError::Overflow)
     }
@@ -124,7 +120,7 @@ impl From<i64> for Number {
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (numerator, denominator) = (*self.0.numer(), *self.0.denom());
+        let (numerator, denominator) = self.as_fraction();
         let Some(places) = self.places() else {
             return write!(f, "({numerator} / {denominator})");
         };

@@ -1,6 +1,6 @@
 //! Parameters and their values.
 
-use crate::{Arithmetic, Exact, Expansion, Number, day, index_type};
+use crate::{Expansion, Number, Scalar, day, index_type};
 
 index_type! {
     /// A parameter's position in its model.
@@ -12,57 +12,29 @@ index_type! {
     ValueId(u16)
 }
 
+/// An input of the system under test, with the values that a test can give it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     pub name: String,
     pub values: Vec<Value>,
 }
 
+/// One value of a parameter.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {
     name: String,
+    /// The name as a number, if it is one.
     number: Option<Number>,
+    /// The name in days since 1970, if it is a date.
     day: Option<i64>,
-    /// A test holds at most one invalid value.
+    /// Whether the system should refuse this value. A test holds at most one invalid value.
     pub invalid: bool,
-    /// What output shows in place of the name. Rules and coverage never see these.
+    /// The texts and ranges that a suite shows in place of the name. They make no difference to
+    /// coverage.
     pub expansions: Vec<Expansion>,
-    /// How often to choose it where the choice makes no difference to coverage. The default is 1.
+    /// How often to choose the value where the choice makes no difference to coverage. The default
+    /// is 1.
     pub weight: u32,
-}
-
-/// What a comparison sees of a value or, with [`Exact`] numbers, of a term.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Scalar<'a, N = Number> {
-    Number(N),
-    Text(&'a str),
-    /// The result of arithmetic on text. It differs from everything, and has no order.
-    NotANumber,
-}
-
-impl<'a> Scalar<'a> {
-    #[inline]
-    pub fn exact(self) -> Scalar<'a, Exact> {
-        match self {
-            Self::Number(number) => Scalar::Number(number.into()),
-            Self::Text(text) => Scalar::Text(text),
-            Self::NotANumber => Scalar::NotANumber,
-        }
-    }
-}
-
-impl Scalar<'_, Exact> {
-    /// `None` for a division by zero.
-    #[inline]
-    pub fn apply(&self, operator: Arithmetic, other: &Self) -> Option<Self> {
-        match (self, other) {
-            (Self::Number(left), Self::Number(right)) => {
-                left.apply(operator, right).map(Self::Number)
-            }
-            (_, Self::Number(right)) if operator.divides() && right.is_zero() => None,
-            _ => Some(Self::NotANumber),
-        }
-    }
 }
 
 impl Parameter {
@@ -85,15 +57,13 @@ impl Parameter {
         (0..self.values.len()).map(ValueId::new)
     }
 
-    /// Its position among the valid values. An invalid one has no order.
+    /// The value's position among the valid values. An invalid one has no order.
     pub fn rank(&self, id: ValueId) -> Scalar<'static> {
-        match self.value(id).invalid {
-            true => Scalar::NotANumber,
-            false => Scalar::Number(
-                (self.values[..id.index()].iter().filter(|value| !value.invalid).count() as i64)
-                    .into(),
-            ),
+        if self.value(id).invalid {
+            return Scalar::NotANumber;
         }
+        let valid_before = self.values[..id.index()].iter().filter(|value| !value.invalid).count();
+        Scalar::Number((valid_before as i64).into())
     }
 
     pub fn values_where(&self, test: impl Fn(&Value) -> bool) -> Vec<ValueId> {
@@ -123,6 +93,7 @@ impl Value {
         &self.name
     }
 
+    /// The name as a number, if it is one.
     pub fn number(&self) -> Option<Number> {
         self.number
     }
@@ -136,11 +107,12 @@ impl Value {
         self.name == text || self.expansions.iter().any(shows)
     }
 
-    /// Where its name is a date.
+    /// The name in days since 1970, if it is a date.
     pub fn day(&self) -> Option<i64> {
         self.day
     }
 
+    /// What a comparison sees of the name.
     pub fn scalar(&self) -> Scalar<'_> {
         self.number.or(self.day.map(Number::from)).map_or(Scalar::Text(&self.name), Scalar::Number)
     }

@@ -1,68 +1,17 @@
 //! Statements that read the number inside a value that stands for a range.
 
 use crate::{
-    Cells, Expansion, Expr, Model, Node, Number, ParamId, Parameter, Term, Test, Unit, Value,
-    ValueId, quantity,
+    Cells, Expansion, Expr, Model, Node, OutputId, ParamId, Parameter, Stride, Term, Test, Unit,
+    Value, ValueId,
 };
 
-/// The integers `low`, `low + step`, … `high`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stride {
-    pub low: i64,
-    pub high: i64,
-    pub step: i64,
-}
-
-impl Stride {
-    pub fn count(self) -> u128 {
-        u128::from(self.high.abs_diff(self.low) / self.step.unsigned_abs()) + 1
-    }
-
-    pub fn contains(self, integer: i64) -> bool {
-        (self.low..=self.high).contains(&integer)
-            && integer.abs_diff(self.low).is_multiple_of(self.step.unsigned_abs())
-    }
-
-    pub fn integers(self) -> impl Iterator<Item = i64> {
-        (self.low..=self.high).step_by(self.step as usize)
-    }
-}
-
-impl Expansion {
-    /// `None` for a text that is neither a decimal nor a date.
-    fn unit(&self) -> Option<Unit> {
-        match self {
-            Self::Range { unit, .. } => Some(*unit),
-            Self::Text(text) => Unit::of_text(text),
-        }
-    }
-
-    /// In ticks of a unit that is as fine as its own.
-    pub fn stride(&self, finest: Unit) -> Option<Stride> {
-        let unit = self
-            .unit()
-            .filter(|&unit| unit <= finest && (unit == Unit::Day) == (finest == Unit::Day))?;
-        match *self {
-            Self::Range { low, high, step, .. } => {
-                let [low, high, step] =
-                    [low, high, step].map(|ticks| ticks.checked_mul(finest.scale() / unit.scale()));
-                Some(Stride { low: low?, high: high?, step: step? })
-            }
-            Self::Text(ref text) => finest.ticks(quantity(text)?).map(|ticks| Stride {
-                low: ticks,
-                high: ticks,
-                step: 1,
-            }),
-        }
-    }
-}
-
 impl Value {
-    /// Of what a comparison reads, where `has_ranges` says so of its parameter.
+    /// The unit of what a comparison reads of this value. `has_ranges` is about its parameter.
     fn unit(&self, has_ranges: bool) -> Option<Unit> {
-        match has_ranges && self.expands_to_numbers() {
-            true => self.expansions.iter().filter_map(Expansion::unit).max(),
-            false => Unit::of_text(self.name()),
+        if has_ranges && self.expands_to_numbers() {
+            self.expansions.iter().filter_map(Expansion::unit).max()
+        } else {
+            Unit::of_text(self.name())
         }
     }
 
@@ -87,8 +36,8 @@ impl Parameter {
         self.value(value).expands_to_numbers() && self.has_ranges()
     }
 
-    /// The finest that its numbers need. Its ranges choose between decimals and dates or, without
-    /// any, its valid values do.
+    /// The finest unit that the parameter's numbers need. Its first range decides between decimals
+    /// and dates. If it has none, its first valid value does.
     pub fn unit(&self) -> Unit {
         let has_ranges = self.has_ranges();
         let deciding = self
@@ -102,7 +51,8 @@ impl Parameter {
         units.filter(|&unit| unit != Unit::Day).max().unwrap_or(Unit::WHOLE)
     }
 
-    /// A value with a range that does not fit the parameter's unit: dates among numbers, or too many digits.
+    /// Finds a value with a range that does not fit the parameter's unit, because it has dates
+    /// among numbers or too many digits.
     pub fn misfit(&self) -> Option<ValueId> {
         let unit = self.has_ranges().then(|| self.unit())?;
         let is_misfit = |expansion: &Expansion| {
@@ -111,7 +61,7 @@ impl Parameter {
         self.value_ids().find(|&value| self.value(value).expansions.iter().any(is_misfit))
     }
 
-    /// As a suite shows this number inside the value.
+    /// Writes a number inside this value as a suite shows it.
     pub fn text_of(&self, value: ValueId, ticks: i64) -> String {
         let unit = self.unit();
         let shown = |expansion: &Expansion| match expansion {
@@ -121,7 +71,7 @@ impl Parameter {
         self.value(value).expansions.iter().find_map(shown).unwrap_or_else(|| unit.text(ticks))
     }
 
-    /// The same for whichever value holds the number.
+    /// Writes a number as a suite shows it, in whichever value holds it.
     pub fn text_of_ticks(&self, ticks: i64) -> String {
         let holds =
             |&value: &ValueId| self.strides(value).iter().any(|stride| stride.contains(ticks));
@@ -131,9 +81,13 @@ impl Parameter {
         }
     }
 
-    /// The ticks that a comparison can read inside this value; none where it reads the name.
+    /// The ticks that a comparison can read inside this value. There are none where it reads the
+    /// name.
     pub fn strides(&self, value: ValueId) -> Vec<Stride> {
-        let Some(unit) = self.holds_number(value).then(|| self.unit()) else { return Vec::new() };
+        if !self.holds_number(value) {
+            return Vec::new();
+        }
+        let unit = self.unit();
         self.value(value).expansions.iter().filter_map(|expansion| expansion.stride(unit)).collect()
     }
 }
@@ -147,12 +101,11 @@ impl Test {
 
     /// The ticks that the cell gives for a range, unless it gives only the range's name.
     pub fn number_inside(&self, model: &Model, param: ParamId) -> Option<i64> {
-        let (parameter, number): (_, Number) = (model.parameter(param), self.number(param)?);
+        let number = self.number(param)?;
+        let parameter = model.parameter(param);
         let strides = parameter.strides(self.cell(param)?);
-        parameter
-            .unit()
-            .ticks(number)
-            .filter(|&ticks| strides.iter().any(|stride| stride.contains(ticks)))
+        let ticks = parameter.unit().ticks(number)?;
+        strides.iter().any(|stride| stride.contains(ticks)).then_some(ticks)
     }
 }
 
@@ -184,8 +137,8 @@ impl Model {
         read
     }
 
-    /// The same for one output, in any order.
-    pub fn numbers_in_output(&self, output: crate::OutputId) -> Vec<ParamId> {
+    /// The parameters whose numbers this output depends on, in any order and perhaps repeated.
+    pub fn numbers_in_output(&self, output: OutputId) -> Vec<ParamId> {
         let assignments =
             self.assignments.iter().filter(|assignment| assignment.value_of(output).is_some());
         let computed = self
@@ -197,7 +150,7 @@ impl Model {
         in_conditions.chain(computed.flat_map(|expr| self.numbers_read(&expr))).collect()
     }
 
-    /// By parameter: whether some rule reads its numbers.
+    /// For each parameter, whether some rule reads its numbers.
     pub fn numbers_in_rules(&self) -> Vec<bool> {
         let mut is_read = vec![false; self.parameters.len()];
         for param in self.rules.iter().flat_map(|rule| self.numbers_read(rule.expr())) {

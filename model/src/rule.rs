@@ -17,19 +17,20 @@ pub struct Rule {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum RuleKind {
-    /// Broken only where the statement is false.
+    /// The rule is broken only where the statement is false.
     Require(Expr),
     /// The parameters are skipped where the condition is true.
     Skip { condition: Expr, parameters: Vec<ParamId> },
 }
 
+/// Where a statement stands in the user's file, and how it was written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// Bytes of the decoded file.
+    /// The bytes of the statement in the decoded file.
     pub span: Range<usize>,
-    /// As the user wrote it. Empty for formats that hold only numbers.
+    /// The statement as the user wrote it. It is empty for formats that hold only numbers.
     pub text: String,
     /// The statement in the model language, where that says more than the model keeps of it.
     /// `Size <= M` takes a value that is added later, which the list that it stands for would not.
@@ -38,7 +39,7 @@ pub struct Origin {
     pub is_approximate: bool,
     /// For a structure's rule, the copy that it applies to.
     pub copy: Option<String>,
-    /// Of a named rule.
+    /// The name of the rule, if it has one.
     pub name: Option<String>,
 }
 
@@ -50,6 +51,7 @@ impl Rule {
         }
     }
 
+    /// The parameters that the rule can skip.
     pub fn skips(&self) -> &[ParamId] {
         match &self.kind {
             RuleKind::Require(_) => &[],

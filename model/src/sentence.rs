@@ -3,7 +3,7 @@
 use crate::{Arithmetic, Comparison, Expr, Model, ParamId, Rule, RuleKind, Term, ValueId};
 
 impl Model {
-    /// For example "WHEN Breed is Siamese THEN Animal is Cat".
+    /// The rule in words, such as "WHEN Breed is Siamese THEN Animal is Cat".
     pub fn sentence(&self, rule: &Rule) -> String {
         match &rule.kind {
             RuleKind::Require(expr) => self.requirement(expr),
@@ -16,7 +16,8 @@ impl Model {
 
     fn requirement(&self, expr: &Expr) -> String {
         if let Some((condition, then, otherwise)) = expr.as_if_else() {
-            let [condition, then, otherwise] = [condition, then, otherwise].map(|e| self.phrase(e));
+            let [condition, then, otherwise] =
+                [condition, then, otherwise].map(|part| self.phrase(part));
             return format!("WHEN {condition} THEN {then} OTHERWISE {otherwise}");
         }
         match expr {
@@ -38,12 +39,8 @@ impl Model {
             Expr::Is(param, values) => self.membership(*param, "is", values, "or"),
             Expr::Skipped(param) => format!("{} is skipped", self.parameter(*param).name),
             Expr::Compare(left, comparison, right) => {
-                format!(
-                    "{} {} {}",
-                    self.term(left),
-                    comparison_words(*comparison),
-                    self.term(right)
-                )
+                let words = comparison_words(*comparison);
+                format!("{} {words} {}", self.term(left), self.term(right))
             }
             Expr::Not(inner) => match inner.as_ref() {
                 Expr::Is(param, values) if values.len() == 1 => {
@@ -99,6 +96,7 @@ impl Model {
         }
     }
 
+    /// Writes a chain, with the brackets that make it read from left to right.
     fn chain(&self, first: &Term, rest: &[(Arithmetic, Term)]) -> String {
         let operand = |term: &Term| match term {
             Term::Chain(..) => format!("({})", self.term(term)),
@@ -107,7 +105,7 @@ impl Model {
         let mut text = operand(first);
         let mut is_sum = false;
         for (operator, term) in rest {
-            let adds = matches!(operator, Arithmetic::Add | Arithmetic::Subtract);
+            let adds = operator.is_additive();
             if is_sum && !adds {
                 text = format!("({text})");
             }

@@ -9,9 +9,10 @@ crate::index_type! {
     TestId(u32)
 }
 
+/// A test as the engine makes it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Test {
-    /// One cell for each parameter; `None` where it is skipped.
+    /// One cell for each parameter, which is `None` where the parameter is skipped.
     pub cells: Vec<Option<ValueId>>,
     /// The expansion or number behind a value, where it has one.
     pub texts: BTreeMap<ParamId, String>,
@@ -24,13 +25,14 @@ pub struct WrittenTest {
     pub entries: Vec<Entry>,
 }
 
+/// One cell of someone's suite.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entry {
     /// A value, with the text that stood for it unless that was its name.
     Value(ValueId, Option<String>),
-    /// Skipped, or not filled in.
+    /// The cell is skipped, or not filled in.
     Empty,
-    /// `*`: any value will do, and none is covered.
+    /// The cell is `*`: any value will do, and none is covered.
     Any,
     /// Text that is no value of the parameter.
     Unknown(String),
@@ -56,7 +58,7 @@ impl Entry {
         }
     }
 
-    /// As it was written, unless the cell gives no value.
+    /// The cell as it was written, unless it gives no value.
     pub fn text<'a>(&'a self, parameter: &'a Parameter) -> Option<&'a str> {
         match self {
             Self::Value(_, Some(text)) | Self::Unknown(text) => Some(text),
@@ -67,7 +69,7 @@ impl Entry {
 }
 
 impl WrittenTest {
-    /// Entries that are no value count as skipped.
+    /// Makes a test in which the entries that are no value count as skipped.
     pub fn to_test(&self) -> Test {
         let text = |(index, entry): (usize, &Entry)| match entry {
             Entry::Value(_, Some(text)) => Some((ParamId::new(index), text.clone())),

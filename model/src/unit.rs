@@ -12,19 +12,21 @@ const DAY_ZERO: Date = Date::constant(1970, 1, 1);
 pub const CALENDAR: RangeInclusive<i64> = -719_162..=2_932_896;
 const SECONDS_IN_A_DAY: i64 = 86_400;
 
+/// What one tick is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unit {
-    /// The last of this many decimal places.
+    /// A tick is the last of this many decimal places.
     Place(u8),
-    /// As a number, a date is its days since 1970.
+    /// A tick is a day. As a number, a date is its days since 1970.
     Day,
 }
 
 impl Unit {
     pub const WHOLE: Self = Self::Place(0);
+    /// With more places, the scale would not fit an `i64`.
     pub const MOST_PLACES: u8 = 18;
 
-    /// Of a decimal or a date, as it is typed.
+    /// The unit of a decimal or a date, as it is typed.
     pub fn of_text(text: &str) -> Option<Self> {
         if day(text).is_some() {
             return Some(Self::Day);
@@ -34,7 +36,7 @@ impl Unit {
         u8::try_from(places).ok().filter(|&places| places <= Self::MOST_PLACES).map(Self::Place)
     }
 
-    /// Ticks in one.
+    /// The number of ticks in one.
     pub fn scale(self) -> i64 {
         match self {
             Self::Place(places) => 10i64.pow(places.into()),
@@ -42,16 +44,17 @@ impl Unit {
         }
     }
 
+    /// The number that so many ticks stand for.
     pub fn number(self, ticks: i64) -> Number {
         Number::from(ticks).apply(Arithmetic::Divide, self.scale().into()).expect("both are small")
     }
 
-    /// `None` for a number between two ticks, or too far out.
+    /// The number in ticks. Returns `None` if it lies between two ticks, or too far out.
     pub fn ticks(self, number: Number) -> Option<i64> {
         number.apply(Arithmetic::Multiply, self.scale().into()).ok()?.as_integer()
     }
 
-    /// Empty for a day beyond the calendar.
+    /// Writes the ticks as a decimal or a date. A day beyond the calendar gives an empty text.
     pub fn text(self, ticks: i64) -> String {
         match self {
             Self::Place(places) => self.number(ticks).with_places(places.into()),
@@ -65,18 +68,22 @@ impl Unit {
 
 /// Whether the text looks like `2030-12-31`. The calendar may still lack that day.
 pub fn has_date_shape(text: &str) -> bool {
-    let fits = |(at, byte): (usize, u8)| {
-        if at == 4 || at == 7 { byte == b'-' } else { byte.is_ascii_digit() }
+    let fits = |(position, byte): (usize, u8)| {
+        if position == 4 || position == 7 { byte == b'-' } else { byte.is_ascii_digit() }
     };
     text.len() == 10 && text.bytes().enumerate().all(fits)
 }
 
+/// Reads a date such as `2030-12-31`, in days since 1970.
 pub fn day(text: &str) -> Option<i64> {
-    let date: Date = has_date_shape(text).then(|| text.parse().ok())??;
+    if !has_date_shape(text) {
+        return None;
+    }
+    let date: Date = text.parse().ok()?;
     Some(date.duration_since(DAY_ZERO).as_secs() / SECONDS_IN_A_DAY)
 }
 
-/// A decimal, or a date as a number.
+/// Reads a decimal, or a date as a number.
 pub fn quantity(text: &str) -> Option<Number> {
     Number::parse(text).or_else(|| day(text).map(Number::from))
 }

@@ -2,8 +2,11 @@
 
 use thiserror::Error;
 
-use crate::{Comparison, Expr, Magnitudes, Model, Node, ParamId, Rule, RuleId, Term, limits};
+use crate::{
+    Comparison, Expr, Magnitudes, Model, Node, ParamId, Rule, RuleId, Term, ValueId, limits,
+};
 
+/// Why a model is refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum ModelError {
     #[error("the model has no parameters")]
@@ -23,6 +26,7 @@ pub enum ModelError {
 }
 
 impl ModelError {
+    /// The rule that is at fault, if one is.
     pub fn rule(&self) -> Option<RuleId> {
         match self {
             Self::NoParameters | Self::Malformed(_) => None,
@@ -36,7 +40,8 @@ impl ModelError {
 }
 
 impl Model {
-    /// Everything downstream relies on this having passed.
+    /// Returns the model's first fault. The encoder and all that follows it rely on this having
+    /// passed.
     pub fn validate(&self) -> Result<(), ModelError> {
         self.faults().into_iter().next().map_or(Ok(()), Err)
     }
@@ -102,11 +107,12 @@ impl Model {
         rules.chain(conditions.chain(forced).chain(costs).map(|expr| (expr, 1)))
     }
 
+    /// Fails if an ID names nothing in the model.
     fn validate_references(&self) -> Result<(), ModelError> {
         let has_param = |param: &ParamId| param.index() < self.parameters.len();
-        let has_values = |param: &ParamId, values: &[crate::ValueId]| {
+        let has_values = |param: &ParamId, values: &[ValueId]| {
             has_param(param)
-                && values.iter().all(|v| v.index() < self.parameter(*param).values.len())
+                && values.iter().all(|value| value.index() < self.parameter(*param).values.len())
         };
         let mut sound = self.rules.iter().flat_map(Rule::skips).all(has_param);
         sound &= self.cover.groups.iter().flat_map(|group| &group.parameters).all(has_param);
@@ -133,12 +139,10 @@ impl Model {
                 self.rules.get(position).is_some_and(|rule| rule.skips().is_empty());
             expr.walk(&mut |node, _| match node {
                 Node::Expr(Expr::Is(helper, values)) if may_read_helpers && !has_param(helper) => {
-                    let size = self
-                        .helpers
-                        .get(helper.index() - self.parameters.len())
-                        .map(|parameter| parameter.values.len());
-                    sound &=
-                        size.is_some_and(|size| values.iter().all(|value| value.index() < size));
+                    let helper = self.helpers.get(helper.index() - self.parameters.len());
+                    sound &= helper.is_some_and(|helper| {
+                        values.iter().all(|value| value.index() < helper.values.len())
+                    });
                 }
                 Node::Expr(Expr::Is(param, values)) => sound &= has_values(param, values),
                 _ => sound &= node.param().as_ref().is_none_or(has_param),
@@ -148,12 +152,15 @@ impl Model {
         if sound { Ok(()) } else { Err(ModelError::Malformed(message.to_owned())) }
     }
 
+    /// Fails if a result could grow too long.
     fn validate_arithmetic(&self) -> Result<(), ModelError> {
         let mut magnitudes = Magnitudes::new(&self.parameters);
         for (position, (statement, _)) in self.statements().enumerate() {
             let mut fault = None;
             statement.walk(&mut |node, _| {
-                if let (Node::Expr(Expr::Compare(left, comparison, right)), None) = (node, &fault) {
+                if fault.is_none()
+                    && let Node::Expr(Expr::Compare(left, comparison, right)) = node
+                {
                     fault = magnitudes.check(left, *comparison, right).err();
                 }
             });
@@ -165,16 +172,19 @@ impl Model {
         Ok(())
     }
 
+    /// Fails if whether a parameter is skipped depends, through other skips, on itself.
     fn refuse_skip_circle(&self, skip_rules: &[Vec<RuleId>]) -> Result<(), ModelError> {
         let reads: Vec<Vec<(RuleId, ParamId)>> = skip_rules
             .iter()
             .map(|rules| {
-                let scope = |&id| self.rule(id).expr().scope().into_iter().map(move |p| (id, p));
+                let scope =
+                    |&id| self.rule(id).expr().scope().into_iter().map(move |param| (id, param));
                 rules.iter().flat_map(scope).collect()
             })
             .collect();
 
-        // Depth-first, with an explicit path: a chain of skips can be as long as the model.
+        // This depth-first search keeps its own path, because a chain of skips can be as long as
+        // the model.
         let mut followed = vec![0; reads.len()];
         let mut on_path = vec![false; reads.len()];
         for start in self.param_ids() {
@@ -188,8 +198,9 @@ impl Model {
                 };
                 followed[param.index()] += 1;
                 if on_path[next.index()] {
-                    let members = path.iter().skip_while(|&&p| p != next).chain([&next]);
-                    let circle = members.map(|&p| self.parameter(p).name.clone()).collect();
+                    let members = path.iter().skip_while(|&&member| member != next).chain([&next]);
+                    let circle =
+                        members.map(|&member| self.parameter(member).name.clone()).collect();
                     return Err(ModelError::SkipCircle { rule, circle });
                 }
                 path.push(next);
@@ -198,6 +209,8 @@ impl Model {
         Ok(())
     }
 
+    /// Fails if the rule would not do what it seems to say where a parameter is skipped. A rule
+    /// that asks whether that parameter is skipped is taken at its word.
     fn refuse_misleading_rule(
         &self,
         id: RuleId,
@@ -211,7 +224,9 @@ impl Model {
             }
         }
 
-        let (mut acknowledged, mut computed, mut negated) = (Vec::new(), Vec::new(), Vec::new());
+        let mut acknowledged = Vec::new();
+        let mut computed = Vec::new();
+        let mut negated = Vec::new();
         rule.expr().walk(&mut |node, _| match node {
             Node::Expr(Expr::Skipped(param)) => acknowledged.push(*param),
             Node::Term(Term::Chain(..)) => {
@@ -248,7 +263,9 @@ fn negated_params(expr: &Expr, negated: bool, found: &mut Vec<ParamId>) {
         }
         Expr::Not(inner) => negated_params(inner, !negated, found),
         Expr::All(parts) | Expr::Any(parts) => {
-            parts.iter().for_each(|part| negated_params(part, negated, found));
+            for part in parts {
+                negated_params(part, negated, found);
+            }
         }
         Expr::Implies(condition, consequence) => {
             negated_params(condition, !negated, found);
