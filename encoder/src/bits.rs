@@ -1,5 +1,6 @@
 //! Sets of small integers as slices of words, which hot loops can combine directly.
 
+/// The number of words in a set with room for so many members.
 #[inline]
 pub fn words_for(bits: usize) -> usize {
     bits.div_ceil(64)
@@ -11,7 +12,9 @@ pub fn empty(bits: usize) -> Vec<u64> {
 
 pub fn from_members(bits: usize, members: impl IntoIterator<Item = usize>) -> Vec<u64> {
     let mut set = empty(bits);
-    members.into_iter().for_each(|member| insert(&mut set, member));
+    for member in members {
+        insert(&mut set, member);
+    }
     set
 }
 
@@ -50,6 +53,7 @@ pub fn is_empty(set: &[u64]) -> bool {
     set.iter().all(|&word| word == 0)
 }
 
+/// Whether the two sets share a member.
 #[inline]
 pub fn overlap(left: &[u64], right: &[u64]) -> bool {
     left.iter().zip(right).any(|(a, b)| a & b != 0)
@@ -62,17 +66,23 @@ pub fn is_subset(left: &[u64], right: &[u64]) -> bool {
 
 #[inline]
 pub fn unite(set: &mut [u64], other: &[u64]) {
-    set.iter_mut().zip(other).for_each(|(a, b)| *a |= b);
+    for (word, other_word) in set.iter_mut().zip(other) {
+        *word |= other_word;
+    }
 }
 
 #[inline]
 pub fn intersect(set: &mut [u64], other: &[u64]) {
-    set.iter_mut().zip(other).for_each(|(a, b)| *a &= b);
+    for (word, other_word) in set.iter_mut().zip(other) {
+        *word &= other_word;
+    }
 }
 
 #[inline]
 pub fn subtract(set: &mut [u64], other: &[u64]) {
-    set.iter_mut().zip(other).for_each(|(a, b)| *a &= !b);
+    for (word, other_word) in set.iter_mut().zip(other) {
+        *word &= !other_word;
+    }
 }
 
 /// The members of word number `index`, in order.
@@ -87,6 +97,7 @@ pub fn in_word(index: usize, mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The members, in ascending order.
 #[inline]
 pub fn members(set: &[u64]) -> impl Iterator<Item = usize> {
     set.iter().enumerate().flat_map(|(index, &word)| in_word(index, word))
@@ -113,17 +124,20 @@ impl Matrix {
     ) -> Self {
         let mut holders = Self::new(values, tests);
         for test in 0..tests {
-            values_of(test).into_iter().for_each(|value| insert(&mut holders[value], test));
+            for value in values_of(test) {
+                insert(&mut holders[value], test);
+            }
         }
         holders
     }
 
-    /// Words in each set.
+    /// The number of words in each set.
     #[inline]
     pub fn width(&self) -> usize {
         self.width
     }
 
+    /// The words of all the sets, one set after another.
     #[inline]
     pub fn words(&self) -> &[u64] {
         &self.words

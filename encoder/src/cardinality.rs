@@ -1,4 +1,4 @@
-//! RustSAT's encodings, written into our sinks.
+//! Cardinality constraints. The encodings are RustSAT's, and are copied into our sinks.
 
 use rustsat::encodings::am1::{Encode, Ladder};
 use rustsat::encodings::card::{BoundUpper, BoundUpperIncremental, Totalizer};
@@ -19,12 +19,14 @@ impl From<rs::Lit> for Lit {
     }
 }
 
+/// Runs one of RustSAT's encoders, and gives its new variables and clauses to the sink.
 fn encode(
     sink: &mut impl ClauseSink,
     encoding: impl FnOnce(&mut Cnf, &mut BasicVarManager) -> Result<(), OutOfMemory>,
 ) {
     let first = rs::Lit::from(sink.fresh()).var();
-    let (mut clauses, mut variables) = (Cnf::new(), BasicVarManager::from_next_free(first));
+    let mut clauses = Cnf::new();
+    let mut variables = BasicVarManager::from_next_free(first);
     encoding(&mut clauses, &mut variables).expect("the encoding fits in memory");
     for _ in first.idx32() + 1..variables.n_used() {
         sink.fresh();
@@ -34,12 +36,14 @@ fn encode(
     }
 }
 
+/// Lets at most one literal be true, by the ladder encoding (Gent and Nightingale, 2004).
 pub fn ladder(lits: &[Lit], sink: &mut impl ClauseSink) {
     let mut ladder: Ladder = lits.iter().map(|&lit| rs::Lit::from(lit)).collect();
     encode(sink, |clauses, variables| ladder.encode(clauses, variables));
 }
 
-/// Counts true literals. It can grow, and encodes only what each new bound needs.
+/// Counts true literals with a totalizer (Bailleux and Boufkhad, 2003). It can take more literals,
+/// and encodes only what each new bound needs (Martins et al., 2014).
 #[derive(Default)]
 pub struct Counter(Totalizer);
 

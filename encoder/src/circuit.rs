@@ -1,9 +1,9 @@
-//! A shared, simplified and-inverter graph whose inputs are sets of one parameter's choices.
+//! An and-inverter graph whose inputs are sets of one parameter's choices.
 //!
-//! A gate's inputs always come before it, and an input gate is never negated: its complement is
-//! another input gate.
+//! Equal gates are made once, by structural hashing. A gate's inputs always come before it. An
+//! input gate is never negated, because its complement is another input gate.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use tcsat_model::ParamId;
 
@@ -31,7 +31,9 @@ impl Wire {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Gate {
+    /// The parameter takes one of these choices.
     In(ParamId, ChoiceSet),
+    /// All these wires are true.
     All(SmallVec<[Wire; 4]>),
 }
 
@@ -44,6 +46,7 @@ pub struct Circuit<'a> {
 impl<'a> Circuit<'a> {
     pub fn new(layout: &'a Layout) -> Self {
         let mut circuit = Self { layout, gates: Vec::new(), known: FxHashMap::default() };
+        // The first gate is the empty conjunction, which is `Wire::TRUE`.
         circuit.intern(Gate::All(SmallVec::new()));
         circuit
     }
@@ -56,6 +59,7 @@ impl<'a> Circuit<'a> {
         &self.gates
     }
 
+    /// The wire of this gate, which is added unless the circuit has it.
     fn intern(&mut self, gate: Gate) -> Wire {
         *self.known.entry(gate).or_insert_with_key(|gate| {
             self.gates.push(gate.clone());
@@ -63,10 +67,12 @@ impl<'a> Circuit<'a> {
         })
     }
 
-    /// The parameter takes one of the choices at these positions.
+    /// The wire for the parameter taking one of the choices at these positions.
     pub fn one_of(&mut self, param: ParamId, positions: impl IntoIterator<Item = usize>) -> Wire {
         let mut set = ChoiceSet::from_elem(0, bits::words_for(self.layout.range(param).len()));
-        positions.into_iter().for_each(|position| bits::insert(&mut set, position));
+        for position in positions {
+            bits::insert(&mut set, position);
+        }
         self.input(param, set)
     }
 
@@ -92,6 +98,7 @@ impl<'a> Circuit<'a> {
         }
     }
 
+    /// The conjunction of the parts. Inputs of one parameter are merged, and constants are folded.
     pub fn all(&mut self, parts: impl IntoIterator<Item = Wire>) -> Wire {
         let mut inputs: SmallVec<[(ParamId, Wire); 4]> = SmallVec::new();
         let mut wires: SmallVec<[Wire; 4]> = SmallVec::new();
@@ -117,16 +124,20 @@ impl<'a> Circuit<'a> {
         }
     }
 
+    /// The conjunction of some inputs of one parameter.
     fn intersection(&mut self, inputs: &[(ParamId, Wire)]) -> Wire {
         let (param, first) = inputs[0];
         if inputs.len() == 1 {
             return first;
         }
         let mut set = self.set(first).1.clone();
-        inputs[1..].iter().for_each(|&(_, wire)| bits::intersect(&mut set, self.set(wire).1));
+        for &(_, wire) in &inputs[1..] {
+            bits::intersect(&mut set, self.set(wire).1);
+        }
         self.input(param, set)
     }
 
+    /// The disjunction of the parts, by De Morgan's law.
     pub fn any(&mut self, parts: impl IntoIterator<Item = Wire>) -> Wire {
         let negated: SmallVec<[Wire; 4]> = parts.into_iter().map(|part| self.not(part)).collect();
         let none = self.all(negated);
@@ -141,10 +152,11 @@ impl<'a> Circuit<'a> {
         }
     }
 
-    /// Wires of which `wire` is the disjunction, with nested disjunctions opened.
+    /// The wires of which `wire` is the disjunction. Nested disjunctions are opened.
     pub fn alternatives(&mut self, wire: Wire) -> Vec<Wire> {
-        let (mut found, mut waiting) = (Vec::new(), vec![wire]);
-        let mut opened = rustc_hash::FxHashSet::default();
+        let mut found = Vec::new();
+        let mut waiting = vec![wire];
+        let mut opened = FxHashSet::default();
         while let Some(wire) = waiting.pop() {
             match self.gate(wire).clone() {
                 Gate::All(parts) if wire.is_negated() => {

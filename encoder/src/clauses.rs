@@ -4,10 +4,11 @@ use crate::cardinality::ladder;
 use crate::circuit::{ChoiceSet, Circuit, Gate, Wire};
 use crate::{ClauseSink, Cnf, Layout, Lit, bits};
 
-/// Above this many choices, "at most one" is a ladder instead of a clause for each pair.
+/// Above this many choices, "position most one" is a ladder instead of a clause for each pair.
 const MOST_PAIRWISE: usize = 32;
 
-/// A literal for each choice: one variable for a parameter with two, one-hot otherwise.
+/// Makes a literal for each choice. A parameter with two choices is one variable. Any other has the
+/// direct encoding: a variable for each choice, of which exactly one is true.
 pub fn choice_literals(layout: &Layout, sink: &mut impl ClauseSink) -> Vec<Lit> {
     let mut lits = Vec::with_capacity(layout.choice_count());
     for param in layout.params() {
@@ -27,7 +28,9 @@ pub fn choice_literals(layout: &Layout, sink: &mut impl ClauseSink) -> Vec<Lit> 
 fn at_most_one(lits: &[Lit], sink: &mut impl ClauseSink) {
     if lits.len() <= MOST_PAIRWISE {
         for (position, &first) in lits.iter().enumerate() {
-            lits[position + 1..].iter().for_each(|&second| sink.clause(&[!first, !second]));
+            for &second in &lits[position + 1..] {
+                sink.clause(&[!first, !second]);
+            }
         }
         return;
     }
@@ -47,10 +50,16 @@ impl GateLiterals {
     ) -> Self {
         let gates = circuit.gates();
         let mut needed = vec![false; gates.len()];
-        roots.for_each(|root| needed[root.gate()] = true);
+        for root in roots {
+            needed[root.gate()] = true;
+        }
         for (index, gate) in gates.iter().enumerate().rev() {
-            if let (true, Gate::All(parts)) = (needed[index], gate) {
-                parts.iter().for_each(|part| needed[part.gate()] = true);
+            if needed[index]
+                && let Gate::All(parts) = gate
+            {
+                for part in parts {
+                    needed[part.gate()] = true;
+                }
             }
         }
 
@@ -73,6 +82,7 @@ impl GateLiterals {
     }
 }
 
+/// Defines a literal that is true exactly where all the parts are, as a Tseitin gate.
 fn conjunction(parts: impl Iterator<Item = Lit>, sink: &mut impl ClauseSink) -> Lit {
     let gate = sink.fresh();
     let mut unless_one_fails = vec![gate];
@@ -84,20 +94,25 @@ fn conjunction(parts: impl Iterator<Item = Lit>, sink: &mut impl ClauseSink) -> 
     gate
 }
 
-/// Defined from inside and from outside the set, so that propagation runs in every direction.
+/// Defines a literal that is true exactly where a choice in the set is. It is defined both from
+/// inside and from outside the set, so that propagation runs in every direction.
 fn membership(choices: &[Lit], set: &ChoiceSet, sink: &mut impl ClauseSink) -> Lit {
     let side = |inside: bool| -> Vec<Lit> {
-        let positions = (0..choices.len()).filter(|&at| bits::contains(set, at) == inside);
-        positions.map(|at| choices[at]).collect()
+        let positions =
+            (0..choices.len()).filter(|&position| bits::contains(set, position) == inside);
+        positions.map(|position| choices[position]).collect()
     };
-    let (inside, outside) = (side(true), side(false));
+    let inside = side(true);
+    let outside = side(false);
     match (&inside[..], &outside[..]) {
         ([only], _) => *only,
         (_, [only]) => !*only,
         _ => {
             let gate = sink.fresh();
             for (mut members, lit) in [(inside, gate), (outside, !gate)] {
-                members.iter().for_each(|&member| sink.clause(&[!member, lit]));
+                for &member in &members {
+                    sink.clause(&[!member, lit]);
+                }
                 members.push(!lit);
                 sink.clause(&members);
             }

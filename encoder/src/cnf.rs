@@ -2,6 +2,7 @@
 
 use crate::ConstraintId;
 
+/// A variable or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Lit(u32);
 
@@ -21,15 +22,16 @@ impl Lit {
         self.0 & 1 == 0
     }
 
-    /// For tables with one entry for each literal.
+    /// The literal's position in a table with two entries for each variable.
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
-    /// Variables count from 1, and a sign negates.
+    /// The literal as DIMACS writes it: variables count from 1, and a minus sign negates.
     pub fn dimacs(self) -> i64 {
-        (self.variable() as i64 + 1) * if self.is_positive() { 1 } else { -1 }
+        let number = self.variable() as i64 + 1;
+        if self.is_positive() { number } else { -number }
     }
 
     /// The same literal in a copy of the formula that starts at variable `offset`.
@@ -49,11 +51,12 @@ impl std::ops::Not for Lit {
 
 /// Anything that takes clauses: a stored formula or a solver.
 pub trait ClauseSink {
-    /// The positive literal of a new variable. Variables are numbered in order, from 0.
+    /// Makes a variable, and returns its positive literal. Variables are numbered in order, from 0.
     fn fresh(&mut self) -> Lit;
     fn clause(&mut self, lits: &[Lit]);
 }
 
+/// A stored formula, which knows the constraint behind each clause.
 #[derive(Clone, Debug, Default)]
 pub struct Cnf {
     variables: usize,
@@ -71,9 +74,12 @@ impl Cnf {
         self.lits.len()
     }
 
+    /// Each clause, with its constraint unless it is a definition.
     pub fn clauses(&self) -> impl Iterator<Item = (&[Lit], Option<ConstraintId>)> {
         self.clauses.iter().scan(0, |start, &(end, constraint)| {
-            Some((&self.lits[std::mem::replace(start, end)..end], constraint))
+            let clause = &self.lits[*start..end];
+            *start = end;
+            Some((clause, constraint))
         })
     }
 

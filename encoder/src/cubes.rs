@@ -1,20 +1,24 @@
-//! Multiplying a wire out into a disjunction of cubes, where that stays small.
+//! Multiplies a wire out into disjunctive normal form, where that stays small.
 
 use smallvec::SmallVec;
 
 use crate::bits;
 use crate::circuit::{Circuit, Gate, Wire};
 
+/// An expansion is given up when it has more cubes than this.
 const MOST_CUBES: usize = 600;
+/// All the expansions of one constraint may take this many steps.
 const MOST_STEPS: usize = 2_000_000;
+/// An expansion is given up when gates are nested deeper than this.
 const MOST_DEPTH: usize = 40;
-/// Steps that one call is charged, whatever it finds.
+/// Each gate that is opened counts as this many steps, whatever it gives.
 const CALL_STEPS: usize = 100;
 
 /// A conjunction of inputs, at most one for each parameter, in parameter order.
 pub type Cube = SmallVec<[Wire; 4]>;
 
-/// `None` when the cubes would be too many. `steps` counts the work of one constraint.
+/// The cubes of which the wire is the disjunction, or `None` past a limit. `steps` counts the work
+/// for one constraint.
 pub fn expand(circuit: &mut Circuit, wire: Wire, steps: &mut usize) -> Option<Vec<Cube>> {
     Expansion { circuit, steps }.cubes(wire, 0)
 }
@@ -58,12 +62,13 @@ impl Expansion<'_, '_> {
         Some(result)
     }
 
+    /// The conjunction of two disjunctions, by the distributive law.
     fn product(&mut self, left: &[Cube], right: &[Cube]) -> Option<Vec<Cube>> {
         let mut result = Vec::new();
-        for a in left {
-            for b in right {
-                *self.steps += a.len() + b.len();
-                if let Some(cube) = self.conjunction(a, b) {
+        for left_cube in left {
+            for right_cube in right {
+                *self.steps += left_cube.len() + right_cube.len();
+                if let Some(cube) = self.conjunction(left_cube, right_cube) {
                     self.absorb(&mut result, cube)?;
                 }
             }
@@ -71,6 +76,7 @@ impl Expansion<'_, '_> {
         Some(result)
     }
 
+    /// The cube in which both hold, or `None` if they contradict each other.
     fn conjunction(&mut self, left: &Cube, right: &Cube) -> Option<Cube> {
         let mut cube = left.clone();
         for &input in right {
@@ -89,7 +95,8 @@ impl Expansion<'_, '_> {
         Some(cube)
     }
 
-    /// Adds a cube to a disjunction in which no cube lies within another.
+    /// Adds a cube to a disjunction, and drops each cube that lies within another. Returns `None`
+    /// past a limit.
     fn absorb(&mut self, cubes: &mut Vec<Cube>, cube: Cube) -> Option<()> {
         *self.steps += cubes.len();
         if !cubes.iter().any(|other| self.lies_within(&cube, other)) {
@@ -99,6 +106,7 @@ impl Expansion<'_, '_> {
         (cubes.len() <= MOST_CUBES && *self.steps <= MOST_STEPS).then_some(())
     }
 
+    /// Whether `wide` holds wherever `narrow` does.
     fn lies_within(&self, narrow: &Cube, wide: &Cube) -> bool {
         let mut rest = narrow.iter().map(|&input| self.circuit.set(input));
         wide.len() <= narrow.len()

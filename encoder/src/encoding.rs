@@ -2,52 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
-use tcsat_model::{Cause, Expr, Model, ModelError, ParamId, index_type};
-use thiserror::Error;
+use tcsat_model::{Cause, Constraint, Expr, Model, ParamId};
 
 use crate::circuit::{Circuit, Wire};
 use crate::clauses::{GateLiterals, choice_literals};
+use crate::components::components;
 use crate::cubes::{self, Cube};
 use crate::lean::lean_cubes;
-use crate::lower::{COMBINATION_LIMIT, Lowering, Refusal};
-use crate::{Choice, Cnf, Layout, Lit, Nogoods, Numbers, Spellings, Theory};
-
-index_type! {
-    /// A position in [`Model::constraints`]. A rule's constraint has the rule's own position.
-    ConstraintId(u32)
-}
-
-index_type! {
-    /// A position among the statements that were encoded beside the model.
-    StatementId(u32)
-}
-
-#[derive(Clone, Debug, Error)]
-pub enum EncodeError {
-    #[error(transparent)]
-    Model(#[from] ModelError),
-    #[error(
-        "arithmetic and comparisons combine at least {count} pairs of values, \
-         and the limit is {COMBINATION_LIMIT}"
-    )]
-    TooManyCombinations { cause: Option<Cause>, count: usize },
-    #[error("with ranges this wide, this arithmetic needs z3: {reason}")]
-    RangesTooLarge { cause: Option<Cause>, reason: String },
-}
-
-impl EncodeError {
-    /// The constraint that could not be encoded, unless it was another statement.
-    pub fn cause(&self) -> Option<Cause> {
-        match self {
-            Self::Model(error) => error.rule().map(Cause::Rule),
-            Self::TooManyCombinations { cause, .. } | Self::RangesTooLarge { cause, .. } => *cause,
-        }
-    }
-
-    fn new(Refusal(count): Refusal, cause: Option<Cause>) -> Self {
-        Self::TooManyCombinations { cause, count }
-    }
-}
+use crate::lower::Lowering;
+use crate::{
+    Choice, Cnf, ConstraintId, EncodeError, Layout, Lit, Nogoods, Numbers, Spellings, StatementId,
+    Theory,
+};
 
 /// A constraint too large for nogoods. The search evaluates it instead.
 #[derive(Clone, Debug)]
@@ -55,34 +21,40 @@ pub struct Formula {
     pub cause: Cause,
     pub expr: Expr,
     pub scope: Vec<ParamId>,
+    /// The number of nodes in the statement.
     pub size: usize,
 }
 
+/// A model as clauses for a solver, and as nogoods and formulas for the search.
 #[derive(Debug)]
 pub struct Encoding {
     pub model: Arc<Model>,
     pub layout: Layout,
     pub cnf: Cnf,
+    /// A shorter form of `cnf`, where that is worth making.
     lean_cnf: Option<Cnf>,
     /// Together, nogoods and formulas say what the CNF says.
     pub nogoods: Nogoods,
     pub formulas: Vec<Formula>,
-    /// What the CNF leaves out.
+    /// The constraints and statements that the CNF leaves out.
     pub numbers: Numbers,
-    /// Empty but in a spelled-out encoding.
+    /// The hidden columns of a [spelled-out](Self::spelled_out) encoding. Any other has none.
     pub spellings: Spellings,
-    /// Empty but in an abstract one.
+    /// What the switches of an [abstract](Self::abstracted) encoding mean. Any other has none.
     pub theory: Theory,
-    /// Of either, the columns after the model's own.
+    /// How many columns a spelled-out or abstract encoding has after the model's own.
     pub hidden_columns: usize,
     pub(crate) abstracted: OnceLock<Option<Arc<Self>>>,
     pub(crate) statements: Vec<Expr>,
     pub(crate) spelled: OnceLock<Result<Arc<Self>, EncodeError>>,
+    /// Why each constraint exists.
     causes: Vec<Cause>,
+    /// The choices that are invalid values, in order.
     invalid: Vec<Choice>,
     choice_lits: Vec<Lit>,
     statement_lits: Vec<Lit>,
-    /// The first parameter of each one's component; `None` where no constraint reads it.
+    /// For each parameter, the first parameter of its component, or `None` if no constraint reads
+    /// it.
     components: Vec<Option<ParamId>>,
 }
 
@@ -94,6 +66,7 @@ impl Encoding {
         Self::build(model, statements, numbers, Spellings::new())
     }
 
+    /// Encodes all that `numbers` does not list. The model must be valid.
     pub(crate) fn build(
         model: Arc<Model>,
         statements: &[Expr],
@@ -104,76 +77,47 @@ impl Encoding {
         let constraints = model.constraints();
         let mut lowering = Lowering::new(&model, &spellings, Circuit::new(&layout));
 
-        // Each constraint forbids some cubes of inputs and, if it is large, some whole gates.
-        let mut forbidden_cubes: Vec<(ConstraintId, Cube)> = Vec::new();
-        let mut forbidden_gates: Vec<(ConstraintId, Cube)> = Vec::new();
-        let (mut formulas, mut lemmas) = (Vec::new(), Vec::new());
-        for (index, constraint) in constraints.iter().enumerate() {
-            let id = ConstraintId::new(index);
-            if numbers.has_constraint(id) {
-                continue;
-            }
-            let refused = |refusal| EncodeError::new(refusal, Some(constraint.cause));
-            let broken = lowering.statement(&constraint.expr).map_err(refused)?.no;
-            let (gates_before, mut steps) = (forbidden_gates.len(), 0);
-            for way in lowering.circuit.alternatives(broken) {
-                match cubes::expand(&mut lowering.circuit, way, &mut steps) {
-                    Some(cubes) => forbidden_cubes.extend(cubes.into_iter().map(|cube| (id, cube))),
-                    None => forbidden_gates.push((id, Cube::from_slice(&[way]))),
-                }
-            }
-            let own_lemmas = std::mem::take(&mut lowering.lemmas);
-            if forbidden_gates.len() > gates_before {
-                lemmas.extend(own_lemmas);
-                let expr = constraint.expr.as_ref();
-                let size = expr.size_and_depth().0;
-                formulas.push(Formula {
-                    cause: constraint.cause,
-                    expr: expr.clone(),
-                    scope: expr.scope(),
-                    size,
-                });
+        let mut forbidden = Forbidden::default();
+        for (position, constraint) in constraints.iter().enumerate() {
+            let id = ConstraintId::new(position);
+            if !numbers.has_constraint(id) {
+                forbidden.add(id, constraint, &mut lowering)?;
             }
         }
-        let statement_wires: Vec<Wire> = statements
-            .iter()
-            .enumerate()
-            .map(|(position, statement)| match numbers.has_statement(StatementId::new(position)) {
-                true => Ok(Wire::TRUE),
-                false => lowering.statement(statement).map(|truth| truth.yes),
-            })
-            .collect::<Result<_, _>>()
-            .map_err(|refusal| EncodeError::new(refusal, None))?;
+        let mut statement_wires = Vec::new();
+        for (position, statement) in statements.iter().enumerate() {
+            if numbers.has_statement(StatementId::new(position)) {
+                // A back end gives this statement a literal of its own.
+                statement_wires.push(Wire::TRUE);
+            } else {
+                let refused = |refusal| EncodeError::new(refusal, None);
+                statement_wires.push(lowering.statement(statement).map_err(refused)?.yes);
+            }
+        }
 
-        let all_cubes: Vec<&Cube> = forbidden_cubes.iter().map(|(_, cube)| cube).collect();
+        let all_cubes: Vec<&Cube> = forbidden.cubes.iter().map(|(_, cube)| cube).collect();
         let lean = lean_cubes(&mut lowering.circuit, &all_cubes);
 
         let circuit = &lowering.circuit;
         let mut cnf = Cnf::default();
         let choice_lits = choice_literals(&layout, &mut cnf);
-        let forbidden = || forbidden_cubes.iter().chain(&forbidden_gates);
-        let roots = forbidden()
-            .map(|(_, cube)| cube)
-            .chain(&lemmas)
-            .flatten()
-            .chain(&statement_wires)
-            .copied();
-        let gates = GateLiterals::define(circuit, roots, &choice_lits, &mut cnf);
+        let roots = forbidden.all().flat_map(|(cube, _)| cube).chain(&statement_wires);
+        let gates = GateLiterals::define(circuit, roots.copied(), &choice_lits, &mut cnf);
         let clause = |cube: &Cube| cube.iter().map(|&wire| !gates.of(wire)).collect::<Vec<_>>();
         let lean_cnf = lean.as_ref().map(|lean| {
             let mut cnf = cnf.clone();
-            let cubes = lean.iter().chain(forbidden_gates.iter().map(|(_, gate)| gate));
-            cubes.chain(&lemmas).for_each(|cube| cnf.push(&clause(cube), None));
+            let whole_gates = forbidden.gates.iter().map(|(_, gate)| gate);
+            for cube in lean.iter().chain(whole_gates).chain(&forbidden.lemmas) {
+                cnf.push(&clause(cube), None);
+            }
             cnf
         });
-        forbidden().for_each(|(id, cube)| cnf.push(&clause(cube), Some(*id)));
-        lemmas.iter().for_each(|lemma| cnf.push(&clause(lemma), None));
+        for (cube, constraint) in forbidden.all() {
+            cnf.push(&clause(cube), constraint);
+        }
         let nogoods = lean.as_ref().map_or(all_cubes, |lean| lean.iter().collect());
 
-        let cube_scope = |(_, cube): &(_, Cube)| cube.iter().map(|&i| circuit.set(i).0).collect();
-        let scopes = forbidden_cubes.iter().map(cube_scope);
-        let scopes = scopes.chain(formulas.iter().map(|formula| formula.scope.clone()));
-        let scopes = scopes.chain(numbers.groups.iter().cloned());
+        let scopes = forbidden.scopes(circuit).chain(numbers.groups.iter().cloned());
         let invalid = model.values().filter(|(.., value)| value.invalid);
         Ok(Self {
             invalid: invalid.map(|(param, value, _)| layout.choice(param, value)).collect(),
@@ -185,7 +129,7 @@ impl Encoding {
             layout,
             cnf,
             lean_cnf,
-            formulas,
+            formulas: forbidden.formulas,
             numbers,
             hidden_columns: spellings.len(),
             spellings,
@@ -197,17 +141,19 @@ impl Encoding {
         })
     }
 
-    /// The same formula over the same variables, for when no clause need be traced to its rule.
+    /// The same formula over the same variables, but perhaps shorter. Its clauses cannot be traced
+    /// to rules.
     pub fn lean_cnf(&self) -> &Cnf {
         self.lean_cnf.as_ref().unwrap_or(&self.cnf)
     }
 
+    /// The literal that is true where the choice is taken.
     #[inline]
     pub fn lit(&self, choice: Choice) -> Lit {
         self.choice_lits[choice.index()]
     }
 
-    /// True exactly where the statement at this position is true, unless it reads numbers.
+    /// The literal that is true exactly where the statement is, unless that reads numbers.
     pub fn statement_lit(&self, statement: StatementId) -> Lit {
         self.statement_lits[statement.index()]
     }
@@ -220,7 +166,8 @@ impl Encoding {
         (0..self.causes.len()).map(ConstraintId::new)
     }
 
-    /// Parameters in different components take their values independently.
+    /// The first of the parameters that constraints link with this one, or `None` if no constraint
+    /// reads it. Parameters in different components take their values independently.
     #[inline]
     pub fn component(&self, param: ParamId) -> Option<ParamId> {
         self.components[param.index()]
@@ -241,6 +188,7 @@ impl Encoding {
         &self.invalid
     }
 
+    /// The invalid value that the row holds, if any.
     pub fn invalid_in(&self, row: &[Choice]) -> Option<Choice> {
         self.invalid.iter().copied().find(|&choice| self.layout.row_holds(row, &[choice]))
     }
@@ -252,25 +200,61 @@ impl Encoding {
     }
 }
 
-pub(crate) fn components(
-    params: usize,
-    scopes: impl Iterator<Item = Vec<ParamId>>,
-) -> Vec<Option<ParamId>> {
-    fn root(parents: &mut [usize], mut member: usize) -> usize {
-        while parents[member] != member {
-            parents[member] = parents[parents[member]];
-            member = parents[member];
+/// What the constraints forbid, as conjunctions of wires. Each becomes one clause.
+#[derive(Default)]
+struct Forbidden {
+    /// The ways to break a constraint that could be multiplied out into inputs.
+    cubes: Vec<(ConstraintId, Cube)>,
+    /// The other ways, each as a single gate.
+    gates: Vec<(ConstraintId, Cube)>,
+    /// The [lemmas](Lowering::lemmas) of the constraints that have such a gate.
+    lemmas: Vec<Cube>,
+    /// The constraints that have such a gate.
+    formulas: Vec<Formula>,
+}
+
+impl Forbidden {
+    fn add<'m>(
+        &mut self,
+        id: ConstraintId,
+        constraint: &'m Constraint,
+        lowering: &mut Lowering<'m, '_>,
+    ) -> Result<(), EncodeError> {
+        let expr = constraint.expr.as_ref();
+        let refused = |refusal| EncodeError::new(refusal, Some(constraint.cause));
+        let broken = lowering.statement(expr).map_err(refused)?.no;
+        let gates_before = self.gates.len();
+        let mut steps = 0;
+        for way in lowering.circuit.alternatives(broken) {
+            match cubes::expand(&mut lowering.circuit, way, &mut steps) {
+                Some(cubes) => self.cubes.extend(cubes.into_iter().map(|cube| (id, cube))),
+                None => self.gates.push((id, Cube::from_slice(&[way]))),
+            }
         }
-        member
-    }
-    let mut parents: Vec<usize> = (0..params).collect();
-    let mut constrained = vec![false; params];
-    for scope in scopes {
-        for param in &scope {
-            constrained[param.index()] = true;
-            let (a, b) = (root(&mut parents, scope[0].index()), root(&mut parents, param.index()));
-            parents[a.max(b)] = a.min(b);
+        let lemmas = std::mem::take(&mut lowering.lemmas);
+        if self.gates.len() > gates_before {
+            self.lemmas.extend(lemmas);
+            let (size, _) = expr.size_and_depth();
+            self.formulas.push(Formula {
+                cause: constraint.cause,
+                expr: expr.clone(),
+                scope: expr.scope(),
+                size,
+            });
         }
+        Ok(())
     }
-    (0..params).map(|p| constrained[p].then(|| ParamId::new(root(&mut parents, p)))).collect()
+
+    /// Each conjunction, with its constraint unless it is a lemma.
+    fn all(&self) -> impl Iterator<Item = (&Cube, Option<ConstraintId>)> {
+        let ways = self.cubes.iter().chain(&self.gates).map(|(id, cube)| (cube, Some(*id)));
+        ways.chain(self.lemmas.iter().map(|lemma| (lemma, None)))
+    }
+
+    /// The parameters that each cube and each formula links.
+    fn scopes(&self, circuit: &Circuit) -> impl Iterator<Item = Vec<ParamId>> {
+        let param = move |&input: &Wire| circuit.set(input).0;
+        let of_cubes = self.cubes.iter().map(move |(_, cube)| cube.iter().map(param).collect());
+        of_cubes.chain(self.formulas.iter().map(|formula| formula.scope.clone()))
+    }
 }

@@ -15,9 +15,12 @@ index_type! {
 /// One choice for each parameter, and then for each helper.
 pub type Row = Vec<Choice>;
 
+/// Numbers the choices of all parameters, one parameter after another.
 #[derive(Clone, Debug)]
 pub struct Layout {
+    /// The first choice of each parameter, and then the number of all choices.
     starts: Vec<usize>,
+    /// The parameter of each choice.
     owners: Vec<ParamId>,
     skippable: Vec<bool>,
     column_count: usize,
@@ -25,8 +28,10 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(model: &Model) -> Self {
-        let skippable: Vec<bool> = model.skip_rules().iter().map(|r| !r.is_empty()).collect();
-        let (mut starts, mut owners) = (vec![0], Vec::new());
+        let skippable: Vec<bool> =
+            model.skip_rules().iter().map(|rules| !rules.is_empty()).collect();
+        let mut starts = vec![0];
+        let mut owners = Vec::new();
         for param in (0..model.variable_count()).map(ParamId::new) {
             let size = model.parameter(param).values.len() + usize::from(skippable[param.index()]);
             owners.extend(std::iter::repeat_n(param, size));
@@ -35,13 +40,13 @@ impl Layout {
         Self { starts, owners, skippable, column_count: model.parameters.len() }
     }
 
-    /// The parameters that a test has cells for. The model's helpers come after them.
+    /// The number of parameters that a test has cells for. The model's helpers come after them.
     #[inline]
     pub fn column_count(&self) -> usize {
         self.column_count
     }
 
-    /// Helpers included.
+    /// The number of parameters and helpers.
     #[inline]
     pub fn param_count(&self) -> usize {
         self.skippable.len()
@@ -83,11 +88,12 @@ impl Layout {
         Choice::new(self.starts[param.index()] + value.index())
     }
 
+    /// The choice that stands for skipping the parameter, if it can be skipped.
     pub fn skip(&self, param: ParamId) -> Option<Choice> {
         self.skippable[param.index()].then(|| Choice::new(self.range(param).end - 1))
     }
 
-    /// `None` for a skip.
+    /// The value of a choice, or `None` for a skip.
     #[inline]
     pub fn value(&self, choice: Choice) -> Option<ValueId> {
         let param = self.param(choice);
@@ -95,7 +101,8 @@ impl Layout {
         (self.skip(param) != Some(choice)).then_some(value)
     }
 
-    /// Without the helpers. `None` when the test leaves a parameter empty that cannot be skipped.
+    /// The test's choices, without the helpers. Returns `None` if the test leaves a parameter empty
+    /// that cannot be skipped.
     pub fn row(&self, test: &Test) -> Option<Row> {
         let choice = |param| match test.cell(param) {
             Some(value) => Some(self.choice(param, value)),
@@ -108,7 +115,7 @@ impl Layout {
         Test::new(row[..self.column_count].iter().map(|&choice| self.value(choice)).collect())
     }
 
-    /// By choice: the rows that hold it.
+    /// For each choice, the set of the rows that hold it.
     pub fn holders(&self, rows: &[impl AsRef<[Choice]>]) -> Matrix {
         Matrix::holders(self.choice_count(), rows.len(), |test| {
             rows[test].as_ref().iter().map(|choice| choice.index())

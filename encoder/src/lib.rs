@@ -1,17 +1,21 @@
-//! Model → CNF, remembering which rule made each clause.
+//! Turns a model into CNF, and remembers which rule made each clause.
 //!
 //! Statements are lowered to a two-valued circuit over sets of values. A small rule is then
-//! multiplied out into [nogoods](Nogoods), on which the search repairs tests; the rest become
-//! Tseitin gates. Every helper variable is defined in both directions, so unit propagation
+//! multiplied out into [nogoods](Nogoods), on which the search repairs tests. The others become
+//! gates (Tseitin, 1968). Every helper variable is defined in both directions, so unit propagation
 //! decides the formula once each parameter has a value, unless rules read [numbers](Numbers).
 
+mod abstraction;
 pub mod bits;
 mod cardinality;
 mod circuit;
 mod clauses;
 mod cnf;
+mod components;
 mod cubes;
 mod encoding;
+mod error;
+mod ids;
 mod layout;
 mod lean;
 mod linear;
@@ -19,11 +23,14 @@ mod lower;
 mod nogoods;
 mod numbers;
 mod outcomes;
+mod spelling_out;
 mod theory;
 
 pub use cardinality::Counter;
 pub use cnf::{ClauseSink, Cnf, Lit};
-pub use encoding::{ConstraintId, EncodeError, Encoding, Formula, StatementId};
+pub use encoding::{Encoding, Formula};
+pub use error::EncodeError;
+pub use ids::{ConstraintId, StatementId};
 pub use layout::{Choice, Layout, Row, RowCells};
 pub use nogoods::{Condition, Nogoods};
 pub use numbers::{Numbers, Spelling, Spellings};

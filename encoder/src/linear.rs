@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 
 use tcsat_model::{Arithmetic, Comparison, Exact, Expr, Model, Number, ParamId, Scalar, Term};
 
-/// For one term.
+/// One term may have this many cases.
 const MOST_CASES: usize = 5_000;
-/// Of cases, for one operator. Many of them may contradict each other.
+/// One operator may combine this many pairs of cases. Many of them may contradict each other.
 const MOST_PAIRS: usize = 100_000;
 
+/// A constant, plus some parameters times their factors.
 #[derive(Clone, Debug)]
 pub struct Sum {
     pub factors: BTreeMap<ParamId, Exact>,
@@ -22,9 +23,11 @@ pub struct Sum {
 /// gives it one value.
 pub type Case = (Vec<Expr>, Sum);
 
+/// Splits terms into cases. `None` from a method means that a term is not linear, or has too many
+/// cases.
 pub struct Lineariser<'m> {
     pub model: &'m Model,
-    /// Where the terms so far divide by zero.
+    /// The conditions under which the terms so far divide by zero.
     pub undefined: Vec<Expr>,
 }
 
@@ -33,7 +36,7 @@ impl Sum {
         Self { factors: BTreeMap::new(), constant: constant.into() }
     }
 
-    /// Adds or subtracts.
+    /// Adds or subtracts another sum.
     pub fn joined(mut self, operator: Arithmetic, other: &Self) -> Option<Self> {
         for (&param, change) in &other.factors {
             let factor = self.factors.entry(param).or_insert(0.into());
@@ -43,7 +46,8 @@ impl Sum {
         Some(Self { constant: self.constant.apply(operator, &other.constant)?, ..self })
     }
 
-    /// `None` where the result is not linear.
+    /// Applies an operator with a constant on its right. Returns `None` where the result is not
+    /// linear.
     fn scaled(mut self, operator: Arithmetic, by: &Exact) -> Option<Self> {
         if !self.factors.is_empty()
             && !matches!(operator, Arithmetic::Multiply | Arithmetic::Divide)
@@ -58,7 +62,7 @@ impl Sum {
 }
 
 impl Lineariser<'_> {
-    /// `None` for a term that is not linear. No case holds where it reads anything but numbers.
+    /// The cases of a term. None of them holds where the term reads anything but numbers.
     pub fn cases(&mut self, term: &Term) -> Option<Vec<Case>> {
         let plain = |sum| Some(vec![(Vec::new(), sum)]);
         match term {
@@ -71,10 +75,8 @@ impl Lineariser<'_> {
             Term::Count(parts) => {
                 let case = |count: usize| {
                     let count = Number::from(count as i64);
-                    (
-                        vec![Expr::compare(term.clone(), Comparison::Equal, Term::Number(count))],
-                        Sum::constant(count),
-                    )
+                    let guard = Expr::compare(term.clone(), Comparison::Equal, Term::Number(count));
+                    (vec![guard], Sum::constant(count))
                 };
                 (parts.len().pow(2) <= MOST_CASES).then(|| (0..=parts.len()).map(case).collect())
             }
@@ -87,18 +89,19 @@ impl Lineariser<'_> {
         }
     }
 
+    /// The cases of an operator's result, from those of its operands.
     pub fn combined(
         &mut self,
-        left: Vec<Case>,
+        mut left: Vec<Case>,
         operator: Arithmetic,
-        right: Vec<Case>,
+        mut right: Vec<Case>,
     ) -> Option<Vec<Case>> {
         if matches!(operator, Arithmetic::Add | Arithmetic::Subtract) {
             return product(&left, &right, |a, b| a.clone().joined(operator, b));
         }
-        let (mut left, mut right) = (left, right);
+        // The right operand must become a constant, which a range cannot.
         if operator == Arithmetic::Multiply && self.reads_ranges(&right) {
-            (left, right) = (right, left);
+            std::mem::swap(&mut left, &mut right);
         }
         if !matches!(operator, Arithmetic::Multiply | Arithmetic::Divide) {
             left = self.constants(left)?;
@@ -116,7 +119,7 @@ impl Lineariser<'_> {
             .any(|&param| self.model.parameter(param).has_ranges())
     }
 
-    /// Split further, until no case reads a parameter.
+    /// Splits the cases by the values of the parameters that they read, until each is a constant.
     fn constants(&self, mut waiting: Vec<Case>) -> Option<Vec<Case>> {
         if self.reads_ranges(&waiting) {
             return None;
@@ -132,10 +135,8 @@ impl Lineariser<'_> {
                     continue;
                 };
                 let share = Sum::constant(factor.apply(Arithmetic::Multiply, &number.into())?);
-                waiting.push((
-                    [&guards[..], &[Expr::is(param, value)]].concat(),
-                    sum.clone().joined(Arithmetic::Add, &share)?,
-                ));
+                let guards = [&guards[..], &[Expr::is(param, value)]].concat();
+                waiting.push((guards, sum.clone().joined(Arithmetic::Add, &share)?));
             }
             if constants.len() + waiting.len() > MOST_CASES {
                 return None;
@@ -145,6 +146,7 @@ impl Lineariser<'_> {
     }
 }
 
+/// Joins each left case with each right case that can hold together with it.
 fn product(
     left: &[Case],
     right: &[Case],

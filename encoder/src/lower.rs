@@ -1,4 +1,5 @@
-//! Three-valued statements → two wires each: where it is true, and where it is false.
+//! Lowers each three-valued statement to two wires: where it is true, and where it is false. This
+//! is known as the dual-rail encoding.
 //!
 //! A term becomes the list of values that it can take, each with the wire for taking it. Equal
 //! partial results share one entry, so a sum never lists the product of its parameters' domains.
@@ -11,10 +12,11 @@ use crate::circuit::{Circuit, Wire};
 use crate::cubes::Cube;
 use crate::outcomes::{Case, Outcome, Outcomes, Ways, Window};
 
-/// Pairs of operand values that the arithmetic and comparisons of one model may combine.
+/// The arithmetic and comparisons of one model may combine this many pairs of operand values.
 pub const COMBINATION_LIMIT: usize = 2_000_000;
 
-/// Lower, because propagation cannot help: every worker needs a solver with all of these.
+/// The limit for a spelled-out encoding. It is lower because propagation cannot help there, so
+/// every worker needs a solver with all the clauses.
 const SPELLED_LIMIT: usize = 500_000;
 
 /// A result of more than 36 digits takes about as long as this many others.
@@ -24,16 +26,21 @@ const LONG_RESULT_WEIGHT: usize = 10;
 /// combination of its parameters' values. Step by step, it would also pair one rate with another.
 const REPEATED_READINGS: usize = 4;
 
+/// Such a term may have this many combinations.
+const MOST_CASES: f64 = 10_000.0;
+
 /// The arithmetic combines at least this many pairs of values, which is past the limit.
 #[derive(Debug)]
 pub struct Refusal(pub usize);
 
+/// Where a statement is true, and where it is false. Where neither holds, it is unknown.
 #[derive(Clone, Copy)]
 pub struct Truth {
     pub yes: Wire,
     pub no: Wire,
 }
 
+/// Builds the circuit for the statements of one model.
 pub struct Lowering<'m, 'l> {
     model: &'m Model,
     spellings: &'m Spellings,
@@ -41,8 +48,9 @@ pub struct Lowering<'m, 'l> {
     /// Wires that are never all true together. They follow from the gates, but with them
     /// propagation also runs back from a result to the operands that cannot reach it.
     pub lemmas: Vec<Cube>,
+    /// The pairs of operand values that have been combined so far.
     combinations: usize,
-    /// A comparison that is asked about again costs nothing more.
+    /// The comparisons so far, so that one which is asked about again costs nothing more.
     comparisons: FxHashMap<&'m Expr, Truth>,
 }
 
@@ -107,6 +115,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         })
     }
 
+    /// The `yes` wires of the parts, and their `no` wires.
     fn statements(&mut self, parts: &'m [Expr]) -> Result<(Vec<Wire>, Vec<Wire>), Refusal> {
         parts.iter().map(|part| self.statement(part).map(|truth| (truth.yes, truth.no))).collect()
     }
@@ -115,6 +124,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         Truth { yes, no: self.circuit.not(yes) }
     }
 
+    /// The wire for the parameter being skipped. That choice follows its values.
     fn skipped(&mut self, param: ParamId) -> Wire {
         let position = self.model.parameter(param).values.len();
         self.circuit.one_of(param, self.circuit.layout.skip(param).map(|_| position))
@@ -128,8 +138,8 @@ impl<'m, 'l> Lowering<'m, 'l> {
     ) -> Result<Truth, Refusal> {
         let constant =
             |other: &Term| if let Term::Number(number) = other { Some(*number) } else { None };
-        let (lefts, rights) =
-            (self.term(left, constant(right))?, self.term(right, constant(left))?);
+        let lefts = self.term(left, constant(right))?;
+        let rights = self.term(right, constant(left))?;
         let holds = |a: &Outcome, b: &Outcome| {
             a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| comparison.holds(a, b))
         };
@@ -138,6 +148,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
             self.spend(lefts.len(), rights.len())?;
         }
 
+        // The side with fewer outcomes goes outside, which makes fewer gates.
         let swapped = lefts.len() > rights.len();
         let (outer, inner) = if swapped { (&rights, &lefts) } else { (&lefts, &rights) };
         let [yes, no] = [true, false].map(|wanted| {
@@ -153,7 +164,8 @@ impl<'m, 'l> Lowering<'m, 'l> {
         Ok(Truth { yes, no })
     }
 
-    /// Where the term is only compared with a `target`, values on one side of that may be merged.
+    /// The outcomes of a term. If it is only compared with a `target`, the outcomes on each side of
+    /// that may be merged.
     fn term(&mut self, term: &'m Term, target: Option<Number>) -> Result<Outcomes<'m>, Refusal> {
         let constant = |scalar: Scalar<'m>| vec![(Some(scalar.exact()), Wire::TRUE)];
         match term {
@@ -162,18 +174,17 @@ impl<'m, 'l> Lowering<'m, 'l> {
             Term::Rank(param) => {
                 let parameter = self.model.parameter(*param);
                 let rank = |value: ValueId| {
-                    (
-                        Some(parameter.rank(value).exact()),
-                        self.circuit.one_of(*param, [value.index()]),
-                    )
+                    let is_taken = self.circuit.one_of(*param, [value.index()]);
+                    (Some(parameter.rank(value).exact()), is_taken)
                 };
                 Ok(parameter.value_ids().map(rank).collect())
             }
             Term::Text(text) => Ok(constant(Scalar::Text(text))),
             Term::Param(param) => Ok(self.param(*param)),
-            // Counting can stop just past the target.
             Term::Count(parts) => {
-                self.count(parts, target.and_then(Number::as_integer).map(|n| n.saturating_add(1)))
+                // Counting can stop just past the target.
+                let target = target.and_then(Number::as_integer);
+                self.count(parts, target.map(|target| target.saturating_add(1)))
             }
             Term::Chain(first, rest) => match self.repeating_scope(term) {
                 Some(scope) => self.case_by_case(term, &scope, rest.len()),
@@ -184,7 +195,6 @@ impl<'m, 'l> Lowering<'m, 'l> {
 
     /// The parameters of a term that reads one of them many times, if it has few enough cases.
     fn repeating_scope(&self, term: &Term) -> Option<Vec<ParamId>> {
-        const MOST_CASES: f64 = 10_000.0;
         let mut read = Vec::new();
         let mut waiting = vec![term];
         while let Some(term) = waiting.pop() {
@@ -207,6 +217,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         (repeats && sizes.product::<f64>() <= MOST_CASES).then_some(read)
     }
 
+    /// Evaluates a term of so many steps for each combination of the values in its scope.
     fn case_by_case(
         &mut self,
         term: &'m Term,
@@ -232,6 +243,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         Ok(ways.joined(&mut self.circuit))
     }
 
+    /// Combines the operands from left to right.
     fn chain(
         &mut self,
         first: &'m Term,
@@ -242,39 +254,39 @@ impl<'m, 'l> Lowering<'m, 'l> {
         let operands: Vec<Outcomes> =
             rest.iter().map(|(_, term)| self.term(term, None)).collect::<Result<_, _>>()?;
         // For each step, the results from which the steps after it can still reach the target.
-        let mut windows = vec![target.map(|target| Window { low: target, high: target })];
+        let mut window = target.map(|target| Window { low: target, high: target });
+        let mut windows = vec![window];
         for ((operator, _), operand) in rest.iter().zip(&operands).skip(1).rev() {
-            windows.push(
-                windows[windows.len() - 1].and_then(|after| after.before(*operator, operand)),
-            );
+            window = window.and_then(|after| after.before(*operator, operand));
+            windows.push(window);
         }
-        for (((operator, _), operand), window) in
-            rest.iter().zip(&operands).zip(windows.into_iter().rev())
-        {
-            result = self.combine(&result, *operator, operand, window)?;
+        windows.reverse();
+        for (step, (operator, _)) in rest.iter().enumerate() {
+            result = self.combine(&result, *operator, &operands[step], windows[step])?;
         }
         Ok(result)
     }
 
+    /// The outcomes of a parameter. A spelled-out range has one for each of its numbers.
     fn param(&mut self, param: ParamId) -> Outcomes<'m> {
-        let (mut outcomes, unit) = (Vec::new(), self.model.parameter(param).unit());
+        let unit = self.model.parameter(param).unit();
+        let mut outcomes = Vec::new();
         for (position, value) in self.model.parameter(param).values.iter().enumerate() {
             let is_taken = self.circuit.one_of(param, [position]);
-            let Some(spelling) =
-                self.spellings.get(&param).filter(|s| !s.numbers[position].is_empty())
+            let spelling = self.spellings.get(&param);
+            let Some(spelling) = spelling.filter(|spelling| !spelling.numbers[position].is_empty())
             else {
                 outcomes.push((Some(value.scalar().exact()), is_taken));
                 continue;
             };
-            let (numbers, width) =
-                (&spelling.numbers[position], self.circuit.layout.range(spelling.column).len());
-            for (at, &number) in numbers.iter().enumerate() {
-                let end = if at + 1 == numbers.len() { width } else { at + 1 };
-                let is_picked = self.circuit.one_of(spelling.column, at..end);
-                outcomes.push((
-                    Some(Scalar::Number(unit.number(number).into())),
-                    self.circuit.all([is_taken, is_picked]),
-                ));
+            let numbers = &spelling.numbers[position];
+            let width = self.circuit.layout.range(spelling.column).len();
+            for (pick, &ticks) in numbers.iter().enumerate() {
+                // The last number also takes the picks that this value has no number for.
+                let end = if pick + 1 == numbers.len() { width } else { pick + 1 };
+                let is_picked = self.circuit.one_of(spelling.column, pick..end);
+                let number = Scalar::Number(unit.number(ticks).into());
+                outcomes.push((Some(number), self.circuit.all([is_taken, is_picked])));
             }
         }
         let skipped = self.skipped(param);
@@ -283,12 +295,13 @@ impl<'m, 'l> Lowering<'m, 'l> {
         outcomes
     }
 
+    /// The wire for a term having one of these outcomes.
     fn is_known(&mut self, outcomes: &Outcomes) -> Wire {
         self.circuit.any(outcomes.iter().map(|&(_, wire)| wire))
     }
 
-    /// Where the `given` wires are true, the term has one of its outcomes. The other lemmas wait for
-    /// that, and propagation cannot see it through a hidden column.
+    /// Notes the lemma that a term has one of its outcomes where the `given` wires are true. The
+    /// other lemmas wait for that, and propagation cannot see it through a hidden column.
     fn note_known(&mut self, given: &[Wire], outcomes: &Outcomes) {
         if !self.spellings.is_empty() {
             let is_known = self.is_known(outcomes);
@@ -297,7 +310,8 @@ impl<'m, 'l> Lowering<'m, 'l> {
         }
     }
 
-    /// A sequential counter: `at_least[n]` is true once `n` of the parts so far are.
+    /// Counts the true parts, up to the ceiling, with a sequential counter (Sinz, 2005).
+    /// `at_least[n]` is true once `n` of the parts so far are.
     fn count(&mut self, parts: &'m [Expr], ceiling: Option<i64>) -> Result<Outcomes<'m>, Refusal> {
         let top = ceiling.map_or(parts.len(), |n| n.clamp(0, parts.len() as i64) as usize);
         self.spend(parts.len(), top)?;
@@ -317,6 +331,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         Ok(values.collect())
     }
 
+    /// Applies the operator to each pair of outcomes, and merges equal results.
     fn combine(
         &mut self,
         left: &Outcomes<'m>,
@@ -329,16 +344,16 @@ impl<'m, 'l> Lowering<'m, 'l> {
         let mut pairs = Vec::with_capacity(left.len() * right.len());
         for (a, left_wire) in left {
             for (b, right_wire) in right {
-                let result = a.as_ref().zip(b.as_ref()).and_then(|(a, b)| a.apply(operator, b));
+                let mut result = a.as_ref().zip(b.as_ref()).and_then(|(a, b)| a.apply(operator, b));
                 if matches!(&result, Some(Scalar::Number(number)) if number.short().is_none()) {
                     self.spend(1, LONG_RESULT_WEIGHT)?;
                 }
                 let both = self.circuit.all([*left_wire, *right_wire]);
                 pairs.push(both);
-                match window {
-                    Some(window) => ways.add(result.map(|result| window.merged(result)), both),
-                    None => ways.add(result, both),
+                if let Some(window) = window {
+                    result = result.map(|result| window.merged(result));
                 }
+                ways.add(result, both);
             }
         }
         self.note_lemmas(left, right, &pairs);
@@ -348,7 +363,8 @@ impl<'m, 'l> Lowering<'m, 'l> {
         Ok(results)
     }
 
-    /// Each operand's value pairs with some value of the other, unless that one is unknown.
+    /// Notes that each outcome of an operand pairs with some outcome of the other, unless that one
+    /// is unknown. `pairs` has a row for each outcome of `left`.
     fn note_lemmas(&mut self, left: &Outcomes, right: &Outcomes, pairs: &[Wire]) {
         for (first, other, first_stride, other_stride) in
             [(left, right, right.len(), 1), (right, left, 1, right.len())]
@@ -364,6 +380,7 @@ impl<'m, 'l> Lowering<'m, 'l> {
         }
     }
 
+    /// Counts `left` times `right` pairs against the limit.
     fn spend(&mut self, left: usize, right: usize) -> Result<(), Refusal> {
         self.combinations = self.combinations.saturating_add(left.saturating_mul(right));
         let limit = if self.spellings.is_empty() { COMBINATION_LIMIT } else { SPELLED_LIMIT };

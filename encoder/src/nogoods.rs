@@ -14,10 +14,12 @@ pub struct Condition {
     offset: u32,
 }
 
-/// A nogood is broken by a row that meets all of its conditions.
+/// The forbidden combinations. A row breaks a nogood if it meets all of its conditions.
 #[derive(Clone, Debug, Default)]
 pub struct Nogoods {
+    /// The conditions of all nogoods, one nogood after another.
     conditions: Vec<Condition>,
+    /// The sets of choices of all conditions, as bits.
     sets: Vec<u64>,
     /// For each choice, the nogoods with a condition that it meets, as ranges of `conditions`.
     by_choice: Vec<Vec<(u32, u32)>>,
@@ -30,6 +32,7 @@ impl Nogoods {
         let mut offsets = FxHashMap::default();
         for cube in cubes {
             let start = nogoods.conditions.len() as u32;
+            let end = start + cube.len() as u32;
             for &input in cube {
                 let (param, set) = circuit.set(input);
                 let first_choice = circuit.layout.range(param).start;
@@ -40,8 +43,7 @@ impl Nogoods {
                 });
                 nogoods.conditions.push(Condition { param, offset });
                 for position in bits::members(set) {
-                    nogoods.by_choice[first_choice + position]
-                        .push((start, start + cube.len() as u32));
+                    nogoods.by_choice[first_choice + position].push((start, end));
                 }
             }
         }
@@ -55,7 +57,7 @@ impl Nogoods {
         ranges.map(|&(start, end)| &self.conditions[start as usize..end as usize])
     }
 
-    /// Each nogood once.
+    /// Lists each nogood once.
     pub fn all(&self) -> Vec<&[Condition]> {
         let mut ranges: Vec<(u32, u32)> = self.by_choice.concat();
         ranges.sort_unstable();

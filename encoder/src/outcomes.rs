@@ -5,11 +5,13 @@ use tcsat_model::{Arithmetic, Cells, Exact, Number, ParamId, Scalar, ValueId};
 
 use crate::circuit::{Circuit, Wire};
 
-/// `None` is an undefined result, such as that of dividing by zero.
+/// One result of a term. `None` is an undefined result, such as that of dividing by zero.
 pub type Outcome<'m> = Option<Scalar<'m, Exact>>;
+/// The results that a term can have. No two of their wires are true together.
 pub type Outcomes<'m> = Vec<(Outcome<'m>, Wire)>;
 
-/// Partial sums below it all end below the target, and those above it above.
+/// The partial sums that can still end on a target. Those below the window all end below the
+/// target, and those above it all end above.
 #[derive(Clone, Copy)]
 pub struct Window {
     pub low: Number,
@@ -17,12 +19,14 @@ pub struct Window {
 }
 
 impl Window {
-    /// The same one step earlier, where that step adds or subtracts.
+    /// The window one step earlier, if that step adds or subtracts the operand.
     pub fn before(self, operator: Arithmetic, operand: &Outcomes) -> Option<Self> {
-        let numbers = operand.iter().filter_map(|(outcome, _)| {
-            if let Some(Scalar::Number(number)) = outcome { Some(number) } else { None }
+        let numbers = operand.iter().filter_map(|(outcome, _)| match outcome {
+            Some(Scalar::Number(number)) => Some(number),
+            _ => None,
         });
-        let (least, most) = (numbers.clone().min()?.short()?, numbers.max()?.short()?);
+        let least = numbers.clone().min()?.short()?;
+        let most = numbers.max()?.short()?;
         let (inverse, for_low, for_high) = match operator {
             Arithmetic::Add => (Arithmetic::Subtract, most, least),
             Arithmetic::Subtract => (Arithmetic::Add, least, most),
@@ -34,7 +38,7 @@ impl Window {
         })
     }
 
-    /// One number stands for all that lie on each side.
+    /// Replaces a result outside the window with the one number that stands for its side.
     pub fn merged(self, result: Scalar<Exact>) -> Scalar<Exact> {
         let beyond = match &result {
             Scalar::Number(number) if *number < self.low.into() => {
@@ -69,6 +73,7 @@ impl<'m> Ways<'m> {
         self.wires[position].1.push(wire);
     }
 
+    /// Gives each outcome the disjunction of its ways.
     pub fn joined(self, circuit: &mut Circuit) -> Outcomes<'m> {
         self.wires.into_iter().map(|(outcome, wires)| (outcome, circuit.any(wires))).collect()
     }
