@@ -9,14 +9,22 @@ use tcsat_model::{ParamId, ValueId};
 use crate::sat::{self, SatResult, SatSolver};
 use crate::{Answer, Assumption, Backend, Stopped};
 
+/// The number inside a range lies between `low` and `high`, inclusive.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Interval {
+    pub range: Choice,
+    pub low: i64,
+    pub high: i64,
+}
+
 /// How a solver is told the bounds of a number.
-pub trait Bounds<S>: Send {
-    /// Adds the literals that keep the number inside `choice` between two others.
+pub trait NumberBounds<S>: Send {
+    /// Adds the literals that keep a number inside the interval.
     fn within(
         &mut self,
         solver: &mut S,
         encoding: &Encoding,
-        bounds: (Choice, i64, i64),
+        interval: Interval,
         lits: &mut Vec<Lit>,
     );
 
@@ -26,36 +34,49 @@ pub trait Bounds<S>: Send {
     }
 }
 
-/// Through the hidden columns of a spelled-out encoding.
-pub struct Spelled;
+/// Bounds a number through its hidden column in a spelled-out encoding.
+pub struct HiddenColumns;
 
-impl<S> Bounds<S> for Spelled {
+impl<S> NumberBounds<S> for HiddenColumns {
     fn within(
         &mut self,
         _: &mut S,
         encoding: &Encoding,
-        (choice, low, high): (Choice, i64, i64),
+        Interval { range, low, high }: Interval,
         lits: &mut Vec<Lit>,
     ) {
         let layout = &encoding.layout;
-        let spelling = &encoding.spellings[&layout.param(choice)];
-        let numbers = &spelling.numbers[layout.value(choice).map_or(0, ValueId::index)];
-        let is_within = |at: usize| numbers.get(at).is_some_and(|n| (low..=high).contains(n));
-        let outside = layout.choices(spelling.column).enumerate().filter(|&(at, _)| !is_within(at));
-        lits.extend(outside.map(|(_, position)| !encoding.lit(position)));
+        let spelling = &encoding.spellings[&layout.param(range)];
+        let numbers = &spelling.numbers[layout.value(range).map_or(0, ValueId::index)];
+        for (position, pick) in layout.choices(spelling.column).enumerate() {
+            let is_within =
+                numbers.get(position).is_some_and(|number| (low..=high).contains(number));
+            if !is_within {
+                lits.push(!encoding.lit(pick));
+            }
+        }
     }
 }
 
+/// A row, or else the assumed literals that cannot all hold.
+enum Outcome {
+    Row(Row),
+    Core(HashSet<Lit>),
+}
+
+/// A SAT solver that holds the clauses of an encoding.
 pub struct Clausal<S, B> {
     pub solver: S,
     bounds: B,
     encoding: Arc<Encoding>,
+    /// The selector literal of each optional constraint. Its clauses apply only while that is
+    /// assumed (Eén and Sörensson, 2003).
     pub switches: HashMap<ConstraintId, Lit>,
-    /// For the statements that the CNF leaves out.
+    /// The literal of each statement that the CNF leaves out.
     pub statements: HashMap<StatementId, Lit>,
 }
 
-impl<S: SatSolver, B: Bounds<S>> Clausal<S, B> {
+impl<S: SatSolver, B: NumberBounds<S>> Clausal<S, B> {
     pub fn new(
         mut solver: S,
         bounds: B,
@@ -74,8 +95,8 @@ impl<S: SatSolver, B: Bounds<S>> Clausal<S, B> {
                 None => solver.clause(clause),
             }
         }
-        let statements =
-            encoding.numbers.statements.iter().map(|(at, _)| (*at, solver.fresh())).collect();
+        let left_out = encoding.numbers.statements.iter();
+        let statements = left_out.map(|&(statement, _)| (statement, solver.fresh())).collect();
         Self { solver, bounds, encoding: Arc::clone(encoding), switches, statements }
     }
 
@@ -83,46 +104,48 @@ impl<S: SatSolver, B: Bounds<S>> Clausal<S, B> {
         match assumption {
             Assumption::Takes(choice) => lits.push(self.encoding.lit(choice)),
             Assumption::Avoids(choice) => lits.push(!self.encoding.lit(choice)),
-            Assumption::Statement(index, truth) => {
-                let redefined = self.statements.get(&index).copied();
-                let lit = redefined.unwrap_or_else(|| self.encoding.statement_lit(index));
+            Assumption::Statement(statement, truth) => {
+                let redefined = self.statements.get(&statement).copied();
+                let lit = redefined.unwrap_or_else(|| self.encoding.statement_lit(statement));
                 lits.push(if truth { lit } else { !lit });
             }
             // A constraint without a switch always applies.
             Assumption::Obeys(constraint) => lits.extend(self.switches.get(&constraint)),
-            Assumption::Within(choice, low, high) => {
-                lits.push(self.encoding.lit(choice));
-                self.bounds.within(&mut self.solver, &self.encoding, (choice, low, high), lits);
+            Assumption::Within(range, low, high) => {
+                lits.push(self.encoding.lit(range));
+                let interval = Interval { range, low, high };
+                self.bounds.within(&mut self.solver, &self.encoding, interval, lits);
             }
         }
     }
 
     fn lits(&mut self, assumptions: &[Assumption]) -> Vec<Lit> {
         let mut lits = Vec::with_capacity(assumptions.len());
-        assumptions.iter().for_each(|&assumption| self.add_lits(assumption, &mut lits));
+        for &assumption in assumptions {
+            self.add_lits(assumption, &mut lits);
+        }
         lits
     }
 
-    /// A row, or else a core.
-    fn solve_lits(&mut self, lits: &[Lit]) -> Result<Result<Row, HashSet<Lit>>, Stopped> {
+    fn solve_lits(&mut self, lits: &[Lit]) -> Result<Outcome, Stopped> {
         match self.solver.solve(lits) {
             SatResult::Satisfiable(values) => {
                 let mut row = self.encoding.decode(|lit| sat::is_true(&values, lit));
                 row.truncate(row.len() - self.encoding.hidden_columns);
-                Ok(Ok(row))
+                Ok(Outcome::Row(row))
             }
-            SatResult::Unsatisfiable(core) => Ok(Err(core.into_iter().collect())),
+            SatResult::Unsatisfiable(core) => Ok(Outcome::Core(core.into_iter().collect())),
             SatResult::Undecided => Err(Stopped),
         }
     }
 }
 
-impl<S: SatSolver, B: Bounds<S>> Backend for Clausal<S, B> {
+impl<S: SatSolver, B: NumberBounds<S>> Backend for Clausal<S, B> {
     fn solve(&mut self, assumptions: &[Assumption]) -> Result<Answer, Stopped> {
         let mut lits = self.lits(assumptions);
         Ok(match self.solve_lits(&lits)? {
-            Ok(row) => Answer::Test(row),
-            Err(core) => {
+            Outcome::Row(row) => Answer::Test(row),
+            Outcome::Core(core) => {
                 let in_core = |assumption: &Assumption| {
                     lits.clear();
                     self.add_lits(*assumption, &mut lits);
@@ -133,14 +156,15 @@ impl<S: SatSolver, B: Bounds<S>> Backend for Clausal<S, B> {
         })
     }
 
-    /// MSU3: each core lets its members go, and raises by one how many of those may be lost.
+    /// Solves MaxSAT by MSU3 (Marques-Silva and Planes, 2007). The wishes in each core stop being
+    /// assumed, and one more of those that were let go may be lost.
     fn nearest(
         &mut self,
         required: &[Assumption],
         wanted: &[Choice],
     ) -> Result<Option<Row>, Stopped> {
         let required = self.lits(required);
-        if self.solve_lits(&required)?.is_err() {
+        if let Outcome::Core(_) = self.solve_lits(&required)? {
             return Ok(None);
         }
         let mut kept: Vec<Lit> = wanted.iter().map(|&choice| self.encoding.lit(choice)).collect();
@@ -149,8 +173,8 @@ impl<S: SatSolver, B: Bounds<S>> Backend for Clausal<S, B> {
         loop {
             let few_enough = losses.at_most(allowed, &mut self.solver);
             match self.solve_lits(&[&required[..], &kept, &few_enough].concat())? {
-                Ok(row) => return Ok(Some(row)),
-                Err(core) => {
+                Outcome::Row(row) => return Ok(Some(row)),
+                Outcome::Core(core) => {
                     losses.extend(kept.extract_if(.., |lit| core.contains(lit)).map(|lit| !lit));
                     allowed += 1;
                 }

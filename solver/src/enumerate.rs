@@ -5,11 +5,13 @@ use tcsat_model::ParamId;
 
 use crate::{Oracle, Stopped};
 
-/// Rows without helpers, in which the last parameter changes fastest. A branch is entered only when it holds a test.
+/// A depth-first search that enters a branch only when it holds a test. The rows have no helpers,
+/// and their last parameter changes fastest.
 pub struct AllRows {
     oracle: Oracle,
+    /// The choices of the first parameters.
     path: Row,
-    /// The next choice to try for the parameter after `path`; `None` at the end.
+    /// The next choice to try for the parameter after `path`. It is `None` at the end.
     next: Option<usize>,
     /// A valid test that agrees with `path` on every constrained parameter.
     witness: Option<Row>,
@@ -21,6 +23,7 @@ impl AllRows {
     }
 
     fn advance(&mut self) -> Result<Option<Row>, Stopped> {
+        self.oracle.stop().check()?;
         let param_count = self.oracle.encoding().layout.column_count();
         while let Some(index) = self.next {
             let depth = self.path.len();
@@ -36,6 +39,7 @@ impl AllRows {
             }
             self.path.push(Choice::new(index));
             if self.last_choice_leads_to_a_test()? {
+                // The next parameter's choices start where this one's end.
                 self.next = Some(range.end);
             } else {
                 self.step_back();
@@ -65,6 +69,6 @@ impl Iterator for AllRows {
     type Item = Result<Row, Stopped>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.oracle.stop().check().and_then(|()| self.advance()).transpose()
+        self.advance().transpose()
     }
 }

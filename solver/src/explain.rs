@@ -1,4 +1,7 @@
-//! Minimal sets of rules that forbid something, found by deletion.
+//! Minimal sets of rules that forbid something.
+//!
+//! Each is a minimal unsatisfiable subset, found by deletion (Chinneck and Dravnieks, 1991): a rule
+//! is left out, and stays out if the rest still clash. Each core removes further rules at once.
 //!
 //! A rule that is left out of a set may still hold or, if it is a skip, may still fire. So the
 //! cited rules forbid the thing whatever the others do.
@@ -11,14 +14,16 @@ use tcsat_model::{Cause, RuleId};
 
 use crate::{Answer, Assumption, Backend, SolverKind, Stop, Stopped};
 
+/// Why no valid test has something.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Explanation {
-    /// Together they suffice, and none can be left out.
+    /// These rules together forbid it, and none can be left out.
     pub rules: Vec<RuleId>,
     /// The laws of the language that the rules rely on.
     pub laws: Vec<Cause>,
 }
 
+/// A test in which some facts hold, or why there is none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Finding {
     Possible(Row),
@@ -34,6 +39,7 @@ impl Finding {
     }
 }
 
+/// A back end in which every constraint can be switched off.
 pub struct Explainer {
     encoding: Arc<Encoding>,
     backend: Box<dyn Backend>,
@@ -43,6 +49,7 @@ pub struct Explainer {
 
 impl Explainer {
     pub fn new(encoding: &Arc<Encoding>, kind: SolverKind, stop: &Stop) -> Self {
+        // The constraints of the laws follow those of the rules.
         let laws = encoding.constraint_ids().skip(encoding.model.rules.len());
         Self {
             encoding: Arc::clone(encoding),
@@ -63,25 +70,26 @@ impl Explainer {
         self.backend.solve(assumptions)
     }
 
+    /// Finds a test in which the facts hold, or a minimal set of rules that forbid them.
     pub fn explain(&mut self, facts: &[Assumption]) -> Result<Finding, Stopped> {
         let rules: Vec<RuleId> = self.encoding.model.rule_ids().collect();
         self.explain_among(facts, &rules)
     }
 
-    /// As if the model had only these rules.
+    /// Explains as if the model had only these rules.
     pub fn explain_among(
         &mut self,
         facts: &[Assumption],
         rules: &[RuleId],
     ) -> Result<Finding, Stopped> {
-        let (mut needed_rules, mut needed_laws) = (obeying(rules), self.laws.clone());
+        let mut suspects = obeying(rules);
         let background = [&self.laws, facts].concat();
-        match self.solve(&[&needed_rules[..], &background].concat())? {
+        match self.solve(&[&suspects[..], &background].concat())? {
             Answer::Test(row) => return Ok(Finding::Possible(row)),
-            Answer::Impossible(core) => keep_only(&mut needed_rules, core),
+            Answer::Impossible(core) => keep_only(&mut suspects, core),
         }
-        let needed_rules = self.minimise(&background, needed_rules)?;
-        needed_laws = self.minimise(&[&needed_rules, facts].concat(), needed_laws)?;
+        let needed_rules = self.minimise(&background, suspects)?;
+        let needed_laws = self.minimise(&[&needed_rules, facts].concat(), self.laws.clone())?;
 
         let mut explanation = Explanation::default();
         for assumption in needed_rules.into_iter().chain(needed_laws) {
@@ -95,7 +103,7 @@ impl Explainer {
         Ok(Finding::Forbidden(explanation))
     }
 
-    /// Whether these rules suffice, without asking which of them are needed.
+    /// Whether these rules forbid the facts. It does not ask which of them are needed.
     pub fn forbids(&mut self, facts: &[Assumption], rules: &[RuleId]) -> Result<bool, Stopped> {
         let assumptions = [&obeying(rules), &self.laws, facts].concat();
         Ok(matches!(self.solve(&assumptions)?, Answer::Impossible(_)))

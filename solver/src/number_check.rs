@@ -7,7 +7,8 @@ use tcsat_encoder::{Choice, Encoding};
 
 use crate::{Answer, Assumption, Backend, SolverKind, Stop, Stopped};
 
-/// Shared between threads. Its answers are facts, so the order of the questions does not matter.
+/// Asks a back end, and remembers its answers for each group of linked parameters. Threads may
+/// share it: its answers are facts, so the order of the questions does not matter.
 pub struct NumberCheck {
     encoding: Arc<Encoding>,
     kind: SolverKind,
@@ -26,10 +27,11 @@ impl NumberCheck {
         Self { encoding: Arc::clone(encoding), kind, stop: stop.clone(), memory: Mutex::default() }
     }
 
-    /// For a row that the CNF allows.
+    /// Whether a row that the CNF allows has numbers that obey the other constraints too.
     pub fn allows(&self, row: &[Choice]) -> Result<bool, Stopped> {
         for group in &self.encoding.numbers.groups {
-            if !self.allows_group(group.iter().map(|param| row[param.index()]).collect())? {
+            let choices = group.iter().map(|param| row[param.index()]).collect();
+            if !self.allows_group(choices)? {
                 return Ok(false);
             }
         }

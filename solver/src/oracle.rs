@@ -4,23 +4,31 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tcsat_encoder::{Choice, Encoding, Row};
+use tcsat_model::ParamId;
 
 use crate::{Answer, Assumption, Backend, NumberCheck, Propagator, SolverKind, Stop, Stopped};
 
 /// Longer cores seldom apply again, and would only slow propagation.
 const LONGEST_LEARNED_CORE: usize = 16;
 
+/// The least work of a call to the back end, in rough nanoseconds, without and with numbers.
+const CALL_WORK: u64 = 2_000;
+const CALL_WORK_WITH_NUMBERS: u64 = 200_000;
+
+/// Answers which partial tests can be completed. It learns from each refusal, so later answers come
+/// sooner.
 pub struct Oracle {
     encoding: Arc<Encoding>,
     kind: SolverKind,
     stop: Stop,
     propagator: Propagator,
-    /// Built on first need: many models never get past propagation.
-    /// Never locked. The mutex lets other threads fork this oracle.
+    /// The back end is built on first need, because many models never get past propagation. The
+    /// mutex is never locked, and only lets other threads fork this oracle.
     backend: Mutex<Option<Box<dyn Backend>>>,
     excluded: Vec<Choice>,
+    /// The calls since the work was last taken.
     backend_calls: u64,
-    /// Shared with every fork.
+    /// The calls of this oracle and all its forks.
     all_calls: Arc<AtomicU64>,
     number_check: Arc<NumberCheck>,
 }
@@ -64,7 +72,7 @@ impl Oracle {
         &self.propagator
     }
 
-    /// For making assumptions, which do not survive a call to the oracle.
+    /// Lets the caller make assumptions. They do not survive a call to the oracle.
     #[inline]
     pub fn propagator_mut(&mut self) -> &mut Propagator {
         &mut self.propagator
@@ -78,7 +86,7 @@ impl Oracle {
         &self.number_check
     }
 
-    /// The calls that this oracle and all of its kin have made to a back end.
+    /// The calls that this oracle and all its forks have made to a back end.
     pub fn solver_calls(&self) -> u64 {
         self.all_calls.load(Ordering::Relaxed) + self.number_check.calls()
     }
@@ -125,20 +133,23 @@ impl Oracle {
         Ok(row.map(|row| self.with_free_choices(row, required, preferred)))
     }
 
+    /// Tries to finish the test by propagation alone, without backtracking. `None` proves nothing.
     fn settle_the_rest(
         &mut self,
         required: &[Choice],
         preferred: &[Choice],
     ) -> Result<Option<Row>, Stopped> {
         let params = self.encoding.layout.params();
-        Ok(match params.map(|param| self.propagator.settle(param)).collect::<Option<Row>>() {
+        let settled: Option<Row> = params.map(|param| self.propagator.settle(param)).collect();
+        match settled {
             Some(row) if self.number_check.allows(&row)? => {
-                Some(self.with_free_choices(row, required, preferred))
+                Ok(Some(self.with_free_choices(row, required, preferred)))
             }
-            _ => None,
-        })
+            _ => Ok(None),
+        }
     }
 
+    /// Writes the wanted choices of the parameters that no constraint reads into the row.
     fn with_free_choices(&self, mut row: Row, required: &[Choice], preferred: &[Choice]) -> Row {
         for &choice in preferred.iter().rev().chain(required) {
             if !self.encoding.is_constrained(choice) && self.propagator.is_possible(choice) {
@@ -148,7 +159,8 @@ impl Oracle {
         row
     }
 
-    /// Gives up the latest wish of each core until the rest can be met.
+    /// Finds a test that holds `required`. It gives up the latest wish of each core, until the
+    /// other wishes can be met.
     fn ask_backend(
         &mut self,
         required: &[Choice],
@@ -180,14 +192,14 @@ impl Oracle {
     }
 
     /// See [`Backend::number`].
-    pub fn number(&mut self, param: tcsat_model::ParamId) -> Option<i64> {
+    pub fn number(&mut self, param: ParamId) -> Option<i64> {
         self.backend().as_ref()?.number(param)
     }
 
     /// A valid test that holds none of `avoided`, and as much of `wanted` as any does.
     pub fn nearest(&self, avoided: &[Choice], wanted: &[Choice]) -> Result<Option<Row>, Stopped> {
         let avoids: Vec<_> = avoided.iter().map(|&choice| Assumption::Avoids(choice)).collect();
-        // A back end of its own, because the counters that this adds would slow later calls.
+        // This uses a new back end, because the counters that it adds would slow later calls.
         self.new_backend().nearest(&avoids, wanted)
     }
 
@@ -197,18 +209,21 @@ impl Oracle {
 
     fn new_backend(&self) -> Box<dyn Backend> {
         let mut backend = self.kind.backend(&self.encoding, &self.stop, |_| false);
-        self.excluded.iter().for_each(|&choice| backend.exclude(choice));
+        for &choice in &self.excluded {
+            backend.exclude(choice);
+        }
         backend
     }
 
-    /// Excludes the choices that no valid test takes. False when there is no valid test at all.
+    /// Excludes the choices that no valid test takes. Returns false when there is no valid test at
+    /// all.
     pub fn exclude_dead_choices(&mut self) -> Result<bool, Stopped> {
         let encoding = Arc::clone(&self.encoding);
         if self.witness(&[])?.is_none() {
             return Ok(false);
         }
-        let constrained = encoding.layout.all_choices().filter(|&c| encoding.is_constrained(c));
-        let mut unseen: Vec<Choice> = constrained.collect();
+        let mut unseen: Vec<Choice> = encoding.layout.all_choices().collect();
+        unseen.retain(|&choice| encoding.is_constrained(choice));
         while let Some(choice) = unseen.pop() {
             self.stop.check()?;
             // Preferring what is unseen lets one test prove many choices alive.
@@ -221,9 +236,10 @@ impl Oracle {
         Ok(true)
     }
 
-    /// Work since the last call, in rough nanoseconds, counted without a clock.
+    /// The work since the last call, in rough nanoseconds. It is counted without a clock.
     pub fn take_work(&mut self) -> u64 {
-        let least = if self.encoding.numbers.is_empty() { 2_000 } else { 200_000 };
+        let least =
+            if self.encoding.numbers.is_empty() { CALL_WORK } else { CALL_WORK_WITH_NUMBERS };
         let call = least + 3 * self.encoding.lean_cnf().literal_count() as u64;
         2 * self.propagator.take_work() + call * std::mem::take(&mut self.backend_calls)
     }

@@ -4,8 +4,8 @@
 //! not refute may still be impossible, until every constrained parameter has its choice.
 //!
 //! A clause of two is a pair of implications. A longer one is *watched* at its first two literals
-//! (Moskewicz et al., Chaff): unless the clause is satisfied, neither is false, so it can imply
-//! nothing until one of them falls. Only then is it visited, to move the watch or to set the other.
+//! (Moskewicz et al., 2001). Unless the clause is satisfied, neither is false, so it implies nothing
+//! until one of them falls. Only then is it visited, to move the watch or to set the other.
 //! Undoing makes no literal false, so it leaves the watches alone.
 
 use std::sync::Arc;
@@ -13,30 +13,36 @@ use std::sync::Arc;
 use tcsat_encoder::{Choice, Encoding, Lit, bits};
 use tcsat_model::ParamId;
 
+/// A watched clause, as the range `start..end` of [`Propagator::clause_lits`].
 #[derive(Clone, Copy)]
 struct Watch {
-    /// Another literal of the clause: while it is true, the clause needs no visit.
+    /// Another literal of the clause. While it is true, the clause needs no visit.
     blocker: Lit,
     start: u32,
     end: u32,
 }
 
+/// A stack of assumed choices, with all that follows from them by unit propagation.
 #[derive(Clone)]
 pub struct Propagator {
     encoding: Arc<Encoding>,
-    /// By literal: what follows from it by a clause of two.
+    /// For each literal, what follows from it by a clause of two.
     implications: Vec<Vec<Lit>>,
-    /// By literal: the longer clauses to visit when it becomes false.
+    /// For each literal, the longer clauses to visit when it becomes false.
     watches: Vec<Vec<Watch>>,
-    /// Longer clauses, each with its two watched literals first.
+    /// The longer clauses, one after another, each with its two watched literals first.
     clause_lits: Vec<Lit>,
-    /// By literal: the choice that it stands for.
+    /// For each literal, the choice that it stands for.
     choices: Vec<Option<Choice>>,
+    /// For each literal, whether it is assumed or implied.
     is_true: Vec<bool>,
+    /// The set of the choices whose literal is not false.
     possible: Vec<u64>,
+    /// The true literals, in the order in which they were set.
     trail: Vec<Lit>,
     /// Each assumption, with the length of the trail before it.
     assumed: Vec<(Choice, usize)>,
+    /// Whether the clauses clash without any assumption.
     contradictory: bool,
     work: u64,
 }
@@ -62,7 +68,9 @@ impl Propagator {
             contradictory: false,
             work: 0,
         };
-        encoding.lean_cnf().clauses().for_each(|(clause, _)| propagator.add_clause(clause));
+        for (clause, _) in encoding.lean_cnf().clauses() {
+            propagator.add_clause(clause);
+        }
         propagator
     }
 
@@ -73,6 +81,7 @@ impl Propagator {
         self.add_clause(&clause);
     }
 
+    /// Adds a clause, which must happen while nothing is assumed.
     fn add_clause(&mut self, clause: &[Lit]) {
         if self.contradictory || clause.iter().any(|lit| self.is_true[lit.index()]) {
             return;
@@ -112,7 +121,7 @@ impl Propagator {
         consistent
     }
 
-    /// As [`Self::assume`], but makes no assumption where nothing would follow.
+    /// Works like [`Self::assume`], but makes no assumption where nothing would follow.
     pub fn allows(&mut self, choice: Choice) -> bool {
         if self.encoding.is_constrained(choice) {
             self.is_taken(choice) || self.assume(choice)
@@ -122,7 +131,7 @@ impl Propagator {
     }
 
     /// Replaces the assumptions with the constrained choices of `tuple`, keeping those that
-    /// already match. False when they are refuted.
+    /// already match. Returns false when they are refuted.
     pub fn assume_only(&mut self, tuple: &[Choice]) -> bool {
         let mut depth = 0;
         for &choice in tuple {
@@ -153,6 +162,7 @@ impl Propagator {
         }
     }
 
+    /// The number of assumptions.
     pub fn depth(&self) -> usize {
         self.assumed.len()
     }
@@ -184,18 +194,17 @@ impl Propagator {
         self.trail[start..].iter().filter_map(|lit| self.choices[lit.index()])
     }
 
-    /// Gives a parameter its first choice that propagation allows, if it has none yet.
+    /// Returns the parameter's choice. If it has none yet, it gets the first that propagation
+    /// allows.
     pub fn settle(&mut self, param: ParamId) -> Option<Choice> {
         let is_constrained = self.encoding.component(param).is_some();
         self.encoding.layout.choices(param).find(|&choice| {
             self.is_possible(choice)
-                && (!is_constrained
-                    || self.is_true[self.encoding.lit(choice).index()]
-                    || self.assume(choice))
+                && (!is_constrained || self.is_taken(choice) || self.assume(choice))
         })
     }
 
-    /// Literals and clauses visited since the last call.
+    /// The number of literals and clauses visited since the last call.
     pub fn take_work(&mut self) -> u64 {
         std::mem::take(&mut self.work)
     }
@@ -214,6 +223,7 @@ impl Propagator {
         }
     }
 
+    /// Sets the literal and all that follows from it. Returns false on a conflict.
     fn propagate(&mut self, first: Lit) -> bool {
         let mut next = self.trail.len();
         self.set(first);
@@ -237,6 +247,8 @@ impl Propagator {
         true
     }
 
+    /// Moves each watch off a literal that has become false, or else sets the clause's other
+    /// watched literal. Returns false on a conflict.
     fn visit_watches(&mut self, falsified: Lit) -> bool {
         let mut watches = std::mem::take(&mut self.watches[falsified.index()]);
         let mut consistent = true;
@@ -253,7 +265,8 @@ impl Propagator {
             if self.is_true[other.index()] {
                 return true;
             }
-            if let Some(open) = (2..clause.len()).find(|&at| !self.is_true[(!clause[at]).index()]) {
+            let is_open = |&position: &usize| !self.is_true[(!clause[position]).index()];
+            if let Some(open) = (2..clause.len()).find(is_open) {
                 clause.swap(1, open);
                 self.watches[clause[1].index()].push(*watch);
                 return false;

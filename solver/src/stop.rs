@@ -9,17 +9,19 @@ use web_time::{Duration, Instant};
 /// A result that is being finished may spend this long on hard questions after a stop.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// Clones share their flag. The default never stops by itself.
+/// Says when to give up: at a deadline, or on request. Clones share the request. The default never
+/// stops by itself.
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
     requested: Arc<AtomicBool>,
     deadline: Option<Instant>,
-    /// Where it is set, the stop waits for a result to be finished.
+    /// This is set in a stop that waits for a result to be finished, and is true while it does.
     finishing: Option<Arc<AtomicBool>>,
-    /// When a hard search first noticed the stop.
+    /// When a hard search first noticed the stop. The grace counts from then.
     noticed: Arc<OnceLock<Instant>>,
 }
 
+/// A question was given up. That says nothing about its answer.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[error("stopped before there was an answer")]
 pub struct Stopped;
@@ -29,24 +31,29 @@ impl Stop {
         Self { deadline: Some(deadline), noticed: Arc::default(), ..self }
     }
 
-    /// For finishing a result that is in hand. It stops only [hard searches](Self::check_hard_search).
+    /// A stop for finishing a result that is in hand. It stops only [hard
+    /// searches](Self::check_hard_search).
     pub fn finishing(&self) -> Self {
         Self { finishing: Some(Arc::new(true.into())), ..self.clone() }
     }
 
     /// From now on, this stop and its clones no longer wait for the result.
-    pub fn give_up_finishing(&self) {
-        self.finishing.iter().for_each(|flag| flag.store(false, Ordering::Relaxed));
+    pub(crate) fn give_up_finishing(&self) {
+        if let Some(is_waiting) = &self.finishing {
+            is_waiting.store(false, Ordering::Relaxed);
+        }
     }
 
     fn is_finishing(&self) -> bool {
         self.finishing.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
+    /// The deadline, unless this stop waits for a result.
     pub fn deadline(&self) -> Option<Instant> {
         self.deadline.filter(|_| !self.is_finishing())
     }
 
+    /// Asks this stop and its clones to stop.
     pub fn request(&self) {
         self.requested.store(true, Ordering::Relaxed);
     }
@@ -55,11 +62,13 @@ impl Stop {
         self.requested.load(Ordering::Relaxed)
     }
 
+    /// Fails once the stop is due, unless it waits for a result.
     pub fn check(&self) -> Result<(), Stopped> {
         if !self.is_finishing() && self.is_due() { Err(Stopped) } else { Ok(()) }
     }
 
-    /// For a search that has gone on far longer than is usual, and may never end.
+    /// Checks on a search that has gone on far longer than is usual, and may never end. Even a stop
+    /// that waits for a result ends such a search, after a grace.
     pub fn check_hard_search(&self) -> Result<(), Stopped> {
         self.check()?;
         let is_overdue = self.is_due() && self.noticed.get_or_init(Instant::now).elapsed() > GRACE;

@@ -2,24 +2,26 @@
 //!
 //! It solves the [abstract encoding](Encoding::abstracted), and asks whether numbers exist for the
 //! switches and values of that solution. Where none do, it learns a clause of the few to blame and
-//! solves again.
+//! solves again. This is the lazy approach to SMT (Sebastiani, 2007).
 
 mod lattice;
 mod simplex;
 
 use std::sync::Arc;
 
-use tcsat_encoder::{Choice, ClauseSink, Encoding, Lit, Subject};
+use tcsat_encoder::{ClauseSink, Encoding, Lit, Subject};
 use tcsat_model::ParamId;
 
-use self::lattice::Search;
+use self::lattice::{Found, Search};
 use self::simplex::{Bounds, Check, Simplex};
+use crate::Stop;
+use crate::clausal::{Interval, NumberBounds};
 use crate::sat::{SatResult, SatSolver, is_true};
-use crate::{Stop, clausal};
 
 /// Ordinary rules need fewer solutions than this before one has numbers.
 const USUAL_ROUNDS: usize = 1_000;
 
+/// Where all the literals of `when` are true, the variable lies between `low` and `high`.
 struct Fact {
     when: Vec<Lit>,
     variable: usize,
@@ -27,15 +29,17 @@ struct Fact {
     high: Option<i128>,
 }
 
+/// A SAT solver whose solutions all have numbers.
 pub struct Linear<S> {
     solver: S,
     encoding: Arc<Encoding>,
     stop: Stop,
     simplex: Simplex,
-    /// By variable, in the last solution.
+    /// The value of each variable in the last solution.
     point: Vec<i128>,
     facts: Vec<Fact>,
-    /// Those after this many hold only while they are assumed.
+    /// The number of the theory's own facts. Each later one has a single literal, and is kept only
+    /// while that is assumed.
     lasting_facts: usize,
 }
 
@@ -66,28 +70,40 @@ impl<S: SatSolver> Linear<S> {
         }
     }
 
-    /// The tableau that is kept between calls settles most.
+    /// Whether whole numbers lie within the bounds, or `None` if that stays undecided. The tableau
+    /// that is kept between calls settles most cases, and the lattice search takes the rest.
     fn check(&mut self, bounds: Vec<Bounds>) -> Option<Check> {
         let theory = &self.encoding.theory;
         match self.simplex.relax(&bounds) {
             Some(Check::Feasible) if self.simplex.fraction().is_none() => {
-                self.point = self.simplex.point()
+                self.point = self.simplex.point();
+                return Some(Check::Feasible);
             }
+            Some(Check::Feasible) => {}
             Some(conflict @ Check::Infeasible(_)) => return Some(conflict),
-            relaxed => {
-                if relaxed.is_none() {
-                    self.simplex = Simplex::new(theory.limits.len(), &theory.sums);
-                }
-                let mut search = Search::new(&self.stop);
-                match search.solve(theory.limits.len(), &theory.sums, bounds)? {
-                    Some(point) => self.point = point,
-                    None => return Some(Check::Infeasible(search.blamed)),
-                }
-            }
+            // An overflow has spoilt the tableau.
+            None => self.simplex = Simplex::new(theory.limits.len(), &theory.sums),
         }
-        Some(Check::Feasible)
+        let mut search = Search::new(&self.stop);
+        match search.solve(theory.limits.len(), &theory.sums, bounds)? {
+            Found::Point(point) => {
+                self.point = point;
+                Some(Check::Feasible)
+            }
+            Found::Nothing => Some(Check::Infeasible(search.blamed)),
+        }
     }
 
+    /// Adds the clause that these facts never all apply.
+    fn learn(&mut self, blamed: &[usize]) {
+        let conditions = blamed.iter().flat_map(|&fact| &self.facts[fact].when);
+        let mut clause: Vec<Lit> = conditions.map(|&lit| !lit).collect();
+        clause.sort_unstable();
+        clause.dedup();
+        self.solver.clause(&clause);
+    }
+
+    /// The bounds that this solution puts on each variable. Their reasons are positions of facts.
     fn bounds(&self, assignment: &[bool]) -> Vec<Bounds> {
         let theory = &self.encoding.theory;
         let mut bounds = vec![Bounds::default(); theory.limits.len() + theory.sums.len()];
@@ -116,9 +132,8 @@ impl<S: SatSolver> ClauseSink for Linear<S> {
 impl<S: SatSolver> SatSolver for Linear<S> {
     fn solve(&mut self, assumptions: &[Lit]) -> SatResult {
         // Denying what is no longer assumed rids the solver of the clauses about it.
-        for fact in
-            self.facts.extract_if(self.lasting_facts.., |fact| !assumptions.contains(&fact.when[0]))
-        {
+        let is_over = |fact: &mut Fact| !assumptions.contains(&fact.when[0]);
+        for fact in self.facts.extract_if(self.lasting_facts.., is_over) {
             self.solver.clause(&[!fact.when[0]]);
         }
         for round in 0.. {
@@ -136,16 +151,7 @@ impl<S: SatSolver> SatSolver for Linear<S> {
             };
             match self.check(self.bounds(&assignment)) {
                 Some(Check::Feasible) => return SatResult::Satisfiable(assignment),
-                Some(Check::Infeasible(blamed)) => {
-                    let mut clause: Vec<Lit> = blamed
-                        .iter()
-                        .flat_map(|&at| &self.facts[at].when)
-                        .map(|&lit| !lit)
-                        .collect();
-                    clause.sort_unstable();
-                    clause.dedup();
-                    self.solver.clause(&clause);
-                }
+                Some(Check::Infeasible(blamed)) => self.learn(&blamed),
                 None => break,
             }
         }
@@ -153,32 +159,33 @@ impl<S: SatSolver> SatSolver for Linear<S> {
     }
 }
 
-/// Bounds as facts of the theory.
-pub struct Told;
+/// Bounds a number by a passing fact of the theory.
+pub struct TheoryFacts;
 
-impl<S: SatSolver> clausal::Bounds<Linear<S>> for Told {
+impl<S: SatSolver> NumberBounds<Linear<S>> for TheoryFacts {
     fn within(
         &mut self,
         solver: &mut Linear<S>,
         encoding: &Encoding,
-        (choice, low, high): (Choice, i64, i64),
+        interval: Interval,
         lits: &mut Vec<Lit>,
     ) {
-        let variable = encoding.theory.variables[&encoding.layout.param(choice)];
-        let (low, high) = (Some(low.into()), Some(high.into()));
-        let passing = &solver.facts[solver.lasting_facts..];
-        let known = passing
-            .iter()
-            .find(|limit| (limit.variable, limit.low, limit.high) == (variable, low, high))
-            .map(|limit| limit.when[0]);
-        lits.push(known.unwrap_or_else(|| {
-            let lit = solver.fresh();
-            solver.facts.push(Fact { when: vec![lit], variable, low, high });
-            lit
-        }));
+        let variable = encoding.theory.variables[&encoding.layout.param(interval.range)];
+        let low = Some(interval.low.into());
+        let high = Some(interval.high.into());
+        let is_same = |fact: &&Fact| (fact.variable, fact.low, fact.high) == (variable, low, high);
+        if let Some(known) = solver.facts[solver.lasting_facts..].iter().find(is_same) {
+            lits.push(known.when[0]);
+            return;
+        }
+        let lit = solver.fresh();
+        solver.facts.push(Fact { when: vec![lit], variable, low, high });
+        lits.push(lit);
     }
 
     fn number(&self, solver: &Linear<S>, param: ParamId) -> Option<i64> {
-        (*solver.point.get(*solver.encoding.theory.variables.get(&param)?)?).try_into().ok()
+        let variable = *solver.encoding.theory.variables.get(&param)?;
+        let ticks = *solver.point.get(variable)?;
+        ticks.try_into().ok()
     }
 }

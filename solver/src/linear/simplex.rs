@@ -1,4 +1,4 @@
-//! Exact feasibility: the simplex method of Dutertre and de Moura, and a little branch and bound.
+//! Exact feasibility: the simplex method of Dutertre and de Moura (2006), with branch and bound.
 //!
 //! Every variable is either *basic*, and given by a row over the others, or a *column*, which
 //! always has a whole value within its bounds. A basic variable that is out of bounds trades places
@@ -8,19 +8,37 @@ use std::collections::VecDeque;
 
 use num_integer::Integer;
 
-/// A limit, with what to blame for it, unless it always holds or is only being tried.
-pub type Bound = Option<(i128, Option<usize>)>;
+/// The least or the most that a variable may be.
+#[derive(Clone, Copy, Debug)]
+pub struct Bound {
+    pub limit: i128,
+    /// What to blame for the bound. It is `None` if the bound always holds, or is only being tried.
+    pub reason: Option<usize>,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bounds {
-    pub low: Bound,
-    pub high: Bound,
+    pub low: Option<Bound>,
+    pub high: Option<Bound>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Low,
+    High,
+}
+
+/// Whether some bounds can all hold.
 pub enum Check {
     Feasible,
-    /// What to blame, with the bound that leaves least room first.
+    /// Holds the reasons of the bounds that clash. The bound that leaves least room comes first.
     Infeasible(Vec<usize>),
+}
+
+enum Violation {
+    None,
+    /// The basic variable of the row at this position is beyond its bound on this side.
+    Row(usize, Side),
 }
 
 /// `denominator` times the basic variable is the sum of the columns with these factors.
@@ -31,45 +49,67 @@ struct Row {
     factors: Vec<i128>,
 }
 
-/// Each sum is a variable too, after the others. `None` from any method is an overflow,
-/// after which the tableau is of no more use.
+/// A tableau. Each sum is a variable too, and comes after the others. `None` from a method means an
+/// overflow, after which the tableau is of no more use.
 #[derive(Clone)]
 pub struct Simplex {
     rows: Vec<Row>,
-    /// Each with its variable and its value.
+    /// The variable and the value of each column.
     columns: Vec<(usize, i128)>,
-    /// By row: the basic variable times the denominator.
+    /// For each row, the value of its basic variable times its denominator.
     numerators: Vec<i128>,
 }
 
 impl Bounds {
+    /// Takes each of the two limits that is tighter than the present one.
     pub fn narrow(&mut self, low: Option<i128>, high: Option<i128>, reason: Option<usize>) {
-        if let Some(low) = low.filter(|&low| self.low.is_none_or(|(current, _)| low > current)) {
-            self.low = Some((low, reason));
-        }
-        if let Some(high) = high.filter(|&high| self.high.is_none_or(|(current, _)| high < current))
+        if let Some(limit) = low
+            && self.low.is_none_or(|present| limit > present.limit)
         {
-            self.high = Some((high, reason));
+            self.low = Some(Bound { limit, reason });
+        }
+        if let Some(limit) = high
+            && self.high.is_none_or(|present| limit < present.limit)
+        {
+            self.high = Some(Bound { limit, reason });
         }
     }
 
-    pub fn side(self, is_high: bool) -> Bound {
-        if is_high { self.high } else { self.low }
+    pub fn side(self, side: Side) -> Option<Bound> {
+        match side {
+            Side::Low => self.low,
+            Side::High => self.high,
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.low.zip(self.high).is_some_and(|(low, high)| low.limit > high.limit)
     }
 }
 
-/// Each bound with its factor in the sum that cannot be reached.
-fn blame(bounds: impl IntoIterator<Item = (Bound, i128)>) -> Check {
+impl Side {
+    fn opposite(self) -> Self {
+        match self {
+            Self::Low => Self::High,
+            Self::High => Self::Low,
+        }
+    }
+}
+
+/// Makes a conflict of these bounds. Each comes with its factor in the sum that cannot be reached.
+fn blame(bounds: impl IntoIterator<Item = (Option<Bound>, i128)>) -> Check {
     let mut bounds: Vec<_> = bounds.into_iter().collect();
     bounds.sort_by_key(|(_, factor)| -factor.abs());
-    Check::Infeasible(bounds.into_iter().filter_map(|(bound, _)| bound?.1).collect())
+    Check::Infeasible(bounds.into_iter().filter_map(|(bound, _)| bound?.reason).collect())
 }
 
 impl Simplex {
     pub fn new(variables: usize, sums: &[Vec<(usize, i128)>]) -> Self {
         let row = |(position, sum): (usize, &Vec<(usize, i128)>)| {
             let mut factors = vec![0; variables];
-            sum.iter().for_each(|&(variable, factor)| factors[variable] = factor);
+            for &(variable, factor) in sum {
+                factors[variable] = factor;
+            }
             Row { basic: variables + position, denominator: 1, factors }
         };
         Self {
@@ -79,7 +119,8 @@ impl Simplex {
         }
     }
 
-    /// After a check that was feasible: the first variables, each rounded to the nearest whole number.
+    /// The variables without the sums, each rounded to the nearest whole number. The last check
+    /// must have been feasible.
     pub fn point(&self) -> Vec<i128> {
         let columns = self.columns.iter().copied();
         let rounded = |(row, numerator): (&Row, &i128)| {
@@ -87,9 +128,11 @@ impl Simplex {
             (row.basic, floor + i128::from(rest > row.denominator / 2))
         };
         let mut point = vec![0; self.columns.len()];
-        for (variable, value) in columns.chain(self.rows.iter().zip(&self.numerators).map(rounded))
-        {
-            point.get_mut(variable).into_iter().for_each(|entry| *entry = value);
+        let basics = self.rows.iter().zip(&self.numerators).map(rounded);
+        for (variable, value) in columns.chain(basics) {
+            if let Some(entry) = point.get_mut(variable) {
+                *entry = value;
+            }
         }
         point
     }
@@ -101,9 +144,11 @@ impl Simplex {
         fractions.map(|(row, numerator)| (row.basic, numerator.div_euclid(row.denominator))).min()
     }
 
-    /// Whether there are whole values within the bounds. Also `None` after `most` branches.
+    /// Whether there are whole values within the bounds, by branch and bound (Land and Doig, 1960).
+    /// It gives up with `None` after `most` branches.
     pub fn branch(&mut self, bounds: Vec<Bounds>, most: usize) -> Option<Check> {
-        let (mut waiting, mut blamed) = (VecDeque::from([bounds]), Vec::new());
+        let mut waiting = VecDeque::from([bounds]);
+        let mut blamed = Vec::new();
         for _ in 0..most {
             let Some(mut bounds) = waiting.pop_front() else {
                 return Some(Check::Infeasible(blamed));
@@ -121,61 +166,72 @@ impl Simplex {
         None
     }
 
-    /// The same with fractions allowed. Bland's rule, the lowest variable first, cannot circle.
+    /// Whether there are values within the bounds, if fractions are allowed. Each pivot takes the
+    /// lowest variables that qualify. That is Bland's rule (1977), which cannot cycle.
     pub fn relax(&mut self, bounds: &[Bounds]) -> Option<Check> {
-        if let Some(empty) = bounds
-            .iter()
-            .find(|limits| limits.low.zip(limits.high).is_some_and(|(low, high)| low.0 > high.0))
-        {
+        if let Some(empty) = bounds.iter().find(|bounds| bounds.is_empty()) {
             return Some(blame([(empty.low, 1), (empty.high, 1)]));
         }
         for (variable, value) in &mut self.columns {
-            *value = bounds[*variable].low.map_or(*value, |(low, _)| low.max(*value));
-            *value = bounds[*variable].high.map_or(*value, |(high, _)| high.min(*value));
+            let Bounds { low, high } = bounds[*variable];
+            *value = low.map_or(*value, |low| low.limit.max(*value));
+            *value = high.map_or(*value, |high| high.limit.min(*value));
         }
         loop {
-            let mut violated: Option<(usize, bool)> = None;
-            for (at, row) in self.rows.iter().enumerate() {
-                let mut terms =
-                    row.factors.iter().zip(&self.columns).filter(|(factor, _)| **factor != 0);
-                let numerator = terms.try_fold(0i128, |sum, (factor, (_, value))| {
-                    sum.checked_add(factor.checked_mul(*value)?)
-                })?;
-                self.numerators[at] = numerator;
-                for is_high in [false, true] {
-                    let Some((limit, _)) = bounds[row.basic].side(is_high) else { continue };
-                    let limit = limit.checked_mul(row.denominator)?;
-                    let is_out = if is_high { numerator > limit } else { numerator < limit };
-                    if is_out
-                        && violated.is_none_or(|(other, _)| row.basic < self.rows[other].basic)
-                    {
-                        violated = Some((at, is_high));
-                    }
-                }
-            }
-            let Some((at, is_high)) = violated else { return Some(Check::Feasible) };
-            let (row, broken) = (&self.rows[at], bounds[self.rows[at].basic].side(is_high));
-            // The bound that stops a column from moving the way that would help.
+            let Violation::Row(position, side) = self.evaluate(bounds)? else {
+                return Some(Check::Feasible);
+            };
+            let row = &self.rows[position];
+            let broken = bounds[row.basic].side(side);
+            // This is the bound that stops a column from moving the way that would help.
             let stopper = |column: usize| {
-                bounds[self.columns[column].0].side((row.factors[column] > 0) != is_high)
+                let (variable, _) = self.columns[column];
+                bounds[variable].side(if row.factors[column] > 0 { side.opposite() } else { side })
             };
             let used = (0..self.columns.len()).filter(|&column| row.factors[column] != 0);
             let movable = used.clone().filter(|&column| {
-                stopper(column).is_none_or(|(limit, _)| limit != self.columns[column].1)
+                let (_, value) = self.columns[column];
+                stopper(column).is_none_or(|bound| bound.limit != value)
             });
             let Some(column) = movable.min_by_key(|&column| self.columns[column].0) else {
-                return Some(blame(
-                    used.map(|column| (stopper(column), row.factors[column]))
-                        .chain([(broken, row.denominator)]),
-                ));
+                let stoppers = used.map(|column| (stopper(column), row.factors[column]));
+                return Some(blame(stoppers.chain([(broken, row.denominator)])));
             };
-            self.pivot(at, column, broken?.0)?;
+            self.pivot(position, column, broken?.limit)?;
         }
     }
 
-    /// The row's basic variable becomes this column, with this value.
-    fn pivot(&mut self, at: usize, column: usize, value: i128) -> Option<()> {
-        let old = self.rows[at].clone();
+    /// Computes every row from the columns, and finds the lowest basic variable that is out of bounds.
+    fn evaluate(&mut self, bounds: &[Bounds]) -> Option<Violation> {
+        let mut violation = Violation::None;
+        let mut lowest_basic = usize::MAX;
+        for (position, row) in self.rows.iter().enumerate() {
+            let mut numerator: i128 = 0;
+            for (&factor, &(_, value)) in row.factors.iter().zip(&self.columns) {
+                if factor != 0 {
+                    numerator = numerator.checked_add(factor.checked_mul(value)?)?;
+                }
+            }
+            self.numerators[position] = numerator;
+            for side in [Side::Low, Side::High] {
+                let Some(bound) = bounds[row.basic].side(side) else { continue };
+                let limit = bound.limit.checked_mul(row.denominator)?;
+                let is_out = match side {
+                    Side::Low => numerator < limit,
+                    Side::High => numerator > limit,
+                };
+                if is_out && row.basic < lowest_basic {
+                    lowest_basic = row.basic;
+                    violation = Violation::Row(position, side);
+                }
+            }
+        }
+        Some(violation)
+    }
+
+    /// Exchanges the basic variable of a row with a column. The new column gets this value.
+    fn pivot(&mut self, pivot_row: usize, column: usize, value: i128) -> Option<()> {
+        let old = &self.rows[pivot_row];
         let mut new = Row {
             basic: self.columns[column].0,
             denominator: old.factors[column],
@@ -184,30 +240,45 @@ impl Simplex {
         new.factors[column] = old.denominator;
         self.columns[column] = (old.basic, value);
         for (position, row) in self.rows.iter_mut().enumerate() {
-            let share = std::mem::take(&mut row.factors[column]);
-            if position == at {
+            if position == pivot_row {
                 row.clone_from(&new);
-            } else if share != 0 {
-                row.denominator = row.denominator.checked_mul(new.denominator)?;
-                for (entry, other) in row.factors.iter_mut().zip(&new.factors) {
-                    *entry = entry
-                        .checked_mul(new.denominator)?
-                        .checked_add(share.checked_mul(*other)?)?;
-                }
-            } else {
-                continue;
-            }
-            let divisor = row.factors.iter().fold(row.denominator.abs(), |divisor, entry| {
-                if divisor == 1 { 1 } else { divisor.gcd(entry) }
-            });
-            let divisor = divisor * row.denominator.signum();
-            if divisor != 1 {
-                row.factors
-                    .iter_mut()
-                    .chain([&mut row.denominator])
-                    .for_each(|entry| *entry /= divisor);
+                row.reduce();
+            } else if row.factors[column] != 0 {
+                row.substitute(column, &new)?;
+                row.reduce();
             }
         }
         Some(())
+    }
+}
+
+impl Row {
+    /// Replaces the variable that was in this column with the row that now defines it.
+    fn substitute(&mut self, column: usize, definition: &Self) -> Option<()> {
+        let share = std::mem::take(&mut self.factors[column]);
+        self.denominator = self.denominator.checked_mul(definition.denominator)?;
+        for (factor, &other) in self.factors.iter_mut().zip(&definition.factors) {
+            let scaled = factor.checked_mul(definition.denominator)?;
+            *factor = scaled.checked_add(share.checked_mul(other)?)?;
+        }
+        Some(())
+    }
+
+    /// Brings the row to lowest terms, with a positive denominator.
+    fn reduce(&mut self) {
+        let mut divisor = self.denominator.abs();
+        for factor in &self.factors {
+            if divisor == 1 {
+                break;
+            }
+            divisor = divisor.gcd(factor);
+        }
+        divisor *= self.denominator.signum();
+        if divisor != 1 {
+            self.denominator /= divisor;
+            for factor in &mut self.factors {
+                *factor /= divisor;
+            }
+        }
     }
 }

@@ -12,6 +12,7 @@ use crate::Stop;
 /// BatSat polls at every decision, which is too often to read the clock.
 const POLLS_PER_CHECK: u32 = 64;
 
+/// The callbacks through which BatSat learns that it must give up.
 #[derive(Default)]
 struct Limits {
     stop: Stop,
@@ -36,6 +37,7 @@ impl batsat::Callbacks for Limits {
     }
 }
 
+/// A Rust port of MiniSat (Eén and Sörensson, 2003).
 pub struct BatSat {
     solver: batsat::Solver<Limits>,
     /// A buffer for the literals of a clause or a call, which saves an allocation for each.

@@ -9,15 +9,18 @@ use tcsat_encoder::{ClauseSink, Lit};
 pub use self::batsat::BatSat;
 pub use self::varisat::{refute, varisat};
 
+/// The answer to one call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SatResult {
-    /// The value of each variable.
+    /// Holds the value of each variable.
     Satisfiable(Vec<bool>),
-    /// Assumptions that cannot all hold.
+    /// Holds assumptions that cannot all hold.
     Unsatisfiable(Vec<Lit>),
+    /// The solver was stopped, or gave up.
     Undecided,
 }
 
+/// An incremental SAT solver: clauses stay, and assumptions last for one call.
 pub trait SatSolver: ClauseSink + Send {
     fn solve(&mut self, assumptions: &[Lit]) -> SatResult;
 }

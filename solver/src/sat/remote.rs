@@ -9,34 +9,41 @@ use web_time::{Duration, Instant};
 use super::{SatResult, SatSolver};
 use crate::Stop;
 
+/// How often a waiting caller looks at its stop.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// A call that takes longer than this may never end.
 const USUAL_WAIT: Duration = Duration::from_secs(5);
-/// Statements are walked recursively.
+/// The thread needs a large stack, because statements are walked recursively.
 const STACK_SIZE: usize = 16 << 20;
 
+/// One call, with all that the solver has been told since the last one.
 pub struct Request<D> {
     pub variables: usize,
     pub new_clauses: Vec<Vec<Lit>>,
-    /// Whatever else this solver can be told.
+    /// What this solver can be told besides clauses.
     #[cfg_attr(not(feature = "z3"), expect(dead_code))]
     pub new_definitions: Vec<D>,
     pub assumptions: Vec<Lit>,
 }
 
-/// The thread's end of the line.
+/// The thread's end of the channels.
 pub struct Line<D> {
     requests: Receiver<Request<D>>,
     results: Sender<SatResult>,
 }
 
 impl<D> Line<D> {
-    /// Returns when the solver is no longer wanted.
+    /// Answers requests until the solver is no longer wanted.
     pub fn serve(self, mut answer: impl FnMut(Request<D>) -> SatResult) {
-        let _ = self.requests.iter().try_for_each(|request| self.results.send(answer(request)));
+        for request in self.requests {
+            if self.results.send(answer(request)).is_err() {
+                break;
+            }
+        }
     }
 }
 
+/// The caller's end of the channels. `D` is the type of the solver's definitions.
 pub struct Remote<D> {
     requests: Sender<Request<D>>,
     results: Receiver<SatResult>,
@@ -44,40 +51,43 @@ pub struct Remote<D> {
     new_clauses: Vec<Vec<Lit>>,
     pub new_definitions: Vec<D>,
     stop: Stop,
-    /// Dropped last, when the closed line has told the thread to end.
-    awaited: Awaited,
+    /// This field is dropped last, when the closed channel has told the thread to end.
+    thread: JoinOnDrop,
 }
 
-struct Awaited(Option<JoinHandle<()>>);
+struct JoinOnDrop(Option<JoinHandle<()>>);
 
-impl Drop for Awaited {
+impl Drop for JoinOnDrop {
     fn drop(&mut self) {
-        drop(self.0.take().map(JoinHandle::join));
+        if let Some(thread) = self.0.take() {
+            // A thread that panicked has already left its call undecided.
+            let _ = thread.join();
+        }
     }
 }
 
 impl<D: Send + 'static> Remote<D> {
-    /// A thread that cannot be started leaves every call undecided.
+    /// Runs `work` on a new thread. If none can be started, every call is undecided.
     pub fn spawn(stop: Stop, work: impl FnOnce(Line<D>) + Send + 'static) -> Self {
         let (requests, incoming) = channel();
         let (outgoing, results) = channel();
         let line = Line { requests: incoming, results: outgoing };
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || work(line));
-        let (new_clauses, new_definitions) = (Vec::new(), Vec::new());
+
         Self {
             requests,
             results,
             variables: 0,
-            new_clauses,
-            new_definitions,
+            new_clauses: Vec::new(),
+            new_definitions: Vec::new(),
             stop,
-            awaited: Awaited(thread.ok()),
+            thread: JoinOnDrop(thread.ok()),
         }
     }
 
-    /// For a solver that cannot be interrupted: nobody waits for its thread to end.
+    /// Lets the thread outlive this end, for a solver that cannot be interrupted.
     pub fn detached(mut self) -> Self {
-        self.awaited.0 = None;
+        self.thread.0 = None;
         self
     }
 }

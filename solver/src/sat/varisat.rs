@@ -9,6 +9,7 @@ use super::remote::{Remote, Request};
 use super::{SatResult, SatSolver};
 use crate::Stop;
 
+/// Starts Varisat on a thread of its own.
 pub fn varisat(stop: Stop) -> impl SatSolver {
     let remote = Remote::spawn(stop, |line| {
         let mut solver = varisat::Solver::new();
@@ -22,10 +23,13 @@ pub fn refute(cnf: &Cnf, out: &mut dyn Write) -> io::Result<()> {
     let mut solver = varisat::Solver::new();
     solver.write_proof(out, varisat::ProofFormat::Drat);
     // The proof numbers variables in the order in which the solver first meets them.
-    let variables: Vec<Lit> =
-        (0..cnf.variable_count()).map(|variable| Lit::new(variable, true)).collect();
-    variables.iter().for_each(|&lit| solver.add_clause(&to_varisat(&[lit, !lit])));
-    cnf.clauses().for_each(|(clause, _)| solver.add_clause(&to_varisat(clause)));
+    for variable in 0..cnf.variable_count() {
+        let lit = Lit::new(variable, true);
+        solver.add_clause(&to_varisat(&[lit, !lit]));
+    }
+    for (clause, _) in cnf.clauses() {
+        solver.add_clause(&to_varisat(clause));
+    }
     if solver.solve().map_err(io::Error::other)? {
         return Err(io::Error::other("the formula has a solution"));
     }
@@ -33,7 +37,9 @@ pub fn refute(cnf: &Cnf, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn answer(solver: &mut varisat::Solver, request: Request<()>) -> SatResult {
-    request.new_clauses.iter().for_each(|clause| solver.add_clause(&to_varisat(clause)));
+    for clause in &request.new_clauses {
+        solver.add_clause(&to_varisat(clause));
+    }
     solver.assume(&to_varisat(&request.assumptions));
     match solver.solve() {
         Ok(true) => {
@@ -44,10 +50,8 @@ fn answer(solver: &mut varisat::Solver, request: Request<()>) -> SatResult {
             SatResult::Satisfiable(assignment)
         }
         Ok(false) => {
-            let core = solver.failed_core().unwrap_or_default().iter();
-            SatResult::Unsatisfiable(
-                core.map(|lit| Lit::new(lit.index(), lit.is_positive())).collect(),
-            )
+            let core = solver.failed_core().unwrap_or_default();
+            SatResult::Unsatisfiable(core.iter().map(from_varisat).collect())
         }
         Err(_) => SatResult::Undecided,
     }
@@ -55,4 +59,8 @@ fn answer(solver: &mut varisat::Solver, request: Request<()>) -> SatResult {
 
 fn to_varisat(lits: &[Lit]) -> Vec<varisat::Lit> {
     lits.iter().map(|lit| varisat::Lit::from_index(lit.variable(), lit.is_positive())).collect()
+}
+
+fn from_varisat(lit: &varisat::Lit) -> Lit {
+    Lit::new(lit.index(), lit.is_positive())
 }

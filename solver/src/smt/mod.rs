@@ -1,4 +1,5 @@
-//! z3. It takes the CNF as it is, and the statements that read numbers as arithmetic.
+//! The back end on z3. It takes the CNF as it is, and the statements that read numbers as
+//! arithmetic.
 
 mod translate;
 
@@ -6,39 +7,41 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 
-use tcsat_encoder::{Choice, ClauseSink, ConstraintId, Encoding, Lit};
+use tcsat_encoder::{ClauseSink, ConstraintId, Encoding, Lit};
 use tcsat_model::Expr;
 use z3::ast::Bool;
 
 use self::translate::Translator;
-use crate::clausal::{Bounds, Clausal};
+use crate::clausal::{Clausal, Interval, NumberBounds};
 use crate::sat::SatResult;
 use crate::sat::remote::{Line, POLL_INTERVAL, Remote, Request};
 use crate::{Backend, Stop};
 
+/// What z3 is told besides clauses.
 enum Definition {
-    /// The statement is not false: always, or while the literal is true.
+    /// The statement is not false. If there is a literal, that holds only while it is true.
     Constraint(Expr, Option<Lit>),
     /// The literal is true exactly where the statement is.
     Statement(Expr, Lit),
-    /// While the literal is true, the number of this choice's parameter is between two others.
-    Within((Choice, i64, i64), Lit),
+    /// While the literal is true, the number lies in the interval.
+    Within(Interval, Lit),
 }
 
+/// The literal of each interval that z3 has been told.
 #[derive(Default)]
-struct Intervals(HashMap<(Choice, i64, i64), Lit>);
+struct Intervals(HashMap<Interval, Lit>);
 
-impl Bounds<Remote<Definition>> for Intervals {
+impl NumberBounds<Remote<Definition>> for Intervals {
     fn within(
         &mut self,
         solver: &mut Remote<Definition>,
         _: &Encoding,
-        bounds: (Choice, i64, i64),
+        interval: Interval,
         lits: &mut Vec<Lit>,
     ) {
-        lits.push(*self.0.entry(bounds).or_insert_with(|| {
+        lits.push(*self.0.entry(interval).or_insert_with(|| {
             let lit = solver.fresh();
-            solver.new_definitions.push(Definition::Within(bounds, lit));
+            solver.new_definitions.push(Definition::Within(interval, lit));
             lit
         }));
     }
@@ -49,20 +52,22 @@ pub fn backend(
     stop: Stop,
     is_optional: impl Fn(ConstraintId) -> bool,
 ) -> impl Backend + 'static {
-    let (shared, watched) = (Arc::clone(encoding), stop.clone());
+    let shared = Arc::clone(encoding);
+    let watched = stop.clone();
     let remote = Remote::spawn(stop, move |line| serve(line, &shared, &watched));
     let mut backend = Clausal::new(remote, Intervals::default(), encoding, is_optional);
     let definitions = &mut backend.solver.new_definitions;
     for (id, expr) in &encoding.numbers.constraints {
         definitions.push(Definition::Constraint(expr.clone(), backend.switches.get(id).copied()));
     }
-    for (position, expr) in &encoding.numbers.statements {
-        definitions.push(Definition::Statement(expr.clone(), backend.statements[position]));
+    for (statement, expr) in &encoding.numbers.statements {
+        definitions.push(Definition::Statement(expr.clone(), backend.statements[statement]));
     }
     backend
 }
 
-/// z3 has no callback that could poll, so a second thread watches for a stop.
+/// Runs z3 on this thread. It has no callback that could poll, so a second thread watches for a
+/// stop.
 fn serve(line: Line<Definition>, encoding: &Encoding, stop: &Stop) {
     let context = z3::Context::thread_local();
     let handle = context.handle();
@@ -88,8 +93,11 @@ struct Session<'e> {
 
 impl<'e> Session<'e> {
     fn new(encoding: &'e Encoding) -> Self {
-        let (solver, translator) = (z3::Solver::new(), Translator::new(encoding));
-        translator.domains().iter().for_each(|domain| solver.assert(domain));
+        let solver = z3::Solver::new();
+        let translator = Translator::new(encoding);
+        for domain in &translator.domains() {
+            solver.assert(domain);
+        }
         Self { solver, translator }
     }
 
@@ -103,8 +111,8 @@ impl<'e> Session<'e> {
             Definition::Statement(expr, lit) => {
                 translator.lit(*lit).iff(translator.statement(expr).yes)
             }
-            Definition::Within((choice, low, high), lit) => {
-                translator.lit(*lit).implies(translator.within(*choice, *low, *high))
+            Definition::Within(Interval { range, low, high }, lit) => {
+                translator.lit(*lit).implies(translator.within(*range, *low, *high))
             }
         }
     }
@@ -113,8 +121,12 @@ impl<'e> Session<'e> {
         self.translator.declare(request.variables);
         let bools =
             |lits: &[Lit]| lits.iter().map(|&lit| self.translator.lit(lit)).collect::<Vec<_>>();
-        request.new_clauses.iter().for_each(|clause| self.solver.assert(Bool::or(&bools(clause))));
-        request.new_definitions.iter().for_each(|new| self.solver.assert(self.define(new)));
+        for clause in &request.new_clauses {
+            self.solver.assert(Bool::or(&bools(clause)));
+        }
+        for definition in &request.new_definitions {
+            self.solver.assert(self.define(definition));
+        }
 
         let assumed = bools(&request.assumptions);
         match self.solver.check_assumptions(&assumed) {
@@ -124,15 +136,14 @@ impl<'e> Session<'e> {
             z3::SatResult::Unsat => {
                 let core = self.solver.get_unsat_core();
                 let pairs = request.assumptions.iter().zip(&assumed);
-                SatResult::Unsatisfiable(
-                    pairs.filter(|(_, bool)| core.contains(bool)).map(|(lit, _)| *lit).collect(),
-                )
+                let in_core = pairs.filter(|(_, term)| core.contains(term));
+                SatResult::Unsatisfiable(in_core.map(|(lit, _)| *lit).collect())
             }
             z3::SatResult::Unknown => SatResult::Undecided,
         }
     }
 
-    /// Of the CNF's own variables, which are all that a row is read from.
+    /// The values of the CNF's own variables, which are all that a row is read from.
     fn assignment(&self) -> Option<Vec<bool>> {
         let model = self.solver.get_model()?;
         self.translator

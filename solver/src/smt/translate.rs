@@ -1,4 +1,5 @@
-//! Three-valued statements → z3 terms, with the meaning that the model's own evaluator gives them.
+//! Translates three-valued statements to z3's terms, with the meaning that the model's own
+//! evaluator gives them.
 
 use std::collections::BTreeMap;
 
@@ -6,24 +7,30 @@ use tcsat_encoder::{Choice, Encoding, Lit};
 use tcsat_model::{Arithmetic, Comparison, Expr, Number, ParamId, Scalar, Stride, Term, ValueId};
 use z3::ast::{Bool, Int, Real};
 
-/// Where neither holds, the statement is unknown.
+/// Where a statement is true, and where it is false. Where neither holds, it is unknown.
 pub struct Truth {
     pub yes: Bool,
     pub no: Bool,
 }
 
+/// What a term evaluates to.
 struct Reading<'a> {
+    /// This is false where the term reads a skipped parameter.
     is_known: Bool,
-    /// False after dividing by zero.
+    /// This is false where the term divides by zero.
     is_defined: Bool,
     is_number: Bool,
+    /// The result, where `is_number` holds.
     number: Real,
+    /// Each text that the term can be, with the condition that it is.
     texts: Vec<(&'a str, Bool)>,
 }
 
 pub struct Translator<'e> {
     encoding: &'e Encoding,
+    /// One constant for each variable of the clauses.
     variables: Vec<Bool>,
+    /// The ticks of each parameter whose numbers are read.
     numbers: BTreeMap<ParamId, Int>,
 }
 
@@ -33,6 +40,7 @@ fn real(number: Number) -> Real {
         .expect("two integers make a fraction")
 }
 
+/// Rounds towards zero.
 fn truncated(number: &Real) -> Real {
     let floor = |number: &Real| number.to_int().to_real();
     number.ge(real(0.into())).ite(&floor(number), &floor(&number.unary_minus()).unary_minus())
@@ -69,9 +77,10 @@ impl Reading<'_> {
             Arithmetic::DivideWhole => truncated(&a.div(b)),
             Arithmetic::Remainder => a - truncated(&a.div(b)) * b,
         };
-        let is_defined = match operator.divides() {
-            true => Bool::and(&[&other.is_number, &b.eq(real(0.into()))]).not(),
-            false => Bool::from_bool(true),
+        let is_defined = if operator.divides() {
+            Bool::and(&[&other.is_number, &b.eq(real(0.into()))]).not()
+        } else {
+            Bool::from_bool(true)
         };
         Self {
             is_known: Bool::and(&[&self.is_known, &other.is_known]),
@@ -103,14 +112,11 @@ impl Reading<'_> {
         };
         let mut ways = vec![Bool::and(&[&self.is_number, &other.is_number, &as_numbers])];
         for (left, has_left) in &self.texts {
-            let fits = |(right, _): &&(&str, Bool)| comparison.accepts(left.cmp(right));
-            ways.extend(
-                other
-                    .texts
-                    .iter()
-                    .filter(fits)
-                    .map(|(_, has_right)| Bool::and(&[has_left, has_right])),
-            );
+            for (right, has_right) in &other.texts {
+                if comparison.accepts(left.cmp(right)) {
+                    ways.push(Bool::and(&[has_left, has_right]));
+                }
+            }
         }
         Bool::or(&ways)
     }
@@ -124,6 +130,7 @@ impl<'e> Translator<'e> {
         translator
     }
 
+    /// Makes sure that there are this many variables.
     pub fn declare(&mut self, variables: usize) {
         self.variables.resize_with(variables, || Bool::fresh_const("v"));
     }
@@ -152,7 +159,7 @@ impl<'e> Translator<'e> {
         between(&self.numbers[&self.encoding.layout.param(choice)], low, high)
     }
 
-    /// Each number lies inside the value that its parameter takes.
+    /// The assertions that each number lies inside the value that its parameter takes.
     pub fn domains(&self) -> Vec<Bool> {
         let mut domains = Vec::new();
         for (&param, number) in &self.numbers {
@@ -166,10 +173,8 @@ impl<'e> Translator<'e> {
             let parameter = self.encoding.model.parameter(param);
             for value in parameter.value_ids().filter(|&value| parameter.holds_number(value)) {
                 let strides: Vec<Bool> = parameter.strides(value).iter().map(inside).collect();
-                domains.push(
-                    self.takes(self.encoding.layout.choice(param, value))
-                        .implies(Bool::or(&strides)),
-                );
+                let is_taken = self.takes(self.encoding.layout.choice(param, value));
+                domains.push(is_taken.implies(Bool::or(&strides)));
             }
         }
         domains
@@ -259,14 +264,15 @@ impl<'e> Translator<'e> {
         })
     }
 
-    /// `scalar` is `None` for a value that is read as the `number` inside it.
+    /// Reads a parameter. `scalar` gives `None` for a value that is read as the `number` inside it.
     fn reading(
         &self,
         param: ParamId,
         mut number: Real,
         scalar: impl Fn(ValueId) -> Option<Scalar<'e>>,
     ) -> Reading<'e> {
-        let (mut numeric, mut texts) = (Vec::new(), Vec::new());
+        let mut numeric = Vec::new();
+        let mut texts = Vec::new();
         for value in self.encoding.model.parameter(param).value_ids() {
             let is_taken = self.takes(self.encoding.layout.choice(param, value));
             match scalar(value) {
