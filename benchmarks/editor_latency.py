@@ -71,7 +71,8 @@ def measure(page: Page, values: dict[str, list[str]]) -> None:
 def main(tcsat: str, *models: str) -> None:
     for model in models:
         folder = Path(tempfile.mkdtemp())
-        copy, described = folder / "model.tcsat", folder / "model.json"
+        copy = folder / "model.tcsat"
+        described = folder / "model.json"
         for path in (copy, described):
             subprocess.run([tcsat, "convert", model, "-o", path], check=True, capture_output=True)
         values = {

@@ -30,7 +30,7 @@ Row = list[int]
 @dataclass
 class Problem:
     sizes: list[int]
-    #: Each is a list of parameters, with the values that break it together.
+    #: Each rule lists parameters, with the values that break it together.
     forbidden: list[list[tuple[int, set[int]]]]
 
     @classmethod
@@ -43,7 +43,8 @@ class Problem:
         for _ in range(int(next(words))):
             breaking: dict[int, set[int]] = {}
             for _ in range(int(next(words))):
-                sign, (param, value) = next(words), owners[int(next(words))]
+                sign = next(words)
+                param, value = owners[int(next(words))]
                 every = set(range(sizes[param]))
                 breaking_values = {value} if sign == "-" else every - {value}
                 breaking[param] = breaking.get(param, every) & breaking_values
@@ -61,7 +62,8 @@ class Problem:
             return f"p{param}[{', '.join(map(str, values))}]"
 
         rules = ["never " + " and ".join(test(*term) for term in rule) for rule in self.forbidden]
-        return tcsat.Model({f"p{at}": range(size) for at, size in enumerate(self.sizes)}, rules)
+        parameters = {f"p{param}": range(size) for param, size in enumerate(self.sizes)}
+        return tcsat.Model(parameters, rules)
 
 
 def with_tcsat(problem: Problem) -> list[Row]:
@@ -91,12 +93,13 @@ def with_covertable(problem: Problem) -> list[Row]:
         {"operator": "or", "conditions": [avoids(*term) for term in rule]}
         for rule in problem.forbidden
     ]
-    factors = {f"p{at}": list(range(size)) for at, size in enumerate(problem.sizes)}
+    factors = {f"p{param}": list(range(size)) for param, size in enumerate(problem.sizes)}
     return [[row[name] for name in factors] for row in covertable.make(factors, constraints=rules)]
 
 
 def with_pypict(problem: Problem) -> list[Row]:
-    task, model = pypict.capi.createTask(), pypict.capi.createModel()
+    task = pypict.capi.createTask()
+    model = pypict.capi.createModel()
     pypict.capi.setRootModel(task, model)
     handles = [pypict.capi.addParameter(model, size, 2) for size in problem.sizes]
     for rule in problem.forbidden:
@@ -104,7 +107,8 @@ def with_pypict(problem: Problem) -> list[Row]:
             items = tuple((handles[param], value) for (param, _), value in zip(rule, values))
             pypict.capi.addExclusion(task, items)
     pypict.capi.generate(task)
-    buffer, rows = pypict.capi.allocateResultBuffer(task), []
+    buffer = pypict.capi.allocateResultBuffer(task)
+    rows = []
     pypict.capi.resetResultFetching(task)
     while pypict.capi.getNextResultRow(task, buffer):
         rows.append(list(buffer))
@@ -127,17 +131,21 @@ def main(table: Path, limit: float) -> None:
     smallest = [len(with_tcsat(problem)) for problem in problems]
     print("tool         complete  incomplete  no result  size  seconds")
     for tool in TOOLS:
-        ratios, incomplete, failed, total = [], 0, 0, 0.0
+        ratios = []
+        incomplete = 0
+        failed = 0
+        total = 0.0
         for problem, size in zip(problems, smallest):
             start = time.perf_counter()
             with multiprocessing.get_context("fork").Pool(1) as pool:
                 try:
                     seconds, rows = pool.apply_async(timed, (tool, problem)).get(limit)
                 except Exception:  # noqa: BLE001
-                    failed, total = failed + 1, total + time.perf_counter() - start
+                    failed += 1
+                    total += time.perf_counter() - start
                     continue
             total += seconds
-            tests = [{f"p{at}": value for at, value in enumerate(row)} for row in rows]
+            tests = [{f"p{param}": value for param, value in enumerate(row)} for row in rows]
             if problem.model().verify(tests):
                 ratios.append(len(rows) / size)
             else:

@@ -8,7 +8,8 @@ use std::time::Instant;
 use tcsat_benchmarks::uniform_model;
 use tcsat_generator::{Effort, Options, solve};
 
-/// Parameters, values and rules: a base, then ten times each.
+/// The parameters, values and rules of each model. After the first, each has ten times as many of
+/// one.
 const CASES: [[usize; 3]; 4] = [[100, 5, 50], [1000, 5, 50], [100, 50, 50], [100, 5, 500]];
 
 fn peak_megabytes() -> Option<u64> {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use crate::Record;
+use crate::{Figures, Record};
 
 /// One contender's runs, against those of the first on the same model, strength and seed.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,50 +14,72 @@ pub struct Standing {
     pub wins: usize,
     pub ties: usize,
     pub losses: usize,
-    /// Geometric means of the ratios, over the runs that both solved.
+    /// The geometric mean of the ratios of sizes, over the runs that both solved.
     pub size: Option<f64>,
+    /// The geometric mean of the ratios of times, over the same runs.
     pub time: Option<f64>,
-    /// The same against the reference sizes.
+    /// The geometric mean of the ratios to the reference sizes.
     pub size_to_reference: Option<f64>,
 }
 
-fn geometric_mean(ratios: impl Iterator<Item = f64>) -> Option<f64> {
-    let (sum, count) =
-        ratios.fold((0.0, 0.0), |(sum, count), ratio| (sum + ratio.ln(), count + 1.0));
-    Some(f64::exp(sum / count)).filter(|mean| mean.is_finite())
+/// Returns `None` if there are no ratios.
+fn geometric_mean(ratios: &[f64]) -> Option<f64> {
+    let sum: f64 = ratios.iter().map(|ratio| ratio.ln()).sum();
+    let mean = f64::exp(sum / ratios.len() as f64);
+    mean.is_finite().then_some(mean)
 }
 
+/// The model, strength and seed, which two runs must share to be compared.
+type Task<'a> = (&'a str, usize, u64);
+
+fn task(record: &Record) -> Task<'_> {
+    (&record.model, record.strength, record.seed)
+}
+
+/// The standing of each of so many contenders.
 pub fn standings(records: &[Record], contenders: usize) -> Vec<Standing> {
-    let key = |record: &Record| (record.model.clone(), record.strength, record.seed);
-    let of = |contender| records.iter().filter(move |record| record.contender == contender);
-    let baseline: HashMap<_, _> =
-        of(0).filter_map(|record| Some((key(record), record.result()?))).collect();
-    let standing = |contender| {
-        let pairs =
-            || of(contender).map(|record| (record.result(), baseline.get(&key(record)).copied()));
-        let size = |result: Option<(usize, f64)>| result.map_or(usize::MAX, |(tests, _)| tests);
-        let count = |order| {
-            pairs()
-                .filter(|&(result, first)| {
-                    result.or(first).is_some() && size(result).cmp(&size(first)) == order
-                })
-                .count()
+    let runs_of = |contender| records.iter().filter(move |record| record.contender == contender);
+    let baseline = runs_of(0).filter_map(|record| Some((task(record), record.result()?))).collect();
+    (0..contenders).map(|contender| standing(runs_of(contender), &baseline)).collect()
+}
+
+fn standing<'a>(
+    runs: impl Iterator<Item = &'a Record>,
+    baseline: &HashMap<Task, Figures>,
+) -> Standing {
+    let mut standing = Standing::default();
+    let mut sizes = Vec::new();
+    let mut times = Vec::new();
+    let mut sizes_to_reference = Vec::new();
+    for record in runs {
+        standing.runs += 1;
+        let first = baseline.get(&task(record));
+        let Some(result) = record.result() else {
+            standing.losses += usize::from(first.is_some());
+            continue;
         };
-        let both = || pairs().filter_map(|(result, first)| result.zip(first));
-        let to_reference =
-            |record: &Record| Some(record.result()?.0 as f64 / record.reference? as f64);
-        Standing {
-            runs: of(contender).count(),
-            solved: of(contender).filter_map(Record::result).count(),
-            wins: count(Ordering::Less),
-            ties: count(Ordering::Equal),
-            losses: count(Ordering::Greater),
-            size: geometric_mean(both().map(|(result, first)| result.0 as f64 / first.0 as f64)),
-            time: geometric_mean(both().map(|(result, first)| result.1 / first.1)),
-            size_to_reference: geometric_mean(of(contender).filter_map(to_reference)),
+        standing.solved += 1;
+        if let Some(reference) = record.reference {
+            sizes_to_reference.push(result.tests as f64 / reference as f64);
         }
-    };
-    (0..contenders).map(standing).collect()
+        let Some(first) = first else {
+            standing.wins += 1;
+            continue;
+        };
+        match result.tests.cmp(&first.tests) {
+            Ordering::Less => standing.wins += 1,
+            Ordering::Equal => standing.ties += 1,
+            Ordering::Greater => standing.losses += 1,
+        }
+        sizes.push(result.tests as f64 / first.tests as f64);
+        times.push(result.seconds / first.seconds);
+    }
+    Standing {
+        size: geometric_mean(&sizes),
+        time: geometric_mean(&times),
+        size_to_reference: geometric_mean(&sizes_to_reference),
+        ..standing
+    }
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tcsat_formats::ReadError;
 
-/// Each with its command.
+/// The tools that are known by name, each with its command.
 const READY_MADE: [(&str, &str); 3] = [
     ("pict", "pict {pict} /o:{t} /r:{seed}"),
     ("pypict", "python3 -m pypict {pict} /o:{t} /r:{seed}"),
@@ -24,28 +24,38 @@ pub struct Settings {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Contender {
     pub name: String,
-    /// `None` for another tool.
+    /// The settings of tcsat, or `None` for another tool.
     pub settings: Option<Settings>,
     /// The words of the command, with placeholders.
     pub(crate) template: Vec<String>,
 }
 
-impl Contender {
-    /// Each is named by what sets it apart from the others.
-    pub fn own(all: &[Settings], limit: Duration, threads: usize) -> Vec<Self> {
-        let fields = |settings: &Settings| {
-            [&settings.algorithm, &settings.constraints, &settings.solver, &settings.effort]
-                .map(String::clone)
+impl Settings {
+    /// `tcsat`, followed by each of these settings in which some of the others differ.
+    fn name_among(&self, all: &[Self]) -> String {
+        let mut name = "tcsat".to_owned();
+        let mut add_if_differs = |field: fn(&Self) -> &str| {
+            if all.iter().any(|other| field(other) != field(self)) {
+                name += &format!(" {}", field(self));
+            }
         };
+        add_if_differs(|settings| &settings.algorithm);
+        // Only the greedy algorithm has a choice of how to handle constraints.
+        if self.algorithm == "greedy" {
+            add_if_differs(|settings| &settings.constraints);
+        }
+        add_if_differs(|settings| &settings.solver);
+        add_if_differs(|settings| &settings.effort);
+        name
+    }
+}
+
+impl Contender {
+    /// Makes a contender of tcsat with each of the settings. Each is named by what sets it apart
+    /// from the others.
+    pub fn own(all: &[Settings], limit: Duration, threads: usize) -> Vec<Self> {
         let contender = |settings: &Settings| {
-            let chosen = fields(settings);
-            let differs = |&at: &usize| all.iter().any(|other| fields(other)[at] != chosen[at]);
-            let has_meaning = |&at: &usize| at != 1 || settings.algorithm == "greedy";
-            let marks = (0..chosen.len())
-                .filter(differs)
-                .filter(has_meaning)
-                .map(|at| format!(" {}", chosen[at]));
-            let [algorithm, constraints, solver, effort] = &chosen;
+            let Settings { algorithm, constraints, solver, effort } = settings;
             let command = format!(
                 "{{tcsat}} solve -t {{t}} --seed {{seed}} --stats {{stats}} --format csv --threads {threads} \
                  --time-limit {} --algorithm {algorithm} --constraints {constraints} --solver {solver} \
@@ -53,7 +63,7 @@ impl Contender {
                 limit.as_secs_f64()
             );
             Self {
-                name: format!("tcsat{}", marks.collect::<String>()),
+                name: settings.name_among(all),
                 settings: Some(settings.clone()),
                 template: command.split(' ').map(str::to_owned).collect(),
             }
@@ -61,8 +71,8 @@ impl Contender {
         all.iter().map(contender).collect()
     }
 
-    /// The name of a ready-made tool, or `NAME=COMMAND`. The command is split as a shell would
-    /// split it, but no shell runs it.
+    /// Reads the name of a ready-made tool, or `NAME=COMMAND`. The command is split as a shell
+    /// would split it, but no shell runs it.
     pub fn other(text: &str) -> Result<Self, ReadError> {
         let refused = |message: String| {
             ReadError::new(message)

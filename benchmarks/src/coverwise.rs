@@ -7,6 +7,7 @@ use tcsat_encoder::{Condition, Encoding};
 use tcsat_formats::write::{Feature, refuse};
 use tcsat_model::{Entry, Model, ValueId, WrittenTest};
 
+/// Writes the model as coverwise's JSON, or says why it cannot be written.
 pub fn input(model: &Model, strength: usize, seed: u64) -> Result<String, String> {
     refuse(model, &[Feature::Skips, Feature::InvalidValues, Feature::Groups])
         .map_err(|error| error.to_string())?;
@@ -31,10 +32,16 @@ pub fn input(model: &Model, strength: usize, seed: u64) -> Result<String, String
         json!({ "name": format!("p{index}"), "values": values })
     });
     let constraints: Json = nogoods.all().into_iter().map(never).collect();
-    let input = json!({ "parameters": parameters.collect::<Json>(), "constraints": constraints, "strength": strength, "seed": seed });
+    let input = json!({
+        "parameters": parameters.collect::<Json>(),
+        "constraints": constraints,
+        "strength": strength,
+        "seed": seed,
+    });
     Ok(input.to_string())
 }
 
+/// Reads the tests from coverwise's output, unless it is malformed.
 pub fn suite(model: &Model, output: &str) -> Option<Vec<WrittenTest>> {
     let output: Json = serde_json::from_str(output).ok()?;
     let entry = |test: &Json, param: usize| {

@@ -15,7 +15,7 @@ pub use compare::{Standing, standings};
 pub use contender::{Contender, Settings};
 pub use measure::measure;
 pub use plot::{cactus, size_over_time};
-pub use record::{Record, Status, to_csv};
+pub use record::{Figures, Record, Status, to_csv};
 pub use set::{Case, read_set};
 pub use synthetic::uniform_model;
 pub use trial::Arena;

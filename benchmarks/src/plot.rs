@@ -4,7 +4,7 @@ use tcsat_formats::escape_xml;
 
 use crate::{Contender, Record};
 
-/// After Okabe and Ito.
+/// The palette of Okabe and Ito, which colour-blind readers can tell apart.
 const COLOURS: [&str; 7] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 const DASHES: [&str; 4] = ["none", "6 3", "2 3", "8 3 2 3"];
@@ -18,8 +18,10 @@ const MARKERS: [&str; 5] = [
 ];
 const LEGEND_ROW: f64 = 18.0;
 const PANELS_PER_ROW: usize = 3;
-/// Left, top, right and bottom.
-const MARGINS: [f64; 4] = [62.0, 28.0, 20.0, 46.0];
+const LEFT_MARGIN: f64 = 62.0;
+const TOP_MARGIN: f64 = 28.0;
+const RIGHT_MARGIN: f64 = 20.0;
+const BOTTOM_MARGIN: f64 = 46.0;
 
 /// A contender, and its points as seconds and a count.
 type Series = (usize, Vec<(f64, f64)>);
@@ -33,12 +35,14 @@ struct Panel {
 }
 
 fn stroke(contender: usize) -> String {
-    let (colour, dash) = (COLOURS[contender % COLOURS.len()], DASHES[contender % DASHES.len()]);
+    let colour = COLOURS[contender % COLOURS.len()];
+    let dash = DASHES[contender % DASHES.len()];
     format!(r#"fill="none" stroke="{colour}" stroke-width="1.6" stroke-dasharray="{dash}""#)
 }
 
 fn marker(contender: usize, (x, y): (f64, f64)) -> String {
-    let (shape, colour) = (MARKERS[contender % MARKERS.len()], COLOURS[contender % COLOURS.len()]);
+    let shape = MARKERS[contender % MARKERS.len()];
+    let colour = COLOURS[contender % COLOURS.len()];
     format!(r#"<path d="M{x:.1} {y:.1}{shape}" fill="{colour}"/>"#)
 }
 
@@ -46,6 +50,7 @@ fn text((x, y): (f64, f64), anchor: &str, words: &str) -> String {
     format!(r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#, escape_xml(words))
 }
 
+/// The least and the greatest of the numbers.
 fn span(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
     numbers
         .map(|number| (number, number))
@@ -53,22 +58,24 @@ fn span(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
         .unwrap_or((1.0, 1.0))
 }
 
+/// A round step that divides the distance into at most four parts: 1, 2 or 5 times a power of ten.
+fn tick_step(distance: f64) -> f64 {
+    let rough = (distance / 4.0).max(1.0);
+    let power = 10f64.powf(rough.log10().floor());
+    let mut steps = [power, 2.0 * power, 5.0 * power].into_iter();
+    steps.find(|&step| step >= rough).unwrap_or(10.0 * power)
+}
+
 impl Panel {
-    /// Time runs to the right, on a logarithmic scale.
+    /// Draws the axes and the lines. Time runs to the right, on a logarithmic scale.
     fn draw(&self, (width, height): (f64, f64)) -> String {
-        let (left, top, right, bottom) =
-            (MARGINS[0], MARGINS[1], width - MARGINS[2], height - MARGINS[3]);
+        let (left, right) = (LEFT_MARGIN, width - RIGHT_MARGIN);
+        let (top, bottom) = (TOP_MARGIN, height - BOTTOM_MARGIN);
         let points = || self.series.iter().flat_map(|(_, points)| points);
         let (soonest, latest) = span(points().map(|point| point.0.max(1e-6).log10()));
         let (first, last) = (soonest.floor(), latest.floor() + 1.0);
         let (least, most) = span(points().map(|point| point.1));
-        let rough = ((most - least) / 4.0).max(1.0);
-        let power = 10f64.powf(rough.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .map(|n| n * power)
-            .into_iter()
-            .find(|&step| step >= rough)
-            .unwrap_or(10.0 * power);
+        let step = tick_step(most - least);
         let (lowest, highest) = ((least / step).floor(), (most / step).floor() + 1.0);
         let x = |seconds: f64| {
             left + (seconds.max(1e-6).log10() - first) / (last - first) * (right - left)
@@ -77,7 +84,8 @@ impl Panel {
 
         let mut svg = text((left, top - 10.0), "start", &self.title);
         for decade in first as i32..=last as i32 {
-            let (seconds, places) = (10f64.powi(decade), (-decade).max(0) as usize);
+            let seconds = 10f64.powi(decade);
+            let places = (-decade).max(0) as usize;
             svg += &format!(r##"<path d="M{:.1} {top}V{bottom}" stroke="#ddd"/>"##, x(seconds));
             svg += &text((x(seconds), bottom + 16.0), "middle", &format!("{seconds:.places$}"));
         }
@@ -104,6 +112,7 @@ impl Panel {
     }
 }
 
+/// Draws a legend, and below it the panels, each of this width and height.
 fn page(panels: &[Panel], size: (f64, f64), contenders: &[Contender]) -> String {
     let legend_height = LEGEND_ROW * (contenders.len() + 1) as f64;
     let width = size.0 * panels.len().clamp(1, PANELS_PER_ROW) as f64;
@@ -113,28 +122,26 @@ fn page(panels: &[Panel], size: (f64, f64), contenders: &[Contender]) -> String 
     );
     svg += "\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n";
     for (index, contender) in contenders.iter().enumerate() {
-        let (x, y) = (MARGINS[0], LEGEND_ROW * (index + 1) as f64);
+        let (x, y) = (LEFT_MARGIN, LEGEND_ROW * (index + 1) as f64);
         svg += &format!(r#"<path d="M{x} {y}h40" {}/>"#, stroke(index));
-        svg += &(marker(index, (x + 20.0, y))
-            + &text((x + 48.0, y + 4.0), "start", &contender.name)
-            + "\n");
+        svg += &marker(index, (x + 20.0, y));
+        svg += &text((x + 48.0, y + 4.0), "start", &contender.name);
+        svg += "\n";
     }
     for (index, panel) in panels.iter().enumerate() {
-        let (x, y) = (
-            size.0 * (index % PANELS_PER_ROW) as f64,
-            legend_height + size.1 * (index / PANELS_PER_ROW) as f64,
-        );
+        let x = size.0 * (index % PANELS_PER_ROW) as f64;
+        let y = legend_height + size.1 * (index / PANELS_PER_ROW) as f64;
         svg += &format!("<g transform=\"translate({x} {y})\">{}</g>\n", panel.draw(size));
     }
     svg + "</svg>\n"
 }
 
-/// For each time, how many runs each contender solved in no longer.
+/// Draws a cactus plot: for each time, how many runs each contender solved within it.
 pub fn cactus(records: &[Record], contenders: &[Contender]) -> String {
     let series = (0..contenders.len()).map(|contender| {
         let its_records = records.iter().filter(|record| record.contender == contender);
         let mut times: Vec<f64> =
-            its_records.filter_map(Record::result).map(|(_, seconds)| seconds).collect();
+            its_records.filter_map(Record::result).map(|result| result.seconds).collect();
         times.sort_by(f64::total_cmp);
         (contender, times.into_iter().zip((1..).map(f64::from)).collect())
     });
@@ -144,7 +151,7 @@ pub fn cactus(records: &[Record], contenders: &[Contender]) -> String {
     page(&[panel], (720.0, 400.0), contenders)
 }
 
-/// A panel for each model and strength, with a line for each verified run.
+/// Draws a panel for each model and strength, with a line for each verified run.
 pub fn size_over_time(records: &[Record], contenders: &[Contender]) -> String {
     let panel = |runs: &[Record]| {
         let points = |record: &Record| {

@@ -2,9 +2,10 @@
 
 use crate::Contender;
 
+/// How a run ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Status {
-    /// Verified as valid and complete.
+    /// The suite was verified as valid and complete.
     Solved,
     Invalid,
     Incomplete,
@@ -28,10 +29,12 @@ impl Status {
     }
 }
 
+/// One run of one contender on one model.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub model: String,
     pub strength: usize,
+    /// The size of the smallest known suite.
     pub reference: Option<usize>,
     /// A position among the contenders.
     pub contender: usize,
@@ -42,15 +45,26 @@ pub struct Record {
     pub seconds: Option<f64>,
     pub peak_bytes: Option<u64>,
     pub solver_calls: Option<u64>,
-    /// Seconds and sizes, ending with the final suite.
+    /// The seconds at which each smaller suite was found, with its size. The last is the final
+    /// suite.
     pub history: Vec<(f64, usize)>,
     pub message: String,
 }
 
+/// The size of a verified suite, and the time that it took.
+#[derive(Clone, Copy)]
+pub struct Figures {
+    pub tests: usize,
+    pub seconds: f64,
+}
+
 impl Record {
-    /// The size and the seconds, of a verified suite only.
-    pub fn result(&self) -> Option<(usize, f64)> {
-        self.tests.zip(self.seconds).filter(|_| self.status == Status::Solved)
+    /// The run's figures, if its suite was verified.
+    pub fn result(&self) -> Option<Figures> {
+        if self.status != Status::Solved {
+            return None;
+        }
+        Some(Figures { tests: self.tests?, seconds: self.seconds? })
     }
 }
 
@@ -58,6 +72,7 @@ fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
+/// Writes a header, and a row for each record.
 pub fn to_csv(
     records: &[Record],
     contenders: &[Contender],

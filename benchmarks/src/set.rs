@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use tcsat_formats::{ModelFormat, ReadError, read_named_columns};
 use tcsat_host::{find_models, read_file};
 
+/// One model at one strength.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
     pub name: String,
     pub path: PathBuf,
-    /// Otherwise the model's own.
+    /// The strength to use in place of the model's own.
     pub strength: Option<usize>,
-    /// The smallest known suite.
+    /// The size of the smallest known suite.
     pub reference: Option<usize>,
 }
 
@@ -21,8 +22,8 @@ impl Case {
     }
 }
 
-/// A folder, a model, or a table with the columns `model`, `strength` and `reference`, whose paths
-/// start from its own folder. Any `strengths` take the place of the table's.
+/// Reads a folder, a model, or a table with the columns `model`, `strength` and `reference`. A
+/// table's paths start from its own folder. Any `strengths` take the place of the table's.
 pub fn read_set(set: &Path, strengths: &[usize]) -> Result<Vec<Case>, ReadError> {
     let cases = if set.is_dir() {
         let case = |path: PathBuf| Case::new(path.clone(), path.strip_prefix(set).unwrap_or(&path));
@@ -36,12 +37,15 @@ pub fn read_set(set: &Path, strengths: &[usize]) -> Result<Vec<Case>, ReadError>
         return Ok(cases);
     }
     let mut chosen: Vec<Case> = Vec::new();
-    for (case, &strength) in cases.iter().flat_map(|case| strengths.iter().map(move |t| (case, t)))
-    {
-        let is_same = |other: &&Case| other.path == case.path && other.strength == Some(strength);
-        if !chosen.iter().any(|other| is_same(&other)) {
-            let reference = cases.iter().find(is_same).and_then(|listed| listed.reference);
-            chosen.push(Case { strength: Some(strength), reference, ..case.clone() });
+    for case in &cases {
+        for &strength in strengths {
+            let is_same =
+                |other: &Case| other.path == case.path && other.strength == Some(strength);
+            if !chosen.iter().any(is_same) {
+                let listed = cases.iter().find(|listed| is_same(listed));
+                let reference = listed.and_then(|listed| listed.reference);
+                chosen.push(Case { strength: Some(strength), reference, ..case.clone() });
+            }
         }
     }
     Ok(chosen)
@@ -52,15 +56,10 @@ fn read_table(set: &Path) -> Result<Vec<Case>, ReadError> {
     let folder = set.parent().unwrap_or(Path::new(""));
     let rows = read_named_columns(&source, ["model", "strength", "reference"])?;
     let case = |(line, [model, strength, reference]): &(usize, [String; 3])| {
-        let number = |text: &str| {
-            let whole =
-                text.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && *number >= 1.0);
-            match whole {
-                None if !text.is_empty() => {
-                    Err(source.line_error(*line, format!("`{text}` is not a whole number above 0")))
-                }
-                whole => Ok(whole.map(|number| number as usize)),
-            }
+        let number = |text: &str| match text.parse::<f64>() {
+            Ok(number) if number.fract() == 0.0 && number >= 1.0 => Ok(Some(number as usize)),
+            _ if text.is_empty() => Ok(None),
+            _ => Err(source.line_error(*line, format!("`{text}` is not a whole number above 0"))),
         };
         // The file's name will do, unless models of different folders share it.
         let short = Path::new(model).file_name().unwrap_or_default();

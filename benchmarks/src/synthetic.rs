@@ -2,12 +2,13 @@
 
 use tcsat_model::{Expr, Model, ParamId, Parameter, Rule, RuleKind, ValueId};
 
-/// Equally wide parameters, with `rules` forbidden pairs spread over them. Each pair has one of the
-/// first values of its parameters, never the last, so a valid test always exists.
+/// Makes equally wide parameters, with `rules` forbidden pairs spread over them. No pair has the
+/// last value of a parameter, so a valid test always exists.
 pub fn uniform_model(parameters: usize, values: usize, rules: usize) -> Model {
     let parameter =
         |index| Parameter::new(format!("p{index}"), (0..values).map(|value| value.to_string()));
     let forbidden_pair = |index: usize| {
+        // Knuth's multiplicative hash scatters the pairs without a random generator.
         let scattered = |salt: usize| {
             (index + 1).wrapping_mul(0x9e37_79b1).wrapping_mul(2 * salt + 1) >> 12 & 0xf_ffff
         };

@@ -31,6 +31,7 @@ pub struct Arena<'a> {
     pub stop: &'a Stop,
 }
 
+/// Why a run gave no verified suite.
 enum Mishap {
     Unsolved(Status, String),
     NotStarted(String),
@@ -40,7 +41,8 @@ fn failed(error: impl ToString) -> Mishap {
     Mishap::Unsolved(Status::Failed, error.to_string())
 }
 
-/// Text that takes a placeholder's place is not looked at again.
+/// Fills in the placeholders of one word. Text that takes a placeholder's place is not looked at
+/// again.
 fn substituted(word: &str, values: &HashMap<&str, OsString>) -> OsString {
     let mut parts = word.split('{');
     let mut result = OsString::from(parts.next().unwrap_or_default());
@@ -54,7 +56,8 @@ fn substituted(word: &str, values: &HashMap<&str, OsString>) -> OsString {
 }
 
 impl Arena<'_> {
-    /// Fails only where the contender's program cannot be started at all.
+    /// Runs the contender at this position, and verifies its suite. Fails only where its program
+    /// cannot be started at all.
     pub fn run(
         &self,
         case: &Case,
@@ -82,8 +85,8 @@ impl Arena<'_> {
     }
 
     fn attempt(&self, case: &Case, model: &Model, record: &mut Record) -> Result<(), Mishap> {
-        let (contender, folder) =
-            (&self.contenders[record.contender], tempfile::tempdir().map_err(failed)?);
+        let contender = &self.contenders[record.contender];
+        let folder = tempfile::tempdir().map_err(failed)?;
         let [figures, stats] = ["figures.json", "stats.json"].map(|name| folder.path().join(name));
         let mut values = converted(contender, model, record, folder.path())?;
         values.extend([
@@ -117,23 +120,18 @@ impl Arena<'_> {
             ..Options::default()
         };
         let verdict = verify(model, &tests, 0, &options).map_err(failed)?;
-        match (verdict.faults.len(), verdict.coverage.missing_count()) {
-            _ if verdict.passes() => Ok(()),
-            (0, 0) => Err(Mishap::Unsolved(
-                Status::Incomplete,
-                "a forced interaction is not met".to_owned(),
-            )),
-            (0, missing) => Err(Mishap::Unsolved(
-                Status::Incomplete,
-                format!("missing combinations: {missing}"),
-            )),
-            (invalid, _) => Err(Mishap::Unsolved(
-                Status::Invalid,
-                format!("tests that are not valid: {invalid}"),
-            )),
+        if verdict.passes() {
+            return Ok(());
         }
+        let (status, message) = match (verdict.faults.len(), verdict.coverage.missing_count()) {
+            (0, 0) => (Status::Incomplete, "a forced interaction is not met".to_owned()),
+            (0, missing) => (Status::Incomplete, format!("missing combinations: {missing}")),
+            (invalid, _) => (Status::Invalid, format!("tests that are not valid: {invalid}")),
+        };
+        Err(Mishap::Unsolved(status, message))
     }
 
+    /// Notes the time and memory of a run, and fails unless it ended well.
     fn note_ending(
         &self,
         finished: &Finished,
@@ -145,32 +143,31 @@ impl Arena<'_> {
                 if finished.ending == Ending::TimedOut { Status::Timeout } else { Status::Failed };
             return Err(Mishap::Unsolved(status, finished.describe()));
         }
-        let (code, seconds, peak_bytes) =
-            match serde_json::from_slice(&fs::read(figures).map_err(failed)?).map_err(failed)? {
-                Measured::Ran { code, seconds, peak_bytes } => (code, seconds, peak_bytes),
-                Measured::NotStarted(message) => return Err(Mishap::NotStarted(message)),
-            };
-        (record.seconds, record.peak_bytes) = (Some(seconds), peak_bytes);
-        let is_own = self.contenders[record.contender].settings.is_some();
+        let figures = fs::read(figures).map_err(failed)?;
+        let (code, seconds, peak_bytes) = match serde_json::from_slice(&figures).map_err(failed)? {
+            Measured::Ran { code, seconds, peak_bytes } => (code, seconds, peak_bytes),
+            Measured::NotStarted(message) => return Err(Mishap::NotStarted(message)),
+        };
+        record.seconds = Some(seconds);
+        record.peak_bytes = peak_bytes;
+        let is_tcsat = self.contenders[record.contender].settings.is_some();
         let first_line = || finished.stderr.lines().next().unwrap_or_default().to_owned();
         match code {
             Some(0) => Ok(()),
-            Some(2) if is_own => Err(Mishap::Unsolved(Status::Refused, first_line())),
+            Some(2) if is_tcsat => Err(Mishap::Unsolved(Status::Refused, first_line())),
             _ if seconds >= self.limit.as_secs_f64() => {
                 Err(Mishap::Unsolved(Status::Timeout, first_line()))
             }
-            _ => Err(failed(
-                Finished {
-                    ending: code.map_or(Ending::Killed, Ending::Exited),
-                    ..finished.clone()
-                }
-                .describe(),
-            )),
+            _ => {
+                let ending = code.map_or(Ending::Killed, Ending::Exited);
+                Err(failed(Finished { ending, ..finished.clone() }.describe()))
+            }
         }
     }
 }
 
-/// The model in each other form that the command asks for.
+/// Writes the model in each other form that the command asks for, and returns the paths by
+/// placeholder.
 fn converted(
     contender: &Contender,
     model: &Model,
@@ -186,18 +183,17 @@ fn converted(
             None => coverwise::input(model, record.strength, record.seed).map(String::into_bytes),
         };
         let path = folder.join(format!("{name}.txt"));
-        fs::write(&path, bytes.map_err(|reason| Mishap::Unsolved(Status::Refused, reason))?)
-            .map_err(failed)?;
+        let bytes = bytes.map_err(|reason| Mishap::Unsolved(Status::Refused, reason))?;
+        fs::write(&path, bytes).map_err(failed)?;
         paths.insert(name, path.into());
     }
     Ok(paths)
 }
 
+/// Notes what tcsat wrote with `--stats`. Another tool writes no such file.
 fn note_stats(path: &Path, record: &mut Record) {
-    let stats: Json = fs::read(path)
-        .ok()
-        .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-        .unwrap_or_default();
+    let bytes = fs::read(path).unwrap_or_default();
+    let stats: Json = serde_json::from_slice(&bytes).unwrap_or_default();
     record.lower_bound = stats["lower_bound"].as_u64();
     record.solver_calls = stats["solver_calls"].as_u64();
     record.history = serde_json::from_value(stats["history"].clone()).unwrap_or_default();

@@ -17,8 +17,8 @@ impl Random {
         Self::new(self.0.next_u64())
     }
 
-    /// A number below `bound`, by Lemire's multiply-and-shift. `rand`'s own sampling is not used,
-    /// because it may change between versions, and every suite would change with it.
+    /// A number below `bound`, by multiply-and-shift (Lemire, 2019). `rand`'s own sampling is not
+    /// used, because it may change between versions, and every suite would change with it.
     #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize

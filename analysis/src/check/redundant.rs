@@ -81,8 +81,8 @@ pub fn find(
     Ok(Excerpt { items, total })
 }
 
-/// A skip's statement depends on which other skips of its parameters remain, so it waits for a
-/// later batch than theirs.
+/// Puts the skips into batches. A skip's statement depends on which other skips of its parameters
+/// remain, so it waits for a later batch than theirs.
 fn independent_batches(model: &Model, skips: &[RuleId]) -> Vec<Vec<RuleId>> {
     let mut batches: Vec<Vec<RuleId>> = Vec::new();
     let mut earliest = vec![0; model.parameters.len()];
@@ -99,8 +99,8 @@ fn independent_batches(model: &Model, skips: &[RuleId]) -> Vec<Vec<RuleId>> {
     batches
 }
 
-/// True in a test that this rule alone treats as it does: one that it forbids or, for a skip, one
-/// in which it skips a parameter that no other remaining skip does.
+/// The statement that this rule alone decides a test. It forbids the test or, if it is a skip,
+/// skips a parameter that no other remaining skip does.
 fn where_it_matters(
     model: &Model,
     rule: RuleId,

@@ -13,6 +13,7 @@ use tcsat_verify::{Context, Error};
 use super::pairing::{Link, Pairing};
 use crate::settings::difference::{MOST_PAIRED_VALUES, MOST_WITNESSES};
 
+/// One part of an excluded combination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
     pub param: ParamId,
@@ -32,6 +33,7 @@ pub struct Exclusion {
     pub why: Explanation,
 }
 
+/// What one model forbids of all that another allows.
 #[derive(Clone, Debug, Default)]
 pub struct Narrowing {
     /// Single values come first, then pairs, and then larger combinations.
@@ -245,7 +247,9 @@ impl Finder<'_> {
         let mut waiting = vec![vec![Assumption::Statement(breach, true)]];
         let mut params = None;
         let mut witnesses = 0;
-        while let Some(mut given) = waiting.pop().filter(|_| !self.found.has_more) {
+        while !self.found.has_more
+            && let Some(mut given) = waiting.pop()
+        {
             let Some(witness) = joint.example(&given)? else { continue };
             witnesses += 1;
             let example = self.pairing.part(&witness, 0);

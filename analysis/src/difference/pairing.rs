@@ -176,7 +176,8 @@ impl Pairing {
         })
     }
 
-    /// The second model's constraints that the first lacks. Each comes with the joint statement that it is broken.
+    /// The second model's constraints that the first lacks. Each comes with the joint statement
+    /// that it is broken.
     pub fn new_constraints(&self) -> Vec<(Expr, Expr)> {
         let known: FxHashSet<Expr> = self.models[0]
             .constraints()
@@ -195,7 +196,7 @@ impl Pairing {
             .collect()
     }
 
-    /// True of a joint test that the second model forbids.
+    /// The statement that the second model forbids a joint test.
     pub fn second_is_broken(&self) -> Expr {
         Expr::Any(self.new_constraints().into_iter().map(|(_, breach)| breach).collect())
     }

@@ -1,5 +1,7 @@
-//! Set cover by local search with weights: with one test too few, trade the test that covers least
-//! alone for one that covers a missing tuple, and let what stays missing grow heavier.
+//! Set cover by local search with row weighting (Gao et al., 2015).
+//!
+//! The search keeps one test too few. It trades the test that covers least alone for one that
+//! covers a missing tuple, and lets what stays missing grow heavier.
 
 use tcsat_verify::Context;
 use tcsat_verify::random::Random;

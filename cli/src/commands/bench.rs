@@ -131,7 +131,7 @@ fn contenders(args: &BenchArgs) -> Result<Vec<Contender>, Failure> {
 fn tell(record: &Record, contenders: &[Contender]) {
     let Record { model, strength, seed, status, message, .. } = record;
     let result = match record.result() {
-        Some((tests, seconds)) => format!("{} ({seconds:.2} s)", counted(tests, "test")),
+        Some(run) => format!("{} ({:.2} s)", counted(run.tests, "test"), run.seconds),
         None => format!("{} ({message})", status.name()),
     };
     console::note(&[format!(

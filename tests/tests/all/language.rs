@@ -11,7 +11,7 @@ fn tests(text: &str) -> Vec<String> {
     let row = |test: tcsat_model::Test| {
         let outputs = model.expected_outputs(&test);
         let values = model.param_ids().map(|param| test.text(&model, param).unwrap_or("-"));
-        values.chain(outputs.iter().map(|own| &**own)).collect::<Vec<_>>().join(" ")
+        values.chain(outputs.iter().map(|output| &**output)).collect::<Vec<_>>().join(" ")
     };
     all_tests(&model, &Options::default()).unwrap().map(|test| row(test.unwrap())).collect()
 }

@@ -303,11 +303,10 @@ impl<'a> Sweep<'a> {
         }
         bits::subtract(&mut self.extensions[length], &self.uncovered);
         self.findings.levels[length].covered -= uncredited.len() as u64;
-        let Some(prover) =
-            self.prover.as_mut().filter(|_| self.subject.listing != Listing::CountOnly)
-        else {
+        if self.subject.listing == Listing::CountOnly {
             return Ok(());
-        };
+        }
+        let Some(prover) = &mut self.prover else { return Ok(()) };
         let doubtful =
             (self.subject.listing == Listing::Infeasible).then(|| self.uncovered.clone());
         prover.keep_feasible(&self.prefix, &mut self.uncovered)?;
@@ -338,8 +337,9 @@ impl<'a> Sweep<'a> {
         bits::subtract(&mut held, invalid);
         let mut plain_holders = TestSet::new();
         narrow(&self.tests[length], plain_tests, &mut plain_holders);
-        self.findings.levels[length].beside_invalid +=
-            strike_covered(self.subject, &plain_holders, first_word, &mut held).1;
+        let (_, not_in_plain_tests) =
+            strike_covered(self.subject, &plain_holders, first_word, &mut held);
+        self.findings.levels[length].beside_invalid += not_in_plain_tests;
 
         let mut uncredited = Vec::new();
         if let Some(prover) = &mut self.prover {
