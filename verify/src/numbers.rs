@@ -146,7 +146,11 @@ impl Numberer {
             && !(told.is_some() && self.is_late())
         {
             let middle = too_near.map_or(best, |near| near.midpoint(far_enough));
-            match self.is_possible(given, within(middle)) {
+            // With a valid number in hand, a nearer one is not worth waiting for.
+            self.oracle.stop().set_optional(told.is_some());
+            let is_possible = self.is_possible(given, within(middle));
+            self.oracle.stop().set_optional(false);
+            match is_possible {
                 Ok(true) => {
                     self.note_fitting_numbers(given);
                     far_enough = self.oracle.number(param).unwrap_or(middle);

@@ -120,7 +120,8 @@ impl<D: Send> SatSolver for Remote<D> {
             match self.results.recv_timeout(POLL_INTERVAL) {
                 Ok(result) => return result,
                 Err(RecvTimeoutError::Timeout) => {
-                    if asked.elapsed() > USUAL_WAIT && self.stop.check_hard_search().is_err() {
+                    // Giving up ends all later calls too, so even an optional one gets the grace.
+                    if asked.elapsed() > USUAL_WAIT && self.stop.is_past_grace() {
                         self.stop.give_up_finishing();
                     }
                 }
