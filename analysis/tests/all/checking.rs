@@ -137,7 +137,7 @@ fn a_statement_gets_a_valid_example_or_minimal_rules() {
         let model = parse(&spec.to_string());
         let expr =
             parse_statement(&model, &Source::new("statement", &statement.to_string())).unwrap();
-        match explain(&model, &expr, &context(seed)).unwrap() {
+        match explain(&model, &expr, context(seed)).unwrap() {
             Possibility::Example(test) => {
                 seen[0] += 1;
                 assert!(

@@ -39,7 +39,7 @@ fn the_listed_combinations_account_for_exactly_the_tests_that_are_lost() {
             (texts.each_ref().map(|text| parse(text)), [first.valid_tests(), second.valid_tests()]);
         let has_lost = |side: usize| {
             let found =
-                narrowing(&models[side], &models[1 - side], 1000, &Context::default()).unwrap();
+                narrowing(&models[side], &models[1 - side], 1000, Context::default()).unwrap();
             assert!(!found.has_more && !found.is_undecided);
             let holds = |test: &Cells, at: usize| {
                 found.exclusions[at]
@@ -80,13 +80,13 @@ fn changes_in_numbers_and_outputs_are_found_where_brute_force_finds_them() {
         let (models, context) =
             ([parse(&old.text()), parse(&new.text())], format!("{}\n{}", old.text(), new.text()));
         let [before, after] = [&old, &new].map(|own| own.plain.valid_tests());
-        let lost = narrowing(&models[0], &models[1], 1000, &Context::default()).unwrap();
+        let lost = narrowing(&models[0], &models[1], 1000, Context::default()).unwrap();
         assert_eq!(
             (lost.exclusions.is_empty(), lost.is_undecided),
             (before == after, false),
             "{context}"
         );
-        let outputs = changed_outputs(&models[0], &models[1], &Context::default()).unwrap();
+        let outputs = changed_outputs(&models[0], &models[1], Context::default()).unwrap();
         assert_eq!(
             outputs.is_empty(),
             after.iter().all(|test| old.outcome(test) == new.outcome(test)),

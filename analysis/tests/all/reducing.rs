@@ -22,7 +22,7 @@ fn a_reduced_suite_covers_as_much_and_no_smaller_part_does() {
             WrittenTest::from(&Test::new(test.iter().map(|cell| cell.map(ValueId::new)).collect()))
         });
         let Ok(reduction) =
-            reduce(&parse(&spec.to_string()), &written.collect::<Vec<_>>(), &Context::default())
+            reduce(&parse(&spec.to_string()), &written.collect::<Vec<_>>(), Context::default())
         else {
             assert!(suite.is_empty(), "{spec}");
             return false;

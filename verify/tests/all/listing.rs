@@ -11,7 +11,7 @@ fn exhaustive_lists_exactly_the_valid_tests_in_order() {
     for seed in seeds(500) {
         let spec = Spec { forced: Vec::new(), ..Maker::new(seed).spec(5, 4) };
         let model = parse(&spec.to_string());
-        let listed: Vec<Cells> = match all_tests(&model, &Context::default()) {
+        let listed: Vec<Cells> = match all_tests(&model, Context::default()) {
             Ok(tests) => tests.map(|test| cells(&test.unwrap())).collect(),
             Err(Error::NoValidTest(_)) => Vec::new(),
             Err(error) => panic!("{error}"),
