@@ -1,6 +1,6 @@
-//! Crates and modules import each other in one direction only.
+//! The crates of the workspace, and the modules of each, import each other in one direction only.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,9 @@ use std::path::{Path, PathBuf};
 type Names = Vec<String>;
 /// For each module, the sibling modules that it or its submodules import.
 type Imports = BTreeMap<Names, BTreeSet<Names>>;
+
+/// The crates whose modules still import each other. All the others are checked.
+const WITH_CIRCLES: [&str; 2] = ["api", "cli"];
 
 fn crate_folder(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
@@ -35,60 +38,82 @@ fn modules(folder: &Path, parent: &[String]) -> BTreeMap<Names, String> {
     found
 }
 
-/// The paths in the code that start with `crate` or `super`, with one level of braces expanded.
-fn paths(code: &str, module: &[String]) -> Vec<Names> {
-    let mut found = Vec::new();
-    for (start, _) in code.match_indices("crate::").chain(code.match_indices("super::")) {
-        let rest = &code[start..];
-        let end = rest.find(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).unwrap();
-        let members = match rest[end..].strip_prefix('{') {
-            Some(list) => &list[..list.find('}').unwrap()],
-            None => "",
-        };
-        for member in members.split(',') {
-            let mut path = module.to_vec();
-            for name in format!("{}{}", &rest[..end], member.trim()).split("::") {
-                match name {
-                    "crate" => path.clear(),
-                    "super" => drop(path.pop()),
-                    name => path.push(name.to_owned()),
-                }
+/// Cuts the longest name, which may be empty, off the front of the code.
+fn take_name<'a>(code: &mut &'a str) -> &'a str {
+    let rest = code.trim_start();
+    let end = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+    *code = &rest[end..];
+    &rest[..end]
+}
+
+fn take_sign(code: &mut &str, sign: &str) -> bool {
+    let Some(rest) = code.trim_start().strip_prefix(sign) else { return false };
+    *code = rest;
+    true
+}
+
+/// Reads a path that continues `path`, with its braces expanded. Each result comes with the name
+/// that a `use` would give it.
+fn take_paths(code: &mut &str, mut path: Names, found: &mut Vec<(String, Names)>) {
+    loop {
+        if take_sign(code, "{") {
+            while !take_sign(code, "}") {
+                take_paths(code, path.clone(), found);
+                take_sign(code, ",");
             }
-            found.push(path);
+            return;
+        }
+        match take_name(code) {
+            "" => {
+                take_sign(code, "*");
+                break;
+            }
+            "crate" => path.clear(),
+            "super" => drop(path.pop()),
+            "self" => {}
+            name => path.push(name.to_owned()),
+        }
+        if !take_sign(code, "::") {
+            break;
+        }
+    }
+    let alias = take_sign(code, "as ").then(|| take_name(code).to_owned());
+    found.push((alias.or(path.last().cloned()).unwrap_or_default(), path));
+}
+
+/// The paths in the code of `module` that start with `sign`, which is `use ` or a path's first name.
+fn paths(code: &str, module: &[String], sign: &str) -> Vec<(String, Names)> {
+    let mut found = Vec::new();
+    for (start, _) in code.match_indices(sign) {
+        let is_inside_path =
+            code[..start].ends_with(|c: char| c.is_alphanumeric() || "_:".contains(c));
+        if !is_inside_path {
+            let mut rest = code[start..].trim_start_matches("use ");
+            take_paths(&mut rest, module.to_vec(), &mut found);
         }
     }
     found
 }
 
-/// The submodule that `code` takes this name from, in a line such as `pub use self::read::SuiteFile`.
-fn origin<'c>(code: &'c str, name: &str) -> Option<&'c str> {
-    let starts = code.match_indices("use ").map(|(start, _)| start + "use ".len());
-    starts.filter_map(|start| code[start..].split(';').next()).find_map(|path| {
-        let (submodule, items) = path.trim_start_matches("self::").split_once("::")?;
-        let mut names = items.split(|c: char| !c.is_alphanumeric() && c != '_');
-        (code.contains(&format!("mod {submodule};")) && names.any(|item| item == name))
-            .then_some(submodule)
-    })
-}
-
-/// The path with the submodules that its re-exports leave out.
-fn resolved(mut path: Names, modules: &BTreeMap<Names, String>) -> Names {
-    while let Some(depth) = (0..path.len()).find(|&depth| !modules.contains_key(&path[..=depth])) {
-        match origin(&modules[&path[..depth]], &path[depth]) {
-            Some(submodule) => path.insert(depth, submodule.to_owned()),
-            None => break,
-        }
+/// Follows a path through the `use` lines of the modules on its way, to where the item is defined.
+fn definition(mut path: Names, modules: &BTreeMap<Names, String>) -> Names {
+    let depth = (0..=path.len()).rfind(|&depth| modules.contains_key(&path[..depth])).unwrap();
+    path.truncate(depth + 1);
+    let Some(item) = path.get(depth) else { return path };
+    let module = &path[..depth];
+    let uses = paths(&modules[module], module, "use ");
+    match uses.into_iter().find(|(name, source)| name == item && *source != path) {
+        Some((_, source)) => definition(source, modules),
+        None => path,
     }
-    path
 }
 
 /// A module and its own submodules may use each other, so only imports between siblings count.
-fn imports(name: &str) -> Imports {
-    let modules = modules(&crate_folder(name).join("src"), &[]);
+fn imports(modules: &BTreeMap<Names, String>) -> Imports {
     let mut imports = Imports::new();
-    for (module, code) in &modules {
-        for path in paths(code, module) {
-            let path = resolved(path, &modules);
+    for (module, code) in modules {
+        for (_, path) in [paths(code, module, "crate::"), paths(code, module, "super::")].concat() {
+            let path = definition(path, modules);
             let shared = module.iter().zip(&path).take_while(|(a, b)| a == b).count();
             if let (Some(from), Some(to)) = (module.get(..=shared), path.get(..=shared)) {
                 imports.entry(from.to_vec()).or_default().insert(to.to_vec());
@@ -98,26 +123,50 @@ fn imports(name: &str) -> Imports {
     imports
 }
 
-/// The modules that are in a circle or import one. The others are peeled off, lowest first.
-fn entangled(mut imports: Imports) -> Vec<Names> {
-    loop {
-        let remaining: Vec<Names> = imports.keys().cloned().collect();
-        imports.retain(|_, imported| imported.iter().any(|module| remaining.contains(module)));
-        if imports.len() == remaining.len() {
-            return remaining;
+/// A shortest circle of imports that leads from `start` back to it, by breadth-first search.
+fn circle_through(start: &Names, imports: &Imports) -> Option<String> {
+    let mut seen = BTreeSet::new();
+    let mut waiting = VecDeque::from([(start, start.join("::"))]);
+    while let Some((module, route)) = waiting.pop_front() {
+        for imported in imports.get(module).into_iter().flatten() {
+            let route = format!("{route} → {}", imported.join("::"));
+            if imported == start {
+                return Some(route);
+            }
+            if seen.insert(imported) {
+                waiting.push_back((imported, route));
+            }
         }
     }
+    None
+}
+
+fn circles(imports: &Imports) -> Vec<String> {
+    imports.keys().filter_map(|module| circle_through(module, imports)).collect()
 }
 
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
-    let engine = ["verify", "generator", "analysis"];
-    for name in engine.into_iter().chain(["syntax", "formats", "review", "assistant", "host"]) {
-        let imports = imports(name);
+    let mut found = Vec::new();
+    for name in libraries().into_iter().filter(|name| !WITH_CIRCLES.contains(&name.as_str())) {
+        let imports = imports(&modules(&crate_folder(&name).join("src"), &[]));
         assert!(!imports.is_empty(), "no imports were found in {name}");
-        let entangled = entangled(imports);
-        assert!(entangled.is_empty(), "{name} has a circle among {entangled:?}");
+        found.extend(circles(&imports).iter().map(|circle| format!("{name}: {circle}")));
     }
+    assert!(found.is_empty(), "these modules import each other:\n{}", found.join("\n"));
+}
+
+#[test]
+fn a_circle_is_seen_through_braces_and_reexports() {
+    let sources = [
+        ("", "pub use a::{A as First, deep::*};\nuse crate::b::B;"),
+        ("a", "use crate::{c::{self, C}, B};"),
+        ("b", "fn f() -> super::First {}"),
+        ("c", "use std::fmt;"),
+    ];
+    let module = |name: &str| name.split_terminator("::").map(str::to_owned).collect();
+    let modules = sources.iter().map(|&(name, code)| (module(name), code.to_owned())).collect();
+    assert_eq!(circles(&imports(&modules)), ["a → b → a", "b → a → b"]);
 }
 
 #[test]
