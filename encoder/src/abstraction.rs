@@ -123,7 +123,8 @@ impl Builder<'_> {
         Some(variable)
     }
 
-    /// Adds the facts that the variable is one of the stride's numbers, where all of `when` is taken.
+    /// Adds the facts that the variable is one of the stride's numbers, where all of `when` is
+    /// taken.
     fn keep_on_stride(&mut self, variable: usize, stride: Stride, when: Vec<(ParamId, ValueId)>) {
         let low = Some(stride.low.into());
         let high = Some(stride.high.into());
@@ -206,7 +207,8 @@ impl Builder<'_> {
             parameter.holds_number(value)
                 || matches!(parameter.value(value).scalar(), Scalar::Number(_))
         });
-        // Where a side is no number, `!=` holds and every other comparison fails, with these exceptions.
+        // Where a side is no number, `!=` holds and every other comparison fails, with these
+        // exceptions.
         let exceptions = match (left, right) {
             (Term::Param(left), Term::Param(right)) => {
                 comparable_texts(model, *left, comparison, *right)
@@ -302,7 +304,8 @@ fn all_take(
     Expr::All(params.iter().map(takes_wanted).collect())
 }
 
-/// The statement that two parameters take texts which compare otherwise than a text and a number do.
+/// The statement that two parameters take texts which compare otherwise than a text and a number
+/// do.
 fn comparable_texts(model: &Model, left: ParamId, comparison: Comparison, right: ParamId) -> Expr {
     let texts = |param: ParamId| {
         let parameter = model.parameter(param);

@@ -4,7 +4,7 @@ use crate::cardinality::ladder;
 use crate::circuit::{ChoiceSet, Circuit, Gate, Wire};
 use crate::{ClauseSink, Cnf, Layout, Lit, bits};
 
-/// Above this many choices, "position most one" is a ladder instead of a clause for each pair.
+/// Above this many choices, "at most one" is a ladder instead of a clause for each pair.
 const MOST_PAIRWISE: usize = 32;
 
 /// Makes a literal for each choice. A parameter with two choices is one variable. Any other has the

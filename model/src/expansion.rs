@@ -71,8 +71,8 @@ impl Expansion {
         }
     }
 
-    /// The number inside a range for this turn, if there is one between its ends. The turns give the
-    /// middle, then the quarters, and so on: the van der Corput sequence.
+    /// The number inside a range for this turn, if there is one between its ends. The turns give
+    /// the middle, then the quarters, and so on: the van der Corput sequence.
     pub(crate) fn inner_number(&self, turn: u64) -> Option<String> {
         let Self::Range { low, high, step, .. } = *self else { return None };
         let inner_count = (high.abs_diff(low) / step.unsigned_abs()).saturating_sub(1);
@@ -94,8 +94,8 @@ impl Expansion {
         }
     }
 
-    /// Its numbers in ticks of `finest`. Returns `None` if that unit is coarser than its own, if only
-    /// one of the two is for dates, or if the ticks do not fit.
+    /// Its numbers in ticks of `finest`. Returns `None` if that unit is coarser than its own, if
+    /// only one of the two is for dates, or if the ticks do not fit.
     pub fn stride(&self, finest: Unit) -> Option<Stride> {
         let unit = self.unit()?;
         if unit > finest || (unit == Unit::Day) != (finest == Unit::Day) {

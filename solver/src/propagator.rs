@@ -4,8 +4,8 @@
 //! not refute may still be impossible, until every constrained parameter has its choice.
 //!
 //! A clause of two is a pair of implications. A longer one is *watched* at its first two literals
-//! (Moskewicz et al., 2001). Unless the clause is satisfied, neither is false, so it implies nothing
-//! until one of them falls. Only then is it visited, to move the watch or to set the other.
+//! (Moskewicz et al., 2001). Unless the clause is satisfied, neither is false, so it implies
+//! nothing until one of them falls. Only then is it visited, to move the watch or to set the other.
 //! Undoing makes no literal false, so it leaves the watches alone.
 
 use std::sync::Arc;

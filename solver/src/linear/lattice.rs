@@ -4,8 +4,8 @@
 //! Lenstra (1983) instead:
 //!
 //! 1. Equations are solved exactly, which leaves fewer variables.
-//! 2. A region with room for a unit cube holds the whole point nearest to the cube's centre. This is
-//!    the unit cube test of Bromberger and Weidenbach (2016).
+//! 2. A region with room for a unit cube holds the whole point nearest to the cube's centre. This
+//!    is the unit cube test of Bromberger and Weidenbach (2016).
 //! 3. Any other region is thin across one of its bounds. Each of the few *layers* along that bound
 //!    is one more equation.
 //!

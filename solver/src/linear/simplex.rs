@@ -201,7 +201,8 @@ impl Simplex {
         }
     }
 
-    /// Computes every row from the columns, and finds the lowest basic variable that is out of bounds.
+    /// Computes every row from the columns, and finds the lowest basic variable that is out of
+    /// bounds.
     fn evaluate(&mut self, bounds: &[Bounds]) -> Option<Violation> {
         let mut violation = Violation::None;
         let mut lowest_basic = usize::MAX;
