@@ -45,8 +45,9 @@ export function completionList(box) {
     box.setAttribute("aria-activedescendant", node.hidden ? "" : `completion-${chosen}`);
   }
 
-  async function fetchWords() {
-    const turn = ++latest;
+  /** @param {number} turn */
+  async function fetchWords(turn) {
+    if (turn !== latest) return;
     const halves = {
       before_caret: box.value.slice(0, box.selectionStart),
       after_caret: box.value.slice(box.selectionStart),
@@ -87,7 +88,9 @@ export function completionList(box) {
   return {
     node,
     open() {
-      answered = fetchWords();
+      const turn = ++latest;
+      // A large model is slow to read, so only one question is under way at a time.
+      answered = answered.then(() => fetchWords(turn));
     },
     close,
     onkeydown(event) {

@@ -208,7 +208,7 @@ class Values:
                 )
 
     def text_of(self, cell: Any) -> str | None:
-        """The text for a cell of someone's suite, which may have been through pandas. None is empty."""
+        """The text of someone's cell, which may have been through pandas. None is empty."""
         for value in self.all:
             if value.object is cell:
                 return value.text

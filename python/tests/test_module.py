@@ -197,3 +197,10 @@ def test_a_suite_over_its_life(tmp_path):
 
     (tmp_path / "plan.xlsx").write_bytes(small.dump("plan"))
     assert "3 not run" in str(model.review(tmp_path / "plan.xlsx"))
+
+
+def test_the_text_of_an_answer_names_keywords_and_not_options():
+    model = tcsat.Model({"a": [1, 2], "b": [1, 2]})
+    assert "… and 4 more (a higher `limit` shows more)" in str(model.verify([], limit=0))
+    impossible = tcsat.Model({"a": [1, 2], "b": [1, 2]}, "a > 1\na < 2")
+    assert "`check()` says why" in str(impossible.verify([]))
