@@ -1,6 +1,8 @@
 //! The service as a front end without files sees it: JSON goes in, and JSON comes out.
 
 use serde_json::{Value as Json, json};
+use tcsat_api::convert::format_for_path;
+use tcsat_api::export::MODEL_FORMATS;
 use tcsat_api::pict::{Generate, Pict, Syntax};
 use tcsat_api::request::{
     AllTests, Check, Context, Convert, Diff, DiffModels, Draft, Explain, Infer, Reduce, Reply,
@@ -125,4 +127,15 @@ fn a_casa_model_brings_its_rules_with_it() {
     input.rules = Some(Box::new(Input::of_text("m.constraints", "1\n2\n- 0 - 2\n")));
     let design = Design::read(&input, &ReadOptions::default()).unwrap();
     assert_eq!(design.model().rules.len(), 1);
+}
+
+#[test]
+fn each_offered_format_is_written_and_known_by_its_ending() {
+    for offer in MODEL_FORMATS {
+        let reply = reply_to::<Convert>(json!({ "format": offer.name }));
+        let files = reply["result"]["Ok"]["files"].as_array().unwrap();
+        assert_eq!(files.len(), offer.endings.len());
+        let file_name = format!("web.{}", offer.endings[0]);
+        assert_eq!(format_for_path(file_name.as_ref()).unwrap(), offer.name);
+    }
 }

@@ -235,7 +235,7 @@ fn are_alike(a: &str, b: &str) -> bool {
     let letters = |text: &str| {
         loose(&text.nfkc().collect::<String>()).replace([' ', '-', '_', '.', '\''], "")
     };
-    let (a, b) = (letters(a), letters(b));
+    let [a, b] = [a, b].map(letters);
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     let is_initial = ["y", "n", "t", "f"].contains(&short.as_str())
         && long.starts_with(&short)

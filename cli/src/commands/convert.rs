@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tcsat_api::ModelFormat;
 use tcsat_api::convert::format_for_path;
+use tcsat_api::export::MODEL_FORMATS;
 use tcsat_api::request::Convert;
 use tcsat_host::Content;
 
@@ -30,10 +31,14 @@ pub fn run(args: &ConvertArgs) -> Result<Outcome, Failure> {
     };
     let converted = console::opened(plain_context().ask(&design, &request))?;
 
-    let paths = [args.output.clone(), args.output.with_extension("constraints")];
+    // The first file has the name that was given, and any other lies beside it.
+    let offer = MODEL_FORMATS.iter().find(|offer| offer.name == format_name);
+    let other_endings = offer.into_iter().flat_map(|offer| &offer.endings[1..]);
+    let mut paths = vec![args.output.clone()];
+    paths.extend(other_endings.map(|ending| args.output.with_extension(ending)));
     let mut protected: Vec<&Path> = design.file().paths.iter().map(PathBuf::as_path).collect();
     let mut outputs = Vec::new();
-    for path in &paths[..converted.files.len()] {
+    for path in &paths {
         outputs.push(Output::prepare_for(Content::Model, Some(path), &protected)?);
         protected.push(path);
     }
