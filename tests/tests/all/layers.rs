@@ -59,7 +59,10 @@ fn take_paths(code: &mut &str, mut path: Names, found: &mut Vec<(String, Names)>
         if take_sign(code, "{") {
             while !take_sign(code, "}") {
                 take_paths(code, path.clone(), found);
-                take_sign(code, ",");
+                // Braces in a string or a macro may hold anything.
+                if !take_sign(code, ",") && !code.trim_start().starts_with('}') {
+                    break;
+                }
             }
             return;
         }
@@ -162,7 +165,7 @@ fn a_circle_is_seen_through_braces_and_reexports() {
         ("", "pub use a::{A as First, deep::*};\nuse crate::b::B;"),
         ("a", "use crate::{c::{self, C}, B};"),
         ("b", "fn f() -> super::First {}"),
-        ("c", "use std::fmt;"),
+        ("c", r#"use std::fmt; const HELP: &str = "use {name:?}";"#),
     ];
     let module = |name: &str| name.split_terminator("::").map(str::to_owned).collect();
     let modules = sources.iter().map(|&(name, code)| (module(name), code.to_owned())).collect();
