@@ -3,8 +3,6 @@
 use serde::{Deserialize, Serialize};
 use tcsat_formats::{Phrase, Remedy, Terms};
 
-use crate::wording::indented;
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Note {
     #[serde(flatten)]
@@ -168,7 +166,7 @@ impl Note {
             (Severity::Account, _) => "",
         };
         let mut lines = vec![format!("{label}{}", self.text.worded(terms))];
-        lines.extend(indented(self.details.iter().cloned()));
+        lines.extend(self.details.iter().map(|detail| format!("  {detail}")));
         lines
     }
 

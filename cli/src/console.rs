@@ -57,7 +57,7 @@ pub fn answer(lines: &[String]) -> Result<(), Failure> {
     }
 }
 
-pub fn answer_json(json: &serde_json::Value) -> Result<(), Failure> {
+fn answer_json(json: &serde_json::Value) -> Result<(), Failure> {
     answer_json_text(&format!("{json:#}"))
 }
 
@@ -72,6 +72,28 @@ fn answer_json_text(text: &str) -> Result<(), Failure> {
     answer(&text.lines().map(|line| line.chars().map(escaped).collect()).collect::<Vec<_>>())
 }
 
-pub fn errors_in_colour() -> bool {
+/// Says why a command failed. Where JSON was asked for, bad input gets that on stdout too.
+pub fn report(failure: Failure, is_json: bool) -> Outcome {
+    match failure {
+        Failure::Input(error) => {
+            if is_json {
+                let _ = answer_json(&serde_json::json!({ "errors": error.diagnostics() }));
+            }
+            let _ = writeln!(io::stderr(), "{}", error.render(errors_in_colour()));
+            Outcome::BadInput
+        }
+        Failure::Verdict(lines) => {
+            note(&lines);
+            Outcome::NegativeVerdict
+        }
+        Failure::Undecided(lines) => {
+            note(&lines);
+            Outcome::Undecided
+        }
+        Failure::ClosedPipe => Outcome::Success,
+    }
+}
+
+fn errors_in_colour() -> bool {
     io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }

@@ -1,11 +1,6 @@
 //! How a command ends.
 
-use std::io::Write;
-
-use serde_json::json;
 use tcsat_api::{Error, Phrase, ReadError};
-
-use crate::console;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -53,28 +48,5 @@ impl From<Error> for Failure {
 impl Failure {
     pub fn usage(message: impl Into<String>) -> Self {
         Self::Input(ReadError::new(message))
-    }
-
-    /// Where JSON was asked for, bad input gets that on stdout too.
-    pub fn report(self, is_json: bool) -> Outcome {
-        match self {
-            Self::Input(error) => {
-                if is_json {
-                    let _ = console::answer_json(&json!({ "errors": error.diagnostics() }));
-                }
-                let _ =
-                    writeln!(std::io::stderr(), "{}", error.render(console::errors_in_colour()));
-                Outcome::BadInput
-            }
-            Self::Verdict(lines) => {
-                console::note(&lines);
-                Outcome::NegativeVerdict
-            }
-            Self::Undecided(lines) => {
-                console::note(&lines);
-                Outcome::Undecided
-            }
-            Self::ClosedPipe => Outcome::Success,
-        }
     }
 }

@@ -46,7 +46,6 @@ pub use tcsat_syntax as syntax;
 pub use tcsat_verify as verify;
 
 use crate::args::{Arguments, Command};
-use crate::failure::Failure;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
@@ -66,7 +65,7 @@ pub fn run_command(words: Vec<OsString>, program: Option<&Path>) -> u8 {
     };
     match host::thread_pool(arguments.threads.map_or(0, usize::from)) {
         Ok(pool) => pool.install(|| run(&arguments, program)),
-        Err(error) => Failure::from(error).report(false) as u8,
+        Err(error) => console::report(error.into(), false) as u8,
     }
 }
 
@@ -90,5 +89,5 @@ fn run(Arguments { command, threads }: &Arguments, program: Option<&Path>) -> u8
         Command::Measure { figures, command } => commands::bench::measure(figures, command),
         Command::Pict { arguments } => return commands::pict::run(arguments),
     };
-    result.unwrap_or_else(|failure| failure.report(command.is_json())) as u8
+    result.unwrap_or_else(|failure| console::report(failure, command.is_json())) as u8
 }

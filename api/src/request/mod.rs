@@ -4,6 +4,7 @@
 //! comes in a [`Context`]. The work is done on the thread pool that the caller is in.
 
 mod models;
+mod solving;
 mod suites;
 mod upkeep;
 
@@ -15,7 +16,8 @@ use tcsat_formats::{ReadError, Remedy, Terms};
 use web_time::Instant;
 
 pub use self::models::{Check, Convert, Draft, Explain};
-pub use self::suites::{AllTests, Reduce, Report, Review, Solve, Suite, Verify};
+pub use self::solving::{Solve, Task};
+pub use self::suites::{AllTests, Reduce, Report, Review, Suite, Verify};
 pub use self::upkeep::{Diff, DiffModels, Infer};
 use crate::draft::LanguageModel;
 use crate::{Answer, Error, Lines, Note, Options, Progress, Settings, Stop};

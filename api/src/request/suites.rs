@@ -1,4 +1,4 @@
-//! The requests that build a model's suite, or judge one.
+//! The requests that list a model's tests, or judge a suite of them.
 
 use serde::{Deserialize, Serialize};
 use tcsat_formats::suite::{JsonTest, Renames, SuiteOptions, TestNotes, json_test};
@@ -7,7 +7,6 @@ use tcsat_formats::{Input, ReadError};
 use super::{Context, Request, Told};
 use crate::report::Sources;
 use crate::review::{Findings, FindingsData};
-use crate::solve::Task;
 use crate::verify::{Verification, VerificationData};
 use crate::{Design, Error, Listing, Note, Reading, Settings, Tests};
 
@@ -30,37 +29,6 @@ impl Suite {
     pub(crate) fn options(&self) -> Result<SuiteOptions, ReadError> {
         let renames = Renames { renamed: self.rename.clone(), removed: self.removed.clone() };
         self.reading.for_suites(renames)
-    }
-}
-
-/// Builds a suite.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Solve {
-    pub settings: Settings,
-    /// Further rules for this run.
-    pub r#where: Vec<String>,
-    /// These tests come first, in place of any test set of the model's own.
-    pub freeze: Option<Suite>,
-    /// The tests are ordered so that these parameters change least.
-    pub group_by: Vec<String>,
-    pub ids: bool,
-    /// Asks for one test for each rule, which breaks only that rule, in place of a suite.
-    pub break_rules: bool,
-}
-
-impl Request for Solve {
-    type Subject = Design;
-    type Outcome = Listing;
-    type Response = Tests;
-
-    fn answer(
-        &self,
-        design: &Design,
-        context: &Context,
-        notes: &mut Vec<Note>,
-    ) -> Result<Listing, Error> {
-        Task::new(design, self, context, notes)?.run()
     }
 }
 

@@ -9,7 +9,6 @@ mod plan;
 mod proof;
 mod steady;
 pub(crate) mod summary;
-mod task;
 
 use std::borrow::Cow;
 
@@ -22,7 +21,7 @@ use tcsat_syntax::names::{NameIndex, help_with};
 pub use self::breaking::Breaches;
 pub use self::proof::Proof;
 pub use self::summary::Stats;
-pub use self::task::Task;
+
 use crate::frozen::Fate;
 use crate::wording::{counted, unexamined_warning};
 use crate::{Design, Error, Frozen, Note, NoteKind, Options, Table};
@@ -35,7 +34,7 @@ pub struct Solved {
     seed: u64,
     grouped_by: Vec<ParamId>,
     /// Whether its table gets IDs even if the frozen tests have none.
-    has_ids: bool,
+    pub(crate) has_ids: bool,
     pub solution: Solution,
 }
 
@@ -73,7 +72,7 @@ impl Design {
     }
 
     /// Each text is a name, or several with commas between them.
-    fn parameters_named(&self, texts: &[String]) -> Result<Vec<ParamId>, ReadError> {
+    pub(crate) fn parameters_named(&self, texts: &[String]) -> Result<Vec<ParamId>, ReadError> {
         let names = || self.model().parameters.iter().map(|parameter| parameter.name.as_str());
         let index: NameIndex<ParamId> = names().zip(self.model().param_ids()).collect();
         let find = |name: &str| {
@@ -127,7 +126,7 @@ impl Solved {
     }
 
     /// Orders the tests after the frozen ones so that these parameters change seldom, the first least.
-    fn group_by(&mut self, params: Vec<ParamId>) {
+    pub(crate) fn group_by(&mut self, params: Vec<ParamId>) {
         let fixed = self.frozen.as_ref().map_or(0, |frozen| frozen.suite.tests.len());
         grouping::group(&mut self.solution.tests, fixed, &params);
         self.grouped_by = params;

@@ -9,9 +9,6 @@ type Names = Vec<String>;
 /// For each module, the sibling modules that it or its submodules import.
 type Imports = BTreeMap<Names, BTreeSet<Names>>;
 
-/// The crates whose modules still import each other. All the others are checked.
-const WITH_CIRCLES: [&str; 2] = ["api", "cli"];
-
 fn crate_folder(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name)
 }
@@ -151,7 +148,7 @@ fn circles(imports: &Imports) -> Vec<String> {
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
     let mut found = Vec::new();
-    for name in libraries().into_iter().filter(|name| !WITH_CIRCLES.contains(&name.as_str())) {
+    for name in libraries() {
         let imports = imports(&modules(&crate_folder(&name).join("src"), &[]));
         assert!(!imports.is_empty(), "no imports were found in {name}");
         found.extend(circles(&imports).iter().map(|circle| format!("{name}: {circle}")));

@@ -24,7 +24,7 @@ pub fn run(arguments: &[OsString]) -> u8 {
     match generate(arguments) {
         Ok(()) | Err((_, Failure::ClosedPipe)) => 0,
         Err((stage, failure)) => {
-            failure.report(false);
+            console::report(failure, false);
             stage as u8
         }
     }

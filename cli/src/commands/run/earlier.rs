@@ -8,7 +8,10 @@ use tcsat_api::Source;
 use tcsat_api::review::{Journal, Judge, Observation, ResultsTable};
 use tcsat_host::{Snapshot, copy_to_new, is_same_file, previous_names, read_bytes, written_as};
 
-use super::suite_beside;
+/// Where a run saves the suite that it made for these results.
+pub fn suite_beside(results: &Path) -> PathBuf {
+    results.with_extension("suite.csv")
+}
 
 /// The results of a run with the same model, suite and command as the present one.
 pub struct Earlier {

@@ -12,8 +12,8 @@ use tcsat_api::review::{Journal, Judge, Observation, Plan};
 use tcsat_api::wording::counted;
 use tcsat_host::{Log, Runner, read_suite};
 
+pub use self::earlier::suite_beside;
 use self::store::Store;
-pub use self::store::suite_beside;
 use super::review::Reviewing;
 use crate::args::RunArgs;
 use crate::console;

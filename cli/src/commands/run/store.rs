@@ -9,7 +9,7 @@ use tcsat_api::wording::counted;
 use tcsat_api::{Error, ReadError};
 use tcsat_host::{Content, Destination, Log, Snapshot, Target, is_same_file};
 
-use super::earlier::{self, Earlier};
+use super::earlier::{self, Earlier, suite_beside};
 use crate::args::RunArgs;
 use crate::console;
 use crate::failure::Failure;
@@ -21,11 +21,6 @@ pub struct Store {
     suite: Option<PathBuf>,
     /// The run's inputs, which must stay where they are.
     inputs: Vec<PathBuf>,
-}
-
-/// Where a run saves the suite that it made for these results.
-pub fn suite_beside(results: &Path) -> PathBuf {
-    results.with_extension("suite.csv")
 }
 
 fn target_at(path: &Path) -> Result<Target, Failure> {

@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use serde_json::{Value as Json, json};
 use tcsat_api::export::{Export, SuiteFormat};
-use tcsat_api::request::{Context, Solve};
-use tcsat_api::solve::{Solved, Task};
+use tcsat_api::request::{Context, Solve, Task};
+use tcsat_api::solve::Solved;
 use tcsat_api::{Design, Frozen, Listing, Note, Options, Progress, Stop};
 use tcsat_host::{Content, Snapshot, Target, is_same_file, read_file};
 

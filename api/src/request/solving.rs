@@ -5,14 +5,47 @@
 
 use std::io::Write;
 
+use serde::{Deserialize, Serialize};
 use tcsat_formats::suite::{Frame, SuiteFormat, SuiteWriter, Template, TestNotes};
 use tcsat_formats::{ReadError, Source};
 use tcsat_model::ParamId;
 
+use super::{Context, Request, Suite};
 use crate::export::{Export, WriteError};
-use crate::request::{Context, Solve};
+
 use crate::wording::counted;
-use crate::{Design, Error, Frozen, Listing, Note, NoteKind, Options};
+use crate::{Design, Error, Frozen, Listing, Note, NoteKind, Options, Settings, Tests};
+
+/// Builds a suite.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Solve {
+    pub settings: Settings,
+    /// Further rules for this run.
+    pub r#where: Vec<String>,
+    /// These tests come first, in place of any test set of the model's own.
+    pub freeze: Option<Suite>,
+    /// The tests are ordered so that these parameters change least.
+    pub group_by: Vec<String>,
+    pub ids: bool,
+    /// Asks for one test for each rule, which breaks only that rule, in place of a suite.
+    pub break_rules: bool,
+}
+
+impl Request for Solve {
+    type Subject = Design;
+    type Outcome = Listing;
+    type Response = Tests;
+
+    fn answer(
+        &self,
+        design: &Design,
+        context: &Context,
+        notes: &mut Vec<Note>,
+    ) -> Result<Listing, Error> {
+        Task::new(design, self, context, notes)?.run()
+    }
+}
 
 /// A [`Solve`] request that has been checked and not yet run. In between, a front end can refuse
 /// what would go wrong with the output, before any time is spent on the search.
