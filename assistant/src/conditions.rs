@@ -6,52 +6,77 @@ use tcsat_syntax::print::Printer;
 use crate::lexicon::{Cue, presence};
 use crate::mentions::Mention;
 use crate::statement::Statement;
+use crate::words;
 
-/// Mentions between a parameter and a value, or a number, that is said of it.
+/// A value or a number is said of a parameter that is at most this many mentions away.
 const REACH: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
     Condition(Statement),
-    /// Named without a value. If it can be on or there, that is the condition.
+    /// A parameter is named without a value. If it can be on or there, that is the condition.
     Parameter(ParamId, Option<Statement>),
     Cue(Cue),
-    /// A word that names nothing, and one that may have been meant to.
+    /// The word names nothing, or has become part of a condition nearby.
     Filler,
+    /// The word may have been meant to name something.
     Unknown,
 }
 
 struct Reader<'a> {
     model: &'a Model,
     mentions: Vec<Mention>,
-    /// By mention; `None` until it is understood.
+    /// What each mention is, once it is understood.
     parts: Vec<Option<Part>>,
     variant: usize,
 }
 
-/// `variant` chooses among the parameters that a value could belong to.
+/// Gives each mention its part. `variant` chooses among the parameters that a value could belong to.
 pub fn read(model: &Model, mentions: &[Mention], variant: usize) -> Vec<Part> {
     let mut reader =
         Reader { model, mentions: mentions.to_vec(), parts: vec![None; mentions.len()], variant };
-    let positions = || 0..mentions.len();
-    positions().for_each(|at| reader.settle_weak_name(at));
-    positions().for_each(|at| reader.read_value(at));
-    positions().for_each(|at| reader.read_number(at));
-    positions().for_each(|at| reader.read_comparison(at));
-    positions().for_each(|at| reader.read_switch(at));
-    positions().map(|at| reader.rest(at)).collect()
+    // Each pass takes the mentions that it understands, and leaves the others to the later ones.
+    let passes = [
+        Reader::settle_weak_name,
+        Reader::read_value,
+        Reader::read_number,
+        Reader::read_comparison,
+        Reader::read_switch,
+    ];
+    for pass in passes {
+        for position in 0..mentions.len() {
+            pass(&mut reader, position);
+        }
+    }
+    (0..mentions.len()).map(|position| reader.rest(position)).collect()
 }
 
 fn is_numeric(parameter: &Parameter) -> bool {
-    parameter.has_ranges()
-        || parameter
-            .values
-            .iter()
-            .filter(|value| !value.invalid)
-            .all(|value| quantity(value.name()).is_some())
+    let mut valid = parameter.values.iter().filter(|value| !value.invalid);
+    parameter.has_ranges() || valid.all(|value| quantity(value.name()).is_some())
 }
 
-/// Whether the number lies among the parameter's.
+/// Whether the number is a word of this name, as 14 is of `macOS 14`.
+fn has_word(name: &str, number: &str) -> bool {
+    words::split(name).iter().any(|word| word.text == number)
+}
+
+/// Whether some value of the parameter has the number as a word.
+fn names_number(parameter: &Parameter, number: &str) -> bool {
+    parameter.values.iter().any(|value| has_word(value.name(), number))
+}
+
+/// Whether the number could be said of the parameter.
+fn takes_number(parameter: &Parameter, number: &str) -> bool {
+    is_numeric(parameter) || names_number(parameter, number)
+}
+
+/// Whether one of the values belongs to this parameter.
+fn has_value_of(values: &[(ParamId, ValueId)], param: ParamId) -> bool {
+    values.iter().any(|&(owner, _)| owner == param)
+}
+
+/// Whether the number lies between the lowest and the highest of the parameter's.
 fn spans(parameter: &Parameter, number: Number) -> bool {
     let ends = parameter.values.iter().flat_map(|value| {
         value
@@ -69,36 +94,40 @@ impl Reader<'_> {
         if let Mention::Cue(cue) = self.mentions.get(at)? { Some(*cue) } else { None }
     }
 
-    /// The nearest mention of a parameter that `fits`, with its position. It looks past no other name or clause.
+    /// The nearest mention of a parameter that `fits`, with its position.
     fn parameter_near(
         &self,
         at: usize,
         fits: impl Fn(ParamId) -> bool,
     ) -> Option<(usize, ParamId)> {
-        let look = |positions: &mut dyn Iterator<Item = usize>| {
-            for other in positions {
-                match &self.mentions[other] {
-                    Mention::Name { params, .. }
-                        if !matches!(self.parts[other], Some(Part::Condition(_))) =>
-                    {
-                        return params
-                            .iter()
-                            .copied()
-                            .find(|&param| fits(param))
-                            .map(|param| (other, param));
-                    }
-                    Mention::Name { .. }
-                    | Mention::Cue(Cue::If | Cue::Then | Cue::Unless | Cue::Comma | Cue::And) => {
-                        break;
-                    }
-                    _ => {}
-                }
-            }
-            None
-        };
-        let before = look(&mut (0..at).rev().take(REACH + 1));
-        let after = look(&mut (at + 1..self.mentions.len()).take(REACH));
+        let before = self.first_parameter((0..at).rev().take(REACH + 1), &fits);
+        let after = self.first_parameter((at + 1..self.mentions.len()).take(REACH), &fits);
         [after, before].into_iter().flatten().min_by_key(|(other, _)| other.abs_diff(at))
+    }
+
+    /// Looks along the positions for a parameter that `fits`, but past no other name or clause.
+    fn first_parameter(
+        &self,
+        positions: impl Iterator<Item = usize>,
+        fits: impl Fn(ParamId) -> bool,
+    ) -> Option<(usize, ParamId)> {
+        for position in positions {
+            let is_condition = matches!(self.parts[position], Some(Part::Condition(_)));
+            match &self.mentions[position] {
+                Mention::Name { params, .. } if !is_condition => {
+                    let param = params.iter().copied().find(|&param| fits(param))?;
+                    return Some((position, param));
+                }
+                Mention::Name { .. } => break,
+                Mention::Cue(Cue::If | Cue::Then | Cue::Unless | Cue::Comma | Cue::And) => break,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    fn cue_before(&self, at: usize) -> Option<Cue> {
+        self.cue(at.checked_sub(1)?)
     }
 
     /// `no` is a value in "TLS is no", and a denial in "no TLS".
@@ -112,13 +141,20 @@ impl Reader<'_> {
                 Some(Cue::Is | Cue::Not | Cue::Needs | Cue::Or | Cue::Can | Cue::Only)
             )
         };
-        let owner =
-            (0..at).rev().find(|other| !is_link(other)).map(|other| (other, &self.mentions[other]));
-        let is_owned = matches!(owner, Some((_, Mention::Name { params, values: theirs, .. }))
-            if values.iter().any(|(param, _)| params.contains(param) || (at > 0 && self.cue(at - 1) == Some(Cue::Or) && theirs.iter().any(|(their_param, _)| their_param == param))));
+        let earlier = (0..at).rev().find(|other| !is_link(other));
+        // It is a value after its own parameter, or in a list after another value of that.
+        let is_owned = match earlier.map(|other| &self.mentions[other]) {
+            Some(Mention::Name { params, values: listed, .. }) => {
+                let continues_list = self.cue_before(at) == Some(Cue::Or);
+                values.iter().any(|&(param, _)| {
+                    params.contains(&param) || continues_list && has_value_of(listed, param)
+                })
+            }
+            _ => false,
+        };
         let leads_on =
             matches!(self.mentions.get(at + 1), Some(Mention::Name { .. } | Mention::Number(_)))
-                && (at == 0 || self.cue(at - 1) != Some(Cue::Is));
+                && self.cue_before(at) != Some(Cue::Is);
         if !is_owned || leads_on {
             self.mentions[at] = (**otherwise).clone();
         }
@@ -153,16 +189,17 @@ impl Reader<'_> {
         let value_of = |param: ParamId| values.iter().find(|(named, _)| *named == param).copied();
         let near = self.parameter_near(at, |param| value_of(param).is_some());
         // A word that names a parameter too is that, where one of its values is beside it.
-        let has_value_beside = |&param: &ParamId| {
-            let beside = &self.mentions[at.saturating_sub(1)..self.mentions.len().min(at + REACH)];
-            beside.iter().any(|other| matches!(other, Mention::Name { values, .. } if other != &self.mentions[at] && values.iter().any(|(named, _)| *named == param)))
+        let beside = &self.mentions[at.saturating_sub(1)..self.mentions.len().min(at + REACH)];
+        let has_value_beside = |param: ParamId| {
+            let mut others = beside.iter().filter(|&other| *other != self.mentions[at]);
+            others.any(|other| match other {
+                Mention::Name { values, .. } => has_value_of(values, param),
+                _ => false,
+            })
         };
-        if self.parts[at].is_some()
-            || values.is_empty()
-            || (near.is_none()
-                && (params.iter().any(has_value_beside)
-                    || (!params.is_empty() && self.variant == 1)))
-        {
+        let is_parameter = near.is_none()
+            && params.iter().any(|&param| self.variant == 1 || has_value_beside(param));
+        if self.parts[at].is_some() || values.is_empty() || is_parameter {
             return;
         }
         let mut free = values.clone();
@@ -179,16 +216,14 @@ impl Reader<'_> {
             values.iter().filter(|(named, _)| *named == param).map(|(_, value)| *value).collect();
         all.sort_unstable();
         all.dedup();
-        self.parts[at] = Some(Part::Condition(Statement::Is(
-            param,
-            if self.variant == 0 { all } else { vec![value] },
-        )));
-        near.into_iter()
-            .filter(|(_, named)| *named == param)
-            .for_each(|(other, _)| self.parts[other] = Some(Part::Filler));
+        let meant = if self.variant == 0 { all } else { vec![value] };
+        self.parts[at] = Some(Part::Condition(Statement::Is(param, meant)));
+        if let Some((other, _)) = near.filter(|&(_, named)| named == param) {
+            self.parts[other] = Some(Part::Filler);
+        }
     }
 
-    /// The comparison that is said of the number or value here.
+    /// Takes the comparison that is said of the number or value here.
     fn take_comparison(&mut self, at: usize) -> Option<Comparison> {
         let is_passed = |other: usize| {
             self.mentions[other] == Mention::Small
@@ -212,31 +247,28 @@ impl Reader<'_> {
             }
             _ => return None,
         };
-        self.parts[position].is_none().then(|| self.parts[position] = Some(Part::Filler))?;
+        if self.parts[position].is_some() {
+            return None;
+        }
+        self.parts[position] = Some(Part::Filler);
         Some(comparison)
     }
 
+    /// The valid values that are listed on that side of this one.
     fn by_position(&self, param: ParamId, comparison: Comparison, value: ValueId) -> Statement {
         let parameter = self.model.parameter(param);
-        Statement::Is(
-            param,
-            parameter
-                .value_ids()
-                .filter(|candidate| {
-                    !parameter.value(*candidate).invalid
-                        && comparison.accepts(candidate.cmp(&value))
-                })
-                .collect(),
-        )
+        let fits = |other: &ValueId| {
+            !parameter.value(*other).invalid && comparison.accepts(other.cmp(&value))
+        };
+        Statement::Is(param, parameter.value_ids().filter(fits).collect())
     }
 
+    /// The condition that the sum of the parameters compares so with the number.
     fn against(&self, params: Vec<ParamId>, comparison: Comparison, number: &str) -> Statement {
         let parameter = self.model.parameter(params[0]);
-        let has_it = |value: &ValueId| {
-            parameter.value(*value).name() == number
-                || crate::words::split(parameter.value(*value).name())
-                    .iter()
-                    .any(|word| word.text == number)
+        let has_number = |value: &ValueId| {
+            let name = parameter.value(*value).name();
+            name == number || has_word(name, number)
         };
         let numbers: Option<Vec<Number>> = parameter
             .values
@@ -247,7 +279,7 @@ impl Reader<'_> {
         // Versions, and values with a unit, go by the order in which they are listed.
         let is_plain = parameter.has_ranges()
             || numbers.is_some_and(|numbers| numbers.is_sorted() || !number.contains('.'));
-        match parameter.value_ids().find(has_it).filter(|_| params.len() == 1) {
+        match parameter.value_ids().find(has_number).filter(|_| params.len() == 1) {
             Some(value) if !is_plain || comparison == Comparison::Equal => {
                 self.by_position(params[0], comparison, value)
             }
@@ -276,67 +308,25 @@ impl Reader<'_> {
         let (Mention::Number(text), None) = (self.mentions[at].clone(), &self.parts[at]) else {
             return;
         };
-        let (model, Some(number)) = (self.model, quantity(&text)) else { return };
-        let has_it =
-            |param: ParamId| {
-                model.parameter(param).values.iter().any(|value| {
-                    crate::words::split(value.name()).iter().any(|word| word.text == text)
-                })
-            };
-        let fits = |param: ParamId| is_numeric(model.parameter(param)) || has_it(param);
+        let Some(number) = quantity(&text) else { return };
+        let fits = |param: ParamId| takes_number(self.model.parameter(param), &text);
         let near = self.parameter_near(at, fits);
-        let named = self.mentions.iter().zip(&self.parts).filter_map(|(mention, part)| {
-            match (mention, part) {
-                (Mention::Name { params, .. }, None) => {
-                    params.iter().copied().find(|&param| fits(param))
-                }
-                _ => None,
-            }
-        });
-        let mut likely: Vec<ParamId> = model
-            .param_ids()
-            .filter(|&param| {
-                has_it(param) || (fits(param) && spans(model.parameter(param), number))
-            })
-            .collect();
-        let is_compared = [at.wrapping_sub(1), at + 1].iter().any(|&other| {
-            matches!(self.cue(other), Some(Cue::Compare(_) | Cue::CompareBack(_) | Cue::Between))
-        });
-        // "over 65", with no more said, is of an age.
-        likely.sort_by_key(|&param| {
-            (
-                self.is_taken(param),
-                !is_compared && !has_it(param),
-                !model.parameter(param).name.to_lowercase().contains("age") && number > 9.into(),
-            )
-        });
-        let guessed = || {
-            likely
-                .get(self.variant.min(likely.len().saturating_sub(1)))
-                .copied()
-                .filter(|&param| is_compared || has_it(param))
-        };
-        let listed = self
-            .listed_before(at)
-            .filter(|&param| fits(param) && near.is_none_or(|(other, _)| other < at));
-        let Some(param) = listed
-            .or(near.map(|(_, param)| param))
-            .or(named.clone().find(|param| likely.contains(param)))
-            .or_else(guessed)
-        else {
-            return;
-        };
+        let goes_on_with_list = near.is_none_or(|(other, _)| other < at);
+        let listed = self.listed_before(at).filter(|&param| fits(param) && goes_on_with_list);
+        let param = listed.or(near.map(|(_, param)| param));
+        let Some(param) = param.or_else(|| self.guess_parameter(at, &text, number)) else { return };
 
-        let mention = |(other, mention): (usize, &Mention)| matches!(mention, Mention::Name { params, .. } if params.contains(&param) && self.parts[other].is_none());
-        let position = near
-            .map(|(other, _)| other)
-            .or_else(|| self.mentions.iter().enumerate().position(mention));
-        position.into_iter().for_each(|other| self.parts[other] = Some(Part::Filler));
-        let params = position.map_or_else(|| vec![param], |other| self.take_summands(other, param));
-        let statement = match (
-            at.checked_sub(1).and_then(|other| self.cue(other)),
-            self.mentions.get(at + 2).cloned(),
-        ) {
+        let names_it = |&other: &usize| self.unread_parameters(other).contains(&param);
+        let mention =
+            near.map(|(other, _)| other).or_else(|| (0..self.mentions.len()).find(names_it));
+        let params = match mention {
+            Some(mention) => {
+                self.parts[mention] = Some(Part::Filler);
+                self.take_summands(mention, param)
+            }
+            None => vec![param],
+        };
+        let statement = match (self.cue_before(at), self.mentions.get(at + 2).cloned()) {
             (Some(Cue::Between), Some(Mention::Number(high))) => {
                 self.parts[at - 1..at + 3].fill(Some(Part::Filler));
                 Statement::All(vec![
@@ -352,14 +342,51 @@ impl Reader<'_> {
         self.parts[at] = Some(Part::Condition(statement));
     }
 
-    /// Of a value with those listed beside it, or of two parameters.
+    /// The parameters that the mention could name, unless it is understood already.
+    fn unread_parameters(&self, at: usize) -> &[ParamId] {
+        match (&self.mentions[at], &self.parts[at]) {
+            (Mention::Name { params, .. }, None) => params,
+            _ => &[],
+        }
+    }
+
+    /// The parameter of a number that has none beside it. One that the sentence names comes first.
+    fn guess_parameter(&self, at: usize, text: &str, number: Number) -> Option<ParamId> {
+        let model = self.model;
+        let fits = |&param: &ParamId| takes_number(model.parameter(param), text);
+        let is_a_value = |param: ParamId| names_number(model.parameter(param), text);
+        let is_likely = |param: &ParamId| {
+            is_a_value(*param) || fits(param) && spans(model.parameter(*param), number)
+        };
+        let mut named = (0..self.mentions.len())
+            .filter_map(|other| self.unread_parameters(other).iter().copied().find(fits));
+        if let Some(param) = named.find(is_likely) {
+            return Some(param);
+        }
+
+        let is_compared = [self.cue_before(at), self.cue(at + 1)]
+            .iter()
+            .any(|cue| matches!(cue, Some(Cue::Compare(_) | Cue::CompareBack(_) | Cue::Between)));
+        let could_be_meant = |param: ParamId| is_compared || is_a_value(param);
+        // "Over 65", with no more said, is of an age.
+        let could_be_age = |param: ParamId| {
+            number <= 9.into() || model.parameter(param).name.to_lowercase().contains("age")
+        };
+        let mut likely: Vec<ParamId> = model.param_ids().filter(is_likely).collect();
+        likely.sort_by_key(|&param| {
+            (self.is_taken(param), !could_be_meant(param), !could_be_age(param))
+        });
+        let param = *likely.get(self.variant).or(likely.last())?;
+        could_be_meant(param).then_some(param)
+    }
+
+    /// Reads a comparison of a value with those listed beside it, or of two parameters.
     fn read_comparison(&mut self, at: usize) {
         if let (Some(Part::Condition(Statement::Is(param, values))), Mention::Name { .. }) =
             (self.parts[at].clone(), &self.mentions[at])
         {
             // In "Safari under Windows" nothing is compared.
-            let is_place = at > 0
-                && matches!(self.cue(at - 1), Some(Cue::Compare(Comparison::Less)))
+            let is_place = self.cue_before(at) == Some(Cue::Compare(Comparison::Less))
                 && !self.model.ordered.contains(&param)
                 && self.model.parameter(param).values.len() < 3;
             if !is_place && let Some(comparison) = self.take_comparison(at) {
@@ -371,28 +398,23 @@ impl Reader<'_> {
         let (Some(Cue::Compare(comparison)), None) = (self.cue(at), &self.parts[at]) else {
             return;
         };
-        let free = |other: usize| match (&self.mentions[other], &self.parts[other]) {
-            (Mention::Name { params, .. }, None) => params.first().map(|&param| (other, param)),
-            _ => None,
-        };
+        let free = |other: usize| Some((other, *self.unread_parameters(other).first()?));
         let (before, after): (Vec<_>, Vec<_>) =
             (0..self.mentions.len()).filter_map(free).partition(|(other, _)| *other < at);
-        let (left, right) = match (&before[..], &after[..]) {
+        let ((left_mention, left), (right_mention, right)) = match (&before[..], &after[..]) {
             ([.., left], [right, ..]) | ([.., left, right], []) | ([], [left, right, ..]) => {
                 (*left, *right)
             }
             _ => return,
         };
-        [left.0, right.0].into_iter().for_each(|other| self.parts[other] = Some(Part::Filler));
-        let params = self.take_summands(left.0, left.1);
-        self.parts[at] = Some(Part::Condition(Statement::Compare(
-            params,
-            comparison,
-            Printer::new(self.model).name(right.1),
-        )));
+        self.parts[left_mention] = Some(Part::Filler);
+        self.parts[right_mention] = Some(Part::Filler);
+        let params = self.take_summands(left_mention, left);
+        let other = Printer::new(self.model).name(right);
+        self.parts[at] = Some(Part::Condition(Statement::Compare(params, comparison, other)));
     }
 
-    /// That the parameter is on, or has any value but `none`.
+    /// The condition that the parameter is on, or has any value but `none`, if it can be so.
     fn is_there(&self, param: ParamId) -> Option<Statement> {
         let saying = |wanted: bool| {
             self.model.parameter(param).values_where(|value| presence(value.name()) == Some(wanted))
@@ -418,6 +440,7 @@ impl Reader<'_> {
         }
     }
 
+    /// The part of a mention after all passes, which may have left it unread.
     fn rest(&self, at: usize) -> Part {
         let conditions =
             self.parts.iter().flatten().filter(|part| matches!(part, Part::Condition(_))).count();

@@ -6,7 +6,7 @@ use crate::conditions::Part;
 use crate::lexicon::Cue;
 use crate::statement::{Reading, Statement};
 
-/// Conditions that `and`, `or` or commas join, with where the first and the last stand.
+/// Conditions that `and`, `or` or commas join, with the positions of the first and the last.
 #[derive(Clone, Debug)]
 struct Group {
     start: usize,
@@ -24,12 +24,12 @@ impl Group {
         }
     }
 
-    /// "Giants and wizards cannot" speaks of each.
+    /// The members as alternatives, because "Giants and wizards cannot" speaks of each.
     fn each(&self) -> Statement {
         Self { is_choice: true, ..self.clone() }.statement()
     }
 
-    /// Values of one parameter are always a choice.
+    /// Adds a member. Values of one parameter are always a choice, so they merge.
     fn add(&mut self, statement: Statement) {
         match (self.members.last_mut(), statement) {
             (Some(Statement::Is(param, values)), Statement::Is(other, more)) if *param == other => {
@@ -42,6 +42,7 @@ impl Group {
     }
 }
 
+/// The position of the first of these cues.
 fn position(parts: &[Part], cues: &[Cue]) -> Option<usize> {
     parts.iter().position(|part| matches!(part, Part::Cue(cue) if cues.contains(cue)))
 }
@@ -53,66 +54,56 @@ fn condition(part: &Part) -> Option<&Statement> {
     }
 }
 
-/// Each of the `denials` is said of the next group, or else of the last.
+/// Whether the part shapes a rule, so that no list runs across it.
+fn is_verb(part: &Part) -> bool {
+    use Cue::{Applies, If, IsNeeded, Needs, Not, Only, Skip, Then};
+    matches!(part, Part::Cue(Needs | IsNeeded | Only | Then | If | Not | Skip | Applies))
+}
+
+/// Gathers the conditions into groups. Each of the `denials` is said of the next group, or else of
+/// the last.
 fn groups(parts: &[Part], denials: &[Cue]) -> Vec<Group> {
-    let (mut groups, mut denied): (Vec<Group>, Vec<bool>) = (Vec::new(), Vec::new());
+    let mut groups: Vec<Group> = Vec::new();
+    let mut denied: Vec<bool> = Vec::new();
     let mut last = 0;
-    for (at, statement) in
-        parts.iter().enumerate().filter_map(|(at, part)| Some((at, condition(part)?)))
-    {
+    for (at, part) in parts.iter().enumerate() {
+        let Some(statement) = condition(part) else { continue };
         let between = &parts[last..at];
-        let is_denied = position(between, denials).is_some();
-        let is_verb = |part: &Part| {
-            matches!(
-                part,
-                Part::Cue(
-                    Cue::Needs
-                        | Cue::IsNeeded
-                        | Cue::Only
-                        | Cue::Then
-                        | Cue::If
-                        | Cue::Not
-                        | Cue::Skip
-                        | Cue::Applies
-                )
-            )
-        };
-        let is_alike = matches!((groups.last().and_then(|group| group.members.last()), statement), (Some(Statement::Is(a, _)), Statement::Is(b, _)) if a == b);
-        let joint = position(
-            between,
-            if is_alike { &[Cue::And, Cue::Or, Cue::Comma] } else { &[Cue::And, Cue::Or] },
-        );
-        let is_choice = position(between, &[Cue::Or]).is_some();
+        let has = |cues: &[Cue]| position(between, cues).is_some();
+        let is_denied = has(denials);
+        let is_choice = has(&[Cue::Or]);
+        let is_same_parameter =
+            match (groups.last().and_then(|group| group.members.last()), statement) {
+                (Some(Statement::Is(earlier, _)), Statement::Is(param, _)) => earlier == param,
+                _ => false,
+            };
+        let is_joined = is_choice || has(&[Cue::And]) || is_same_parameter && has(&[Cue::Comma]);
         // A denial reaches over a list, but not into the next clause.
-        let continues = !is_denied && (denied.last() != Some(&true) || is_alike || is_choice);
-        match groups
-            .last_mut()
-            .filter(|_| continues && joint.is_some() && !between.iter().any(is_verb))
-        {
-            Some(group) => {
-                group.is_choice |= is_choice && !is_alike;
+        let ends_a_denial = denied.last() == Some(&true) && !is_same_parameter && !is_choice;
+        let continues = is_joined && !is_denied && !ends_a_denial && !between.iter().any(is_verb);
+        match groups.last_mut() {
+            Some(group) if continues => {
+                group.is_choice |= is_choice && !is_same_parameter;
                 group.add(statement.clone());
                 group.end = at;
             }
-            None => {
-                groups.push(Group {
-                    start: at,
-                    end: at,
-                    members: vec![statement.clone()],
-                    is_choice: false,
-                });
+            _ => {
+                let members = vec![statement.clone()];
+                groups.push(Group { start: at, end: at, members, is_choice: false });
                 denied.push(is_denied);
             }
         }
         last = at;
     }
-    if let Some(is_denied) =
-        denied.last_mut().filter(|_| position(&parts[last..], denials).is_some())
+    if let Some(is_denied) = denied.last_mut()
+        && position(&parts[last..], denials).is_some()
     {
         *is_denied = !*is_denied;
     }
-    for (group, _) in groups.iter_mut().zip(denied).filter(|(_, is_denied)| *is_denied) {
-        group.members = vec![group.each().denied()];
+    for (group, is_denied) in groups.iter_mut().zip(denied) {
+        if is_denied {
+            group.members = vec![group.each().denied()];
+        }
     }
     groups
 }
@@ -127,31 +118,23 @@ fn clause(parts: &[Part]) -> Option<Statement> {
     let is_choice = groups
         .windows(2)
         .any(|pair| position(&parts[pair[0].end..pair[1].start], &[Cue::Or]).is_some());
-    (!groups.is_empty()).then(|| {
-        if is_choice {
-            Statement::Any(statements(&groups))
-        } else {
-            Statement::all(statements(&groups))
-        }
-    })
+    let join = if is_choice { Statement::Any } else { Statement::all };
+    (!groups.is_empty()).then(|| join(statements(&groups)))
 }
 
-/// The likeliest first.
+/// The rules that the sentence could state, the likeliest first.
 pub fn readings(model: &Model, parts: &[Part]) -> Vec<Reading> {
     let mut readings = sentence(parts, false);
     readings.retain(Reading::is_whole);
-    // The same conditions in the other plain forms.
+    // The same conditions are also offered in the other plain forms.
     let all = groups(parts, &[Cue::Without]);
     if let [first, .., last] = &all[..] {
-        let (others, rest) = (statements(&all[..all.len() - 1]), statements(&all[1..]));
-        let (forward, backward) = (
-            Reading::Needs(others.clone(), last.statement()),
-            Reading::Needs(rest, first.statement()),
-        );
-        let (never, mutual) = (
-            Reading::Never(statements(&all)),
-            Reading::Mutual(Statement::all(others), last.statement()),
-        );
+        let others = statements(&all[..all.len() - 1]);
+        let rest = statements(&all[1..]);
+        let forward = Reading::Needs(others.clone(), last.statement());
+        let backward = Reading::Needs(rest, first.statement());
+        let never = Reading::Never(statements(&all));
+        let mutual = Reading::Mutual(Statement::all(others), last.statement());
         let is_negative = position(parts, &[Cue::Not]).is_some();
         readings.extend(if is_negative {
             [never, forward, backward, mutual]
@@ -163,7 +146,7 @@ pub fn readings(model: &Model, parts: &[Part]) -> Vec<Reading> {
     readings.into_iter().filter(has_values).collect()
 }
 
-/// `is_conditional` says that another clause gives its conditions.
+/// The readings of a sentence. `is_conditional` says that another clause gives its conditions.
 fn sentence(parts: &[Part], is_conditional: bool) -> Vec<Reading> {
     if let Some(mutual) = mutual(parts) {
         return vec![mutual];
@@ -201,7 +184,7 @@ fn sentence(parts: &[Part], is_conditional: bool) -> Vec<Reading> {
         .collect()
 }
 
-/// Of the clause after a leading "if".
+/// How many of these parts belong to the clause after a leading "if".
 fn clause_length(parts: &[Part]) -> usize {
     let all = groups(parts, &[]);
     let is_break = |&at: &usize| {
@@ -223,13 +206,13 @@ fn clause_length(parts: &[Part]) -> usize {
 }
 
 fn mutual(parts: &[Part]) -> Option<Reading> {
-    // The same said both ways.
+    // The sentence may say the same thing both ways.
     let named: Vec<&Statement> = parts.iter().filter_map(condition).collect();
-    if let ([a, b, c, d], None) = (&named[..], position(parts, &[Cue::Not]))
-        && a == d
-        && b == c
+    if let ([first, second, third, fourth], None) = (&named[..], position(parts, &[Cue::Not]))
+        && first == fourth
+        && second == third
     {
-        return Some(Reading::Mutual((*a).clone(), (*b).clone()));
+        return Some(Reading::Mutual((*first).clone(), (*second).clone()));
     }
     let at = position(parts, &[Cue::Mutual])?;
     if let Some((left, right)) = clause(&parts[..at]).zip(clause(&parts[at..])) {
@@ -247,7 +230,7 @@ fn mutual(parts: &[Part]) -> Option<Reading> {
     }
 }
 
-/// Those that are named without a value; switches only if they are wanted.
+/// The parameters that are named without a value. Switches count only if they are wanted.
 fn parameters(parts: &[Part], with_switches: bool) -> Vec<ParamId> {
     let named = |part: &Part| match part {
         Part::Parameter(param, is_there) if with_switches || is_there.is_none() => Some(*param),
@@ -295,10 +278,11 @@ fn skipping(parts: &[Part], cue: usize, is_inverse: bool) -> Reading {
     Reading::Skips(conditions.into_iter().collect(), params)
 }
 
-/// A sentence of one clause.
+/// The readings of a sentence that has one clause.
 fn plain(parts: &[Part], is_conditional: bool) -> Vec<Reading> {
     let all = groups(parts, &[Cue::Without]);
-    let (only, not) = (position(parts, &[Cue::Only]), position(parts, &[Cue::Not]));
+    let only = position(parts, &[Cue::Only]);
+    let not = position(parts, &[Cue::Not]);
     let has_parameter = !parameters(parts, true).is_empty();
     let mut readings = Vec::new();
     match (position(parts, &[Cue::Skip]), position(parts, &[Cue::Applies])) {
@@ -346,17 +330,18 @@ fn plain(parts: &[Part], is_conditional: bool) -> Vec<Reading> {
     readings
 }
 
+/// The readings of a clause that is denied at the position `not`.
 fn denying(parts: &[Part], all: &[Group], not: usize) -> Vec<Reading> {
     let as_said = Reading::Never(statements(all));
     // "No Giant is not armed" denies twice.
     let later = &parts[not + 1..];
-    if all.len() > 1
-        && position(later, &[Cue::Not]).is_some_and(|second| {
-            position(&later[..second], &[Cue::Or, Cue::And, Cue::Comma]).is_none()
-                && !groups(&later[second..], &[]).is_empty()
-                && !groups(&later[..second], &[]).is_empty()
-        })
-    {
+    let denies_twice = position(later, &[Cue::Not]).is_some_and(|second| {
+        let (subject, predicate) = later.split_at(second);
+        position(subject, &[Cue::Or, Cue::And, Cue::Comma]).is_none()
+            && !groups(subject, &[]).is_empty()
+            && !groups(predicate, &[]).is_empty()
+    });
+    if all.len() > 1 && denies_twice {
         let mut both = statements(&groups(&parts[..not], &[Cue::Without]));
         both.extend(statements(&groups(later, &[Cue::Not, Cue::Without])));
         return vec![Reading::Never(both), as_said];
@@ -368,6 +353,8 @@ fn denying(parts: &[Part], all: &[Group], not: usize) -> Vec<Reading> {
     }
 }
 
+/// The readings of a clause in which some conditions need others. `only` and `needs` are the
+/// positions of those cues.
 fn requiring(
     parts: &[Part],
     all: &[Group],

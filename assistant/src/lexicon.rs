@@ -11,10 +11,10 @@ pub enum Cue {
     Unless,
     Only,
     Not,
-    /// Denies just the next name.
+    /// This denies just the next name.
     Without,
     Needs,
-    /// As `Needs`, with the sides exchanged.
+    /// This is like `Needs`, with the sides exchanged.
     IsNeeded,
     Mutual,
     Skip,
@@ -24,16 +24,16 @@ pub enum Cue {
     Comma,
     Is,
     Can,
-    /// Says that a switch is on, or off.
+    /// This says that a switch is on, or off.
     Switch(bool),
     Compare(Comparison),
-    /// After its number, as in "2 or more".
+    /// This comparison follows its number, as in "2 or more".
     CompareBack(Comparison),
     Between,
     Plus,
 }
 
-/// The longest phrase wins.
+/// The phrases of each cue, with `|` between them. The longest phrase wins.
 const PHRASES: [(Cue, &str); 31] = [
     (
         Cue::If,
@@ -157,14 +157,13 @@ pub fn is_small(word: &Word) -> bool {
     SMALL_WORDS.split_whitespace().any(|small| small == word.text)
 }
 
+/// The number that the word is or spells.
 pub fn numeral(word: &Word) -> Option<String> {
-    let position = NUMERALS
-        .iter()
-        .position(|numeral| *numeral == word.text)
-        .or((word.text == "single").then_some(1));
-    position
-        .map(|number| number.to_string())
-        .or_else(|| word.is_number().then(|| word.text.clone()))
+    match NUMERALS.iter().position(|numeral| *numeral == word.text) {
+        Some(number) => Some(number.to_string()),
+        None if word.text == "single" => Some("1".to_owned()),
+        None => word.is_number().then(|| word.text.clone()),
+    }
 }
 
 /// Whether a value says that its parameter is on or there, or that it is off or absent.

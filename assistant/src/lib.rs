@@ -17,24 +17,23 @@ use tcsat_model::Model;
 pub use naming::suggest_name;
 pub use remote::{LanguageModel, remote};
 
-/// The likeliest first. Nothing leaves the machine.
+/// Drafts of a rule for the sentence, the likeliest first. Nothing leaves the machine.
 pub fn offline(model: &Model, sentence: &str) -> Vec<String> {
     let mentions = mentions::find(model, &words::split(sentence));
     // A value that several parameters have is tried for two of them.
     let mut drafts: Vec<(usize, String)> = Vec::new();
     for variant in 0..2 {
         let readings = grammar::readings(model, &conditions::read(model, &mentions, variant));
-        drafts.extend(
-            readings
-                .iter()
-                .enumerate()
-                .map(|(rank, reading)| (2 * rank + variant, reading.text(model))),
-        );
+        for (rank, reading) in readings.iter().enumerate() {
+            drafts.push((2 * rank + variant, reading.text(model)));
+        }
     }
     drafts.sort_by_key(|(rank, _)| *rank);
     let mut texts: Vec<String> = Vec::new();
     for (_, text) in drafts {
-        texts.extend((!texts.contains(&text)).then_some(text));
+        if !texts.contains(&text) {
+            texts.push(text);
+        }
     }
     texts
 }

@@ -5,17 +5,19 @@ use tcsat_model::{Expansion, Model, ParamId, ValueId};
 use crate::lexicon::{self, Cue};
 use crate::words::{self, Word};
 
-/// Words of a sentence that one name may take up.
+/// One name may take up this many words of a sentence.
 const LONGEST_NAME: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mention {
-    /// What it could be. Where the words are also a cue or very common, it is a value only beside its parameter.
+    /// The words could name any of these parameters and values.
     Name {
         params: Vec<ParamId>,
         values: Vec<(ParamId, ValueId)>,
+        /// What the words are where they are also a cue or very common. They are then a value only
+        /// beside its parameter.
         otherwise: Option<Box<Mention>>,
-        /// Only part of a name.
+        /// The words are only part of a name.
         is_vague: bool,
     },
     Number(String),
@@ -24,7 +26,7 @@ pub enum Mention {
     Unknown(String),
 }
 
-/// Closer ones come first.
+/// How words resemble a name. Closer ways come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
     Exact,
@@ -37,15 +39,20 @@ struct Name {
     param: ParamId,
     value: Option<ValueId>,
     words: Vec<Word>,
-    /// The words, and their stems, run together.
-    joined: [String; 2],
+    joined: Joined,
 }
 
-fn joined(words: &[Word]) -> [String; 2] {
-    [
-        words.iter().map(|word| word.text.as_str()).collect(),
-        words.iter().map(|word| word.stem.as_str()).collect(),
-    ]
+/// Words run together, so that `mac OS` and `macOS` are the same.
+struct Joined {
+    text: String,
+    stem: String,
+}
+
+fn joined(words: &[Word]) -> Joined {
+    Joined {
+        text: words.iter().map(|word| word.text.as_str()).collect(),
+        stem: words.iter().map(|word| word.stem.as_str()).collect(),
+    }
 }
 
 fn names(model: &Model) -> Vec<Name> {
@@ -69,116 +76,146 @@ fn names(model: &Model) -> Vec<Name> {
     names
 }
 
-fn likeness(words: &[Word], [text, stem]: &[String; 2], name: &Name) -> Option<Likeness> {
+fn likeness(words: &[Word], typed: &Joined, name: &Name) -> Option<Likeness> {
+    if typed.text == name.joined.text {
+        return Some(Likeness::Exact);
+    }
     let is_plain = || {
         words.iter().all(|word| {
             lexicon::cue(std::slice::from_ref(word)).is_none() && !lexicon::is_small(word)
         })
     };
-    let letters = text.chars().count().min(name.joined[0].chars().count());
-    let slips = |a: &str, b: &str| {
-        if a.len().abs_diff(b.len()) > 2 { usize::MAX } else { strsim::damerau_levenshtein(a, b) }
-    };
-    let is_part = || {
-        let is_within = name
-            .words
-            .windows(words.len())
-            .any(|part| part.iter().map(|word| &word.stem).eq(words.iter().map(|word| &word.stem)));
-        // `admin` for `administrator`, and `monthly` for `month`; but not `cardboard` for `card`.
-        let is_short_form = words.len() == 1
-            && letters > 3
-            && (name.joined[0].starts_with(text)
-                || (text.starts_with(&name.joined[0])
-                    && (letters > 4 || text.len() < letters + 4)));
-        let initials = || {
-            name.words.len() > 1
-                && name.words.iter().filter_map(|word| word.text.chars().next()).eq(text.chars())
-        };
-        (is_within && text.len() > 2 && !words[0].is_number())
-            || is_short_form
-            || (words.len() == 1 && words[0].is_capital && initials())
-    };
-    match () {
-        () if *text == name.joined[0] => Some(Likeness::Exact),
-        () if letters < 2 || !is_plain() && words.len() == 1 => None,
-        () if *stem == name.joined[1] || text.strip_suffix('s') == Some(&name.joined[0]) => {
-            Some(Likeness::Inflected)
-        }
-        () if !is_plain() => None,
-        () if is_part() => Some(Likeness::Part),
-        () if text.contains(|c: char| c.is_ascii_digit())
-            || words.len() > name.words.len()
-            || !name.joined[0].starts_with(text.chars().next()?) =>
-        {
-            None
-        }
-        () => (slips(text, &name.joined[0]).min(slips(stem, &name.joined[1]))
-            <= [0, 1, 2][usize::from(letters > 3) + usize::from(letters > 7)])
-        .then_some(Likeness::Slip),
+    let letters = typed.text.chars().count().min(name.joined.text.chars().count());
+    if letters < 2 || words.len() == 1 && !is_plain() {
+        None
+    } else if typed.stem == name.joined.stem
+        || typed.text.strip_suffix('s') == Some(&name.joined.text)
+    {
+        Some(Likeness::Inflected)
+    } else if !is_plain() {
+        None
+    } else if is_part(words, &typed.text, name, letters) {
+        Some(Likeness::Part)
+    } else {
+        (words.len() <= name.words.len() && is_slip(typed, &name.joined, letters))
+            .then_some(Likeness::Slip)
     }
 }
 
+/// Whether the words are some of the name's, a short form of it, or its initials. The shorter of the
+/// two has so many `letters`.
+fn is_part(words: &[Word], text: &str, name: &Name, letters: usize) -> bool {
+    let has_same_stems =
+        |part: &[Word]| part.iter().map(|word| &word.stem).eq(words.iter().map(|word| &word.stem));
+    if text.len() > 2
+        && !words[0].is_number()
+        && name.words.windows(words.len()).any(has_same_stems)
+    {
+        return true;
+    }
+    let [word] = words else { return false };
+    // `admin` stands for `administrator`, and `monthly` for `month`, but not `cardboard` for `card`.
+    let is_shortened = name.joined.text.starts_with(text);
+    let is_lengthened =
+        text.starts_with(&name.joined.text) && (letters > 4 || text.len() < letters + 4);
+    let initials = name.words.iter().filter_map(|word| word.text.chars().next());
+    letters > 3 && (is_shortened || is_lengthened)
+        || word.is_capital && name.words.len() > 1 && initials.eq(text.chars())
+}
+
+/// Whether the Damerau-Levenshtein distance is small for so many letters. A text with a digit or
+/// another first letter is no slip.
+fn is_slip(typed: &Joined, name: &Joined, letters: usize) -> bool {
+    let most_slips = match letters {
+        ..=3 => 0,
+        4..=7 => 1,
+        _ => 2,
+    };
+    let is_close = |typed: &str, meant: &str| {
+        typed.len().abs_diff(meant.len()) <= 2
+            && strsim::damerau_levenshtein(typed, meant) <= most_slips
+    };
+    !typed.text.contains(|c: char| c.is_ascii_digit())
+        && typed.text.chars().next() == name.text.chars().next()
+        && (is_close(&typed.text, &name.text) || is_close(&typed.stem, &name.stem))
+}
+
+/// The names that the first `length` words of a text resemble, the closest first.
+struct Match<'n> {
+    length: usize,
+    likeness: Likeness,
+    names: Vec<&'n Name>,
+}
+
+/// The match that takes up the most words at the start of `words`.
+fn longest_match<'n>(names: &'n [Name], words: &[Word]) -> Option<Match<'n>> {
+    let longest = if words[0].is_sign() { 1 } else { LONGEST_NAME.min(words.len()) };
+    (1..=longest).rev().find_map(|length| {
+        let typed = joined(&words[..length]);
+        let resembled = |name| Some((likeness(&words[..length], &typed, name)?, name));
+        let mut found: Vec<(Likeness, &Name)> = names.iter().filter_map(resembled).collect();
+        found.sort_by_key(|(likeness, name)| (*likeness, name.words.len()));
+        let (closest, _) = *found.first()?;
+        found.retain(|(likeness, _)| *likeness <= closest.max(Likeness::Inflected));
+        let names = found.into_iter().map(|(_, name)| name).collect();
+        Some(Match { length, likeness: closest, names })
+    })
+}
+
+/// What the start of `words` is if it names nothing, and how many words that takes up.
+fn without_names(words: &[Word]) -> (Mention, usize) {
+    if let Some((cue, length)) = lexicon::cue(words) {
+        return (Mention::Cue(cue), length);
+    }
+    let word = &words[0];
+    let mention = match lexicon::numeral(word) {
+        Some(number) => Mention::Number(number),
+        None if lexicon::is_small(word) || word.text.chars().count() < 2 => Mention::Small,
+        None => Mention::Unknown(word.stem.clone()),
+    };
+    (mention, 1)
+}
+
+/// Whether a word that could be a name is as likely to have its `plain` meaning.
+fn may_be_plain(word: &Word, plain: &Mention, names_a_parameter: bool) -> bool {
+    match plain {
+        Mention::Cue(_) => true,
+        Mention::Small => !names_a_parameter || word.text.len() < 3,
+        Mention::Number(_) => word.is_number() || word.text == "one",
+        Mention::Unknown(_) | Mention::Name { .. } => false,
+    }
+}
+
+/// Cuts the sentence into mentions, from left to right.
 pub fn find(model: &Model, sentence: &[Word]) -> Vec<Mention> {
-    let (names, mut mentions, mut rest) = (names(model), Vec::new(), sentence);
+    let names = names(model);
+    let mut mentions = Vec::new();
+    let mut rest = sentence;
     while let Some(word) = rest.first() {
-        // The most words win.
-        let mut best: Option<(usize, Likeness, Vec<&Name>)> = None;
-        for length in
-            (1..=LONGEST_NAME.min(rest.len())).filter(|&length| !word.is_sign() || length == 1)
-        {
-            let texts = joined(&rest[..length]);
-            let found: Vec<_> = names
-                .iter()
-                .filter_map(|name| Some((likeness(&rest[..length], &texts, name)?, name)))
-                .collect();
-            let Some(closest) = found.iter().map(|(likeness, _)| *likeness).min() else { continue };
-            let is_closest =
-                |(likeness, _): &&(Likeness, &Name)| *likeness <= closest.max(Likeness::Inflected);
-            let mut named: Vec<_> = found.iter().filter(is_closest).collect();
-            named.sort_by_key(|(likeness, name)| (*likeness, name.words.len()));
-            best = Some((length, closest, named.into_iter().map(|(_, name)| *name).collect()));
-        }
-        let cue = lexicon::cue(rest);
-        let plain = match (cue, lexicon::numeral(word)) {
-            (Some((cue, _)), _) => Mention::Cue(cue),
-            (_, Some(number)) => Mention::Number(number),
-            _ if lexicon::is_small(word) || word.text.chars().count() < 2 => Mention::Small,
-            _ => Mention::Unknown(word.stem.clone()),
+        let (plain, plain_length) = without_names(rest);
+        let Some(found) = longest_match(&names, rest).filter(|found| found.length >= plain_length)
+        else {
+            mentions.push(plain);
+            rest = &rest[plain_length..];
+            continue;
         };
-        let plain_length = cue.map_or(1, |(_, length)| length);
-        let (mention, length) = match best.filter(|(length, ..)| *length >= plain_length) {
-            Some((length, likeness, named)) => {
-                let params: Vec<ParamId> = named
-                    .iter()
-                    .filter(|name| name.value.is_none())
-                    .map(|name| name.param)
-                    .collect();
-                // A capital inside a sentence marks a name, such as `A` or `US`.
-                let is_marked = word.is_capital && rest.len() < sentence.len() && word.text != "i";
-                let is_weak = length == plain_length
-                    && !is_marked
-                    && !matches!(plain, Mention::Unknown(_))
-                    && (params.is_empty() || plain != Mention::Small || word.text.len() < 3);
-                let is_weak = is_weak
-                    && !(matches!(plain, Mention::Number(_))
-                        && !word.is_number()
-                        && word.text != "one");
-                let values =
-                    named.iter().filter_map(|name| Some((name.param, name.value?))).collect();
-                (
-                    Mention::Name {
-                        params,
-                        values,
-                        otherwise: is_weak.then(|| plain.into()),
-                        is_vague: likeness == Likeness::Part,
-                    },
-                    length,
-                )
+        let mut params = Vec::new();
+        let mut values = Vec::new();
+        for name in found.names {
+            match name.value {
+                Some(value) => values.push((name.param, value)),
+                None => params.push(name.param),
             }
-            None => (plain, plain_length),
-        };
-        mentions.push(mention);
-        rest = &rest[length..];
+        }
+        // A capital inside a sentence marks a name, such as `A` or `US`.
+        let is_marked = word.is_capital && rest.len() < sentence.len() && word.text != "i";
+        let is_weak = found.length == plain_length
+            && !is_marked
+            && may_be_plain(word, &plain, !params.is_empty());
+        let otherwise = is_weak.then(|| plain.into());
+        let is_vague = found.likeness == Likeness::Part;
+        mentions.push(Mention::Name { params, values, otherwise, is_vague });
+        rest = &rest[found.length..];
     }
     mentions
 }

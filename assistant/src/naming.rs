@@ -4,6 +4,7 @@ use tcsat_model::{Expr, Model, Rule, RuleKind};
 
 use crate::lexicon::presence;
 
+/// A name of more characters than this gives way to the names of the rule's parameters.
 const LONGEST: usize = 60;
 
 pub fn suggest_name(model: &Model, rule: &Rule) -> String {

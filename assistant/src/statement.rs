@@ -15,7 +15,7 @@ pub enum Statement {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reading {
-    /// Where all of the first hold.
+    /// The last statement holds wherever all the others do.
     Needs(Vec<Statement>, Statement),
     Never(Vec<Statement>),
     Mutual(Statement, Statement),
@@ -60,7 +60,7 @@ impl Statement {
         }
     }
 
-    /// A skip's condition may not deny a value.
+    /// Lists the other values in place of a denied one, which a skip's condition may not hold.
     fn affirmed(&self, model: &Model) -> Self {
         if let Self::Not(inner) = self
             && let Self::Is(param, values) = &**inner
@@ -79,7 +79,7 @@ fn others(model: &Model, param: ParamId, values: &[ValueId]) -> Statement {
 }
 
 impl Reading {
-    /// The same, only where this holds too.
+    /// The same reading, only where this condition holds too.
     pub fn given(mut self, condition: Statement) -> Self {
         match &mut self {
             Self::Needs(conditions, _) | Self::Never(conditions) | Self::Skips(conditions, _) => {

@@ -15,7 +15,7 @@ const IRREGULAR: [(&str, &str); 8] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {
-    /// In lower case.
+    /// The word in lower case.
     pub text: String,
     pub stem: String,
     pub is_capital: bool,
@@ -40,7 +40,7 @@ impl Word {
         tcsat_model::quantity(&self.text).is_some()
     }
 
-    /// It holds no letter or digit.
+    /// Whether the word holds no letter or digit.
     pub fn is_sign(&self) -> bool {
         !self.text.contains(char::is_alphanumeric)
     }
@@ -97,7 +97,9 @@ pub fn split(text: &str) -> Vec<Word> {
                     && before
                         .is_some_and(|before| continues(before, here, &characters[at + 1..])) =>
             {
-                word.extend((here != ',').then_some(here));
+                if here != ',' {
+                    word.push(here);
+                }
             }
             _ if here.is_whitespace() => {}
             _ => words.push(here.to_string()),
