@@ -33,7 +33,8 @@ pub fn parse_parameters(source: &Source) -> Result<Model, ReadError> {
 fn parameters(cursor: &mut Cursor) -> Result<Model, ReadError> {
     let (strength, strength_span) = number(cursor, "the strength")?;
     let (count, _) = number(cursor, "the number of parameters")?;
-    let (mut model, mut quota) = (Model::default(), Quota::default());
+    let mut model = Model::default();
+    let mut quota = Quota::default();
     for index in 0..count {
         let (size, span) =
             number(cursor, &format!("the size of parameter {} of {count}", index + 1))?;
@@ -41,9 +42,8 @@ fn parameters(cursor: &mut Cursor) -> Result<Model, ReadError> {
             return Err(cursor.error(span, "a parameter needs at least one value"));
         }
         quota.add_parameter(size).map_err(|message| cursor.error(span, message))?;
-        model
-            .parameters
-            .push(Parameter::new(format!("p{index}"), (0..size).map(|v| v.to_string())));
+        let values = (0..size).map(|value| value.to_string());
+        model.parameters.push(Parameter::new(format!("p{index}"), values));
     }
     expect_end(cursor, count, "parameters")?;
     if !(1..=count).contains(&strength) {
@@ -63,7 +63,8 @@ pub fn add_rules(mut model: Model, source: &Source) -> Result<Model, ReadError> 
 fn clauses(model: &Model, cursor: &mut Cursor) -> Result<Vec<Rule>, ReadError> {
     let values: Vec<_> = model.values().map(|(param, value, _)| (param, value)).collect();
     let count = if cursor.at_end() { 0 } else { number(cursor, "the number of clauses")?.0 };
-    let (mut rules, mut quota) = (Vec::new(), Quota::default());
+    let mut rules = Vec::new();
+    let mut quota = Quota::default();
     for index in 0..count {
         let (length, _) =
             number(cursor, &format!("the length of clause {} of {count}", index + 1))?;

@@ -28,9 +28,12 @@ pub fn parse_workbook(
 ) -> Result<ModelFile, ReadError> {
     sheets.retain(|sheet| !options.table.ignored_sheets.iter().any(|name| sheet.is_named(name)));
     sheets.iter().try_for_each(Sheet::check)?;
-    let mut take =
-        |name| sheets.iter().position(|sheet| sheet.is_named(name)).map(|at| sheets.remove(at));
-    let (inputs, rules) = (take("Inputs"), take("Rules"));
+    let mut take = |name| {
+        let position = sheets.iter().position(|sheet| sheet.is_named(name))?;
+        Some(sheets.remove(position))
+    };
+    let inputs = take("Inputs");
+    let rules = take("Rules");
     let Some(inputs) = inputs.or_else(|| (!sheets.is_empty()).then(|| sheets.remove(0))) else {
         let help = "give the sheet `Inputs` one column for each parameter";
         return Err(
@@ -51,12 +54,16 @@ pub fn parse_workbook(
     let inputs = inputs.table(&options.table, Wanted::Values)?;
     let parameters = parameters(&inputs)?;
     let Some(rules) = rules else {
-        return Ok(ModelFile::new(
-            Model { parameters, ..Model::default() },
-            inputs.source,
-            ModelFormat::Workbook,
-        ));
+        let model = Model { parameters, ..Model::default() };
+        return Ok(ModelFile::new(model, inputs.source, ModelFormat::Workbook));
     };
+    let source = text_of_rules(&rules)?;
+    let model = tcsat_syntax::parse::parse_rules(parameters, &source)?;
+    Ok(ModelFile::new(model, source, ModelFormat::Workbook))
+}
+
+/// The sheet of rules as a text, with each rule on the line of its row.
+fn text_of_rules(rules: &Sheet) -> Result<Source, ReadError> {
     let mut lines = vec![String::new(); rules.rows.last().map_or(0, |row| row.line)];
     for (position, row) in rules.rows.iter().enumerate() {
         let filled: Vec<&str> = row.filled().collect();
@@ -70,12 +77,7 @@ pub fn parse_workbook(
             lines[row.line - 1] = filled[0].replace(['\r', '\n'], " ");
         }
     }
-    let source = Source::new(rules.source.name(), &lines.join("\n"));
-    Ok(ModelFile::new(
-        tcsat_syntax::parse::parse_rules(parameters, &source)?,
-        source,
-        ModelFormat::Workbook,
-    ))
+    Ok(Source::new(rules.source.name(), &lines.join("\n")))
 }
 
 fn parameters(table: &Table) -> Result<Vec<Parameter>, ReadError> {

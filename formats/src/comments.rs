@@ -61,22 +61,24 @@ fn line_ends(model: &Model) -> Vec<(usize, Place)> {
 /// Parameters do not know where they were declared. Each is taken to be on the first line that
 /// names it, below that of the one before.
 fn parameter_ends(model: &Model, text: &str, comments: &[Comment]) -> Vec<(usize, Place)> {
-    let is_in_comment = |at: usize| {
-        let next = comments.partition_point(|(span, _)| span.end <= at);
-        comments.get(next).is_some_and(|(span, _)| span.contains(&at))
+    let is_in_comment = |offset: usize| {
+        let next = comments.partition_point(|(span, _)| span.end <= offset);
+        comments.get(next).is_some_and(|(span, _)| span.contains(&offset))
     };
-    let (mut ends, mut from, mut misses) = (Vec::new(), 0, 0);
+    let mut ends = Vec::new();
+    let mut from = 0;
+    let mut misses = 0;
     for param in model.param_ids() {
         let name = model.parameter(param).name.rsplit("::").next().unwrap_or_default();
-        let is_whole = |&at: &usize| {
-            !text[..at].ends_with(is_word_character)
-                && !text[at + name.len()..].starts_with(is_word_character)
-                && !is_in_comment(at)
+        let is_whole = |&offset: &usize| {
+            !text[..offset].ends_with(is_word_character)
+                && !text[offset + name.len()..].starts_with(is_word_character)
+                && !is_in_comment(offset)
         };
-        match text[from..].match_indices(name).map(|(at, _)| from + at).find(is_whole) {
-            Some(at) => {
-                ends.push((at + name.len(), Place::Parameter(param)));
-                from = text[at..].find('\n').map_or(text.len(), |distance| at + distance);
+        match text[from..].match_indices(name).map(|(offset, _)| from + offset).find(is_whole) {
+            Some(offset) => {
+                ends.push((offset + name.len(), Place::Parameter(param)));
+                from = text[offset..].find('\n').map_or(text.len(), |distance| offset + distance);
             }
             None if misses == MOST_MISSES => break,
             None => misses += 1,
@@ -85,7 +87,7 @@ fn parameter_ends(model: &Model, text: &str, comments: &[Comment]) -> Vec<(usize
     ends
 }
 
-/// In the order of the text.
+/// The comments of a text, in their order.
 fn find(source: &Source, format: ModelFormat) -> Vec<Comment> {
     match format {
         ModelFormat::Tcsat | ModelFormat::Workbook => to_line_ends(source, "#", comment_start),
@@ -110,10 +112,11 @@ fn to_line_ends(source: &Source, marker: &str, start: fn(&str) -> Option<usize>)
 }
 
 fn yaml_comment_start(line: &str) -> Option<usize> {
-    let (mut open_quote, mut previous) = (None, ' ');
-    for (at, character) in line.char_indices() {
+    let mut open_quote = None;
+    let mut previous = ' ';
+    for (offset, character) in line.char_indices() {
         match (open_quote, character) {
-            (None, '#') if previous.is_whitespace() => return Some(at),
+            (None, '#') if previous.is_whitespace() => return Some(offset),
             (None, '"' | '\'') if !is_word_character(previous) => open_quote = Some(character),
             (Some(quote), _) if quote == character => open_quote = None,
             _ => {}

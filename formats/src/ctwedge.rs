@@ -27,7 +27,7 @@ pub fn string_length(_before: &str, string: &str) -> Option<usize> {
     Some(escaped_string(string)?.1)
 }
 
-/// A word, which `^` keeps from being a keyword.
+/// Reads a word, which may also hold these characters. A `^` keeps it from being a keyword.
 fn word<'a>(cursor: &mut Cursor<'a>, also: &str) -> (&'a str, Span) {
     cursor.eat("^");
     cursor.take_while(|c| is_word_character(c) || also.contains(c))
@@ -75,9 +75,8 @@ impl Reader {
                 .add_parameter(values.len())
                 .map_err(|message| cursor.error(span.clone(), message))?;
             if !self.params.insert(name, ParamId::new(self.model.parameters.len())) {
-                return Err(cursor
-                    .error(span, format!("`{name}` is declared twice"))
-                    .help("rename one"));
+                let error = cursor.error(span, format!("`{name}` is declared twice"));
+                return Err(error.help("rename one"));
             }
             self.model.parameters.push(Parameter::new(name, values));
         }
@@ -90,9 +89,8 @@ impl Reader {
             self.quota
                 .add_statement(&expr)
                 .map_err(|message| cursor.error(span.clone(), message))?;
-            self.model
-                .rules
-                .push(Rule { kind: RuleKind::Require(expr), origin: cursor.source.origin(span) });
+            let origin = cursor.source.origin(span);
+            self.model.rules.push(Rule { kind: RuleKind::Require(expr), origin });
         }
         Ok(())
     }
@@ -100,11 +98,8 @@ impl Reader {
 
 fn integer(cursor: &mut Cursor) -> Result<i64, ReadError> {
     let mut before = cursor.clone();
-    cursor
-        .take_while(|c| c == '-' || c.is_ascii_digit())
-        .0
-        .parse()
-        .map_err(|_| before.expected("a whole number"))
+    let (digits, _) = cursor.take_while(|c| c == '-' || c.is_ascii_digit());
+    digits.parse().map_err(|_| before.expected("a whole number"))
 }
 
 fn domain(cursor: &mut Cursor) -> Result<Vec<String>, ReadError> {
@@ -113,8 +108,11 @@ fn domain(cursor: &mut Cursor) -> Result<Vec<String>, ReadError> {
         return Ok(vec!["true".to_owned(), "false".to_owned()]);
     }
     if cursor.eat("[") {
-        let (low, _, high, _) =
-            (integer(cursor)?, cursor.expect("..")?, integer(cursor)?, cursor.expect("]")?);
+        let low = integer(cursor)?;
+        cursor.expect("..")?;
+        let high = integer(cursor)?;
+        cursor.expect("]")?;
+        // A parameter that is called `step` may follow.
         let has_step = cursor.clone().eat("step")
             && !cursor.rest()["step".len()..].trim_start().starts_with(':');
         let step = if has_step && cursor.eat("step") { integer(cursor)?.max(1) } else { 1 };
@@ -125,12 +123,12 @@ fn domain(cursor: &mut Cursor) -> Result<Vec<String>, ReadError> {
         let count =
             quota::values_in_parameter(u128::from(high.abs_diff(low) / step.unsigned_abs()) + 1)
                 .map_err(failed)?;
-        return Ok((0..count as i128)
-            .map(|at| (i128::from(low) + at * i128::from(step)).to_string())
-            .collect());
+        let value = |steps: i128| (i128::from(low) + steps * i128::from(step)).to_string();
+        return Ok((0..count as i128).map(value).collect());
     }
     cursor.expect("{")?;
-    let (mut values, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut values = Vec::new();
+    let mut seen = FxHashSet::default();
     while values.is_empty() || !cursor.eat("}") {
         let (value, span) = cursor.escaped_string()?.unwrap_or_else(|| {
             let (word, span) = word(cursor, "-.");
@@ -140,9 +138,8 @@ fn domain(cursor: &mut Cursor) -> Result<Vec<String>, ReadError> {
             return Err(cursor.expected("a value"));
         }
         if !seen.insert(value.clone()) {
-            return Err(cursor
-                .error(span, format!("`{value}` is listed twice"))
-                .help("remove one"));
+            let error = cursor.error(span, format!("`{value}` is listed twice"));
+            return Err(error.help("remove one"));
         }
         values.push(value);
         cursor.eat(",");

@@ -9,7 +9,7 @@ use crate::{ReadError, Source};
 
 const HEADER_HELP: &str = "the clauses follow a line such as `p cnf 20 91`";
 
-/// What Kconfig exporters put after a name. `nonbool` is followed by a default.
+/// Kconfig exporters put one of these after a name. `nonbool` is followed by a default.
 const KCONFIG_TYPES: [&str; 6] =
     ["bool", "choice_bool", "hidden_bool", "tristate", "hidden_tristate", "nonbool"];
 
@@ -18,7 +18,7 @@ const KCONFIG_TYPES: [&str; 6] =
 struct Remarks<'a> {
     names: FxHashMap<usize, &'a str>,
     marked_as_helpers: FxHashSet<usize>,
-    /// Those on `c ind` lines, each with its word.
+    /// The variables on `c ind` lines, each with its word.
     independent: FxHashMap<usize, &'a str>,
 }
 
@@ -52,7 +52,8 @@ pub fn parse(source: &Source) -> Result<Model, ReadError> {
         clauses.finish(source, unfinished);
     }
     if clauses.rules.len() != header.clauses {
-        let (announced, found) = (header.clauses, clauses.rules.len());
+        let announced = header.clauses;
+        let found = clauses.rules.len();
         let error =
             source.error(header.span, format!("{announced} clauses announced, {found} found"));
         return Err(error.help("if the file is whole, correct this number"));
@@ -87,10 +88,10 @@ impl<'a> Remarks<'a> {
             // A comment with other words is prose.
             let numbers = numbers.collect::<Option<Vec<_>>>().unwrap_or_default();
             self.independent.extend(numbers.into_iter().filter(|&(variable, _)| variable > 0));
-        } else if let (Ok(variable), true) =
-            (first.trim_end_matches('$').parse(), is_before_clauses)
-        {
-            self.marked_as_helpers.extend(first.ends_with('$').then_some(variable));
+        } else if is_before_clauses && let Ok(variable) = first.trim_end_matches('$').parse() {
+            if first.ends_with('$') {
+                self.marked_as_helpers.insert(variable);
+            }
             let name = match rest.split_whitespace().take(3).collect::<Vec<_>>()[..] {
                 [] => return,
                 [name, "nonbool", ..] => name,
@@ -114,8 +115,9 @@ impl<'a> Remarks<'a> {
                 && (self.independent.is_empty() || self.independent.contains_key(variable))
         };
         let (shown, hidden): (Vec<usize>, Vec<usize>) = (1..=count).partition(is_parameter);
-        let (mut ids, mut used, mut parameters) =
-            (vec![ParamId::default(); count], FxHashSet::default(), Vec::new());
+        let mut ids = vec![ParamId::default(); count];
+        let mut used = FxHashSet::default();
+        let mut parameters = Vec::new();
         for &variable in shown.iter().chain(&hidden) {
             let mut name =
                 self.names.get(&variable).map_or(variable.to_string(), |&name| name.to_owned());
@@ -135,7 +137,7 @@ impl<'a> Remarks<'a> {
 struct Clauses {
     rules: Vec<Rule>,
     terms: Vec<Expr>,
-    /// Of the clause being read.
+    /// Where the clause that is being read lies so far.
     span: Option<Span>,
     quota: Quota,
 }
@@ -144,7 +146,8 @@ impl Clauses {
     fn add(&mut self, source: &Source, word: &str, ids: &[ParamId]) -> Result<(), ReadError> {
         let variables = ids.len();
         let help = || format!("a literal is a variable from 1 to {variables}, or its negative");
-        let literal = word.parse::<i64>().ok().filter(|n| n.unsigned_abs() <= variables as u64);
+        let literal =
+            word.parse::<i64>().ok().filter(|literal| literal.unsigned_abs() <= variables as u64);
         let Some(literal) = literal else {
             return Err(source.error_at(word, format!("`{word}` is not a literal")).help(help()));
         };

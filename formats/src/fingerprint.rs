@@ -9,9 +9,5 @@ pub fn fingerprint(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String 
         hasher.update((part.as_ref().len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    digits(hasher)
-}
-
-fn digits(hasher: Sha256) -> String {
     hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -49,7 +49,8 @@ impl ModelFormat {
         FORMATS.iter().find(|(_, known, _)| *known == name).map(|&(format, ..)| format)
     }
 
-    /// `None` where the extension is unknown, or shared by several formats.
+    /// The format that the extension names. There is none where it is unknown, or shared by
+    /// several.
     pub fn for_path(path: &Path) -> Option<Self> {
         let extension = extension(path);
         FORMATS

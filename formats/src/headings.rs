@@ -129,7 +129,8 @@ pub fn holds_notes(heading: &str) -> bool {
     words(heading).last().is_some_and(|last| words_for_notes.split(' ').any(|word| word == last))
 }
 
-/// Whether a first column holds IDs such as `TC-1` and `TC-2`, under a heading that is not the usual one.
+/// Whether a first column holds IDs such as `TC-1` and `TC-2`, under a heading that is not the
+/// usual one.
 pub fn holds_ids<'a>(heading: &str, filled_cells: impl Iterator<Item = &'a str>) -> bool {
     let words = words(heading);
     let is_telling = |word: &String| WORDS_FOR_IDS.split(' ').any(|telling| telling == word);

@@ -28,7 +28,7 @@ pub enum Operand {
 }
 
 pub trait Dialect {
-    /// Each with its binding power. All group from the left. Longer symbols come first.
+    /// Each operator with its binding power. All group from the left. Longer symbols come first.
     const OPERATORS: &[(&str, Operator, u8)];
     const NEGATIONS: &[&str];
 
@@ -39,7 +39,7 @@ pub trait Dialect {
 
     fn model(&self) -> &Model;
 
-    /// For a dialect whose atoms may be [words](Operand::Word).
+    /// The parameter of this name, in a dialect whose atoms may be [words](Operand::Word).
     fn param(&self, _name: &str) -> Option<ParamId> {
         None
     }
@@ -73,12 +73,16 @@ struct Parser<'p, 'a, D> {
     quota: Quota,
 }
 
+/// An operand, with where it lies.
 type Placed = (Operand, Span);
 
 impl<D: Dialect> Parser<'_, '_, D> {
+    /// Reads operators that bind more tightly than `weakest`, by precedence climbing.
     fn expression(&mut self, weakest: u8) -> Result<Placed, ReadError> {
-        let (start, nesting) = (self.cursor.mark(), self.cursor.nesting);
-        let (mut left, mut previous) = (self.unary()?, None);
+        let start = self.cursor.mark();
+        let nesting = self.cursor.nesting;
+        let mut left = self.unary()?;
+        let mut previous = None;
         while let Some(&(symbol, operator, power)) =
             D::OPERATORS.iter().find(|(symbol, ..)| D::eat(&mut self.cursor.clone(), symbol))
             && power > weakest
@@ -136,9 +140,12 @@ impl<D: Dialect> Parser<'_, '_, D> {
             self.cursor.expect(")")?;
             inner
         } else if self.cursor.eat("-") {
-            let (zero, inner) = (Number::from(0), self.unary()?);
+            let zero = Number::from(0);
+            let inner = self.unary()?;
             Operand::Term(match self.number(inner)? {
-                Term::Number(n) => Term::Number(zero.apply(Arithmetic::Subtract, n).unwrap_or(n)),
+                Term::Number(number) => {
+                    Term::Number(zero.apply(Arithmetic::Subtract, number).unwrap_or(number))
+                }
                 term => Term::Number(zero).then(Arithmetic::Subtract, term),
             })
         } else {
@@ -163,13 +170,13 @@ impl<D: Dialect> Parser<'_, '_, D> {
                 return self.compare(left, comparison, right).map(Operand::Statement);
             }
             Operator::Arithmetic(arithmetic) => {
-                let (left, right) = (self.number(left)?, self.number(right)?);
-                if arithmetic.divides() && !matches!(right, Term::Number(n) if n != 0.into()) {
-                    self.guards.push(Expr::compare(
-                        right.clone(),
-                        Comparison::NotEqual,
-                        Term::Number(0.into()),
-                    ));
+                let left = self.number(left)?;
+                let right = self.number(right)?;
+                if arithmetic.divides()
+                    && !matches!(right, Term::Number(divisor) if divisor != 0.into())
+                {
+                    let zero = Term::Number(0.into());
+                    self.guards.push(Expr::compare(right.clone(), Comparison::NotEqual, zero));
                 }
                 return Ok(Operand::Term(left.then(arithmetic, right)));
             }
@@ -185,7 +192,8 @@ impl<D: Dialect> Parser<'_, '_, D> {
     ) -> Result<Expr, ReadError> {
         if comparison.needs_order() {
             let spans = [left.1.clone(), right.1.clone()];
-            let (left, right) = (self.number(left)?, self.number(right)?);
+            let left = self.number(left)?;
+            let right = self.number(right)?;
             let texts = |term: &Term, span: &Span| match term {
                 Term::Param(param) => order::texts(self.dialect.model().parameter(*param)),
                 Term::Number(_) => {
@@ -193,11 +201,9 @@ impl<D: Dialect> Parser<'_, '_, D> {
                 }
                 _ => Vec::new(),
             };
-            return match order::doubt(
-                &texts(&left, &spans[0]),
-                comparison,
-                &texts(&right, &spans[1]),
-            ) {
+            let doubt =
+                order::doubt(&texts(&left, &spans[0]), comparison, &texts(&right, &spans[1]));
+            return match doubt {
                 Some(doubt) => {
                     Err(self.cursor.error(spans[0].start..spans[1].end, doubt).help(order::HELP))
                 }
@@ -282,10 +288,8 @@ impl<D: Dialect> Parser<'_, '_, D> {
                     .map(|value| value.name());
                 let known =
                     values.chain(model.parameters.iter().map(|parameter| parameter.name.as_str()));
-                Err(self
-                    .cursor
-                    .error(span, format!("unknown name `{word}`"))
-                    .help(names::help_with(word, known)))
+                let error = self.cursor.error(span, format!("unknown name `{word}`"));
+                Err(error.help(names::help_with(word, known)))
             }
         }
     }
@@ -305,6 +309,8 @@ impl<D: Dialect> Parser<'_, '_, D> {
             }
             Operand::Term(_) | Operand::Word(_) => {
                 let error = self.cursor.error(span, "this is neither true nor false");
+                let error = error;
+                let error = error;
                 Err(error
                     .help("compare it with something, and put a negated comparison in brackets"))
             }
@@ -329,7 +335,11 @@ impl<D: Dialect> Parser<'_, '_, D> {
 }
 
 pub fn truth_of(word: &str) -> Option<bool> {
-    [false, true]
-        .into_iter()
-        .find(|truth| word.eq_ignore_ascii_case(if *truth { "true" } else { "false" }))
+    if word.eq_ignore_ascii_case("true") {
+        Some(true)
+    } else if word.eq_ignore_ascii_case("false") {
+        Some(false)
+    } else {
+        None
+    }
 }

@@ -56,7 +56,7 @@ enum JsonExpansion {
         high: i64,
         step: i64,
     },
-    /// Of decimals, dates or numbers with leading zeros, as the model language writes it.
+    /// A range of decimals, dates or numbers with leading zeros, as the model language writes it.
     Written {
         range: String,
     },
@@ -71,15 +71,15 @@ pub fn parse_part<'a, T: Deserialize<'a>>(
     serde_json::from_str(part).map_err(|fault| {
         let line_start: usize =
             part.split_inclusive('\n').take(fault.line().saturating_sub(1)).map(str::len).sum();
-        let at = source.span_of(part).start
+        let offset = source.span_of(part).start
             + (line_start + fault.column().saturating_sub(1)).min(part.len());
         let message = fault.to_string();
         let message = message.rsplit_once(" at line ").map_or(&message[..], |(start, _)| start);
-        source.error(at..at, format!("this is not {what} in JSON: {message}"))
+        source.error(offset..offset, format!("this is not {what} in JSON: {message}"))
     })
 }
 
-/// Before anything else, so that a newer layout is not reported as a broken one.
+/// Checks the version before anything else, so that a newer layout is not reported as a broken one.
 pub fn check_version(source: &Source, what: &str, known: u64) -> Result<(), ReadError> {
     #[derive(Deserialize)]
     struct Versioned {
@@ -101,19 +101,21 @@ pub fn parse(source: &Source) -> Result<Model, ReadError> {
 fn parse_document(source: &Source) -> Result<Model, ReadError> {
     check_version(source, "a model", VERSION)?;
     let document: Document<&RawValue, &RawValue> = parse_part(source, source.text(), "a model")?;
-    let (mut parameters, mut names) = (Vec::new(), FxHashSet::default());
+    let mut parameters = Vec::new();
+    let mut names = FxHashSet::default();
     for raw in document.parameters {
         let parameter = parameter(source, raw.get())?;
         if !names.insert(parameter.name.clone()) {
-            return Err(source
-                .error_at(raw.get(), format!("`{}` is declared twice", parameter.name))
-                .help("rename one"));
+            let error =
+                source.error_at(raw.get(), format!("`{}` is declared twice", parameter.name));
+            return Err(error.help("rename one"));
         }
         parameters.push(parameter);
     }
 
     // The statements are read as a text of their own, one a line, and then pointed back at the file.
-    let (mut text, mut spans) = (String::new(), Vec::new());
+    let mut text = String::new();
+    let mut spans = Vec::new();
     for (header, lines) in [
         ("[rules]", document.rules),
         ("[outputs]", document.outputs),
@@ -123,9 +125,9 @@ fn parse_document(source: &Source) -> Result<Model, ReadError> {
         text += &format!("{header}\n");
         spans.push(spans.last().cloned().unwrap_or(0..0));
         for raw in lines {
-            text += &(parse_part::<String>(source, raw.get(), "a statement")?
-                .replace(['\r', '\n'], " ")
-                + "\n");
+            let statement: String = parse_part(source, raw.get(), "a statement")?;
+            text += &statement.replace(['\r', '\n'], " ");
+            text.push('\n');
             spans.push(source.span_of(raw.get()));
         }
     }
@@ -166,10 +168,8 @@ fn parameter(source: &Source, text: &str) -> Result<Parameter, ReadError> {
     let failed = |message| source.error_at(text, message);
     let values: Vec<Value> =
         raws.iter().map(|raw| value(source, raw.get())).collect::<Result<_, _>>()?;
-    quota::values_in_parameter(
-        values.iter().map(|value| value.expansions.len().max(1) as u128).sum(),
-    )
-    .map_err(failed)?;
+    let texts = values.iter().map(|value| value.expansions.len().max(1) as u128).sum();
+    quota::values_in_parameter(texts).map_err(failed)?;
     if values.is_empty() {
         return Err(failed(format!("`{name}` has no values")));
     }
@@ -224,9 +224,9 @@ pub fn write(model: &Model, comments: &Comments) -> String {
             })
         }
     };
-    let parameter = |p: &Parameter| JsonParameter {
-        name: p.name.clone(),
-        values: p.values.iter().map(value).collect(),
+    let parameter = |parameter: &Parameter| JsonParameter {
+        name: parameter.name.clone(),
+        values: parameter.values.iter().map(value).collect(),
     };
     let Sections { rules, outputs, cover, steps } = Sections::commented(model, comments);
     let document = Document {

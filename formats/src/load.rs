@@ -18,46 +18,23 @@ pub const CASA_RULES_HELP: &str =
 impl ModelFormat {
     fn by_content(path: &Path, source: &Source) -> Result<Self, ReadError> {
         let extension = extension(path);
-        let names: Vec<&str> = Self::names().collect();
-        let help = phrase!["name one with ", Remedy::SourceFormat, ": ", names.join(", ")];
-        if extension == "model"
-            && source.text().trim_start().starts_with(|c: char| c.is_ascii_digit())
-            && !source.text().contains(':')
-        {
+        let text = source.text().trim_start();
+        let has_only_sizes = text.starts_with(|c: char| c.is_ascii_digit()) && !text.contains(':');
+        if extension == "model" && has_only_sizes {
             return Ok(Self::Casa);
         }
         if !["txt", "xml", "model", ""].contains(&extension.as_str()) {
-            return Err(source
-                .file_error(format!("`.{extension}` is not a known model format"))
-                .advise(help));
+            return Err(unknown_format(source, &format!("`.{extension}`")));
         }
-        if extension == "xml" || source.text().trim_start().starts_with('<') {
-            let document = xml::parse(source)?;
-            let root = document.root_element();
-            let unread = |what: &str| {
-                let error = source
-                    .file_error(format!("this is {what}, which tcsat does not read as a model"));
-                Err(error.help("tcsat reads the XML of ACTS and of FeatureIDE's feature models"))
-            };
-            return match root.tag_name().name() {
-                "System" if xml::elements(root).any(|child| child.has_tag_name("Function")) => {
-                    unread("a Tcases input definition")
-                }
-                "feature_model" => unread("SXFM, the format of SPLOT"),
-                "configuration" => unread("a FeatureIDE configuration"),
-                "System" => Ok(Self::ActsXml),
-                "featureModel" | "extendedFeatureModel" => Ok(Self::FeatureIde),
-                root => Err(source
-                    .file_error(format!("XML with the root `{root}` is not a known model format"))
-                    .advise(help)),
-            };
+        if extension == "xml" || text.starts_with('<') {
+            return Self::of_xml(source);
         }
-        let ends_a_pict_rule = |(line, _): (&str, _)| line.ends_with(';') && !line.starts_with('#');
-        let could_be_pict = !extension.is_empty() || source.lines().any(ends_a_pict_rule);
-        if extension.is_empty() && source.text().trim_start().starts_with('{') {
+        let lines = || source.lines().map(|(line, _)| line);
+        let ends_a_pict_rule = |line: &str| line.ends_with(';') && !line.starts_with('#');
+        let could_be_pict = !extension.is_empty() || lines().any(ends_a_pict_rule);
+        if extension.is_empty() && text.starts_with('{') {
             Ok(Self::Json)
-        } else if extension.is_empty() && source.lines().any(|(line, _)| line.starts_with("p cnf "))
-        {
+        } else if extension.is_empty() && lines().any(|line| line.starts_with("p cnf ")) {
             Ok(Self::Dimacs)
         } else if acts::recognises(source) {
             Ok(Self::Acts)
@@ -69,6 +46,29 @@ impl ModelFormat {
             Ok(Self::Tcsat)
         }
     }
+
+    fn of_xml(source: &Source) -> Result<Self, ReadError> {
+        let document = xml::parse(source)?;
+        let root = document.root_element();
+        let has_functions = xml::elements(root).any(|child| child.has_tag_name("Function"));
+        let what = match root.tag_name().name() {
+            "System" if has_functions => "a Tcases input definition",
+            "feature_model" => "SXFM, the format of SPLOT",
+            "configuration" => "a FeatureIDE configuration",
+            "System" => return Ok(Self::ActsXml),
+            "featureModel" | "extendedFeatureModel" => return Ok(Self::FeatureIde),
+            root => return Err(unknown_format(source, &format!("XML with the root `{root}`"))),
+        };
+        let error =
+            source.file_error(format!("this is {what}, which tcsat does not read as a model"));
+        Err(error.help("tcsat reads the XML of ACTS and of FeatureIDE's feature models"))
+    }
+}
+
+fn unknown_format(source: &Source, what: &str) -> ReadError {
+    let names: Vec<&str> = ModelFormat::names().collect();
+    let error = source.file_error(format!("{what} is not a known model format"));
+    error.advise(phrase!["name one with ", Remedy::SourceFormat, ": ", names.join(", ")])
 }
 
 /// The format that the options or the name of the file settle, whatever the file holds.

@@ -7,14 +7,15 @@ use crate::{ReadError, Source, quota};
 
 pub fn parse(source: &Source) -> Result<Document<'_>, ReadError> {
     // The parser recurses, so depth is bounded before it runs.
-    let (text, mut depth) = (source.text(), 0usize);
-    for (at, _) in text.match_indices(['<', '/']) {
-        match text.as_bytes()[at..] {
+    let text = source.text();
+    let mut depth = 0usize;
+    for (offset, _) in text.match_indices(['<', '/']) {
+        match text.as_bytes()[offset..] {
             [b'<', b'/', ..] | [b'/', b'>', ..] => depth = depth.saturating_sub(1),
             [b'<', b'?' | b'!', ..] | [b'/', ..] => {}
             _ => {
                 depth = quota::nesting(depth + 1)
-                    .map_err(|message| source.error(at..at + 1, message))?
+                    .map_err(|message| source.error(offset..offset + 1, message))?
             }
         }
     }

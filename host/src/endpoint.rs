@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use tcsat_assistant::LanguageModel;
 use ureq::http::Uri;
 
-const DEFAULT_SECONDS: f64 = 30.0;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const MOST_BYTES: u64 = 1 << 20;
 
 /// It has no `Debug`, so that its key cannot reach a log.
@@ -20,34 +20,41 @@ pub struct Endpoint {
     timeout: Duration,
 }
 
+/// The trimmed text of `TCSAT_LLM_NAME`, unless it is unset or blank.
+fn variable(name: &str) -> Option<String> {
+    let text = std::env::var(format!("TCSAT_LLM_{name}")).ok()?;
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// The address to post to. The user may have given it whole, or only its base.
+fn chat_url(base: &str) -> Option<Uri> {
+    let base = base.trim_end_matches('/').trim_end_matches("/chat/completions");
+    let url: Uri = format!("{base}/chat/completions").parse().ok()?;
+    matches!(url.scheme_str(), Some("http" | "https")).then_some(url)
+}
+
+fn duration(seconds: &str) -> Option<Duration> {
+    let seconds: f64 = seconds.parse().ok()?;
+    (0.0 < seconds && seconds < 1e6).then(|| Duration::from_secs_f64(seconds))
+}
+
 impl Endpoint {
-    /// From `TCSAT_LLM_URL` and its kin. `None` where that is not set.
+    /// Reads `TCSAT_LLM_URL` and its kin. There is no endpoint where that is not set.
     pub fn from_environment() -> Result<Option<Self>, String> {
-        let variable = |name: &str| {
-            std::env::var(format!("TCSAT_LLM_{name}"))
-                .ok()
-                .map(|text| text.trim().to_owned())
-                .filter(|text| !text.is_empty())
-        };
         let Some(base) = variable("URL") else { return Ok(None) };
-        let url = format!(
-            "{}/chat/completions",
-            base.trim_end_matches('/').trim_end_matches("/chat/completions")
-        )
-        .parse::<Uri>()
-        .ok();
-        let url = url
-            .filter(|url| matches!(url.scheme_str(), Some("http" | "https")))
+        let url = chat_url(&base)
             .ok_or("TCSAT_LLM_URL is not an address such as http://localhost:11434/v1")?;
-        let seconds = variable("TIMEOUT").map_or(Some(DEFAULT_SECONDS), |text| {
-            text.parse().ok().filter(|&seconds| 0.0 < seconds && seconds < 1e6)
-        });
-        let timeout =
-            Duration::from_secs_f64(seconds.ok_or("TCSAT_LLM_TIMEOUT is not a number of seconds")?);
+        let timeout = match variable("TIMEOUT") {
+            Some(seconds) => {
+                duration(&seconds).ok_or("TCSAT_LLM_TIMEOUT is not a number of seconds")?
+            }
+            None => DEFAULT_TIMEOUT,
+        };
         let endpoint = Self { url, model: variable("MODEL"), key: variable("KEY"), timeout };
         if endpoint.key.is_some() && !endpoint.is_secure() && !endpoint.is_local() {
-            return Err("TCSAT_LLM_KEY would cross the network in the clear; use an https address"
-                .to_owned());
+            let message =
+                "TCSAT_LLM_KEY would cross the network in the clear; use an https address";
+            return Err(message.to_owned());
         }
         Ok(Some(endpoint))
     }

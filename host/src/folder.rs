@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone, Debug, Default)]
 pub struct FolderContents {
-    /// Sorted by path.
+    /// The models, sorted by path.
     pub models: Vec<PathBuf>,
     /// Files that do not look like models. CSV is among them, as it is more often a suite.
     pub others: Vec<PathBuf>,

@@ -38,7 +38,7 @@ pub fn write(path: &Path, content: Option<Content>, snapshot: Snapshot) {
     };
 }
 
-/// `snapshot` is of what the file holds now.
+/// What the file's stamp says, if that fits `snapshot`, which is of what the file holds now.
 pub fn read(path: &Path, snapshot: Snapshot) -> Option<Content> {
     let stamp = attribute::read(path)?;
     [Content::Model, Content::Reproducible, Content::Irreplaceable]

@@ -85,9 +85,8 @@ impl Target {
     fn draft_in(&self, folder: &Path) -> io::Result<Draft> {
         // A new file gets the folder's usual access. Any other stays private until it is whole.
         let is_new = !self.path.exists();
-        let create = |path: &Path| match is_new {
-            true => File::create_new(path),
-            false => access::create_private(path),
+        let create = |path: &Path| {
+            if is_new { File::create_new(path) } else { access::create_private(path) }
         };
         tempfile::Builder::new().prefix(".tcsat-").make_in(folder, create).map(Draft)
     }
@@ -107,7 +106,8 @@ impl Target {
         })
     }
 
-    /// The same for content that the caller can offer again, which is therefore not saved on failure.
+    /// Replaces the file with content that the caller can offer again, which is therefore not saved
+    /// on failure.
     pub fn write(
         &mut self,
         bytes: &[u8],
@@ -190,9 +190,10 @@ impl Target {
             Some(copy) => copy.to_owned(),
             None => self.safety_copy()?,
         };
-        let written = match Glance::at(&self.path) == before {
-            true => self.fill(draft, &safety_copy),
-            false => Err(Obstacle::Changed),
+        let written = if Glance::at(&self.path) == before {
+            self.fill(draft, &safety_copy)
+        } else {
+            Err(Obstacle::Changed)
         };
         if copy.is_none() && !matches!(written, Err(Obstacle::Damaged { .. })) {
             let _ = fs::remove_file(&safety_copy);

@@ -9,7 +9,7 @@ const SHOWN_ERROR_CHARACTERS: usize = 300;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Exited(i32),
-    /// By a signal that the caller did not send.
+    /// A signal that the caller did not send has ended the program.
     Killed,
     TimedOut,
     TooMuchOutput,

@@ -49,10 +49,12 @@ impl Unchecked {
     pub fn note(self, name: &str) -> String {
         match self {
             Self::Gained => format!(
-                "it gained {name} after this result; run it again, and then empty its cell under `Change`"
+                "it gained {name} after this result; run it again, and then empty its cell under \
+                 `Change`"
             ),
             Self::MayBeGained => format!(
-                "it gained {name}, perhaps after this result; if it was run with that, empty the suite's cell under `Change`"
+                "it gained {name}, perhaps after this result; if it was run with that, empty the \
+                 suite's cell under `Change`"
             ),
             Self::NotInResults => format!(
                 "the results show inputs, but not {name}; if that was entered, give them its column"

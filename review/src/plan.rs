@@ -14,7 +14,7 @@ pub struct Plan {
     /// No two are the same. A test without an ID goes by its position, counted from 1.
     pub ids: Vec<String>,
     pub has_own_ids: bool,
-    /// It is a workbook that `--format plan` wrote.
+    /// The suite is a workbook that `--format plan` wrote.
     pub is_for_testers: bool,
     /// The IDs of tests that others have replaced, as [`id_key`] gives them.
     pub retired_ids: FxHashSet<String>,

@@ -47,7 +47,13 @@ pub fn request(model: &Model, step: &Step, judged: &Judged, observed: &Observati
         .flat_map(|step| &step.outputs)
         .map(|(name, text)| (name.as_str(), text.as_str()))
         .collect();
-    json!({ "test": judged.id, "step": step.name, "values": values, "invalid": invalid, "observed": earlier })
+    json!({
+        "test": judged.id,
+        "step": step.name,
+        "values": values,
+        "invalid": invalid,
+        "observed": earlier,
+    })
 }
 
 /// One line of JSON in ASCII, which a program reads rightly whatever its encoding.
@@ -178,9 +184,12 @@ fn read_object(
 impl Anomaly {
     pub fn json(&self) -> Json {
         let mut json = match &self.fact {
-            Fact::Changed { parameter, given, taken, is_in_model } => {
-                json!({ "parameter": parameter, "given": given, "taken": taken, "in_model": is_in_model })
-            }
+            Fact::Changed { parameter, given, taken, is_in_model } => json!({
+                "parameter": parameter,
+                "given": given,
+                "taken": taken,
+                "in_model": is_in_model,
+            }),
             Fact::Output { output, expected, observed, .. } => {
                 json!({ "output": output, "expected": expected, "observed": observed })
             }

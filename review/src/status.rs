@@ -44,7 +44,7 @@ struct StatusColumn<'a> {
     role: Role,
     /// What `yes` means, under a heading such as `Passed?`.
     yes: Option<Mark>,
-    /// Of notes and the like, only a failure counts.
+    /// The column holds notes or the like, so only a failure in it counts.
     is_remark: bool,
 }
 

@@ -28,7 +28,7 @@ const MOST_AVOIDED: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Suspect {
-    /// Each smaller part of it is in some passing test.
+    /// The suspected values. Each smaller part of them is in some passing test.
     pub tuple: Tuple,
     /// The positions of the failing tests that hold it.
     pub failures: Vec<usize>,
@@ -51,8 +51,8 @@ fn symptoms<'a>(model: &Model, test: &'a Judged) -> BTreeSet<Symptom<'a>> {
     test.anomalies().filter_map(|anomaly| symptom(&anomaly.fact)).collect()
 }
 
-/// Those that explain most failures come first, and of those the smallest. Tuples larger than
-/// `strength` are tried only while some failure has no explanation.
+/// Finds the suspects. Those that explain most failures come first, and of those the smallest.
+/// Tuples larger than `strength` are tried only while some failure has no explanation.
 pub fn suspects(model: &Model, tests: &[Judged], strength: usize) -> Vec<Suspect> {
     let failing: Vec<usize> = (0..tests.len()).filter(|&test| tests[test].failed()).collect();
     if failing.is_empty() {

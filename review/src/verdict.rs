@@ -51,7 +51,7 @@ pub struct JudgedStep {
     pub verdict: TestVerdict,
     pub anomalies: Vec<Anomaly>,
     pub notes: Vec<String>,
-    /// It was reported on, and not blocked.
+    /// The step was reported on, and not blocked.
     pub ran: bool,
     pub seconds: Option<f64>,
 }

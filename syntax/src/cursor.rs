@@ -205,13 +205,15 @@ pub fn c_comments(text: &str, string_length: StringLength) -> Vec<Span> {
             [b'"' | b'\'', ..] => (string_length(before, here).unwrap_or(1), false),
             _ => (1, false),
         };
-        comments.extend(is_comment.then_some(at..at + length));
+        if is_comment {
+            comments.push(at..at + length);
+        }
         at += length;
     }
     comments
 }
 
-/// The text with those blanked out, and every position kept.
+/// The text with its C comments blanked out, and every position kept.
 pub fn without_c_comments(text: &str, string_length: StringLength) -> String {
     let mut kept = String::with_capacity(text.len());
     for comment in c_comments(text, string_length) {

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Phrase, Terms};
 
-/// Bytes shown around the fault, and at most of the fault itself. Lines can be megabytes long.
+/// An excerpt shows this many bytes around the fault, and at most as many of the fault itself.
+/// Lines can be megabytes long.
 pub(crate) const EXCERPT_REACH: usize = 400;
 
 /// One fault or several, in the order of the file. Methods that speak of one mean the first.
@@ -49,7 +50,7 @@ impl ReadError {
         Self(vec![Diagnostic { message: shortened(message.into()), ..Diagnostic::default() }])
     }
 
-    /// `None` for no faults.
+    /// Joins the faults of these errors into one error, if there are any.
     pub fn all(errors: impl IntoIterator<Item = Self>) -> Option<Self> {
         let all: Vec<Diagnostic> = errors.into_iter().flat_map(|error| error.0).collect();
         (!all.is_empty()).then_some(Self(all))

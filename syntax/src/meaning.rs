@@ -67,7 +67,7 @@ pub fn readings(text: &str) -> Vec<Reading> {
 }
 
 /// All that a model's text could mean. Its decimal mark is a point wherever it can be.
-pub fn own_readings(text: &str) -> Vec<Reading> {
+pub fn model_readings(text: &str) -> Vec<Reading> {
     let mut readings = readings(text);
     if readings.first().is_some_and(|first| !matches!(first.meaning, Meaning::Date(..))) {
         readings.truncate(1);
@@ -123,9 +123,12 @@ fn scientific(text: &str) -> Option<Number> {
     Number::parse(mantissa)?.apply(operator, scale).ok()
 }
 
+/// The number in a text of at most so many digits, and nothing else.
 fn digits(text: &str, most: usize) -> Option<u32> {
-    (text.len() <= most && text.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| text.parse().ok())?
+    if text.len() > most || !text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    text.parse().ok()
 }
 
 /// Reads `9:05`, `09:05:00` or `9:05 PM`, in seconds.
@@ -143,8 +146,10 @@ fn time(text: &str) -> Option<u32> {
 
 fn dates(text: &str) -> Vec<Reading> {
     let clock_start = text.find(':').and_then(|colon| text[..colon].rfind([' ', 'T']));
-    let (text, seconds) =
-        clock_start.map_or((text, Some(0)), |at| (&text[..at], time(&text[at + 1..])));
+    let (text, seconds) = match clock_start {
+        Some(gap) => (&text[..gap], time(&text[gap + 1..])),
+        None => (text, Some(0)),
+    };
     let fields: Vec<&str> =
         text.split(['-', '/', '.', ',', ' ', '\u{a0}']).filter(|field| !field.is_empty()).collect();
     let (&[first, second, third], Some(seconds)) = (&fields[..], seconds) else {
@@ -175,11 +180,9 @@ fn dates(text: &str) -> Vec<Reading> {
             _ => Vec::new(),
         };
         let order = order.filter(|_| valid.len() > 1);
-        readings.extend(
-            years
-                .into_iter()
-                .map(|year| Reading { meaning: Meaning::Date([year, month, day], seconds), order }),
-        );
+        for year in years {
+            readings.push(Reading { meaning: Meaning::Date([year, month, day], seconds), order });
+        }
     }
     readings
 }

@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 
 use tcsat_model::{Comparison, Number, Parameter};
 
-use crate::meaning::{FieldOrder, own_readings};
+use crate::meaning::{FieldOrder, Reading, model_readings};
 
 /// Only this many values of each side are compared. A longer list shows what it is by then.
 const MOST_VALUES: usize = 200;
 
-pub const HELP: &str = "list the values that you mean; or give all decimals the same number of places, and write dates as 2030-12-31";
+pub const HELP: &str = "list the values that you mean; or give all decimals the same number of \
+                        places, and write dates as 2030-12-31";
 
 /// The names of the valid values, in the order of their list.
 pub fn texts(parameter: &Parameter) -> Vec<&str> {
@@ -22,8 +23,10 @@ pub fn doubt(left: &[&str], comparison: Comparison, right: &[&str]) -> Option<St
     let [left, right] = [left, right].map(|side| &side[..side.len().min(MOST_VALUES)]);
     let sides = Sides { left, comparison, right };
     if let (Some(lefts), Some(rights)) = (versions(left), versions(right)) {
-        let is_same = |a: &Version, b: &Version| comparison.accepts(a.number.cmp(&b.number));
-        let outcomes = || lefts.iter().flat_map(|a| rights.iter().map(move |b| is_same(a, b)));
+        let holds_as_numbers =
+            |a: &Version, b: &Version| comparison.accepts(a.number.cmp(&b.number));
+        let outcomes =
+            || lefts.iter().flat_map(|a| rights.iter().map(move |b| holds_as_numbers(a, b)));
         let is_idle = outcomes().all(|holds| holds) || !outcomes().any(|holds| holds);
         if ![&lefts, &rights].iter().any(|side| are_versions(side, is_idle)) {
             return None;
@@ -38,18 +41,16 @@ pub fn doubt(left: &[&str], comparison: Comparison, right: &[&str]) -> Option<St
         return None;
     }
     let as_meant = |order: FieldOrder| {
-        sides.disagreement(Some, |text| {
-            let mut readings = own_readings(text).into_iter();
-            readings
-                .find(|reading| reading.order.is_none_or(|assumed| assumed == order))
-                .map(|reading| reading.meaning)
-        })
+        let fits = |reading: &Reading| reading.order.is_none_or(|assumed| assumed == order);
+        sides.disagreement(Some, |text| Some(model_readings(text).into_iter().find(fits)?.meaning))
     };
-    let are_words = left.iter().chain(right).any(|text| own_readings(text).is_empty());
-    let (lower, higher) =
-        as_meant(FieldOrder::MonthFirst).or_else(|| as_meant(FieldOrder::DayFirst)).or_else(
-            || are_words.then(|| sides.disagreement(Some, |text| Some(digit_runs(text))))?,
-        )?;
+    let mut misordered =
+        as_meant(FieldOrder::MonthFirst).or_else(|| as_meant(FieldOrder::DayFirst));
+    let are_words = left.iter().chain(right).any(|text| model_readings(text).is_empty());
+    if misordered.is_none() && are_words {
+        misordered = sides.disagreement(Some, |text| Some(digit_runs(text)));
+    }
+    let (lower, higher) = misordered?;
     Some(format!("these would be compared as text, in which {lower} < {higher}"))
 }
 
@@ -71,11 +72,16 @@ impl<'t> Sides<'_, 't> {
         };
         let lefts = keyed(self.left);
         let rights = keyed(self.right);
-        let mut pairs = lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b)));
-        let (a, b) = pairs.find(|(a, b)| {
-            self.comparison.accepts(a.1.cmp(&b.1)) != self.comparison.accepts(a.2.cmp(&b.2))
-        })?;
-        Some(if a.1 <= b.1 { (a.0, b.0) } else { (b.0, a.0) })
+        for (left, left_used, left_meant) in &lefts {
+            for (right, right_used, right_meant) in &rights {
+                let as_used = left_used.cmp(right_used);
+                let as_meant = left_meant.cmp(right_meant);
+                if self.comparison.accepts(as_used) != self.comparison.accepts(as_meant) {
+                    return Some(if as_used.is_le() { (left, right) } else { (right, left) });
+                }
+            }
+        }
+        None
     }
 }
 

@@ -2,7 +2,7 @@
 
 use tcsat_model::{Expr, limits};
 
-/// Errors are messages, for the reader to place.
+/// Counts what a model has used of each limit. Its errors are messages, for the reader to place.
 #[derive(Default)]
 pub struct Quota {
     parameters: usize,

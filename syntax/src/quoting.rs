@@ -115,9 +115,9 @@ pub fn value_list(values: &[Value]) -> String {
 /// Spells a list with `<` between the valid values, if there are several and they stand together.
 pub fn ordered_list(values: &[Value]) -> Option<String> {
     let runs: Vec<&[Value]> = values.chunk_by(|a, b| !a.invalid && !b.invalid).collect();
-    let is_chain = matches!(runs.iter().filter(|run| !run[0].invalid).collect::<Vec<_>>()[..], [run] if run.len() > 1);
+    let valid_runs: Vec<_> = runs.iter().filter(|run| !run[0].invalid).collect();
+    let is_chain = matches!(valid_runs[..], [run] if run.len() > 1);
     let is_bare = values.iter().all(|value| !value_text(value).starts_with(['<', '=']));
-    (is_chain && is_bare).then(|| {
-        listed(runs.iter().map(|run| run.iter().map(value_text).collect::<Vec<_>>().join(" < ")))
-    })
+    let chain = |run: &&[Value]| run.iter().map(value_text).collect::<Vec<_>>().join(" < ");
+    (is_chain && is_bare).then(|| listed(runs.iter().map(chain)))
 }

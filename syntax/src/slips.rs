@@ -14,23 +14,24 @@ pub fn split_number(list: &str) -> Option<Range<usize>> {
     let mut is_quoted = false;
     let commas: Vec<usize> = list
         .match_indices([',', '"'])
-        .filter_map(|(at, mark)| {
+        .filter_map(|(comma, mark)| {
             is_quoted ^= mark == "\"";
-            (mark == "," && !is_quoted).then_some(at)
+            (mark == "," && !is_quoted).then_some(comma)
         })
         .collect();
     let is_digit = |c: char| c.is_ascii_digit();
-    let is_tight =
-        |&at: &usize| list[..at].ends_with(is_digit) && list[at + 1..].starts_with(is_digit);
-    let is_spaced = commas.iter().any(|&at| list[at + 1..].starts_with(char::is_whitespace));
+    let is_tight = |&comma: &usize| {
+        list[..comma].ends_with(is_digit) && list[comma + 1..].starts_with(is_digit)
+    };
+    let is_spaced = commas.iter().any(|&comma| list[comma + 1..].starts_with(char::is_whitespace));
     // As in `0,5, 1,25`.
     let has_decimal_commas = is_spaced
-        && commas.iter().filter(|at| is_tight(at)).count() > 1
+        && commas.iter().filter(|comma| is_tight(comma)).count() > 1
         && !commas.windows(2).any(|pair| pair.iter().all(is_tight));
     let ends_item = |c: char| c.is_whitespace() || ",{}[]".contains(c);
-    let cuts = |&at: &usize| {
-        let before = list[..at].rsplit(ends_item).next().unwrap_or_default();
-        let after = list[at + 1..].split(ends_item).next().unwrap_or_default();
+    let cuts = |&comma: &usize| {
+        let before = list[..comma].rsplit(ends_item).next().unwrap_or_default();
+        let after = list[comma + 1..].split(ends_item).next().unwrap_or_default();
         let lead = &before[before.trim_end_matches(is_digit).len()..];
         let tail = after.trim_start_matches(is_digit);
         let is_after_fraction =
@@ -60,9 +61,9 @@ pub fn begins_with_curly_quote(text: &str) -> bool {
 /// The end of a value that looks like a comment, as in `cash #todo add invoice`. Colours, numbers
 /// and `C#` do not.
 pub fn near_comment(value: &str) -> Option<&str> {
-    let looks_like_one = |&at: &usize| {
-        let before = &value[..at];
-        let after = value[at + 1..].trim_end();
+    let looks_like_one = |&hash: &usize| {
+        let before = &value[..hash];
+        let after = value[hash + 1..].trim_end();
         let is_code = !after.is_empty() && after.chars().all(|c| c.is_ascii_hexdigit());
         let last_word = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         match before.chars().last() {
@@ -71,7 +72,11 @@ pub fn near_comment(value: &str) -> Option<&str> {
             Some(_) => last_word.chars().count() > 1 && after.starts_with(' '),
         }
     };
-    value.match_indices('#').map(|(at, _)| at).find(looks_like_one).map(|at| value[at..].trim_end())
+    value
+        .match_indices('#')
+        .map(|(hash, _)| hash)
+        .find(looks_like_one)
+        .map(|hash| value[hash..].trim_end())
 }
 
 /// A warning for each text of a `.tcsat` file that looks like a comment, and is none.

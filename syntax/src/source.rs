@@ -15,14 +15,14 @@ pub type Span = Range<usize>;
 pub struct Source {
     name: String,
     text: String,
-    /// With its own line ends, where those are not all `\n`.
+    /// The text with its own line ends, where those are not all `\n`.
     typed: Option<String>,
     line_starts: Vec<usize>,
     style: TextStyle,
 }
 
 impl Source {
-    /// `name` is what messages call the text.
+    /// Holds a text, which messages call by `name`.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
         let typed = text.contains('\r').then(|| text.to_owned());
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -36,7 +36,7 @@ impl Source {
         }
     }
 
-    /// UTF-8, UTF-16 with a byte-order mark, or else the `encoding` that the user names.
+    /// Decodes UTF-8, UTF-16 with a byte-order mark, or else the `encoding` that the user names.
     pub fn decode(
         name: String,
         bytes: &[u8],
@@ -45,10 +45,11 @@ impl Source {
         let Decoded { text, style, fault } = text::decode(bytes, encoding);
         let source = Self { style, ..Self::new(name, &text) };
         if let Some(fault) = fault.filter(|_| !text.contains('\0')) {
-            let at = fault - text[..fault].matches("\r\n").count();
+            let offset = fault - text[..fault].matches("\r\n").count();
             let message =
-                format!("line {} is not {} text", source.line_of(at), style.encoding_name());
-            let error = source.error(at..at + char::REPLACEMENT_CHARACTER.len_utf8(), message);
+                format!("line {} is not {} text", source.line_of(offset), style.encoding_name());
+            let error =
+                source.error(offset..offset + char::REPLACEMENT_CHARACTER.len_utf8(), message);
             return Err(error.advise(phrase![
                 "save the file as UTF-8, or name its encoding, such as ",
                 Remedy::Encoding("windows-1252".to_owned()),
@@ -77,7 +78,7 @@ impl Source {
         &self.text
     }
 
-    /// With the file's own line ends.
+    /// The text with the file's own line ends.
     pub fn typed_text(&self) -> &str {
         self.typed.as_deref().unwrap_or(&self.text)
     }
@@ -100,7 +101,7 @@ impl Source {
         self.line_starts.partition_point(|&start| start <= offset)
     }
 
-    /// Without the line break.
+    /// Where a line lies, without its line break.
     pub fn line_span(&self, line: usize) -> Span {
         let line = line.clamp(1, self.line_starts.len());
         self.line_starts[line - 1]
@@ -133,7 +134,7 @@ impl Source {
         self.place(ReadError::new(message), span)
     }
 
-    /// The error, pointing here.
+    /// Makes the error point at this span.
     pub fn place(&self, mut error: ReadError, span: Span) -> ReadError {
         let text = self.text();
         let start = floor_boundary(text, span.start);
@@ -144,7 +145,8 @@ impl Source {
         let last =
             floor_boundary(text, self.line_span(self.line_of(end)).end.min(end + EXCERPT_REACH));
         let fault = error.first_mut();
-        (fault.file, fault.line) = (Some(self.name.clone()), Some(line));
+        fault.file = Some(self.name.clone());
+        fault.line = Some(line);
         fault.column = Some(text[line_start..start].chars().count() + 1);
         fault.excerpt = (text[first..last].to_owned(), start - first..end - first);
         fault.span = span;

@@ -41,9 +41,12 @@ impl Default for TextStyle {
 /// One command reads files from different hands, so `named` yields to a byte-order mark and to
 /// text that shows itself to be UTF-8.
 pub(crate) fn decode(bytes: &[u8], named: Option<TextEncoding>) -> Decoded {
-    let is_utf8 = |TextEncoding(named): &TextEncoding| match bytes.is_ascii() {
-        true => (*named == UTF_16LE || *named == UTF_16BE) && !bytes.contains(&0),
-        false => str::from_utf8(bytes).is_ok(),
+    let is_utf8 = |TextEncoding(named): &TextEncoding| {
+        if bytes.is_ascii() {
+            (*named == UTF_16LE || *named == UTF_16BE) && !bytes.contains(&0)
+        } else {
+            str::from_utf8(bytes).is_ok()
+        }
     };
     let assumed = named.filter(|named| !is_utf8(named)).map_or(UTF_8, |named| named.0);
     let (text, encoding, is_malformed) = assumed.decode(bytes);

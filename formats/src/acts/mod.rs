@@ -39,11 +39,15 @@ pub fn parse(
         }
     }
     let mut reader = Reader::default();
-    parameters.into_iter().try_for_each(|line| reader.parameter(source, line))?;
-    relations.into_iter().try_for_each(|line| reader.relation(source, line))?;
-    constraints
-        .into_iter()
-        .try_for_each(|line| reader.constraint(source, line, source.span_of(line)))?;
+    for line in parameters {
+        reader.parameter(source, line)?;
+    }
+    for line in relations {
+        reader.relation(source, line)?;
+    }
+    for line in constraints {
+        reader.constraint(source, line, source.span_of(line))?;
+    }
     let row = |line: &str| {
         let cells = line.split(',').map(|cell| cell.trim().to_owned());
         Record::new(source.line_of(source.span_of(line).start), cells.collect())
@@ -115,7 +119,8 @@ impl Reader {
                     .help("choose from `int`, `enum` and `boolean`"));
             }
         };
-        let (mut values, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut values = Vec::new();
+        let mut seen = FxHashSet::default();
         for (item, invalid, span) in items {
             let failed = |message| source.error(span.clone(), message);
             for text in item_values(item).map_err(failed)? {
@@ -189,17 +194,16 @@ impl Reader {
                 Err(cursor.expected("an operator").help("ACTS joins with `&&`, `||` and `=>`"))
             }
         });
-        let expr =
-            expr.map_err(
-                |error| if copy.is_some() { source.place(error, span.clone()) } else { error },
-            )?;
+        let placed = |error| if copy.is_some() { source.place(error, span.clone()) } else { error };
+        let expr = expr.map_err(placed)?;
         self.quota.add_statement(&expr).map_err(|message| source.error(span.clone(), message))?;
         let origin = Origin { text: one_line(text), ..source.unquoted_origin(span) };
         self.model.rules.push(Rule { kind: RuleKind::Require(expr), origin });
         Ok(())
     }
 
-    /// Rows in parameter order, unless the first one is a header.
+    /// Reads the tests. Their cells are in the order of the parameters, unless the first row is a
+    /// header.
     fn test_set(
         &self,
         source: &Source,

@@ -13,7 +13,8 @@ pub fn parse(source: &Source, tests: &mut Option<SuiteFile>) -> Result<Model, Re
     let document = xml::parse(source)?;
     let mut sections: Vec<Node> = elements(document.root_element()).collect();
     sections.sort_by_key(|section| !section.has_tag_name("Parameters"));
-    let (mut reader, mut rows) = (Reader::default(), Vec::new());
+    let mut reader = Reader::default();
+    let mut rows = Vec::new();
     for section in sections {
         for item in elements(section) {
             match (section.tag_name().name(), item.tag_name().name()) {

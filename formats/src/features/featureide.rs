@@ -48,7 +48,8 @@ pub fn parse(source: &Source) -> Result<Model, ReadError> {
 }
 
 fn subtree(tree: &mut Tree, node: Node, parent: Option<ParamId>) -> Result<ParamId, ReadError> {
-    let (source, tag) = (tree.source, node.tag_name().name());
+    let source = tree.source;
+    let tag = node.tag_name().name();
     if !["and", "or", "alt", "feature"].contains(&tag) {
         return Err(unsupported(source, node));
     }
@@ -66,13 +67,8 @@ fn subtree(tree: &mut Tree, node: Node, parent: Option<ParamId>) -> Result<Param
         members.push(member);
     }
     if is_group && !members.is_empty() {
-        tree.add_group(
-            feature,
-            &members,
-            1,
-            if tag == "alt" { 1 } else { usize::MAX },
-            span(source, node),
-        )?;
+        let most = if tag == "alt" { 1 } else { usize::MAX };
+        tree.add_group(feature, &members, 1, most, span(source, node))?;
     }
     Ok(feature)
 }

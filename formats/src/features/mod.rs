@@ -30,11 +30,8 @@ fn selected(feature: ParamId) -> Expr {
 }
 
 fn counted(parts: Vec<Expr>, comparison: Comparison, bound: usize) -> Expr {
-    Expr::compare(
-        Term::Count(parts),
-        comparison,
-        Term::Number((bound.min(i32::MAX as usize) as i64).into()),
-    )
+    let bound = bound.min(i32::MAX as usize) as i64;
+    Expr::compare(Term::Count(parts), comparison, Term::Number(bound.into()))
 }
 
 fn at_most(bound: usize, parts: Vec<Expr>) -> Expr {
@@ -82,16 +79,15 @@ impl<'s> Tree<'s> {
         let feature = ParamId::new(self.model.parameters.len());
         self.quota.add_parameter(2).map_err(|message| self.source.error(span.clone(), message))?;
         if !self.features.insert(name, feature) {
-            return Err(self
-                .source
-                .error(span, format!("`{name}` is declared twice"))
-                .help("rename one"));
+            let error = self.source.error(span, format!("`{name}` is declared twice"));
+            return Err(error.help("rename one"));
         }
         self.model.parameters.push(Parameter::new(name, ["false", "true"]));
-        self.require(
-            parent.map_or(selected(feature), |parent| selected(feature).implies(selected(parent))),
-            span,
-        )?;
+        let rule = match parent {
+            Some(parent) => selected(feature).implies(selected(parent)),
+            None => selected(feature),
+        };
+        self.require(rule, span)?;
         Ok(feature)
     }
 

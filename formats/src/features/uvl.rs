@@ -20,7 +20,7 @@ struct Reader<'a> {
     tree: Tree<'a>,
     text: &'a str,
     lines: std::iter::Peekable<std::vec::IntoIter<Line>>,
-    /// They may name features that come later, so they are read last.
+    /// Constraints may name features that come later, so they are read last.
     constraints: Vec<Span>,
 }
 
@@ -28,7 +28,8 @@ fn is_name_character(character: char) -> bool {
     is_word_character(character) || "#§%?\\';.".contains(character)
 }
 
-/// Of the string or quoted name that `here` begins with. A `'` that goes on from a name is part of it.
+/// The length of the string or quoted name that `here` begins with. A `'` that goes on from a name
+/// is part of that name.
 pub fn string_length(before: &str, here: &str) -> Option<usize> {
     let quote = here
         .chars()
@@ -40,15 +41,23 @@ pub fn string_length(before: &str, here: &str) -> Option<usize> {
 
 /// Splits `span` at each `separator` that is outside quotes and brackets.
 fn split(text: &str, span: Span, separator: char) -> Vec<Span> {
-    let (mut parts, mut start, mut depth, mut string_end) = (Vec::new(), span.start, 0usize, 0);
-    for (at, character) in text[span.clone()].char_indices().map(|(at, c)| (span.start + at, c)) {
+    let mut parts = Vec::new();
+    let mut start = span.start;
+    let mut depth = 0usize;
+    let mut string_end = 0;
+    for (offset, character) in
+        text[span.clone()].char_indices().map(|(offset, c)| (span.start + offset, c))
+    {
         match character {
-            _ if at < string_end => {}
-            '"' | '\'' => string_end = at + string_length(&text[..at], &text[at..]).unwrap_or(0),
+            _ if offset < string_end => {}
+            '"' | '\'' => {
+                string_end = offset + string_length(&text[..offset], &text[offset..]).unwrap_or(0)
+            }
             '(' | '[' | '{' => depth += 1,
             ')' | ']' | '}' => depth = depth.saturating_sub(1),
             _ if character == separator && depth == 0 => {
-                parts.push(std::mem::replace(&mut start, at + 1)..at)
+                parts.push(start..offset);
+                start = offset + 1;
             }
             _ => {}
         }
@@ -58,16 +67,16 @@ fn split(text: &str, span: Span, separator: char) -> Vec<Span> {
     parts
 }
 
+/// How many columns the blanks take up, with a tab stop at every eighth.
+fn width(blanks: &str) -> usize {
+    blanks.chars().fold(0, |column, c| if c == '\t' { column / 8 * 8 + 8 } else { column + 1 })
+}
+
 pub fn parse(source: &Source) -> Result<Model, ReadError> {
     let text = without_c_comments(source.text(), string_length);
     let line = |whole: Span| {
         let span = trimmed(&text, whole.clone());
-        Line {
-            indent: text[whole.start..span.start]
-                .chars()
-                .fold(0, |column, c| if c == '\t' { column / 8 * 8 + 8 } else { column + 1 }),
-            span,
-        }
+        Line { indent: width(&text[whole.start..span.start]), span }
     };
     let lines: Vec<Line> = split(&text, 0..text.len(), '\n').into_iter().map(line).collect();
     let mut reader = Reader {
@@ -115,14 +124,12 @@ impl<'a> Reader<'a> {
                     self.feature(&line, None, 1)?;
                 }
                 "features" => {
-                    return Err(source
-                        .error(line.span, "a model has one root")
-                        .help("indent this below a group"));
+                    let error = source.error(line.span, "a model has one root");
+                    return Err(error.help("indent this below a group"));
                 }
                 _ => {
-                    return Err(source
-                        .error(line.span, format!("`{name}` is not supported"))
-                        .help("put the whole model in one file"));
+                    let error = source.error(line.span, format!("`{name}` is not supported"));
+                    return Err(error.help("put the whole model in one file"));
                 }
             }
         }
@@ -142,23 +149,21 @@ impl<'a> Reader<'a> {
         match name.as_str() {
             "Boolean" if is_typed => (name, span) = self::name(&mut cursor)?,
             "Integer" | "Real" | "String" if is_typed => {
-                return Err(cursor
-                    .error(span, format!("`{name}` features are not supported"))
-                    .help(BOOLEAN_ONLY));
+                let error = cursor.error(span, format!("`{name}` features are not supported"));
+                return Err(error.help(BOOLEAN_ONLY));
             }
             _ => {}
         }
         if cursor.sees("cardinality") {
-            return Err(cursor
-                .error(line.span.clone(), "`cardinality` on a feature is not supported")
-                .help(BOOLEAN_ONLY));
+            let error =
+                cursor.error(line.span.clone(), "`cardinality` on a feature is not supported");
+            return Err(error.help(BOOLEAN_ONLY));
         }
         if cursor.sees("{") && cursor.rest().ends_with('}') {
             self.attributes(cursor.at + 1..cursor.end - 1);
         } else if !cursor.at_end() {
-            return Err(cursor
-                .expected("attributes in braces")
-                .help("put a name with spaces in double quotes"));
+            let error = cursor.expected("attributes in braces");
+            return Err(error.help("put a name with spaces in double quotes"));
         }
         let feature = self.tree.add_feature(&name, parent, span)?;
         while let Some(group) = self.next_inside(line) {
@@ -186,10 +191,8 @@ impl<'a> Reader<'a> {
         let cardinality = || {
             let inside = kind.strip_prefix('[')?.strip_suffix(']')?;
             let (least, most) = inside.split_once("..").unwrap_or((inside, inside));
-            Some((
-                least.trim().parse().ok()?,
-                if most.trim() == "*" { usize::MAX } else { most.trim().parse().ok()? },
-            ))
+            let most = if most.trim() == "*" { usize::MAX } else { most.trim().parse().ok()? };
+            Some((least.trim().parse().ok()?, most))
         };
         let (least, most) = match kind {
             "mandatory" | "optional" => (0, usize::MAX),
@@ -210,11 +213,8 @@ impl<'a> Reader<'a> {
             members.push(member);
         }
         if members.is_empty() {
-            return Err(self
-                .tree
-                .source
-                .error(line.span.clone(), "this group has no features")
-                .help("indent them below it"));
+            let error = self.tree.source.error(line.span.clone(), "this group has no features");
+            return Err(error.help("indent them below it"));
         }
         self.tree.add_group(parent, &members, least, most, line.span.clone())
     }
@@ -230,10 +230,8 @@ impl<'a> Reader<'a> {
             .quota
             .add_statement(&expr)
             .map_err(|message| cursor.error(span.clone(), message))?;
-        self.tree
-            .model
-            .rules
-            .push(Rule { kind: RuleKind::Require(expr), origin: self.tree.source.origin(span) });
+        let origin = self.tree.source.origin(span);
+        self.tree.model.rules.push(Rule { kind: RuleKind::Require(expr), origin });
         Ok(())
     }
 }

@@ -34,7 +34,7 @@ enum Key {
     Text(String),
 }
 
-/// As C's `strtod` reads the whole text.
+/// The number that C's `strtod` makes of the whole text.
 pub fn c_number(text: &str) -> Option<f64> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let hexadecimal = unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X"));
@@ -90,7 +90,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// By value.
+    /// The key of each of the parameter's values.
     fn keys(&self, param: ParamId) -> Vec<Key> {
         let parameter = self.read.model.parameter(param);
         let is_numeric = is_numeric(parameter);
@@ -111,7 +111,7 @@ fn negated((today, meant): Reading) -> Reading {
 }
 
 impl Key {
-    /// `None` for a number that is no plain decimal.
+    /// The key as a constant of the model language. A number that is no plain decimal has none.
     fn term(&self) -> Option<Term> {
         match self {
             Self::Number(number) => Number::parse(&number.to_string()).map(Term::Number),
@@ -140,7 +140,9 @@ impl Dialect for Parser<'_, '_, '_> {
     fn eat(cursor: &mut Cursor, word: &str) -> bool {
         let is_there =
             cursor.rest().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-        cursor.at += if is_there { word.len() } else { 0 };
+        if is_there {
+            cursor.at += word.len();
+        }
         is_there
     }
 
@@ -195,34 +197,36 @@ impl Parser<'_, '_, '_> {
     }
 
     fn test(&mut self) -> Result<Reading, ReadError> {
-        match () {
-            () if self.opens_a_number() => self.arithmetic_comparison(),
-            () if self.eat_word("IsNegative") => self.is_negative(),
-            () if self.eat_word("IsPositive") => self.is_negative().map(negated),
-            () => self.term(),
+        if self.opens_a_number() {
+            self.arithmetic_comparison()
+        } else if self.eat_word("IsNegative") {
+            self.is_negative()
+        } else if self.eat_word("IsPositive") {
+            self.is_negative().map(negated)
+        } else {
+            self.term()
         }
     }
 
     /// Whether a bracket follows that holds a number, not a statement.
     fn opens_a_number(&mut self) -> bool {
-        let before = self.cursor.clone();
-        let found = self.cursor.sees("(") && self.operand().is_ok();
-        self.cursor = before;
-        found
+        self.look_ahead(|parser| parser.cursor.sees("(") && parser.operand().is_ok())
     }
 
     fn arithmetic_comparison(&mut self) -> Result<Reading, ReadError> {
-        let (left, comparison) = (self.sum()?, self.comparison()?);
+        let left = self.sum()?;
+        let comparison = self.comparison()?;
         let test = Expr::compare(left, comparison, self.sum()?);
         Ok((test.clone(), Meant::Statement(test)))
     }
 
-    /// `(Name)`, or `()` for any input.
+    /// Reads `(Name)`, or `()` for any input.
     fn is_negative(&mut self) -> Result<Reading, ReadError> {
         self.cursor.expect("(")?;
         // As in PICT, blanks before the bracket are part of the name.
         let start = self.cursor.take_while(|c| c != ')' && c != '\n').1.start;
-        let (name, span) = (&self.cursor.text[start..self.cursor.at], start..self.cursor.at);
+        let name = &self.cursor.text[start..self.cursor.at];
+        let span = start..self.cursor.at;
         self.cursor.expect(")")?;
         let read = &self.reader.read;
         let params: Vec<ParamId> = match name {
@@ -236,33 +240,31 @@ impl Parser<'_, '_, '_> {
         Ok((Expr::Any(params.iter().filter_map(test).collect()), Meant::Negative(params)))
     }
 
-    /// Text up to `closer`, with the escapes `\\`, `\"` and `\]`.
+    /// Reads text up to `closer`, with the escapes `\\`, `\"` and `\]`.
     fn delimited(&mut self, closer: char) -> Result<(String, Span), ReadError> {
         let start = self.cursor.mark();
-        let (mut text, mut characters) = (String::new(), self.cursor.rest().char_indices().skip(1));
-        while let Some((at, character)) = characters.next() {
+        let mut text = String::new();
+        let mut characters = self.cursor.rest().char_indices().skip(1);
+        while let Some((offset, character)) = characters.next() {
             match character {
                 _ if character == closer => {
-                    self.cursor.at += at + 1;
+                    self.cursor.at += offset + 1;
                     return Ok((text, start..self.cursor.at));
                 }
                 '\\' => match characters.next() {
                     Some((_, escaped @ ('\\' | '"' | ']'))) => text.push(escaped),
                     _ => {
-                        return Err(self
-                            .cursor
-                            .error(start + at..start + at + 1, "unknown escape")
-                            .help("write a backslash as `\\\\`"));
+                        let error =
+                            self.cursor.error(start + offset..start + offset + 1, "unknown escape");
+                        return Err(error.help("write a backslash as `\\\\`"));
                     }
                 },
                 '\n' => {}
                 _ => text.push(character),
             }
         }
-        Err(self
-            .cursor
-            .error(start..start + 1, "this is never closed")
-            .help(format!("add a `{closer}`")))
+        let error = self.cursor.error(start..start + 1, "this is never closed");
+        Err(error.help(format!("add a `{closer}`")))
     }
 
     fn param(&mut self) -> Result<ParamId, ReadError> {
@@ -274,26 +276,30 @@ impl Parser<'_, '_, '_> {
     }
 
     fn number_text(&mut self) -> (String, Span) {
-        let (mut previous, rest) = (' ', self.cursor.rest());
+        let mut previous = ' ';
+        let rest = self.cursor.rest();
         let is_hexadecimal = rest
             .trim_start_matches(['-', '+'])
             .get(..2)
             .is_some_and(|start| start.eq_ignore_ascii_case("0x"));
-        let is_exponent = |at: usize| {
-            rest[at + 1..].trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
+        let is_exponent = |offset: usize| {
+            rest[offset + 1..]
+                .trim_start_matches(['-', '+'])
+                .starts_with(|c: char| c.is_ascii_digit())
         };
-        let mut at = 0;
+        let mut offset = 0;
         let (text, span) = self.cursor.take_while(|c| {
             let fits = match c {
                 '-' | '+' => " eE".contains(previous),
-                'e' | 'E' if !is_hexadecimal => is_exponent(at),
+                'e' | 'E' if !is_hexadecimal => is_exponent(offset),
                 _ => {
                     c.is_ascii_digit()
                         || c == '.'
                         || (is_hexadecimal && (c.is_ascii_hexdigit() || "xX".contains(c)))
                 }
             };
-            (previous, at) = (c, at + c.len_utf8());
+            previous = c;
+            offset += c.len_utf8();
             fits
         });
         (text.to_owned(), span)
@@ -307,13 +313,8 @@ impl Parser<'_, '_, '_> {
             (Key::Text(self.reader.folded(&text)), span)
         } else {
             let (text, span) = self.number_text();
-            (
-                Key::Number(
-                    c_number(&text)
-                        .ok_or_else(|| before.expected("a number, or text in double quotes"))?,
-                ),
-                span,
-            )
+            let missing = || before.expected("a number, or text in double quotes");
+            (Key::Number(c_number(&text).ok_or_else(missing)?), span)
         };
         self.same_type(param, matches!(key, Key::Number(_)), &span)?;
         Ok((key, span))
@@ -329,31 +330,23 @@ impl Parser<'_, '_, '_> {
         } else {
             ("numbers", "compare it with a number")
         };
-        Err(self
-            .cursor
-            .error(
-                span.clone(),
-                format!("`{}` holds {kind}, and this does not match", parameter.name),
-            )
-            .help(help))
+        let message = format!("`{}` holds {kind}, and this does not match", parameter.name);
+        Err(self.cursor.error(span.clone(), message).help(help))
     }
 
     fn values_where(&self, param: ParamId, test: impl Fn(&Key) -> bool) -> Expr {
         let keys = self.reader.keys(param);
-        Expr::Is(
-            param,
-            self.parameter(param).value_ids().filter(|value| test(&keys[value.index()])).collect(),
-        )
+        let values = self.parameter(param).value_ids().filter(|value| test(&keys[value.index()]));
+        Expr::Is(param, values.collect())
     }
 
     /// PICT lets a literal that is no value match nothing.
     fn warn_if_unknown(&mut self, param: ParamId, key: &Key, span: &Span) {
         if !self.reader.keys(param).contains(key) {
-            let (typed, parameter) = (&self.cursor.text[span.clone()], self.parameter(param));
-            let (line, help) = (
-                self.cursor.source.line_of(span.start),
-                names::help_with_value(typed.trim_matches('"'), parameter),
-            );
+            let typed = &self.cursor.text[span.clone()];
+            let parameter = self.parameter(param);
+            let line = self.cursor.source.line_of(span.start);
+            let help = names::help_with_value(typed.trim_matches('"'), parameter);
             let warning = format!(
                 "line {line}: `{}` has no value {typed}, so nothing equals it; {help}",
                 parameter.name
@@ -375,10 +368,8 @@ impl Parser<'_, '_, '_> {
                 members.push(key);
             }
             self.cursor.expect("}")?;
-            (
-                self.values_where(param, |key| members.contains(key)),
-                self.membership(param, &members),
-            )
+            let today = self.values_where(param, |key| members.contains(key));
+            (today, self.membership(param, &members))
         } else if self.eat_word("LIKE") {
             self.same_type(param, false, &self.cursor.since(whole.at))?;
             let pattern = self.look_ahead(|parser| {
@@ -401,10 +392,8 @@ impl Parser<'_, '_, '_> {
             self.warn_of_doubtful_order(param, comparison);
             let meant = self.look_ahead(|parser| parser.meant_comparison(param, comparison));
             let test = |left: &Key, right: &Key| holds(comparison, left, right);
-            (
-                self.relation(param, !comparison.needs_order(), test)?,
-                meant.unwrap_or(Meant::Unsayable),
-            )
+            let today = self.relation(param, !comparison.needs_order(), test)?;
+            (today, meant.unwrap_or(Meant::Unsayable))
         };
         Ok(if is_negated { negated(reading) } else { reading })
     }
@@ -416,7 +405,7 @@ impl Parser<'_, '_, '_> {
         seen
     }
 
-    /// Against the literal or the parameter that follows.
+    /// What it means to compare the parameter with the literal or the parameter that follows.
     fn meant_comparison(&mut self, param: ParamId, comparison: Comparison) -> Option<Meant> {
         let right = if self.cursor.sees("[") {
             Term::Param(self.param().ok()?)
@@ -450,32 +439,33 @@ impl Parser<'_, '_, '_> {
         Meant::Statement(Expr::Any(ways))
     }
 
-    /// Against the literal or the parameter that follows.
+    /// Warns where the parameter and what follows would be ordered otherwise than people mean.
     fn warn_of_doubtful_order(&mut self, param: ParamId, comparison: Comparison) {
-        let before = self.cursor.clone();
-        let folded = |parser: &Self, param| -> Vec<String> {
-            order::texts(parser.parameter(param))
-                .into_iter()
-                .map(|text| parser.reader.folded(text))
-                .collect()
-        };
-        let right = match self.param() {
-            Ok(other) => folded(self, other),
-            Err(_) if self.cursor.sees("\"") => {
-                self.delimited('"').iter().map(|(text, _)| self.reader.folded(text)).collect()
+        if !comparison.needs_order() {
+            return;
+        }
+        let right = self.look_ahead(|parser| match parser.param() {
+            Ok(other) => parser.folded_values(other),
+            Err(_) if parser.cursor.sees("\"") => {
+                parser.delimited('"').iter().map(|(text, _)| parser.reader.folded(text)).collect()
             }
-            Err(_) => vec![self.number_text().0],
-        };
-        self.cursor = before;
-        let sides = [folded(self, param), right];
+            Err(_) => vec![parser.number_text().0],
+        });
+        let sides = [self.folded_values(param), right];
         let [left, right] =
             sides.each_ref().map(|side| side.iter().map(String::as_str).collect::<Vec<_>>());
-        if let Some(doubt) =
-            comparison.needs_order().then(|| order::doubt(&left, comparison, &right)).flatten()
-        {
+        if let Some(doubt) = order::doubt(&left, comparison, &right) {
             let line = self.cursor.source.line_of(self.cursor.at);
-            self.reader.read.warnings.push(format!("line {line}: {doubt}; that is PICT's meaning too, so list the values that you mean with `IN`"));
+            self.reader.read.warnings.push(format!(
+                "line {line}: {doubt}; that is PICT's meaning too, so list the values that you \
+                 mean with `IN`"
+            ));
         }
+    }
+
+    fn folded_values(&self, param: ParamId) -> Vec<String> {
+        let texts = order::texts(self.parameter(param));
+        texts.into_iter().map(|text| self.reader.folded(text)).collect()
     }
 
     fn comparison(&mut self) -> Result<Comparison, ReadError> {
@@ -483,7 +473,8 @@ impl Parser<'_, '_, '_> {
         found.map(|&(_, comparison)| comparison).ok_or_else(|| self.cursor.expected("a comparison"))
     }
 
-    /// The parameter against the literal or the parameter that follows.
+    /// Reads the literal or the parameter that follows, and lists the values that pass the test
+    /// beside it.
     fn relation(
         &mut self,
         param: ParamId,
@@ -501,10 +492,8 @@ impl Parser<'_, '_, '_> {
         let other = self.param()?;
         let span = self.cursor.since(start);
         if other == param {
-            return Err(self
-                .cursor
-                .error(span, "a parameter is compared with itself")
-                .help("name another one"));
+            let error = self.cursor.error(span, "a parameter is compared with itself");
+            return Err(error.help("name another one"));
         }
         self.same_type(param, is_numeric(self.parameter(other)), &span)?;
         let pairs = self.parameter(param).values.len() * self.parameter(other).values.len();
@@ -512,15 +501,10 @@ impl Parser<'_, '_, '_> {
             .quota
             .add_nodes(pairs / 4)
             .map_err(|message| self.cursor.error(span, message))?;
-        let own_keys = self.reader.keys(param);
+        let left_keys = self.reader.keys(param);
         let partners = |key: &Key| {
-            Expr::Is(
-                param,
-                self.parameter(param)
-                    .value_ids()
-                    .filter(|v| test(&own_keys[v.index()], key))
-                    .collect(),
-            )
+            let values = self.parameter(param).value_ids();
+            Expr::Is(param, values.filter(|value| test(&left_keys[value.index()], key)).collect())
         };
         let cases = self.parameter(other).value_ids().zip(self.reader.keys(other));
         Ok(Expr::All(
@@ -528,7 +512,8 @@ impl Parser<'_, '_, '_> {
         ))
     }
 
-    /// Whether an arithmetic operator follows the first parameter, or the first operand after the comparison.
+    /// Whether an arithmetic operator follows the first parameter, or the first operand after the
+    /// comparison.
     fn has_arithmetic(&mut self) -> bool {
         let before = self.cursor.clone();
         if self.comparison().is_ok() {
@@ -572,15 +557,10 @@ impl Parser<'_, '_, '_> {
                 .ok_or_else(|| before.expected("a decimal number or a parameter"));
         }
         let param = self.param()?;
-        if self
-            .parameter(param)
-            .values
-            .iter()
-            .any(|value| !value.invalid && value.number().is_none())
-        {
-            return Err(self
-                .cursor
-                .error(self.cursor.since(before.at), "arithmetic needs plain decimal values"));
+        let values = &self.parameter(param).values;
+        if values.iter().any(|value| !value.invalid && value.number().is_none()) {
+            let span = self.cursor.since(before.at);
+            return Err(self.cursor.error(span, "arithmetic needs plain decimal values"));
         }
         Ok(Term::Param(param))
     }

@@ -41,14 +41,14 @@ impl Default for Syntax {
 #[derive(Clone, Debug, Default)]
 pub struct PictModel {
     pub model: Model,
-    /// Those whose names begin with `$`.
+    /// The parameters whose names begin with `$`.
     pub results: Vec<ParamId>,
-    /// Each with its order.
+    /// The members of each sub-model, with its order.
     pub sub_models: Vec<(Vec<ParamId>, usize)>,
     pub warnings: Vec<String>,
 }
 
-/// PICT has one exit status for each of the two.
+/// PICT has one exit status for a fault in the constraints, and another for any other.
 #[derive(Clone, Debug)]
 pub struct PictError {
     pub is_in_constraints: bool,
@@ -59,9 +59,9 @@ struct Reader<'a> {
     source: &'a Source,
     syntax: &'a Syntax,
     read: PictModel,
-    /// By folded name.
+    /// The parameters, by their folded names.
     params: NameIndex<ParamId>,
-    /// By parameter: the order that it states.
+    /// For each parameter, the order that it states.
     orders: Vec<Option<usize>>,
     quota: Quota,
 }
@@ -78,7 +78,8 @@ fn begins_constraints(line: &str) -> bool {
     let mut has_keyword = false;
     let mut rest = &rest[..];
     while let Some(after) = ["IF", "NOT", "("].iter().find_map(|word| rest.strip_prefix(word)) {
-        (rest, has_keyword) = (after.trim_start(), true);
+        rest = after.trim_start();
+        has_keyword = true;
     }
     let starts_term = rest.starts_with("ISNEGATIVE") || rest.starts_with("ISPOSITIVE");
     let starts_term =
@@ -111,17 +112,10 @@ pub fn parse(source: &Source, syntax: &Syntax) -> Result<PictModel, PictError> {
         .clone()
         .find(|(line, _)| begins_constraints(line))
         .map_or(source.text().len(), |(_, span)| span.start);
-    let declared = (|| {
-        for (line, _) in lines.take_while(|(_, span)| span.start < start) {
-            if line.starts_with('{') && line.contains('}') {
-                reader.sub_model(line)?
-            } else {
-                reader.parameter(line)?
-            }
-        }
-        reader.set_orders()
-    })();
-    declared.map_err(|error| PictError { is_in_constraints: false, error })?;
+    let declarations = lines.take_while(|(_, span)| span.start < start).map(|(line, _)| line);
+    reader
+        .declarations(declarations)
+        .map_err(|error| PictError { is_in_constraints: false, error })?;
     reader
         .refuse_late_parameter(start)
         .and_then(|()| reader.constraints(start))
@@ -130,7 +124,18 @@ pub fn parse(source: &Source, syntax: &Syntax) -> Result<PictModel, PictError> {
 }
 
 impl Reader<'_> {
-    /// It would otherwise be reported as unknown, by the constraint that uses it.
+    fn declarations<'l>(&mut self, lines: impl Iterator<Item = &'l str>) -> Result<(), ReadError> {
+        for line in lines {
+            if line.starts_with('{') && line.contains('}') {
+                self.sub_model(line)?;
+            } else {
+                self.parameter(line)?;
+            }
+        }
+        self.set_orders()
+    }
+
+    /// A parameter among the constraints would otherwise be reported as unknown, by one that uses it.
     fn refuse_late_parameter(&self, start: usize) -> Result<(), ReadError> {
         let mut is_between_constraints = false;
         for (line, span) in

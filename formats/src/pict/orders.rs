@@ -4,6 +4,8 @@
 //! rows it picks, is that each of the sub-model's tuples meets those of the other parameters and
 //! sub-models. Requiring just that loses no valid tuple where constraints span the groups.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use tcsat_model::{Group, ParamId};
 
 use super::Reader;
@@ -18,7 +20,7 @@ fn subsets<T: Clone>(items: &[T], size: usize) -> Result<Vec<Vec<T>>, String> {
         within_limit(subsets.iter().map(|(_, next)| end.saturating_sub(*next)).sum())?;
         let grown = |(subset, next): &(Vec<T>, usize)| {
             (*next..end)
-                .map(|at| ([&subset[..], &items[at..=at]].concat(), at + 1))
+                .map(|item| ([&subset[..], &items[item..=item]].concat(), item + 1))
                 .collect::<Vec<_>>()
         };
         subsets = subsets.iter().flat_map(grown).collect();
@@ -43,7 +45,8 @@ fn lowering(strength: usize, parameters: Vec<ParamId>) -> Group {
 }
 
 impl Reader<'_> {
-    /// `{ A, B, C } @ 2`. The order is 0 until the overall one is known.
+    /// Reads a line such as `{ A, B, C } @ 2`. Without an order, it has 0 until the overall one is
+    /// known.
     pub fn sub_model(&mut self, line: &str) -> Result<(), ReadError> {
         let malformed =
             |message: &str| self.source.error_at(line, message).help("write `{ A, B, C } @ 2`");
@@ -79,10 +82,8 @@ impl Reader<'_> {
         let read = &mut self.read;
         let inputs = read.model.parameters.len() - read.results.len();
         if inputs == 0 {
-            return Err(self
-                .source
-                .file_error("the model has no input parameters")
-                .help("declare one, such as `Size: S, M, L`"));
+            let error = self.source.file_error("the model has no input parameters");
+            return Err(error.help("declare one, such as `Size: S, M, L`"));
         }
         let mut members: Vec<ParamId> =
             read.sub_models.iter().flat_map(|(members, _)| members.clone()).collect();
@@ -100,7 +101,8 @@ impl Reader<'_> {
             Some(order) => {
                 let most = units.min(inputs);
                 let message = format!(
-                    "the order is {order}, and must be from 1 to {most}, the number of inputs with each sub-model as one"
+                    "the order is {order}, and must be from 1 to {most}, the number of inputs with \
+                     each sub-model as one"
                 );
                 return Err(self.source.file_error(message));
             }
@@ -111,34 +113,9 @@ impl Reader<'_> {
             *sub_order = order.min(members.len());
         }
 
-        let mut groups = Vec::new();
+        let mut groups;
         if read.sub_models.is_empty() {
-            let stated = || {
-                read.model
-                    .param_ids()
-                    .zip(&self.orders)
-                    .filter_map(|(param, order)| Some((param, (*order)?)))
-            };
-            let mut levels: Vec<usize> = stated().map(|(_, order)| order).collect();
-            levels.sort_unstable();
-            levels.dedup();
-            for level in levels {
-                let from_level: Vec<ParamId> = stated()
-                    .filter(|&(_, stated_order)| stated_order >= level)
-                    .map(|(param, _)| param)
-                    .collect();
-                if level < order {
-                    groups.push(lowering(
-                        level,
-                        stated()
-                            .filter(|&(_, stated_order)| stated_order == level)
-                            .map(|(param, _)| param)
-                            .collect(),
-                    ));
-                } else if level > order && from_level.len() >= level {
-                    groups.push(adding(level, from_level));
-                }
-            }
+            groups = stated_groups(&self.orders, order);
         } else {
             let help = "lower the order, or the orders of the sub-models";
             let combined = combined_groups(&read.sub_models, &free, order.min(units));
@@ -148,9 +125,29 @@ impl Reader<'_> {
         if !read.results.is_empty() {
             groups.push(lowering(1, read.results.clone()));
         }
-        (read.model.cover.strength, read.model.cover.groups) = (Some(order), groups);
+        read.model.cover.strength = Some(order);
+        read.model.cover.groups = groups;
         Ok(())
     }
+}
+
+/// The groups of the parameters that state another order than the `overall` one, as `Size @ 3` does.
+fn stated_groups(orders: &[Option<usize>], overall: usize) -> Vec<Group> {
+    let stating = |wanted: RangeInclusive<usize>| -> Vec<ParamId> {
+        let fits = |&param: &usize| orders[param].is_some_and(|order| wanted.contains(&order));
+        (0..orders.len()).filter(fits).map(ParamId::new).collect()
+    };
+    let levels: BTreeSet<usize> = orders.iter().flatten().copied().collect();
+    let mut groups = Vec::new();
+    for level in levels {
+        let from_level = stating(level..=usize::MAX);
+        if level < overall {
+            groups.push(lowering(level, stating(level..=level)));
+        } else if level > overall && from_level.len() >= level {
+            groups.push(adding(level, from_level));
+        }
+    }
+    groups
 }
 
 /// For every `order` sub-models and free parameters, at least one of them a sub-model: each way to
@@ -188,6 +185,8 @@ fn combined_groups(
     sets.sort_unstable();
     sets.dedup();
     let mut groups: Vec<Group> = sets.into_iter().map(|set| adding(set.len(), set)).collect();
-    groups.extend((!free.is_empty()).then(|| adding(order.min(free.len()), free.to_vec())));
+    if !free.is_empty() {
+        groups.push(adding(order.min(free.len()), free.to_vec()));
+    }
     Ok(groups)
 }

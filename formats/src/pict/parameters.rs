@@ -6,7 +6,7 @@ use tcsat_model::{Expansion, ParamId, Parameter, Value};
 use super::Reader;
 use crate::{ReadError, quota, slips};
 
-/// `Cup (1.5)`: any final number from 1 up is a weight.
+/// Splits `Cup (1.5)` into its names and its weight. Any final number from 1 up is a weight.
 pub fn split_weight(item: &str) -> Option<(&str, u32)> {
     let (names, weight) = item.strip_suffix(')')?.rsplit_once('(')?;
     Some((names, super::c_number(weight.trim()).filter(|&weight| weight >= 1.0)? as u32))
@@ -31,7 +31,6 @@ impl Reader<'_> {
         let name = ordered.map_or(head, |(name, _)| name).trim();
         let order = ordered.map(|(_, order)| order).filter(|&order| order > 0);
 
-        // Equal values cannot be told apart in a constraint or in a suite, so they are one.
         if let Some(number) =
             slips::split_number(list).filter(|_| self.syntax.value_separator == ',')
         {
@@ -41,7 +40,9 @@ impl Reader<'_> {
                 &list[number]
             ));
         }
-        let (mut values, mut positions): (Vec<Value>, FxHashMap<_, usize>) = Default::default();
+        let mut values: Vec<Value> = Vec::new();
+        // Equal values cannot be told apart in a constraint or in a suite, so they are one.
+        let mut positions = FxHashMap::default();
         for item in list.split(self.syntax.value_separator).map(str::trim) {
             if let Some(text) = slips::near_comment(item) {
                 self.read.warnings.push(format!(

@@ -17,7 +17,7 @@ const JOINERS: [&str; 8] = ["if", "then", "else", "and", "or", "not", "(", ")"];
 pub enum Meant {
     Statement(Expr),
     Like(ParamId, String),
-    /// One of these has a negative value.
+    /// One of these parameters has a negative value.
     Negative(Vec<ParamId>),
     Not(Box<Meant>),
     /// The model language cannot say it.
@@ -50,7 +50,9 @@ impl<'m> Translator<'m> {
 
     /// The constraint lies at `span` of the text, and the atoms lie in it, in order.
     pub fn constraint(&mut self, text: &str, span: Span, atoms: &[Atom]) -> Translation {
-        let (mut wording, mut is_approximate, mut done) = (String::new(), false, span.start);
+        let mut wording = String::new();
+        let mut is_approximate = false;
+        let mut done = span.start;
         for atom in atoms {
             add_joiners(&mut wording, &text[done..atom.span.start]);
             let mut candidates = self.wordings(&atom.meant).into_iter();

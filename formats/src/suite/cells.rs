@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tcsat_model::{Entry, Expansion, Expectation, Number, Parameter, Unit, ValueId, quantity};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::meaning::{Meaning, Reading, own_readings, readings};
+use crate::meaning::{Meaning, Reading, model_readings, readings};
 use crate::names::{Lookup, NameIndex, loose};
 
 pub struct CellReader<'m> {
@@ -23,7 +23,8 @@ pub struct Ambiguity;
 
 impl<'m> CellReader<'m> {
     pub fn new(parameter: &'m Parameter) -> Self {
-        let (mut texts, mut ranges) = (Vec::new(), Vec::new());
+        let mut texts = Vec::new();
+        let mut ranges = Vec::new();
         for id in parameter.value_ids() {
             texts.push((parameter.value(id).name(), id));
             for expansion in &parameter.value(id).expansions {
@@ -35,7 +36,7 @@ impl<'m> CellReader<'m> {
         }
         let mut by_meaning: FxHashMap<Meaning, Vec<_>> = FxHashMap::default();
         for (position, (text, _)) in texts.iter().enumerate() {
-            for reading in own_readings(text) {
+            for reading in model_readings(text) {
                 by_meaning.entry(reading.meaning).or_default().push((reading, position));
             }
         }
@@ -101,12 +102,11 @@ impl<'m> CellReader<'m> {
     fn read_meaning(&self, text: &str) -> Result<Option<Entry>, Ambiguity> {
         let mut entries = Vec::new();
         for reading in readings(text).into_iter().chain(self.reading_in_thousands(text)) {
-            let alike = self.by_meaning.get(&reading.meaning).into_iter().flatten();
-            entries.extend(
-                alike
-                    .filter(|(meant, _)| meant.agrees_with(reading))
-                    .map(|&(_, at)| self.entry(at)),
-            );
+            for &(meant, position) in self.by_meaning.get(&reading.meaning).into_iter().flatten() {
+                if meant.agrees_with(reading) {
+                    entries.push(self.entry(position));
+                }
+            }
             let (number, is_date) = match reading.meaning {
                 Meaning::Number(number) => (Some(number), false),
                 Meaning::Date([year, month, day], 0) => {
@@ -115,16 +115,13 @@ impl<'m> CellReader<'m> {
                 _ => continue,
             };
             for &(range, value) in &self.ranges {
-                let shown = number.and_then(|number| range.text_of(number, is_date));
-                let is_as_typed = |shown: &String| {
-                    Number::parse(text) == number && !shown.contains('.') && !is_date
+                let Some(shown) = number.and_then(|number| range.text_of(number, is_date)) else {
+                    continue;
                 };
-                entries.extend(shown.map(|shown| {
-                    Entry::Value(
-                        value,
-                        Some(if is_as_typed(&shown) { text.to_owned() } else { shown }),
-                    )
-                }));
+                let stays_as_typed =
+                    Number::parse(text) == number && !shown.contains('.') && !is_date;
+                let spelling = if stays_as_typed { text.to_owned() } else { shown };
+                entries.push(Entry::Value(value, Some(spelling)));
             }
         }
         // `1,000` is in doubt even where one range holds both 1 and 1000.
@@ -149,19 +146,21 @@ fn long_decimal(text: &str) -> Option<&str> {
 pub fn reads_as(cell: &str, text: &str) -> bool {
     let is_meant =
         |meant: Reading| readings(cell).into_iter().any(|other| meant.agrees_with(other));
-    cell == text || loose(cell) == loose(text) || own_readings(text).into_iter().any(is_meant)
+    cell == text || loose(cell) == loose(text) || model_readings(text).into_iter().any(is_meant)
 }
 
 /// Whether what was observed can only be the amount or the date `text`. `03/04/2030` can be two days.
 pub fn is_same_amount(observed: &str, text: &str) -> bool {
     let [observed, text] = [observed, text].map(|side| long_decimal(side).unwrap_or(side));
-    let (seen, meant) = (own_readings(observed), own_readings(text));
+    let seen = model_readings(observed);
+    let meant = model_readings(text);
     let is_local = |readings: &[Reading]| readings.iter().any(|reading| reading.order.is_some());
     let agrees = seen.iter().any(|&seen| meant.iter().any(|meant| meant.agrees_with(seen)));
     loose(observed) == loose(text) || agrees && (!is_local(&seen) || is_local(&meant))
 }
 
-/// The same where `text` may be a version or a code: `3.1` is not `3.10`, and `7` is not `007`.
+/// Whether what was observed can only be `text`, which may be a version or a code. `3.1` is not
+/// `3.10`, and `7` is not `007`.
 pub fn is_same_text(observed: &str, text: &str) -> bool {
     /// The whole part, and the places after the point as a number of their own.
     fn parts(number: &str) -> Option<(&str, &str)> {

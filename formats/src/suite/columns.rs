@@ -113,10 +113,12 @@ impl Names for ColumnNames<'_> {
         self.model.column_names().map(str::to_owned).collect()
     }
 
-    fn takes_label(&self, heading: &str, label: Role) -> bool {
-        // In a suite, an output's own name already says that the column is expected.
-        let is_implied = self.purpose == Purpose::Suite && label == Role::Expected;
-        !is_implied && matches!(self.by_name.get(self.current(heading)), Some(Column::Output(_)))
+    fn takes_label(&self, heading: &str) -> bool {
+        matches!(self.by_name.get(self.current(heading)), Some(Column::Output(_)))
+    }
+
+    fn are_expected_anyway(&self) -> bool {
+        self.purpose == Purpose::Suite
     }
 
     fn known_cells(&self, headings: &[String], rows: &[&Record]) -> Vec<usize> {

@@ -96,7 +96,7 @@ fn select_implied(model: &Model, choices: &mut [Option<bool>]) {
     };
     let mut implied = vec![Vec::new(); choices.len()];
     let mut waiting: Vec<usize> =
-        (0..choices.len()).filter(|&at| choices[at] == Some(true)).collect();
+        (0..choices.len()).filter(|&feature| choices[feature] == Some(true)).collect();
     for rule in &model.rules {
         match &rule.kind {
             RuleKind::Require(Expr::Implies(cause, effect)) => {

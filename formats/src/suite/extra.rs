@@ -7,7 +7,7 @@ use crate::loose;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExtraColumn {
     pub name: String,
-    /// It stands before the model's columns, not after them.
+    /// Whether the column stands before the model's columns, not after them.
     pub leads: bool,
     pub cells: Vec<String>,
 }

@@ -5,19 +5,19 @@ use std::borrow::Cow;
 /// What delimited text does with such a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Formulas {
-    /// Writes it as it is, for a program to read.
+    /// The cell is written as it is, for a program to read.
     #[default]
     Keep,
     Refuse,
-    /// Puts `'` before it, which tcsat takes off again.
+    /// The cell gets a `'` before it, which tcsat takes off again.
     Escape,
 }
 
-/// It begins with `=`, or with `+`, `-` or `@` and can call a function or another program.
+/// Whether the cell begins with `=`, or with `+`, `-` or `@` and can call a function or a program.
 pub fn is_formula(cell: &str) -> bool {
     let cell = cell.trim_start();
-    let calls = |(at, _)| {
-        let name = cell[..at]
+    let calls = |(bracket, _)| {
+        let name = cell[..bracket]
             .trim_end()
             .rsplit(|c: char| !c.is_alphanumeric() && !"._".contains(c))
             .next();

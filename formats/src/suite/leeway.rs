@@ -15,15 +15,16 @@ pub fn would_be_respelt(text: &str) -> bool {
 }
 
 pub struct Leeway {
-    /// All its numbers have as many places or digits, as a cell's format gives them.
+    /// All numbers of the column have as many places or digits, as a cell's format gives them.
     may_add_zeros: bool,
-    /// None of its numbers has kept zeros that a spreadsheet would drop.
+    /// No number of the column has kept a spelling that a spreadsheet would change.
     may_drop_zeros: bool,
     may_change_case: bool,
 }
 
 impl Leeway {
-    /// In a file that `is_exact`, no spreadsheet has been at work.
+    /// The leeway that these cells show. In a file that `is_exact`, no spreadsheet has been at
+    /// work.
     pub fn of_column<'a>(
         mut cells: impl Iterator<Item = &'a str> + Clone,
         reader: &CellReader,

@@ -16,7 +16,7 @@ const MOST_DOUBTS: usize = 8;
 /// A column or a value that seems to have a new name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LikelyRename {
-    /// As `--rename` and `--removed` take it.
+    /// The old name, as `--rename` and `--removed` take it.
     pub old: String,
     pub new: String,
     pub sentence: String,
@@ -54,7 +54,7 @@ impl SuiteFile {
         ]))
     }
 
-    /// The first few, columns before values.
+    /// The first few renames that the suite suggests, those of columns before those of values.
     pub fn likely_renames(&self, model: &Model, renames: &Renames) -> Vec<LikelyRename> {
         let mut likely = self.renamed_columns(model, renames);
         for param in model.param_ids() {
@@ -90,8 +90,8 @@ impl SuiteFile {
                 let fits =
                     |column: &&ExtraColumn| likeness(column, wanted, &reader, *is_input) >= least;
                 let Some(position) = unclaimed.iter().position(fits) else { return true };
-                let (old, new) =
-                    (unclaimed.remove(position).name.trim().to_owned(), wanted.name.clone());
+                let old = unclaimed.remove(position).name.trim().to_owned();
+                let new = wanted.name.clone();
                 likely.push(LikelyRename {
                     sentence: format!("`{old}` seems to have become `{new}`"),
                     old,
@@ -144,13 +144,13 @@ impl SuiteFile {
             // What looks like a slip for a name in use has not become some unrelated name.
             let is_slip = || nearest(old, parameter.values.iter().map(Value::name)).is_some();
             let new = near.or_else(|| if is_slip() { None } else { spare.next() })?.to_owned();
-            let is_old = |entry: &Entry| matches!(entry, Entry::Unknown(text) if text.trim_start_matches('~') == old);
-            let is_elsewhere = self.tests.iter().any(|test| {
-                test.entries
-                    .iter()
-                    .enumerate()
-                    .any(|(at, entry)| at != param.index() && is_old(entry))
-            });
+            let is_old = |entry: &Entry| match entry {
+                Entry::Unknown(text) => text.trim_start_matches('~') == old,
+                _ => false,
+            };
+            let has_old =
+                |other: ParamId| self.tests.iter().any(|test| is_old(&test.entries[other.index()]));
+            let is_elsewhere = model.param_ids().any(|other| other != param && has_old(other));
             Some(LikelyRename {
                 sentence: format!("`{old}` of `{}` seems to have become `{new}`", parameter.name),
                 old: if is_elsewhere {
@@ -165,6 +165,7 @@ impl SuiteFile {
     }
 }
 
+/// How much a column that the model does not know resembles one that the suite lacks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
     None,

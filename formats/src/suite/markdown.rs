@@ -8,15 +8,16 @@ pub fn row(cells: &[impl AsRef<str>]) -> String {
 }
 
 fn escaped(cell: &str) -> String {
-    let (first, last) = (cell.len() - cell.trim_start().len(), cell.trim_end().len());
+    let first = cell.len() - cell.trim_start().len();
+    let last = cell.trim_end().len();
     // GitHub makes a link of a bare address, and shows the backslashes inside it.
-    let starts_link = |at: usize| {
-        cell[at..].starts_with("://")
-            || (cell[at..].starts_with('.') && cell[..at].ends_with("www"))
+    let starts_link = |offset: usize| {
+        cell[offset..].starts_with("://")
+            || (cell[offset..].starts_with('.') && cell[..offset].ends_with("www"))
     };
-    let character = |(at, c): (usize, char)| match c {
-        _ if "\\|`*_[]<>&~$".contains(c) || starts_link(at) => format!("\\{c}"),
-        _ if c.is_control() || at < first || at >= last => format!("&#{};", u32::from(c)),
+    let character = |(offset, c): (usize, char)| match c {
+        _ if "\\|`*_[]<>&~$".contains(c) || starts_link(offset) => format!("\\{c}"),
+        _ if c.is_control() || offset < first || offset >= last => format!("&#{};", u32::from(c)),
         _ => c.to_string(),
     };
     cell.char_indices().map(character).collect()

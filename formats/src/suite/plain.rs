@@ -4,7 +4,7 @@ use crate::table::workbook::PLAN_SHEET;
 use crate::table::{Table, Wanted};
 use crate::{Body, Input, ReadError, ReadOptions};
 
-/// Each row has a cell for each heading, and none is blank.
+/// A header and its rows. Each row has a cell for each heading, and none is blank.
 #[derive(Clone, Debug, Default)]
 pub struct PlainTable {
     /// What messages call it.
@@ -43,20 +43,24 @@ impl PlainTable {
         }
     }
 
-    /// Trimmed.
+    /// The trimmed cells of a column.
     pub fn column(&self, position: usize) -> impl Iterator<Item = &str> + Clone {
         self.rows.iter().map(move |row| row[position].trim())
     }
 
-    /// Headings that are new get columns.
+    /// Adds a row of cells, each with its heading. A heading that is new gets a column.
     pub fn add_row(&mut self, cells: impl IntoIterator<Item = (String, String)>) {
         let mut row = vec![String::new(); self.header.len()];
         for (heading, cell) in cells {
-            match (0..row.len()).find(|&at| self.header[at] == heading && row[at].is_empty()) {
+            match (0..row.len())
+                .find(|&column| self.header[column] == heading && row[column].is_empty())
+            {
                 Some(position) => row[position] = cell,
                 None => {
                     self.header.push(heading);
-                    self.rows.iter_mut().for_each(|earlier| earlier.push(String::new()));
+                    for earlier in &mut self.rows {
+                        earlier.push(String::new());
+                    }
                     row.push(cell);
                 }
             }

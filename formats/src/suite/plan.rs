@@ -13,9 +13,11 @@ use crate::headings::{observed_subject, words};
 use crate::loose;
 use crate::table::workbook::{PLAN_SHEET, REPLACED_SHEET};
 const STATUSES: [&str; 4] = ["passed", "failed", "blocked", "not run"];
-/// In characters: for a heading's filter button, for what testers type, and before a cell wraps.
+/// A heading's filter button takes up this many characters.
 const BUTTON_WIDTH: usize = 4;
+/// Testers get room for this many characters of notes.
 const NOTES_WIDTH: usize = 36;
+/// A cell of more characters than this wraps.
 const MOST_WIDTH: usize = 45;
 
 /// The columns that tcsat adds to a suite.
@@ -31,7 +33,7 @@ pub enum Own {
 }
 
 impl Own {
-    /// The usual one, and that for a model which has such a name itself.
+    /// The usual heading, and that for a model which has such a name itself.
     pub fn headings(self) -> [&'static str; 2] {
         match self {
             Self::Id => ["ID", "tcsat id"],
@@ -85,14 +87,9 @@ impl Kind {
     }
 }
 
-/// `inputs` are the parameters' positions in the header. The outputs follow them.
-pub(super) fn workbook(
-    model: &Model,
-    header: &[&str],
-    inputs: Range<usize>,
-    rows: &[Row],
-    replaced: Option<&PlainTable>,
-) -> Result<Vec<u8>, XlsxError> {
+/// The positions of the header in the order that the sheet has them, each with its kind. What was
+/// observed of an output stands right after what is expected of it.
+fn layout(model: &Model, header: &[&str], inputs: &Range<usize>) -> Vec<(usize, Kind)> {
     let mut others: Vec<usize> = (inputs.end + model.outputs.len()..header.len()).collect();
     let kind = |at: usize| {
         if [Own::Change, Own::Replaces].iter().any(|column| column.is_headed(header[at])) {
@@ -106,13 +103,22 @@ pub(super) fn workbook(
         .collect();
     for (position, output) in (inputs.end..).zip(&model.outputs) {
         columns.push((position, Kind::Expected));
-        columns.extend(
-            others
-                .extract_if(.., |at| is_actual(header[*at], &output.name))
-                .map(|at| (at, Kind::Open)),
-        );
+        let actual = others.extract_if(.., |other| is_actual(header[*other], &output.name));
+        columns.extend(actual.map(|other| (other, Kind::Open)));
     }
-    columns.extend(others.into_iter().map(|at| (at, kind(at))));
+    columns.extend(others.into_iter().map(|other| (other, kind(other))));
+    columns
+}
+
+/// `inputs` are the parameters' positions in the header. The outputs follow them.
+pub(super) fn workbook(
+    model: &Model,
+    header: &[&str],
+    inputs: Range<usize>,
+    rows: &[Row],
+    replaced: Option<&PlainTable>,
+) -> Result<Vec<u8>, XlsxError> {
+    let columns = layout(model, header, &inputs);
 
     let mut workbook = xlsx::new_workbook();
     let sheet = workbook
@@ -129,11 +135,8 @@ pub(super) fn workbook(
         write_column(sheet, column, (header[position], kind), position, rows)?;
     }
     if let Some(table) = replaced.filter(|table| !table.rows.is_empty()) {
-        xlsx::add_sheet(
-            &mut workbook,
-            REPLACED_SHEET,
-            &[std::slice::from_ref(&table.header), &table.rows].concat(),
-        )?;
+        let lines = [std::slice::from_ref(&table.header), &table.rows].concat();
+        xlsx::add_sheet(&mut workbook, REPLACED_SHEET, &lines)?;
     }
     workbook.save_to_buffer()
 }
@@ -148,15 +151,12 @@ fn write_column(
     let plain = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
     let plain = plain.set_border(FormatBorder::Thin).set_border_color(Color::RGB(0xD0D5DD));
     let filled = |colour: u32| plain.clone().set_background_color(Color::RGB(colour));
-    let (skipped, open) = (filled(0xD9D9D9), filled(0xFFFBE6));
+    let skipped = filled(0xD9D9D9);
+    let open = filled(0xFFFBE6);
     let invalid = filled(0xFDE0DC).set_font_color(Color::RGB(0xA4120A)).set_bold();
     let heading = if kind == Kind::Expected { format!("Expected {name}") } else { name.to_owned() };
-    sheet.write_string_with_format(
-        0,
-        column,
-        &heading,
-        &filled(kind.colour()).set_font_color(Color::White).set_bold(),
-    )?;
+    let heading_format = filled(kind.colour()).set_font_color(Color::White).set_bold();
+    sheet.write_string_with_format(0, column, &heading, &heading_format)?;
 
     let mut width = table::widest([&heading].into_iter()) + BUTTON_WIDTH;
     for (row, Row { texts, case }) in (1..).zip(rows) {
@@ -171,13 +171,8 @@ fn write_column(
         sheet.write_string_with_format(row, column, text, format)?;
     }
     if kind == Kind::Open && Own::Status.is_headed(name) && !rows.is_empty() {
-        sheet.add_data_validation(
-            1,
-            column,
-            rows.len() as u32,
-            column,
-            &DataValidation::new().allow_list_strings(&STATUSES)?,
-        )?;
+        let choices = DataValidation::new().allow_list_strings(&STATUSES)?;
+        sheet.add_data_validation(1, column, rows.len() as u32, column, &choices)?;
     }
     let least = if kind == Kind::Open && Own::Notes.is_headed(name) { NOTES_WIDTH } else { 0 };
     sheet.set_column_width(column, width.clamp(least, MOST_WIDTH) as f64).map(drop)

@@ -34,10 +34,10 @@ pub struct SuiteFile {
     pub extra: Vec<ExtraColumn>,
     /// The rows above the header.
     pub title: Vec<Vec<String>>,
-    /// `None` where tcsat cannot write the file again without loss, as with a workbook.
+    /// This is `None` where tcsat cannot write the file again without loss, as with a workbook.
     pub format: Option<SuiteFormat>,
     pub style: TextStyle,
-    /// Of a plan, and only of that: the tests that others have replaced.
+    /// The tests that others have replaced. Only a plan has this table.
     pub replaced: Option<PlainTable>,
 }
 
@@ -59,7 +59,7 @@ pub fn read_suite(
     SuiteFile::of_grid(Grid::read(input, model, options, Purpose::Suite)?, model)
 }
 
-/// The same for a text at hand.
+/// Reads a suite from a text that a program wrote.
 pub fn parse_suite(
     source: &Source,
     model: &Model,
@@ -156,7 +156,9 @@ impl SuiteFile {
                             leeway.checked(cell, entry, parameter)
                         };
                         let typed = spelling(cell, &entry, parameter, grid.table.is_bare);
-                        spellings[test].inputs.extend(typed.map(|typed| (param, typed)));
+                        if let Some(typed) = typed {
+                            spellings[test].inputs.insert(param, typed);
+                        }
                         tests[test].entries[param.index()] = entry;
                     }
                 }
@@ -192,13 +194,14 @@ impl SuiteFile {
     /// The IDs of the tests that others have replaced.
     pub fn retired_ids(&self) -> impl Iterator<Item = &str> {
         let named = self.extra.iter().filter(|column| plan::Own::Replaces.is_headed(&column.name));
-        let on_their_sheet =
-            self.replaced.as_ref().zip(id_column(&self.extra)).and_then(|(table, ids)| {
-                let position =
-                    table.header.iter().position(|name| name == self.extra[ids].name.trim())?;
-                Some(table.column(position))
-            });
-        named.flat_map(ExtraColumn::filled).chain(on_their_sheet.into_iter().flatten())
+        named.flat_map(ExtraColumn::filled).chain(self.ids_of_replaced().into_iter().flatten())
+    }
+
+    /// The column of IDs on a plan's sheet of replaced tests.
+    fn ids_of_replaced(&self) -> Option<impl Iterator<Item = &str>> {
+        let table = self.replaced.as_ref()?;
+        let heading = self.extra[id_column(&self.extra)?].name.trim();
+        Some(table.column(table.header.iter().position(|name| name == heading)?))
     }
 
     /// What a test's row holds for an output, trimmed; empty where it holds nothing.
@@ -206,7 +209,7 @@ impl SuiteFile {
         self.outputs[output.index()].as_ref().map_or("", |cells| cells[test].trim())
     }
 
-    /// Among the tests that are valid and have a value in every cell.
+    /// Checks the outputs of the tests that are valid and have a value in every cell.
     pub fn wrong_outputs(
         &self,
         model: &Model,

@@ -9,17 +9,18 @@ use crate::names::loose;
 /// What the user says became of names that the model no longer has.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Renames {
-    /// Each is `OLD=NEW` for a column or a value, or `Parameter[OLD]=NEW`.
+    /// The new names, each as `OLD=NEW` for a column or a value, or as `Parameter[OLD]=NEW`.
     pub renamed: Vec<String>,
-    /// Each is `OLD` or `Parameter[OLD]`.
+    /// The names that are gone, each as `OLD` or `Parameter[OLD]`.
     pub removed: Vec<String>,
 }
 
 impl Renames {
     /// Names may hold `=` themselves, so each one is tried as the separator.
     fn splits(&self) -> impl Iterator<Item = (&str, &str)> {
-        let splits =
-            |text| str::match_indices(text, '=').map(move |(at, _)| (&text[..at], &text[at + 1..]));
+        let splits = |text| {
+            str::match_indices(text, '=').map(move |(sign, _)| (&text[..sign], &text[sign + 1..]))
+        };
         self.renamed.iter().flat_map(move |text| splits(text.as_str()))
     }
 

@@ -8,7 +8,7 @@ use super::{ExtraColumn, Renames, SuiteOptions};
 use crate::headings::{expected_subject, observed_subject};
 use crate::{Input, ReadError, Source};
 
-/// Each column is `None` where the table lacks it.
+/// The cells of a table of results, by column. A column is `None` where the table lacks it.
 #[derive(Clone, Debug)]
 pub struct ResultsTable {
     pub parameters: Vec<Option<Vec<String>>>,

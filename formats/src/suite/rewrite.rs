@@ -7,11 +7,12 @@ use super::columns::{Column, ColumnNames, Purpose};
 use super::formula::{escaped, unescaped};
 use super::plan::Own;
 use super::renames::{Renames, behaviours_of};
+use super::write::delimited_writer;
 use super::{Change, SuiteFormat};
 use crate::table::{Table, TableOptions, Wanted};
 use crate::{ReadError, Source};
 
-/// `model` has the new names.
+/// The text of the suite with the new names, which `model` has.
 pub fn with_names_changed(
     source: &Source,
     model: &Model,
@@ -45,32 +46,17 @@ pub fn with_names_changed(
         let reader = CellReader::new(&parameter);
         for cell in table.rows.iter_mut().filter_map(|row| row.cells.get_mut(position)) {
             let is_current = reader.has_exactly(unescaped(cell).trim_start_matches('~'));
-            let Some(new) = renames
-                .new_value(&parameter.name, &reader, unescaped(cell))
-                .filter(|_| !is_current)
-            else {
-                continue;
-            };
+            let new = renames.new_value(&parameter.name, &reader, unescaped(cell));
+            let Some(new) = new.filter(|_| !is_current) else { continue };
             *cell =
                 if cell.starts_with('~') { format!("~{new}") } else { escaped(new).into_owned() };
         }
     }
-    let line_end =
-        if source.style().has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-    let mut writer = csv::WriterBuilder::new()
-        .delimiter(delimiter)
-        .terminator(line_end)
-        .flexible(true)
-        .from_writer(Vec::new());
-    let written = table
-        .title
-        .iter()
-        .chain([&table.header])
-        .chain(&table.rows)
-        .try_for_each(|row| writer.write_record(&row.cells));
-    let bytes = written
-        .ok()
-        .and_then(|()| writer.into_inner().ok())
-        .ok_or_else(|| source.file_error("it cannot be written again"))?;
+    let unwritable = || source.file_error("it cannot be written again");
+    let mut writer = delimited_writer(Vec::new(), delimiter, source.style().has_crlf);
+    for row in table.title.iter().chain([&table.header]).chain(&table.rows) {
+        writer.write_record(&row.cells).map_err(|_| unwritable())?;
+    }
+    let bytes = writer.into_inner().map_err(|_| unwritable())?;
     Ok(source.with_text(&String::from_utf8_lossy(&bytes)))
 }

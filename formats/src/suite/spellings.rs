@@ -25,12 +25,13 @@ fn is_invalid(model: &Model, test: &Test, param: ParamId) -> bool {
 impl Spellings {
     pub const NONE: &Self = &Self { inputs: BTreeMap::new(), outputs: BTreeMap::new() };
 
-    /// For a table.
+    /// The cell as a table shows it.
     pub fn cell<'a>(&'a self, model: &'a Model, test: &'a Test, param: ParamId) -> Cow<'a, str> {
         self.inputs.get(&param).map_or_else(|| cell_text(model, test, param), Cow::from)
     }
 
-    /// For a format that has no padding, and its own ways to mark a skip and an invalid value.
+    /// The cell for a format that has no padding, and its own ways to mark a skip and an invalid
+    /// value.
     pub fn bare<'a>(&'a self, model: &'a Model, test: &'a Test, param: ParamId) -> Option<&'a str> {
         let text = test.text(model, param)?;
         let Some(typed) = self.inputs.get(&param).filter(|_| text == text.trim()) else {

@@ -30,12 +30,12 @@ pub fn model_widths(model: &Model) -> Vec<usize> {
         model.outputs.iter().map(|output| width(&output.name).max(width(output.default.text()))),
     );
     for (output, value) in model.assignments.iter().flat_map(|assignment| &assignment.values) {
-        widths[first_output + output.index()] =
-            widths[first_output + output.index()].max(width(value.text()));
+        let column = first_output + output.index();
+        widths[column] = widths[column].max(width(value.text()));
     }
     for output in model.output_ids().filter(|&output| model.is_computed(output)) {
-        widths[first_output + output.index()] =
-            widths[first_output + output.index()].max(COMPUTED_WIDTH);
+        let column = first_output + output.index();
+        widths[column] = widths[column].max(COMPUTED_WIDTH);
     }
     widths
 }
@@ -66,7 +66,7 @@ fn padded(widths: &[usize], cells: &[impl AsRef<str>]) -> String {
 pub fn aligned(rows: &[Vec<String>]) -> Vec<String> {
     let columns = rows.first().map_or(0, Vec::len);
     let widths: Vec<usize> =
-        (0..columns).map(|at| widest(rows.iter().filter_map(|row| row.get(at)))).collect();
+        (0..columns).map(|column| widest(rows.iter().filter_map(|row| row.get(column)))).collect();
     rows.iter().map(|row| padded(&widths, row)).collect()
 }
 

@@ -18,20 +18,22 @@ const MOST_SHEET_ROWS: usize = 1 << 20;
 /// What surrounds the tests.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Frame<'a> {
-    /// Those that lead come first.
+    /// The columns beside the model's. Those that lead come first.
     pub extra: &'a [ExtraColumn],
     /// Rows above the header, for delimited text.
     pub title: &'a [Vec<String>],
-    /// For delimited text: how a file headed the model's columns, where it had them.
+    /// How a file headed the model's columns, where it had them. Delimited text keeps those
+    /// headings.
     pub headings: &'a [Option<String>],
-    /// For Gherkin. Without one, each column gets a step.
+    /// The outlines of a suite in Gherkin. Without a template, each column gets a step.
     pub template: Option<&'a Template>,
-    /// Without it, no test with an invalid value is said to meet a forced interaction.
+    /// Which tests meet forced interactions. Without it, no test with an invalid value is said to.
     pub forcing: Option<&'a Forcing>,
-    /// For a plan: the tests that others have replaced.
+    /// The tests that others have replaced, which a plan keeps.
     pub replaced: Option<&'a PlainTable>,
-    /// These two are for delimited text.
+    /// What delimited text does with a cell that a spreadsheet would run.
     pub formulas: Formulas,
+    /// Whether the lines of delimited text end in CRLF.
     pub has_crlf: bool,
 }
 
@@ -79,7 +81,8 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
     ) -> io::Result<Self> {
         let Frame { extra, title, formulas, .. } = frame;
         let extra_names: Vec<&str> = extra.iter().map(|column| column.name.as_str()).collect();
-        let (leading, header) = (frame.leading(), frame.header(model));
+        let leading = frame.leading();
+        let header = frame.header(model);
         let sink = match format {
             SuiteFormat::Table => {
                 let extra_widths = extra
@@ -91,17 +94,10 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
                 Sink::Table { out, widths }
             }
             SuiteFormat::Delimited(delimiter) => {
-                let line_end = if frame.has_crlf {
-                    csv::Terminator::CRLF
-                } else {
-                    csv::Terminator::Any(b'\n')
-                };
-                let mut writer = csv::WriterBuilder::new()
-                    .delimiter(delimiter)
-                    .terminator(line_end)
-                    .flexible(true)
-                    .from_writer(out);
-                title.iter().try_for_each(|row| write_record(&mut writer, row, formulas))?;
+                let mut writer = delimited_writer(out, delimiter, frame.has_crlf);
+                for row in title {
+                    write_record(&mut writer, row, formulas)?;
+                }
                 let mut typed_header = header.clone();
                 for (heading, typed) in typed_header[leading..].iter_mut().zip(frame.headings) {
                     *heading = typed.as_deref().unwrap_or(heading);
@@ -131,9 +127,11 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
     }
 
     pub fn write(&mut self, test: &Test, notes: &TestNotes) -> io::Result<()> {
-        let (model, leading) = (self.model, self.frame.leading());
+        let model = self.model;
+        let leading = self.frame.leading();
         let extra = || {
-            (0..self.extra_names.len()).map(|at| notes.extra.get(at).copied().unwrap_or_default())
+            (0..self.extra_names.len())
+                .map(|column| notes.extra.get(column).copied().unwrap_or_default())
         };
         let cells = || {
             let values = model.param_ids().map(|param| notes.spellings.cell(model, test, param));
@@ -194,43 +192,48 @@ impl<'a, W: Write> SuiteWriter<'a, W> {
         }
     }
 
+    /// Writes what is left, which for some formats is the whole suite.
     pub fn finish(self) -> io::Result<()> {
         let inputs = self.frame.leading()..self.frame.leading() + self.model.parameters.len();
-        match self.sink {
-            Sink::Plan(mut out, rows) => {
+        let (mut out, rest) = match self.sink {
+            Sink::Delimited(mut writer) => return writer.flush(),
+            Sink::Table { out, .. } | Sink::JsonLines(out) | Sink::Markdown(out) => {
+                (out, Vec::new())
+            }
+            Sink::Json { out, .. } => (out, json::END.into()),
+            Sink::GithubMatrix(out, cases) => (out, matrix::text(&self.header, &cases).into()),
+            Sink::Plan(out, rows) => {
                 let bytes =
                     plan::workbook(self.model, &self.header, inputs, &rows, self.frame.replaced);
-                out.write_all(&bytes.map_err(io::Error::other)?).and_then(|()| out.flush())
+                (out, bytes.map_err(io::Error::other)?)
             }
-            Sink::Table { mut out, .. } | Sink::JsonLines(mut out) | Sink::Markdown(mut out) => {
-                out.flush()
-            }
-            Sink::Gherkin(mut out, cases) => {
+            Sink::Gherkin(out, cases) => {
                 let outputs = inputs.end..inputs.end + self.model.outputs.len();
-                let template = self
-                    .frame
-                    .template
-                    .cloned()
-                    .unwrap_or_else(|| Template::plain(&self.header, inputs, outputs));
-                let text =
-                    gherkin::text(&template, &self.header, &cases).map_err(io::Error::other)?;
-                out.write_all(text.as_bytes()).and_then(|()| out.flush())
+                let template = match self.frame.template {
+                    Some(template) => template,
+                    None => &Template::plain(&self.header, inputs, outputs),
+                };
+                let text = gherkin::text(template, &self.header, &cases);
+                (out, text.map_err(io::Error::other)?.into())
             }
-            Sink::Xlsx(mut out, rows) => {
+            Sink::Xlsx(out, rows) => {
                 let mut workbook = xlsx::new_workbook();
-                let bytes = xlsx::add_sheet(&mut workbook, "Tests", &rows)
-                    .and_then(|()| workbook.save_to_buffer());
-                out.write_all(&bytes.map_err(io::Error::other)?).and_then(|()| out.flush())
+                xlsx::add_sheet(&mut workbook, "Tests", &rows).map_err(io::Error::other)?;
+                (out, workbook.save_to_buffer().map_err(io::Error::other)?)
             }
-            Sink::GithubMatrix(mut out, cases) => out
-                .write_all(matrix::text(&self.header, &cases).as_bytes())
-                .and_then(|()| out.flush()),
-            Sink::Delimited(mut writer) => writer.flush(),
-            Sink::Json { mut out, .. } => {
-                out.write_all(json::END.as_bytes()).and_then(|()| out.flush())
-            }
-        }
+        };
+        out.write_all(&rest)?;
+        out.flush()
     }
+}
+
+pub(super) fn delimited_writer<W: Write>(out: W, delimiter: u8, has_crlf: bool) -> csv::Writer<W> {
+    let line_end = if has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
+    csv::WriterBuilder::new()
+        .delimiter(delimiter)
+        .terminator(line_end)
+        .flexible(true)
+        .from_writer(out)
 }
 
 fn write_record(
@@ -255,6 +258,7 @@ fn owned(cells: &[impl AsRef<str>]) -> Vec<String> {
     cells.iter().map(|cell| cell.as_ref().to_owned()).collect()
 }
 
+/// Puts what belongs to the model's columns after the `leading` extra ones.
 fn arranged<T>(mut extra: Vec<T>, leading: usize, of_model: impl IntoIterator<Item = T>) -> Vec<T> {
     extra.splice(leading..leading, of_model);
     extra

@@ -23,12 +23,8 @@ pub fn add_sheet(
     for (row, cells) in rows.iter().enumerate() {
         for (column, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             let column = u16::try_from(column).map_err(|_| XlsxError::RowColumnLimitError)?;
-            sheet.write_string_with_format(
-                row as u32,
-                column,
-                cell,
-                if row == 0 { &heading } else { &text },
-            )?;
+            let format = if row == 0 { &heading } else { &text };
+            sheet.write_string_with_format(row as u32, column, cell, format)?;
         }
     }
     sheet.autofit();

@@ -20,7 +20,7 @@ pub use self::delimited::read_named_columns;
 
 use self::workbook::{Sheet, Stored};
 use crate::format::{SuiteFormat, extension};
-use crate::headings::Role;
+
 use crate::{ReadError, Remedy, Source, TextEncoding, phrase};
 
 /// A workbook or a turned table may have this many cells, with the empty ones before a row's last.
@@ -42,7 +42,7 @@ pub struct TableOptions {
 }
 
 impl TableOptions {
-    /// For a table that a program wrote, in which every row is what it seems.
+    /// The options for a table that a program wrote, in which every row is what it seems.
     pub fn as_written() -> Self {
         Self { doubtful_rows: Some(DoubtfulRows::Keep), ..Self::default() }
     }
@@ -74,8 +74,13 @@ pub(crate) trait Names {
     /// The names in the order that a table without a header has them.
     fn in_order(&self) -> Vec<String>;
 
-    /// Whether a label such as `Expected` above this heading changes what its column means.
-    fn takes_label(&self, _heading: &str, _label: Role) -> bool {
+    /// Whether a label such as `Expected` above this heading can be about its column.
+    fn takes_label(&self, _heading: &str) -> bool {
+        false
+    }
+
+    /// Whether such columns hold what is expected even without a label, as those of a suite do.
+    fn are_expected_anyway(&self) -> bool {
         false
     }
 
@@ -112,7 +117,8 @@ impl Record {
     }
 }
 
-/// Once it is read, each row has a cell for each heading. Blank rows are kept.
+/// A header and the rows below it. Once it is read, each row has a cell for each heading. Blank
+/// rows are kept.
 pub(crate) struct Table {
     /// The text that messages quote.
     pub source: Source,
@@ -122,7 +128,8 @@ pub(crate) struct Table {
     pub rows: Vec<Record>,
     /// The format in which tcsat can write the file again without loss, if there is one.
     pub format: Option<SuiteFormat>,
-    /// It is of a format for programs, which has no blank rows and no `~` before an invalid value.
+    /// The file is of a format for programs, which has no blank rows and no `~` before an invalid
+    /// value.
     pub is_bare: bool,
     /// No spreadsheet can have respelt its cells.
     pub is_exact: bool,

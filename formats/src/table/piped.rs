@@ -37,7 +37,8 @@ fn split_row(line: usize, text: &str, read: fn(&str) -> String) -> Record {
     Record::new(line, cells.iter().map(|cell| read(cell.trim_matches([' ', '\t']))).collect())
 }
 
-/// `meaning` says what a character after a backslash stands for, if it is special there.
+/// Resolves backslashes. `meaning` says what a character after one stands for, if it is special
+/// there.
 fn unescaped(cell: &str, meaning: fn(char) -> Option<char>) -> String {
     let mut text = String::new();
     let mut characters = cell.chars().peekable();
@@ -113,11 +114,11 @@ pub fn gherkin_examples(
         for row in rows {
             if row.cells.len() != columns.len() {
                 let message = format!("this row does not have {} cells", columns.len());
-                return Err(source
-                    .line_error(row.line, message)
-                    .help("write `\\|` for a `|` in a cell"));
+                let error = source.line_error(row.line, message);
+                return Err(error.help("write `\\|` for a `|` in a cell"));
             }
-            let cells: Vec<String> = columns.iter().map(|&at| row.cells[at].clone()).collect();
+            let cells: Vec<String> =
+                columns.iter().map(|&column| row.cells[column].clone()).collect();
             if *first_outlines.entry(cells.clone()).or_insert(outline) == outline {
                 tests.push(Record::new(row.line, cells));
             }
@@ -142,10 +143,10 @@ pub fn markdown_table(
 ) -> Result<Table, ReadError> {
     let lines: Vec<&str> = source.text().lines().map(str::trim).collect();
     let mut tables = Vec::new();
-    for ruler in (1..lines.len()).filter(|&at| is_ruler(lines[at])) {
-        let is_row = |&at: &usize| lines[at].contains('|') && !is_ruler(lines[at]);
+    for ruler in (1..lines.len()).filter(|&line| is_ruler(lines[line])) {
+        let is_row = |&line: &usize| lines[line].contains('|') && !is_ruler(lines[line]);
         let rows = [ruler - 1].into_iter().chain((ruler + 1..lines.len()).take_while(is_row));
-        let split = |at: usize| split_row(at + 1, lines[at], markdown_cell);
+        let split = |line: usize| split_row(line + 1, lines[line], markdown_cell);
         tables.push(rows.map(split).collect::<Vec<Record>>());
     }
     if tables.is_empty() {
@@ -182,7 +183,7 @@ fn columns_for(wanted: &Record, header: &Record) -> Option<Vec<usize>> {
     (columns.len() == header.cells.len()).then_some(columns)
 }
 
-/// Of the tables in a document, the header of those that are meant.
+/// Chooses the header of those tables of a document that are meant.
 fn choose_header<'h>(
     source: &Source,
     headers: &[&'h Record],

@@ -27,7 +27,7 @@ const LOCAL_DATE_FORMATS: [u32; 2] = [14, 22];
 
 pub struct Sheet {
     pub name: String,
-    /// Those that hold something. A record's line is its row.
+    /// The rows that hold something. A record's line is its row.
     pub rows: Vec<Record>,
     /// The rows as lines, for messages to quote.
     pub source: Source,
@@ -43,7 +43,7 @@ pub struct Stored {
     pub plain: String,
     pub is_date: bool,
     pub formula: Option<String>,
-    /// A number too long for a spreadsheet to have kept every digit.
+    /// The number is too long for a spreadsheet to have kept every digit.
     pub is_rounded: bool,
     /// The format hides some of it, as when 79.51 shows as `80`.
     pub is_partly_hidden: bool,
@@ -108,16 +108,20 @@ pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Vec<Sheet>, ReadError> {
         .iter()
         .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
     let names: Vec<String> = worksheets.map(|sheet| sheet.name.clone()).collect();
-    let (mut sheets, mut cell_count) = (Vec::new(), 0);
+    let mut sheets = Vec::new();
+    let mut cell_count = 0;
     for name in names {
         let place = format!("{} (sheet {name})", path.display());
         let sheet = read_sheet(&mut workbook, name, place, &mut cell_count).map_err(unreadable)?;
-        sheets.extend(Some(sheet).filter(|sheet| !sheet.rows.is_empty() || sheet.fault.is_some()));
+        if !sheet.rows.is_empty() || sheet.fault.is_some() {
+            sheets.push(sheet);
+        }
     }
     Ok(sheets)
 }
 
-/// Cell by cell: reading a whole range would fill in all that lies between two far cells.
+/// Reads a sheet cell by cell, because reading a whole range would fill in all that lies between
+/// two far cells.
 fn read_sheet(
     workbook: &mut Xlsx<Cursor<Vec<u8>>>,
     name: String,
@@ -135,8 +139,8 @@ fn read_sheet(
     let mut fault = None;
     while let Some((cell, style)) = cells.next_cell_with_style_id()? {
         let formula = formulas.remove(&cell.get_position());
-        let (row, column) =
-            (cell.get_position().0.min(LAST_ROW), cell.get_position().1.min(LAST_COLUMN) as usize);
+        let row = cell.get_position().0.min(LAST_ROW);
+        let column = cell.get_position().1.min(LAST_COLUMN) as usize;
         let failed = |message| {
             ReadError::new(format!(
                 "{place}, cell {}: {message}",
@@ -155,7 +159,8 @@ fn read_sheet(
         let record = rows.entry(row).or_insert_with(|| Record::new(row as usize + 1, Vec::new()));
         *cell_count += (column + 1).saturating_sub(record.cells.len());
         if let Err(message) = quota::within(*cell_count as u128, MOST_CELLS, "cells") {
-            (fault, rows) = (Some(failed(message)), BTreeMap::new());
+            fault = Some(failed(message));
+            rows.clear();
             break;
         }
         if behind.plain != text || behind.formula.is_some() || behind.is_rounded {
@@ -177,7 +182,8 @@ fn read_formulas(
     workbook: &mut Xlsx<Cursor<Vec<u8>>>,
     sheet: &str,
 ) -> Result<FxHashMap<(u32, u32), String>, XlsxError> {
-    let (mut cells, mut formulas) = (workbook.worksheet_cells_reader(sheet)?, FxHashMap::default());
+    let mut cells = workbook.worksheet_cells_reader(sheet)?;
+    let mut formulas = FxHashMap::default();
     while let Some(cell) = cells.next_formula()? {
         if !cell.get_value().is_empty() {
             formulas.insert(cell.get_position(), format!("={}", cell.get_value()));
@@ -186,14 +192,16 @@ fn read_formulas(
     Ok(formulas)
 }
 
-/// `None` where the file does not say how a number looks.
+/// How a number looks in this style, if the file says so.
 fn number_format(style: &Style) -> Option<NumberFormat> {
     let format = style.number_format.as_ref()?;
     let code = format.format_code.to_lowercase();
     let is_local = format.format_id.is_some_and(|id| LOCAL_DATE_FORMATS.contains(&id))
         || ["[$-f800]", "[$-x-sysdate]"].iter().any(|mark| code.contains(mark));
-    (!is_local && code != "general" && code != "@")
-        .then(|| NumberFormat::parse(&format.format_code).ok())?
+    if is_local || code == "general" || code == "@" {
+        return None;
+    }
+    NumberFormat::parse(&format.format_code).ok()
 }
 
 /// What the cell shows, and what it holds. The error is a message with its help.
@@ -222,10 +230,10 @@ fn texts(
         (DataRef::Bool(truth), _) => (truth.to_string().to_uppercase(), None),
         (DataRef::Int(number), _) => (number.to_string(), Some(*number as f64)),
         // Past these digits there is only the noise of binary fractions.
-        (DataRef::Float(number), _) => (
-            format!("{number:.0$e}", DIGITS - 1).parse().unwrap_or(*number).to_string(),
-            Some(*number),
-        ),
+        (DataRef::Float(number), _) => {
+            let rounded = format!("{number:.0$e}", DIGITS - 1).parse().unwrap_or(*number);
+            (rounded.to_string(), Some(*number))
+        }
         (DataRef::DateTime(moment), _) => (plain_moment(moment), Some(moment.as_f64())),
     };
     let formatted =
@@ -244,7 +252,7 @@ fn hides_part(shown: &str, plain: &str, is_date: bool) -> bool {
         Meaning::Money(_, amount) => Meaning::Number(amount),
         other => other,
     };
-    let held = meaning::own_readings(plain).first().map(|reading| reading.meaning);
+    let held = meaning::model_readings(plain).first().map(|reading| reading.meaning);
     let readings = meaning::readings(shown);
     if !readings.is_empty() {
         return !readings.iter().any(|reading| Some(without_currency(reading.meaning)) == held);
@@ -326,7 +334,8 @@ impl Sheet {
         }
         let rows = &mut self.rows[first_row..];
         for Dimensions { start, end } in &self.merged {
-            let (line, column) = (start.0 as usize + 1, start.1 as usize);
+            let line = start.0 as usize + 1;
+            let column = start.1 as usize;
             let columns = column..width.min(end.1 as usize + 1);
             // A cell across the whole table is a heading.
             if column < first_column || (width > 2 && columns.len() == width) {
@@ -339,7 +348,9 @@ impl Sheet {
                 row.cells.resize(width, String::new());
                 for column in columns.clone() {
                     row.cells[column].clone_from(&text);
-                    row.stored.extend(behind.clone().map(|behind| (column, behind)));
+                    if let Some(behind) = &behind {
+                        row.stored.insert(column, behind.clone());
+                    }
                 }
             }
         }

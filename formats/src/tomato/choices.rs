@@ -10,8 +10,9 @@ use crate::{ReadError, quota};
 
 #[derive(Clone, Default)]
 pub struct Leaf {
-    /// The names from the outermost choice in: as typed, and as tomato converts them.
+    /// The names from the outermost choice inwards, as they are typed.
     typed: Vec<String>,
+    /// The same names, as tomato converts them.
     converted: Vec<String>,
     value: String,
     /// What `EQUAL TO` compares.
@@ -85,9 +86,8 @@ impl<'y> Reader<'y> {
                 }
                 (None, None) => leaves.push(above.child(name, name, labels)),
                 (Some(_), Some(value)) => {
-                    return Err(self
-                        .error(value, "a choice has a value or choices, not both")
-                        .help("remove one"));
+                    let error = self.error(value, "a choice has a value or choices, not both");
+                    return Err(error.help("remove one"));
                 }
             }
         }
@@ -98,7 +98,9 @@ impl<'y> Reader<'y> {
 /// A value goes by its text. Where choices share one, each goes by its path and shows the text.
 pub fn values(leaves: &[Leaf], use_names: bool) -> Vec<Value> {
     let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-    leaves.iter().for_each(|leaf| *uses.entry(&leaf.value).or_default() += 1);
+    for leaf in leaves {
+        *uses.entry(&leaf.value).or_default() += 1;
+    }
     let value = |leaf: &Leaf| {
         let is_shared = uses[leaf.value.as_str()] > 1;
         let mut value =

@@ -59,10 +59,8 @@ impl<'p, 'y> Parser<'p, 'y> {
     pub fn assignment(&mut self) -> Result<(Expr, Vec<(OutputId, String)>), ReadError> {
         let (condition, implies) = self.condition()?;
         if !implies {
-            return Err(self
-                .cursor
-                .expected("`=>`")
-                .help("write `condition => 'output' = 'value'`"));
+            let error = self.cursor.expected("`=>`");
+            return Err(error.help("write `condition => 'output' = 'value'`"));
         }
         let mut values = Vec::new();
         while values.is_empty() || self.cursor.eat(",") {
@@ -74,14 +72,12 @@ impl<'p, 'y> Parser<'p, 'y> {
             };
             self.cursor.expect("=")?;
             let is_quoted = self.cursor.rest().starts_with(['\'', '"']);
-            values.push((
-                *output,
-                if is_quoted {
-                    self.name()?
-                } else {
-                    self.cursor.take_while(|c| c != ',').0.to_owned()
-                },
-            ));
+            let value = if is_quoted {
+                self.name()?
+            } else {
+                self.cursor.take_while(|c| c != ',').0.to_owned()
+            };
+            values.push((*output, value));
         }
         self.end()?;
         Ok((condition, values))
@@ -101,10 +97,8 @@ impl<'p, 'y> Parser<'p, 'y> {
         if self.cursor.at_end() {
             Ok(())
         } else {
-            Err(self
-                .cursor
-                .expected("the end of the expression")
-                .help("one implication is allowed, outermost"))
+            let error = self.cursor.expected("the end of the expression");
+            Err(error.help("one implication is allowed, outermost"))
         }
     }
 
@@ -130,16 +124,16 @@ impl<'p, 'y> Parser<'p, 'y> {
             return Err(self.cursor.expected("a name in quotes").help(HELP));
         };
         let mut name = String::new();
-        while let Some((at, character)) = characters.next() {
+        while let Some((offset, character)) = characters.next() {
             if character == quote {
-                self.cursor.at += at + 1;
+                self.cursor.at += offset + 1;
                 return Ok(name);
             }
-            name.extend(if character == '\\' {
-                characters.next().map(|(_, escaped)| escaped)
-            } else {
-                Some(character)
-            });
+            if character != '\\' {
+                name.push(character);
+            } else if let Some((_, escaped)) = characters.next() {
+                name.push(escaped);
+            }
         }
         Err(ReadError::new("a quote in this expression is never closed").help(HELP))
     }
@@ -159,8 +153,11 @@ impl<'p, 'y> Parser<'p, 'y> {
 
     /// A name is looked for in its own structure first, then further out.
     fn find<T>(&self, name: &str, table: &'p rustc_hash::FxHashMap<String, T>) -> Option<&'p T> {
-        let prefixes =
-            self.prefix.rmatch_indices("::").map(|(at, _)| &self.prefix[..at + 2]).chain([""]);
+        let prefixes = self
+            .prefix
+            .rmatch_indices("::")
+            .map(|(separator, _)| &self.prefix[..separator + 2])
+            .chain([""]);
         prefixes.into_iter().find_map(|prefix| table.get(&format!("{prefix}{name}")))
     }
 
@@ -198,12 +195,9 @@ impl<'p, 'y> Parser<'p, 'y> {
         } else if !by_label && self.cursor.eat("EQUAL") {
             self.cursor.expect("TO")?;
             let is_any = self.cursor.eat("ANY");
-            Expr::Any(
-                self.names(is_any)?
-                    .iter()
-                    .map(|other| self.equality(&name, other))
-                    .collect::<Result<_, _>>()?,
-            )
+            let others = self.names(is_any)?;
+            let equalities = others.iter().map(|other| self.equality(&name, other));
+            Expr::Any(equalities.collect::<Result<_, _>>()?)
         } else if by_label || is_negated {
             return Err(self.cursor.expected("`IS`, `IN` or `EQUAL TO`").help(HELP));
         } else {
@@ -223,7 +217,8 @@ impl<'p, 'y> Parser<'p, 'y> {
             return Err(ReadError::new(format!("`{name}` is a structure, which has no choices"))
                 .help(format!("name a parameter in it: `{name}::…`")));
         };
-        let (leaves, mut values) = (&self.reader.leaves[param.index()], Vec::new());
+        let leaves = &self.reader.leaves[param.index()];
+        let mut values = Vec::new();
         for word in wanted {
             let matches = |leaf: &Leaf, as_typed| {
                 if by_label { leaf.labels.contains(word) } else { leaf.is_within(word, as_typed) }
@@ -251,19 +246,18 @@ impl<'p, 'y> Parser<'p, 'y> {
         Ok(Expr::Is(param, values))
     }
 
-    /// By value; structures by position.
+    /// Compares two parameters by their values, or two structures parameter by parameter.
     fn equality(&mut self, name: &str, other: &str) -> Result<Expr, ReadError> {
-        let (lefts, rights) = (self.params(name)?, self.params(other)?);
+        let lefts = self.params(name)?;
+        let rights = self.params(other)?;
         if lefts.len() != rights.len() {
             return Err(ReadError::new(format!("`{name}` and `{other}` differ in shape"))
                 .help("compare their parameters one by one"));
         }
         let mut cases = Vec::new();
         for (&left, &right) in lefts.iter().zip(rights) {
-            self.spend(
-                self.reader.leaves[left.index()].len() * self.reader.leaves[right.index()].len()
-                    / 16,
-            )?;
+            let leaves = &self.reader.leaves;
+            self.spend(leaves[left.index()].len() * leaves[right.index()].len() / 16)?;
             cases.extend(self.equal_values(left, right));
         }
         Ok(Expr::All(cases))
@@ -273,7 +267,8 @@ impl<'p, 'y> Parser<'p, 'y> {
     /// values as tomato does, each value is given its partners instead.
     fn equal_values(&mut self, left: ParamId, right: ParamId) -> Vec<Expr> {
         let model = &self.reader.model;
-        let (mut cases, mut is_plain) = (Vec::new(), true);
+        let mut cases = Vec::new();
+        let mut is_plain = true;
         for (value, leaf) in
             model.parameter(left).value_ids().zip(&self.reader.leaves[left.index()])
         {
@@ -285,9 +280,10 @@ impl<'p, 'y> Parser<'p, 'y> {
             cases.push(Expr::is(left, value).implies(Expr::Is(right, partners)));
         }
         self.is_approximate |= !is_plain;
-        match is_plain {
-            true => vec![Expr::compare(Term::Param(left), Comparison::Equal, Term::Param(right))],
-            false => cases,
+        if is_plain {
+            vec![Expr::compare(Term::Param(left), Comparison::Equal, Term::Param(right))]
+        } else {
+            cases
         }
     }
 }

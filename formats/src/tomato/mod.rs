@@ -56,10 +56,10 @@ enum Element {
 /// Where an item stands.
 #[derive(Clone, Default)]
 struct Context {
-    /// Such as `outer::`.
+    /// What the names here begin with, such as `outer::`.
     prefix: String,
     labels: Vec<String>,
-    /// From the links that lead here.
+    /// The filters of the links that lead here.
     constraint_filters: Vec<Filter>,
     /// How many of the global parameters may be linked to.
     globals: usize,
@@ -72,7 +72,7 @@ struct Reader<'y> {
     sieve: Sieve,
     globals: Vec<Item<'y>>,
     model: Model,
-    /// By parameter, then by value.
+    /// For each parameter, the choice behind each of its values.
     leaves: Vec<Vec<Leaf>>,
     elements: FxHashMap<String, Element>,
     aliases: FxHashMap<String, Expr>,
@@ -161,21 +161,19 @@ impl<'y> Reader<'y> {
             || text.contains('\n')
             || text.trim().trim_matches(':') != text
         {
-            return Err(self
-                .error(name, "this is not a valid name")
-                .help("a name is one line without `::`, outer blanks or outer colons"));
+            let error = self.error(name, "this is not a valid name");
+            return Err(error.help("a name is one line without `::`, outer blanks or outer colons"));
         }
-        let own_keys = KINDS
+        let keys_of_kind = KINDS
             .iter()
             .filter(|(known_kind, _)| *known_kind == kind)
             .flat_map(|(_, keys)| keys.iter().copied());
-        let allowed = own_keys.chain(["metadata", "labels", kind]);
+        let allowed = keys_of_kind.chain(["metadata", "labels", kind]);
         for (key, _) in node.entries() {
             let key_text = key.text().unwrap_or_default();
             if !allowed.clone().any(|allowed_key| allowed_key == key_text) {
-                return Err(self
-                    .error(key, format!("a {kind} has no `{key_text}`"))
-                    .help(names::help_with(key_text, allowed)));
+                let error = self.error(key, format!("a {kind} has no `{key_text}`"));
+                return Err(error.help(names::help_with(key_text, allowed)));
             }
         }
         Ok(Item { kind, name, node })
@@ -214,15 +212,16 @@ impl<'y> Reader<'y> {
     /// The parameters and logic of a function or a structure.
     fn structure(&mut self, owner: &Item<'y>, context: &Context) -> Result<(), ReadError> {
         let kinds = ["parameter", "linked parameter", "output parameter"];
-        let is_function = owner.kind == "function";
-        for item in self.items(owner.node, "parameters", &kinds[..2 + usize::from(is_function)])? {
+        // Only a function has the last kind of each list, which are outputs and assignments.
+        let allowed_kinds = if owner.kind == "function" { 3 } else { 2 };
+        for item in self.items(owner.node, "parameters", &kinds[..allowed_kinds])? {
             self.quota.add_nodes(8).map_err(|message| self.error(item.name, message))?;
             let labels = self.labels(&item, &context.labels)?;
             if !self.keeps(Kind::Parameter, &item, &labels) {
                 continue;
             }
-            let (path, first) =
-                (format!("{}{}", context.prefix, item.name()), self.model.parameters.len());
+            let path = format!("{}{}", context.prefix, item.name());
+            let first = self.model.parameters.len();
             let element = if item.kind == "output parameter" {
                 let default =
                     self.scalar(&item, "default value")?.text().unwrap_or_default().to_owned();
@@ -235,9 +234,10 @@ impl<'y> Reader<'y> {
             self.elements.insert(path, element);
         }
         let kinds = ["constraint", "alias", "assignment"];
-        self.items(owner.node, "logic", &kinds[..2 + usize::from(is_function)])?
-            .iter()
-            .try_for_each(|item| self.logic(item, context))
+        for item in self.items(owner.node, "logic", &kinds[..allowed_kinds])? {
+            self.logic(&item, context)?;
+        }
+        Ok(())
     }
 
     fn parameter(
@@ -251,8 +251,8 @@ impl<'y> Reader<'y> {
         context.labels = self.labels(item, &context.labels)?;
         if item.kind == "linked parameter" {
             let target = self.scalar(item, "linked to")?;
-            let (name, earlier) =
-                (target.text().unwrap_or_default(), &self.globals[..context.globals]);
+            let name = target.text().unwrap_or_default();
+            let earlier = &self.globals[..context.globals];
             let Some(position) = earlier.iter().position(|global| global.name() == name) else {
                 let error =
                     self.error(target, format!("no earlier global parameter is named `{name}`"));
@@ -270,11 +270,8 @@ impl<'y> Reader<'y> {
             }
             // A link's own labels do not reach what it links to.
             let global = self.globals[position];
-            return self.parameter(
-                &global,
-                path,
-                Context { globals: position, labels: Vec::new(), ..context },
-            );
+            let context = Context { globals: position, labels: Vec::new(), ..context };
+            return self.parameter(&global, path, context);
         }
         match (item.node.get("choices"), item.node.get("parameters"), item.node.get("logic")) {
             (None, Some(_), _) => {
@@ -284,9 +281,8 @@ impl<'y> Reader<'y> {
                 let mut leaves = Vec::new();
                 self.add_leaves(item, &Leaf::root(context.labels), &mut leaves)?;
                 if leaves.is_empty() {
-                    return Err(self
-                        .error(item.name, format!("`{path}` has no choices left"))
-                        .help("list some, or filter out the parameter too"));
+                    let error = self.error(item.name, format!("`{path}` has no choices left"));
+                    return Err(error.help("list some, or filter out the parameter too"));
                 }
                 self.quota
                     .add_parameter(leaves.len())
@@ -348,7 +344,9 @@ impl<'y> Reader<'y> {
                     values.into_iter().map(|(output, value)| (output, value.into())).collect();
                 self.model.assignments.push(Assignment { condition: expr, values, origin })
             }
-            _ => drop(self.aliases.insert(format!("{}{}", context.prefix, item.name()), expr)),
+            _ => {
+                self.aliases.insert(format!("{}{}", context.prefix, item.name()), expr);
+            }
         }
         Ok(())
     }

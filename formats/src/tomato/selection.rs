@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selection {
-    /// The first that the filters leave, by default.
+    /// The function to use. By default it is the first that the filters leave.
     pub function: Option<String>,
     pub filters: Vec<Filter>,
     /// Suites show each choice's path of names instead of its value.
@@ -17,7 +17,7 @@ pub struct Selection {
 pub struct Filter {
     kinds: &'static [Kind],
     is_whitelist: bool,
-    /// Names and labels.
+    /// The names and labels that the filter lists.
     words: Vec<String>,
 }
 
@@ -62,23 +62,16 @@ pub struct Sieve(RefCell<FxHashSet<String>>);
 
 impl Sieve {
     pub fn keeps(&self, filters: &[Filter], kind: Kind, name: &str, labels: &[String]) -> bool {
-        let passes = |filter: &&Filter| {
-            let met: Vec<_> = filter
-                .words
-                .iter()
-                .filter(|word| *word == name || labels.contains(word))
-                .cloned()
-                .collect();
+        let mut is_kept = true;
+        // Every filter is applied, so that each of its words that matches is remembered.
+        for filter in filters.iter().filter(|filter| filter.kinds.contains(&kind)) {
+            let matches = |word: &&String| *word == name || labels.contains(word);
+            let met: Vec<String> = filter.words.iter().filter(matches).cloned().collect();
             let is_listed = !met.is_empty();
+            is_kept &= is_listed == filter.is_whitelist;
             self.0.borrow_mut().extend(met);
-            is_listed == filter.is_whitelist
-        };
-        filters
-            .iter()
-            .filter(|filter| filter.kinds.contains(&kind))
-            .filter(|filter| !passes(filter))
-            .count()
-            == 0
+        }
+        is_kept
     }
 
     pub fn warnings(&self, filters: &[Filter]) -> Vec<String> {

@@ -10,7 +10,7 @@ use crate::{ReadError, Source, quota};
 
 pub struct Node {
     pub content: Content,
-    /// From its start to the end of that line, at most.
+    /// The node's text, up to the end of its first line.
     pub span: Span,
 }
 
@@ -103,11 +103,19 @@ fn python_float(number: f64) -> String {
     }
 }
 
+/// A list or a map whose end has not come yet.
+struct OpenCollection {
+    is_map: bool,
+    anchor: usize,
+    span: Span,
+    /// In a map, keys and values take turns.
+    items: Vec<Rc<Node>>,
+}
+
 pub fn parse(source: &Source) -> Result<Rc<Node>, ReadError> {
     let mut places = Places { source, line: 0, column: 0, offset: 0 };
     let mut anchors: FxHashMap<usize, Rc<Node>> = FxHashMap::default();
-    // Open collections: whether each is a map, its anchor, its place and its items so far.
-    let mut open: Vec<(bool, usize, Span, Vec<Rc<Node>>)> = Vec::new();
+    let mut open: Vec<OpenCollection> = Vec::new();
     let mut root = None;
     for event in Parser::new_from_str(source.text()) {
         let (event, place) = event.map_err(|fault| {
@@ -124,21 +132,21 @@ pub fn parse(source: &Source) -> Result<Rc<Node>, ReadError> {
                 };
                 (Rc::new(Node { content, span }), anchor)
             }
-            Event::Alias(anchor) => (
-                anchors
-                    .get(&anchor)
-                    .cloned()
-                    .ok_or_else(|| source.error(span, "this alias is inside its own anchor"))?,
-                0,
-            ),
+            Event::Alias(anchor) => match anchors.get(&anchor) {
+                Some(node) => (Rc::clone(node), 0),
+                None => return Err(source.error(span, "this alias is inside its own anchor")),
+            },
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                 quota::nesting(open.len() + 1)
                     .map_err(|message| source.error(span.clone(), message))?;
-                open.push((matches!(event, Event::MappingStart(..)), anchor, span, Vec::new()));
+                let is_map = matches!(event, Event::MappingStart(..));
+                open.push(OpenCollection { is_map, anchor, span, items: Vec::new() });
                 continue;
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                let Some((is_map, anchor, span, items)) = open.pop() else { continue };
+                let Some(OpenCollection { is_map, anchor, span, items }) = open.pop() else {
+                    continue;
+                };
                 let span = items.first().map_or(span, |first| first.span.clone());
                 let content = if is_map {
                     Content::Map(entries(source, &items)?)
@@ -153,12 +161,11 @@ pub fn parse(source: &Source) -> Result<Rc<Node>, ReadError> {
             anchors.insert(anchor, Rc::clone(&node));
         }
         match open.last_mut() {
-            Some((.., items)) => items.push(node),
+            Some(parent) => parent.items.push(node),
             None if root.is_none() => root = Some(node),
             None => {
-                return Err(source
-                    .error(node.span.clone(), "a model is one YAML document")
-                    .help("remove the second"));
+                let error = source.error(node.span.clone(), "a model is one YAML document");
+                return Err(error.help("remove the second"));
             }
         }
     }
@@ -170,7 +177,9 @@ pub fn parse(source: &Source) -> Result<Rc<Node>, ReadError> {
 type Entries = Vec<(Rc<Node>, Rc<Node>)>;
 
 fn entries(source: &Source, items: &[Rc<Node>]) -> Result<Entries, ReadError> {
-    let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let mut entries = Vec::new();
+    let mut merged = Vec::new();
+    let mut seen = FxHashSet::default();
     for [key, value] in items.as_chunks().0 {
         match (key.text(), &value.content) {
             (Some("<<"), Content::List(maps)) => {
@@ -181,9 +190,9 @@ fn entries(source: &Source, items: &[Rc<Node>]) -> Result<Entries, ReadError> {
                 entries.push((Rc::clone(key), Rc::clone(value)))
             }
             (Some(name), _) => {
-                return Err(source
-                    .error(key.span.clone(), format!("the key `{name}` is given twice"))
-                    .help("remove one"));
+                let error =
+                    source.error(key.span.clone(), format!("the key `{name}` is given twice"));
+                return Err(error.help("remove one"));
             }
             (None, _) => return Err(source.error(key.span.clone(), "a key must be text")),
         }
@@ -206,21 +215,21 @@ impl Places<'_> {
     fn span(&mut self, place: saphyr_parser::Span) -> Span {
         let line = self.source.line_span(place.start.line());
         if place.start.line() != self.line || place.start.col() < self.column {
-            (self.line, self.column, self.offset) = (place.start.line(), 0, line.start);
+            self.line = place.start.line();
+            self.column = 0;
+            self.offset = line.start;
         }
         let after = |from: usize, characters: usize| {
             self.source.text()[from..line.end]
                 .char_indices()
                 .nth(characters)
-                .map_or(line.end, |(at, _)| from + at)
+                .map_or(line.end, |(distance, _)| from + distance)
         };
         self.offset = after(self.offset, place.start.col() - self.column);
         self.column = place.start.col();
         let is_one_line = place.end.line() == place.start.line();
-        self.offset..if is_one_line {
-            after(self.offset, place.end.col().saturating_sub(self.column))
-        } else {
-            line.end
-        }
+        let length = place.end.col().saturating_sub(self.column);
+        let end = if is_one_line { after(self.offset, length) } else { line.end };
+        self.offset..end
     }
 }

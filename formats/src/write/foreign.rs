@@ -10,15 +10,16 @@ use tcsat_syntax::print::{Comments, Place, tabulate};
 use super::{Feature, WriteError, refuse};
 use crate::Source;
 use crate::infix::truth_of;
+use crate::pict::{c_number, is_numeric, looks_like_constraint, split_weight};
 
-/// Characters that one rule may grow to, since `<->` is written with each side twice.
+/// One rule may grow to this many characters, since `<->` is written with each side twice.
 const LONGEST_RULE: usize = 10_000_000;
 
 struct Dialect {
     not: &'static str,
     and: &'static str,
     or: &'static str,
-    /// That the parameter has one of these values, of which there is at least one.
+    /// Says that the parameter has one of these values, of which there is at least one.
     test: fn(&Parameter, &[ValueId]) -> String,
     not_equal: &'static str,
     name: fn(&Parameter) -> String,
@@ -58,7 +59,7 @@ fn have_plain_texts(first: &Parameter, second: &Parameter) -> bool {
     first.values.iter().chain(&second.values).all(|value| {
         let name = value.name();
         let is_text = matches!(value.scalar(), Scalar::Text(_))
-            && crate::pict::c_number(name).is_none()
+            && c_number(name).is_none()
             && truth_of(name).is_none();
         is_text && *spellings.entry(name.to_uppercase()).or_insert(name) == name
     })
@@ -95,12 +96,14 @@ impl Dialect {
                 return self.comparison(model, right, comparison.mirrored(), left);
             }
             (Term::Param(param), Term::Number(number)) => {
-                let (parameter, number) = (plain(param)?, number.to_string());
+                let parameter = plain(param)?;
+                let number = number.to_string();
                 (is_numeric(parameter) && (self.has_number)(&number))
                     .then_some((parameter, number))?
             }
             (Term::Param(first), Term::Param(second)) if first != second => {
-                let (first, second) = (plain(first)?, plain(second)?);
+                let first = plain(first)?;
+                let second = plain(second)?;
                 let is_comparable = (is_numeric(first) && is_numeric(second))
                     || (!comparison.needs_order() && have_plain_texts(first, second));
                 is_comparable.then(|| (first, (self.name)(second)))?
@@ -143,7 +146,8 @@ impl Dialect {
                 format!("({not}({}){or}{})", self.expr(model, left)?, self.expr(model, right)?)
             }
             Expr::Iff(left, right) => {
-                let (left, right) = (self.expr(model, left)?, self.expr(model, right)?);
+                let left = self.expr(model, left)?;
+                let right = self.expr(model, right)?;
                 format!("(({left}{and}{right}){or}({not}({left}){and}{not}({right})))")
             }
         };
@@ -151,7 +155,8 @@ impl Dialect {
     }
 }
 
-fn alike(
+/// Refuses two values that have the same key.
+fn refuse_alike(
     parameter: &Parameter,
     key: impl Fn(&Value) -> String,
     what: &str,
@@ -181,62 +186,65 @@ fn is_acts_number(text: &str) -> bool {
         .is_some_and(|integer| integer.to_string() == text)
 }
 
+/// The line that declares a parameter to PICT.
+fn pict_declaration(parameter: &Parameter) -> Result<String, WriteError> {
+    let is_numeric = is_numeric(parameter);
+    let number = |value: &Value| c_number(value.name()).filter(|_| is_numeric);
+    let key = |value: &Value| match number(value) {
+        Some(number) => number.to_string(),
+        None => value.name().to_uppercase(),
+    };
+    refuse_alike(parameter, key, "that PICT takes for the same")?;
+    let named =
+        |what: &str, value: &Value| format!("{what} `{}` of `{}`", value.name(), parameter.name);
+    let mut items = Vec::new();
+    for value in &parameter.values {
+        if is_numeric && !number(value).is_some_and(f64::is_finite) {
+            return Err(WriteError::new(named("among numbers, the value", value), None));
+        }
+        let alias = |expansion: &Expansion| {
+            if let Expansion::Text(text) = expansion { Some(text.clone()) } else { None }
+        };
+        let names = match value.expansions.iter().map(alias).collect::<Option<Vec<_>>>() {
+            Some(names) if names.is_empty() => value.name().to_owned(),
+            Some(names) if names.len() > 1 && names[0] == value.name() => names.join(" | "),
+            _ => {
+                return Err(WriteError::droppable(
+                    named("the expansions of the value", value),
+                    None,
+                ));
+            }
+        };
+        // Without a weight of its own, `Petrol (1.6)` would have the weight 1.6.
+        let weight = if value.weight == 1 && split_weight(&names).is_none() {
+            String::new()
+        } else {
+            format!(" ({})", value.weight)
+        };
+        items.push(format!("{}{names}{weight}", if value.invalid { "~" } else { "" }));
+    }
+    if parameter.name.starts_with('$') {
+        return Err(WriteError::new(
+            format!("the input `{}`, whose `$` marks a result", parameter.name),
+            None,
+        ));
+    }
+    let line = format!("{}: {}\n", parameter.name, items.join(", "));
+    if looks_like_constraint(&line) {
+        return Err(WriteError::new(
+            format!("`{}`, which PICT would take for a constraint", line.trim()),
+            None,
+        ));
+    }
+    Ok(line)
+}
+
 pub fn pict(model: &Model, comments: &Comments) -> Result<String, WriteError> {
-    use crate::pict::{c_number, is_numeric, looks_like_constraint, split_weight};
     refuse(model, &[Feature::Skips, Feature::Groups])?;
     let mut text = String::new();
     for (param, parameter) in model.param_ids().zip(&model.parameters) {
         text += &comment_lines(comments, Place::Parameter(param), "#");
-        let is_numeric = is_numeric(parameter);
-        let number = |value: &Value| c_number(value.name()).filter(|_| is_numeric);
-        alike(
-            parameter,
-            |value| number(value).map_or_else(|| value.name().to_uppercase(), |n| n.to_string()),
-            "that PICT takes for the same",
-        )?;
-        let named = |what: &str, value: &Value| {
-            format!("{what} `{}` of `{}`", value.name(), parameter.name)
-        };
-        let mut items = Vec::new();
-        for value in &parameter.values {
-            if is_numeric && !number(value).is_some_and(f64::is_finite) {
-                return Err(WriteError::new(named("among numbers, the value", value), None));
-            }
-            let alias = |expansion: &Expansion| {
-                if let Expansion::Text(text) = expansion { Some(text.clone()) } else { None }
-            };
-            let names = match value.expansions.iter().map(alias).collect::<Option<Vec<_>>>() {
-                Some(names) if names.is_empty() => value.name().to_owned(),
-                Some(names) if names.len() > 1 && names[0] == value.name() => names.join(" | "),
-                _ => {
-                    return Err(WriteError::droppable(
-                        named("the expansions of the value", value),
-                        None,
-                    ));
-                }
-            };
-            // Without a weight of its own, `Petrol (1.6)` would have the weight 1.6.
-            let weight = if value.weight == 1 && split_weight(&names).is_none() {
-                String::new()
-            } else {
-                format!(" ({})", value.weight)
-            };
-            items.push(format!("{}{names}{weight}", if value.invalid { "~" } else { "" }));
-        }
-        if parameter.name.starts_with('$') {
-            return Err(WriteError::new(
-                format!("the input `{}`, whose `$` marks a result", parameter.name),
-                None,
-            ));
-        }
-        let line = format!("{}: {}\n", parameter.name, items.join(", "));
-        if looks_like_constraint(&line) {
-            return Err(WriteError::new(
-                format!("`{}`, which PICT would take for a constraint", line.trim()),
-                None,
-            ));
-        }
-        text += &line;
+        text += &pict_declaration(parameter)?;
     }
 
     let test = |parameter: &Parameter, values: &[ValueId]| {
@@ -280,16 +288,14 @@ pub fn pict(model: &Model, comments: &Comments) -> Result<String, WriteError> {
 }
 
 fn acts_type(parameter: &Parameter) -> &'static str {
-    let all = |test: fn(&str) -> bool| parameter.values.iter().all(|value| test(value.name()));
-    match () {
-        () if all(is_acts_number) => "int",
-        () if parameter.values.len() == 2
-            && all(|name| truth_of(name).is_some())
-            && truth_of(parameter.values[0].name()) != truth_of(parameter.values[1].name()) =>
-        {
-            "boolean"
-        }
-        () => "enum",
+    let truths: Vec<_> =
+        parameter.values.iter().take(3).map(|value| truth_of(value.name())).collect();
+    if parameter.values.iter().all(|value| is_acts_number(value.name())) {
+        "int"
+    } else if matches!(truths[..], [Some(first), Some(second)] if first != second) {
+        "boolean"
+    } else {
+        "enum"
     }
 }
 
@@ -308,7 +314,7 @@ pub fn acts(model: &Model, comments: &Comments) -> Result<String, WriteError> {
             parameter
                 .values
                 .iter()
-                .filter(|v| v.invalid == invalid)
+                .filter(|value| value.invalid == invalid)
                 .map(Value::name)
                 .collect::<Vec<_>>()
                 .join(", ")

@@ -6,7 +6,7 @@ mod workbook;
 
 use std::fmt;
 
-use tcsat_model::{Model, Origin, Parameter};
+use tcsat_model::{Model, Origin};
 use tcsat_syntax::parse::shared_text;
 use tcsat_syntax::print::{Comments, model_text};
 
@@ -18,7 +18,7 @@ use crate::{Input, ModelFormat, ReadError, ReadOptions, Source, json, parse_mode
 pub struct WriteError {
     pub what: String,
     pub origin: Option<Box<Origin>>,
-    /// It has no bearing on which tests are valid, so [`Model::rules_only`] drops it.
+    /// Whether [`Model::rules_only`] drops it, because it has no bearing on which tests are valid.
     pub is_droppable: bool,
 }
 
@@ -47,39 +47,46 @@ pub struct Written {
     pub read_back: Model,
 }
 
-/// `None` for a format that is not written here. CASA and DIMACS need clauses from the encoder.
+/// Writes the model, unless the format is not written here. CASA and DIMACS need clauses from the
+/// encoder.
 pub fn write_model(model: &Model, format: ModelFormat) -> Option<Result<Written, WriteError>> {
     write_with_comments(model, &Comments::default(), format)
 }
 
-/// The same, with the comments of the file that the model came from.
+/// Writes the model with the comments of the file that it came from.
 pub fn write_with_comments(
     model: &Model,
     comments: &Comments,
     format: ModelFormat,
 ) -> Option<Result<Written, WriteError>> {
-    let write: fn(&Model, &Comments) -> _ = match format {
-        ModelFormat::Tcsat => |model, comments| {
-            refuse_shared_texts(model).map(|()| model_text(model, comments).into_bytes())
-        },
-        ModelFormat::Json => |model, comments| {
-            refuse_shared_texts(model).map(|()| json::write(model, comments).into_bytes())
-        },
-        ModelFormat::Pict => {
-            |model, comments| foreign::pict(model, comments).map(String::into_bytes)
-        }
-        ModelFormat::Acts => {
-            |model, comments| foreign::acts(model, comments).map(String::into_bytes)
-        }
-        ModelFormat::Workbook => |model, comments| {
-            refuse_shared_texts(model).and_then(|()| workbook::workbook(model, comments))
-        },
+    let write: Writer = match format {
+        ModelFormat::Tcsat => |model, comments| Ok(model_text(model, comments).into()),
+        ModelFormat::Json => |model, comments| Ok(json::write(model, comments).into()),
+        ModelFormat::Pict => |model, comments| Ok(foreign::pict(model, comments)?.into()),
+        ModelFormat::Acts => |model, comments| Ok(foreign::acts(model, comments)?.into()),
+        ModelFormat::Workbook => workbook::workbook,
         _ => return None,
     };
-    Some(refuse_helpers(model).and_then(|()| write(model, comments)).and_then(|bytes| {
-        let read_back = read_back(&bytes, format)?;
-        compare_names(model, &read_back).map(|()| Written { files: vec![bytes], read_back })
-    }))
+    Some(write_and_read_back(model, comments, format, write))
+}
+
+type Writer = fn(&Model, &Comments) -> Result<Vec<u8>, WriteError>;
+
+fn write_and_read_back(
+    model: &Model,
+    comments: &Comments,
+    format: ModelFormat,
+    write: Writer,
+) -> Result<Written, WriteError> {
+    refuse_helpers(model)?;
+    // Only other tools' formats let two values show the same text.
+    if !matches!(format, ModelFormat::Pict | ModelFormat::Acts) {
+        refuse_shared_texts(model)?;
+    }
+    let bytes = write(model, comments)?;
+    let read_back = read_back(&bytes, format)?;
+    compare_names(model, &read_back)?;
+    Ok(Written { files: vec![bytes], read_back })
 }
 
 fn refuse_shared_texts(model: &Model) -> Result<(), WriteError> {
@@ -95,10 +102,12 @@ fn refuse_shared_texts(model: &Model) -> Result<(), WriteError> {
 }
 
 fn refuse_helpers(model: &Model) -> Result<(), WriteError> {
-    let refusal = |helper: &Parameter| {
-        WriteError::new(format!("the helper variable `{}`", helper.name), None)
-    };
-    model.helpers.first().map(refusal).map_or(Ok(()), Err)
+    match model.helpers.first() {
+        Some(helper) => {
+            Err(WriteError::new(format!("the helper variable `{}`", helper.name), None))
+        }
+        None => Ok(()),
+    }
 }
 
 fn read_back(bytes: &[u8], format: ModelFormat) -> Result<Model, WriteError> {
@@ -152,7 +161,8 @@ pub enum Feature {
     Helpers,
 }
 
-/// Also refuses numbers in rules, outputs, steps, `force` and `ignore`, which only tcsat's own formats hold.
+/// Fails if the model uses a feature that is `lacking`. It also refuses numbers in rules, outputs,
+/// steps, `force` and `ignore`, which only tcsat's own formats hold.
 pub fn refuse(model: &Model, lacking: &[Feature]) -> Result<(), WriteError> {
     let lacks = |feature| lacking.contains(&feature);
     if lacks(Feature::Helpers) {
@@ -172,40 +182,32 @@ pub fn refuse(model: &Model, lacking: &[Feature]) -> Result<(), WriteError> {
     for (param, _, value) in model.values() {
         let named =
             |what| format!("{what} `{}` of `{}`", value.name(), model.parameter(param).name);
-        match () {
-            () if lacks(Feature::InvalidValues) && value.invalid => {
-                return Err(WriteError::new(named("the invalid value"), None));
-            }
-            () if lacks(Feature::Expansions) && !value.expansions.is_empty() => {
-                return Err(WriteError::droppable(named("the expansions of the value"), None));
-            }
-            () if lacks(Feature::Weights) && value.weight != 1 => {
-                return Err(WriteError::droppable(named("the weight of the value"), None));
-            }
-            () => {}
+        if lacks(Feature::InvalidValues) && value.invalid {
+            return Err(WriteError::new(named("the invalid value"), None));
+        }
+        if lacks(Feature::Expansions) && !value.expansions.is_empty() {
+            return Err(WriteError::droppable(named("the expansions of the value"), None));
+        }
+        if lacks(Feature::Weights) && value.weight != 1 {
+            return Err(WriteError::droppable(named("the weight of the value"), None));
         }
     }
-    // A strength of 0 may be lost, as covering more is safe.
     let cover = &model.cover;
-    match (model.outputs.first(), cover.forced.first()) {
-        (Some(output), _) => {
-            Err(WriteError::droppable(format!("the output `{}`", output.name), None))
-        }
-        (_, Some(forced)) => {
-            Err(WriteError::droppable("a forced interaction", Some(&forced.origin)))
-        }
-        _ if !model.steps.is_empty() || !model.essential.is_empty() => {
-            Err(WriteError::droppable("the steps of a test", None))
-        }
-        _ if !cover.costs.is_empty() => {
-            Err(WriteError::droppable("a cost", Some(&cover.costs[0].origin)))
-        }
-        _ if !cover.ignored.is_empty() => {
-            Err(WriteError::droppable("a soft constraint (`ignore`)", None))
-        }
-        _ if lacks(Feature::Groups) && cover.groups.iter().any(|group| group.strength > 0) => {
-            Err(WriteError::droppable("this mixed strength", None))
-        }
-        _ => Ok(()),
+    // A strength of 0 may be lost, as covering more is safe.
+    let has_groups = cover.groups.iter().any(|group| group.strength > 0);
+    if let Some(output) = model.outputs.first() {
+        Err(WriteError::droppable(format!("the output `{}`", output.name), None))
+    } else if let Some(forced) = cover.forced.first() {
+        Err(WriteError::droppable("a forced interaction", Some(&forced.origin)))
+    } else if !model.steps.is_empty() || !model.essential.is_empty() {
+        Err(WriteError::droppable("the steps of a test", None))
+    } else if let Some(cost) = cover.costs.first() {
+        Err(WriteError::droppable("a cost", Some(&cost.origin)))
+    } else if !cover.ignored.is_empty() {
+        Err(WriteError::droppable("a soft constraint (`ignore`)", None))
+    } else if lacks(Feature::Groups) && has_groups {
+        Err(WriteError::droppable("this mixed strength", None))
+    } else {
+        Ok(())
     }
 }

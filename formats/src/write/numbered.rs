@@ -34,7 +34,7 @@ pub fn casa(model: &Model, clauses: &[Vec<Literal>]) -> Result<Written, WriteErr
 #[derive(Clone, Debug, Default)]
 pub struct Variable {
     pub name: Option<String>,
-    /// Otherwise it is a helper.
+    /// A variable that needs no coverage is a helper.
     pub needs_coverage: bool,
 }
 

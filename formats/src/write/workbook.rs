@@ -28,7 +28,11 @@ pub fn workbook(model: &Model, comments: &Comments) -> Result<Vec<u8>, WriteErro
     let depth = model.parameters.iter().map(|parameter| parameter.values.len()).max().unwrap_or(0);
     let header = model.parameters.iter().map(|parameter| parameter.name.clone()).collect();
     let row = |row: usize| {
-        model.parameters.iter().map(|p| p.values.get(row).map(cell).unwrap_or_default()).collect()
+        model
+            .parameters
+            .iter()
+            .map(|parameter| parameter.values.get(row).map(cell).unwrap_or_default())
+            .collect()
     };
     let inputs: Vec<Vec<String>> = [header].into_iter().chain((0..depth).map(row)).collect();
     let lines = Sections::commented(model, comments)

@@ -39,6 +39,8 @@ pub fn end_group(id: u32) {
 /// Ends every program that [`run`](super::run) has started, and then this process.
 pub fn exit_with_children(status: i32) -> ! {
     let running = running();
-    running.iter().copied().for_each(end_group);
+    for &id in running.iter() {
+        end_group(id);
+    }
     std::process::exit(status)
 }

@@ -1,6 +1,7 @@
 //! A command that is given as one text.
 
-/// Its words, split at spaces outside quotes. `None` where it is empty or a quote is never closed.
+/// Splits the command at spaces outside quotes. The result is `None` where it is empty, or a quote
+/// is never closed.
 pub fn split_command(command: &str) -> Option<Vec<String>> {
     split(command, cfg!(windows))
 }

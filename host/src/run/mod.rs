@@ -32,13 +32,14 @@ struct Ran {
 pub struct Runner<'a> {
     pub judge: &'a Judge<'a>,
     pub plan: &'a Plan,
-    /// A program and its arguments, as is the reviewer.
+    /// The program that runs a step, with its arguments.
     pub command: &'a [OsString],
+    /// The program that rules on anomalies, with its arguments.
     pub reviewer: Option<&'a [OsString]>,
-    /// For each test, with all of its steps.
+    /// The time that each test may take, with all of its steps.
     pub limit: Duration,
     pub jobs: usize,
-    /// Ends the running tests, which then count as not run.
+    /// A request to stop ends the running tests, which then count as not run.
     pub stop: &'a Stop,
 }
 
@@ -46,6 +47,14 @@ fn command(words: &[OsString]) -> Command {
     let mut command = process::command_for(&words.first().cloned().unwrap_or_default());
     command.args(words.iter().skip(1));
     command
+}
+
+/// Sets the variable, or unsets it where there is no value that it could hold.
+fn set_variable(command: &mut Command, name: &str, value: Option<&str>) {
+    match value.filter(|value| value.len() < LONGEST_VARIABLE && !value.contains('\0')) {
+        Some(value) => command.env(name, value),
+        None => command.env_remove(name),
+    };
 }
 
 fn cannot_run(words: &[OsString], error: &io::Error) -> io::Error {
@@ -120,7 +129,7 @@ impl Runner<'_> {
         recent.map(|&(test, _)| test).collect()
     }
 
-    /// `None` where it was interrupted.
+    /// Runs the steps of one test. The result is `None` where it was interrupted.
     fn run_test(
         &self,
         test: usize,
@@ -140,25 +149,15 @@ impl Runner<'_> {
                 break;
             }
             let mut command = command(self.command);
-            let values = variables
-                .iter()
-                .map(String::as_str)
-                .zip(model.param_ids().map(|param| judged.text(model, param)));
-            for (name, value) in values.chain([
-                ("TCSAT_TEST", Some(id.as_str())),
-                ("TCSAT_STEP", Some(step.name.as_str())),
-            ]) {
-                match value.filter(|value| value.len() < LONGEST_VARIABLE && !value.contains('\0'))
-                {
-                    Some(value) => command.env(name, value),
-                    None => command.env_remove(name),
-                };
+            for (name, param) in variables.iter().zip(model.param_ids()) {
+                set_variable(&mut command, name, judged.text(model, param));
             }
+            set_variable(&mut command, "TCSAT_TEST", Some(id));
+            set_variable(&mut command, "TCSAT_STEP", Some(&step.name));
             let request = protocol::request(model, step, &judged, &observation);
-            let finished =
-                process::run(command, protocol::line(&request).as_bytes(), time_left, || {
-                    self.stop.was_requested()
-                })
+            let input = protocol::line(&request);
+            let must_stop = || self.stop.was_requested();
+            let finished = process::run(command, input.as_bytes(), time_left, must_stop)
                 .map_err(|error| cannot_run(self.command, &error))?;
             if finished.ending == Ending::Stopped {
                 return Ok(None);

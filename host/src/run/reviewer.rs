@@ -12,13 +12,13 @@ use tcsat_review::{Anomaly, Ending, Fact, Finished, Observation, Ruling, Trouble
 use super::{Runner, cannot_run, command};
 use crate::process;
 
-/// Of the earlier anomalies, the reviewer sees the latest.
+/// The reviewer sees this many of the earlier anomalies, the latest ones.
 const MOST_SHOWN: usize = 200;
 
 pub struct Reviewer<'a> {
     runner: &'a Runner<'a>,
     words: &'a [OsString],
-    /// Held during a review, so that the reviewer has one anomaly at a time.
+    /// This is locked during a review, so that the reviewer has one anomaly at a time.
     memory: Mutex<Memory>,
     has_stopped: AtomicBool,
 }
@@ -53,17 +53,16 @@ impl<'a> Reviewer<'a> {
     }
 
     pub fn into_notes(self) -> Vec<String> {
-        let stopped = self.has_stopped_the_run().then(|| "the reviewer stopped the run".to_owned());
-        self.memory
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .notes
-            .into_iter()
-            .chain(stopped)
-            .collect()
+        let has_stopped = self.has_stopped_the_run();
+        let mut notes = self.memory.into_inner().unwrap_or_else(PoisonError::into_inner).notes;
+        if has_stopped {
+            notes.push("the reviewer stopped the run".to_owned());
+        }
+        notes
     }
 
-    /// `request` is what the step was given. False where the review was interrupted.
+    /// Asks about each anomaly of the last step, which was given `request`. The result is false
+    /// where the review was interrupted.
     pub fn review_last_step(
         &self,
         test: usize,
@@ -73,11 +72,8 @@ impl<'a> Reviewer<'a> {
         let Runner { judge, plan, limit, stop, .. } = *self.runner;
         let position = observation.steps.len() - 1;
         let anomalies = |observation: &Observation| {
-            judge
-                .judge(&plan.ids[test], &plan.tests[test], observation)
-                .steps
-                .swap_remove(position)
-                .anomalies
+            let mut judged = judge.judge(&plan.ids[test], &plan.tests[test], observation);
+            judged.steps.swap_remove(position).anomalies
         };
         for anomaly in anomalies(observation) {
             let Memory { earlier, notes } =
@@ -85,20 +81,14 @@ impl<'a> Reviewer<'a> {
             let output = self.output_in_question(&judge.steps[position], &anomaly.fact);
             let mut question = request.clone();
             question["anomaly"] = anomaly.json();
-            question["behaviours"] = json!(
-                output.map(|output| judge.model.known_behaviours(output)).unwrap_or_default()
-            );
-            question["earlier"] = earlier[earlier.len().saturating_sub(MOST_SHOWN)..]
-                .iter()
-                .map(Anomaly::json)
-                .collect();
-            let finished = process::run(
-                command(self.words),
-                protocol::line(&question).as_bytes(),
-                limit,
-                || stop.was_requested(),
-            )
-            .map_err(|error| cannot_run(self.words, &error))?;
+            let behaviours = output.map(|output| judge.model.known_behaviours(output));
+            question["behaviours"] = json!(behaviours.unwrap_or_default());
+            let latest = &earlier[earlier.len().saturating_sub(MOST_SHOWN)..];
+            question["earlier"] = latest.iter().map(Anomaly::json).collect();
+            let input = protocol::line(&question);
+            let must_stop = || stop.was_requested();
+            let finished = process::run(command(self.words), input.as_bytes(), limit, must_stop)
+                .map_err(|error| cannot_run(self.words, &error))?;
             if finished.ending == Ending::Stopped {
                 return Ok(false);
             }

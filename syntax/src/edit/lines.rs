@@ -20,15 +20,15 @@ impl Document {
     /// The line end that the file uses.
     pub(super) fn line_end(&self) -> &str {
         let first = self.text().find(LINE_ENDS);
-        first.map_or("\n", |at| &self.text()[at..self.next_line_start(at)])
+        first.map_or("\n", |offset| &self.text()[offset..self.next_line_start(offset)])
     }
 
-    fn line_start(&self, at: usize) -> usize {
-        self.text()[..at].rfind(LINE_ENDS).map_or(0, |end| end + 1)
+    fn line_start(&self, offset: usize) -> usize {
+        self.text()[..offset].rfind(LINE_ENDS).map_or(0, |end| end + 1)
     }
 
-    fn next_line_start(&self, at: usize) -> usize {
-        let Some(end) = self.text()[at..].find(LINE_ENDS).map(|length| at + length) else {
+    fn next_line_start(&self, offset: usize) -> usize {
+        let Some(end) = self.text()[offset..].find(LINE_ENDS).map(|length| offset + length) else {
             return self.text().len();
         };
         end + if self.text()[end..].starts_with("\r\n") { 2 } else { 1 }
@@ -61,10 +61,13 @@ impl Document {
         lines
     }
 
-    /// `at` is the start of a line or the end of the text. `lines` have no last line end.
-    pub(super) fn insertion(&self, at: usize, lines: &str) -> Splice {
-        let is_open = at > 0 && !self.text()[..at].ends_with(LINE_ENDS);
-        (at..at, if is_open { [self.line_end(), lines] } else { [lines, self.line_end()] }.concat())
+    /// Puts in `lines`, which have no last line end, at the start of a line or the end of the text.
+    pub(super) fn insertion(&self, offset: usize, lines: &str) -> Splice {
+        let is_open = offset > 0 && !self.text()[..offset].ends_with(LINE_ENDS);
+        (
+            offset..offset,
+            if is_open { [self.line_end(), lines] } else { [lines, self.line_end()] }.concat(),
+        )
     }
 
     /// Adds text below the section's last line that is no comment, indented like it.
@@ -74,18 +77,19 @@ impl Document {
         };
         let lines = self.lines_of(&span(&last));
         let indent = &self.text()[lines.start..span(&last).start];
-        self.insertion(lines.end, &format!("{indent}{}", self.with_own_line_ends(text)))
+        self.insertion(lines.end, &format!("{indent}{}", self.with_line_ends_of_file(text)))
     }
 
     pub(super) fn new_section(&self, header: &str, text: &str) -> Splice {
         let gap = if self.text().trim().is_empty() { "" } else { "\n" };
         self.insertion(
             self.text().len(),
-            &self.with_own_line_ends(&format!("{gap}{header}\n{text}")),
+            &self.with_line_ends_of_file(&format!("{gap}{header}\n{text}")),
         )
     }
 
-    pub(super) fn with_own_line_ends(&self, text: &str) -> String {
+    /// The text with the line ends that the file uses, and none after its last line.
+    pub(super) fn with_line_ends_of_file(&self, text: &str) -> String {
         text.lines().collect::<Vec<_>>().join(self.line_end())
     }
 

@@ -52,9 +52,9 @@ impl Document {
         self.add_line(Section::Rules(structure), text)
     }
 
-    /// Replaces any line that holds a statement.
+    /// Replaces a declaration, or any line that holds a statement.
     pub fn change_rule(&self, line: usize, text: &str) -> Result<Self, ReadError> {
-        self.edited(vec![(span(&self.line(line)?), self.with_own_line_ends(text))], 0)
+        self.edited(vec![(span(&self.line(line)?), self.with_line_ends_of_file(text))], 0)
     }
 
     /// Moves a statement to before the one on another line, or to the end of its section.

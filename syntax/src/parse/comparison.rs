@@ -65,7 +65,8 @@ impl Parser<'_, '_, '_> {
         }
     }
 
-    /// Compares a parameter by `=` or `!=`. They are not each other's negation: dividing by zero makes both false.
+    /// Compares a parameter by `=` or `!=`. They are not each other's negation, because dividing by
+    /// zero makes both false.
     fn equality(
         &mut self,
         param: ParamId,
@@ -110,10 +111,8 @@ impl Parser<'_, '_, '_> {
                         "`{}` and `{}` have no value in common",
                         parameter.name, partner.name
                     );
-                    return Err(self
-                        .cursor
-                        .error(other.span, message)
-                        .help("spell their values alike, or list them in the rule"));
+                    let error = self.cursor.error(other.span, message);
+                    return Err(error.help("spell their values alike, or list them in the rule"));
                 }
                 Ok(Expr::compare(Term::Param(param), comparison, Term::Param(second)))
             }
@@ -133,7 +132,8 @@ impl Parser<'_, '_, '_> {
         }
     }
 
-    /// Otherwise the equality is about whole values, which any solver can take.
+    /// Whether an equality reads the number inside a range. Otherwise it is about whole values,
+    /// which any solver can take.
     fn reads_inside_ranges(&self, parameter: &Parameter, other: &Kind) -> bool {
         let may_hold = |value, number: Number| {
             let unit = parameter.unit();
@@ -196,13 +196,12 @@ impl Parser<'_, '_, '_> {
         };
         match order::doubt(&texts(left), comparison, &texts(right)) {
             Some(doubt) => {
-                let param = [left, right].iter().find_map(|side| {
-                    if let Kind::Term(Term::Param(param)) = side.kind { Some(param) } else { None }
-                });
-                let help = param.map_or_else(
-                    || order::HELP.to_owned(),
-                    |param| order_help(self.scope.parameter(param)),
-                );
+                let help = match (&left.kind, &right.kind) {
+                    (Kind::Term(Term::Param(param)), _) | (_, Kind::Term(Term::Param(param))) => {
+                        order_help(self.scope.parameter(*param))
+                    }
+                    _ => order::HELP.to_owned(),
+                };
                 Err(self.cursor.error(left.span.start..right.span.end, doubt).help(help))
             }
             None => Ok(()),

@@ -27,21 +27,7 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
                 parser.strength(&mut cover)?;
                 group_spans.resize(cover.groups.len(), parser.cursor.since(start));
             } else if parser.eat_word("force") {
-                let name = parser.forced_name()?;
-                let statement_start = parser.cursor.mark();
-                let statement = parser.statement()?;
-                let span = parser.cursor.since(start);
-                parser.spend(&statement, &span)?;
-                cover.forced.push(Forced {
-                    demand: Demand::Written,
-                    name,
-                    statement,
-                    origin: sections.worded_origin(
-                        parser.scope,
-                        span,
-                        parser.cursor.since(statement_start),
-                    ),
-                });
+                cover.forced.push(parser.forced(sections, start)?);
             } else if parser.eat_word("cost") {
                 cover.costs.push(parser.cost(sections, start)?);
             } else if parser.eat_word("weight") {
@@ -50,10 +36,9 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
                 cover.ignored.extend(parser.ignored()?);
             } else {
                 let help = "rules go below a `[rules]` line";
-                return Err(parser
-                    .cursor
-                    .expected("`strength`, `force`, `ignore`, `cost` or `weight`")
-                    .help(help));
+                let error =
+                    parser.cursor.expected("`strength`, `force`, `ignore`, `cost` or `weight`");
+                return Err(error.help(help));
             }
             parser.end_of_rule()
         });
@@ -72,12 +57,8 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Cover, Vec<Weight>) {
         if strength > size && strength > overall {
             let message =
                 format!("strength {strength} needs {strength} parameters, and this lists {size}");
-            scope.faults.add(
-                sections
-                    .source
-                    .error(span, message)
-                    .help("list more parameters, or lower the strength"),
-            );
+            let error = sections.source.error(span, message);
+            scope.faults.add(error.help("list more parameters, or lower the strength"));
         }
     }
     (cover, weights)
@@ -104,12 +85,21 @@ impl Parser<'_, '_, '_> {
         if self.cursor.eat(":") {
             cover.groups.push(Group { strength, parameters: self.params(most)?, only_adds: false });
         } else if cover.strength.replace(strength).is_some_and(|earlier| earlier != strength) {
-            return Err(self
-                .cursor
-                .error(span, "the overall strength is given twice")
-                .help("remove one"));
+            let error = self.cursor.error(span, "the overall strength is given twice");
+            return Err(error.help("remove one"));
         }
         Ok(())
+    }
+
+    /// Reads what follows `force`, on the line that begins at `start`.
+    fn forced(&mut self, sections: &Sections, start: usize) -> Result<Forced, ReadError> {
+        let name = self.forced_name()?;
+        let statement_start = self.cursor.mark();
+        let statement = self.statement()?;
+        let span = self.cursor.since(start);
+        self.spend(&statement, &span)?;
+        let origin = sections.worded_origin(self.scope, span, self.cursor.since(statement_start));
+        Ok(Forced { demand: Demand::Written, name, statement, origin })
     }
 
     /// Reads what follows `cost`, such as `9: OS[macos]`.
@@ -142,7 +132,11 @@ impl Parser<'_, '_, '_> {
 
     fn reads_numbers(&self, expr: &Expr) -> bool {
         let mut reads = false;
-        expr.walk(&mut |node, _| reads |= matches!(node, Node::Term(Term::Param(param)) if self.scope.parameter(*param).has_ranges()));
+        expr.walk(&mut |node, _| {
+            if let Node::Term(Term::Param(param)) = node {
+                reads |= self.scope.parameter(*param).has_ranges();
+            }
+        });
         reads
     }
 
@@ -190,7 +184,10 @@ impl Parser<'_, '_, '_> {
         };
         alternatives.iter().map(combination).collect::<Option<_>>().ok_or_else(|| {
             let error = self.cursor.error(span, "this is not a combination of values");
-            error.help("join tests of different parameters with `and`: `ignore Food[Vegan] and Room[Suite]`")
+            error.help(
+                "join tests of different parameters with `and`: \
+                 `ignore Food[Vegan] and Room[Suite]`",
+            )
         })
     }
 

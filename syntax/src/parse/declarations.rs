@@ -76,9 +76,9 @@ fn declaration(cursor: &mut Cursor) -> Result<Declaration, ReadError> {
         Some(quoted) => quoted,
         None => {
             // In `Size [cm]: 1, 2` the brackets belong to the name.
-            let colon = line
-                .find(':')
-                .filter(|&at| line[..at].matches('[').count() == line[..at].matches(']').count());
+            let colon = line.find(':').filter(|&colon| {
+                line[..colon].matches('[').count() == line[..colon].matches(']').count()
+            });
             let separator = if colon.is_some() { ':' } else { '[' };
             let (name, span) = cursor.take_while(|c| c != separator && c != '\n');
             if name.contains(">>") {
@@ -131,9 +131,10 @@ fn refuse_split_number(cursor: &Cursor, list: Span) -> Result<(), ReadError> {
     let Some(number) = slips::split_number(&cursor.text[list.clone()]) else { return Ok(()) };
     let span = list.start + number.start..list.start + number.end;
     let text = &cursor.text[span.clone()];
-    let mend = match text.contains("..") {
-        true => format!("write `{}`", text.replace(',', "")),
-        false => format!("for one value, write `\"{text}\"`"),
+    let mend = if text.contains("..") {
+        format!("write `{}`", text.replace(',', ""))
+    } else {
+        format!("for one value, write `\"{text}\"`")
     };
     let error = cursor.error(span, format!("`{text}` could be one number or several values"));
     Err(error.help(format!("{mend}; for several values, put a space after each comma")))
@@ -144,6 +145,8 @@ pub fn refuse_curly_quote(cursor: &Cursor, span: &Span) -> Result<(), ReadError>
         return Ok(());
     }
     let error = cursor.error(span.clone(), "this begins with a curly quote, which quotes nothing");
+    let error = error;
+    let error = error;
     Err(error
         .help("type straight quotes (\"), in its place or, to keep it, around the whole value"))
 }
@@ -256,10 +259,8 @@ impl List<'_, '_> {
                 }
                 if let Some(name) = text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) {
                     if invalid {
-                        return Err(self
-                            .cursor
-                            .error(span, "a copy cannot be invalid")
-                            .help(QUOTE_HELP));
+                        let error = self.cursor.error(span, "a copy cannot be invalid");
+                        return Err(error.help(QUOTE_HELP));
                     }
                     return Ok(Item::Reference(name.trim().trim_matches('"').to_owned()));
                 }

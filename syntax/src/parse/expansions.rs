@@ -70,14 +70,17 @@ fn first_common(a: Stride, b: Stride) -> Option<i64> {
     (first <= high).then_some(first as i64)
 }
 
-/// The extended Euclidean algorithm. It gives
-/// the greatest common divisor, and `x` such that `a * x` is that divisor modulo `b`.
+/// The extended Euclidean algorithm. It gives the greatest common divisor, and `x` such that `a * x`
+/// is that divisor modulo `b`.
 fn extended_gcd(a: i128, b: i128) -> (i128, i128) {
+    // Each pair is a remainder, with the factor of `a` that gives it.
     let mut current = (a, 1);
     let mut next = (b, 0);
     while next.0 != 0 {
         let quotient = current.0 / next.0;
-        (current, next) = (next, (current.0 - quotient * next.0, current.1 - quotient * next.1));
+        let following = (current.0 - quotient * next.0, current.1 - quotient * next.1);
+        current = next;
+        next = following;
     }
     current
 }

@@ -85,7 +85,9 @@ impl Faults {
         }
         errors.sort_by_key(ReadError::line);
         errors.dedup_by_key(|error| error.line());
-        errors.extend(is_cut.then(|| ReadError::new("there are too many errors to read on")));
+        if is_cut {
+            errors.push(ReadError::new("there are too many errors to read on"));
+        }
         ReadError::all(errors)
     }
 }

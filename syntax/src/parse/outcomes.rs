@@ -86,18 +86,16 @@ impl Parser<'_, '_, '_> {
             );
             return Err(self.cursor.error(span, message).help("compare it with one of its values"));
         }
-        let expr = results.output_where(output, |expected| match terms(expected) {
-            terms if terms.is_empty() => {
-                (comparison == Comparison::NotEqual).then(|| Expr::constant(true))
+        let expr = results.output_where(output, |expected| {
+            let terms = terms(expected);
+            if terms.is_empty() {
+                return (comparison == Comparison::NotEqual).then(|| Expr::constant(true));
             }
-            terms => Some(Expr::Any(
-                terms
-                    .into_iter()
-                    .map(|term| Expr::compare(term, comparison, other.clone()))
-                    .collect(),
-            )),
+            let compared = |term| Expr::compare(term, comparison, other.clone());
+            Some(Expr::Any(terms.into_iter().map(compared).collect()))
         });
-        self.spend(&expr, &span).map(|()| expr)
+        self.spend(&expr, &span)?;
+        Ok(expr)
     }
 
     fn output_is(
@@ -121,10 +119,8 @@ impl Parser<'_, '_, '_> {
             }
         };
         if comparison.needs_order() {
-            return Err(self
-                .cursor
-                .error(span.clone(), "an output's texts have no order")
-                .help("list the ones that you mean"));
+            let error = self.cursor.error(span.clone(), "an output's texts have no order");
+            return Err(error.help("list the ones that you mean"));
         }
         let expr = results.output_where(output, |expected| {
             expected.behaviours().iter().any(|text| text == wanted).then(|| Expr::constant(true))

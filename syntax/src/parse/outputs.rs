@@ -3,7 +3,7 @@
 use tcsat_model::{Assignment, Expectation, Expr, Formula, Number, Origin, Output, OutputId, Unit};
 
 use super::outline::{Meaning, Target};
-use super::scope::Scope;
+use super::scope::{Match, Scope};
 use super::sections::Sections;
 use super::seeming_formulas::refuse_seeming_formulas;
 use super::statement::Parser;
@@ -40,11 +40,8 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
                     let settings = parser.list(|parser| parser.setting('='))?;
                     let span = parser.cursor.since(start);
                     parser.spend(&condition, &span)?;
-                    written.push((
-                        condition,
-                        settings,
-                        sections.worded_origin(parser.scope, span, wording),
-                    ));
+                    let origin = sections.worded_origin(parser.scope, span, wording);
+                    written.push((condition, settings, origin));
                 } else {
                     let Setting { output: name, span, value: default, bare_text } =
                         parser.setting(':').inspect_err(|_| parser.leave_unread(start))?;
@@ -57,8 +54,9 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
                         parser.leave_unread(start);
                         return Err(error.help("rename the output"));
                     }
-                    bare_defaults
-                        .extend(bare_text.map(|span| (OutputId::new(outputs.len()), span)));
+                    if let Some(span) = bare_text {
+                        bare_defaults.push((OutputId::new(outputs.len()), span));
+                    }
                     outputs.push(Output { name, default });
                 }
                 if !parser.cursor.at_line_end() {
@@ -92,11 +90,8 @@ pub fn parse(sections: &Sections, scope: &mut Scope) -> (Vec<Output>, Vec<Assign
         None => {
             let known = outputs.iter().map(|output: &Output| output.name.as_str());
             let help = names::suggestion(&output, known).unwrap_or_else(|| HELP.to_owned());
-            Err(sections
-                .source
-                .error(span, format!("unknown output `{output}`"))
-                .help(help)
-                .lacking(&output))
+            let error = sections.source.error(span, format!("unknown output `{output}`"));
+            Err(error.help(help).lacking(&output))
         }
     };
     let mut assignments = Vec::new();
@@ -128,10 +123,8 @@ impl Parser<'_, '_, '_> {
     fn setting(&mut self, separator: char) -> Result<Setting, ReadError> {
         let (output, span) = self.label(separator)?;
         if output.is_empty() || !self.cursor.eat(&separator.to_string()) {
-            return Err(self
-                .cursor
-                .error(span, format!("expected a name and `{separator}`"))
-                .help(HELP));
+            let error = self.cursor.error(span, format!("expected a name and `{separator}`"));
+            return Err(error.help(HELP));
         }
         if let Some(formula) = self.formula()? {
             self.mark(Kind::Setting, span.start);
@@ -153,26 +146,14 @@ impl Parser<'_, '_, '_> {
         Ok(Setting { output, span, value: Expectation::any_of(behaviours), bare_text })
     }
 
-    /// Reads bare text with an operator and a declared name as arithmetic.
-    /// Where the operator is only a hyphen or a slash
-    /// inside a word, as in `Out-of-Stock`, text that is no arithmetic stays text.
+    /// Reads bare text with an operator and a declared name as arithmetic. Where the operator is
+    /// only a hyphen or a slash inside a word, as in `Out-of-Stock`, text that is no arithmetic
+    /// stays text.
     fn formula(&mut self) -> Result<Option<Formula>, ReadError> {
         let before = self.cursor.clone();
         let start = self.cursor.mark();
         let (text, _) = before.clone().take_while(|c| !",|\n".contains(c));
-        let name_at = |at: usize| {
-            let found = self.scope.longest_match(self.prefix, &text[at..])?;
-            let is_number = Number::parse(&text[at..at + found.length]).is_some();
-            (!text[..at].ends_with(is_word_character) && !is_number).then_some(found)
-        };
-        let mut names = Vec::new();
-        let mut read_to = 0;
-        for (at, _) in text.char_indices() {
-            if let Some(found) = (at >= read_to).then(|| name_at(at)).flatten() {
-                read_to = at + found.length;
-                names.push(found);
-            }
-        }
+        let names = self.names_in(text);
         let is_lone_name = self.scope.whole_match(self.prefix, text).is_some();
         let is_quoted = text.starts_with('"') && quoted_length(text) == Some(text.len());
         let is_cut = text.starts_with('"') && quoted_length(text).is_none();
@@ -226,6 +207,26 @@ impl Parser<'_, '_, '_> {
         }
     }
 
+    /// The declared names in a text, from left to right. One that is a number does not count.
+    fn names_in(&self, text: &str) -> Vec<Match> {
+        let mut names = Vec::new();
+        let mut read_to = 0;
+        for (start, _) in text.char_indices() {
+            if start < read_to || text[..start].ends_with(is_word_character) {
+                continue;
+            }
+            let Some(found) = self.scope.longest_match(self.prefix, &text[start..]) else {
+                continue;
+            };
+            let end = start + found.length;
+            if Number::parse(&text[start..end]).is_none() {
+                read_to = end;
+                names.push(found);
+            }
+        }
+        names
+    }
+
     fn behaviour(&mut self, separator: char) -> Result<String, ReadError> {
         if let Some((text, span)) = self.cursor.quoted()? {
             self.scope.mark(Kind::Text, span);
@@ -238,7 +239,8 @@ impl Parser<'_, '_, '_> {
         super::declarations::refuse_curly_quote(&self.cursor, &span)?;
         // Otherwise `Fee = 40 else Fee = 0` would assign all of that text.
         if separator == '=' && text.contains('=') {
-            let help = "separate assignments with commas, use the default in place of `else`, and quote a value that holds `=`";
+            let help = "separate assignments with commas, use the default in place of `else`, and \
+                        quote a value that holds `=`";
             return Err(self.cursor.error(span, "this value holds another `=`").help(help));
         }
         self.scope.mark(Kind::Text, span);

@@ -141,9 +141,8 @@ impl Builder<'_, '_> {
                 "`{}` mixes dates with numbers, or needs more than 18 digits",
                 parameter.value(misfit).name()
             );
-            return Err(self
-                .error(&declaration.span, message)
-                .help("give dates and numbers parameters of their own"));
+            let error = self.error(&declaration.span, message);
+            return Err(error.help("give dates and numbers parameters of their own"));
         }
         if self.is_ordered(home, declaration) {
             self.instances.ordered.push(ParamId::new(self.instances.parameters.len()));
@@ -188,9 +187,8 @@ impl Builder<'_, '_> {
     fn refuse_bad_copy(&self, structure: usize, span: &Span) -> Result<(), ReadError> {
         let Block { name, declarations, .. } = &self.sections.structures[structure];
         if self.open_structures.contains(&structure) {
-            return Err(self
-                .error(span, format!("`{name}` would contain itself"))
-                .help("remove this copy"));
+            let error = self.error(span, format!("`{name}` would contain itself"));
+            return Err(error.help("remove this copy"));
         }
         if declarations.is_empty() {
             let error = self.error(span, format!("`{name}` has no parameters"));
@@ -267,9 +265,7 @@ impl Builder<'_, '_> {
         let known =
             declared.chain(self.sections.structures.iter().map(|block| block.name.as_str()));
         let help = names::suggestion(target, known).unwrap_or_else(|| QUOTE_HELP.to_owned());
-        Err(self
-            .error(span, format!("no parameter or structure is named `{target}`"))
-            .help(help)
-            .lacking(target))
+        let error = self.error(span, format!("no parameter or structure is named `{target}`"));
+        Err(error.help(help).lacking(target))
     }
 }

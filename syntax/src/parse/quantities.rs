@@ -77,10 +77,8 @@ impl Parser<'_, '_, '_> {
             ([false, true], Arithmetic::Subtract) => "a date cannot be taken from a number",
             _ => "a date cannot be multiplied or divided",
         };
-        Err(self
-            .cursor
-            .error(span, message)
-            .help("a date less a date is days, and a date plus or less days is a date"))
+        let error = self.cursor.error(span, message);
+        Err(error.help("a date less a date is days, and a date plus or less days is a date"))
     }
 
     /// Compares both sides as numbers, or both as dates.
@@ -137,10 +135,8 @@ impl Parser<'_, '_, '_> {
                     parameter.name,
                     self.scope.parameter(second).name
                 );
-                return Err(self
-                    .cursor
-                    .error(other.span.clone(), message)
-                    .help(format!("declare one as `<{}>`", parameter.name)));
+                let error = self.cursor.error(other.span.clone(), message);
+                return Err(error.help(format!("declare one as `<{}>`", parameter.name)));
             }
             _ if !comparison.needs_order() => return Ok(None),
             Kind::Quoted(text) => text,
@@ -150,6 +146,8 @@ impl Parser<'_, '_, '_> {
                     other.span.clone(),
                     format!("`{}` is ordered, and this is none of its values", parameter.name),
                 );
+                let error = error;
+                let error = error;
                 return Err(error
                     .help("compare it with a value, or with a parameter that has the same list"));
             }
@@ -182,10 +180,9 @@ impl Parser<'_, '_, '_> {
     ) -> Result<Expr, ReadError> {
         let parameter = self.scope.parameter(param);
         if parameter.value(value).invalid {
-            return Err(self
-                .cursor
-                .error(span.clone(), "an invalid value has no place in the order")
-                .help("compare with a valid one"));
+            let error =
+                self.cursor.error(span.clone(), "an invalid value has no place in the order");
+            return Err(error.help("compare with a valid one"));
         }
         self.scope.is_worked_out.set(true);
         let fits = |other: &ValueId| {

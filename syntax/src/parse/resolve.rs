@@ -59,8 +59,9 @@ impl Parser<'_, '_, '_> {
     }
 
     fn not_declared(&self, typed: &str, span: Span) -> ReadError {
+        let is_value = |value: &Value| value.name() == typed;
         let owner =
-            self.scope.parameters.iter().find(|p| p.values.iter().any(|v| v.name() == typed));
+            self.scope.parameters.iter().find(|parameter| parameter.values.iter().any(is_value));
         let help = match owner {
             Some(parameter) => format!("`{typed}` is a value; write `{}[{typed}]`", parameter.name),
             None => self.scope.help_with(self.prefix, typed),
@@ -194,8 +195,9 @@ impl Parser<'_, '_, '_> {
             Lookup::Ambiguous => return Err(self.ambiguous(span)),
             Lookup::Missing => {
                 let number = Number::parse(text);
-                match parameter.values_where(|value| number.is_some() && value.number() == number)[..]
-                {
+                let equal =
+                    parameter.values_where(|value| number.is_some() && value.number() == number);
+                match equal[..] {
                     [only] => only,
                     _ => return Err(self.unknown_value(param, text, span)),
                 }
@@ -211,11 +213,8 @@ impl Parser<'_, '_, '_> {
             matches!(expansion, Expansion::Text(expanded) if expanded == text)
                 || expansion.holds(text)
         };
-        let help = match parameter
-            .values
-            .iter()
-            .find(|value| value.expansions.iter().any(stands_for_text))
-        {
+        let has_text = |value: &&Value| value.expansions.iter().any(stands_for_text);
+        let help = match parameter.values.iter().find(has_text) {
             Some(value) => format!(
                 "rules see values, not their expansions; write `{}[{}]`",
                 parameter.name,

@@ -66,7 +66,9 @@ pub fn parse(sections: &Sections, copy: &Instance, scope: &mut Scope, rules: &mu
                 };
                 let rule = Rule { kind, origin: Origin { copy, name, ..origin } };
                 parser.spend(rule.expr(), &span)?;
-                parser.end_of_rule().map(|()| rules.push(rule))
+                parser.end_of_rule()?;
+                rules.push(rule);
+                Ok(())
             },
         );
     }
@@ -83,7 +85,10 @@ impl Parser<'_, '_, '_> {
                 after.starts_with('"') || self.scope.longest_match(self.prefix, after).is_some();
             found.length != "ordered".len() || !names_more
         });
-        (!is_name && self.eat_word("ordered")).then(|| self.params(copy.params.end)).transpose()
+        if is_name || !self.eat_word("ordered") {
+            return Ok(None);
+        }
+        self.params(copy.params.end).map(Some)
     }
 
     /// Reads `rule Name:`.

@@ -54,7 +54,9 @@ impl<'a> Sections<'a> {
         };
         let mut structure_rules = Vec::new();
         for (header, body) in headed_parts(source, &text) {
-            let inside = header.clone().map_or(first, |h| text[h.start + 1..h.end - 1].trim());
+            let inside = header
+                .clone()
+                .map_or(first, |header| text[header.start + 1..header.end - 1].trim());
             let (keyword, name) = inside.split_once(char::is_whitespace).unwrap_or((inside, ""));
             let name = name.trim().trim_matches('"');
             let header = header.unwrap_or_default();
@@ -66,11 +68,8 @@ impl<'a> Sections<'a> {
                     Kind::ParameterSection
                 }
                 ("structure", name) if !name.is_empty() => {
-                    if !declarations::parse(
-                        cursor,
-                        &mut sections.structure(name).declarations,
-                        faults,
-                    ) {
+                    let block = sections.structure(name);
+                    if !declarations::parse(cursor, &mut block.declarations, faults) {
                         faults.add_unread(name);
                     }
                     Kind::ParameterSection

@@ -178,9 +178,10 @@ impl Parser<'_, '_, '_> {
         let values = column(other).map(|column| self.values_of(column)).unwrap_or_default();
         let is_other_column = matches!(name.meaning, Some(Meaning::Param(_) | Meaning::Output(_)))
             && name.meaning != column(other);
-        let is_value = match name.is_exact && is_other_column {
-            true => values.contains(&text.as_str()),
-            false => values.iter().any(|value| loose(value) == loose(text)),
+        let is_value = if name.is_exact && is_other_column {
+            values.contains(&text.as_str())
+        } else {
+            values.iter().any(|value| loose(value) == loose(text))
         };
         if is_value {
             return Ok(operand);

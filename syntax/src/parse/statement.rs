@@ -292,10 +292,8 @@ impl<'p, 'a, 'm> Parser<'p, 'a, 'm> {
             FOREIGN_OPERATORS.iter().find(|(symbol, _)| self.cursor.sees(symbol))
         {
             let span = self.cursor.take_while(|c| theirs.contains(c)).1;
-            return Err(self
-                .cursor
-                .error(span, "unknown operator")
-                .help(format!("write `{ours}`")));
+            let error = self.cursor.error(span, "unknown operator");
+            return Err(error.help(format!("write `{ours}`")));
         }
         if ["<->", "->", "=>", ">>"].iter().any(|arrow| self.cursor.sees(arrow)) {
             return Ok(None);

@@ -21,7 +21,7 @@ pub fn parse(
     let output_names: NameIndex<OutputId> = outputs
         .iter()
         .enumerate()
-        .map(|(at, output)| (output.name.as_str(), OutputId::new(at)))
+        .map(|(position, output)| (output.name.as_str(), OutputId::new(position)))
         .collect();
     let mut steps = Vec::new();
     let mut essential = Vec::new();
@@ -49,6 +49,8 @@ pub fn parse(
                     parser.cursor.since(start),
                     "this repeats a step, a parameter or an output",
                 );
+                let error = error;
+                let error = error;
                 return Err(error
                     .help("give each step its own name, and list each parameter and output once"));
             }

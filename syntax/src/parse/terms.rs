@@ -149,25 +149,26 @@ impl Parser<'_, '_, '_> {
         if params.len() < 2
             || (1..params.len()).any(|later| params[..later].contains(&params[later]))
         {
-            return Err(self
-                .cursor
-                .error(span, "this needs two or more different parameters")
-                .help("write `distinct(First, Second)`"));
+            let error = self.cursor.error(span, "this needs two or more different parameters");
+            return Err(error.help("write `distinct(First, Second)`"));
         }
         let operand = |param| Operand { kind: Kind::Term(Term::Param(param)), span: span.clone() };
-        let pairs =
-            (0..params.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
-        let (tests, faults): (Vec<_>, Vec<_>) = pairs
-            .map(|(a, b)| {
-                self.compare(operand(params[a]), Comparison::NotEqual, operand(params[b]))
-            })
-            .partition(Result::is_ok);
+        let mut tests = Vec::new();
+        let mut first_fault = None;
+        for (position, &later) in params.iter().enumerate() {
+            for &earlier in &params[..position] {
+                match self.compare(operand(earlier), Comparison::NotEqual, operand(later)) {
+                    Ok(test) => tests.push(test),
+                    Err(fault) => first_fault = first_fault.or(Some(fault)),
+                }
+            }
+        }
         self.scope.is_worked_out.set(true);
         // Two that cannot be compared differ anyway. Only if no two can is it a mistake.
-        if tests.is_empty() {
-            faults.into_iter().collect::<Result<Vec<_>, _>>()?;
+        match first_fault {
+            Some(fault) if tests.is_empty() => Err(fault),
+            _ => Ok(Kind::Statement(Expr::All(tests))),
         }
-        Ok(Kind::Statement(Expr::All(tests.into_iter().flatten().collect())))
     }
 
     /// Reads round brackets, which end a node that begins at `start`.
@@ -182,10 +183,8 @@ impl Parser<'_, '_, '_> {
         self.cursor.open_brackets += 1;
         let kind = inside(self)?;
         if !self.cursor.eat(")") {
-            return Err(self
-                .cursor
-                .error(opening..opening + 1, "this `(` is never closed")
-                .help("add a `)`"));
+            let error = self.cursor.error(opening..opening + 1, "this `(` is never closed");
+            return Err(error.help("add a `)`"));
         }
         self.cursor.open_brackets -= 1;
         self.mark(node, start);
@@ -226,10 +225,8 @@ impl Parser<'_, '_, '_> {
         self.cursor.open_brackets += 1;
         let lists = self.list(|parser| parser.listed_values(param))?;
         if !self.cursor.eat("]") {
-            return Err(self
-                .cursor
-                .error(opening..opening + 1, "this `[` is never closed")
-                .help("add a `]`"));
+            let error = self.cursor.error(opening..opening + 1, "this `[` is never closed");
+            return Err(error.help("add a `]`"));
         }
         self.cursor.open_brackets -= 1;
         let mut values = lists.concat();

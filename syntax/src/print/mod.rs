@@ -81,11 +81,8 @@ impl<'m> Printer<'m> {
 
     /// Prints a test of one parameter, such as `OS[linux, macOS]`.
     pub fn test(&self, param: ParamId, values: &[ValueId]) -> String {
-        format!(
-            "{}[{}]",
-            self.name(param),
-            listed(values.iter().map(|&value| plain_text(self.model.value(param, value).name())))
-        )
+        let names = values.iter().map(|&value| plain_text(self.model.value(param, value).name()));
+        format!("{}[{}]", self.name(param), listed(names))
     }
 
     /// Prints a combination, such as `OS[linux, macOS] and Size[S]`.
@@ -105,17 +102,13 @@ impl<'m> Printer<'m> {
     }
 
     fn expectation(&self, expectation: &Expectation) -> String {
-        match expectation.formula() {
-            Some(formula) => self.formula(formula),
-            None => expectation
-                .behaviours()
-                .iter()
-                .map(
-                    |text| if self.is_a_column(text) { quoted(text) } else { behaviour_text(text) },
-                )
-                .collect::<Vec<_>>()
-                .join(" | "),
+        if let Some(formula) = expectation.formula() {
+            return self.formula(formula);
         }
+        let spelt = |text: &String| {
+            if self.is_a_column(text) { quoted(text) } else { behaviour_text(text) }
+        };
+        expectation.behaviours().iter().map(spelt).collect::<Vec<_>>().join(" | ")
     }
 
     /// Where nothing else gives the result its places, one constant is padded with zeros.
@@ -305,11 +298,8 @@ impl<'m> Printer<'m> {
                 for (operator, term) in rest {
                     let right = operand(term);
                     let adds = matches!(operator, Arithmetic::Add | Arithmetic::Subtract);
-                    let left = if std::mem::replace(&mut is_sum, adds) && !adds {
-                        format!("({text})")
-                    } else {
-                        text
-                    };
+                    let left = if is_sum && !adds { format!("({text})") } else { text };
+                    is_sum = adds;
                     text = match operator {
                         // Each of these doubles the text. One too long is refused when it is read back.
                         Arithmetic::DivideWhole if left.len() < 1 << 20 => {

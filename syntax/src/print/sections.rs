@@ -45,9 +45,9 @@ impl<'m> Writer<'m> {
             lines.push(
                 "# This lists today's values, so look at it again when you add one.".to_owned(),
             );
-            lines.extend(
-                (!origin.text.is_empty()).then(|| format!("# It stands for: {}", origin.text)),
-            );
+            if !origin.text.is_empty() {
+                lines.push(format!("# It stands for: {}", origin.text));
+            }
         }
         lines.push(line);
         lines
@@ -107,14 +107,8 @@ impl<'m> Writer<'m> {
             cover.groups.iter().any(|group| group.only_adds && group.strength < overall);
         let (strength, groups) = if adds_below {
             let uncovered = cover.groups.iter().filter(|group| group.strength == 0).cloned();
-            (
-                Some(1),
-                cover
-                    .required_groups(model.parameters.len(), overall)
-                    .into_iter()
-                    .chain(uncovered)
-                    .collect(),
-            )
+            let required = cover.required_groups(model.parameters.len(), overall);
+            (Some(1), required.into_iter().chain(uncovered).collect())
         } else {
             (cover.strength, cover.groups.clone())
         };

@@ -295,12 +295,14 @@ fn results_under_a_label_are_expected_or_observed_as_it_says() {
         ("m.tcsat", "A: x, y\n[outputs]\nFee: 1\nTax: 5\nif A[y] then Fee = 2, Tax = 6\n"),
         ("s.csv", "A\nx\ny\n"),
         ("both.csv", ",Expected,,Actual,\nA,Fee,Tax,Fee,Tax\nx,1,5,1,5\ny,2,6,2,5\n"),
+        ("shifted.csv", ",,Actual,,Expected\nA,Tax,Fee,Tax,Fee\nx,5,1,5,1\ny,5,2,6,2\n"),
         ("unrun.csv", ",Expected,\nA,Fee,Tax\nx,1,5\ny,2,6\n"),
     ]);
     let review = folder.tcsat("review m.tcsat s.csv both.csv").exits(1);
     review.says("Tax is `5`; expected `6`").says("1 passed");
     folder.tcsat("review m.tcsat both.csv both.csv").exits(1).says("1 passed");
     folder.tcsat("review m.tcsat s.csv unrun.csv").exits(2).says("no column for the output");
+    folder.tcsat("review m.tcsat s.csv shifted.csv").exits(2).says("two columns are headed");
     // A suite's outputs are expected anyway, so its headings stay as they are.
     let frozen = folder.tcsat("solve m.tcsat --freeze unrun.csv -o unrun.csv");
     frozen.exits(0);

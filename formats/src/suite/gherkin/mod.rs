@@ -36,7 +36,7 @@ fn placeholders(header: &[&str]) -> Vec<String> {
     header.iter().filter_map(unique).collect()
 }
 
-/// The error names what Gherkin would change.
+/// The feature with its examples. The error names what Gherkin would change.
 pub fn text(template: &Template, header: &[&str], cases: &[Case]) -> Result<String, String> {
     let writer = Writer { header, placeholders: placeholders(header) };
     let mut text = String::new();
@@ -49,12 +49,13 @@ pub fn text(template: &Template, header: &[&str], cases: &[Case]) -> Result<Stri
     Ok(text)
 }
 
-/// Keeps the order in which keys first appear.
+/// Groups the cases by their keys, in the order in which those first appear.
 fn grouped<'c, K: Clone + Eq + std::hash::Hash>(
     cases: impl IntoIterator<Item = &'c Case>,
     key: impl Fn(&'c Case) -> K,
 ) -> Vec<(K, Vec<&'c Case>)> {
-    let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
+    let mut groups = Vec::new();
+    let mut positions = FxHashMap::default();
     for case in cases {
         let position = *positions.entry(key(case)).or_insert_with_key(|key| {
             groups.push((key.clone(), Vec::new()));
@@ -92,8 +93,8 @@ impl Writer<'_> {
                 text += &examples_heading(outline, invalid.as_deref(), forced);
                 text += &self.row(self.placeholders.iter().map(String::as_str))?;
                 for case in cases {
-                    text += &self
-                        .row(case.cells.iter().map(|cell| cell.as_deref().unwrap_or_default()))?;
+                    let cells = case.cells.iter().map(|cell| cell.as_deref().unwrap_or_default());
+                    text += &self.row(cells)?;
                 }
             }
             outlines.push(text);
@@ -103,7 +104,8 @@ impl Writer<'_> {
 
     /// An `And` whose `Given` is left out takes its place.
     fn steps(&self, steps: &[Step], kept: &[bool]) -> String {
-        let (mut text, mut orphaned) = (String::new(), None);
+        let mut text = String::new();
+        let mut orphaned = None;
         for (step, &is_kept) in steps.iter().zip(kept) {
             if step.opens {
                 orphaned = Some(&step.keyword);
@@ -122,37 +124,29 @@ impl Writer<'_> {
             if cell.trim() != cell {
                 return Err(format!("Gherkin would trim the spaces around `{cell}` of `{name}`"));
             }
-            if cell.contains('<')
-                && self
-                    .placeholders
-                    .iter()
-                    .any(|placeholder| cell.contains(&format!("<{placeholder}>")))
-            {
+            let is_held = |placeholder: &String| cell.contains(&format!("<{placeholder}>"));
+            if cell.contains('<') && self.placeholders.iter().any(is_held) {
                 return Err(format!("Gherkin would take the value `{cell}` for a placeholder"));
             }
-            row += &format!(
-                " {} |",
-                cell.replace('\\', "\\\\").replace('|', "\\|").replace('\n', "\\n")
-            );
+            let escaped = cell.replace('\\', "\\\\").replace('|', "\\|").replace('\n', "\\n");
+            row += &format!(" {escaped} |");
         }
         Ok(row + "\n")
     }
 }
 
 fn examples_heading(outline: &Outline, invalid: Option<&str>, forced: &[String]) -> String {
-    let own_tags =
-        outline.examples_tags.iter().map(|tag| format!("@{}", tag.trim_start_matches('@')));
-    let kinds = [(invalid.is_some(), "@negative"), (!forced.is_empty(), "@forced")];
-    let tags: Vec<String> = own_tags
-        .chain(kinds.iter().filter(|(is, _)| *is).map(|(_, tag)| (*tag).to_owned()))
-        .collect();
-    let names = outline
-        .examples_name
-        .iter()
-        .chain(forced)
-        .cloned()
-        .chain(invalid.map(|name| format!("invalid {name}")));
-    let heading = format!("{}: {}", outline.examples_keyword, names.collect::<Vec<_>>().join(", "));
+    let tag = |tag: &String| format!("@{}", tag.trim_start_matches('@'));
+    let mut tags: Vec<String> = outline.examples_tags.iter().map(tag).collect();
+    let mut names: Vec<String> = outline.examples_name.iter().chain(forced).cloned().collect();
+    if let Some(name) = invalid {
+        tags.push("@negative".to_owned());
+        names.push(format!("invalid {name}"));
+    }
+    if !forced.is_empty() {
+        tags.push("@forced".to_owned());
+    }
+    let heading = format!("{}: {}", outline.examples_keyword, names.join(", "));
     let tag_line =
         if tags.is_empty() { String::new() } else { format!("    {}\n", tags.join(" ")) };
     format!("\n{tag_line}    {}\n", one_line(&heading))

@@ -20,7 +20,7 @@ pub(super) enum Part {
 
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
-    /// Its tags, its heading and its description.
+    /// The outline's tags, its heading and its description.
     pub head: Pattern,
     pub steps: Vec<Step>,
     pub examples_keyword: String,
@@ -30,9 +30,9 @@ pub(super) struct Outline {
 
 #[derive(Clone, Debug)]
 pub(super) struct Step {
-    /// With its indentation.
+    /// The keyword, with its indentation.
     pub keyword: String,
-    /// It is of another type than the step before it, as `When` is after `Given`.
+    /// The step is of another type than the one before it, as `When` is after `Given`.
     pub opens: bool,
     /// All after the keyword, with any table or doc string.
     pub text: Pattern,
@@ -69,34 +69,29 @@ impl Outline {
 }
 
 impl Template {
-    /// One step for each of the columns at these positions of the header.
+    /// Makes one step for each of the columns at these positions of the header.
     pub(in crate::suite) fn plain(
         header: &[&str],
         inputs: std::ops::Range<usize>,
         outputs: std::ops::Range<usize>,
     ) -> Self {
-        let steps =
-            [("Given", inputs), ("Then", outputs)].into_iter().flat_map(|(keyword, columns)| {
-                columns.clone().map(move |column| {
-                    // Angle brackets in a name could be taken for a placeholder.
-                    let name = super::one_line(header[column]).replace('<', "‹").replace('>', "›");
-                    let opens = column == columns.start;
-                    let text = Pattern(vec![
-                        (format!(" {name} is "), Some(column)),
-                        ("\n".to_owned(), None),
-                    ]);
-                    Step {
-                        keyword: format!("    {}", if opens { keyword } else { "And" }),
-                        opens,
-                        text,
-                    }
-                })
-            });
-        let outline = Outline::new(Pattern(vec![(OUTLINE.to_owned(), None)]), steps.collect());
+        let mut steps = Vec::new();
+        for (opener, columns) in [("Given", inputs), ("Then", outputs)] {
+            for column in columns.clone() {
+                // Angle brackets in a name could be taken for a placeholder.
+                let name = super::one_line(header[column]).replace('<', "‹").replace('>', "›");
+                let opens = column == columns.start;
+                let keyword = format!("    {}", if opens { opener } else { "And" });
+                let pieces = vec![(format!(" {name} is "), Some(column)), ("\n".to_owned(), None)];
+                steps.push(Step { keyword, opens, text: Pattern(pieces) });
+            }
+        }
+        let outline = Outline::new(Pattern(vec![(OUTLINE.to_owned(), None)]), steps);
         Self { parts: vec![Part::Text(FEATURE.to_owned()), Part::Outline(outline)] }
     }
 
-    /// A feature, its scenarios, or just the steps of one. Each `<placeholder>` must be in `header`.
+    /// Reads a feature, its scenarios, or just the steps of one. Each `<placeholder>` must be in
+    /// `header`.
     pub fn parse(source: &Source, header: &[&str]) -> Result<Self, ReadError> {
         let text = completed(source.text());
         let feature = Feature::parse(&text, GherkinEnv::default()).map_err(|fault| {
@@ -109,9 +104,8 @@ impl Template {
             feature.background.iter().chain(feature.rules.iter().flat_map(|rule| &rule.background));
         for step in backgrounds.clone().flat_map(|background| &background.steps) {
             if reader.pattern(&step.value, false)?.columns().next().is_some() {
-                return Err(reader
-                    .error(&step.value, "examples do not reach a background")
-                    .help("move this step into the outline"));
+                let error = reader.error(&step.value, "examples do not reach a background");
+                return Err(error.help("move this step into the outline"));
             }
         }
 
@@ -126,7 +120,8 @@ impl Template {
             .chain(feature.rules.iter().map(|rule| rule.position.line));
         let mut headings: Vec<usize> = headings.map(|line| line - 1).collect();
         headings.sort_unstable();
-        let (mut parts, mut done) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut done = 0;
         for scenario in scenarios {
             let start = reader.with_tags(scenario.position.line - 1);
             let next = headings.iter().find(|&&line| line >= scenario.position.line);
@@ -138,16 +133,15 @@ impl Template {
             }
         }
         if parts.is_empty() {
-            return Err(source
-                .file_error("the template has no outline to give examples to")
-                .help("put the steps below a `Scenario Outline:` line"));
+            let error = source.file_error("the template has no outline to give examples to");
+            return Err(error.help("put the steps below a `Scenario Outline:` line"));
         }
         parts.push(Part::Text(reader.text(done, reader.lines.len())));
         Ok(Self { parts })
     }
 }
 
-/// With the `Feature:` and `Scenario Outline:` lines that the user may leave out.
+/// The text with the `Feature:` and `Scenario Outline:` lines that the user may leave out.
 fn completed(text: &str) -> String {
     let text = text.trim_end().to_owned() + "\n";
     let has = |starts: &[&str]| {
@@ -176,7 +170,7 @@ fn language(text: &str) -> Option<&str> {
     })
 }
 
-/// Lines are counted from 0.
+/// Cuts a template into parts, by lines that are counted from 0.
 struct Reader<'a> {
     source: &'a Source,
     header: &'a [&'a str],
@@ -214,7 +208,7 @@ impl Reader<'_> {
             .map_or(0, |line| line + 1)
     }
 
-    /// `None` for a scenario without placeholders.
+    /// The outline that a scenario is. One without placeholders is none.
     fn outline(
         &self,
         scenario: &Scenario,
@@ -246,9 +240,8 @@ impl Reader<'_> {
         if scenario.examples.iter().any(|examples| examples.table.is_some())
             || scenario.examples.len() > 1
         {
-            return Err(self
-                .error(heading, "the template has examples already")
-                .help("remove them; the suite takes their place"));
+            let error = self.error(heading, "the template has examples already");
+            return Err(error.help("remove them; the suite takes their place"));
         }
         if !has_placeholders
             && examples.is_none()
@@ -257,9 +250,8 @@ impl Reader<'_> {
             return Ok(None);
         }
         if steps.is_empty() {
-            return Err(self
-                .error(heading, "this outline has no steps")
-                .help("begin each step with `Given`, `When`, `Then` or `And`"));
+            let error = self.error(heading, "this outline has no steps");
+            return Err(error.help("begin each step with `Given`, `When`, `Then` or `And`"));
         }
         let outline = Outline::new(self.pattern(&self.text(start, starts[0]), false)?, steps);
         match (examples, language(self.source.text())) {
@@ -282,24 +274,25 @@ impl Reader<'_> {
 
     /// Where `is_strict`, what looks like a placeholder must name a column.
     fn pattern(&self, text: &str, is_strict: bool) -> Result<Pattern, ReadError> {
-        let (mut pieces, mut done) = (Vec::new(), 0);
-        for (at, _) in text.match_indices('<') {
-            let rest = &text[at + 1..];
+        let mut pieces = Vec::new();
+        let mut done = 0;
+        for (bracket, _) in text.match_indices('<') {
+            let rest = &text[bracket + 1..];
             let is_named =
                 |name: &&str| rest.strip_prefix(name).is_some_and(|after| after.starts_with('>'));
             let typed = rest.split_once('>').map(|(name, _)| name);
             let typed = typed.filter(|name| {
                 name.trim() == *name && !name.is_empty() && !name.contains(['<', '\n'])
             });
-            let is_comment = text[..at]
+            let is_comment = text[..bracket]
                 .rsplit('\n')
                 .next()
                 .is_some_and(|line| line.trim_start().starts_with('#'));
             match (self.header.iter().position(is_named), typed) {
-                _ if at < done || is_comment => {}
+                _ if bracket < done || is_comment => {}
                 (Some(column), _) => {
-                    pieces.push((text[done..at].to_owned(), Some(column)));
-                    done = at + self.header[column].len() + 2;
+                    pieces.push((text[done..bracket].to_owned(), Some(column)));
+                    done = bracket + self.header[column].len() + 2;
                 }
                 (None, Some(name)) if is_strict => {
                     let error =
