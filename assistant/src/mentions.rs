@@ -76,23 +76,25 @@ fn names(model: &Model) -> Vec<Name> {
     names
 }
 
-fn likeness(words: &[Word], typed: &Joined, name: &Name) -> Option<Likeness> {
+/// Whether the word is neither a cue nor very common.
+fn is_plain(word: &Word) -> bool {
+    lexicon::cue(std::slice::from_ref(word)).is_none() && !lexicon::is_small(word)
+}
+
+/// How the words resemble the name, if they do. `are_plain` says that each [is plain](is_plain).
+fn likeness(words: &[Word], typed: &Joined, are_plain: bool, name: &Name) -> Option<Likeness> {
     if typed.text == name.joined.text {
         return Some(Likeness::Exact);
     }
-    let is_plain = || {
-        words.iter().all(|word| {
-            lexicon::cue(std::slice::from_ref(word)).is_none() && !lexicon::is_small(word)
-        })
-    };
+
     let letters = typed.text.chars().count().min(name.joined.text.chars().count());
-    if letters < 2 || words.len() == 1 && !is_plain() {
+    if letters < 2 || words.len() == 1 && !are_plain {
         None
     } else if typed.stem == name.joined.stem
         || typed.text.strip_suffix('s') == Some(&name.joined.text)
     {
         Some(Likeness::Inflected)
-    } else if !is_plain() {
+    } else if !are_plain {
         None
     } else if is_part(words, &typed.text, name, letters) {
         Some(Likeness::Part)
@@ -152,7 +154,8 @@ fn longest_match<'n>(names: &'n [Name], words: &[Word]) -> Option<Match<'n>> {
     let longest = if words[0].is_sign() { 1 } else { LONGEST_NAME.min(words.len()) };
     (1..=longest).rev().find_map(|length| {
         let typed = joined(&words[..length]);
-        let resembled = |name| Some((likeness(&words[..length], &typed, name)?, name));
+        let are_plain = words[..length].iter().all(is_plain);
+        let resembled = |name| Some((likeness(&words[..length], &typed, are_plain, name)?, name));
         let mut found: Vec<(Likeness, &Name)> = names.iter().filter_map(resembled).collect();
         found.sort_by_key(|(likeness, name)| (*likeness, name.words.len()));
         let (closest, _) = *found.first()?;
