@@ -309,8 +309,6 @@ impl<D: Dialect> Parser<'_, '_, D> {
             }
             Operand::Term(_) | Operand::Word(_) => {
                 let error = self.cursor.error(span, "this is neither true nor false");
-                let error = error;
-                let error = error;
                 Err(error
                     .help("compare it with something, and put a negated comparison in brackets"))
             }

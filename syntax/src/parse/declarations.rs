@@ -145,8 +145,6 @@ pub fn refuse_curly_quote(cursor: &Cursor, span: &Span) -> Result<(), ReadError>
         return Ok(());
     }
     let error = cursor.error(span.clone(), "this begins with a curly quote, which quotes nothing");
-    let error = error;
-    let error = error;
     Err(error
         .help("type straight quotes (\"), in its place or, to keep it, around the whole value"))
 }

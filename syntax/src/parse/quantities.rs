@@ -146,8 +146,6 @@ impl Parser<'_, '_, '_> {
                     other.span.clone(),
                     format!("`{}` is ordered, and this is none of its values", parameter.name),
                 );
-                let error = error;
-                let error = error;
                 return Err(error
                     .help("compare it with a value, or with a parameter that has the same list"));
             }

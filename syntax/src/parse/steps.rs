@@ -49,8 +49,6 @@ pub fn parse(
                     parser.cursor.since(start),
                     "this repeats a step, a parameter or an output",
                 );
-                let error = error;
-                let error = error;
                 return Err(error
                     .help("give each step its own name, and list each parameter and output once"));
             }
