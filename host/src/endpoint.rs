@@ -123,9 +123,12 @@ impl LanguageModel for Endpoint {
     }
 }
 
+/// The system's own root certificates are trusted, because a company's endpoint or proxy is often
+/// signed by the company.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 fn tls_config() -> ureq::tls::TlsConfig {
     ureq::tls::TlsConfig::builder()
+        .root_certs(ureq::tls::RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(rustls_graviola::default_provider().into())
         .build()
 }

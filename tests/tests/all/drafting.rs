@@ -164,3 +164,62 @@ fn an_endpoint_that_refuses_hangs_or_talks_nonsense_leaves_the_offline_drafts() 
     // This is refused before any connection.
     draft_with("http://models.invalid/v1").exits(2).says("in the clear");
 }
+
+/// Serves the answer in its argument over https, on a port that it prints.
+#[cfg(target_os = "linux")]
+const HTTPS_MOCK: &str = r#"
+import http.server, ssl, sys
+
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(sys.argv[1])))
+        self.end_headers()
+        self.wfile.write(sys.argv[1].encode())
+
+server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
+context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+context.load_cert_chain("server.pem", "server.key")
+server.socket = context.wrap_socket(server.socket, server_side=True)
+print(server.server_port, flush=True)
+server.serve_forever()
+"#;
+
+/// Only on Linux does `SSL_CERT_FILE` stand in for the system's certificates.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_https_endpoint_is_trusted_only_if_the_system_trusts_its_certificate() {
+    use std::process::{Command, Stdio};
+
+    use crate::support::{has_program, has_python_module};
+
+    if !has_program("openssl") || !has_python_module("ssl") {
+        return;
+    }
+    let folder = Folder::of_inputs("drafts");
+    let certificates = "for name in server stranger; do
+        openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 \\
+            -subj /CN=$name -addext subjectAltName=IP:127.0.0.1 \\
+            -addext basicConstraints=critical,CA:FALSE -keyout $name.key -out $name.pem
+    done";
+    folder.shell(certificates).exits(0);
+    let (_, answer) = chat("never Race[Giant] and Mount[Horse]").unwrap();
+    let mut python = Command::new("python3");
+    python.args(["-c", HTTPS_MOCK, &answer]).current_dir(folder.path(""));
+    let mut server = python.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut port = String::new();
+    BufReader::new(server.stdout.take().unwrap()).read_line(&mut port).unwrap();
+
+    let [trusted, untrusted] = ["server.pem", "stranger.pem"].map(|roots| {
+        let mut command =
+            folder.command(&["draft", "game.tcsat", "Giants only use axes", "--json"]);
+        command.env("TCSAT_LLM_URL", format!("https://127.0.0.1:{}/v1", port.trim()));
+        command.env("SSL_CERT_FILE", roots).env_remove("SSL_CERT_DIR");
+        Run::from(command.output().unwrap())
+    });
+    server.kill().unwrap();
+    server.wait().unwrap();
+    assert_eq!(trusted.exits(0).json()["drafts"][0]["source"], "endpoint");
+    untrusted.exits(0).says("could not be reached");
+}
