@@ -48,6 +48,7 @@ mod settings;
 pub mod solve;
 mod space;
 mod table;
+pub mod thresholds;
 pub mod verify;
 pub mod wording;
 

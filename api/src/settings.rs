@@ -1,5 +1,6 @@
 //! Options by the names that users type, and what they come to.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,8 @@ use tcsat_generator::algorithm::{Algorithm, Greedy, Handling, built_in};
 use tcsat_generator::{Budget, Effort, Options, SolverKind, Stop};
 use tcsat_syntax::names::help_with;
 use web_time::{Duration, Instant};
+
+use crate::thresholds;
 
 /// The options of `tcsat solve` that have these names. The other questions read a few.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -30,6 +33,8 @@ pub struct Settings {
     pub exhaustive: bool,
     /// The suite need cover only this many percent.
     pub coverage: Option<f64>,
+    /// New values for some thresholds of the search, by name.
+    pub thresholds: BTreeMap<String, f64>,
 }
 
 /// The options of the command for reading a model, a suite or results.
@@ -93,6 +98,7 @@ impl Settings {
             solver: chosen("solver", self.solver.as_deref().unwrap_or("auto"), &solvers)?,
             algorithm: self.algorithm()?,
             budget: self.budget().map_err(ReadError::new)?,
+            thresholds: Arc::new(thresholds::with_values(&self.thresholds)?),
             stop,
             observer: None,
         })

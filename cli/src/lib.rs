@@ -85,6 +85,7 @@ fn run(Arguments { command, threads }: &Arguments, program: Option<&Path>) -> u8
         Command::Review(arguments) => commands::review::run(arguments),
         Command::Report(arguments) => commands::report::run(arguments),
         Command::Bench(arguments) => commands::bench::run(arguments, program),
+        Command::Thresholds { json } => commands::thresholds::list(*json),
         Command::Completions { shell } => commands::completions::run(*shell),
         Command::Measure { figures, command } => commands::bench::measure(figures, command),
         Command::Pict { arguments } => return commands::pict::run(arguments),

@@ -12,7 +12,7 @@ use crate::build;
 use crate::error::Error;
 pub use crate::task::{Algorithm, Task};
 
-/// The algorithms that come with tcsat, the default first.
+/// Lists the algorithms that come with tcsat. The default is the first.
 pub fn built_in() -> [Arc<dyn Algorithm>; 5] {
     [
         Arc::new(Auto),
@@ -23,14 +23,15 @@ pub fn built_in() -> [Arc<dyn Algorithm>; 5] {
     ]
 }
 
-/// The smallest of a known construction, [`Ipog`] and [`Greedy`], of those that are quick enough.
+/// Runs each method that suits the problem, and takes the smallest suite. The [`plan`](crate::plan)
+/// says which ran.
 pub struct Auto;
 
 /// The covering loop: of several candidates for each test, it takes the one that covers most.
 #[derive(Default)]
 pub struct Greedy(pub Handling);
 
-/// In-parameter-order, after Lei et al.
+/// In-parameter-order, after Lei et al.: it adds one parameter at a time to all the tests.
 pub struct Ipog;
 
 impl Algorithm for Auto {
@@ -39,7 +40,9 @@ impl Algorithm for Auto {
     }
 
     fn cover(&self, task: &mut Task) -> Result<(), Error> {
-        task.whole = Some(build::first_suite(task.problem, task.oracle, task.run, task.random)?);
+        let rows =
+            build::first_suite(&mut task.plan, task.problem, task.oracle, task.run, task.random)?;
+        task.whole = Some(rows);
         Ok(())
     }
 }

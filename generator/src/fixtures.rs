@@ -18,13 +18,15 @@ pub fn random_part(sizes: &[usize], strength: usize, random: &mut Random) -> Par
     let mut whole = Oracle::new(&encoding, SolverKind::BatSat, &Stop::default());
     whole.exclude_dead_choices().unwrap();
     let required = Required::new(&model, Some(strength)).unwrap();
-    split(&mut whole, &required, &Ignored::new(&model, &encoding.layout)).unwrap().remove(0)
+    split(&mut whole, &required, &Ignored::new(&model, &encoding.layout), &Arc::default())
+        .unwrap()
+        .remove(0)
 }
 
-/// With a rule, a skip, an ignored pair and a stronger group.
+/// Draws a model with a rule, a skip, an ignored pair and a stronger group.
 fn random_model(sizes: &[usize], random: &mut Random) -> Model {
     let parameter = |(index, &size): (usize, &usize)| {
-        Parameter::new(format!("p{index}"), (0..size).map(|v| v.to_string()))
+        Parameter::new(format!("p{index}"), (0..size).map(|value| value.to_string()))
     };
     let mut value =
         |param: usize| (ParamId::new(param), vec![ValueId::new(random.below(sizes[param]))]);
@@ -50,7 +52,7 @@ fn random_model(sizes: &[usize], random: &mut Random) -> Model {
     model
 }
 
-/// By layer and tuple: the tests that cover it.
+/// Lists, for each layer and tuple, the tests that cover it.
 pub fn coverage<'r>(
     problem: &Problem,
     rows: impl Iterator<Item = (usize, &'r Row)>,
@@ -61,7 +63,7 @@ pub fn coverage<'r>(
             let slots: Vec<Slot> = layer.slots_of(row).collect();
             let mut subsets = Subsets::new(layer.strength, slots.len());
             while let Some(subset) = subsets.advance() {
-                let tuple: Slots = subset.iter().map(|&at| slots[at]).collect();
+                let tuple: Slots = subset.iter().map(|&position| slots[position]).collect();
                 if !problem.ignores(layer, &tuple) {
                     coverage.entry((index, tuple)).or_default().push(test);
                 }

@@ -1,4 +1,4 @@
-//! The search's inner operations by themselves, for micro-benchmarks. Not part of the API.
+//! The search's inner operations by themselves, for micro-benchmarks. They are not part of the API.
 
 use std::sync::Arc;
 
@@ -9,11 +9,12 @@ use tcsat_verify::feasibility::analyse;
 use tcsat_verify::random::Random;
 use tcsat_verify::required::Required;
 
-use crate::build::first_suite;
+use crate::build::{choice, first_suite};
 use crate::error::Error;
 use crate::improve::shrink::{Search, State, Style};
 use crate::options::Options;
-use crate::problem::tally::{Method, Tally};
+use crate::plan::Tracking;
+use crate::problem::tally::Tally;
 use crate::problem::{Part, split};
 use crate::run::Run;
 
@@ -30,8 +31,10 @@ impl Kernels {
         let Meter { required, ignored, .. } =
             Meter::new(&encoding, Required::new(model, options.strength)?);
         let mut part =
-            split(&mut analyse(&encoding, &run.context)?, &required, &ignored)?.remove(0);
-        let rows = first_suite(&part.problem, &mut part.oracle, &run, &mut Random::new(0))?;
+            split(&mut analyse(&encoding, &run.context)?, &required, &ignored, &run.thresholds)?
+                .remove(0);
+        let plan = &mut choice::measure(&part.problem);
+        let rows = first_suite(plan, &part.problem, &mut part.oracle, &run, &mut Random::new(0))?;
         Ok(Self { part, rows })
     }
 
@@ -42,8 +45,9 @@ impl Kernels {
     /// Each call takes one cell out and puts it back, and returns how many rare tuples it met.
     pub fn cell_change(&self, by_fold: bool) -> Result<impl FnMut() -> usize, Error> {
         let layer = &self.part.problem.layers[0];
-        let method = if by_fold { Method::Fold } else { Method::Counters };
-        let mut tally = Tally::new(method, layer, &self.rows, self.part.oracle.stop(), |_, _| {})?;
+        let tracking = if by_fold { Tracking::Fold } else { Tracking::Counters };
+        let mut tally =
+            Tally::new(tracking, layer, &self.rows, self.part.oracle.stop(), |_, _| {})?;
         let mut random = Random::new(0);
         Ok(move || {
             let test = random.below(self.rows.len());

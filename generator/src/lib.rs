@@ -9,6 +9,8 @@
 //! | `finish` | orders the tests, cuts them to a budget, and checks them |
 //! | `baselines` | holds the published methods that can replace `build`, for comparison |
 //!
+//! [`Thresholds`] choose between the methods, and the [`plan`] records what they chose.
+//!
 //! Parallel work runs on the current rayon pool, and gives the same result on any number of threads.
 
 pub mod algorithm;
@@ -22,11 +24,12 @@ mod fixtures;
 mod improve;
 mod kernels;
 mod options;
+pub mod plan;
 mod problem;
 mod run;
-mod settings;
 mod solve;
 mod task;
+mod thresholds;
 mod work;
 
 pub use bound::{Argument, Evidence, Refutation};
@@ -40,3 +43,4 @@ pub use solve::wishes::{deciding_parameters, solve_with_wishes};
 pub use solve::{Solution, solve};
 pub use tcsat_solver::{Explanation, SolverKind, Stop};
 pub use tcsat_verify::{Count, Coverage, DeadValue, Prepared, Tuple};
+pub use thresholds::{Threshold, ThresholdError, Thresholds};

@@ -8,6 +8,7 @@ use tcsat_verify::Context;
 
 use crate::algorithm::{Algorithm, Auto};
 use crate::run::{Budget, Effort, Progress, Run};
+use crate::thresholds::Thresholds;
 
 /// The choices for one call of [`solve`](crate::solve()).
 #[derive(Clone, Default)]
@@ -17,11 +18,12 @@ pub struct Options {
     pub effort: Effort,
     pub seed: u64,
     pub solver: SolverKind,
-    /// What builds the first suite. The default is [`Auto`].
+    /// The algorithm that builds the first suite. The default is [`Auto`].
     pub algorithm: Option<Arc<dyn Algorithm>>,
     /// Without a budget, the suite is complete.
     pub budget: Option<Budget>,
-    /// Ends the search with the best complete suite so far, if there is one.
+    pub thresholds: Arc<Thresholds>,
+    /// A stop ends the search with the best complete suite so far, if there is one.
     pub stop: Stop,
     pub observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -31,8 +33,8 @@ impl Options {
         self.algorithm.as_deref().unwrap_or(&Auto)
     }
 
-    /// The options for finishing a suite that is in hand. Only a search that may never end is still
-    /// stopped.
+    /// Returns the options for finishing a suite that is in hand. Only a search that may never end
+    /// is still stopped.
     pub(crate) fn unstoppable(&self) -> Self {
         Self { stop: self.stop.finishing(), ..self.clone() }
     }
@@ -55,6 +57,7 @@ impl From<&Options> for Run {
             context: options.into(),
             effort: options.effort,
             budget: options.budget,
+            thresholds: Arc::clone(&options.thresholds),
             has_chosen_algorithm: options.algorithm.is_some(),
             observer: options.observer.clone(),
         }
@@ -65,9 +68,11 @@ impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { strength, effort, seed, solver, budget, .. } = self;
         let algorithm = self.algorithm().name();
-        write!(
-            f,
-            "{algorithm}, strength {strength:?}, effort {effort:?}, seed {seed}, {solver:?}, budget {budget:?}"
-        )
+        write!(f, "{algorithm}, strength {strength:?}, effort {effort:?}, seed {seed}, ")?;
+        write!(f, "{solver:?}, budget {budget:?}")?;
+        for (name, value) in self.thresholds.changed() {
+            write!(f, ", {name}={value}")?;
+        }
+        Ok(())
     }
 }

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use tcsat_verify::{Context, Coverage};
 
+use crate::thresholds::Thresholds;
+
 /// What the steps of the generator know of the caller's [`Options`](crate::Options). The algorithm
 /// is left out, because algorithms are made of those steps.
 #[derive(Clone, Default)]
@@ -11,15 +13,27 @@ pub struct Run {
     pub context: Context,
     pub effort: Effort,
     pub budget: Option<Budget>,
+    pub thresholds: Arc<Thresholds>,
     /// Whether the caller named an algorithm, and did not leave the choice to tcsat.
     pub has_chosen_algorithm: bool,
     pub observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
 impl Run {
-    /// The same run without progress reports, for work on a trial or on a part of the problem.
+    /// Returns the same run without progress reports, for a trial or a part of the problem.
     pub fn unobserved(&self) -> Self {
         Self { observer: None, ..self.clone() }
+    }
+
+    /// Says how many times the work of the normal effort the run gets. It is `None` if only a stop
+    /// ends the run.
+    pub fn effort_factor(&self) -> Option<u64> {
+        match self.effort {
+            Effort::Fast => Some(0),
+            Effort::Normal => Some(1),
+            Effort::Best => Some(self.thresholds.effort.best_factor),
+            Effort::UntilStopped => None,
+        }
     }
 
     pub fn report(&self, progress: Progress) {
@@ -49,7 +63,7 @@ pub enum Effort {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Progress {
     Analysing,
-    /// `done` runs from 0 to 1.
+    /// The first suite is growing, and `done` runs from 0 to 1.
     Covering {
         tests: usize,
         done: f64,
@@ -61,32 +75,22 @@ pub enum Progress {
     },
 }
 
-impl Effort {
-    /// The work over that of the normal effort, unless only a stop ends it.
-    pub(crate) fn factor(self) -> Option<u64> {
-        match self {
-            Self::Fast => Some(0),
-            Self::Normal => Some(1),
-            Self::Best => Some(crate::settings::shrink::BEST_FACTOR),
-            Self::UntilStopped => None,
-        }
-    }
-}
-
 /// A limit on the size of a suite. Frozen tests and forced interactions are always kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Budget {
-    /// At most this many tests, which cover as much as they can.
+    /// The suite has at most this many tests, which cover as much as they can.
     Tests(usize),
-    /// Few tests that cover at least this percentage of the required tuples of each size.
+    /// The suite has few tests, which cover at least this percentage of the required tuples of each
+    /// size.
     Coverage(f64),
-    /// Whichever of those two limits comes first.
+    /// The suite ends at that percentage or at that many tests, whichever comes first.
     CoverageWithin(f64, usize),
-    /// This many different valid tests, drawn at random; all of them where there are fewer.
+    /// The suite is this many different valid tests, drawn at random, or all if there are fewer.
     Sample(usize),
-    /// Just this many different tests. Those beyond a complete suite go to the next strength.
+    /// The suite has just this many different tests. Those beyond a complete suite go to the next
+    /// strength.
     Exactly(usize),
-    /// Every valid test.
+    /// The suite is every valid test.
     Everything,
 }
 

@@ -1,17 +1,17 @@
 //! What an algorithm works on.
 
-use tcsat_encoder::{Choice, Row, bits};
+use tcsat_encoder::{Choice, Row};
 use tcsat_model::{Model, ParamId, ValueId};
 use tcsat_solver::Oracle;
 use tcsat_verify::random::Random;
 
+use crate::build::choice;
 use crate::build::greedy::Covering;
-use crate::build::table_words;
 use crate::error::Error;
 use crate::improve::shrink;
+use crate::plan::{Decision, Method, ProblemPlan, Reason};
 use crate::problem::Problem;
 use crate::run::Run;
-use crate::settings::build::LARGEST_TIED_TABLE;
 
 /// A way to build the first complete suite.
 pub trait Algorithm: Send + Sync {
@@ -33,36 +33,47 @@ pub struct Task<'a> {
     pub(crate) oracle: &'a mut Oracle,
     pub(crate) run: &'a Run,
     pub(crate) random: &'a mut Random,
+    pub(crate) plan: ProblemPlan,
     /// The covering loop is started on first need, as its tables are too large for some models.
     covering: Option<Covering<'a>>,
-    /// A suite that was built without those tables.
+    /// An algorithm that needs no such tables leaves its whole suite here.
     pub(crate) whole: Option<Vec<Row>>,
 }
 
 impl<'a> Task<'a> {
-    /// Lets the algorithm cover the problem, and returns its suite.
+    /// Lets the algorithm cover the problem, and returns its suite with the plan so far.
     pub(crate) fn first_suite(
         algorithm: &'a dyn Algorithm,
         problem: &'a Problem,
         oracle: &'a mut Oracle,
         run: &'a Run,
         random: &'a mut Random,
-    ) -> Result<Vec<Row>, Error> {
+    ) -> Result<(Vec<Row>, ProblemPlan), Error> {
+        let plan = choice::measure(problem);
         let mut task =
-            Self { algorithm, problem, oracle, run, random, covering: None, whole: None };
+            Self { algorithm, problem, oracle, run, random, plan, covering: None, whole: None };
         algorithm.cover(&mut task)?;
-        match task.whole.take() {
-            Some(rows) => Ok(rows),
-            None => Ok(std::mem::take(&mut task.covering()?.0.rows)),
+        let rows = match task.whole.take() {
+            Some(rows) => rows,
+            None => std::mem::take(&mut task.covering()?.rows),
+        };
+        if task.plan.steps.is_empty() {
+            task.plan.note(Method::Chosen, Decision::run(Reason::AskedFor), Some(rows.len()));
         }
+        Ok((rows, task.plan))
     }
 
     pub(crate) fn unsuited(&self, reason: String) -> Error {
         Error::Unsuited { method: self.algorithm.name().to_owned(), reason }
     }
 
-    /// The covering loop, with the oracle and the randomness so that they can be borrowed together.
-    pub(crate) fn covering(
+    /// Returns the covering loop, which it starts if need be.
+    pub(crate) fn covering(&mut self) -> Result<&mut Covering<'a>, Error> {
+        Ok(self.covering_and_tools()?.0)
+    }
+
+    /// Returns the oracle and the randomness as well, so that all three can be borrowed together.
+    pub(crate) fn covering_and_tools(
         &mut self,
     ) -> Result<(&mut Covering<'a>, &mut Oracle, &mut Random), Error> {
         let covering = match self.covering.take() {
@@ -73,19 +84,21 @@ impl<'a> Task<'a> {
         // Another algorithm has made a whole suite, which takes the place of the tests so far.
         if let Some(rows) = self.whole.take() {
             *covering = Covering::empty(self.problem, self.oracle, self.random)?;
-            rows.into_iter().for_each(|row| covering.add(row, self.run));
+            for row in rows {
+                covering.add(row, self.run);
+            }
         }
         Ok((covering, self.oracle, self.random))
     }
 
     fn start(&mut self) -> Result<Covering<'a>, Error> {
-        let megabytes = |words: usize| words >> 17;
-        let words = table_words(self.problem);
-        let limit = megabytes(LARGEST_TIED_TABLE);
-        if words > LARGEST_TIED_TABLE {
+        let megabytes = |words: usize| words / (1024 * 1024 / size_of::<u64>());
+        let most_words = self.run.thresholds.build.largest_tied_table;
+        if self.plan.table_words > most_words {
             return Err(self.unsuited(format!(
-                "its table of combinations would take {} MB, and the limit is {limit}",
-                megabytes(words)
+                "its table of combinations would take {} MB, and the limit is {}",
+                megabytes(self.plan.table_words),
+                megabytes(most_words)
             )));
         }
         Ok(Covering::start(self.problem, self.oracle, self.random)?)
@@ -95,32 +108,31 @@ impl<'a> Task<'a> {
         &self.problem.encoding.model
     }
 
-    /// For each parameter, the choices that some test of this task can take.
+    /// Lists, for each parameter, the choices that some test of this task can take.
     pub fn choices(&self) -> Vec<Vec<Choice>> {
         let layout = self.problem.layout();
-        let is_live = |choice: &Choice| bits::contains(&self.problem.live, choice.index());
-        layout.params().map(|param| layout.choices(param).filter(is_live).collect()).collect()
+        layout.params().map(|param| self.problem.live_choices(param).collect()).collect()
     }
 
-    /// The parameter, and its value unless it is skipped.
+    /// Returns the parameter of a choice, and its value unless it is skipped.
     pub fn meaning(&self, choice: Choice) -> (ParamId, Option<ValueId>) {
         (self.problem.layout().param(choice), self.problem.layout().value(choice))
     }
 
-    /// A number below `bound`, from the run's seed.
+    /// Draws a number below `bound`, from the run's seed.
     pub fn random(&mut self, bound: usize) -> usize {
         self.random.below(bound)
     }
 
-    /// A tuple that is required, possible and not yet covered. It fails once the time is up.
+    /// Finds a tuple that is required, possible and not yet covered. It fails once the time is up.
     pub fn next_uncovered(&mut self) -> Result<Option<Vec<Choice>>, Error> {
         self.run.context.stop.check()?;
-        let (covering, oracle, _) = self.covering()?;
+        let (covering, oracle, _) = self.covering_and_tools()?;
         Ok(covering.next_seed(oracle)?.map(|tuple| tuple.to_vec()))
     }
 
-    /// A valid test that holds `required` and much of `preferred`, earlier choices first. `None`
-    /// where no test holds `required`.
+    /// Finds a valid test that holds `required` and much of `preferred`, earlier choices first. It
+    /// returns `None` if no test holds `required`.
     pub fn complete(
         &mut self,
         required: &[Choice],
@@ -130,36 +142,34 @@ impl<'a> Task<'a> {
         Ok(row.filter(|row| self.problem.layout().row_holds(row, required)))
     }
 
-    /// How many uncovered tuples a valid test holds.
+    /// Counts the uncovered tuples that a valid test holds.
     pub fn gain(&mut self, test: &[Choice]) -> Result<u64, Error> {
         self.check_shape(test)?;
         let mut gain = 0;
-        self.covering()?
-            .0
-            .tables
-            .iter()
-            .for_each(|table| table.for_each_within(test, |_, _| gain += 1));
+        for table in &self.covering()?.tables {
+            table.for_each_within(test, |_, _| gain += 1);
+        }
         Ok(gain)
     }
 
-    /// Fails if the test breaks a rule.
+    /// Adds a test to the suite. It fails if the test breaks a rule.
     pub fn add(&mut self, test: Row) -> Result<(), Error> {
         self.check_shape(&test)?;
         self.oracle.witness(&test)?.ok_or(Error::InvalidTest)?;
         let run = self.run;
-        self.covering()?.0.add(test, run);
+        self.covering()?.add(test, run);
         Ok(())
     }
 
-    /// The tests so far, beginning with any frozen ones.
+    /// Returns the tests so far, beginning with any frozen ones.
     pub fn tests(&mut self) -> Result<&[Row], Error> {
-        Ok(&self.covering()?.0.rows)
+        Ok(&self.covering()?.rows)
     }
 
     /// Completes the suite with the covering loop.
     pub fn cover_the_rest(&mut self) -> Result<(), Error> {
         let run = self.run;
-        let (covering, oracle, _) = self.covering()?;
+        let (covering, oracle, _) = self.covering_and_tools()?;
         Ok(covering.finish(oracle, run)?)
     }
 
@@ -167,7 +177,7 @@ impl<'a> Task<'a> {
     pub fn remove_redundant(&mut self) -> Result<(), Error> {
         let problem = self.problem;
         let stop = &self.run.context.stop;
-        let rows = &mut self.covering()?.0.rows;
+        let rows = &mut self.covering()?.rows;
         if let Ok(fewer) = shrink::without_redundant(problem, rows.clone(), stop) {
             *rows = fewer;
         }

@@ -3,21 +3,36 @@
 //! Effort is a sum of these, which is why it gives the same suite on any machine. They were fitted
 //! to timings, and changing one changes suites.
 
-/// Booking one rare tuple in the ledger.
+/// The ledger books one rare tuple.
 pub const BOOKING: u64 = 12;
-/// Putting a test on the shortlist.
+/// The scorer puts a test on its shortlist.
 pub const SHORTLISTING: u64 = 20;
-/// Holding a missing tuple against the target.
+/// The scorer compares a missing tuple with the values that it is about to write.
 pub const MATCHING: u64 = 20;
-/// Crediting one test with it.
+/// The scorer credits one test with a missing tuple.
 pub const CREDITING: u64 = 2;
-/// Looking at a nogood's blocker, and at the rest of it.
+/// The mender looks at the blocker of a nogood.
 pub const BLOCKER: u64 = 2;
+/// The mender looks at the rest of a nogood.
 pub const NOGOOD: u64 = 15;
-/// One step of the clique search, or one closer look at two candidates.
+/// The clique search makes one step, or takes a closer look at two candidates.
 pub const CLIQUE_STEP: u64 = 100;
-/// Meeting a tuple that one test alone covers.
+/// A sweep meets a tuple that one test alone covers.
 pub const SOLE_TUPLE: u64 = 15;
+/// The SAT solver that packs tuples into tests is called.
+pub const SOLVER_CALL: u64 = 10_000;
+/// That solver propagates one literal.
+pub const PROPAGATION: u64 = 60;
+/// That solver meets a conflict, with the propagations that lead to it.
+pub const CONFLICT: u64 = 20_000;
+/// The orbit of one tuple is found.
+pub const LABELLING: u64 = 15;
+/// One tuple of a starter row moves to another orbit.
+pub const MOVING: u64 = 3;
+/// Some points of a projective space are tested for independence.
+pub const INDEPENDENCE: u64 = 200;
+/// The walk of the solution-space tree looks up one choice or tuple.
+pub const LOOKUP: u64 = 10;
 
 macro_rules! formulas {
     ($($(#[$doc:meta])* $name:ident($($size:ident),*) = $work:expr;)*) => {
@@ -26,50 +41,52 @@ macro_rules! formulas {
 }
 
 formulas! {
-    /// Finding the test that covers least alone.
+    /// The search finds the test that covers least alone.
     worth(tests, params) = tests * (3 + params / 4);
-    /// Ranking a test's cells for the solver.
+    /// The search ranks a test's cells for the solver.
     ranking(cells) = 50 * cells;
-    /// Finding the tests that lack one value of a tuple.
+    /// The scorer finds the tests that lack one value of a tuple.
     nearest(words, values) = 2 * words * values;
-    /// Ranking the tests under consideration.
+    /// The scorer ranks the tests under consideration.
     scoring(tests) = 150 + 3 * tests;
-    /// Charging every test for the cells that would change.
+    /// The scorer charges every test for the cells that would change.
     charging_all(cells, tests) = cells * (20 + tests / 3);
-    /// The same for a few.
+    /// The scorer charges only the tests under consideration.
     charging_some(cells, words, tests) = cells * (20 + 4 * words) + 8 * tests;
-    /// Sifting the missing tuples by their signatures.
+    /// The scorer sifts the missing tuples by their signatures.
     sifting(tuples) = 2 * tuples;
-    /// Finding the tests in which one would be completed.
+    /// The scorer finds the tests in which a missing tuple would be completed.
     completing(words) = 15 + 5 * words;
 
-    /// Finding what a row costs.
+    /// The cost of a row is found.
     costing(lines) = 50 + 40 * lines;
-    /// Writing values into a row.
+    /// The mender writes values into a row.
     writing(values) = 20 + 2 * values;
-    /// Asking whether numbers exist for a row.
+    /// The mender asks whether numbers exist for a row.
     numbering(groups, sums) = 150 * groups + 15 * sums * sums;
-    /// Finding the cheapest way out of a nogood.
+    /// The mender finds the cheapest way out of a nogood.
     escaping(conditions) = 20 + 4 * conditions;
-    /// Evaluating a large rule.
+    /// The mender evaluates a large rule.
     evaluating(nodes) = 10 * nodes;
 
-    /// Indexing the candidates for a clique by what they rule out.
+    /// The candidates for a clique are indexed by what they rule out.
     graph(tuples, ruled_out) = 200 * tuples + 6 * ruled_out;
-    /// Finding the candidates that may share a test with one.
+    /// The candidates that may share a test with a given one are found.
     companions(opponents, words) = (10 + opponents) * (10 + words / 2);
-    /// Completing a test by propagation.
+    /// Propagation completes a test.
     witness(params) = 10 * params;
-    /// Sorting the candidates by their number of rivals.
+    /// The candidates are sorted by their number of rivals.
     sorting_rivals(digits, words) = (8 + digits) * words / 2;
-    /// Changing that number for all of them.
+    /// That number changes for all of them.
     counting_rivals(digits, words) = digits * words / 2;
-    /// Pricing one candidate against the members.
+    /// One candidate is priced against the members of a clique.
     pricing(words) = 40 + 2 * words;
-    /// Finding the choices of a test that no other implies.
+    /// The choices of a test that no other implies are found.
     strongest(cells) = 8 * cells;
-    /// Looking for every pair of values in a suite.
+    /// Every pair of values is looked for in a suite.
     absent_pairs(values) = 3 * values * values;
-    /// Building the formula that packs tuples into tests.
+    /// The formula that packs tuples into tests is built.
     packing(tuples, tests, literals) = 200 * tuples + 40 * tests * literals;
+    /// A solution of that formula is read, and searched for tuples that it misses.
+    missed_tuples(looks, variables, waiting) = 2 * looks + 10 * variables + 5 * waiting;
 }

@@ -179,6 +179,7 @@ class Model:
         ids: bool = False,
         algorithm: str | None = None,
         constraints: str | None = None,
+        thresholds: Mapping[str, float] | None = None,
         solver: Solver = "auto",
         threads: int = 0,
     ) -> Suite:
@@ -194,6 +195,7 @@ class Model:
             exhaustive=exhaustive,
             algorithm=algorithm,
             constraints=constraints,
+            thresholds=dict(thresholds or {}),
             solver=solver,
         )
         frozen = None if freeze is None else self._suite(freeze, rename, removed)

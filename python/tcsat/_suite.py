@@ -7,7 +7,7 @@ import html
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 
 from ._errors import InputError, warn
@@ -106,6 +106,7 @@ class Stats:
     reason: str | None
     cost: int | None = None
     cost_bound: int | None = None
+    plan: dict[str, Any] = field(default_factory=dict, repr=False)
 
 
 class Table(list[Test]):

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tcsat_formats::{Remedy, phrase};
+use tcsat_generator::plan::Plan;
 use tcsat_generator::{Count, Solution};
 use tcsat_model::{ParamId, ValueId};
 
@@ -153,6 +154,7 @@ pub struct Stats {
     pub cost: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost_bound: Option<u64>,
+    pub plan: Plan,
 }
 
 impl Stats {
@@ -185,6 +187,7 @@ impl Stats {
             solver_calls: solution.solver_calls,
             seed,
             reason,
+            plan: solution.plan.clone(),
         }
     }
 }

@@ -77,6 +77,12 @@ pub enum Command {
     Report(ReportArgs),
     /// Compare algorithms, solvers and other tools over a set of models
     Bench(BenchArgs),
+    /// List the thresholds of the search, which `solve --set` changes
+    Thresholds {
+        /// Write the list as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Run a program for `bench`, and write its time and memory to a file
@@ -150,10 +156,10 @@ pub struct SolveArgs {
     #[arg(long, value_name = "PERCENT", value_parser = percent, help_heading = headings::SIZE)]
     pub coverage: Option<f64>,
     /// List every valid test
-    #[arg(long, conflicts_with_all = ["strength", "effort", "algorithm", "constraints", "max_tests", "tests", "coverage"], help_heading = headings::SIZE)]
+    #[arg(long, conflicts_with_all = ["strength", "effort", "algorithm", "constraints", "set", "max_tests", "tests", "coverage"], help_heading = headings::SIZE)]
     pub exhaustive: bool,
     /// Instead of a suite, one test for each rule that breaks only that rule
-    #[arg(long, conflicts_with_all = ["exhaustive", "strength", "effort", "freeze", "proof", "algorithm", "constraints", "max_tests", "tests", "coverage", "group_by", "where"], help_heading = headings::SIZE)]
+    #[arg(long, conflicts_with_all = ["exhaustive", "strength", "effort", "freeze", "proof", "algorithm", "constraints", "set", "max_tests", "tests", "coverage", "group_by", "where"], help_heading = headings::SIZE)]
     pub break_rules: bool,
     /// How long to look for a smaller suite [default: normal]
     #[arg(long, help_heading = headings::SEARCH)]
@@ -170,6 +176,9 @@ pub struct SolveArgs {
     /// How the greedy algorithm keeps to the rules [default: solver]
     #[arg(long, value_name = "WAY", value_parser = handlings(), help_heading = headings::RESEARCH)]
     pub constraints: Option<Handling>,
+    /// Change a threshold of the search for this run; `tcsat thresholds` lists them
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_number, help_heading = headings::RESEARCH)]
+    pub set: Vec<(String, f64)>,
     /// Write figures about the run to this file, as JSON
     #[arg(long, value_name = "FILE", help_heading = headings::RESEARCH)]
     pub stats: Option<PathBuf>,
@@ -279,6 +288,15 @@ fn old_and_new(text: &str) -> Result<String, &'static str> {
     text.contains('=').then(|| text.to_owned()).ok_or("expected OLD=NEW")
 }
 
+fn name_and_number(text: &str) -> Result<(String, f64), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    let number = value.trim().replace('_', "").parse();
+    Ok((
+        name.trim().to_owned(),
+        number.map_err(|_| "expected a number after =, such as 5000 or 2e9")?,
+    ))
+}
+
 fn percent(text: &str) -> Result<f64, &'static str> {
     Settings::percent(text.strip_suffix('%').unwrap_or(text).parse().unwrap_or(f64::NAN))
 }
@@ -371,6 +389,7 @@ impl SolveArgs {
             coverage: self.coverage,
             tests: self.tests.map(|count| count as usize),
             exhaustive: self.exhaustive,
+            thresholds: self.set.iter().cloned().collect(),
             ..self.reading.settings(self.strength)
         }
     }

@@ -10,4 +10,5 @@ pub mod report;
 pub mod review;
 pub mod run;
 pub mod solve;
+pub mod thresholds;
 pub mod upkeep;

@@ -11,8 +11,8 @@ use tcsat_verify::subsets::Subsets;
 use crate::build::greedy::Covering;
 use crate::error::Error;
 use crate::problem::{Problem, Purpose, Slot, Slots};
-use crate::settings::psst::{LOOKUP_WORK, MOST_WORK};
 use crate::task::{Algorithm, Task};
+use crate::work;
 
 /// Walks the tree of values for tests that share no tuple, then covers the rest greedily.
 pub struct Psst;
@@ -27,12 +27,12 @@ impl Algorithm for Psst {
             Walk { problem: task.problem, oracle: task.oracle.fork(), path: Vec::new(), work: 0 };
         add_implied_pairs(task, &mut walk.oracle)?;
         let mut next = Choice::new(0);
-        while let Some(resumed) = walk.next_leaf(next, task.covering()?.0)? {
+        while let Some(resumed) = walk.next_leaf(next, task.covering()?)? {
             next = resumed;
             let leaf = walk.path.clone();
             if task.complete(&leaf, &[])?.is_some() && task.gain(&leaf)? > 0 {
                 task.add(leaf)?;
-                next = walk.retreat_to_first_repeat(task.covering()?.0);
+                next = walk.retreat_to_first_repeat(task.covering()?);
             } else {
                 walk.path.pop();
             }
@@ -47,8 +47,8 @@ fn add_implied_pairs(task: &mut Task, oracle: &mut Oracle) -> Result<(), Stopped
     let layout = task.problem.layout();
     let component = |choice| encoding.component(layout.param(choice));
     let tied: Vec<Choice> =
-        task.choices().concat().into_iter().filter(|&c| component(c).is_some()).collect();
-    let mut work = 0;
+        task.choices().concat().into_iter().filter(|&choice| component(choice).is_some()).collect();
+    let mut spent = 0;
     for (position, &first) in tied.iter().enumerate() {
         let is_partner = |&other: &Choice| {
             component(other) == component(first) && layout.param(other) != layout.param(first)
@@ -61,8 +61,8 @@ fn add_implied_pairs(task: &mut Task, oracle: &mut Oracle) -> Result<(), Stopped
                 Some(row) => unproved.retain(|&other| !layout.row_holds(&row, &[other])),
                 None => oracle.propagator_mut().forbid(&[first, second]),
             }
-            work += oracle.take_work() + LOOKUP_WORK * layout.choice_count() as u64;
-            if work > MOST_WORK {
+            spent += oracle.take_work() + work::LOOKUP * layout.choice_count() as u64;
+            if spent > task.run.thresholds.baselines.psst_work {
                 return Ok(());
             }
         }
@@ -89,7 +89,7 @@ impl Walk<'_> {
         covering: &Covering,
     ) -> Result<Option<Choice>, Stopped> {
         let layout = self.problem.layout();
-        while self.work < MOST_WORK {
+        while self.work < self.problem.thresholds.baselines.psst_work {
             self.oracle.stop().check()?;
             let branches = layout.range(tcsat_model::ParamId::new(self.path.len()));
             if next.index() == branches.end {
@@ -100,20 +100,20 @@ impl Walk<'_> {
             self.path.push(next);
             let is_open = self.oracle.propagator_mut().assume_only(&self.path)
                 && !self.repeats(self.path.len() - 1, covering);
-            self.work += self.oracle.take_work() + LOOKUP_WORK * self.path.len() as u64;
-            next = match is_open {
-                true if self.path.len() == layout.param_count() => return Ok(Some(after(next))),
-                true => Choice::new(branches.end),
-                false => {
-                    self.path.pop();
-                    after(next)
-                }
-            };
+            self.work += self.oracle.take_work() + work::LOOKUP * self.path.len() as u64;
+            if !is_open {
+                self.path.pop();
+                next = after(next);
+            } else if self.path.len() == layout.param_count() {
+                return Ok(Some(after(next)));
+            } else {
+                next = Choice::new(branches.end);
+            }
         }
         Ok(None)
     }
 
-    /// The path is now a covered test. Returns the branch to go on with.
+    /// Backs up from a path that has become a test, and returns the branch to go on with.
     fn retreat_to_first_repeat(&mut self, covering: &Covering) -> Choice {
         let last = self.path.len() - 1;
         let depth = (0..last).find(|&depth| self.repeats(depth, covering)).unwrap_or(last);
@@ -122,7 +122,8 @@ impl Walk<'_> {
         next
     }
 
-    /// Whether the choice at this depth makes a covered tuple of the full strength with those above.
+    /// Says whether the choice at this depth makes a covered tuple of the full strength with those
+    /// above it.
     fn repeats(&mut self, depth: usize, covering: &Covering) -> bool {
         let mut tables =
             covering.tables.iter().filter(|table| table.layer.purpose == Purpose::Tuples);
@@ -134,8 +135,8 @@ impl Walk<'_> {
         above.sort_unstable();
         let mut subsets = Subsets::new(layer.strength - 1, above.len());
         while let Some(subset) = subsets.advance() {
-            self.work += LOOKUP_WORK;
-            let others: Slots = subset.iter().map(|&at| above[at]).collect();
+            self.work += work::LOOKUP;
+            let others: Slots = subset.iter().map(|&position| above[position]).collect();
             if !bits::contains(table.completions(&others), new as usize)
                 && !self.problem.ignores(layer, &[&others[..], &[new]].concat())
             {

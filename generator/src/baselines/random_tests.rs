@@ -5,7 +5,7 @@ use tcsat_verify::random;
 use crate::error::Error;
 use crate::task::{Algorithm, Task};
 
-/// Random valid tests, of which those that cover something new are kept. A baseline.
+/// Draws random valid tests, and keeps those that cover something new.
 pub struct RandomTests;
 
 impl Algorithm for RandomTests {
@@ -15,10 +15,10 @@ impl Algorithm for RandomTests {
 
     fn cover(&self, task: &mut Task) -> Result<(), Error> {
         // Rules can make a tuple so rare that chance alone would never cover it.
-        const MOST_MISSES: usize = 20;
+        let most_misses = task.run.thresholds.baselines.most_misses;
         let mut misses = 0;
         while let Some(uncovered) = task.next_uncovered()? {
-            let required = if misses < MOST_MISSES { &[][..] } else { &uncovered };
+            let required = if misses < most_misses { &[][..] } else { &uncovered };
             let wishes = random::wishes(task.problem.layout(), task.random);
             match task.complete(required, &wishes)? {
                 Some(test) if task.gain(&test)? > 0 => {

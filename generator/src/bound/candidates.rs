@@ -10,29 +10,28 @@ use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Stopped};
 use tcsat_verify::random::Random;
 
-use super::{FrozenReach, ruled_out};
-use crate::problem::tally::{Method, Tally};
-use crate::problem::{Choices, Layer, Problem, Purpose};
-use crate::settings::candidates::{FEWEST, FOR_EACH_TEST, MOST, VACANT_SHARE};
+use super::exclusion::{FrozenReach, ruled_out};
+use crate::plan::Tracking;
+use crate::problem::tally::Tally;
+use crate::problem::{Choices, Problem, Purpose, Slot};
 use crate::work;
 
 pub struct Picker<'p> {
     problem: &'p Problem,
-    /// By choice: the others that propagation takes with it.
+    /// For each choice, the others that propagation takes with it.
     implied: Vec<Vec<Choice>>,
     pub work: u64,
 }
 
-fn layers(problem: &Problem) -> impl Iterator<Item = &Layer> {
-    problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal)
-}
-
 impl<'p> Picker<'p> {
-    /// In rough nanoseconds. `None` for a suite that is too long.
+    /// Estimates the work of finding the tuples that one test alone covers. It is `None` for a
+    /// suite that is too long.
     pub fn sweep_work(problem: &Problem, tests: usize) -> Option<u64> {
-        let sweeps = layers(problem)
-            .map(|layer| Method::quickest_for(layer, tests, 0).start_work(layer, tests));
-        (tests <= MOST / 2).then(|| sweeps.fold(0, u64::saturating_add))
+        let sweeps = problem
+            .binding_layers()
+            .map(|layer| Tracking::quickest_for(problem, layer, tests, 0).start_work(layer, tests));
+        (tests <= problem.thresholds.candidates.most / 2)
+            .then(|| sweeps.fold(0, u64::saturating_add))
     }
 
     pub fn new(problem: &'p Problem, oracle: &mut Oracle) -> Result<Self, Stopped> {
@@ -48,7 +47,8 @@ impl<'p> Picker<'p> {
         Ok(Self { problem, implied, work: oracle.take_work() })
     }
 
-    /// For each test its likeliest tuples: those of rare values, which exclude most of `members`.
+    /// Picks the likeliest tuples of each test: those of rare values that exclude most of
+    /// `members`.
     pub fn pick(
         &mut self,
         suite: &[Row],
@@ -65,10 +65,12 @@ impl<'p> Picker<'p> {
             .collect();
         let strongest = self.strongest_choices(suite);
         let mut ruled_out_by = Matrix::new(choice_count, members.len());
-        for (seat, member) in members.iter().enumerate() {
-            bits::members(&ruled_out(problem, member, oracle))
-                .for_each(|choice| bits::insert(&mut ruled_out_by[choice], seat));
+        for (position, member) in members.iter().enumerate() {
+            for choice in bits::members(&ruled_out(problem, member, oracle)) {
+                bits::insert(&mut ruled_out_by[choice], position);
+            }
         }
+        // This counts the members that a tuple is not known to exclude.
         let doubts = |tuple: &[Choice]| {
             let excluded = |word: usize| {
                 tuple.iter().fold(0, |any, choice| any | ruled_out_by[choice.index()][word])
@@ -77,47 +79,44 @@ impl<'p> Picker<'p> {
                 - (0..ruled_out_by.width()).map(|word| excluded(word).count_ones()).sum::<u32>()
         };
 
-        let quotas = quotas(suite.len(), members, &holders);
+        let quotas = quotas(problem, suite.len(), members, &holders);
         let mut lists = vec![Shortlist::default(); suite.len()];
         self.work += Self::sweep_work(problem, suite.len()).unwrap_or(0) + oracle.take_work();
-        for layer in layers(problem) {
-            Tally::new(
-                Method::quickest_for(layer, suite.len(), 0),
-                layer,
-                suite,
-                oracle.stop(),
-                |slots, test| {
-                    self.work += work::SOLE_TUPLE;
-                    let is_strong =
-                        |&slot: &_| bits::contains(&strongest[test], layer.choice(slot).index());
-                    if test < problem.frozen.len()
-                        || (layer.purpose == Purpose::Tuples && !slots.iter().all(is_strong))
-                    {
-                        return;
-                    }
-                    self.work += work::pricing(ruled_out_by.width());
-                    let tuple = layer.choices(slots);
-                    let noise = 1.0 + random.below(256) as f32 / 256.0;
-                    let rarity: f32 = tuple.iter().map(|choice| shares[choice.index()]).product();
-                    let cost = noise * rarity * (1.0 + doubts(&tuple) as f32).powi(2);
-                    if lists[test].would_take(cost)
-                        && !problem.ignores(layer, slots)
-                        && !frozen.could_hold(&tuple)
-                    {
-                        lists[test].add(cost, tuple, quotas[test]);
-                    }
-                },
-            )?;
+        for layer in problem.binding_layers() {
+            let consider = |slots: &[Slot], test: usize| {
+                self.work += work::SOLE_TUPLE;
+                let is_strong =
+                    |&slot: &Slot| bits::contains(&strongest[test], layer.choice(slot).index());
+                let is_weak = layer.purpose == Purpose::Tuples && !slots.iter().all(is_strong);
+                if test < problem.frozen.len() || is_weak {
+                    return;
+                }
+                self.work += work::pricing(ruled_out_by.width());
+                let tuple = layer.choices(slots);
+                let noise = 1.0 + random.below(256) as f32 / 256.0;
+                let rarity: f32 = tuple.iter().map(|choice| shares[choice.index()]).product();
+                let cost = noise * rarity * (1.0 + doubts(&tuple) as f32).powi(2);
+                if lists[test].would_take(cost)
+                    && !problem.ignores(layer, slots)
+                    && !frozen.could_hold(&tuple)
+                {
+                    lists[test].add(cost, tuple, quotas[test]);
+                }
+            };
+            let tracking = Tracking::quickest_for(problem, layer, suite.len(), 0);
+            Tally::new(tracking, layer, suite, oracle.stop(), consider)?;
         }
-        lists.iter_mut().zip(quotas).for_each(|(list, quota)| list.trim(quota));
+        for (list, quota) in lists.iter_mut().zip(quotas) {
+            list.trim(quota);
+        }
         Ok(lists.into_iter().flat_map(|list| list.tuples).map(|(_, tuple)| tuple).collect())
     }
 
-    /// By test: the choices that no other of it implies. A tuple with any other excludes no more
-    /// than one with the choice that implies it.
+    /// Finds, for each test, the choices that no other of it implies. A tuple with an implied
+    /// choice excludes no more than one with the choice that implies it.
     fn strongest_choices(&mut self, suite: &[Row]) -> Matrix {
         let layout = self.problem.layout();
-        let strength = layers(self.problem).map(|layer| layer.strength).max().unwrap_or(0);
+        let strength = self.problem.binding_layers().map(|layer| layer.strength).max().unwrap_or(0);
         let mut order: Vec<Choice> = layout
             .all_choices()
             .filter(|&choice| !self.problem.places(choice).is_empty())
@@ -130,9 +129,9 @@ impl<'p> Picker<'p> {
             for choice in order.iter().map(|choice| choice.index()) {
                 if bits::contains(&open, choice) {
                     bits::insert(&mut strongest[test], choice);
-                    self.implied[choice]
-                        .iter()
-                        .for_each(|other| bits::remove(&mut open, other.index()));
+                    for other in &self.implied[choice] {
+                        bits::remove(&mut open, other.index());
+                    }
                     self.work += self.implied[choice].len() as u64;
                 }
             }
@@ -145,17 +144,22 @@ impl<'p> Picker<'p> {
     }
 }
 
-/// By test: how many candidates it gives. A new member most likely comes from a test without one.
-fn quotas(tests: usize, members: &[Choices], holders: &Matrix) -> Vec<usize> {
+/// Says how many candidates each test gives. A new member most likely comes from a test that holds
+/// none.
+fn quotas(problem: &Problem, tests: usize, members: &[Choices], holders: &Matrix) -> Vec<usize> {
     let mut vacant = bits::from_members(tests, 0..tests);
     for member in members {
         let mut homes = vacant.clone();
-        member.iter().for_each(|choice| bits::intersect(&mut homes, &holders[choice.index()]));
+        for choice in member {
+            bits::intersect(&mut homes, &holders[choice.index()]);
+        }
         bits::subtract(&mut vacant, &homes);
     }
-    let total = (FOR_EACH_TEST * tests).clamp(FEWEST, MOST);
-    let extra = total / VACANT_SHARE / bits::count(&vacant).max(1);
-    let even = (total - total / VACANT_SHARE).div_ceil(tests);
+    let thresholds = &problem.thresholds.candidates;
+    let total = (thresholds.for_each_test * tests).max(thresholds.fewest).min(thresholds.most);
+    let for_vacant = total / thresholds.vacant_share;
+    let extra = for_vacant / bits::count(&vacant).max(1);
+    let even = (total - for_vacant).div_ceil(tests);
     (0..tests).map(|test| even + if bits::contains(&vacant, test) { extra } else { 0 }).collect()
 }
 
@@ -180,7 +184,7 @@ impl Shortlist {
     }
 
     fn trim(&mut self, quota: usize) {
-        self.tuples.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.tuples.sort_by(|(left, _), (right, _)| left.total_cmp(right));
         self.tuples.truncate(quota);
     }
 }

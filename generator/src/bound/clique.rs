@@ -10,21 +10,22 @@ use tcsat_verify::random::Random;
 
 use super::graph::Graph;
 use crate::problem::{Choices, Problem};
-use crate::settings::clique::{FORCE_ODDS, PATIENCE, PROBE_ODDS, TABU};
 use crate::work;
 
 pub struct CliqueSearch<'p> {
     graph: Graph<'p>,
     members: Vec<u64>,
     size: usize,
-    /// Each candidate's number of rivals, as one set for each binary digit.
+    /// Each candidate's number of rivals, as a bit-sliced counter: one set for each binary digit.
     rivals: Vec<Vec<u64>>,
-    /// By candidate: the first step at which it may come back.
+    /// The first step at which each candidate may come back.
     returns_at: Vec<usize>,
     best: Vec<usize>,
     step: usize,
-    /// The largest size since the last fresh start, and the step that reached it.
-    peak: (usize, usize),
+    /// The largest size since the last fresh start.
+    peak_size: usize,
+    /// The step that reached that size.
+    peak_step: usize,
     restarts: usize,
 }
 
@@ -57,10 +58,13 @@ impl<'p> CliqueSearch<'p> {
             returns_at: vec![0; count],
             best: Vec::new(),
             step: 0,
-            peak: (0, 0),
+            peak_size: 0,
+            peak_step: 0,
             restarts: 0,
         };
-        (0..members.len()).try_for_each(|member| search.admit(member, usize::MAX, oracle))?;
+        for member in 0..members.len() {
+            search.admit(member, usize::MAX, oracle)?;
+        }
         Ok(search)
     }
 
@@ -89,13 +93,15 @@ impl<'p> CliqueSearch<'p> {
             if self.step.is_multiple_of(64) {
                 oracle.stop().check()?;
             }
-            if self.step > self.peak.1 + PATIENCE + 2 * self.peak.0 {
+            let patience = self.graph.problem.thresholds.clique.patience + 2 * self.peak_size;
+            if self.step > self.peak_step + patience {
                 self.start_afresh(oracle, random)?;
             } else {
                 self.advance(oracle, random)?;
             }
-            if self.size > self.peak.0 {
-                self.peak = (self.size, self.step);
+            if self.size > self.peak_size {
+                self.peak_size = self.size;
+                self.peak_step = self.step;
             }
             // An equal set takes over too, so that later starts are from somewhere new.
             if self.size > self.best.len() || (self.size == self.best.len() && random.one_in(64)) {
@@ -117,28 +123,33 @@ impl<'p> CliqueSearch<'p> {
         if let Some(candidate) = strongest {
             return self.admit(candidate, 0, oracle);
         }
+        let thresholds = &self.graph.problem.thresholds.clique;
         let swap = self.any(&one, random);
-        match (swap, self.any(&few, random)) {
-            (_, Some(candidate)) if swap.is_none() || random.one_in(PROBE_ODDS) => {
-                self.admit(candidate, if random.one_in(FORCE_ODDS) { 3 } else { 1 }, oracle)
-            }
-            (Some(candidate), _) => self.admit(candidate, 1, oracle),
-            (None, _) => Ok(()),
+        // A closer look may show that some of a candidate's rivals are none, so it is worth a probe.
+        if let Some(candidate) = self.any(&few, random)
+            && (swap.is_none() || random.one_in(thresholds.probe_odds))
+        {
+            let most_leaving = if random.one_in(thresholds.force_odds) { 3 } else { 1 };
+            return self.admit(candidate, most_leaving, oracle);
+        }
+        match swap {
+            Some(candidate) => self.admit(candidate, 1, oracle),
+            None => Ok(()),
         }
     }
 
-    /// From the best set, or from wherever a random candidate leads.
+    /// Starts again, by turns from the best set and from wherever a random candidate leads.
     fn start_afresh(&mut self, oracle: &mut Oracle, random: &mut Random) -> Result<(), Stopped> {
         self.restarts += 1;
         if self.restarts.is_multiple_of(2) {
-            self.best
-                .clone()
-                .into_iter()
-                .try_for_each(|member| self.admit(member, usize::MAX, oracle))?;
+            for member in self.best.clone() {
+                self.admit(member, usize::MAX, oracle)?;
+            }
         } else if !self.graph.tuples.is_empty() {
             self.admit(random.below(self.graph.tuples.len()), usize::MAX, oracle)?;
         }
-        self.peak = (self.size, self.step);
+        self.peak_size = self.size;
+        self.peak_step = self.step;
         Ok(())
     }
 
@@ -146,11 +157,15 @@ impl<'p> CliqueSearch<'p> {
         self.returns_at[candidate] <= self.step && !bits::contains(&self.members, candidate)
     }
 
-    /// The candidates with no rival, with one, and with two or three.
+    /// Returns three sets: the candidates with no rival, with one, and with two or three.
     fn by_rivals(&mut self) -> [Vec<u64>; 3] {
         let mut few = self.members.clone();
-        self.rivals[2..].iter().for_each(|digit| bits::unite(&mut few, digit));
-        few.iter_mut().for_each(|word| *word = !*word);
+        for digit in &self.rivals[2..] {
+            bits::unite(&mut few, digit);
+        }
+        for word in &mut few {
+            *word = !*word;
+        }
         if let Some(last) = few.last_mut() {
             *last &= !0 >> (63 - (self.graph.tuples.len() - 1) % 64);
         }
@@ -164,6 +179,7 @@ impl<'p> CliqueSearch<'p> {
         [none, one, few]
     }
 
+    /// Picks a member of the set that may enter. It looks from a random word and bit on.
     fn any(&self, set: &[u64], random: &mut Random) -> Option<usize> {
         let first = random.below(set.len());
         let turn = random.below(64);
@@ -196,12 +212,14 @@ impl<'p> CliqueSearch<'p> {
         }
         for rival in rivals {
             self.set::<false>(rival, oracle);
-            self.returns_at[rival] = self.step + TABU + self.step % TABU;
+            let tabu = self.graph.problem.thresholds.clique.tabu;
+            self.returns_at[rival] = self.step + tabu + self.step % tabu;
         }
         self.set::<true>(candidate, oracle);
         Ok(())
     }
 
+    /// Lowers a candidate's number of rivals by one.
     fn uncount(&mut self, candidate: usize) {
         for digit in &mut self.rivals {
             digit[candidate / 64] ^= 1 << (candidate % 64);
@@ -211,6 +229,7 @@ impl<'p> CliqueSearch<'p> {
         }
     }
 
+    /// Lets a tuple join or leave, and counts it as a rival of all its companions, or no longer.
     fn set<const JOINS: bool>(&mut self, tuple: usize, oracle: &mut Oracle) {
         let change = if JOINS { bits::insert } else { bits::remove };
         change(&mut self.members, tuple);
@@ -221,7 +240,9 @@ impl<'p> CliqueSearch<'p> {
         let mut carry = self.graph.companions(tuple, oracle).to_vec();
         for digit in &mut self.rivals {
             for (word, carry) in digit.iter_mut().zip(&mut carry) {
-                (*word, *carry) = (*word ^ *carry, *carry & if JOINS { *word } else { !*word });
+                let carries_on = if JOINS { *word } else { !*word };
+                *word ^= *carry;
+                *carry &= carries_on;
             }
         }
         self.graph.work += work::counting_rivals(self.rivals.len(), carry.len());

@@ -8,17 +8,17 @@ use tcsat_verify::subsets::Subsets;
 
 use crate::build::construct::binary_pairwise_size;
 use crate::problem::{Choices, Layer, Problem, Purpose, Slots, alternatives};
-use crate::settings::counting::{MOST_COMPARISONS, MOST_READS};
 
-/// The required tuples of the set of columns that has most. The suite is complete, so it shows
-/// which are feasible.
+/// Finds the set of columns that has most required tuples, and returns those. The suite is
+/// complete, so it shows which are feasible.
 pub fn fullest_columns(problem: &Problem, rows: &[Row]) -> Vec<Choices> {
     let mut fullest = Vec::new();
-    for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
+    for layer in problem.binding_layers() {
         let mut sets = Subsets::new(layer.strength, layer.column_count());
         let mut reads = 0;
-        while let Some(columns) =
-            sets.advance().filter(|_| reads < MOST_READS && fullest.len() < rows.len())
+        while reads < problem.thresholds.counting.most_reads
+            && fullest.len() < rows.len()
+            && let Some(columns) = sets.advance()
         {
             reads += columns.len();
             if columns.iter().map(|&column| layer.width(column)).product::<usize>() <= fullest.len()
@@ -45,7 +45,7 @@ pub fn fullest_columns(problem: &Problem, rows: &[Row]) -> Vec<Choices> {
     fullest
 }
 
-/// The same for the wide parameters that rules hide among many switches.
+/// Does the same for the wide parameters that rules hide among many switches.
 pub fn fullest_alternatives(
     problem: &Problem,
     rows: &[Row],
@@ -55,21 +55,22 @@ pub fn fullest_alternatives(
     else {
         return Ok(Vec::new());
     };
-    let mut pairs = alternatives::most_pairs(layer, oracle)?;
+    let mut pairs = alternatives::most_pairs(problem, layer, oracle)?;
     let holders = problem.layout().holders(rows);
     pairs.retain(|pair| bits::overlap(&holders[pair[0].index()], &holders[pair[1].index()]));
     Ok(pairs)
 }
 
-/// See [`Argument::Theorem`](super::Argument::Theorem).
+/// A bound by [`Argument::Theorem`](super::Argument::Theorem).
 pub struct Independence {
     pub tests: usize,
     pub free: Vec<ParamId>,
     pub independent: Vec<ParamId>,
 }
 
-/// Each combination of all but two of a tuple's values leaves a pairwise array on the other
-/// columns, whose least size is known for two values a column and is no less for more.
+/// Seeks a bound above `to_beat` by the theorem. The tests with one combination of all but two of a
+/// tuple's values are a pairwise array on the other columns. The least size of that is known for
+/// two values a column, and is no less for more.
 pub fn independence(problem: &Problem, rows: &[Row], to_beat: usize) -> Option<Independence> {
     let bound = |layer: &Layer| {
         let is_free =
@@ -83,6 +84,7 @@ pub fn independence(problem: &Problem, rows: &[Row], to_beat: usize) -> Option<I
                 .then(|| copies * binary_pairwise_size(columns))
                 .filter(|&tests| tests > to_beat)
         };
+        // The columns are compared only if all of them together would give a better bound.
         tests(others.len() + tied.len())?;
         let independent = [others, &independent_columns(problem, layer, rows, tied)].concat();
         let params =
@@ -100,7 +102,7 @@ pub fn independence(problem: &Problem, rows: &[Row], to_beat: usize) -> Option<I
     whole.filter_map(bound).max_by_key(|independence| independence.tests)
 }
 
-/// Columns of which the suite shows all four pairs of any two's first two values.
+/// Picks columns greedily, so that the suite has all four pairs of the first two values of any two.
 fn independent_columns(
     problem: &Problem,
     layer: &Layer,
@@ -114,7 +116,7 @@ fn independent_columns(
     columns.sort_by_cached_key(|&column| {
         std::cmp::Reverse(halves(column).map(bits::count).into_iter().min())
     });
-    columns.truncate((MOST_COMPARISONS / holders.width()).isqrt());
+    columns.truncate((problem.thresholds.counting.most_comparisons / holders.width()).isqrt());
     let mut kept: Vec<usize> = Vec::new();
     for column in columns {
         let meets = |&other: &usize| {

@@ -6,12 +6,11 @@ use tcsat_encoder::{Choice, Row};
 use tcsat_solver::{Oracle, Stopped};
 use tcsat_verify::subsets::Subsets;
 
-use super::ruled_out;
+use super::exclusion::ruled_out;
 use crate::problem::gaps::Gaps;
-use crate::problem::{Choices, Problem, Purpose, Slot, Slots};
-use crate::settings::packing::MOST_LEFT_OUT;
+use crate::problem::{Choices, Problem, Slot, Slots};
 
-/// Tuples that few of the pinned tests could hold decide most, and come first.
+/// Puts first the tuples that few of the pinned tests could hold, as those decide most.
 pub fn sort_by_homes(
     problem: &Problem,
     tuples: &mut [Choices],
@@ -34,7 +33,8 @@ pub fn sort_by_homes(
     });
 }
 
-/// Tuples that `suite` holds and `rows` do not, the rarest first. Empty only where there are none.
+/// Finds tuples that `suite` holds and `rows` do not, the rarest first. The list is empty only if
+/// there are none.
 pub fn left_out(
     problem: &Problem,
     suite: &[Row],
@@ -48,12 +48,14 @@ pub fn left_out(
             |word: usize| tuple.iter().fold(!0, |all, choice| all & holders[choice.index()][word]);
         (0..holders.width()).any(|word| holding(word) != 0)
     };
-    for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
+    for layer in problem.binding_layers() {
         let mut gaps = Gaps::new(problem, layer, oracle)?;
-        rows.iter().for_each(|row| gaps.add_test(row));
-        while tuples.len() < MOST_LEFT_OUT {
+        for row in rows {
+            gaps.add_test(row);
+        }
+        while tuples.len() < problem.thresholds.packing.most_left_out {
             let mut found = Vec::new();
-            gaps.find(&mut found, MOST_LEFT_OUT, oracle)?;
+            gaps.find(&mut found, problem.thresholds.packing.most_left_out, oracle)?;
             if found.is_empty() {
                 break;
             }
@@ -74,10 +76,11 @@ pub fn sort_by_rarity_of_values(tuples: &mut [Choices], holders: &Matrix) {
     });
 }
 
-/// Every tuple that the suite holds, beginning with those that the fewest tests hold.
+/// Lists every tuple that the suite holds, beginning with those that the fewest tests hold.
 pub fn tuples_by_rarity(problem: &Problem, suite: &[Row]) -> Vec<Choices> {
+    // Each entry is the number of tests that hold a tuple, its rank, and the tuple.
     let mut counted: Vec<(usize, usize, Choices)> = Vec::new();
-    for layer in problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal) {
+    for layer in problem.binding_layers() {
         let mut positions = FxHashMap::default();
         for row in suite {
             let slots: Vec<Slot> = layer.slots_of(row).collect();

@@ -6,18 +6,18 @@ use tcsat_encoder::Cnf;
 use tcsat_model::{ParamId, ValueId};
 use tcsat_verify::Tuple;
 
-/// For the tests that hold one invalid value, or none. No test is of two such kinds, so their
-/// bounds add up.
+/// The evidence for the tests that hold one invalid value, or none. No test is of two such kinds,
+/// so their bounds add up.
 #[derive(Clone, Debug)]
 pub struct Evidence {
     pub invalid: Option<(ParamId, ValueId)>,
-    /// How many such tests every complete suite has.
+    /// Every complete suite has this many such tests.
     pub tests: usize,
-    /// Required combinations, no two of which one test can cover.
+    /// These combinations are required, and no test can cover two of them.
     pub exclusive: Vec<Tuple>,
-    /// Frozen tests that are counted besides, as none can take one of those.
+    /// This many frozen tests are counted besides, as none can take one of those combinations.
     pub frozen: usize,
-    /// What leads from there to `tests`.
+    /// The argument that leads from there to `tests`.
     pub argument: Argument,
 }
 
@@ -41,16 +41,16 @@ pub enum Argument {
 #[derive(Clone, Debug)]
 pub struct Refutation {
     pub(super) formula: Cnf,
-    /// What those tests cannot hold, besides the exclusive combinations.
+    /// The combinations that those tests cannot hold, together with the exclusive ones.
     pub combinations: Vec<Tuple>,
-    /// In the first test: each value's literal, as the formula writes it.
+    /// The literal of each value in the first test, as the formula writes it.
     pub literals: Vec<(ParamId, ValueId, i64)>,
     /// Each further test has its variables this much higher.
     pub variables_per_test: usize,
 }
 
 impl Refutation {
-    /// In the DIMACS format.
+    /// Writes the formula in the DIMACS format.
     pub fn write_formula(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(
             out,
@@ -58,10 +58,13 @@ impl Refutation {
             self.formula.variable_count(),
             self.formula.clauses().count()
         )?;
-        self.formula.clauses().try_for_each(|(clause, _)| {
-            clause.iter().try_for_each(|lit| write!(out, "{} ", lit.dimacs()))?;
-            writeln!(out, "0")
-        })
+        for (clause, _) in self.formula.clauses() {
+            for lit in clause {
+                write!(out, "{} ", lit.dimacs())?;
+            }
+            writeln!(out, "0")?;
+        }
+        Ok(())
     }
 
     /// Has Varisat refute the formula anew, and writes its steps in the DRAT format.

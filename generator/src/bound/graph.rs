@@ -9,21 +9,23 @@ use tcsat_encoder::Choice;
 use tcsat_encoder::bits::{self, Matrix};
 use tcsat_solver::{Oracle, Stopped};
 
-use super::ruled_out;
+use super::exclusion::ruled_out;
 use crate::problem::{Choices, Problem};
-use crate::settings::graph::LARGEST_CNF_TO_SOLVE;
 use crate::work;
 
 pub struct Graph<'p> {
-    problem: &'p Problem,
+    pub problem: &'p Problem,
     pub tuples: Vec<Choices>,
-    /// By tuple: the number of choices that it rules out.
+    /// The number of choices that each tuple rules out.
     pub strengths: Vec<usize>,
-    /// By choice: the tuples that take it, and those that rule it out.
+    /// The set of tuples that take each choice.
     taken_by: Matrix,
+    /// The set of tuples that rule each choice out.
     ruled_out_by: Matrix,
-    /// By tuple, once asked for: those that are not known to exclude it.
+    /// For each tuple, the set of those that are not known to exclude it. It is empty until it is
+    /// asked for.
     companions: Vec<Vec<u64>>,
+    /// The pairs of tuples that have had a closer look.
     examined: FxHashSet<(usize, usize)>,
     pub work: u64,
 }
@@ -43,11 +45,13 @@ impl<'p> Graph<'p> {
                 oracle.stop().check()?;
             }
             let gone = ruled_out(problem, tuple, oracle);
-            bits::members(&gone).for_each(|choice| bits::insert(&mut ruled_out_by[choice], index));
+            for choice in bits::members(&gone) {
+                bits::insert(&mut ruled_out_by[choice], index);
+            }
             let taken = tuple.iter().copied().chain(oracle.propagator().taken_since(0));
-            taken
-                .filter(|&choice| !is_switch(problem, choice))
-                .for_each(|choice| bits::insert(&mut taken_by[choice.index()], index));
+            for choice in taken.filter(|&choice| !is_switch(problem, choice)) {
+                bits::insert(&mut taken_by[choice.index()], index);
+            }
             strengths.push(bits::count(&gone));
         }
         Ok(Self {
@@ -83,7 +87,7 @@ impl<'p> Graph<'p> {
         &self.companions[index]
     }
 
-    /// Whether a closer look shows that two companions exclude each other after all.
+    /// Says whether a closer look shows that two companions exclude each other after all.
     pub fn separate(
         &mut self,
         first: usize,
@@ -97,17 +101,18 @@ impl<'p> Graph<'p> {
             self.tuples[first].iter().chain(&self.tuples[second]).copied().collect();
         let encoding = &self.problem.encoding;
         self.work += work::CLIQUE_STEP;
-        let is_impossible = if encoding.lean_cnf().literal_count() <= LARGEST_CNF_TO_SOLVE {
+        let largest_cnf = self.problem.thresholds.graph.largest_cnf_to_solve;
+        let is_impossible = if encoding.lean_cnf().literal_count() <= largest_cnf {
             self.work += work::witness(encoding.layout.param_count());
             oracle.witness(&both)?.is_none()
         } else {
             !oracle.propagator_mut().assume_only(&both)
         };
-        for (candidate, other) in
-            [(first, second), (second, first)].into_iter().filter(|_| is_impossible)
-        {
-            self.companions(candidate, oracle);
-            bits::remove(&mut self.companions[candidate], other);
+        if is_impossible {
+            for (candidate, other) in [(first, second), (second, first)] {
+                self.companions(candidate, oracle);
+                bits::remove(&mut self.companions[candidate], other);
+            }
         }
         Ok(is_impossible)
     }
@@ -119,5 +124,7 @@ fn is_switch(problem: &Problem, choice: Choice) -> bool {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn subtract_all(set: &mut [u64], others: &[&[u64]]) {
-    others.iter().for_each(|other| bits::subtract(set, other));
+    for other in others {
+        bits::subtract(set, other);
+    }
 }

@@ -7,23 +7,23 @@ mod clique;
 mod counting;
 mod demands;
 mod evidence;
+mod exclusion;
 mod graph;
 mod packing;
 mod symmetry;
 
-use tcsat_encoder::bits;
-use tcsat_encoder::{Choice, Row};
+use tcsat_encoder::Row;
 use tcsat_solver::{Oracle, Stopped};
 use tcsat_verify::random::Random;
 
 use self::candidates::Picker;
 use self::clique::CliqueSearch;
 pub use self::evidence::{Argument, Evidence, Refutation};
+use self::exclusion::{FrozenReach, learn_absent_pairs};
 use self::packing::{Packed, Packing};
-use crate::problem::{Choices, Problem, Slot, alternatives};
-use crate::settings::bound::{CANDIDATES_PATIENCE, LEAST_PATIENCE};
-use crate::work;
+use crate::problem::{Choices, Problem, alternatives};
 
+/// Raises the lower bound of one problem, in as many turns as it is given.
 pub struct Bounder<'p> {
     problem: &'p Problem,
     oracle: Oracle,
@@ -35,86 +35,22 @@ pub struct Bounder<'p> {
     picker: Option<Picker<'p>>,
     cliques: Option<CliqueSearch<'p>>,
     clique_searches: usize,
-    /// What the last clique search cost to set up, and how much more it gets unless it gains.
+    /// The work that the last clique search took to set up.
     setup_work: u64,
+    /// That search gets this much more work, unless it gains.
     patience: u64,
+    /// Work that overran a turn comes out of the next ones.
     unpaid_work: u64,
     packing: Option<Packing<'p>>,
     pub spent: u64,
+    /// The work without a better bound. Each gain halves it.
     fruitless_work: u64,
+    /// The part of that work which went to SAT.
     fruitless_packing_work: u64,
 }
 
-/// The live choices that no test with this tuple takes, as far as propagation shows. The
-/// propagator is left with the tuple assumed.
-fn ruled_out(problem: &Problem, tuple: &[Choice], oracle: &mut Oracle) -> Vec<u64> {
-    let layout = problem.layout();
-    let mut gone = problem.live.clone();
-    oracle.propagator_mut().assume_only(tuple);
-    bits::subtract(&mut gone, oracle.propagator().possible());
-    for &held in tuple {
-        let others = layout.choices(layout.param(held)).filter(|&other| other != held);
-        others.for_each(|other| bits::insert(&mut gone, other.index()));
-    }
-    gone
-}
-
-/// A pair that a complete suite lacks is infeasible. With a clause for each, propagation shows more
-/// exclusions. Returns the work done.
-fn learn_absent_pairs(
-    problem: &Problem,
-    suite: &[Row],
-    oracle: &mut Oracle,
-) -> Result<u64, Stopped> {
-    let Some(layer) = alternatives::layer(problem).filter(|layer| !problem.ignores_some(layer))
-    else {
-        return Ok(0);
-    };
-    let holders = problem.layout().holders(suite);
-    let choices: Vec<Choice> =
-        (0..layer.slot_count() as Slot).map(|slot| layer.choice(slot)).collect();
-    for &choice in &choices {
-        oracle.stop().check()?;
-        oracle.propagator_mut().assume_only(&[choice]);
-        let is_absent = |other: &&Choice| {
-            oracle.propagator().is_possible(**other)
-                && !bits::overlap(&holders[choice.index()], &holders[other.index()])
-        };
-        let absent: Vec<&Choice> = choices.iter().filter(is_absent).collect();
-        absent.into_iter().for_each(|&other| oracle.propagator_mut().forbid(&[choice, other]));
-    }
-    Ok(work::absent_pairs(choices.len()))
-}
-
-/// For each frozen test, the choices that it could come to hold.
-pub struct FrozenReach(Vec<Vec<u64>>);
-
-impl FrozenReach {
-    fn new(problem: &Problem, oracle: &mut Oracle) -> Self {
-        let layout = problem.layout();
-        let reach = problem.frozen.iter().map(|draft| {
-            // Such a cell may be locked only for the sake of a number, and another suite could differ.
-            let is_written = |&choice: &Choice| {
-                draft.numbers.is_empty()
-                    || !problem.encoding.numbers.is_in_group(layout.param(choice))
-            };
-            let locked: Vec<Choice> = draft.locked_choices().filter(is_written).collect();
-            let mut possible = problem.live.clone();
-            bits::subtract(&mut possible, &ruled_out(problem, &locked, oracle));
-            possible
-        });
-        Self(reach.collect())
-    }
-
-    pub fn could_hold(&self, tuple: &[Choice]) -> bool {
-        self.0
-            .iter()
-            .any(|possible| tuple.iter().all(|choice| bits::contains(possible, choice.index())))
-    }
-}
-
 impl<'p> Bounder<'p> {
-    /// `rows` is a complete suite.
+    /// Starts with the bounds that need no search. `rows` must be a complete suite.
     pub fn new(problem: &'p Problem, mut oracle: Oracle, rows: &[Row], random: Random) -> Self {
         let frozen = FrozenReach::new(problem, &mut oracle);
         let invalid = problem.invalid.and_then(|held| problem.layout().values(&[held]).pop());
@@ -178,53 +114,55 @@ impl<'p> Bounder<'p> {
         }
     }
 
+    /// Offers a bound that rests on the present exclusive tuples and the frozen tests.
     fn conclude(&mut self, tests: usize, argument: Argument) {
         self.offer(tests, &self.exclusive.clone(), self.problem.frozen.len(), argument);
     }
 
+    /// Takes these as the exclusive tuples.
     fn adopt(&mut self, exclusive: Vec<Choices>) {
         self.exclusive = exclusive;
         self.conclude(self.problem.frozen.len() + self.exclusive.len(), Argument::Exclusion);
     }
 
-    /// Whether to go on, when the search for a suite of `size` has had `searched` work. A bound
-    /// that is far off is unlikely to be met, and gets less, but for tied pairs: those come in leaps.
+    /// Says whether to go on, when the search for a suite of `size` has had `searched` work.
     pub fn is_worth_more(&self, searched: u64, size: usize, is_timed: bool) -> bool {
         let is_near = 4 * self.lower_bound() >= 3 * size;
         let is_tied = alternatives::layer(self.problem).is_some();
-        // Time that is there anyway is best spent on closing a small gap.
-        if is_timed
-            && is_tied
-            && is_near
-            && 4 * self.fruitless_work < 3 * searched
-            && self.picker.is_some()
-        {
+        // Time that is there anyway is best spent on closing a small gap, up to three quarters of it.
+        let has_begun = self.picker.is_some();
+        if is_timed && is_tied && is_near && has_begun && 4 * self.fruitless_work < 3 * searched {
             return true;
         }
-        let is_promising = is_near || is_tied;
-        let share = if is_promising { 4 } else { 32 };
-        let can_afford = |sweep: u64| sweep <= (searched / 8).max(10 * LEAST_PATIENCE);
-        let patience = LEAST_PATIENCE
-            .max(searched / share)
-            .max(if is_promising { 6 } else { 2 } * self.setup_work);
-        self.fruitless_work < patience
+
+        // A bound that is far off is unlikely to be met, and gets less. But the bounds of tied pairs
+        // come in leaps, so those are promising however far off they are.
+        let earned_patience = if is_near || is_tied {
+            (searched / 4).max(6 * self.setup_work)
+        } else {
+            (searched / 32).max(2 * self.setup_work)
+        };
+        let least_patience = self.problem.thresholds.bound.least_patience;
+        let can_afford = |sweep_work: u64| sweep_work <= (searched / 8).max(10 * least_patience);
+        self.fruitless_work < earned_patience.max(least_patience)
             && Picker::sweep_work(self.problem, size).is_some_and(can_afford)
     }
 
-    /// Tries to raise the bound towards the size of `best`. May instead find a suite that meets it.
+    /// Tries to raise the bound towards the size of `best`. It may instead return a suite that
+    /// meets the bound.
     pub fn run(&mut self, best: &[Row], budget: u64) -> Result<Option<Vec<Row>>, Stopped> {
         let before = self.lower_bound();
-        let packing_share =
-            if Packing::takes_every_tuple(self.problem, best.len()) { 3 } else { 2 };
-        let is_packings_turn = 4 * self.fruitless_packing_work
-            < packing_share * self.fruitless_work
+        // SAT gets three quarters of the fruitless work where it can take every tuple, and else half.
+        let quarters = if Packing::takes_every_tuple(self.problem, best.len()) { 3 } else { 2 };
+        let is_packings_turn = 4 * self.fruitless_packing_work < quarters * self.fruitless_work
             && self.cliques.is_some()
             && Packing::is_small(self.problem, best.len());
         let smaller = if is_packings_turn {
             self.fruitless_packing_work += budget;
             self.pack(best, budget)?
         } else {
-            self.grow_clique(best, budget).map(|()| None)?
+            self.grow_clique(best, budget)?;
+            None
         };
         self.spent += budget;
         self.fruitless_work += budget;
@@ -255,7 +193,7 @@ impl<'p> Bounder<'p> {
         self.unpaid_work += spent.saturating_sub(budget - paid);
         self.patience = self.patience.saturating_sub(spent);
         if cliques.best_size() > before {
-            self.patience = CANDIDATES_PATIENCE * self.setup_work;
+            self.patience = self.problem.thresholds.bound.candidates_patience * self.setup_work;
         }
         if cliques.best_size() > self.exclusive.len() {
             self.packing = None;
@@ -286,10 +224,12 @@ impl<'p> Bounder<'p> {
             + self.oracle.take_work()
             + cliques.run(0, 0, &mut self.oracle, &mut self.random)?;
         self.unpaid_work += self.setup_work;
-        self.patience = CANDIDATES_PATIENCE * self.setup_work;
+        self.patience = self.problem.thresholds.bound.candidates_patience * self.setup_work;
         Ok(cliques)
     }
 
+    /// Asks SAT whether as many tests as the bound are enough, and raises the bound each time they
+    /// are not.
     fn pack(&mut self, best: &[Row], budget: u64) -> Result<Option<Vec<Row>>, Stopped> {
         let mut left = budget;
         while left > 0 && self.lower_bound() < best.len() {
@@ -302,12 +242,8 @@ impl<'p> Bounder<'p> {
                 Packed::Undecided => break,
                 Packed::Fits(rows) => return Ok(rows),
                 Packed::Impossible(pinned, refutation) => {
-                    self.offer(
-                        rows + 1,
-                        &pinned,
-                        self.problem.frozen.len(),
-                        Argument::Refutation(refutation),
-                    );
+                    let frozen = self.problem.frozen.len();
+                    self.offer(rows + 1, &pinned, frozen, Argument::Refutation(refutation));
                     self.packing = None;
                 }
             }

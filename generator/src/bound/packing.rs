@@ -4,7 +4,7 @@
 //! them, so a proof that the tests are too few stays on the tuples that matter. Tuples that
 //! exclude each other are pinned to tests of their own, which breaks most of the symmetry.
 
-use tcsat_encoder::{Choice, ClauseSink, Cnf, Lit, Row, bits};
+use tcsat_encoder::{Choice, ClauseSink, Cnf, Lit, Row};
 use tcsat_solver::sat::{BatSat, SatResult, SatSolver, is_true};
 use tcsat_solver::{Oracle, Stopped};
 use tcsat_verify::subsets::binomial;
@@ -12,16 +12,12 @@ use tcsat_verify::subsets::binomial;
 use super::candidates::Picker;
 use super::{Refutation, demands, symmetry};
 use crate::problem::{Choices, Layer, Problem, Purpose};
-use crate::settings::packing::{
-    CONFLICTS_PER_CALL, GROWTH, MOST_ADDED, MOST_LITERALS, MOST_TESTS, MOST_TUPLES,
-    PROPAGATION_WORK, TUPLES_PER_ROUND,
-};
 use crate::work;
 
 pub enum Packed {
-    /// With the exclusive tuples that were pinned.
+    /// The tests are too few. This holds the exclusive tuples that were pinned, and the proof.
     Impossible(Vec<Choices>, Refutation),
-    /// With the tests, where they are a whole suite.
+    /// The tests are enough. This holds them, if they are a whole suite.
     Fits(Option<Vec<Row>>),
     Undecided,
 }
@@ -31,10 +27,11 @@ pub struct Packing<'p> {
     formula: Formula,
     test_count: usize,
     exclusive: Vec<Choices>,
-    /// By test, from the first: what it is known to hold.
+    /// What each of the first tests is known to hold.
     pinned: Vec<Choices>,
+    /// The tuples that are in the formula.
     demanded: Vec<Choices>,
-    /// Not yet in the formula. The hardest come first.
+    /// The tuples that are not yet in the formula. The hardest come first.
     waiting: Vec<Choices>,
     unpaid_work: u64,
 }
@@ -60,16 +57,19 @@ impl ClauseSink for Formula {
 impl<'p> Packing<'p> {
     pub fn is_small(problem: &Problem, tests: usize) -> bool {
         let encoding = &problem.encoding;
+        let thresholds = &problem.thresholds.packing;
+        let literals_per_test =
+            encoding.lean_cnf().literal_count() + encoding.layout.choice_count();
         encoding.numbers.is_empty()
-            && tests <= MOST_TESTS
-            && tests * (encoding.lean_cnf().literal_count() + encoding.layout.choice_count())
-                <= MOST_LITERALS
+            && tests <= thresholds.most_tests
+            && tests * literals_per_test <= thresholds.most_literals
     }
 
     pub fn takes_every_tuple(problem: &Problem, tests: usize) -> bool {
         let per_test =
             problem.layers.iter().map(|layer| binomial(layer.column_count(), layer.strength));
-        per_test.fold(0, u64::saturating_add) <= MOST_TUPLES / tests as u64
+        per_test.fold(0, u64::saturating_add)
+            <= problem.thresholds.packing.most_tuples / tests as u64
     }
 
     /// Asks for `test_count` tests, the frozen ones included. `suite` shows which tuples are
@@ -119,8 +119,7 @@ impl<'p> Packing<'p> {
                     .formula
                     .clause(&clause.iter().map(|lit| lit.shifted(offset)).collect::<Vec<_>>());
             }
-            let dead =
-                encoding.layout.all_choices().filter(|c| !bits::contains(&problem.live, c.index()));
+            let dead = encoding.layout.all_choices().filter(|&choice| !problem.is_live(choice));
             let pinned = pinned.get(test).into_iter().flatten().map(|&choice| encoding.lit(choice));
             for lit in dead.map(|choice| !encoding.lit(choice)).chain(pinned) {
                 packing.formula.clause(&[lit.shifted(offset)]);
@@ -152,7 +151,8 @@ impl<'p> Packing<'p> {
         self.problem.encoding.lit(choice).shifted(test * self.problem.encoding.cnf.variable_count())
     }
 
-    /// Takes its work out of `budget`, and can be run again when undecided.
+    /// Solves, and adds missed tuples, until there is an answer or `budget` is spent. An undecided
+    /// packing can be run again.
     pub fn run(
         &mut self,
         suite: &[Row],
@@ -161,15 +161,17 @@ impl<'p> Packing<'p> {
     ) -> Result<Packed, Stopped> {
         loop {
             let paid = self.unpaid_work.min(*budget);
-            (self.unpaid_work, *budget) = (self.unpaid_work - paid, *budget - paid);
+            self.unpaid_work -= paid;
+            *budget -= paid;
             if *budget == 0 {
                 return Ok(Packed::Undecided);
             }
             let before = self.formula.solver.propagations();
-            self.formula.solver.limit_conflicts(CONFLICTS_PER_CALL.max(*budget / 20_000));
+            let least_conflicts = self.problem.thresholds.packing.conflicts_per_call;
+            self.formula.solver.limit_conflicts(least_conflicts.max(*budget / work::CONFLICT));
             let result = self.formula.solver.solve(&[]);
-            self.unpaid_work +=
-                10_000 + PROPAGATION_WORK * (self.formula.solver.propagations() - before);
+            let propagations = self.formula.solver.propagations() - before;
+            self.unpaid_work += work::SOLVER_CALL + work::PROPAGATION * propagations;
             match result {
                 SatResult::Unsatisfiable(_) => {
                     return Ok(Packed::Impossible(self.exclusive.clone(), self.refutation()));
@@ -189,7 +191,8 @@ impl<'p> Packing<'p> {
         }
     }
 
-    /// Lets tuples wait that `suite` holds and `rows` do not. False when there are none.
+    /// Lets the tuples wait that `suite` holds and `rows` do not. It returns false if there are
+    /// none.
     fn take_up_more(
         &mut self,
         suite: &[Row],
@@ -197,7 +200,7 @@ impl<'p> Packing<'p> {
         oracle: &mut Oracle,
     ) -> Result<bool, Stopped> {
         let mut tuples = demands::left_out(self.problem, suite, rows, oracle)?;
-        tuples.truncate(MOST_ADDED);
+        tuples.truncate(self.problem.thresholds.packing.most_added);
         demands::sort_by_homes(self.problem, &mut tuples, &self.pinned, oracle);
         self.unpaid_work +=
             oracle.take_work() + Picker::sweep_work(self.problem, suite.len()).unwrap_or(0);
@@ -214,19 +217,21 @@ impl<'p> Packing<'p> {
         (0..self.test_count).map(row).collect()
     }
 
-    /// False when none is missed.
+    /// Adds some waiting tuples that `rows` miss to the formula. It returns false if they miss
+    /// none.
     fn demand_missed_tuples(&mut self, rows: &[Row]) -> bool {
         let layout = self.problem.layout();
-        let most = TUPLES_PER_ROUND.max(self.demanded.len() / GROWTH);
+        let thresholds = &self.problem.thresholds.packing;
+        let most = thresholds.tuples_per_round.max(self.demanded.len() / thresholds.growth);
         let mut looked_at = 0;
         let is_missed = |tuple: &mut Choices| {
             looked_at += 1;
             !rows.iter().any(|row| layout.row_holds(row, tuple))
         };
         let missed: Vec<Choices> = self.waiting.extract_if(.., is_missed).take(most).collect();
-        self.unpaid_work += (2 * looked_at * rows.len()
-            + 10 * self.formula.clauses.variable_count()
-            + 5 * self.waiting.len()) as u64;
+        let variables = self.formula.clauses.variable_count();
+        self.unpaid_work +=
+            work::missed_tuples(looked_at * rows.len(), variables, self.waiting.len());
         for tuple in &missed {
             let holders: Vec<Lit> = (0..self.test_count).map(|_| self.formula.fresh()).collect();
             for (test, &holds) in holders.iter().enumerate() {

@@ -6,9 +6,9 @@
 
 use tcsat_encoder::{Choice, ClauseSink, Lit};
 
-use crate::problem::{Choices, Layer, Problem};
+use crate::problem::{Choices, Problem};
 
-/// `lit` gives the literal of a test's choice.
+/// Adds those clauses. `lit` gives the literal of a test's choice.
 pub fn order_free_columns(
     problem: &Problem,
     pinned: &[Choices],
@@ -28,14 +28,18 @@ pub fn order_free_columns(
                 .all(|choice| matches!(problem.places(choice), [(layer, _)] if layer.index() == 0))
             && pinned.iter().flatten().all(|&choice| layout.param(choice) != param)
     };
-    let columns: Vec<Vec<Choice>> =
-        (0..layer.column_count()).filter(is_free).map(|column| choices(layer, column)).collect();
+    let columns: Vec<Vec<Choice>> = (0..layer.column_count())
+        .filter(is_free)
+        .map(|column| layer.column_choices(column))
+        .collect();
+    // This is value precedence: a test takes a value only if an earlier test has the one before.
     for values in columns.iter().flat_map(|column| column.windows(2)) {
         for test in 0..tests {
             let earlier = (0..test).map(|earlier| lit(earlier, values[0]));
             sink.clause(&earlier.chain([!lit(test, values[1])]).collect::<Vec<_>>());
         }
     }
+    // This is a lexicographic order: where two columns first differ, the left one is lower.
     for pair in columns.windows(2).filter(|pair| pair[0].len() == pair[1].len()) {
         let mut differ_before: Vec<Lit> = Vec::new();
         for test in 0..tests {
@@ -44,14 +48,12 @@ pub fn order_free_columns(
                 let unless = |right: Choice| {
                     [&differ_before[..], &[!lit(test, left), !lit(test, right)]].concat()
                 };
-                pair[1][..value].iter().for_each(|&lower| sink.clause(&unless(lower)));
+                for &lower in &pair[1][..value] {
+                    sink.clause(&unless(lower));
+                }
                 sink.clause(&[unless(pair[1][value]), vec![are_equal]].concat());
             }
             differ_before = vec![!are_equal];
         }
     }
-}
-
-fn choices(layer: &Layer, column: usize) -> Vec<Choice> {
-    layer.column_slots(column).map(|slot| layer.choice(slot)).collect()
 }

@@ -8,22 +8,24 @@ use tcsat_solver::{Oracle, Propagator, Stopped};
 use tcsat_verify::random::Random;
 
 use super::greedy::{self, Covering};
-use super::table_words;
-use crate::build::construct::{self, Shape};
+
+use crate::build::construct::{self, Allowance, Shape};
+use crate::plan::{Decision, Method, ProblemPlan, Reason};
 use crate::problem::{Layer, Problem, Purpose, Slot};
 use crate::run::{Effort, Run};
-use crate::settings::build::LARGEST_TIED_TABLE;
-use crate::settings::regular::{
-    LAYINGS, MOST_FILLING_WORK, MOST_PIECES, MOST_SEARCH_WORK, SAMPLE, SEARCH_WORK_PER_TUPLE,
-};
+
+/// The fast effort gives arrays this many times less work than the normal one.
+const FAST_DIVISOR: u64 = 50;
+/// The efforts above the normal one give the search for arrays this many times more.
+const BEST_FACTOR: u64 = 4;
 
 pub struct Known {
     pub rows: Vec<Row>,
-    /// No generic method could do better.
+    /// Whether no method could give fewer rows.
     pub is_minimal: bool,
 }
 
-/// An array that needs no search, for a problem that no rule touches.
+/// Returns an array that needs no search, if no rule touches the problem and one is known.
 pub fn known_array(problem: &Problem) -> Option<Known> {
     let layer = free_layer(problem)?;
     let strength = layer.strength;
@@ -35,13 +37,8 @@ pub fn known_array(problem: &Problem) -> Option<Known> {
     } else if strength == 2 && widths[0] == 2 {
         (construct::binary_pairwise(columns), true)
     } else {
-        (
-            construct::orthogonal_array(
-                Shape { strength, columns, symbols: widths[0] },
-                2 * least,
-            )?,
-            false,
-        )
+        let shape = Shape { strength, columns, symbols: widths[0] };
+        (construct::orthogonal_array(shape, 2 * least)?, false)
     };
     Some(Known {
         is_minimal: is_optimal || symbols.len() == least,
@@ -49,7 +46,7 @@ pub fn known_array(problem: &Problem) -> Option<Known> {
     })
 }
 
-/// The layer, if any covering array on its columns is a suite.
+/// Returns the main layer, if any covering array on its columns is a suite.
 fn free_layer(problem: &Problem) -> Option<&Layer> {
     let (layer, others) = problem.layers.split_first()?;
     let holds_anyway =
@@ -60,6 +57,8 @@ fn free_layer(problem: &Problem) -> Option<&Layer> {
         .then_some(layer)
 }
 
+/// Turns rows of symbols into tests. A column with fewer values than there are symbols repeats
+/// them.
 fn folded(problem: &Problem, layer: &Layer, symbols: &[Vec<usize>]) -> Vec<Row> {
     let row = |symbols: &Vec<usize>| {
         let mut row = problem.example.clone();
@@ -72,107 +71,158 @@ fn folded(problem: &Problem, layer: &Layer, symbols: &[Vec<usize>]) -> Vec<Row> 
     symbols.iter().map(row).collect()
 }
 
+/// An attempt to serve the widest columns with an array.
+struct Attempt<'p> {
+    problem: &'p Problem,
+    layer: &'p Layer,
+    shape: Shape,
+    /// The choices of each of the widest columns.
+    columns: Vec<Vec<Choice>>,
+    /// The attempt draws from a copy, so that a vain one leaves the rest of the run as it was.
+    random: Random,
+}
+
 /// Replaces `best`, a complete suite, with each smaller one that an array leads to.
 pub fn improve(
+    plan: &mut ProblemPlan,
     problem: &Problem,
     best: &mut Vec<Row>,
     oracle: &mut Oracle,
     run: &Run,
-    random: &mut Random,
-) -> Result<(), Stopped> {
-    let Some(layer) = problem.main_layer().filter(|layer| layer.strength > 1) else {
-        return Ok(());
+    random: &Random,
+) {
+    let Some(mut attempt) = Attempt::new(problem, random) else {
+        return plan.note(Method::Construction, Decision::skip(Reason::Unsuited), None);
     };
-    let symbols = layer.width(0);
-    let wide =
-        (0..layer.column_count()).take_while(|&column| 2 * layer.width(column) > symbols).count();
-    let shape = Shape { strength: layer.strength, columns: wide, symbols };
-    if wide <= shape.strength + 1 || symbols < 2 {
-        return Ok(());
-    }
-    // Its own numbers, so that a vain attempt leaves the rest of the run as it was.
-    let random = &mut random.clone();
-    let columns: Vec<Vec<Choice>> = (0..wide)
-        .map(|column| layer.column_slots(column).map(|slot| layer.choice(slot)).collect())
-        .collect();
-    let is_broken = |_: &usize| {
-        let row: Vec<Choice> = columns
-            .iter()
-            .filter_map(|column| column.get(random.below(symbols)).copied())
-            .collect();
-        !oracle.propagator_mut().assume_only(&row)
+    let most_rows = match attempt.most_rows(best.len(), oracle.propagator_mut()) {
+        Ok(most_rows) => most_rows,
+        Err(reason) => return plan.note(Method::Construction, Decision::skip(reason), None),
     };
-    let broken = (0..SAMPLE).filter(is_broken).count();
-    // Half of what splitting adds is won back by shrinking.
-    let most = (best.len() - problem.frozen.len()) * 2 * SAMPLE / (2 * SAMPLE + broken);
-    if 2 * broken > SAMPLE || most <= shape.least_rows() {
-        return Ok(());
-    }
-    let work = shape.tuple_count().saturating_mul(SEARCH_WORK_PER_TUPLE).min(MOST_SEARCH_WORK);
-    let (work, most_filling_work) = match run.effort {
-        Effort::Fast => (work / 50, MOST_FILLING_WORK / 50),
-        Effort::Normal => (work, MOST_FILLING_WORK),
-        Effort::Best | Effort::UntilStopped => (4 * work, MOST_FILLING_WORK),
-    };
+    let before = best.len();
+    let can_fill = plan.table_words <= run.thresholds.build.largest_tied_table;
+    // A stop leaves the best suite so far.
+    attempt.try_arrays(most_rows, can_fill, best, oracle, run).ok();
+    let tests = (best.len() < before).then_some(best.len());
+    plan.note(Method::Construction, Decision::run(Reason::Suited), tests);
+}
 
-    for array in construct::arrays(shape, most, work, &run.context.stop, random)? {
-        let can_fill = table_words(problem) <= LARGEST_TIED_TABLE
-            && greedy::work(problem, array.rows.len()) <= most_filling_work;
-        let rows =
-            if array.is_complete && wide == layer.column_count() && free_layer(problem).is_some() {
+impl<'p> Attempt<'p> {
+    /// The widest columns are those with more than half as many values as the first. There is no
+    /// attempt if they are so few that a product would do.
+    fn new(problem: &'p Problem, random: &Random) -> Option<Self> {
+        let layer = problem.main_layer().filter(|layer| layer.strength > 1)?;
+        let symbols = layer.width(0);
+        let wide =
+            (0..layer.column_count()).take_while(|&column| 2 * layer.width(column) > symbols);
+        let columns: Vec<_> = wide.map(|column| layer.column_choices(column)).collect();
+        let shape = Shape { strength: layer.strength, columns: columns.len(), symbols };
+        let is_suited = shape.columns > shape.strength + 1 && symbols > 1;
+        is_suited.then(|| Self { problem, layer, shape, columns, random: random.clone() })
+    }
+
+    /// Estimates the size below which an array would beat a suite of `tests`, or says why none can.
+    fn most_rows(&mut self, tests: usize, propagator: &mut Propagator) -> Result<usize, Reason> {
+        let sample = self.problem.thresholds.regular.sample;
+        let mut broken = 0;
+        for _ in 0..sample {
+            let any_value =
+                |column: &Vec<Choice>| column.get(self.random.below(self.shape.symbols)).copied();
+            let row: Vec<Choice> = self.columns.iter().filter_map(any_value).collect();
+            broken += usize::from(!propagator.assume_only(&row));
+        }
+        if 2 * broken > sample {
+            return Err(Reason::RulesBreakRows);
+        }
+        // Half of what splitting adds is won back by shrinking.
+        let most = (tests - self.problem.frozen.len()) * 2 * sample / (2 * sample + broken);
+        if most > self.shape.least_rows() { Ok(most) } else { Err(Reason::AlreadySmall) }
+    }
+
+    /// `can_fill` says whether the table of the covering loop fits.
+    fn try_arrays(
+        &mut self,
+        most_rows: usize,
+        can_fill: bool,
+        best: &mut Vec<Row>,
+        oracle: &mut Oracle,
+        run: &Run,
+    ) -> Result<(), Stopped> {
+        let Self { problem, layer, shape, .. } = *self;
+        let thresholds = &run.thresholds.regular;
+        let wanted_work = shape.tuple_count().saturating_mul(thresholds.search_work_per_tuple);
+        let mut search_work = wanted_work.min(thresholds.most_search_work);
+        let mut most_filling_work = thresholds.most_filling_work;
+        match run.effort {
+            Effort::Fast => {
+                search_work /= FAST_DIVISOR;
+                most_filling_work /= FAST_DIVISOR;
+            }
+            Effort::Normal => {}
+            Effort::Best | Effort::UntilStopped => search_work *= BEST_FACTOR,
+        }
+
+        let allowance =
+            Allowance { left: search_work, stop: &run.context.stop, thresholds: &run.thresholds };
+        let serves_all = shape.columns == layer.column_count() && free_layer(problem).is_some();
+        for array in construct::arrays(shape, most_rows, allowance, &mut self.random)? {
+            let is_quick = greedy::work(problem, array.rows.len()) <= most_filling_work;
+            let rows = if array.is_complete && serves_all {
                 folded(problem, layer, &array.rows)
-            } else if can_fill && array.rows.len() < best.len() {
-                let seeds = seeds(&array.rows, columns.clone(), oracle.propagator_mut(), random);
-                let mut covering = Covering::start(problem, oracle, random)?;
-                covering.sow(&seeds, oracle, run)?;
+            } else if can_fill && is_quick && array.rows.len() < best.len() {
+                let seeds = self.seeds(&array.rows, oracle.propagator_mut());
+                let mut covering = Covering::start(problem, oracle, &mut self.random)?;
+                covering.add_from_seeds(&seeds, oracle, run)?;
                 covering.finish(oracle, run)?;
                 covering.rows
             } else {
                 continue;
             };
-        if rows.len() < best.len() {
-            *best = rows;
+            if rows.len() < best.len() {
+                *best = rows;
+            }
         }
+        Ok(())
     }
-    Ok(())
+
+    /// Turns the array's rows into partial tests that propagation allows. It lays the array over
+    /// the columns and their values in several random ways, and takes the one that gives fewest.
+    fn seeds(&mut self, array: &[Vec<usize>], propagator: &mut Propagator) -> Vec<Vec<Choice>> {
+        let thresholds = &self.problem.thresholds.regular;
+        let mut columns = self.columns.clone();
+        let laying = |_| {
+            self.random.shuffle(&mut columns);
+            for column in &mut columns {
+                self.random.shuffle(column);
+            }
+            let mut seeds = Vec::new();
+            for row in array {
+                let cells = columns.iter().zip(row);
+                let choices = cells.filter_map(|(column, &symbol)| column.get(symbol).copied());
+                split(choices.collect(), thresholds.most_pieces, propagator, &mut seeds);
+            }
+            seeds
+        };
+        (0..thresholds.layings).map(laying).min_by_key(Vec::len).unwrap_or_default()
+    }
 }
 
-/// The array's rows as partial tests that propagation allows.
-fn seeds(
-    array: &[Vec<usize>],
-    mut columns: Vec<Vec<Choice>>,
+/// Adds the row to `pieces`, or if it breaks a rule, a few rows that share its choices. Each of those
+/// begins with the choices that no earlier one could take, and keeps all others that it can.
+fn split(
+    row: Vec<Choice>,
+    most_pieces: usize,
     propagator: &mut Propagator,
-    random: &mut Random,
-) -> Vec<Vec<Choice>> {
-    let laying = |_| {
-        random.shuffle(&mut columns);
-        columns.iter_mut().for_each(|column| random.shuffle(column));
-        let mut seeds = Vec::new();
-        for row in array {
-            let choices =
-                columns.iter().zip(row).filter_map(|(column, &symbol)| column.get(symbol).copied());
-            split(choices.collect(), propagator, &mut seeds);
-        }
-        seeds
-    };
-    (0..LAYINGS).map(laying).min_by_key(Vec::len).unwrap_or_default()
-}
-
-/// Each piece begins with the choices that no earlier one could take, and keeps all that it can.
-fn split(row: Vec<Choice>, propagator: &mut Propagator, pieces: &mut Vec<Vec<Choice>>) {
+    pieces: &mut Vec<Vec<Choice>>,
+) {
     if propagator.assume_only(&row) {
         return pieces.push(row);
     }
     let mut unplaced = row.clone();
-    for _ in 0..MOST_PIECES {
+    for _ in 0..most_pieces {
         propagator.keep(0);
         let placed = row.iter().filter(|choice| !unplaced.contains(choice));
-        let piece: Vec<Choice> = unplaced
-            .iter()
-            .chain(placed)
-            .copied()
-            .filter(|&choice| propagator.allows(choice))
-            .collect();
+        let offered = unplaced.iter().chain(placed).copied();
+        let piece: Vec<Choice> = offered.filter(|&choice| propagator.allows(choice)).collect();
         unplaced.retain(|choice| !piece.contains(choice));
         pieces.push(piece);
         if unplaced.is_empty() {

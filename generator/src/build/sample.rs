@@ -12,15 +12,15 @@ use tcsat_verify::random::{Random, wishes};
 
 use crate::error::Error;
 use crate::problem::Draft;
-use crate::settings::sample::MOST_REPEATS;
 
-/// The frozen tests and one for each forced interaction come first. The others hold an invalid
-/// value only once there are no tests left without one.
+/// Draws `count` tests. The frozen tests and one for each forced interaction come first. The others
+/// hold an invalid value only once there are no tests left without one.
 pub fn draw(
     whole: &mut Oracle,
     drafts: &[Draft],
     forcing: &Forcing,
     count: usize,
+    most_repeats: usize,
     random: &mut Random,
 ) -> Result<Vec<Row>, Error> {
     let encoding = Arc::clone(whole.encoding());
@@ -39,14 +39,16 @@ pub fn draw(
     }
 
     let mut oracle = whole.fork();
-    encoding.invalid_choices().iter().for_each(|&choice| oracle.exclude(choice));
+    for &choice in encoding.invalid_choices() {
+        oracle.exclude(choice);
+    }
     if oracle.witness(&[])?.is_none() {
         oracle = whole.fork();
     }
     let cells = |row: &Row| row[..encoding.layout.column_count()].to_vec();
     let mut seen: FxHashSet<Row> = rows.iter().map(cells).collect();
     let mut repeats = 0;
-    while rows.len() < count && repeats < MOST_REPEATS {
+    while rows.len() < count && repeats < most_repeats {
         oracle.stop().check()?;
         let row = oracle.complete(&[], &wishes(&encoding.layout, random))?;
         let new = row.filter(|row| seen.insert(cells(row)));
@@ -59,7 +61,7 @@ pub fn draw(
     Ok(rows)
 }
 
-/// The frozen tests, and then every other valid one.
+/// Lists the frozen tests, and then every other valid one.
 pub fn everything(whole: &mut Oracle, drafts: &[Draft]) -> Result<Vec<Row>, Error> {
     let mut rows = drafts.iter().map(|draft| draft.row.clone()).collect();
     let oracle = whole.fork();
@@ -67,7 +69,7 @@ pub fn everything(whole: &mut Oracle, drafts: &[Draft]) -> Result<Vec<Row>, Erro
     Ok(rows)
 }
 
-/// Up to `count` rows in all, from those that `oracle` allows.
+/// Adds rows that `oracle` allows, until there are `count` in all or no more.
 fn add_in_order(
     whole: &mut Oracle,
     oracle: Oracle,

@@ -13,34 +13,34 @@ use tcsat_verify::subsets::{Subsets, binomial};
 
 use crate::problem::{Choices, Layer, Problem, Slot, Slots};
 
-/// Words to strike, below which another thread costs more than it saves.
-const LEAST_PARALLEL_WORK: u64 = 40_000;
-
-/// Words in a set, past which it is followed by a word that says which of its 64 parts hold any.
+/// A set of more words than this is cut into 64 parts, and followed by a word that says which parts
+/// hold any member.
 const LONGEST_PLAIN_SET: usize = 16;
 
-pub fn table_words(layer: &Layer) -> usize {
-    let prefixes = layer.ranks.count(layer.strength - 1, layer.column_count());
-    prefixes.saturating_mul(bits::words_for(layer.slot_count()))
+/// Counts the words in the tables of all the problem's layers.
+pub fn table_words(problem: &Problem) -> usize {
+    let words =
+        |layer: &Layer| layer.prefix_count().saturating_mul(bits::words_for(layer.slot_count()));
+    problem.layers.iter().map(words).fold(0, usize::saturating_add)
 }
 
 pub struct Uncovered<'p> {
     pub layer: &'p Layer,
     table: Matrix,
-    /// By slot: the uncovered tuples that hold it.
+    /// The number of uncovered tuples that hold each slot.
     pub remaining: Vec<u64>,
-    /// No prefix before this one starts an uncovered tuple. `None` when all are covered.
+    /// No prefix before this one starts an uncovered tuple. It is `None` when all are covered.
     cursor: Option<Slots>,
+    work_per_thread: u64,
 }
 
 impl<'p> Uncovered<'p> {
-    /// Holds every required tuple that propagation does not refute.
+    /// Makes a table of every required tuple that propagation does not refute.
     pub fn new(problem: &Problem, layer: &'p Layer, oracle: &mut Oracle) -> Result<Self, Stopped> {
         let slot_count = layer.slot_count();
         let columns = layer.column_count();
         let width = bits::words_for(slot_count);
-        let mut table =
-            Matrix::new(layer.ranks.count(layer.strength - 1, columns), 64 * stride(width));
+        let mut table = Matrix::new(layer.prefix_count(), 64 * stride(width));
         let mut remaining = vec![0; slot_count];
         let all = bits::from_members(slot_count, 0..slot_count);
         let is_constrained = |&slot: &Slot| problem.encoding.is_constrained(layer.choice(slot));
@@ -53,7 +53,7 @@ impl<'p> Uncovered<'p> {
             if rank.is_multiple_of(256) {
                 oracle.stop().check()?;
             }
-            // Highest value first, because that one changes least often.
+            // The highest value is assumed first, because that one changes least often.
             let choices: Choices = prefix.iter().rev().map(|&slot| layer.choice(slot)).collect();
             if oracle.propagator_mut().assume_only(&choices) {
                 prefixes += 1;
@@ -80,17 +80,25 @@ impl<'p> Uncovered<'p> {
                 break;
             }
         }
-        remaining.iter_mut().for_each(|absent| *absent = prefixes - *absent);
-        Ok(Self { layer, table, remaining, cursor: Some(prefix) })
+        for absent in &mut remaining {
+            *absent = prefixes - *absent;
+        }
+        Ok(Self {
+            layer,
+            table,
+            remaining,
+            cursor: Some(prefix),
+            work_per_thread: problem.thresholds.greedy.least_parallel_words,
+        })
     }
 
-    /// The first uncovered tuple, which lies in the fullest columns. It may be infeasible.
+    /// Finds the first uncovered tuple, which lies in the widest columns. It may be infeasible.
     pub fn first(&mut self) -> Option<Choices> {
         let (prefix, last) = self.seek()?;
         Some(prefix.iter().rev().chain([&last]).map(|&slot| self.layer.choice(slot)).collect())
     }
 
-    /// For when the first tuple proves infeasible.
+    /// Drops the first uncovered tuple, once it has proved infeasible.
     pub fn drop_first(&mut self) {
         if let Some((prefix, last)) = self.seek() {
             bits::remove(&mut self.table[self.layer.ranks.of(prefix)], last as usize);
@@ -114,11 +122,12 @@ impl<'p> Uncovered<'p> {
         None
     }
 
+    /// Strikes the tuples of a row from the table.
     pub fn cover(&mut self, row: &[Choice]) {
         self.cover_slots(self.layer.slots_of(row).collect());
     }
 
-    /// The same for some choices of a test, in any order.
+    /// Strikes the tuples of some choices of a test, which may come in any order.
     pub fn cover_part(&mut self, choices: &[Choice]) {
         let mut slots: Vec<Slot> =
             choices.iter().filter_map(|&choice| self.layer.slot(choice)).collect();
@@ -135,7 +144,7 @@ impl<'p> Uncovered<'p> {
         let size = self.layer.strength - 1;
         let work = binomial(slots.len(), size).saturating_mul(8 + self.table.width() as u64);
         let parts =
-            (work / LEAST_PARALLEL_WORK).clamp(1, rayon::current_num_threads() as u64) as usize;
+            (work / self.work_per_thread).clamp(1, rayon::current_num_threads() as u64) as usize;
         if size == 0 {
             return strike_set(&mut self.table[0], &held, &mut self.remaining);
         }
@@ -153,10 +162,9 @@ impl<'p> Uncovered<'p> {
             })
             .collect();
         for changes in changes {
-            self.remaining
-                .iter_mut()
-                .zip(changes)
-                .for_each(|(count, change)| *count = count.wrapping_add(change));
+            for (count, change) in self.remaining.iter_mut().zip(changes) {
+                *count = count.wrapping_add(change);
+            }
         }
     }
 
@@ -167,27 +175,28 @@ impl<'p> Uncovered<'p> {
         let mut rest = Slots::new();
         while let Some(subset) = subsets.advance() {
             rest.clear();
-            rest.extend(subset.iter().map(|&at| slots[at]));
+            rest.extend(subset.iter().map(|&position| slots[position]));
             let set = self.completions(&rest);
             let lower = &slots[..subset.first().copied().unwrap_or(slots.len())];
-            lower
-                .iter()
-                .filter(|&&slot| bits::contains(set, slot as usize))
-                .for_each(|&slot| visit(slot, &rest));
+            for &slot in lower.iter().filter(|&&slot| bits::contains(set, slot as usize)) {
+                visit(slot, &rest);
+            }
         }
     }
 
-    /// The values that make an uncovered tuple with these, which ascend.
+    /// Returns the set of values that make an uncovered tuple with these others, which must ascend.
     pub fn completions(&self, others: &[Slot]) -> &[u64] {
         &self.table[self.layer.ranks.of(others.iter().copied())]
             [..bits::words_for(self.layer.slot_count())]
     }
 
-    /// What each value gains before any other is placed.
+    /// Counts what each value gains before any other is placed.
     pub fn initial_gains(&self, gains: &mut [u32]) {
         gains.fill(0);
         if self.layer.strength == 1 {
-            bits::members(self.completions(&[])).for_each(|slot| gains[slot] = 1);
+            for slot in bits::members(self.completions(&[])) {
+                gains[slot] = 1;
+            }
         }
     }
 
@@ -208,7 +217,7 @@ struct Stretch<'t> {
 }
 
 impl Stretch<'_> {
-    /// Into parts with about as many prefixes each.
+    /// Splits the stretch into parts with about as many prefixes each.
     fn split(mut self, layer: &Layer, slots: &[Slot], parts: usize) -> Vec<Self> {
         let size = layer.strength - 1;
         let mut stretches = Vec::new();
@@ -219,9 +228,9 @@ impl Stretch<'_> {
                 break;
             };
             let first_rank = layer.ranks.count(size, layer.column(slots[top]));
-            let (lower, higher) = self.words.split_at_mut(
-                (first_rank - self.first_rank) * stride(bits::words_for(layer.slot_count())),
-            );
+            let lower_words =
+                (first_rank - self.first_rank) * stride(bits::words_for(layer.slot_count()));
+            let (lower, higher) = self.words.split_at_mut(lower_words);
             stretches.push(Self {
                 words: lower,
                 first_rank: self.first_rank,
@@ -242,13 +251,13 @@ fn strike(layer: &Layer, stretch: Stretch, slots: &[Slot], held: &[u64], remaini
         let base = layer.ranks.at(lower_size)[slots[top] as usize] - stretch.first_rank;
         let mut lower_parts = Subsets::new(lower_size, top);
         while let Some(lower) = lower_parts.advance() {
-            let rank = base + layer.ranks.of(lower.iter().map(|&at| slots[at]));
+            let rank = base + layer.ranks.of(lower.iter().map(|&position| slots[position]));
             strike_set(&mut stretch.words[rank * stride..][..stride], held, remaining);
         }
     }
 }
 
-/// The words that the table keeps for a set of this many.
+/// Counts the words that the table keeps for a set of `width` words.
 #[inline(always)]
 fn stride(width: usize) -> usize {
     width + usize::from(width > LONGEST_PLAIN_SET)
@@ -264,7 +273,8 @@ fn part_range(part: usize, width: usize) -> Range<usize> {
     part * part_words(width)..width.min((part + 1) * part_words(width))
 }
 
-/// The counts may wrap, so that they can be changes to be added later.
+/// Takes the `held` values out of a set, and lowers their counts. The counts may wrap, so that they
+/// can be changes to be added later.
 #[inline(always)]
 fn strike_set(set: &mut [u64], held: &[u64], remaining: &mut [u64]) {
     let (set, filled_parts) = set.split_at_mut(held.len());
@@ -273,8 +283,9 @@ fn strike_set(set: &mut [u64], held: &[u64], remaining: &mut [u64]) {
         for ((word, held), index) in
             set[words.clone()].iter_mut().zip(&held[words.clone()]).zip(words)
         {
-            bits::in_word(index, *word & held)
-                .for_each(|slot| remaining[slot] = remaining[slot].wrapping_sub(1));
+            for slot in bits::in_word(index, *word & held) {
+                remaining[slot] = remaining[slot].wrapping_sub(1);
+            }
             *word &= !held;
             left |= *word;
         }
@@ -302,7 +313,8 @@ fn credit(
 ) {
     let mut partners = Subsets::new(layer.strength - 2, placed.len());
     while let Some(partners) = partners.advance() {
-        let set = &table[layer.ranks.with(0, partners.iter().map(|&at| placed[at]), new)];
+        let set =
+            &table[layer.ranks.with(0, partners.iter().map(|&position| placed[position]), new)];
         match set.get(open.len()) {
             None => credit_words(&set[..open.len()], open, gains),
             Some(&filled_parts) => {
@@ -322,16 +334,21 @@ fn credit(
 #[inline(always)]
 fn credit_words(set: &[u64], open: &[u64], gains: &mut [u32]) {
     // Late in the loop nearly every word is empty, and four can be dismissed at once.
-    let ((blocks, rest), (open_blocks, open_rest)) = (set.as_chunks::<4>(), open.as_chunks::<4>());
+    let (blocks, rest) = set.as_chunks::<4>();
+    let (open_blocks, open_rest) = open.as_chunks::<4>();
     for (index, (block, open)) in blocks.iter().zip(open_blocks).enumerate() {
         let gained: [u64; 4] = std::array::from_fn(|lane| block[lane] & open[lane]);
         if gained != [0; 4] {
-            (0..4).for_each(|lane| {
-                bits::in_word(4 * index + lane, gained[lane]).for_each(|slot| gains[slot] += 1)
-            });
+            for (lane, &word) in gained.iter().enumerate() {
+                for slot in bits::in_word(4 * index + lane, word) {
+                    gains[slot] += 1;
+                }
+            }
         }
     }
     for (index, (word, open)) in rest.iter().zip(open_rest).enumerate() {
-        bits::in_word(4 * blocks.len() + index, word & open).for_each(|slot| gains[slot] += 1);
+        for slot in bits::in_word(4 * blocks.len() + index, word & open) {
+            gains[slot] += 1;
+        }
     }
 }

@@ -18,9 +18,10 @@ use crate::improve::cost::cheap_row;
 use crate::problem::{Draft, freeze};
 use crate::run::Run;
 
-/// Values, each with the texts that no test shows.
+/// Some values, each with those of its texts that no test shows.
 pub type Unshown = Vec<(ParamId, ValueId, Vec<String>)>;
 
+/// What it takes to turn rows into tests, and to check those.
 #[derive(Clone, Copy)]
 pub struct Finisher<'a> {
     pub encoding: &'a Arc<Encoding>,
@@ -36,12 +37,20 @@ fn ensure(holds: bool, otherwise: &'static str) -> Result<(), Error> {
 }
 
 impl Finisher<'_> {
+    /// Puts the most useful rows first, after the frozen ones.
     pub fn ordered(&self, rows: Vec<Row>) -> Vec<Row> {
         let Meter { encoding, required, ignored } = self.meter;
-        order::most_useful_first(encoding, required, ignored, rows, self.drafts.len())
+        order::most_useful_first(
+            encoding,
+            required,
+            ignored,
+            rows,
+            self.drafts.len(),
+            &self.run.thresholds,
+        )
     }
 
-    /// With the numbers that rules read. The frozen rows come first.
+    /// Turns rows into tests, with the numbers that rules read. The frozen rows must come first.
     pub fn tests(&self, rows: Vec<Row>) -> Result<Vec<Test>, Error> {
         let layout = &self.encoding.layout;
         let is_whole =
@@ -106,7 +115,9 @@ impl Finisher<'_> {
             freeze::restore_texts(model, test, written, &read_by_outputs);
         }
         let mut rotation = Rotation::new(model, &tests[..self.frozen.len()]);
-        tests.iter_mut().for_each(|test| rotation.fill(test));
+        for test in tests.iter_mut() {
+            rotation.fill(test);
+        }
 
         let inspector = Inspector::new(model, self.encoding);
         ensure(inspector.all_pass(tests), "a test is not valid")?;

@@ -15,7 +15,7 @@ use tcsat_verify::required::{Ignored, Required};
 use tcsat_verify::subsets::{Subsets, binomial};
 
 use crate::problem::Choices;
-use crate::settings::order::{FEWEST_SETS, MOST_CELLS};
+use crate::thresholds::Thresholds;
 
 /// Orders the rows by lazy greedy set cover. The first `fixed` rows stay where they are.
 pub fn most_useful_first(
@@ -24,8 +24,10 @@ pub fn most_useful_first(
     ignored: &Ignored,
     rows: Vec<Row>,
     fixed: usize,
+    thresholds: &Thresholds,
 ) -> Vec<Row> {
-    let sets = parameter_sets(required, (MOST_CELLS / rows.len().max(1)).max(FEWEST_SETS));
+    let most_sets = thresholds.order.most_cells / rows.len().max(1);
+    let sets = parameter_sets(required, most_sets.max(thresholds.order.fewest_sets));
     let layout = &encoding.layout;
 
     // Number the tuples, and list those of each test.
@@ -49,7 +51,9 @@ pub fn most_useful_first(
     }
 
     let mut is_covered = vec![false; tuple_count as usize];
-    tuples_of[..fixed].iter().flatten().for_each(|&tuple| is_covered[tuple as usize] = true);
+    for &tuple in tuples_of[..fixed].iter().flatten() {
+        is_covered[tuple as usize] = true;
+    }
     let mut order: Vec<usize> = (0..fixed).collect();
     // Gains only fall, so a test whose gain is up to date and still the highest is the best.
     let mut waiting: BinaryHeap<_> =
@@ -59,7 +63,9 @@ pub fn most_useful_first(
         if tuples_of[test].len() < gain {
             waiting.push((tuples_of[test].len(), Reverse(test)));
         } else {
-            tuples_of[test].iter().for_each(|&tuple| is_covered[tuple as usize] = true);
+            for &tuple in &tuples_of[test] {
+                is_covered[tuple as usize] = true;
+            }
             order.push(test);
         }
     }
@@ -67,7 +73,7 @@ pub fn most_useful_first(
     order.into_iter().map(|test| std::mem::take(&mut rows[test])).collect()
 }
 
-/// All the required sets of parameters, or a random sample of about `most` if there are more.
+/// Lists all the required sets of parameters, or a random sample of about `most` if there are more.
 fn parameter_sets(required: &Required, most: usize) -> Vec<Vec<ParamId>> {
     let total: f64 = required
         .groups

@@ -8,11 +8,15 @@ use tcsat_verify::random::Random;
 pub fn shuffle_values(encoding: &Encoding, rows: &mut [Row], random: &mut Random) {
     let model = &encoding.model;
     let layout = &encoding.layout;
-    // By choice: the lists that name it.
-    let (mut lists, mut count) = (vec![Vec::new(); layout.choice_count()], 0);
+    // Two values are alike if the same lists of values name them. This notes the lists of each
+    // choice.
+    let mut lists = vec![Vec::new(); layout.choice_count()];
+    let mut count = 0;
     let mut note = |param: ParamId, values: &[ValueId]| {
         count += 1;
-        values.iter().for_each(|&value| lists[layout.choice(param, value).index()].push(count));
+        for &value in values {
+            lists[layout.choice(param, value).index()].push(count);
+        }
     };
     let mut is_compared = vec![false; layout.param_count()];
     let forced = model.cover.forced.iter().map(|line| &line.statement);
@@ -24,8 +28,11 @@ pub fn shuffle_values(encoding: &Encoding, rows: &mut [Row], random: &mut Random
             _ => {}
         });
     }
-    model.cover.ignored.iter().flatten().for_each(|(param, values)| note(*param, values));
+    for (param, values) in model.cover.ignored.iter().flatten() {
+        note(*param, values);
+    }
 
+    // Each class of values that are alike is shuffled as it grows, by the method of Fisher and Yates.
     let mut images: Vec<Choice> = layout.all_choices().collect();
     let mut classes = FxHashMap::default();
     for (param, id, value) in
@@ -37,5 +44,7 @@ pub fn shuffle_values(encoding: &Encoding, rows: &mut [Row], random: &mut Random
         alike.push(choice);
         images.swap(choice.index(), alike[random.below(alike.len())].index());
     }
-    rows.iter_mut().flatten().for_each(|choice| *choice = images[choice.index()]);
+    for choice in rows.iter_mut().flatten() {
+        *choice = images[choice.index()];
+    }
 }

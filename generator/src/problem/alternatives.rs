@@ -8,18 +8,21 @@ use tcsat_encoder::bits::{self, Matrix};
 use tcsat_solver::{Oracle, Stopped};
 
 use crate::problem::{Choices, Layer, Problem, Purpose, Slot};
-use crate::settings::alternatives::MOST_COMPARED;
 
-/// The pairs of a problem in which such sets are worth looking for.
+/// Returns the problem's layer of pairs, if such sets are worth looking for in it.
 pub fn layer(problem: &Problem) -> Option<&Layer> {
     let are_pairs = |layer: &&Layer| layer.strength == 2 && layer.purpose == Purpose::Tuples;
     problem.layers.first().filter(are_pairs).filter(|_| problem.is_tied())
 }
 
-/// The pairs that propagation allows, of the two sets that have most.
-pub fn most_pairs(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Choices>, Stopped> {
+/// Finds the two sets that have most pairs which propagation allows, and returns those pairs.
+pub fn most_pairs(
+    problem: &Problem,
+    layer: &Layer,
+    oracle: &mut Oracle,
+) -> Result<Vec<Choices>, Stopped> {
     let mut sets = find(layer, oracle)?;
-    sets.truncate(MOST_COMPARED);
+    sets.truncate(problem.thresholds.alternatives.most_compared);
     let mut most = Vec::new();
     for (position, first) in sets.iter().enumerate() {
         for second in &sets[position + 1..] {
@@ -40,7 +43,8 @@ pub fn most_pairs(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Choices>, St
     Ok(most)
 }
 
-/// Each larger than the layer's widest column, and the largest first. No value is in two.
+/// Finds sets that are larger than the layer's widest column, the largest first. Each is a greedy
+/// clique in the graph of exclusions, and no value is in two.
 fn find(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Vec<Choice>>, Stopped> {
     let slots = layer.slot_count();
     let excluded = exclusions(layer, oracle)?;
@@ -60,11 +64,12 @@ fn find(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Vec<Choice>>, Stopped>
         let mut set = vec![start];
         let mut open = unused.clone();
         bits::intersect(&mut open, &excluded[start]);
-        let shared = |other: usize| {
-            excluded[other].iter().zip(&open).map(|(a, b)| (a & b).count_ones()).sum::<u32>()
+        let open_excluded_by = |other: usize| {
+            let words = excluded[other].iter().zip(&open);
+            words.map(|(excluded, open)| (excluded & open).count_ones()).sum::<u32>()
         };
         let mut others: Vec<usize> = bits::members(&open).collect();
-        others.sort_by_cached_key(|&other| (Reverse(shared(other)), degrees[other]));
+        others.sort_by_cached_key(|&other| (Reverse(open_excluded_by(other)), degrees[other]));
         for other in others {
             if bits::contains(&open, other) {
                 bits::intersect(&mut open, &excluded[other]);
@@ -72,7 +77,9 @@ fn find(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Vec<Choice>>, Stopped>
             }
         }
         if set.len() > layer.width(0) {
-            set.iter().for_each(|&slot| bits::remove(&mut unused, slot));
+            for &slot in &set {
+                bits::remove(&mut unused, slot);
+            }
             sets.push(set.into_iter().map(|slot| layer.choice(slot as Slot)).collect::<Vec<_>>());
         }
     }
@@ -80,7 +87,7 @@ fn find(layer: &Layer, oracle: &mut Oracle) -> Result<Vec<Vec<Choice>>, Stopped>
     Ok(sets)
 }
 
-/// By slot: the slots that propagation rules out beside it.
+/// Finds, for each slot, the slots that propagation rules out beside it.
 fn exclusions(layer: &Layer, oracle: &mut Oracle) -> Result<Matrix, Stopped> {
     let mut excluded = Matrix::new(layer.slot_count(), layer.slot_count());
     oracle.propagator_mut().keep(0);

@@ -14,24 +14,14 @@ pub fn layers(
     required: &Required,
 ) -> Result<Vec<Layer>, Stopped> {
     let layout = problem.layout();
-    let is_live = |choice: &Choice| bits::contains(&problem.live, choice.index());
-    let values = |param| -> Vec<Choice> {
-        layout
-            .choices(param)
-            .filter(|choice| is_live(choice) && layout.value(*choice).is_some())
-            .collect()
-    };
-    // Such a column extends any required tuple without it to another required one.
-    let is_dependable = |&param: &ParamId| {
-        !layout.skip(param).is_some_and(|skip| is_live(&skip))
-            && !values(param).into_iter().any(|choice| problem.ignored.mentions(choice))
-    };
     let classes = equivalence_classes(problem, oracle)?;
 
+    // Each entry is a size of tuple, and the parameters that the tuples are drawn from.
     let mut wanted: Vec<(usize, Vec<ParamId>)> = Vec::new();
     for group in &required.groups {
         let mut strength = group.strength;
         let mut params = group.parameters.clone();
+        // The invalid value is one value of every tuple that this problem covers.
         if let Some(held) = problem.invalid.map(|held| layout.param(held)) {
             if !params.contains(&held) {
                 continue;
@@ -39,23 +29,9 @@ pub fn layers(
             params.retain(|&param| param != held);
             strength -= 1;
         }
-        params.retain(|&param| !values(param).is_empty());
+        params.retain(|&param| !live_values(problem, param).is_empty());
         if problem.ignored.is_empty() {
-            let first = params.first().copied();
-            // A column is redundant when each value is always taken, or mirrors a kept one.
-            let mut kept_classes = FxHashSet::default();
-            params.retain(|&param| {
-                let value_classes: Vec<Choice> =
-                    values(param).iter().map(|choice| classes[choice.index()]).collect();
-                let is_fixed = value_classes.len() == 1 && is_dependable(&param);
-                let is_kept =
-                    !is_fixed && !value_classes.iter().all(|class| kept_classes.contains(class));
-                kept_classes.extend(value_classes.into_iter().filter(|_| is_kept));
-                is_kept
-            });
-            if params.is_empty() {
-                params.extend(first);
-            }
+            drop_redundant_columns(problem, &classes, &mut params);
         }
         wanted.extend((1..=strength.min(params.len())).map(|size| (size, params.clone())));
     }
@@ -63,26 +39,57 @@ pub fn layers(
     wanted.sort_by_key(|(size, params)| std::cmp::Reverse((*size, params.len())));
     let mut layers = Vec::new();
     for (position, (size, params)) in wanted.iter().enumerate() {
-        let is_implied = wanted[..position].iter().any(|(larger, others)| {
-            params.iter().all(|param| others.binary_search(param).is_ok())
-                && (larger == size
-                    || others.iter().filter(|param| is_dependable(param)).nth(*size).is_some())
-        });
-        if !is_implied {
-            let columns = params.iter().map(|&param| values(param)).collect();
+        let implies_it = |(larger, others): &(usize, Vec<ParamId>)| {
+            let has_all = params.iter().all(|param| others.binary_search(param).is_ok());
+            let mut dependable = others.iter().filter(|&&param| is_dependable(problem, param));
+            has_all && (larger == size || dependable.nth(*size).is_some())
+        };
+        if !wanted[..position].iter().any(implies_it) {
+            let columns = params.iter().map(|&param| live_values(problem, param)).collect();
             layers.push(Layer::new(layout, columns, *size, Purpose::Tuples));
         }
     }
     Ok(layers)
 }
 
-/// For each choice, the first one that propagation shows to be taken in exactly the same tests.
+/// Lists the live choices of a parameter, except its skip.
+fn live_values(problem: &Problem, param: ParamId) -> Vec<Choice> {
+    problem.live_choices(param).filter(|&choice| problem.layout().value(choice).is_some()).collect()
+}
+
+/// Says whether the parameter extends any required tuple without it to another required one. That
+/// is so if it is never skipped, and none of its values is in an ignored tuple.
+fn is_dependable(problem: &Problem, param: ParamId) -> bool {
+    let can_be_skipped = problem.layout().skip(param).is_some_and(|skip| problem.is_live(skip));
+    let is_mentioned = |choice| problem.ignored.mentions(choice);
+    !can_be_skipped && !live_values(problem, param).into_iter().any(is_mentioned)
+}
+
+/// Drops each column whose one value is always taken, or whose values all mirror kept ones.
+fn drop_redundant_columns(problem: &Problem, classes: &[Choice], params: &mut Vec<ParamId>) {
+    let first = params.first().copied();
+    let mut kept_classes = FxHashSet::default();
+    params.retain(|&param| {
+        let values = live_values(problem, param);
+        let value_classes = || values.iter().map(|choice| classes[choice.index()]);
+        let is_fixed = values.len() == 1 && is_dependable(problem, param);
+        if is_fixed || value_classes().all(|class| kept_classes.contains(&class)) {
+            return false;
+        }
+        kept_classes.extend(value_classes());
+        true
+    });
+    // Even if all are fixed, the suite needs a test.
+    if params.is_empty() {
+        params.extend(first);
+    }
+}
+
+/// Finds, for each choice, the first one that propagation shows to be taken in exactly the same tests.
 fn equivalence_classes(problem: &Problem, oracle: &mut Oracle) -> Result<Vec<Choice>, Stopped> {
-    let implies = |propagator: &mut Propagator, a: Choice, b: Choice| {
-        propagator.assume_only(&[a]) && propagator.taken_since(0).any(|taken| taken == b)
-    };
     let mut classes: Vec<Choice> = problem.layout().all_choices().collect();
-    let mut by_consequences: FxHashMap<(usize, usize), Vec<Choice>> = FxHashMap::default();
+    // Equivalent choices imply the same others, so only those with the same summary are compared.
+    let mut by_summary: FxHashMap<(usize, usize), Vec<Choice>> = FxHashMap::default();
     for choice in bits::members(&problem.live).map(Choice::new) {
         if !problem.encoding.is_constrained(choice) {
             continue;
@@ -90,20 +97,25 @@ fn equivalence_classes(problem: &Problem, oracle: &mut Oracle) -> Result<Vec<Cho
         oracle.stop().check()?;
         let propagator = oracle.propagator_mut();
         propagator.assume_only(&[choice]);
-        let summary = propagator
+        let (count, sum) = propagator
             .taken_since(0)
             .fold((0, 0), |(count, sum), taken| (count + 1, sum + taken.index()));
-        if summary.0 < 2 {
+        if count < 2 {
             continue;
         }
-        let alike = by_consequences.entry(summary).or_default();
-        match alike.iter().find(|&&other| {
+        let alike = by_summary.entry((count, sum)).or_default();
+        let is_equivalent = |&&other: &&Choice| {
             implies(propagator, choice, other) && implies(propagator, other, choice)
-        }) {
+        };
+        match alike.iter().find(is_equivalent) {
             Some(&first) => classes[choice.index()] = first,
             None => alike.push(choice),
         }
     }
     oracle.propagator_mut().keep(0);
     Ok(classes)
+}
+
+fn implies(propagator: &mut Propagator, cause: Choice, effect: Choice) -> bool {
+    propagator.assume_only(&[cause]) && propagator.taken_since(0).any(|taken| taken == effect)
 }

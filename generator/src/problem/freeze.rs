@@ -13,9 +13,9 @@ use crate::problem::Draft;
 /// A frozen test that could not stay as it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Repair {
-    /// Its position among the frozen tests.
+    /// The position of the test among the frozen ones.
     pub test: usize,
-    /// Filled cells that now hold something else, or are now skipped.
+    /// The filled cells that now hold something else, or are now skipped.
     pub changed: Vec<ParamId>,
     pub reasons: Vec<RepairReason>,
 }
@@ -30,7 +30,7 @@ pub enum RepairReason {
     Forbidden(Explanation),
 }
 
-/// One valid draft for each written test, with every filled cell locked that can stay.
+/// Makes a valid draft of each written test. Every filled cell that can stay is locked.
 pub fn drafts(
     whole: &mut Oracle,
     written: &[WrittenTest],
@@ -45,7 +45,9 @@ pub fn drafts(
         let mut repair = Repair { test, changed: Vec::new(), reasons: Vec::new() };
         drafts.push(freezer.draft(written, &mut repair)?);
         repair.changed.sort_unstable();
-        repairs.extend(Some(repair).filter(|repair| !repair.reasons.is_empty()));
+        if !repair.reasons.is_empty() {
+            repairs.push(repair);
+        }
     }
     Ok((drafts, repairs))
 }
@@ -88,7 +90,7 @@ impl Freezer<'_> {
             }
         };
         let (kept, lost): (Vec<Choice>, Vec<Choice>) =
-            filled.iter().partition(|&&c| layout.row_holds(&row, &[c]));
+            filled.iter().partition(|&&choice| layout.row_holds(&row, &[choice]));
         let takes = kept.iter().map(|&choice| Assumption::Takes(choice));
         let facts: Vec<_> =
             takes.chain(avoided.iter().map(|&choice| Assumption::Avoids(choice))).collect();
@@ -116,8 +118,8 @@ impl Freezer<'_> {
         Ok(draft)
     }
 
-    /// A row that keeps the most filled cells. The row nearest to those and the skips together
-    /// wins a tie, and cannot serve alone because it may trade a filled cell for skips.
+    /// Finds a row that keeps the most filled cells. A row that also keeps the empty cells skipped
+    /// wins a tie. It cannot serve alone, because it may trade a filled cell for skips.
     fn nearest(
         &self,
         written: &WrittenTest,
@@ -134,7 +136,8 @@ impl Freezer<'_> {
             rows.extend(self.whole.nearest(avoided, &[filled, &skips].concat())?);
         }
         rows.extend(self.whole.nearest(avoided, filled)?);
-        let lost = |row: &Row| filled.iter().filter(|&&c| !layout.row_holds(row, &[c])).count();
+        let lost =
+            |row: &Row| filled.iter().filter(|&&choice| !layout.row_holds(row, &[choice])).count();
         Ok(rows.into_iter().min_by_key(lost))
     }
 
@@ -172,11 +175,9 @@ impl Freezer<'_> {
         }
         // The search sees no numbers, so it must not touch a cell that these ones depend on.
         if !draft.numbers.is_empty() {
-            numbers
-                .groups
-                .iter()
-                .flatten()
-                .for_each(|param| bits::insert(&mut draft.locked, param.index()));
+            for param in numbers.groups.iter().flatten() {
+                bits::insert(&mut draft.locked, param.index());
+            }
         }
         Ok(())
     }

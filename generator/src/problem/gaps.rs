@@ -10,24 +10,29 @@ use tcsat_encoder::bits::{self, Matrix};
 use tcsat_solver::{Oracle, Stopped};
 
 use crate::problem::{Choices, Layer, Problem, Slot, Slots};
-use crate::settings::gaps::{LARGEST_BATCH, SHARE};
+
+/// One thread looks at this many prefixes in one go.
+const SHARE: usize = 512;
 
 pub struct Gaps<'p> {
     problem: &'p Problem,
     layer: &'p Layer,
     suite: Suite,
-    /// By slot: the lower slots that propagation allows beside it. `None` where that is all.
+    /// For each slot, the lower slots that propagation allows beside it. It is `None` if no rule
+    /// can tell.
     partners: Option<Matrix>,
     prefix_count: usize,
+    /// Each visit is to the prefix whose rank is this much higher, modulo their number.
     stride: usize,
     visited: usize,
+    /// The number of prefixes that are visited before the next look at what was found.
     batch: usize,
 }
 
 struct Suite {
-    /// By test: its slots.
+    /// The set of slots of each test.
     tests: Vec<Vec<u64>>,
-    /// By slot: the tests that hold it.
+    /// The set of tests that hold each slot.
     holders: Vec<Vec<u64>>,
 }
 
@@ -37,7 +42,7 @@ impl<'p> Gaps<'p> {
         layer: &'p Layer,
         oracle: &mut Oracle,
     ) -> Result<Self, Stopped> {
-        let prefix_count = layer.ranks.count(layer.strength - 1, layer.column_count());
+        let prefix_count = layer.prefix_count();
         // A stride near the golden section spreads any run of visits evenly.
         let stride = (prefix_count * 618 / 1000..)
             .find(|&stride| gcd(stride, prefix_count) == 1)
@@ -53,14 +58,18 @@ impl<'p> Gaps<'p> {
     pub fn add_test(&mut self, row: &[Choice]) {
         let Suite { tests, holders } = &mut self.suite;
         if tests.len().is_multiple_of(64) {
-            holders.iter_mut().for_each(|set| set.push(0));
+            for set in holders.iter_mut() {
+                set.push(0);
+            }
         }
         let slots = || self.layer.slots_of(row).map(|slot| slot as usize);
-        slots().for_each(|slot| bits::insert(&mut holders[slot], tests.len()));
+        for slot in slots() {
+            bits::insert(&mut holders[slot], tests.len());
+        }
         tests.push(bits::from_members(self.layer.slot_count(), slots()));
     }
 
-    /// From 0 to 1.
+    /// Returns the share of the prefixes that has been visited, from 0 to 1.
     pub fn share_seen(&self) -> f64 {
         self.visited as f64 / self.prefix_count as f64
     }
@@ -98,8 +107,9 @@ impl<'p> Gaps<'p> {
                     }
                 }
             }
+            // Batches grow once they yield little.
             if 8 * (found.len() - before) < enough * layer.strength {
-                self.batch = LARGEST_BATCH.min(2 * self.batch);
+                self.batch = self.problem.thresholds.gaps.largest_batch.min(2 * self.batch);
             }
             self.visited = end;
         }
@@ -118,12 +128,15 @@ fn partners(layer: &Layer, oracle: &mut Oracle) -> Result<Matrix, Stopped> {
         oracle.propagator_mut().assume_only(&[layer.choice(slot as Slot)]);
         let allowed =
             (0..slot).filter(|&other| oracle.propagator().is_possible(layer.choice(other as Slot)));
-        allowed.for_each(|other| bits::insert(&mut partners[slot], other));
+        for other in allowed {
+            bits::insert(&mut partners[slot], other);
+        }
     }
     Ok(partners)
 }
 
-/// Those of these visits' prefixes that start an uncovered tuple, each with the lowest values.
+/// Visits some prefixes. It returns those that start an uncovered tuple, each with the set of
+/// lowest values that complete one.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn open_prefixes(gaps: &Gaps, visits: std::ops::Range<usize>) -> Vec<(Slots, Vec<u64>)> {
     let Gaps { layer, suite, partners, .. } = gaps;
@@ -133,9 +146,7 @@ fn open_prefixes(gaps: &Gaps, visits: std::ops::Range<usize>) -> Vec<(Slots, Vec
     'prefixes: for visit in visits {
         let rank = (visit as u128 * gaps.stride as u128 % gaps.prefix_count as u128) as usize;
         let prefix = layer.tuple_of_rank(rank, layer.strength - 1);
-        let end = prefix
-            .first()
-            .map_or(layer.slot_count(), |&slot| layer.start(layer.column(slot)) as usize);
+        let end = layer.slots_before(&prefix);
         wanted.clear();
         wanted.resize(bits::words_for(end), !0);
         let Some(last) = wanted.last_mut() else { continue };

@@ -1,27 +1,30 @@
-//! Forced interactions → tuples that make them true.
+//! Turning each forced interaction into a tuple that makes it true.
 
 use tcsat_encoder::{Choice, Row, StatementId};
 use tcsat_solver::{Answer, Assumption, Stopped};
 
 use super::{Part, Purpose};
 
-/// Gives one part a goal for the forced interaction at position `statement`. False when no test
-/// can meet it.
-pub fn place_forced(parts: &mut [Part], statement: usize) -> Result<bool, Stopped> {
-    let Some((part, row)) = best_witness(parts, statement)? else { return Ok(false) };
+/// Gives one part a goal for the forced interaction at position `statement`, if some test can meet
+/// it.
+pub fn place_forced(parts: &mut [Part], statement: usize) -> Result<(), Stopped> {
+    let is_true = Assumption::Statement(StatementId::new(statement), true);
+    let is_false = Assumption::Statement(StatementId::new(statement), false);
+    let Some((part, row)) = best_witness(parts, is_true)? else { return Ok(()) };
     let is_only_part = parts.len() == 1;
     let Part { problem, oracle } = &mut parts[part];
     let mut is_impossible = |takes: &[Choice], other: &[Assumption]| -> Result<bool, Stopped> {
-        let assumptions: Vec<_> =
-            takes.iter().map(|&c| Assumption::Takes(c)).chain(other.iter().copied()).collect();
+        let takes = takes.iter().copied().map(Assumption::Takes);
+        let assumptions: Vec<_> = takes.chain(other.iter().copied()).collect();
         Ok(matches!(oracle.solve(&assumptions)?, Answer::Impossible(_)))
     };
 
+    // A value of the witness is dropped if the others still make the statement true.
     let scope = problem.encoding.model.cover.forced[statement].statement.scope();
     let mut tuple: Vec<Choice> = scope.iter().map(|param| row[param.index()]).collect();
     for position in (0..tuple.len()).rev() {
         let choice = tuple.remove(position);
-        if !is_impossible(&tuple, &[Assumption::Statement(StatementId::new(statement), false)])? {
+        if !is_impossible(&tuple, &[is_false])? {
             tuple.insert(position, choice);
         }
     }
@@ -32,17 +35,15 @@ pub fn place_forced(parts: &mut [Part], statement: usize) -> Result<bool, Stoppe
 
     let mut is_only_way = is_only_part;
     for &choice in &tuple {
-        is_only_way &= is_impossible(
-            &[],
-            &[Assumption::Statement(StatementId::new(statement), true), Assumption::Avoids(choice)],
-        )?;
+        is_only_way &= is_impossible(&[], &[is_true, Assumption::Avoids(choice)])?;
     }
     problem.add_goal(&tuple, if is_only_way { Purpose::Goal } else { Purpose::ChosenGoal });
-    Ok(true)
+    Ok(())
 }
 
-/// Prefers a frozen test, then a test that also meets earlier goals, so that few are added.
-fn best_witness(parts: &mut [Part], statement: usize) -> Result<Option<(usize, Row)>, Stopped> {
+/// Finds a part, and a test of it in which `fact` holds. It prefers a frozen test, and then one
+/// that meets an earlier goal too, so that few tests are added.
+fn best_witness(parts: &mut [Part], fact: Assumption) -> Result<Option<(usize, Row)>, Stopped> {
     let mut attempts: Vec<(usize, Vec<Choice>)> = Vec::new();
     for (index, part) in parts.iter().enumerate() {
         attempts.extend(
@@ -58,10 +59,7 @@ fn best_witness(parts: &mut [Part], statement: usize) -> Result<Option<(usize, R
     }
     for (part, held) in attempts {
         let takes = held.into_iter().map(Assumption::Takes);
-        let assumptions: Vec<_> = [Assumption::Statement(StatementId::new(statement), true)]
-            .into_iter()
-            .chain(takes)
-            .collect();
+        let assumptions: Vec<_> = [fact].into_iter().chain(takes).collect();
         if let Answer::Test(row) = parts[part].oracle.solve(&assumptions)? {
             return Ok(Some((part, row)));
         }

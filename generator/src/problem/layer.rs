@@ -17,11 +17,12 @@ const ABSENT: Slot = Slot::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// Every feasible tuple that is not ignored.
+    /// The layer asks for every feasible tuple that is not ignored.
     Tuples,
-    /// One tuple, which every correct suite has in this part.
+    /// The layer is one tuple, which every correct suite has in this part.
     Goal,
-    /// One tuple that stands for a wider demand, and so proves nothing about the smallest suite.
+    /// The layer is one tuple that stands for a wider demand, so it proves nothing about the
+    /// smallest suite.
     ChosenGoal,
 }
 
@@ -29,25 +30,27 @@ pub enum Purpose {
 pub struct Layer {
     pub strength: usize,
     pub purpose: Purpose,
-    /// By column.
+    /// The parameter of each column.
     params: Vec<ParamId>,
-    /// By column, and one more for the end.
+    /// The first slot of each column, and then the number of slots.
     starts: Vec<Slot>,
-    /// By slot.
+    /// The choice of each slot.
     choices: Vec<Choice>,
+    /// The column of each slot.
     columns: Vec<u32>,
+    /// The parameter of each slot.
     owners: Vec<ParamId>,
-    /// By choice.
+    /// The slot of each choice, or [`ABSENT`].
     slots: Vec<Slot>,
     pub ranks: Ranks,
 }
 
-/// Tables that number tuples.
+/// Tables that number tuples, in a combinatorial number system with mixed radices.
 #[derive(Clone, Debug, Default)]
 pub struct Ranks {
-    /// By position in the tuple, then by slot.
+    /// What a slot adds to the rank, for each position in the tuple.
     tables: Vec<Vec<usize>>,
-    /// By size of tuple, then by the number of columns that it is drawn from.
+    /// The number of tuples, for each size and each number of columns that they are drawn from.
     counts: Vec<Vec<usize>>,
 }
 
@@ -62,9 +65,10 @@ impl Ranks {
             let mut before = vec![0usize];
             for (column, &stride) in counts[size - 1][..layer.column_count()].iter().enumerate() {
                 // Entries saturate only where no tuple that is asked about can reach.
-                let at = |value: usize| before[column].saturating_add(stride.saturating_mul(value));
-                table.extend((0..layer.width(column)).map(at));
-                before.push(at(layer.width(column)));
+                let entry =
+                    |value: usize| before[column].saturating_add(stride.saturating_mul(value));
+                table.extend((0..layer.width(column)).map(entry));
+                before.push(entry(layer.width(column)));
             }
             tables.push(table);
             counts.push(before);
@@ -72,24 +76,25 @@ impl Ranks {
         Self { tables, counts }
     }
 
+    /// Returns what each slot adds to the rank when it stands at this position.
     #[inline]
     pub fn at(&self, position: usize) -> &[usize] {
         &self.tables[position]
     }
 
-    /// Of a tuple in ascending order.
+    /// Returns the rank of a tuple whose values ascend.
     #[inline]
     pub fn of(&self, tuple: impl IntoIterator<Item = Slot>) -> usize {
         self.from(0, tuple)
     }
 
-    /// The share of the values that stand from `position` on.
+    /// Returns what these values add to the rank, when they stand from `position` on.
     #[inline(always)]
     pub fn from(&self, position: usize, values: impl IntoIterator<Item = Slot>) -> usize {
         self.tables[position..].iter().zip(values).map(|(table, slot)| table[slot as usize]).sum()
     }
 
-    /// The same for `values` with `extra` put in its place among them.
+    /// Does what [`Ranks::from`] does, with `extra` put in its place among the values.
     #[inline(always)]
     pub fn with(
         &self,
@@ -98,16 +103,16 @@ impl Ranks {
         extra: Slot,
     ) -> usize {
         let mut rank = 0;
-        let (mut at, mut extra_at) = (position, position);
-        for slot in values {
-            rank += self.tables[at + usize::from(slot > extra)][slot as usize];
-            extra_at += usize::from(slot < extra);
-            at += 1;
+        let mut extra_position = position;
+        for (position, slot) in (position..).zip(values) {
+            rank += self.tables[position + usize::from(slot > extra)][slot as usize];
+            extra_position += usize::from(slot < extra);
         }
-        rank + self.tables[extra_at][extra as usize]
+        rank + self.tables[extra_position][extra as usize]
     }
 
-    /// The room that tuples of `size` take, when drawn from the first `columns`.
+    /// Returns the room that the tuples of `size` take, when they are drawn from the first
+    /// `columns`.
     pub fn count(&self, size: usize, columns: usize) -> usize {
         self.counts[size][columns]
     }
@@ -158,7 +163,7 @@ impl Layer {
         self.choices.len()
     }
 
-    /// Feasible or not.
+    /// Counts the tuples, feasible or not.
     pub fn tuple_count(&self) -> usize {
         self.ranks.count(self.strength, self.column_count())
     }
@@ -181,6 +186,21 @@ impl Layer {
     #[inline]
     pub fn column_slots(&self, column: usize) -> std::ops::Range<Slot> {
         self.starts[column]..self.starts[column + 1]
+    }
+
+    pub fn column_choices(&self, column: usize) -> Vec<Choice> {
+        self.column_slots(column).map(|slot| self.choice(slot)).collect()
+    }
+
+    /// Counts the slots that can stand before this ascending tuple: those of all earlier columns.
+    #[inline]
+    pub fn slots_before(&self, tuple: &[Slot]) -> usize {
+        tuple.first().map_or(self.slot_count(), |&slot| self.start(self.column(slot)) as usize)
+    }
+
+    /// Counts the *prefixes*, which are the tuples that are one value short.
+    pub fn prefix_count(&self) -> usize {
+        self.ranks.count(self.strength - 1, self.column_count())
     }
 
     #[inline]
@@ -208,13 +228,13 @@ impl Layer {
         Some(self.slots[choice.index()]).filter(|&slot| slot != ABSENT)
     }
 
-    /// The row's values in this layer, ascending.
+    /// Lists the row's values in this layer, in ascending order.
     #[inline]
     pub fn slots_of(&self, row: &[Choice]) -> impl Iterator<Item = Slot> {
         self.params.iter().filter_map(|param| self.slot(row[param.index()]))
     }
 
-    /// The tuple of rank 0.
+    /// Returns the tuple of rank 0.
     pub fn first_tuple(&self, size: usize) -> Slots {
         Slots::from_slice(&self.starts[..size])
     }
@@ -225,22 +245,24 @@ impl Layer {
         for position in (0..size).rev() {
             let table = &self.ranks.at(position)[..end];
             let slot = table.partition_point(|&before| before <= rank) - 1;
-            (tuple[position], rank) = (slot as Slot, rank - table[slot]);
+            tuple[position] = slot as Slot;
+            rank -= table[slot];
             end = self.start(self.column(slot as Slot)) as usize;
         }
         tuple
     }
 
-    /// Steps to the tuple of the next rank among the first `columns`. False after the last.
+    /// Steps to the tuple of the next rank among the first `columns`. It returns false after the
+    /// last.
     #[inline]
     pub fn next_tuple(&self, tuple: &mut [Slot], columns: usize) -> bool {
-        for at in 0..tuple.len() {
-            let limit = tuple.get(at + 1).map_or(columns, |&next| self.column(next));
-            if tuple[at] + 1 < self.starts[limit] {
-                tuple[at] += 1;
+        for position in 0..tuple.len() {
+            let limit = tuple.get(position + 1).map_or(columns, |&next| self.column(next));
+            if tuple[position] + 1 < self.starts[limit] {
+                tuple[position] += 1;
                 return true;
             }
-            tuple[at] = self.starts[at];
+            tuple[position] = self.starts[position];
         }
         false
     }

@@ -12,10 +12,11 @@ use crate::work;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mending {
-    /// With the total price of the cells that mending changed.
+    /// The row is valid again. This is the total price of the cells that mending changed.
     Mended(i64),
     /// The written values and the unchangeable cells break a rule by themselves.
     Refuted,
+    /// Mending found no way, though the solver might.
     Failed,
 }
 
@@ -23,25 +24,28 @@ pub enum Mending {
 pub struct Terms<'t, P> {
     /// The choices that mending may take.
     pub allowed: &'t [u64],
-    /// `None` for a cell that must not change.
+    /// This gives the price of changing a parameter's cell, or `None` if it must not change.
     pub price: P,
-    /// Mending gives up beyond this.
+    /// Mending gives up when the prices add up to more than this.
     pub budget: i64,
 }
 
 #[derive(Clone)]
 pub struct Mender<'p> {
     problem: &'p Problem,
-    /// By parameter.
+    /// The large rules that read each parameter.
     formulas: Vec<Vec<&'p Formula>>,
-    /// By choice: the nogoods that it can help to break, each with a condition that was unmet when
-    /// last seen. It usually still is, and then the rest need no look.
+    /// The nogoods that each choice can help to break. Each has a *blocker*, as in MiniSat: a
+    /// condition that was unmet when last seen. It usually still is, and then the rest need no
+    /// look.
     nogoods: Vec<Vec<(Condition, &'p [Condition])>>,
+    /// For each parameter, the last attempt that wrote its cell.
     settled_in: Vec<u64>,
     attempt: u64,
     /// The choice that each changed cell had, in the order of change.
     replaced: Vec<Choice>,
     spent: i64,
+    /// Whether this attempt has chosen between ways to mend, so that a failure proves nothing.
     has_guessed: bool,
     pub work: u64,
 }
@@ -51,18 +55,19 @@ impl<'p> Mender<'p> {
         let param_count = problem.layout().param_count();
         let mut formulas = vec![Vec::new(); param_count];
         for formula in &problem.encoding.formulas {
-            formula.scope.iter().for_each(|param| formulas[param.index()].push(formula));
+            for param in &formula.scope {
+                formulas[param.index()].push(formula);
+            }
         }
         let layout = problem.layout();
         let all = &problem.encoding.nogoods;
-        let is_live = |choice: &Choice| bits::contains(&problem.live, choice.index());
         let can_be_met = |&condition: &Condition| {
-            layout.choices(condition.param).filter(is_live).any(|c| all.meets(condition, c))
+            problem.live_choices(condition.param).any(|choice| all.meets(condition, choice))
         };
         let breakable = |choice| {
             let involved = all
                 .involving(choice)
-                .filter(|nogood| is_live(&choice) && nogood.iter().all(can_be_met));
+                .filter(|nogood| problem.is_live(choice) && nogood.iter().all(can_be_met));
             involved.map(|nogood| (nogood[0], nogood)).collect()
         };
         let nogoods = layout.all_choices().map(breakable).collect();
@@ -80,7 +85,8 @@ impl<'p> Mender<'p> {
         }
     }
 
-    /// Leaves its changes in `row`, whatever the outcome; [`Mender::undo`] takes them back.
+    /// Writes the values and mends what they break. The changes stay in `row` whatever the outcome,
+    /// and [`Mender::undo`] takes them back.
     pub fn write<P: Fn(usize) -> Option<i64>>(
         &mut self,
         row: &mut [Choice],
@@ -90,8 +96,11 @@ impl<'p> Mender<'p> {
     ) -> Mending {
         self.attempt += 1;
         self.replaced.clear();
-        (self.spent, self.has_guessed) = (0, false);
-        values.iter().for_each(|&choice| self.set(row, choice));
+        self.spent = 0;
+        self.has_guessed = false;
+        for &choice in values {
+            self.set(row, choice);
+        }
         self.work += work::writing(values.len());
 
         let encoding = &self.problem.encoding;
@@ -115,7 +124,7 @@ impl<'p> Mender<'p> {
         if self.has_numbers(row) { Mending::Mended(self.spent) } else { Mending::Failed }
     }
 
-    /// Whether some numbers obey the rules that read them. A stopped solver counts as no.
+    /// Says whether some numbers obey the rules that read them. A stopped solver counts as no.
     #[inline]
     fn has_numbers(&mut self, row: &[Choice]) -> bool {
         let encoding = &self.problem.encoding;
@@ -127,16 +136,19 @@ impl<'p> Mender<'p> {
         self.problem.number_check.allows(row) == Ok(true)
     }
 
-    /// The new choices of the cells that the last write changed.
+    /// Lists the new choices of the cells that the last write changed.
     pub fn changes(&self, row: &[Choice]) -> impl Iterator<Item = Choice> {
         self.replaced.iter().map(|&old| row[self.problem.layout().param(old).index()])
     }
 
     pub fn undo(&self, row: &mut [Choice]) {
-        self.replaced.iter().for_each(|&old| row[self.problem.layout().param(old).index()] = old);
+        for &old in &self.replaced {
+            row[self.problem.layout().param(old).index()] = old;
+        }
     }
 
-    /// The first broken nogood of `choice` from position `unseen` on, which moves past it.
+    /// Finds the first broken nogood of `choice` from position `unseen` on, and moves `unseen` past
+    /// it.
     #[inline]
     fn next_broken(
         &mut self,
@@ -175,14 +187,13 @@ impl<'p> Mender<'p> {
 
     #[inline]
     fn price<P: Fn(usize) -> Option<i64>>(&self, param: ParamId, terms: &Terms<P>) -> Option<i64> {
-        (self.settled_in[param.index()] != self.attempt)
-            .then(|| (terms.price)(param.index()))
-            .flatten()
+        let is_settled = self.settled_in[param.index()] == self.attempt;
+        if is_settled { None } else { (terms.price)(param.index()) }
     }
 
-    /// The allowed choices of a parameter, from a random one on.
+    /// Lists the allowed choices of a parameter, from a random one on.
     #[inline]
-    fn run<'a>(
+    fn allowed_choices<'a>(
         &self,
         param: ParamId,
         allowed: &'a [u64],
@@ -194,6 +205,7 @@ impl<'p> Mender<'p> {
         indices.filter(|&index| bits::contains(allowed, index)).map(Choice::new)
     }
 
+    /// Changes the cheapest cell of a broken nogood, if possible to a value that breaks no other.
     fn mend_nogood<P: Fn(usize) -> Option<i64>>(
         &mut self,
         row: &mut [Choice],
@@ -205,8 +217,9 @@ impl<'p> Mender<'p> {
         let layout = self.problem.layout();
         let can_escape = |condition: Condition| {
             let mut choices = layout.choices(condition.param);
-            choices
-                .any(|c| bits::contains(terms.allowed, c.index()) && !nogoods.meets(condition, c))
+            choices.any(|choice| {
+                bits::contains(terms.allowed, choice.index()) && !nogoods.meets(condition, choice)
+            })
         };
         let mut cheapest: Option<(i64, Condition)> = None;
         let first = if nogood.len() > 2 { random.below(nogood.len()) } else { 0 };
@@ -226,9 +239,9 @@ impl<'p> Mender<'p> {
             return false;
         }
 
-        let escapes = self.run(condition.param, terms.allowed, random);
+        let escapes = self.allowed_choices(condition.param, terms.allowed, random);
         let escapes: SmallVec<[Choice; 8]> =
-            escapes.filter(|&c| !nogoods.meets(condition, c)).take(8).collect();
+            escapes.filter(|&choice| !nogoods.meets(condition, choice)).take(8).collect();
         let (last, others) = escapes.split_last().expect("the condition can be escaped");
         let harmless = others.iter().find(|&&choice| !self.would_break_a_nogood(row, choice));
         self.set(row, *harmless.unwrap_or(last));
@@ -248,7 +261,7 @@ impl<'p> Mender<'p> {
         self.problem.encoding.model.is_false(&formula.expr, &RowCells(self.problem.layout(), row))
     }
 
-    /// Tries one cell at a time, cheapest first.
+    /// Mends a broken large rule by changing one cell. It tries the cheapest first.
     fn mend_formula<P: Fn(usize) -> Option<i64>>(
         &mut self,
         row: &mut [Choice],
@@ -265,7 +278,9 @@ impl<'p> Mender<'p> {
         cells.sort_by_key(|&(price, _)| price);
         for (price, param) in cells {
             let old = row[param.index()];
-            for choice in self.run(param, terms.allowed, random).filter(|&choice| choice != old) {
+            for choice in
+                self.allowed_choices(param, terms.allowed, random).filter(|&choice| choice != old)
+            {
                 row[param.index()] = choice;
                 let is_mended = !self.breaks(formula, row);
                 row[param.index()] = old;

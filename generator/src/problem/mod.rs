@@ -10,9 +10,10 @@ mod layer;
 pub mod mend;
 pub mod tally;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use tcsat_encoder::{Choice, Encoding, Layout, Row, bits};
+use tcsat_model::ParamId;
 use tcsat_solver::{Assumption, NumberCheck, Oracle, Stopped};
 use tcsat_verify::Tuple;
 pub use tcsat_verify::coverage::Choices;
@@ -21,7 +22,7 @@ use tcsat_verify::required::{Ignored, Required};
 pub use self::goals::place_forced;
 pub use self::layer::{Layer, Purpose, Ranks, Slot, Slots};
 use crate::error::Error;
-use crate::settings::problem::MANY_TIED;
+use crate::thresholds::Thresholds;
 
 tcsat_model::index_type! {
     /// A layer's position in its problem.
@@ -57,11 +58,12 @@ impl Draft {
 pub struct Problem {
     pub encoding: Arc<Encoding>,
     pub number_check: Arc<NumberCheck>,
+    pub thresholds: Arc<Thresholds>,
     /// The invalid value that every test here holds.
     pub invalid: Option<Choice>,
     /// The choices that some test here can take.
     pub live: Vec<u64>,
-    /// Any one valid test.
+    /// This is one valid test, no matter which.
     pub example: Row,
     pub layers: Vec<Layer>,
     /// For each choice, the layers that hold it, with its slot in each.
@@ -69,8 +71,6 @@ pub struct Problem {
     ignored: Ignored,
     /// The tests that must stay. They come first in the suite.
     pub frozen: Vec<Draft>,
-    /// The outcome of the trial between the pool and IPOG, which both building and shrinking ask for.
-    pub pool_beats_ipog: OnceLock<bool>,
 }
 
 /// A problem, with an oracle that knows only its tests.
@@ -85,6 +85,24 @@ impl Problem {
         &self.encoding.layout
     }
 
+    #[inline]
+    pub fn is_live(&self, choice: Choice) -> bool {
+        bits::contains(&self.live, choice.index())
+    }
+
+    pub fn live_choices(&self, param: ParamId) -> impl Iterator<Item = Choice> {
+        self.layout().choices(param).filter(|&choice| self.is_live(choice))
+    }
+
+    /// Lists the layers that every correct suite covers. Only these can give a lower bound.
+    pub fn binding_layers(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal)
+    }
+
+    pub fn is_pairwise(&self) -> bool {
+        self.layers.iter().all(|layer| layer.strength <= 2)
+    }
+
     pub fn add_layer(&mut self, layer: Layer) {
         for slot in 0..layer.slot_count() as Slot {
             self.places[layer.choice(slot).index()].push((LayerId::new(self.layers.len()), slot));
@@ -92,26 +110,27 @@ impl Problem {
         self.layers.push(layer);
     }
 
-    /// The first layer, unless there are only goals.
+    /// Returns the first layer, unless there are only goals.
     pub fn main_layer(&self) -> Option<&Layer> {
         self.layers.first().filter(|layer| layer.purpose == Purpose::Tuples)
     }
 
-    /// The same tests, with only the tuples of the layer's first `columns`, which are its widest.
+    /// Returns a problem with the same tests, but only the tuples of the layer's first `columns`,
+    /// which are its widest.
     pub fn narrowed(&self, layer: &Layer, columns: usize, strength: usize) -> Self {
-        let choices = |column| layer.column_slots(column).map(|slot| layer.choice(slot)).collect();
-        let columns = (0..columns).map(choices).collect();
+        let columns = (0..columns).map(|column| layer.column_choices(column)).collect();
         let mut narrowed = Self {
             layers: Vec::new(),
             places: vec![Vec::new(); self.places.len()],
-            pool_beats_ipog: OnceLock::new(),
+
             ..self.clone()
         };
         narrowed.add_layer(Layer::new(self.layout(), columns, strength, layer.purpose));
         narrowed
     }
 
-    /// A tuple of this problem as one of the model, and so with the invalid value if there is one.
+    /// Turns a tuple of this problem into one of the model, which has the invalid value too if
+    /// there is one.
     pub fn values(&self, tuple: &[Choice]) -> Tuple {
         let mut choices: Choices = tuple.iter().copied().chain(self.invalid).collect();
         choices.sort_unstable();
@@ -128,7 +147,7 @@ impl Problem {
         &self.places[choice.index()]
     }
 
-    /// Whether some tuples of the layer are not required even if they are feasible.
+    /// Says whether some tuples of the layer are not required even if they are feasible.
     #[inline]
     pub fn ignores_some(&self, layer: &Layer) -> bool {
         !self.ignored.is_empty() && layer.purpose == Purpose::Tuples
@@ -139,20 +158,22 @@ impl Problem {
         self.ignores_some(layer) && self.ignored.ignores(&layer.choices(tuple))
     }
 
-    /// Whether rules tie very many open parameters together, as in a feature model.
+    /// Says whether rules tie very many open parameters together, as in a feature model.
     pub fn is_tied(&self) -> bool {
-        self.most_tied() > MANY_TIED
+        self.most_tied() > self.thresholds.problem.many_tied
     }
 
-    /// The most open parameters that rules tie together.
+    /// Counts the largest set of parameters that rules tie together. Those with one live choice are
+    /// left out.
     pub fn most_tied(&self) -> usize {
         let layout = self.layout();
-        let is_live = |choice: &Choice| bits::contains(&self.live, choice.index());
-        let open =
-            layout.params().filter(|&param| layout.choices(param).filter(is_live).nth(1).is_some());
+        let is_open = |&param: &ParamId| self.live_choices(param).nth(1).is_some();
         let mut sizes = vec![0; layout.param_count()];
-        open.filter_map(|param| self.encoding.component(param))
-            .for_each(|component| sizes[component.index()] += 1);
+        for component in
+            layout.params().filter(is_open).filter_map(|param| self.encoding.component(param))
+        {
+            sizes[component.index()] += 1;
+        }
         sizes.into_iter().max().unwrap_or(0)
     }
 
@@ -161,12 +182,13 @@ impl Problem {
     }
 }
 
-/// `whole` has had its dead choices excluded. The part without invalid values, if it has any
-/// tests, comes first.
+/// Splits a model into its problems. The one without invalid values comes first, if it has any
+/// tests. The dead choices of `whole` must have been excluded.
 pub fn split(
     whole: &mut Oracle,
     required: &Required,
     ignored: &Ignored,
+    thresholds: &Arc<Thresholds>,
 ) -> Result<Vec<Part>, Stopped> {
     let encoding = Arc::clone(whole.encoding());
     let layout = &encoding.layout;
@@ -179,7 +201,9 @@ pub fn split(
         let mut oracle = whole.fork();
         let siblings = held.into_iter().flat_map(|held| layout.choices(layout.param(held)));
         let others = invalid.iter().copied().chain(siblings).filter(|&other| Some(other) != held);
-        others.for_each(|other| oracle.exclude(other));
+        for other in others {
+            oracle.exclude(other);
+        }
         if !invalid.is_empty() {
             oracle.exclude_dead_choices()?;
         }
@@ -188,6 +212,7 @@ pub fn split(
         let mut problem = Problem {
             encoding: Arc::clone(&encoding),
             number_check: Arc::clone(oracle.number_check()),
+            thresholds: Arc::clone(thresholds),
             invalid: held,
             live: oracle.propagator().possible().to_vec(),
             example,
@@ -195,7 +220,6 @@ pub fn split(
             places: vec![Vec::new(); layout.choice_count()],
             ignored: held.map_or_else(|| ignored.clone(), |held| ignored.given(held)),
             frozen: Vec::new(),
-            pool_beats_ipog: OnceLock::new(),
         };
         for layer in columns::layers(&problem, &mut oracle, required)? {
             problem.add_layer(layer);
@@ -208,7 +232,8 @@ pub fn split(
     Ok(parts)
 }
 
-/// Gives each frozen draft to the problem of its invalid value. Returns the position of that.
+/// Gives each frozen draft to the problem of its invalid value, and returns the positions of those
+/// problems.
 pub fn place_frozen(problems: &mut [&mut Problem], drafts: &[Draft]) -> Result<Vec<usize>, Error> {
     let place = |draft: &Draft| {
         let home = problems
@@ -221,7 +246,8 @@ pub fn place_frozen(problems: &mut [&mut Problem], drafts: &[Draft]) -> Result<V
     drafts.iter().map(place).collect()
 }
 
-/// The problems' rows as one suite, with the frozen ones first. Those lead their problems, in order.
+/// Joins the problems' rows into one suite, with the frozen ones first. Those lead their problems,
+/// in order.
 pub fn joined<T>(suites: impl Iterator<Item = Vec<T>>, homes: &[usize]) -> Vec<T> {
     let mut suites: Vec<_> = suites.map(Vec::into_iter).collect();
     let mut rows: Vec<T> = homes.iter().filter_map(|&home| suites[home].next()).collect();

@@ -13,7 +13,9 @@ use crate::bound::Evidence;
 use crate::error::Error;
 use crate::finish::budget::fullest::{self, Complete};
 use crate::finish::{Finisher, budget, symmetry};
-use crate::improve::{cost, shrink};
+use crate::improve::cost;
+use crate::improve::shrink::{self, Start};
+use crate::plan::ProblemPlan;
 use crate::problem::{self, Part, Purpose, joined, place_frozen};
 use crate::run::{Effort, Progress, Run};
 use crate::task::Task;
@@ -24,9 +26,10 @@ pub struct Found {
     pub coverage: Coverage,
     pub evidence: Vec<Evidence>,
     pub first_size: usize,
-    /// What every complete suite costs beyond one for each test.
+    /// Every complete suite costs this much beyond one for each test.
     pub least_surcharge: u64,
     pub left_out: Vec<(ParamId, ValueId)>,
+    pub plans: Vec<ProblemPlan>,
 }
 
 /// Makes a small complete suite, and then cuts it to the budget if there is one.
@@ -36,24 +39,22 @@ pub fn cover(
     algorithm: &dyn Algorithm,
 ) -> Result<Found, Error> {
     let Finisher { encoding, meter, drafts, run, .. } = *finisher;
-    let mut parts = problem::split(whole, &meter.required, &meter.ignored)?;
+    let mut parts = problem::split(whole, &meter.required, &meter.ignored, &run.thresholds)?;
     let mut problems: Vec<_> = parts.iter_mut().map(|part| &mut part.problem).collect();
     let homes = place_frozen(&mut problems, drafts)?;
     place_forced(&mut parts, finisher)?;
 
     let mut random = Random::new(run.context.seed);
-    let first = first_suites(algorithm, &mut parts, whole, meter, run, &mut random)?;
+    let (first, mut plans) = first_suites(algorithm, &mut parts, whole, meter, run, &mut random)?;
     run.report(Progress::Verifying);
     let (problems, oracles): (Vec<_>, Vec<_>) =
         parts.into_iter().map(|part| (part.problem, part.oracle)).unzip();
     let first_rows: Vec<&Row> = joined(first.iter().map(|rows| rows.iter().collect()), &homes);
     let first_size = first_rows.len();
     // The suite is in hand, so a stop no longer ends its proof.
-    let proof = meter.measure(
-        &first_rows,
-        &analyse(encoding, &run.context.unstoppable())?,
-        Listing::Missing(0),
-    )?;
+    let fresh_oracle = analyse(encoding, &run.context.unstoppable())?;
+    let proof = meter.measure(&first_rows, &fresh_oracle, Listing::Missing(0))?;
+    drop(fresh_oracle);
     let coverage = meter.coverage(&proof);
     if !coverage.is_complete() {
         return Err(Error::Incomplete { algorithm: algorithm.name().to_owned() });
@@ -68,16 +69,14 @@ pub fn cover(
     let forks = || oracles.iter().map(Oracle::fork).collect();
     let cost_oracles = if has_costs { forks() } else { Vec::new() };
     let budget_oracles = if has_budget { forks() } else { Vec::new() };
-    let suites = problems
-        .iter()
-        .zip(oracles)
-        .zip(first)
-        .map(|((problem, oracle), rows)| (problem, oracle, rows));
+    let starts = problems.iter().zip(oracles).zip(first.into_iter().zip(&mut plans));
+    let starts =
+        starts.map(|((problem, oracle), (rows, plan))| Start { problem, oracle, rows, plan });
     // With costs or a budget, the size is only a start, and must leave the time for those.
     let is_a_start = has_costs || run.budget.is_some_and(|budget| budget.most_tests() < first_size);
     let effort =
         if is_a_start && run.effort == Effort::UntilStopped { Effort::Normal } else { run.effort };
-    let mut shrunk = shrink::shrink(suites.collect(), &Run { effort, ..run.clone() }, &mut random)?;
+    let mut shrunk = shrink::shrink(starts.collect(), &Run { effort, ..run.clone() }, &mut random)?;
     let least_surcharge = cost::lower(&problems, cost_oracles, &mut shrunk, run, &mut random);
 
     run.report(Progress::Verifying);
@@ -97,13 +96,15 @@ pub fn cover(
 
     let tests = finisher.tests(finisher.ordered(rows))?;
     let Some(budget) = run.budget.filter(|budget| !budget.allows_all(tests.len())) else {
+        let left_out = Vec::new();
         return Ok(Found {
             tests,
             coverage,
             evidence,
             first_size,
             least_surcharge,
-            left_out: Vec::new(),
+            left_out,
+            plans,
         });
     };
 
@@ -122,7 +123,7 @@ pub fn cover(
     candidates.extend([tests, finisher.tests(finisher.ordered(first_rows))?]);
     let (tests, coverage) = budget::cut(finisher, candidates, budget, Some(&coverage))?;
     let left_out = all_values.difference(&budget::values(finisher, &tests)).copied().collect();
-    Ok(Found { tests, coverage, evidence, first_size, least_surcharge, left_out })
+    Ok(Found { tests, coverage, evidence, first_size, least_surcharge, left_out, plans })
 }
 
 /// Adds each forced interaction to a problem as a goal. One that reads numbers waits for those.
@@ -139,7 +140,7 @@ fn place_forced(parts: &mut [Part], finisher: &Finisher) -> Result<(), Error> {
     Ok(())
 }
 
-/// Builds a first complete suite for each part.
+/// Builds a first complete suite for each part, and returns the suites and their plans.
 fn first_suites(
     algorithm: &dyn Algorithm,
     parts: &mut [Part],
@@ -147,25 +148,27 @@ fn first_suites(
     meter: &Meter,
     run: &Run,
     random: &mut Random,
-) -> Result<Vec<Vec<Row>>, Error> {
-    let mut suites = Vec::new();
-    let mut rest = parts;
-    if let Some(Part { problem, oracle }) =
-        rest.first_mut().filter(|part| part.problem.invalid.is_none())
-    {
-        suites.push(Task::first_suite(algorithm, problem, oracle, run, random)?);
-        rest = &mut rest[1..];
-    }
+) -> Result<(Vec<Vec<Row>>, Vec<ProblemPlan>), Error> {
+    let mut build = |parts: &mut [Part]| -> Result<(Vec<_>, Vec<_>), Error> {
+        let first_suite = |Part { problem, oracle }: &mut Part| {
+            Task::first_suite(algorithm, problem, oracle, run, random)
+        };
+        parts.iter_mut().map(first_suite).collect()
+    };
+    let valid_count = parts.partition_point(|part| part.problem.invalid.is_none());
+    let (valid, invalid) = parts.split_at_mut(valid_count);
+    let (mut suites, mut plans) = build(valid)?;
+
     // What the valid tests leave uncovered is possible only beside an invalid value.
-    if !rest.is_empty() && (suites.is_empty() || !meter.encoding.model.rules.is_empty()) {
+    if !invalid.is_empty() && (suites.is_empty() || !meter.encoding.model.rules.is_empty()) {
         for tuple in meter.measure(&suites.concat(), whole, Listing::MissingValid)?.listed {
-            place_beside_invalid_value(rest, &tuple)?;
+            place_beside_invalid_value(invalid, &tuple)?;
         }
     }
-    for Part { problem, oracle } in rest {
-        suites.push(Task::first_suite(algorithm, problem, oracle, run, random)?);
-    }
-    Ok(suites)
+    let (more_suites, more_plans) = build(invalid)?;
+    suites.extend(more_suites);
+    plans.extend(more_plans);
+    Ok((suites, plans))
 }
 
 /// Adds the tuple as a goal to the first part in which it is possible.

@@ -1,4 +1,5 @@
-//! Just so many different tests. Each strength is frozen before the next gets what is left.
+//! Making a suite of just so many different tests. The suite of each strength is frozen, and the
+//! next strength gets the tests that are left.
 
 use rustc_hash::FxHashSet;
 use tcsat_model::{Test, WrittenTest};
@@ -9,7 +10,6 @@ use crate::build::sample;
 use crate::error::Error;
 use crate::options::Options;
 use crate::run::{Budget, Effort};
-use crate::settings::budget::MOST_SPARE_TUPLES;
 use crate::solve::Solution;
 
 pub fn solve(
@@ -34,25 +34,19 @@ pub fn solve(
     for strength in first.coverage.strength + 1..=model.parameters.len() {
         let tuples =
             binomial(model.parameters.len(), strength) as f64 * mean_size.powi(strength as i32);
-        if tests.len() == wanted || tuples > MOST_SPARE_TUPLES {
+        if tests.len() == wanted || tuples > options.thresholds.budget.most_spare_tuples as f64 {
             break;
         }
-        match super::solve(
-            prepared,
-            &written(&tests),
-            &Options { strength: Some(strength), algorithm: None, ..within.clone() },
-        ) {
+        let next = Options { strength: Some(strength), algorithm: None, ..within.clone() };
+        match super::solve(prepared, &written(&tests), &next) {
             Ok(stronger) => tests = different(stronger.tests, tests.len()),
             Err(Error::Verify(VerifyError::Stopped(_) | VerifyError::TooLarge { .. })) => break,
             Err(error) => return Err(error),
         }
     }
     // This draws whatever is still lacking, and measures the whole at the strength that was asked for.
-    let last = super::solve(
-        prepared,
-        &written(&tests),
-        &Options { budget: Some(Budget::Sample(wanted)), ..options.unstoppable() },
-    )?;
+    let drawing = Options { budget: Some(Budget::Sample(wanted)), ..options.unstoppable() };
+    let last = super::solve(prepared, &written(&tests), &drawing)?;
     let found = different(last.tests.clone(), frozen.len()).len();
     if found < wanted {
         return Err(Error::TooFewTests { wanted, found });
@@ -66,7 +60,7 @@ pub fn solve(
     Ok(Solution { tests, coverage, unmet_goals, unshown, cost, left_out, ..first })
 }
 
-/// The first `kept` stay as they are.
+/// Drops repeated tests, except among the first `kept`.
 fn different(mut tests: Vec<Test>, kept: usize) -> Vec<Test> {
     let mut seen: FxHashSet<Test> = tests[..kept].iter().cloned().collect();
     let added = tests.split_off(kept);

@@ -20,13 +20,14 @@ use crate::build::sample;
 use crate::error::Error;
 use crate::finish::{Finisher, budget};
 use crate::options::Options;
+use crate::plan::Plan;
 use crate::problem::freeze;
 use crate::run::{Budget, Progress, Run};
 
 /// Explaining takes solver calls, and a feature model can have hundreds of dead values.
 const EXPLAINED_DEAD_VALUES: usize = 5;
 
-/// A small, valid and complete suite that begins with the `frozen` tests.
+/// Builds a small, valid and complete suite that begins with the `frozen` tests.
 pub fn solve(
     prepared: impl Into<Prepared>,
     frozen: &[WrittenTest],
@@ -65,7 +66,8 @@ pub fn solve(
     let found = match options.budget {
         Some(Budget::Sample(count)) => {
             let random = &mut Random::new(options.seed);
-            let rows = sample::draw(&mut whole, &drafts, &forcing, count, random)?;
+            let most_repeats = run.thresholds.sample.most_repeats;
+            let rows = sample::draw(&mut whole, &drafts, &forcing, count, most_repeats, random)?;
             measured(&finisher, rows, count)?
         }
         Some(Budget::Everything) => {
@@ -74,7 +76,8 @@ pub fn solve(
         }
         _ => cover(&mut whole, &finisher, options.algorithm())?,
     };
-    let Found { mut tests, coverage, evidence, first_size, least_surcharge, left_out } = found;
+    let Found { mut tests, coverage, evidence, first_size, least_surcharge, left_out, plans } =
+        found;
     let mut unshown = finisher.complete_and_verify(&mut tests)?;
     unshown.retain(|&(param, value, _)| {
         !dead_values.iter().any(|dead| (dead.param, dead.value) == (param, value))
@@ -87,7 +90,9 @@ pub fn solve(
     };
     let cost =
         || (tests.iter().map(|test| model.cost(test)).sum(), lower_bound as u64 + least_surcharge);
+    let changed = run.thresholds.changed().map(|(name, value)| (name.to_owned(), value));
     Ok(Solution {
+        plan: Plan { thresholds: changed.collect(), problems: plans },
         cost: (!model.cover.costs.is_empty()).then(cost),
         left_out,
         unmet_goals: goals.unmet(&forcing, &tests),
@@ -112,6 +117,7 @@ fn measured(finisher: &Finisher, rows: Vec<Row>, most: usize) -> Result<Found, E
     Ok(Found {
         first_size: tests.len(),
         evidence: Vec::new(),
+        plans: Vec::new(),
         tests,
         coverage,
         least_surcharge: 0,

@@ -4,6 +4,7 @@ use tcsat_model::{Forced, Forcing, ParamId, Test, ValueId};
 use tcsat_verify::{Coverage, DeadValue};
 
 use crate::bound::Evidence;
+use crate::plan::Plan;
 use crate::problem::freeze::Repair;
 
 /// A verified suite, and what was learnt while making it.
@@ -27,10 +28,12 @@ pub struct Solution {
     /// The outcomes and boundaries that are too large for the solver, in words. The suite may lack
     /// them.
     pub unexamined_goals: Vec<String>,
-    /// The size before shrinking.
+    /// The number of tests before shrinking.
     pub first_size: usize,
-    /// Calls to the back end while building the suite. Propagation answers most questions.
+    /// The number of calls to the back end while building the suite. Propagation answers most
+    /// questions.
     pub solver_calls: u64,
+    pub plan: Plan,
     pub repairs: Vec<Repair>,
     pub forcing: Forcing,
     pub dead_values: Vec<DeadValue>,

@@ -20,7 +20,7 @@ use crate::solve::{Solution, solve};
 /// One encoding holds this many different wishes, so that its size does not grow with the suite.
 const WISHES_AT_ONCE: usize = 32;
 
-/// Like [`solve`], but each frozen test is filled so that its wish is true, wherever it can be.
+/// Solves like [`solve`], but fills each frozen test so that its wish is true, wherever it can be.
 pub fn solve_with_wishes(
     prepared: &Prepared,
     frozen: &[WrittenTest],
@@ -82,6 +82,7 @@ struct Filling {
 }
 
 impl Filling {
+    /// Fills the tests of a batch. A batch that is too large to encode is halved.
     fn grant(
         &mut self,
         model: &Arc<Model>,
@@ -119,7 +120,7 @@ impl Filling {
     }
 }
 
-/// The parameters that the statement reads, and those that decide whether these are skipped.
+/// Finds the parameters that the statement reads, and those that decide whether these are skipped.
 pub fn deciding_parameters(model: &Model, statement: &Expr) -> BTreeSet<ParamId> {
     let skip_rules = model.skip_rules();
     let mut found = BTreeSet::new();
@@ -140,7 +141,8 @@ struct Filler {
 }
 
 impl Filler {
-    /// Returns whether other values would have done too. `turn` varies the values between tests.
+    /// Fills as few cells as make the wish true, and returns whether other values would have done
+    /// too. `turn` varies the values between tests.
     fn fill(
         &mut self,
         test: &mut WrittenTest,
@@ -163,7 +165,9 @@ impl Filler {
             facts.push(Assumption::Takes(layout.choice(param, values[turn % values.len()])));
             match self.oracle.solve(&facts)? {
                 Answer::Test(varied) => row = varied,
-                Answer::Impossible(_) => drop(facts.pop()),
+                Answer::Impossible(_) => {
+                    facts.pop();
+                }
             }
         }
         let whole = WrittenTest::from(&self.numberer.test(&Sketch { row, facts })?);
@@ -172,6 +176,7 @@ impl Filler {
         for param in &open {
             filled.entries[param.index()] = whole.entries[param.index()].clone();
         }
+        // A cell is left open again if the wish stays true whatever it holds.
         let mut had_choice = false;
         for &param in &open {
             let entry = std::mem::replace(&mut filled.entries[param.index()], Entry::Empty);
@@ -187,7 +192,7 @@ impl Filler {
         Ok(had_choice)
     }
 
-    /// The test's values and numbers, and that it gains no invalid value.
+    /// States the test's values and numbers, and that it gains no invalid value.
     fn facts_of(&self, written: &WrittenTest) -> Vec<Assumption> {
         let Encoding { model, layout, numbers, .. } = &*self.encoding;
         let test = written.to_test();

@@ -71,7 +71,7 @@ fn an_exact_number_of_tests_are_different_and_complete_once_they_can_be() {
                 assert!(solution.is_complete() || wanted < complete.tests.len(), "{spec}");
             }
             Err(Error::TooFewTests { found, .. }) => {
-                assert!(found == demands.valid.len() && found < wanted, "{found}\n{spec}")
+                assert!(found == demands.valid.len() && found < wanted, "{found}\n{spec}");
             }
             Err(error) => panic!("{error}\n{spec}"),
         }
@@ -124,7 +124,7 @@ fn budgets_are_kept_and_their_coverage_is_counted_exactly() {
         }
         match budget {
             Budget::Tests(_) => {
-                assert!(suite.len() == most || (suite.len() < most && missing.is_empty()), "{spec}")
+                assert!(suite.len() == most || (suite.len() < most && missing.is_empty()), "{spec}");
             }
             Budget::Sample(_) => {
                 let plain =

@@ -7,3 +7,4 @@ mod covering;
 mod freezing;
 mod ranges;
 mod stopping;
+mod thresholds;

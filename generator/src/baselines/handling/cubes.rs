@@ -12,32 +12,28 @@ use crate::task::Task;
 
 /// Each set ascends, and is neither empty nor all that its parameter can take.
 pub type Forbidden = BTreeMap<ParamId, Vec<Choice>>;
-/// By parameter: the choices that it may take, ascending.
+/// The choices that each parameter may take, in ascending order.
 pub type Domains = Vec<Vec<Choice>>;
 
-/// Solver questions for spelling out the rules that are too large for nogoods.
-const MOST_QUESTIONS: usize = 200_000;
-const MOST_PRIMES: usize = 20_000;
-const MOST_COMPARISONS: usize = 100_000_000;
-
-/// The part of the cube that lies within the domains. `None` where there is none.
+/// Returns the part of the cube that lies within the domains, if there is any.
 pub fn restricted(cube: &Forbidden, domains: &Domains) -> Option<Forbidden> {
     let mut inside = Forbidden::new();
     for (&param, set) in cube {
         let domain = &domains[param.index()];
         let set: Vec<Choice> =
-            set.iter().copied().filter(|c| domain.binary_search(c).is_ok()).collect();
-        match set.len() {
-            0 => return None,
-            size if size < domain.len() => drop(inside.insert(param, set)),
-            _ => {}
+            set.iter().copied().filter(|choice| domain.binary_search(choice).is_ok()).collect();
+        if set.is_empty() {
+            return None;
+        }
+        if set.len() < domain.len() {
+            inside.insert(param, set);
         }
     }
     Some(inside)
 }
 
-/// Within the task's choices, a row is valid exactly when it lies in none of these.
-/// `None` where there would be too many.
+/// Lists cubes such that a row of the task's choices is valid exactly when it lies in none. It
+/// returns `None` if there would be too many.
 pub fn forbidden(task: &mut Task) -> Result<Option<Vec<Forbidden>>, Error> {
     let encoding = &task.problem.encoding;
     let domains = task.choices();
@@ -50,6 +46,8 @@ pub fn forbidden(task: &mut Task) -> Result<Option<Vec<Forbidden>>, Error> {
     };
     let mut cubes: Vec<Forbidden> =
         encoding.nogoods.all().into_iter().map(|nogood| nogood.iter().map(set).collect()).collect();
+    // The rules that are too large for nogoods are spelt out by the solver.
+    let most_questions = task.run.thresholds.baselines.most_questions;
     let mut questions = 0;
     for scope in
         encoding.formulas.iter().map(|formula| &formula.scope).chain(&encoding.numbers.groups)
@@ -66,7 +64,7 @@ pub fn forbidden(task: &mut Task) -> Result<Option<Vec<Forbidden>>, Error> {
                 );
             }
             questions += 1;
-            questions < MOST_QUESTIONS
+            questions < most_questions
         })?;
         if !is_whole {
             return Ok(None);
@@ -88,7 +86,7 @@ pub fn walk(
         let is_possible = oracle.witness(&tuple)?.is_some();
         match columns.get(tuple.len()).filter(|_| is_possible) {
             Some(column) => {
-                waiting.extend(column.iter().rev().map(|&next| [&tuple[..], &[next]].concat()))
+                waiting.extend(column.iter().rev().map(|&next| [&tuple[..], &[next]].concat()));
             }
             None if visit(&tuple, is_possible) => {}
             None => return Ok(false),
@@ -106,7 +104,8 @@ fn contains(outer: &Forbidden, inner: &Forbidden) -> bool {
     outer.len() <= inner.len() && outer.iter().all(is_within)
 }
 
-/// What two cubes forbid between them: on `pivot` either one's set, and elsewhere both.
+/// Finds what two cubes forbid between them: on `pivot` the set of either, and elsewhere that of
+/// both.
 fn consensus(
     left: &Forbidden,
     right: &Forbidden,
@@ -135,7 +134,7 @@ struct Largest {
 }
 
 impl Largest {
-    /// False where the cube adds nothing.
+    /// Adds a cube, and drops those within it. It returns false if the cube adds nothing.
     fn insert(&mut self, cube: Forbidden) -> bool {
         self.comparisons += self.cubes.len();
         if self.cubes.iter().any(|known| contains(known, &cube)) {
@@ -146,13 +145,14 @@ impl Largest {
         true
     }
 
-    fn is_too_much(&self) -> bool {
-        self.cubes.len() > MOST_PRIMES || self.comparisons > MOST_COMPARISONS
+    fn is_too_much(&self, task: &Task) -> bool {
+        let thresholds = &task.run.thresholds.baselines;
+        self.cubes.len() > thresholds.most_primes || self.comparisons > thresholds.most_comparisons
     }
 }
 
-/// All the largest forbidden cubes. Each minimal forbidden tuple lies in one, so a partial test
-/// that lies in none can be completed. `None` where there would be too many.
+/// Finds all the largest forbidden cubes, or returns `None` if there would be too many. Each
+/// minimal forbidden tuple lies in one, so a partial test that lies in none can be completed.
 ///
 /// This is Tison's method: all consensus on one parameter, and then never again on it.
 pub fn primes(task: &Task, given: Vec<Forbidden>) -> Result<Option<Vec<Forbidden>>, Error> {
@@ -161,7 +161,7 @@ pub fn primes(task: &Task, given: Vec<Forbidden>) -> Result<Option<Vec<Forbidden
     for cube in given {
         task.run.context.stop.check()?;
         largest.insert(cube);
-        if largest.is_too_much() {
+        if largest.is_too_much(task) {
             return Ok(None);
         }
     }
@@ -184,7 +184,7 @@ pub fn primes(task: &Task, given: Vec<Forbidden>) -> Result<Option<Vec<Forbidden
                 if largest.insert(new.clone()) && new.contains_key(&pivot) {
                     waiting.push(new);
                 }
-                if largest.is_too_much() {
+                if largest.is_too_much(task) {
                     return Ok(None);
                 }
             }
@@ -195,7 +195,7 @@ pub fn primes(task: &Task, given: Vec<Forbidden>) -> Result<Option<Vec<Forbidden
     Ok(Some(largest.cubes))
 }
 
-/// An oracle, over the task's own choices, that knows no rules but these.
+/// Makes an oracle for the task's choices that knows no rules but these.
 pub fn oracle(task: &Task, domains: &Domains, cubes: &[Forbidden]) -> Result<Oracle, Error> {
     let layout = task.problem.layout();
     let parameter = |param| Parameter::new("", layout.range(param).map(|index| index.to_string()));

@@ -7,11 +7,11 @@ use tcsat_encoder::{Choice, Encoding};
 use tcsat_model::{Cover, Group, Model, ParamId, Parameter, limits};
 use tcsat_verify::required::{Ignored, Required};
 
-use super::{Handling, MOST_WORK, cubes};
-use crate::build::{greedy, table_words};
+use super::{Handling, cubes};
+use crate::build::greedy;
+use crate::build::uncovered::table_words;
 use crate::error::Error;
 use crate::problem::{self, Part, Purpose};
-use crate::settings::build::LARGEST_TIED_TABLE;
 use crate::task::Task;
 
 /// Each value is one choice for each of the merged parameters.
@@ -27,15 +27,19 @@ pub fn cover(task: &mut Task) -> Result<(), Error> {
         .map_err(|error| Handling::Abstract.refusal(format!("once merged, {error}")))?;
     let encoding = Arc::new(Encoding::new(Arc::new(model), &[])?);
     let mut whole = task.run.context.oracle(&encoding);
-    for Part { problem, mut oracle } in problem::split(&mut whole, &required, &Ignored::default())?
+    for Part { problem, mut oracle } in
+        problem::split(&mut whole, &required, &Ignored::default(), &task.run.thresholds)?
     {
         let least = problem.layers.iter().map(|layer| {
             (0..layer.strength).map(|column| layer.width(column)).fold(1, usize::saturating_mul)
         });
         let least = least.max().unwrap_or(1).min(u32::MAX as usize);
-        if table_words(&problem) > LARGEST_TIED_TABLE || greedy::work(&problem, least) > MOST_WORK {
-            return Err(Handling::Abstract
-                .refusal(format!("the merged parameters would need at least {least} tests")));
+        if table_words(&problem) > problem.thresholds.build.largest_tied_table
+            || greedy::work(&problem, least) > problem.thresholds.baselines.most_work
+        {
+            return Err(Handling::Abstract.refusal(format!(
+                "the merged parameters would need position least {least} tests"
+            )));
         }
         for abstract_row in greedy::cover(&problem, &mut oracle, task.run, task.random)? {
             let values = encoding.layout.values(&abstract_row).into_iter();
@@ -67,7 +71,9 @@ fn merge(task: &mut Task) -> Result<Vec<Merged>, Error> {
         let most = limit.min(100 * limit / params.len());
         let mut values = Vec::new();
         let is_whole = cubes::walk(task.oracle, &columns, |tuple, is_possible| {
-            values.extend(is_possible.then(|| tuple.to_vec()));
+            if is_possible {
+                values.push(tuple.to_vec());
+            }
             values.len() <= most
         })?;
         if !is_whole {
@@ -85,13 +91,15 @@ fn merge(task: &mut Task) -> Result<Vec<Merged>, Error> {
 fn abstract_model(task: &Task, merged: &[Merged]) -> Model {
     let layers = task.problem.layers.iter().filter(|layer| layer.purpose == Purpose::Tuples);
     let groups = layers.map(|layer| {
-        let is_involved =
-            |&at: &usize| merged[at].params.iter().any(|param| layer.params().contains(param));
+        let is_involved = |&position: &usize| {
+            merged[position].params.iter().any(|param| layer.params().contains(param))
+        };
         let parameters = (0..merged.len()).filter(is_involved).map(ParamId::new).collect();
         Group { strength: layer.strength, parameters, only_adds: true }
     });
-    let parameter =
-        |merged: &Merged| Parameter::new("", (0..merged.values.len()).map(|at| at.to_string()));
+    let parameter = |merged: &Merged| {
+        Parameter::new("", (0..merged.values.len()).map(|position| position.to_string()))
+    };
     Model {
         parameters: merged.iter().map(parameter).collect(),
         cover: Cover { strength: Some(1), groups: groups.collect(), ..Cover::default() },

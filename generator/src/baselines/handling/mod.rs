@@ -12,11 +12,8 @@ use crate::error::Error;
 use crate::problem::Choices;
 use crate::task::Task;
 
-const MOST_SUBMODELS: usize = 2_000;
-/// In all of them together. Removing the redundant ones takes time in the square of this.
-const MOST_SUBMODEL_TESTS: usize = 50_000;
-/// In rough nanoseconds.
-pub const MOST_WORK: u64 = 10_000_000_000;
+/// Splitting may compare this many conflicts and domains for each sub-model that is allowed.
+const COMPARISONS_PER_SUBMODEL: usize = 5_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Handling {
@@ -79,12 +76,12 @@ fn avoid_forbidden_tuples(task: &mut Task) -> Result<(), Error> {
     })?;
     let mut listed = cubes::oracle(task, &task.choices(), &primes)?;
     let run = task.run;
-    let (covering, _, random) = task.covering()?;
+    let (covering, _, random) = task.covering_and_tools()?;
     covering.build_with(&listed, random);
     Ok(covering.finish(&mut listed, run)?)
 }
 
-/// A suite for these domains, as if there were no rules.
+/// Builds a suite for these domains, as if there were no rules.
 fn unconstrained_suite(task: &mut Task, domains: &Domains) -> Result<Vec<Row>, Error> {
     let mut free = cubes::oracle(task, domains, &[])?;
     let mut covering = Covering::empty(task.problem, &mut free, task.random)?;
@@ -95,19 +92,22 @@ fn unconstrained_suite(task: &mut Task, domains: &Domains) -> Result<Vec<Row>, E
 fn cover_submodels(task: &mut Task) -> Result<(), Error> {
     let conflicts = Handling::Submodels.conflicts(task)?;
     let submodels = split(task, conflicts)?;
+    let thresholds = &task.run.thresholds.baselines;
     let mut tests = 0;
     for (position, domains) in submodels.iter().enumerate() {
         let rows = unconstrained_suite(task, domains)?;
         tests += rows.len();
         let count = submodels.len();
         let size = tests / (position + 1);
-        if count * size > MOST_SUBMODEL_TESTS
-            || greedy::work(task.problem, count * size) > MOST_WORK
+        if count * size > thresholds.most_submodel_tests
+            || greedy::work(task.problem, count * size) > thresholds.most_work
         {
             return Err(Handling::Submodels
                 .refusal(format!("it splits into {count} sub-models of about {size} tests each")));
         }
-        rows.into_iter().try_for_each(|row| task.add(row))?;
+        for row in rows {
+            task.add(row)?;
+        }
     }
     Ok(())
 }
@@ -116,13 +116,16 @@ fn cover_submodels(task: &mut Task) -> Result<(), Error> {
 fn split(task: &Task, conflicts: Vec<Forbidden>) -> Result<Vec<Domains>, Error> {
     let mut waiting = vec![(task.choices(), conflicts)];
     let mut submodels = Vec::new();
+    let most_submodels = task.run.thresholds.baselines.most_submodels;
     let mut comparisons = 0;
     while let Some((domains, conflicts)) = waiting.pop() {
         task.run.context.stop.check()?;
         comparisons += conflicts.len() + domains.len();
-        if submodels.len() == MOST_SUBMODELS || comparisons > 5_000 * MOST_SUBMODELS {
+        if submodels.len() == most_submodels
+            || comparisons > COMPARISONS_PER_SUBMODEL * most_submodels
+        {
             return Err(Handling::Submodels.refusal(format!(
-                "it splits into too many sub-models; the limit is {MOST_SUBMODELS}"
+                "it splits into too many sub-models; the limit is {most_submodels}"
             )));
         }
         let Some(shortest) = conflicts.iter().min_by_key(|cube| cube.len()) else {
@@ -150,11 +153,11 @@ fn replace_invalid_tests(task: &mut Task) -> Result<(), Error> {
     for row in invalid {
         for index in 0..task.problem.layers.len() {
             let mut stranded = Vec::new();
-            task.covering()?.0.tables[index]
+            task.covering()?.tables[index]
                 .for_each_within(&row, |lowest, rest| stranded.push((lowest, rest.to_vec())));
             for (lowest, rest) in stranded {
                 task.run.context.stop.check()?;
-                let table = &task.covering()?.0.tables[index];
+                let table = &task.covering()?.tables[index];
                 if !tcsat_encoder::bits::contains(table.completions(&rest), lowest as usize) {
                     continue;
                 }

@@ -8,7 +8,7 @@ pub struct Field {
     inverses: Vec<u16>,
 }
 
-/// The prime of which `number` is a power, if there is one.
+/// Finds the prime of which `number` is a power, if there is one.
 fn prime_base(number: usize) -> Option<usize> {
     let prime = (2..=number).find(|&divisor| number.is_multiple_of(divisor))?;
     std::iter::successors(Some(prime), |power| Some(power * prime))
@@ -18,6 +18,7 @@ fn prime_base(number: usize) -> Option<usize> {
 }
 
 impl Field {
+    /// Finds the order of the smallest field with at least this many elements.
     pub fn order_for(values: usize) -> usize {
         (values..).find(|&order| prime_base(order).is_some()).expect("primes do not run out")
     }
@@ -30,8 +31,8 @@ impl Field {
                 .take_while(|&place| place < order);
             places.map(|place| (a / place + b / place) % prime * place).sum::<usize>()
         };
-        // The powers of x, where x to the degree is `overflow`. They reach every element but zero
-        // exactly when that makes the modulus primitive.
+        // This lists the powers of x, where x to the degree equals `overflow`. They reach every
+        // element but zero exactly when the modulus is a primitive polynomial.
         let powers = |overflow: usize| -> Option<Vec<usize>> {
             let times_x = |&a: &usize| {
                 let shifted = a * prime;
@@ -43,8 +44,12 @@ impl Field {
         let powers = (1..order).find_map(powers).expect("every field has a primitive polynomial");
 
         let mut products = vec![0; order * order];
-        for (i, j) in (0..order - 1).flat_map(|i| (0..order - 1).map(move |j| (i, j))) {
-            products[powers[i] * order + powers[j]] = powers[(i + j) % (order - 1)] as u16;
+        // To multiply two powers of x, add their exponents.
+        for left in 0..order - 1 {
+            for right in 0..order - 1 {
+                let product = powers[(left + right) % (order - 1)];
+                products[powers[left] * order + powers[right]] = product as u16;
+            }
         }
         let sums: Vec<u16> =
             (0..order * order).map(|pair| add(pair / order, pair % order) as u16).collect();

@@ -9,10 +9,11 @@ use super::exact::product;
 use super::field::Field;
 use super::{Array, FREE, LARGEST_FIELD, Shape};
 
-/// By column: a vector whose first entry is 0 or 1.
+/// A block has a vector for each column. The first entry of each is 0 or 1.
 pub type Block = Vec<Vec<usize>>;
 
-/// Blocks share the row of zeros or, if they are `affine`, every constant row.
+/// Counts the rows of a family. Its blocks share the row of zeros or, if they are `affine`, every
+/// constant row.
 pub fn family_size(order: usize, strength: usize, blocks: usize, affine: bool) -> usize {
     let shared = if affine { order } else { 1 };
     blocks * (order.pow(strength as u32) - shared) + shared
@@ -36,7 +37,8 @@ pub fn family_rows(field: &Field, blocks: &[Block], affine: bool) -> Vec<Vec<usi
     rows
 }
 
-/// Over the smallest field that has the symbols, if that takes at most `most` rows.
+/// Builds Bush's array over the smallest field that has the symbols, if that takes at most `most`
+/// rows.
 pub fn orthogonal_array(shape: Shape, most: usize) -> Option<Vec<Vec<usize>>> {
     let order = Field::order_for(shape.symbols);
     order
@@ -46,7 +48,7 @@ pub fn orthogonal_array(shape: Shape, most: usize) -> Option<Vec<Vec<usize>>> {
     Some(family_rows(&field, &[bush_vectors(&field, shape)?], true))
 }
 
-/// What this field gives without a search, in fewer than `most` rows.
+/// Builds what this field gives without a search, in fewer than `most` rows.
 pub fn direct(field: &Field, shape: Shape, most: usize) -> Option<Array> {
     let complete =
         |blocks: &[Block]| Array { rows: family_rows(field, blocks, true), is_complete: true };
@@ -65,14 +67,14 @@ pub fn direct(field: &Field, shape: Shape, most: usize) -> Option<Array> {
         .map(|blocks| complete(&blocks))
 }
 
-/// Points of a normal rational curve, any `strength` of which are independent.
+/// Lists points of a normal rational curve, any `strength` of which are independent.
 fn bush_vectors(field: &Field, Shape { strength, columns, .. }: Shape) -> Option<Block> {
     let powers = |base| {
         std::iter::successors(Some(1), |&power| Some(field.multiply(power, base)))
             .take(strength)
             .collect()
     };
-    let unit = |one: usize| (0..strength).map(|at| usize::from(at == one)).collect();
+    let unit = |one: usize| (0..strength).map(|position| usize::from(position == one)).collect();
     let nucleus = (strength == 3 && field.order.is_multiple_of(2)).then(|| unit(1));
     let vectors: Block = (0..field.order)
         .map(powers)

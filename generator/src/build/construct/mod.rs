@@ -16,9 +16,10 @@ use tcsat_verify::subsets::binomial;
 pub use self::exact::{binary_pairwise, binary_pairwise_size, product_with_checksum};
 use self::field::Field;
 pub use self::linear::orthogonal_array;
+use crate::thresholds::Thresholds;
 
 const LARGEST_FIELD: usize = 1024;
-/// In place of a symbol, where any will do. So will any in place of another that a column lacks.
+/// This stands in a cell where any symbol will do. So does a symbol that the column lacks.
 pub const FREE: usize = usize::MAX;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +30,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// The tuples of one set of columns.
+    /// Counts the tuples of one set of columns, each of which needs a row.
     pub fn least_rows(self) -> usize {
         self.symbols.saturating_pow(self.strength as u32)
     }
@@ -42,14 +43,16 @@ impl Shape {
 #[derive(Clone, Debug)]
 pub struct Array {
     pub rows: Vec<Vec<usize>>,
-    /// Otherwise a few tuples are left for the covering loop.
+    /// If it is not complete, a few tuples are left for the covering loop.
     pub is_complete: bool,
 }
 
-/// Work that a search may still spend, in rough nanoseconds.
-struct Allowance<'s> {
-    left: u64,
-    stop: &'s Stop,
+/// The work that a search may still spend, and the other limits that it keeps to.
+#[derive(Clone, Copy)]
+pub struct Allowance<'s> {
+    pub left: u64,
+    pub stop: &'s Stop,
+    pub thresholds: &'s Thresholds,
 }
 
 impl Allowance<'_> {
@@ -62,13 +65,12 @@ impl Allowance<'_> {
     }
 }
 
-/// The promising arrays with fewer than `most` rows, smallest first. Each of the two searches may
-/// spend `work`.
+/// Finds the promising arrays with fewer than `most` rows, smallest first. Each of the two searches
+/// gets the whole allowance.
 pub fn arrays(
     shape: Shape,
     most: usize,
-    work: u64,
-    stop: &Stop,
+    allowance: Allowance,
     random: &mut Random,
 ) -> Result<Vec<Array>, Stopped> {
     let orders = std::iter::successors(Some(Field::order_for(shape.symbols.max(3))), |order| {
@@ -81,17 +83,17 @@ pub fn arrays(
 
     let mut found: Vec<Array> =
         fields.iter().filter_map(|field| linear::direct(field, shape, most)).collect();
-    found.extend(residues::array(shape, most, work));
+    found.extend(residues::array(shape, most, &allowance));
     let most = found.iter().map(|array| array.rows.len()).fold(most, usize::min);
     let mut other_random = random.fork();
+    let mut family_allowance = allowance;
+    let mut orbit_allowance = allowance;
     let (family, symmetric) = rayon::join(
         || match fields.first().filter(|_| shape.strength > 2) {
-            Some(field) => {
-                families::arrays(field, shape, most, &mut Allowance { left: work, stop }, random)
-            }
+            Some(field) => families::arrays(field, shape, most, &mut family_allowance, random),
             None => Ok(Vec::new()),
         },
-        || orbits::array(shape, most, &mut Allowance { left: work, stop }, &mut other_random),
+        || orbits::array(shape, most, &mut orbit_allowance, &mut other_random),
     );
     found.extend(family?.into_iter().chain(symmetric?));
     found.sort_by_key(|array| array.rows.len());
@@ -118,8 +120,12 @@ mod tests {
         ];
         for (strength, columns, symbols, size) in cases {
             let shape = Shape { strength, columns, symbols };
-            let found = arrays(shape, size + 4, 200_000_000, &Stop::default(), &mut Random::new(0))
-                .unwrap();
+            let allowance = Allowance {
+                left: 200_000_000,
+                stop: &Stop::default(),
+                thresholds: &Thresholds::default(),
+            };
+            let found = arrays(shape, size + 4, allowance, &mut Random::new(0)).unwrap();
             assert!(found.first().is_some_and(|array| array.rows.len() <= size), "{shape:?}");
             for array in found.iter().filter(|array| array.is_complete) {
                 assert!(residues::covers(shape, &array.rows), "{shape:?}");

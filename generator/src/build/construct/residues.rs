@@ -3,20 +3,21 @@
 
 use tcsat_encoder::bits::{self, Matrix};
 
-use super::{Array, Shape};
-use crate::settings::residues::LARGEST_PRIME;
+use super::{Allowance, Array, Shape};
 
-pub fn array(shape: Shape, most: usize, work: u64) -> Option<Array> {
+/// Finds the smallest such array with fewer than `most` rows.
+pub fn array(shape: Shape, most: usize, allowance: &Allowance) -> Option<Array> {
     let Shape { strength, columns, symbols } = shape;
-    if strength < 3 || shape.tuple_count() > work / 4 {
+    if strength < 3 || shape.tuple_count() > allowance.left / 4 {
         return None;
     }
     let is_prime =
         |&number: &usize| (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
-    let primes = (columns - 1..most.min(LARGEST_PRIME))
+    let primes = (columns - 1..most.min(allowance.thresholds.residues.largest_prime))
         .filter(|number| number % symbols == 1)
         .filter(is_prime);
-    // The rows alone; with each shift of the symbols; and with the constant rows as well.
+    // Each prime is tried with its rows alone, with each shift of the symbols, and with the constant
+    // rows as well.
     let variants = |prime| [(prime, 1, 0), (prime, symbols, 0), (prime, symbols, symbols)];
     let size = |&(prime, shifts, constants): &(usize, usize, usize)| prime * shifts + constants;
     let mut trials: Vec<_> = primes
@@ -41,7 +42,7 @@ pub fn array(shape: Shape, most: usize, work: u64) -> Option<Array> {
     })
 }
 
-/// Discrete logarithms, and 0 for 0.
+/// Lists the discrete logarithm of each number, and 0 for 0.
 fn classes(prime: usize) -> Vec<usize> {
     let powers = |base: usize| {
         std::iter::successors(Some(1), move |power| {
@@ -50,10 +51,13 @@ fn classes(prime: usize) -> Vec<usize> {
     };
     let root = (2..prime).find(|&base| powers(base).count() == prime - 1).unwrap_or(1);
     let mut classes = vec![0; prime];
-    powers(root).enumerate().for_each(|(exponent, power)| classes[power] = exponent);
+    for (exponent, power) in powers(root).enumerate() {
+        classes[power] = exponent;
+    }
     classes
 }
 
+/// Says whether the rows hold every tuple of the shape.
 pub fn covers(shape: Shape, rows: &[Vec<usize>]) -> bool {
     let mut holders = Matrix::new(shape.columns * shape.symbols, rows.len());
     for (position, row) in rows.iter().enumerate() {
@@ -67,8 +71,8 @@ pub fn covers(shape: Shape, rows: &[Vec<usize>]) -> bool {
     covers_below(&holders, shape.symbols, shape.columns, &mut sets)
 }
 
-/// Whether the rows of the first set hold every tuple of the columns before `end`, with a value
-/// for each set. The later sets are room to work in.
+/// Says whether the rows of the first set hold every tuple of the columns before `end` that has as
+/// many values as there are sets. The later sets are room to work in.
 fn covers_below(holders: &Matrix, symbols: usize, end: usize, sets: &mut [Vec<u64>]) -> bool {
     let Some((rows, deeper)) = sets.split_first_mut() else { return true };
     (deeper.len() * symbols..end * symbols).all(|value| {

@@ -13,11 +13,12 @@ type Vector = [usize; LARGEST_DIMENSION];
 pub struct Space<'f> {
     pub field: &'f Field,
     dimension: usize,
-    /// Each begins with zeros and a 1. The affine ones, without zeros, come first.
+    /// Each point begins with zeros and a 1. The affine ones, which have no leading zero, come
+    /// first.
     pub points: Vec<Vec<usize>>,
-    /// By the number of leading zeros: the first such point.
+    /// The first point with each number of leading zeros.
     starts: Vec<usize>,
-    /// By hyperplane, and one more for the whole space.
+    /// What [`Space::incidence`] has found for each hyperplane, and last for the whole space.
     incidences: Vec<OnceCell<Vec<u8>>>,
 }
 
@@ -42,6 +43,7 @@ impl<'f> Space<'f> {
         self.starts[1]
     }
 
+    /// Finds the point that a vector stands for. The zero vector stands for none.
     fn number(&self, vector: &[usize]) -> Option<usize> {
         let zeros = vector.iter().position(|&entry| entry != 0)?;
         let scale = self.field.inverse(vector[zeros]);
@@ -50,26 +52,30 @@ impl<'f> Space<'f> {
         Some(self.starts[zeros] + digits.fold(0, |number, digit| number * self.field.order + digit))
     }
 
-    /// The hyperplane through one point fewer than the dimension. For dependent points it is the
-    /// whole space, as no further point makes them independent.
+    /// Finds the hyperplane through one point fewer than the dimension, by Gaussian elimination.
+    /// For dependent points it is the whole space, as no further point makes them independent.
     pub fn hyperplane(&self, points: impl Iterator<Item = usize>) -> usize {
         let field = self.field;
         let size = self.dimension;
         // Each point cuts one vector from a basis of what is orthogonal to all so far.
         let mut basis: [Vector; LARGEST_DIMENSION] = Default::default();
-        (0..size).for_each(|at| basis[at][at] = 1);
+        for (row, vector) in basis[..size].iter_mut().enumerate() {
+vector[row] = 1;
+}
         let mut left = size;
         for point in points {
             let mut products = Vector::default();
-            (0..left).for_each(|at| products[at] = field.dot(&basis[at], &self.points[point]));
+            for row in 0..left {
+                products[row] = field.dot(&basis[row], &self.points[point]);
+            }
             let Some(cut) = products[..left].iter().rposition(|&product| product != 0) else {
                 return self.points.len();
             };
             let pivot = basis[cut];
             let scale = field.negative(field.inverse(products[cut]));
-            for at in (0..cut).filter(|&at| products[at] != 0) {
-                let factor = field.multiply(scale, products[at]);
-                for (entry, &other) in basis[at][..size].iter_mut().zip(&pivot) {
+            for row in (0..cut).filter(|&row| products[row] != 0) {
+                let factor = field.multiply(scale, products[row]);
+                for (entry, &other) in basis[row][..size].iter_mut().zip(&pivot) {
                     *entry = field.add(*entry, field.multiply(factor, other));
                 }
             }
@@ -79,7 +85,7 @@ impl<'f> Space<'f> {
         self.number(&basis[0][..size]).expect("a basis has no zero vector")
     }
 
-    /// By point: 1 where it lies on the hyperplane.
+    /// Returns 1 for each point that lies on the hyperplane, and 0 for each other.
     #[inline]
     pub fn incidence(&self, hyperplane: usize) -> &[u8] {
         self.incidences[hyperplane].get_or_init(|| {
@@ -94,7 +100,7 @@ impl<'f> Space<'f> {
         self.incidence(self.hyperplane(points[1..].iter().copied()))[points[0]] == 0
     }
 
-    /// Every point, as the powers of x modulo a polynomial that is drawn until they are.
+    /// Lists every point as a power of x. It draws polynomials until one is primitive.
     pub fn singer_cycle(&self, random: &mut Random) -> Vec<usize> {
         let field = self.field;
         loop {

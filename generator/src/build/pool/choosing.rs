@@ -14,7 +14,7 @@ use super::Pool;
 use crate::problem::Choices;
 
 impl Pool<'_> {
-    /// The choices of as many tuples as propagation allows together.
+    /// Gathers as many tuples as propagation allows together, first fit, and returns their choices.
     pub fn gather(&self, seed: &[Choice], propagator: &mut Propagator) -> Vec<Choice> {
         propagator.keep(0);
         // A refusal is as dear as any propagation, so none is sought twice.
@@ -47,8 +47,8 @@ impl Pool<'_> {
         propagator.assumptions().collect()
     }
 
-    /// Choices that propagation allows together. Each is the one with which most of the pool would
-    /// be covered, on average, were the rest random.
+    /// Finds choices that propagation allows together. Each is the one with which most of the pool
+    /// would be covered on average, if the rest were random.
     pub fn densest(
         &self,
         seed: &[Choice],
@@ -63,18 +63,14 @@ impl Pool<'_> {
         let mut unsettled: Vec<Choice> =
             seed.iter().copied().chain(propagator.taken_since(0)).collect();
         let mut order = self.layer.params().to_vec();
-        let urgency =
-            |param| layout.choices(param).map(|c| self.holding[c.index()].len()).sum::<usize>();
+        let urgency = |param| {
+            layout.choices(param).map(|choice| self.holding[choice.index()].len()).sum::<usize>()
+        };
         order.sort_by_cached_key(|&param| Reverse(urgency(param) * (256 + random.below(256))));
         for param in order {
             for choice in unsettled.drain(..) {
                 if !std::mem::replace(&mut is_settled[layout.param(choice).index()], true) {
-                    for other in layout.choices(layout.param(choice)) {
-                        let factor = if other == choice { self.width(choice) } else { 0.0 };
-                        self.holding[other.index()]
-                            .iter()
-                            .for_each(|&tuple| chances[tuple as usize] *= factor);
-                    }
+                    self.update_chances(choice, &mut chances);
                 }
             }
             if is_settled[param.index()] {
@@ -90,7 +86,7 @@ impl Pool<'_> {
             let mut ranked: Vec<(f32, Choice)> =
                 possible.map(|choice| (density(choice), choice)).collect();
             ranked.retain(|(density, _)| *density > 0.0);
-            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            ranked.sort_by(|(left, _), (right, _)| right.total_cmp(left));
             let depth = propagator.depth();
             if let Some(&(_, choice)) = ranked.iter().find(|(_, choice)| propagator.assume(*choice))
             {
@@ -99,5 +95,16 @@ impl Pool<'_> {
             }
         }
         chosen
+    }
+
+    /// Once a choice is taken, its tuples become likelier, and those of its siblings impossible.
+    fn update_chances(&self, taken: Choice, chances: &mut [f32]) {
+        let layout = self.problem.layout();
+        for choice in layout.choices(layout.param(taken)) {
+            let factor = if choice == taken { self.width(taken) } else { 0.0 };
+            for &tuple in &self.holding[choice.index()] {
+                chances[tuple as usize] *= factor;
+            }
+        }
     }
 }

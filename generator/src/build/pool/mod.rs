@@ -12,7 +12,6 @@ use super::learning::learn_refuted_pair;
 use crate::problem::gaps::Gaps;
 use crate::problem::{Choices, Layer, Problem};
 use crate::run::{Progress, Run};
-use crate::settings::pool::{LARGEST_USEFUL, POOL_PER_COLUMN, PREFIXES_PER_TUPLE};
 
 pub fn cover(
     problem: &Problem,
@@ -26,13 +25,17 @@ pub fn cover(
     layers.sort_by_key(|layer| layer.tuple_count() > 1);
     for layer in layers {
         let mut gaps = Gaps::new(problem, layer, oracle)?;
-        rows.iter().for_each(|row| gaps.add_test(row));
+        for row in &rows {
+            gaps.add_test(row);
+        }
         let prefixes = binomial(layer.column_count(), layer.strength - 1) as usize;
-        let capacity = (prefixes / PREFIXES_PER_TUPLE)
-            .min(LARGEST_USEFUL)
-            .max(POOL_PER_COLUMN * layer.column_count());
+        let thresholds = &problem.thresholds.pool;
+        let capacity = (prefixes / thresholds.prefixes_per_tuple)
+            .min(thresholds.largest_useful)
+            .max(thresholds.pool_per_column * layer.column_count());
         let mut pool = Pool::new(problem, layer);
         loop {
+            // The pool is refilled once a third of it is done with.
             if 3 * pool.open <= 2 * pool.weights.len() {
                 pool.refill(|values| gaps.find(values, capacity, oracle))?;
             }
@@ -55,14 +58,16 @@ pub fn cover(
 struct Pool<'p> {
     problem: &'p Problem,
     layer: &'p Layer,
-    /// Tuple after tuple. Some may be infeasible.
+    /// The values of the tuples, one tuple after another. Some tuples may be infeasible.
     values: Vec<Choice>,
-    /// By tuple: the chance that random values hold it, or 0 once it is covered or refuted.
+    /// For each tuple, the chance that random values hold it. It is 0 once the tuple is covered or
+    /// refuted.
     weights: Vec<f32>,
-    /// The number of tuples with a weight, and a position before which there is none.
+    /// The number of tuples that still have a weight.
     open: usize,
+    /// No tuple before this position has a weight.
     oldest: usize,
-    /// By choice: the tuples that hold it.
+    /// The tuples that hold each choice.
     holding: Vec<Vec<u32>>,
     is_tied: bool,
 }
@@ -104,18 +109,24 @@ impl<'p> Pool<'p> {
     ) -> Result<(), Stopped> {
         self.values = self.open_tuples().flatten().copied().collect();
         find(&mut self.values)?;
-        let chance =
-            |tuple: &[Choice]| tuple.iter().map(|&c| self.width(c)).product::<f32>().recip();
+        let chance = |tuple: &[Choice]| {
+            tuple.iter().map(|&choice| self.width(choice)).product::<f32>().recip()
+        };
         self.weights = self.tuples().map(chance).collect();
-        (self.open, self.oldest) = (self.weights.len(), 0);
-        self.holding.iter_mut().for_each(Vec::clear);
+        self.open = self.weights.len();
+        self.oldest = 0;
+        for tuples in &mut self.holding {
+            tuples.clear();
+        }
         for (index, tuple) in (0..).zip(self.values.chunks_exact(self.layer.strength)) {
-            tuple.iter().for_each(|choice| self.holding[choice.index()].push(index));
+            for choice in tuple {
+                self.holding[choice.index()].push(index);
+            }
         }
         Ok(())
     }
 
-    /// The oldest feasible tuple. Takes out those before it.
+    /// Takes out tuples, oldest first, until it finds a feasible one.
     fn seed(&mut self, oracle: &mut Oracle) -> Result<Option<Choices>, Stopped> {
         let tuples = self.values.chunks_exact(self.layer.strength).zip(&mut self.weights);
         for (tuple, weight) in tuples.skip(self.oldest) {
@@ -132,7 +143,8 @@ impl<'p> Pool<'p> {
         Ok(None)
     }
 
-    /// Takes out the tuples that the test covers. `None` when all were infeasible.
+    /// Builds a test, and takes out the tuples that it covers. It returns `None` if all were
+    /// infeasible.
     fn next_test(
         &mut self,
         oracle: &mut Oracle,
@@ -148,7 +160,9 @@ impl<'p> Pool<'p> {
         preferred.extend(wishes(layout, random));
         let Some(row) = oracle.complete(&seed, &preferred)? else { return Ok(None) };
         let mut is_held = vec![false; layout.choice_count()];
-        row.iter().for_each(|choice| is_held[choice.index()] = true);
+        for choice in &row {
+            is_held[choice.index()] = true;
+        }
         for (tuple, weight) in self.values.chunks_exact(self.layer.strength).zip(&mut self.weights)
         {
             if tuple.iter().fold(*weight > 0.0, |all, choice| all & is_held[choice.index()]) {

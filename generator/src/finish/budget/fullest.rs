@@ -15,22 +15,20 @@ use crate::error::Error;
 use crate::finish::Finisher;
 use crate::improve::shrink::{Ledger, cover_most};
 use crate::problem::{Layer, Problem, Purpose, joined, place_frozen};
-use crate::settings::budget::{
-    FAST_WORK, MOST_MISSING, MOST_START_WORK, NORMAL_WORK, WORK_PER_TUPLE,
-};
-use crate::settings::shrink::BEST_FACTOR;
+use crate::run::Run;
 
 /// What solving without a budget has left.
 pub struct Complete<'a> {
-    /// These three are by part.
+    /// There is a problem, an oracle and a suite for each part.
     pub problems: Vec<Problem>,
     pub oracles: Vec<Oracle>,
     pub suites: Vec<Vec<Row>>,
-    /// Further valid rows to start from.
+    /// These are further valid rows to start from.
     pub spare: &'a [Row],
     pub coverage: &'a Coverage,
 }
 
+/// Finds `most` tests that cover as much as they can.
 pub fn tests(
     finisher: &Finisher,
     complete: Complete,
@@ -39,32 +37,19 @@ pub fn tests(
 ) -> Result<Vec<Test>, Error> {
     let Complete { mut problems, oracles, suites, spare, coverage } = complete;
     let Finisher { encoding, meter, run, .. } = *finisher;
-    let drafts = packing::drafts(
-        &mut analyse(encoding, &run.context.unstoppable())?,
-        finisher,
-        most,
-        random,
-    )?;
+    let mut whole = analyse(encoding, &run.context.unstoppable())?;
+    let drafts = packing::drafts(&mut whole, finisher, most, random)?;
     let finisher = Finisher { drafts: &drafts, ..*finisher };
-    problems.iter_mut().for_each(|problem| problem.frozen.clear());
+    for problem in &mut problems {
+        problem.frozen.clear();
+    }
     let homes = place_frozen(&mut problems.iter_mut().collect::<Vec<_>>(), &drafts)?;
     let widest =
         if problems[0].invalid.is_none() { add_values(&mut problems[0], &suites[0]) } else { 0 };
 
     let pool = drafts.iter().map(|draft| &draft.row).chain(suites.iter().flatten()).chain(spare);
-    let ordered = finisher.ordered(pool.cloned().collect());
-    // Room for every valid value comes first, and then for each invalid one.
-    let mut taken: FxHashMap<Option<Choice>, usize> = FxHashMap::default();
-    let urgency = |(position, row): (usize, Row)| {
-        let invalid = encoding.invalid_in(&row);
-        let earlier = *taken.entry(invalid).and_modify(|count| *count += 1).or_default();
-        let is_urgent =
-            [position < drafts.len(), invalid.is_none() && earlier < widest, earlier == 0, true];
-        (is_urgent.iter().position(|&applies| applies), row)
-    };
-    let mut ranked: Vec<_> = ordered.into_iter().enumerate().map(urgency).collect();
-    ranked.sort_by_key(|(urgency, _)| *urgency);
-    let rows: Vec<Row> = ranked.into_iter().take(most).map(|(_, row)| row).collect();
+    let mut rows = most_urgent_first(&finisher, finisher.ordered(pool.cloned().collect()), widest);
+    rows.truncate(most);
 
     let start: Vec<Test> = rows.iter().map(|row| encoding.layout.test(row)).collect();
     let missing = Gauge::new(meter, Some(coverage), &run.context)?.read(&start)?.missing_count();
@@ -72,37 +57,67 @@ pub fn tests(
         rows.iter().filter(|row| encoding.invalid_in(row) == problem.invalid).cloned().collect()
     };
     let mut chosen: Vec<Vec<Row>> = problems.iter().map(of_part).collect();
-    let factor = run.effort.factor().unwrap_or(BEST_FACTOR);
-    let all_tuples: u64 = problems.iter().map(Problem::tuple_count).sum();
-    let work_per_tuple = (factor * NORMAL_WORK).max(FAST_WORK) as f64 / all_tuples as f64;
-    let work_per_tuple = work_per_tuple.min((factor.max(1) * WORK_PER_TUPLE) as f64);
-    let parts = problems
-        .iter()
-        .zip(&suites)
-        .zip(&mut chosen)
-        .zip(oracles)
-        .map(|part| (part, random.fork()));
-    parts.collect::<Vec<_>>().into_par_iter().for_each(
-        |((((problem, suite), rows), oracle), random)| {
-            if !rows.is_empty()
-                && missing <= MOST_MISSING
-                && Ledger::start_work(problem, rows.len() + suite.len()) <= MOST_START_WORK
-            {
-                cover_most(
-                    problem,
-                    oracle,
-                    rows,
-                    suite,
-                    (work_per_tuple * problem.tuple_count() as f64) as u64,
-                    random,
-                );
-            }
-        },
-    );
+    let thresholds = &run.thresholds.budget;
+    let work_per_tuple = work_per_tuple(&problems, run);
+    let tools: Vec<_> = oracles.into_iter().map(|oracle| (oracle, random.fork())).collect();
+    chosen.par_iter_mut().zip(tools).enumerate().for_each(|(part, (rows, (oracle, random)))| {
+        let problem = &problems[part];
+        let suite = &suites[part];
+        let start_work = Ledger::start_work(problem, rows.len() + suite.len());
+        let is_affordable =
+            missing <= thresholds.most_missing && start_work <= thresholds.most_start_work;
+        if is_affordable && !rows.is_empty() {
+            let work = (work_per_tuple * problem.tuple_count() as f64) as u64;
+            cover_most(problem, oracle, rows, suite, work, random);
+        }
+    });
     finisher.tests(finisher.ordered(joined(chosen.into_iter(), &homes)))
 }
 
-/// A layer of the values that the complete suite must have. Returns the most that a parameter has.
+/// Why a row should be among the few that there is room for. The most urgent reason is the first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    Frozen,
+    RoomForValidValues,
+    FirstOfItsPart,
+    None,
+}
+
+/// Sorts rows by urgency. It takes `widest` tests to hold every valid value.
+fn most_urgent_first(finisher: &Finisher, rows: Vec<Row>, widest: usize) -> Vec<Row> {
+    let mut counts: FxHashMap<Option<Choice>, usize> = FxHashMap::default();
+    let mut ranked = Vec::new();
+    for (position, row) in rows.into_iter().enumerate() {
+        let invalid = finisher.encoding.invalid_in(&row);
+        let earlier_in_part = counts.entry(invalid).or_default();
+        let urgency = if position < finisher.drafts.len() {
+            Urgency::Frozen
+        } else if invalid.is_none() && *earlier_in_part < widest {
+            Urgency::RoomForValidValues
+        } else if *earlier_in_part == 0 {
+            Urgency::FirstOfItsPart
+        } else {
+            Urgency::None
+        };
+        *earlier_in_part += 1;
+        ranked.push((urgency, row));
+    }
+    ranked.sort_by(|(left, _), (right, _)| left.cmp(right));
+    ranked.into_iter().map(|(_, row)| row).collect()
+}
+
+/// Shares the work of the effort among the tuples of all the problems.
+fn work_per_tuple(problems: &[Problem], run: &Run) -> f64 {
+    let thresholds = &run.thresholds.budget;
+    let factor = run.effort_factor().unwrap_or(run.thresholds.effort.best_factor);
+    let work = (factor * thresholds.normal_work).max(thresholds.fast_work);
+    let tuples: u64 = problems.iter().map(Problem::tuple_count).sum();
+    let most = factor.max(1) * thresholds.work_per_tuple;
+    (work as f64 / tuples as f64).min(most as f64)
+}
+
+/// Adds a layer of the values that the complete suite must have, and returns the most that a
+/// parameter has.
 fn add_values(problem: &mut Problem, suite: &[Row]) -> usize {
     let layout = problem.layout();
     let holders = layout.holders(suite);

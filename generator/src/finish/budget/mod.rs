@@ -15,7 +15,8 @@ use crate::error::Error;
 use crate::finish::Finisher;
 use crate::run::Budget;
 
-/// The best beginning of any of the suites. `whole` is what a complete suite covers, if known.
+/// Cuts each suite to the budget, and returns the best. `whole` is what a complete suite covers, if
+/// that is known.
 pub fn cut(
     finisher: &Finisher,
     suites: Vec<Vec<Test>>,
@@ -32,14 +33,15 @@ pub fn cut(
         if needed > budget.most_tests() {
             continue;
         }
+        // Bisection finds the shortest beginning that reaches the percentage.
         let mut too_few = needed.max(1) - 1;
         let mut enough = tests.len().min(budget.most_tests());
         while budget.percent().is_some() && too_few + 1 < enough {
             let middle = too_few.midpoint(enough);
             if budget.is_reached(&gauge.read(&tests[..middle])?) {
-                enough = middle
+                enough = middle;
             } else {
-                too_few = middle
+                too_few = middle;
             }
         }
         tests.truncate(enough);
@@ -50,21 +52,24 @@ pub fn cut(
     let best = beginnings.into_iter().min_by_key(|(tests, coverage)| {
         let is_reached = budget.is_reached(coverage);
         let size = if is_reached { tests.len() } else { 0 };
+        let value_count = values(finisher, tests).len();
+        let unmet_goals = || spare::unmet_goals(finisher, tests);
+        let unmet_outcomes =
+            unmet_goals().filter(|&goal| spare::is_outcome(finisher, goal)).count();
+        let missing = coverage.missing_count();
         (
             Reverse(is_reached),
             size,
-            Reverse(values(finisher, tests).len()),
-            spare::unmet_goals(finisher, tests)
-                .filter(|&goal| spare::is_outcome(finisher, goal))
-                .count(),
-            coverage.missing_count(),
-            spare::unmet_goals(finisher, tests).count(),
+            Reverse(value_count),
+            unmet_outcomes,
+            missing,
+            unmet_goals().count(),
         )
     });
     best.ok_or(Error::OverBudget { needed: least_needed, allowed: budget.most_tests() })
 }
 
-/// The required values that the tests cover.
+/// Finds the required values that the tests cover.
 pub fn values(finisher: &Finisher, tests: &[Test]) -> BTreeSet<(ParamId, ValueId)> {
     let encoding = finisher.encoding;
     let meter = finisher.meter;
@@ -84,7 +89,8 @@ pub fn values(finisher: &Finisher, tests: &[Test]) -> BTreeSet<(ParamId, ValueId
     values
 }
 
-/// Returns how many of the first tests must stay.
+/// Moves a test for each forced interaction to the front, and returns how many of the first tests
+/// must stay.
 fn bring_forced_forward(finisher: &Finisher, tests: &mut [Test]) -> usize {
     let model = &finisher.encoding.model;
     let mut needed = finisher.frozen.len();

@@ -1,4 +1,5 @@
-//! Meeting the forced interactions in few tests: first fit, again and again in other orders.
+//! Meeting the forced interactions in few tests, by first fit in one order after another. This is
+//! Culberson's iterated greedy method.
 
 use tcsat_encoder::{Row, StatementId, bits};
 use tcsat_solver::{Answer, Assumption, Oracle};
@@ -8,17 +9,18 @@ use tcsat_verify::random::Random;
 use crate::error::Error;
 use crate::finish::Finisher;
 use crate::problem::Draft;
-use crate::settings::budget::PACKING_CALLS;
 
+/// A test that forced interactions are packed into.
 #[derive(Clone, Default)]
 struct Bin {
     facts: Vec<Assumption>,
-    /// Positions among the forced interactions.
+    /// The positions of the forced interactions that it meets.
     met: Vec<usize>,
     row: Row,
 }
 
-/// The frozen tests and then the new ones, with the cells locked that make each statement true.
+/// Returns the frozen tests and then the new ones, at most `most` in all. The cells that make each
+/// statement true are locked.
 pub fn drafts(
     whole: &mut Oracle,
     finisher: &Finisher,
@@ -57,7 +59,8 @@ pub fn drafts(
                 calls += 1;
                 let facts = [&bin.facts[..], &more].concat();
                 if let Answer::Test(row) = whole.solve(&facts)? {
-                    (bin.facts, bin.row) = (facts, row);
+                    bin.facts = facts;
+                    bin.row = row;
                     bin.met.push(position);
                     break;
                 }
@@ -67,7 +70,7 @@ pub fn drafts(
         if bins.len() <= most {
             break bins;
         }
-        if calls > PACKING_CALLS || order.len() < 2 {
+        if calls > finisher.run.thresholds.budget.packing_calls || order.len() < 2 {
             return Err(Error::OverBudget { needed: bins.len(), allowed: most });
         }
         // Bins that stay together, in any order, never take more new tests than before.
@@ -90,7 +93,9 @@ pub fn drafts(
                 draft.numbers.push(Assumption::Statement(StatementId::new(statement), true));
                 read.extend(encoding.numbers.groups.iter().flatten());
             }
-            read.into_iter().for_each(|param| bits::insert(&mut draft.locked, param.index()));
+            for param in read {
+                bits::insert(&mut draft.locked, param.index());
+            }
         }
         draft
     };

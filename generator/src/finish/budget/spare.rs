@@ -6,9 +6,8 @@ use tcsat_verify::goals;
 
 use crate::error::Error;
 use crate::finish::Finisher;
-use crate::settings::budget::MOST_RECOUNTED_TUPLES;
 
-/// The positions, among the forced interactions, of the goals that none of the tests meets.
+/// Lists the goals that none of the tests meets, by their positions among the forced interactions.
 pub fn unmet_goals(finisher: &Finisher, tests: &[Test]) -> impl Iterator<Item = usize> {
     let model = &finisher.encoding.model;
     let all = goals::written(model)..model.cover.forced.len();
@@ -19,7 +18,8 @@ pub fn is_outcome(finisher: &Finisher, goal: usize) -> bool {
     finisher.encoding.model.cover.forced[goal].demand == Demand::Outcome
 }
 
-/// For each goal, the first test of the suites that meets it. Outcomes come before boundaries.
+/// Finds, for each goal, the first test of the suites that meets it. Outcomes come before
+/// boundaries.
 pub fn meeting_goals(finisher: &Finisher, suites: &[Vec<Test>]) -> Vec<(usize, Test)> {
     let model = &finisher.encoding.model;
     let meeting = |goal: usize| {
@@ -46,7 +46,7 @@ pub fn give_to_goals(
     for position in (finisher.frozen.len()..tests.len()).rev() {
         let is_unmet = |(goal, _): &&(usize, Test)| !tests.iter().any(|test| meets(*goal, test));
         let Some((goal, wanted)) = meeting_goals.iter().find(is_unmet) else { break };
-        if recounted > MOST_RECOUNTED_TUPLES {
+        if recounted > finisher.run.thresholds.budget.most_recounted_tuples {
             break;
         }
         let before = gauge.read(tests)?;

@@ -10,10 +10,9 @@ use tcsat_encoder::{Row, RowCells};
 use tcsat_solver::{Answer, Assumption, Oracle, Stopped};
 use tcsat_verify::subsets::Subsets;
 
-use crate::problem::{Choices, Layer, Problem, Purpose, Slots};
-use crate::settings::cost::{MOST_READS, SETS_PROVED};
+use crate::problem::{Choices, Layer, Problem, Slots};
 
-/// `suite` is complete.
+/// Proves what every complete suite costs beyond one for each test. `suite` must be complete.
 pub fn least_surcharge(
     problem: &Problem,
     suite: &[Row],
@@ -26,15 +25,15 @@ pub fn least_surcharge(
             .iter()
             .map(|row| model.is_true(&cost.statement, &RowCells(problem.layout(), row)))
             .collect();
-        let layers = problem.layers.iter().filter(|layer| layer.purpose != Purpose::ChosenGoal);
-        let mut sets: Vec<Vec<Choices>> = layers
+        let mut sets: Vec<Vec<Choices>> = problem
+            .binding_layers()
             .flat_map(|layer| likeliest_sets(problem, layer, suite, &pays, &cost.statement.scope()))
             .collect();
         sets.sort_by_key(|set| Reverse(set.len()));
 
         let spared = Assumption::Statement(super::statement(&problem.encoding, line), false);
         let mut most = 0;
-        for set in sets.iter().take(SETS_PROVED) {
+        for set in sets.iter().take(problem.thresholds.cost.sets_proved) {
             let mut proved = 0;
             for tuple in set.iter().filter(|_| set.len() > most) {
                 let facts: Vec<_> =
@@ -48,8 +47,8 @@ pub fn least_surcharge(
     Ok(total)
 }
 
-/// For some sets of columns, the required tuples that the suite has only in tests that pay. Those
-/// with the statement's own columns come first, as chance can make any other look good.
+/// Finds, for some sets of columns, the required tuples that the suite has only in tests that pay.
+/// Sets with columns that the statement reads come first, as chance can make any other look good.
 fn likeliest_sets(
     problem: &Problem,
     layer: &Layer,
@@ -60,11 +59,13 @@ fn likeliest_sets(
     let mut subsets = Subsets::new(layer.strength, layer.column_count());
     let mut reads = 0;
     let mut sets = Vec::new();
-    while let Some(columns) = subsets.advance().filter(|_| reads < MOST_READS) {
+    while let Some(columns) =
+        subsets.advance().filter(|_| reads < problem.thresholds.cost.most_reads)
+    {
         reads += columns.len();
         let params = || columns.iter().map(|&column| layer.params()[column]);
-        let bearing = params().filter(|param| scope.contains(param)).count();
-        if bearing == 0
+        let columns_read = params().filter(|param| scope.contains(param)).count();
+        if columns_read == 0
             && params().all(|param| problem.encoding.component(param).is_none())
             && problem.invalid.is_none()
         {
@@ -79,8 +80,11 @@ fn likeliest_sets(
         }
         let tuples =
             always_pays.iter().filter(|(tuple, pays)| **pays && !problem.ignores(layer, tuple));
-        sets.push((bearing, tuples.map(|(tuple, _)| layer.choices(tuple)).collect::<Vec<_>>()));
+        sets.push((
+            columns_read,
+            tuples.map(|(tuple, _)| layer.choices(tuple)).collect::<Vec<_>>(),
+        ));
     }
-    sets.sort_by_key(|(bearing, set)| Reverse((*bearing, set.len())));
-    sets.into_iter().take(SETS_PROVED).map(|(_, set)| set).collect()
+    sets.sort_by_key(|(columns_read, set)| Reverse((*columns_read, set.len())));
+    sets.into_iter().take(problem.thresholds.cost.sets_proved).map(|(_, set)| set).collect()
 }

@@ -11,7 +11,6 @@ use self::search::Search;
 use crate::improve::shrink::Shrunk;
 use crate::problem::Problem;
 use crate::run::Run;
-use crate::settings::cost::{NORMAL_WORK, PATIENCE_PER_TUPLE, ROUND};
 
 /// Replaces each complete suite with the cheapest that is found before the work or the time is up.
 /// Returns what any complete suite costs beyond one for each test. Without costs there are no oracles.
@@ -27,36 +26,37 @@ pub fn lower(
     for ((problem, mut oracle), suite) in problems.iter().zip(oracles).zip(suites) {
         let least = bound::least_surcharge(problem, &suite.rows, &mut oracle).unwrap_or(0);
         surcharge += least;
-        let search = Search::new(
-            problem,
-            &suite.rows,
-            oracle,
-            least + suite.evidence.tests as u64,
-            random.fork(),
-        );
-        searches.extend(search.ok().map(|search| (search, suite, problem.tuple_count())));
+        let enough = least + suite.evidence.tests as u64;
+        if let Ok(search) = Search::new(problem, &suite.rows, oracle, enough, random.fork()) {
+            searches.push((search, suite, problem.tuple_count()));
+        }
     }
-    let factor = run.effort.factor().unwrap_or(u64::MAX);
-    let mut left = factor.saturating_mul(NORMAL_WORK);
+    let thresholds = &run.thresholds.cost;
+    let factor = run.effort_factor().unwrap_or(u64::MAX);
+    let mut left = factor.saturating_mul(thresholds.normal_work);
     while !searches.is_empty() {
         searches.retain_mut(|(search, suite, tuples)| {
-            let is_stopped = search.run(ROUND).is_err();
+            let is_stopped = search.run(thresholds.round).is_err();
             if let Some(rows) = search.found.take() {
-                (suite.rows, suite.is_untouched) = (rows, false);
+                suite.rows = rows;
+                suite.is_untouched = false;
             }
-            left = left.saturating_sub(ROUND);
-            let patience = tuples.saturating_mul(PATIENCE_PER_TUPLE).saturating_mul(factor);
+            left = left.saturating_sub(thresholds.round);
+            let patience =
+                tuples.saturating_mul(thresholds.patience_per_tuple).saturating_mul(factor);
             !is_stopped && left > 0 && search.can_gain() && search.fruitless_work < patience
         });
     }
     surcharge
 }
 
+/// Returns the statement of a cost line. The encoding has those after the forced interactions.
 fn statement(encoding: &Encoding, line: usize) -> StatementId {
     StatementId::new(encoding.model.cover.forced.len() + line)
 }
 
-/// A row in which the facts hold, and that incurs few costs. The encoding is a prepared model's.
+/// Finds a row in which the facts hold, and that incurs few costs. It first forbids every cost, and
+/// then allows the cheapest of each unsatisfiable core. The encoding must be a prepared model's.
 pub fn cheap_row(oracle: &mut Oracle, facts: &[Assumption]) -> Result<Option<Row>, Stopped> {
     let costs = &oracle.encoding().model.cover.costs;
     let mut lines: Vec<usize> = (0..costs.len()).collect();

@@ -12,15 +12,15 @@ use super::cheap_row;
 use crate::improve::shrink::{Scorer, State};
 use crate::problem::Problem;
 use crate::problem::mend::{Mender, Mending, Terms};
-use crate::settings::cost::{SHORTLIST, TABU};
 use crate::work;
 
 /// A test as it would be: dropped, or with this row.
 struct Move {
     test: TestId,
     row: Option<Row>,
-    /// Weight gained less weight lost.
+    /// The score is the weight gained less the weight lost.
     score: i64,
+    /// The test would cost this much more.
     surcharge: i64,
 }
 
@@ -31,22 +31,23 @@ pub struct Search<'p> {
     scorer: Scorer<'p>,
     mender: Mender<'p>,
     random: Random,
-    /// By test; 0 where it is dropped.
+    /// The cost of each test. A dropped test costs 0.
     costs: Vec<i64>,
-    /// By line: the parameters that it reads.
+    /// The parameters that each cost line reads.
     scopes: Vec<Vec<ParamId>>,
     best_cost: i64,
+    /// No complete suite costs less than this.
     enough: i64,
     /// The weight that the last saving lost for each unit of cost.
     price: f64,
-    /// The best suite, if it is new.
+    /// The best suite is left here when it is new.
     pub found: Option<Vec<Row>>,
     work: u64,
     pub fruitless_work: u64,
 }
 
 impl<'p> Search<'p> {
-    /// `rows` is a complete suite, and none costs less than `enough`.
+    /// Starts from a complete suite. No suite costs less than `enough`.
     pub fn new(
         problem: &'p Problem,
         rows: &[Row],
@@ -58,7 +59,10 @@ impl<'p> Search<'p> {
         let copies = rows.iter().cycle().take(2 * rows.len() + 4).cloned();
         let mut state = State::new(problem, copies.collect(), oracle.stop())?;
         let capacity = state.ledger.capacity();
-        (rows.len()..capacity).for_each(|test| state.ledger.drop_test(TestId::new(test)));
+        for test in rows.len()..capacity {
+            state.ledger.drop_test(TestId::new(test));
+        }
+        let lines = &problem.encoding.model.cover.costs;
         let mut search = Self {
             problem,
             state,
@@ -67,14 +71,7 @@ impl<'p> Search<'p> {
             mender: Mender::new(problem),
             random,
             costs: Vec::new(),
-            scopes: problem
-                .encoding
-                .model
-                .cover
-                .costs
-                .iter()
-                .map(|cost| cost.statement.scope())
-                .collect(),
+            scopes: lines.iter().map(|line| line.statement.scope()).collect(),
             best_cost: 0,
             enough: enough as i64,
             price: 1.0,
@@ -98,7 +95,8 @@ impl<'p> Search<'p> {
     }
 
     pub fn run(&mut self, budget: u64) -> Result<(), Stopped> {
-        (self.work, self.fruitless_work) = (0, self.fruitless_work + budget);
+        self.work = 0;
+        self.fruitless_work += budget;
         while self.work < budget && self.can_gain() {
             self.oracle.stop().check()?;
             self.state.begin_step();
@@ -110,12 +108,15 @@ impl<'p> Search<'p> {
                 self.found = Some(
                     bits::members(ledger.kept()).map(|test| ledger.rows[test].clone()).collect(),
                 );
-                (self.best_cost, self.fruitless_work) = (total, 0);
+                self.best_cost = total;
+                self.fruitless_work = 0;
                 None
             } else {
                 self.best_placing()?
             };
-            next.into_iter().for_each(|next| self.make(next));
+            if let Some(next) = next {
+                self.make(next);
+            }
             let parts = [&mut self.state.ledger.work, &mut self.scorer.work, &mut self.mender.work];
             self.work += parts.map(std::mem::take).iter().sum::<u64>()
                 + self.oracle.take_work()
@@ -141,13 +142,15 @@ impl<'p> Search<'p> {
         }
     }
 
-    /// The test with these values, mended. Its score counts only the cells that mending changed.
+    /// Returns the move that writes these values into the test and mends it. Its score counts only
+    /// the cells that mending changed.
     fn written(&mut self, test: TestId, values: &[Choice], tabu_from: u32) -> Option<Move> {
         let state = &self.state;
-        let at = test.index();
-        let mut row = state.ledger.rows[at].clone();
+        let index = test.index();
+        let mut row = state.ledger.rows[index].clone();
         let price = |param| {
-            (state.changed_at(param)[at] < tabu_from).then(|| state.ledger.losses(param)[at].into())
+            (state.changed_at(param)[index] < tabu_from)
+                .then(|| state.ledger.losses(param)[index].into())
         };
         let terms = Terms { allowed: &self.problem.live, price, budget: i64::MAX };
         let Mending::Mended(loss) = self.mender.write(&mut row, values, &terms, &mut self.random)
@@ -157,97 +160,103 @@ impl<'p> Search<'p> {
         Some(Move {
             test,
             score: -loss,
-            surcharge: self.cost(&row) - self.costs[at],
+            surcharge: self.cost(&row) - self.costs[index],
             row: Some(row),
         })
     }
 
-    /// Dropping a test, or changing a cell that a cost reads.
+    /// Finds the saving that loses least weight for each unit of cost. It drops a test, or changes a
+    /// cell that a cost reads.
     fn least_harmful_saving(&mut self) -> Option<Move> {
-        let problem = self.problem;
-        let tabu_from = self.state.step() - TABU;
-        let layout = problem.layout();
+        let param_count = self.problem.layout().param_count();
+        self.work +=
+            work::ranking(self.costs.len()) + work::worth(self.costs.len(), 8 * param_count);
+        // Each saving comes with whether it would drop a test that has only just changed.
         let mut savings = Vec::new();
-        self.work += work::ranking(self.costs.len())
-            + work::worth(self.costs.len(), 8 * layout.param_count());
-        for at in bits::members(self.state.ledger.kept()).collect::<Vec<_>>() {
-            let test = TestId::new(at);
-            let state = &self.state;
-            if at >= problem.frozen.len() {
-                let losses = (0..layout.param_count())
-                    .map(|param| i64::from(state.ledger.losses(param)[at]));
-                // Each tuple is in the loss of each of its cells.
-                let loss = losses.sum::<i64>()
-                    / problem.layers.first().map_or(1, |layer| layer.strength as i64);
-                let is_fresh = (0..layout.param_count())
-                    .any(|param| state.changed_at(param)[at] + 1 >= state.step());
-                savings.push((
-                    is_fresh,
-                    Move { test, row: None, score: -loss, surcharge: -self.costs[at] },
-                ));
+        let kept: Vec<TestId> = bits::members(self.state.ledger.kept()).map(TestId::new).collect();
+        for test in kept {
+            if test.index() >= self.problem.frozen.len() {
+                savings.push((self.has_just_changed(test), self.dropping(test)));
             }
-            for (line, cost) in problem.encoding.model.cover.costs.iter().enumerate() {
-                let row = &self.state.ledger.rows[at];
-                let Some(&param) =
-                    self.scopes[line].get(self.random.below(self.scopes[line].len().max(1)))
-                else {
-                    continue;
-                };
-                let range = layout.range(param);
-                let changed_at = self.state.changed_at(param.index())[at];
-                let other = Choice::new(
-                    range.start
-                        + (row[param.index()].index() - range.start
-                            + 1
-                            + self.random.below(range.len().max(2) - 1))
-                            % range.len(),
-                );
-                let is_open =
-                    changed_at < tabu_from && bits::contains(&problem.live, other.index());
-                if !is_open
-                    || !problem.encoding.model.is_true(&cost.statement, &RowCells(layout, row))
-                {
-                    continue;
+            for line in 0..self.scopes.len() {
+                if let Some(saving) = self.avoiding(test, line) {
+                    savings.push((false, saving));
                 }
-                let loss = i64::from(self.state.ledger.losses(param.index())[at]);
-                let saving =
-                    self.written(test, &[other], tabu_from).filter(|change| change.surcharge < 0);
-                savings.extend(
-                    saving.map(|change| (false, Move { score: change.score - loss, ..change })),
-                );
             }
         }
         self.random.shuffle(&mut savings);
-        let price = |change: &Move| change.score as f64 / change.surcharge as f64;
-        let (_, best) = savings
-            .into_iter()
-            .min_by(|a, b| a.0.cmp(&b.0).then(price(&a.1).total_cmp(&price(&b.1))))?;
+        let price = |saving: &Move| saving.score as f64 / saving.surcharge as f64;
+        let (_, best) =
+            savings.into_iter().min_by(|(left_is_fresh, left), (right_is_fresh, right)| {
+                left_is_fresh.cmp(right_is_fresh).then(price(left).total_cmp(&price(right)))
+            })?;
         self.price = price(&best);
         Some(best)
     }
 
-    /// Where a missing tuple gains most, with cost counted at the going price. It gains weight instead
-    /// if that is a loss everywhere.
+    fn has_just_changed(&self, test: TestId) -> bool {
+        let is_recent = |param| self.state.changed_at(param)[test.index()] + 1 >= self.state.step();
+        (0..self.problem.layout().param_count()).any(is_recent)
+    }
+
+    fn dropping(&self, test: TestId) -> Move {
+        let loss_of = |param| i64::from(self.state.ledger.losses(param)[test.index()]);
+        let losses: i64 = (0..self.problem.layout().param_count()).map(loss_of).sum();
+        // Each tuple is in the loss of each of its cells.
+        let strength = self.problem.layers.first().map_or(1, |layer| layer.strength as i64);
+        Move { test, row: None, score: -(losses / strength), surcharge: -self.costs[test.index()] }
+    }
+
+    /// Tries another value in one cell that a cost line reads, if the test incurs that cost.
+    fn avoiding(&mut self, test: TestId, line: usize) -> Option<Move> {
+        let layout = self.problem.layout();
+        let model = &self.problem.encoding.model;
+        let row = &self.state.ledger.rows[test.index()];
+        let scope = &self.scopes[line];
+        let param = *scope.get(self.random.below(scope.len()))?;
+        let range = layout.range(param);
+        let held = row[param.index()].index() - range.start;
+        let distance = 1 + self.random.below(range.len() - 1);
+        let other = Choice::new(range.start + (held + distance) % range.len());
+
+        let tabu_from = self.tabu_from();
+        let is_tabu = self.state.changed_at(param.index())[test.index()] >= tabu_from;
+        let pays = || model.is_true(&model.cover.costs[line].statement, &RowCells(layout, row));
+        if is_tabu || !self.problem.is_live(other) || !pays() {
+            return None;
+        }
+        let loss = i64::from(self.state.ledger.losses(param.index())[test.index()]);
+        let saving =
+            self.written(test, &[other], tabu_from).filter(|change| change.surcharge < 0)?;
+        Some(Move { score: saving.score - loss, ..saving })
+    }
+
+    /// Cells that changed at this step or later stay as they are.
+    fn tabu_from(&self) -> u32 {
+        self.state.step() - self.problem.thresholds.cost.tabu
+    }
+
+    /// Finds where a missing tuple gains most, with cost counted at the going price. If that is a
+    /// loss everywhere, the tuple gains weight.
     fn best_placing(&mut self) -> Result<Option<Move>, Stopped> {
         let picked = self.random.below(self.state.ledger.missing().len());
         let missing = self.state.ledger.missing()[picked].clone();
-        let tabu_from = self.state.step() - TABU;
+        let tabu_from = self.tabu_from();
         self.oracle.propagator_mut().assume_only(&missing.tuple);
         self.scorer
             .aim_at(missing.tuple.iter().copied().chain(self.oracle.propagator().taken_since(0)));
         self.scorer.consider_all(&self.state.ledger);
-        self.scorer.score(&self.state, SHORTLIST, tabu_from);
+        self.scorer.score(&self.state, self.problem.thresholds.cost.shortlist, tabu_from);
         let target = self.scorer.target.clone();
         let mut moves = Vec::new();
         for candidate in self.scorer.shortlist.clone() {
-            moves.extend(
-                self.written(candidate.test, &target, tabu_from)
-                    .map(|change| Move { score: change.score + candidate.score, ..change }),
-            );
+            if let Some(change) = self.written(candidate.test, &target, tabu_from) {
+                moves.push(Move { score: change.score + candidate.score, ..change });
+            }
         }
         let price = self.price;
         let worth = |change: &Move| change.score as f64 - price * change.surcharge as f64;
-        let best = moves.into_iter().max_by(|a, b| worth(a).total_cmp(&worth(b)));
+        let best = moves.into_iter().max_by(|left, right| worth(left).total_cmp(&worth(right)));
         if best.as_ref().is_some_and(|change| worth(change) > 0.0) {
             return Ok(best);
         }
@@ -255,6 +264,7 @@ impl<'p> Search<'p> {
         // Each new test costs at least 1, so most tuples need no solver to see that none pays.
         let gain = f64::from(missing.weight);
         let weight = self.state.ledger.raise(picked, 1 + missing.weight / 16);
+        // Weights this high no longer steer, so the search gives up.
         if weight == u16::MAX {
             self.fruitless_work = u64::MAX / 2;
         }

@@ -8,11 +8,11 @@ use tcsat_solver::{Stop, Stopped};
 use tcsat_verify::random::Random;
 
 use super::ledger::Ledger;
+use crate::plan::Tracking;
 use crate::problem::Problem;
 use crate::problem::mend::{Mender, Mending, Terms};
-use crate::problem::tally::Method;
+
 use crate::run::{Effort, Run};
-use crate::settings::balance::{FAST_WORK, MOST_WORK, PASSES};
 
 struct Balancer<'p, 'r> {
     problem: &'p Problem,
@@ -21,7 +21,7 @@ struct Balancer<'p, 'r> {
     random: &'r mut Random,
 }
 
-/// The suite stays complete. Says whether it changed.
+/// Shares out the free cells, and says whether any changed. The suite stays complete.
 pub fn apply(
     problem: &Problem,
     rows: &mut Vec<Row>,
@@ -30,7 +30,9 @@ pub fn apply(
 ) -> Result<bool, Stopped> {
     let model = &problem.encoding.model;
     let is_weighted = |param| model.parameter(param).values.iter().any(|value| value.weight != 1);
-    let budget = if run.effort == Effort::Fast { FAST_WORK } else { MOST_WORK };
+    let thresholds = &run.thresholds.balance;
+    let budget =
+        if run.effort == Effort::Fast { thresholds.fast_work } else { thresholds.most_work };
     // Whoever names an algorithm and no search wants that algorithm's own suite.
     let is_bare = run.effort == Effort::Fast && run.has_chosen_algorithm;
     let is_affordable = !is_bare && Ledger::start_work(problem, rows.len()) < budget;
@@ -46,10 +48,10 @@ pub fn apply(
     // A changed cell can free or tie the others of its test, so weights get the first pick.
     params.sort_by_key(|&param| !is_weighted(param));
 
-    let ledger = Ledger::new(problem, std::mem::take(rows), Method::quickest, &Stop::default())?;
+    let ledger = Ledger::new(problem, std::mem::take(rows), Tracking::quickest, &Stop::default())?;
     let mut balancer = Balancer { problem, ledger, mender: Mender::new(problem), random };
     let mut has_changed = false;
-    for pass in 0..PASSES {
+    for pass in 0..thresholds.passes {
         // Suites that are equally even should still differ from seed to seed.
         let is_drawn = pass == 0 && run.context.seed != 0;
         let mut changes = 0;
@@ -72,13 +74,13 @@ pub fn apply(
 }
 
 impl Balancer<'_, '_> {
-    /// Returns the number of cells that it changed.
+    /// Shares out one parameter's free cells, at random if `is_drawn`. It returns the number that
+    /// changed.
     fn share(&mut self, param: ParamId, is_drawn: bool) -> usize {
         let problem = self.problem;
         let layout = self.problem.layout();
         let weight = |choice: Choice| {
-            let value =
-                layout.value(choice).filter(|_| bits::contains(&problem.live, choice.index()));
+            let value = layout.value(choice).filter(|_| problem.is_live(choice));
             value.map_or(0, |value| u64::from(problem.encoding.model.value(param, value).weight))
         };
         let share = |choice| Share {
@@ -113,7 +115,7 @@ impl Balancer<'_, '_> {
             } else {
                 (0..shares.len()).filter(lowers_the_sum).collect()
             };
-            takers.sort_by(|&a, &b| shares[a].compare_growth(&shares[b]));
+            takers.sort_by(|&left, &right| shares[left].compare_growth(&shares[right]));
             self.ledger.work += shares.len() as u64;
             let takes_the_cell =
                 |&taker: &usize| Some(taker) != giver && self.write(test, shares[taker].choice);

@@ -9,7 +9,8 @@ use tcsat_encoder::{Choice, Row};
 use tcsat_model::TestId;
 use tcsat_solver::{Stop, Stopped};
 
-use crate::problem::tally::{Method, Rare, Tally};
+use crate::plan::Tracking;
+use crate::problem::tally::{Rare, Tally};
 use crate::problem::{Choices, Layer, LayerId, Problem, Slot};
 use crate::work;
 
@@ -23,7 +24,7 @@ struct TupleKey {
 pub struct Missing {
     pub tuple: Choices,
     pub weight: i32,
-    /// See [`signature`].
+    /// The [`signature`] of the tuple.
     pub signature: u64,
     key: TupleKey,
 }
@@ -34,17 +35,20 @@ impl Missing {
     }
 }
 
-/// Sets of choices whose signatures do not overlap have no choice in common.
+/// Makes a Bloom filter of one word. Sets of choices whose signatures do not overlap have no choice
+/// in common.
 pub fn signature(choices: &[Choice]) -> u64 {
     choices.iter().fold(0, |signature, choice| signature | 1 << (choice.index() % 64))
 }
 
 #[derive(Clone)]
 struct Books {
-    /// By parameter, then by test, so that scoring every test reads memory in order.
+    /// The loss of each cell. One parameter's cells lie together, so that scoring every test reads
+    /// memory in order.
     losses: Vec<i32>,
     capacity: usize,
     missing: Vec<Missing>,
+    /// The position of each missing tuple in that list.
     positions: FxHashMap<TupleKey, usize>,
 }
 
@@ -57,6 +61,8 @@ impl Books {
         }
     }
 
+    /// Books a rare tuple that enters or leaves a test. If one other test covers it, that test's
+    /// cells stop or start being needed for it. If none does, the tuple is found or lost.
     #[inline(always)]
     fn book<const ENTERS: bool>(&mut self, layer: &Layer, id: LayerId, test: usize, rare: Rare) {
         let Rare { tuple, rank, weight, other } = rare;
@@ -93,13 +99,13 @@ impl Books {
 
 #[derive(Clone)]
 pub struct Ledger<'p> {
-    problem: &'p Problem,
+    pub problem: &'p Problem,
     /// Dropped tests keep their places.
     pub rows: Vec<Row>,
     kept: Vec<u64>,
-    /// The rows again, by parameter and then by test.
+    /// The rows again, with one parameter's cells together.
     columns: Vec<Choice>,
-    /// By choice: the kept tests that hold it.
+    /// The set of kept tests that hold each choice.
     holders: Matrix,
     tallies: Vec<Tally<'p>>,
     books: Books,
@@ -107,17 +113,18 @@ pub struct Ledger<'p> {
 }
 
 impl<'p> Ledger<'p> {
+    /// Estimates the work of drawing up the books for this many tests.
     pub fn start_work(problem: &Problem, tests: usize) -> u64 {
         let layers = problem.layers.iter();
         layers
-            .map(|layer| Method::quickest(layer, tests).start_work(layer, tests))
+            .map(|layer| Tracking::quickest(problem, layer, tests).start_work(layer, tests))
             .fold(0, u64::saturating_add)
     }
 
     pub fn new(
         problem: &'p Problem,
         rows: Vec<Row>,
-        method: impl Fn(&Layer, usize) -> Method,
+        tracking: impl Fn(&Problem, &Layer, usize) -> Tracking,
         stop: &Stop,
     ) -> Result<Self, Stopped> {
         let layout = problem.layout();
@@ -129,7 +136,7 @@ impl<'p> Ledger<'p> {
             positions: FxHashMap::default(),
         };
         let tallies = problem.layers.iter().map(|layer| {
-            Tally::new(method(layer, capacity), layer, &rows, stop, |tuple, test| {
+            Tally::new(tracking(problem, layer, capacity), layer, &rows, stop, |tuple, test| {
                 if !problem.ignores(layer, tuple) {
                     books.add_loss(layer, tuple, test, 1);
                 }
@@ -169,13 +176,13 @@ impl<'p> Ledger<'p> {
         &self.books.missing
     }
 
-    /// By test.
+    /// Returns the loss of this parameter's cell in each test.
     #[inline]
     pub fn losses(&self, param: usize) -> &[i32] {
         &self.books.losses[param * self.capacity()..][..self.capacity()]
     }
 
-    /// By test.
+    /// Returns this parameter's choice in each test.
     #[inline]
     pub fn column(&self, param: usize) -> &[Choice] {
         &self.columns[param * self.capacity()..][..self.capacity()]
@@ -186,8 +193,8 @@ impl<'p> Ledger<'p> {
         &self.holders[choice.index()]
     }
 
-    /// The result must be valid. All old values leave before any new one enters, so that no
-    /// infeasible tuple is ever covered and then missed.
+    /// Writes new choices into a test, which must stay valid. All old values leave before any new
+    /// one enters, so that no infeasible tuple is ever covered and then missed.
     pub fn rewrite(&mut self, test: TestId, new: &[Choice]) {
         let test = test.index();
         let layout = self.problem.layout();
@@ -197,7 +204,9 @@ impl<'p> Ledger<'p> {
             self.columns[param * self.books.capacity + test] = choice;
             self.change::<false>(test, old);
         }
-        new.iter().for_each(|&choice| self.change::<true>(test, choice));
+        for &choice in new {
+            self.change::<true>(test, choice);
+        }
     }
 
     pub fn drop_test(&mut self, test: TestId) {

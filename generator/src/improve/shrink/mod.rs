@@ -4,6 +4,7 @@
 //! best suite. So the result depends on neither the clock nor the number of threads. Only where
 //! the clock decides anyway does each thread get a worker, and the clock end its rounds.
 
+mod allowance;
 mod balance;
 mod ledger;
 mod partial;
@@ -19,20 +20,17 @@ use tcsat_model::TestId;
 use tcsat_solver::{Oracle, Stop, Stopped};
 use tcsat_verify::random::Random;
 
+use self::allowance::{Allowance, staffing};
 pub use self::ledger::Ledger;
 pub use self::partial::cover_most;
 pub use self::scoring::Scorer;
 pub use self::search::{Search, Style};
 pub use self::state::State;
-use self::team::{Pace, Team};
+use self::team::Team;
 use crate::bound::Evidence;
+use crate::plan::{Decision, Method, ProblemPlan, Reason, Tracking};
 use crate::problem::Problem;
-use crate::problem::tally::Method;
-use crate::run::{Progress, Run};
-use crate::settings::shrink::{
-    FEW_TIED, LONGEST_OVERTIME, MOST_NORMAL_WORK, NORMAL_WORK, TIED_WORK_PAST_PAIRS,
-    TIED_WORK_PER_CELL, WORK_PER_TUPLE, WORKERS,
-};
+use crate::run::{Effort, Progress, Run};
 
 /// Drops, from the last on, each test that covers nothing alone.
 pub fn without_redundant(
@@ -40,7 +38,7 @@ pub fn without_redundant(
     rows: Vec<Row>,
     stop: &Stop,
 ) -> Result<Vec<Row>, Stopped> {
-    needed_rows(problem, Ledger::new(problem, rows, Method::quickest, stop)?, stop)
+    needed_rows(problem, Ledger::new(problem, rows, Tracking::quickest, stop)?, stop)
 }
 
 fn needed_rows(problem: &Problem, mut ledger: Ledger, stop: &Stop) -> Result<Vec<Row>, Stopped> {
@@ -53,6 +51,14 @@ fn needed_rows(problem: &Problem, mut ledger: Ledger, stop: &Stop) -> Result<Vec
     Ok(bits::members(ledger.kept()).map(|test| ledger.rows[test].clone()).collect())
 }
 
+/// A problem with its first complete suite.
+pub struct Start<'p> {
+    pub problem: &'p Problem,
+    pub oracle: Oracle,
+    pub rows: Vec<Row>,
+    pub plan: &'p mut ProblemPlan,
+}
+
 pub struct Shrunk {
     pub rows: Vec<Row>,
     /// Whether the rows are still those that were given.
@@ -60,77 +66,73 @@ pub struct Shrunk {
     pub evidence: Evidence,
 }
 
-/// The work that a problem asks for at the normal effort.
-fn wanted_work(problem: &Problem, tests: usize) -> u64 {
-    let cells = (tests * problem.layout().param_count()) as u64;
-    let mending = match problem.layers.iter().any(|layer| layer.strength > 2) {
-        _ if problem.most_tied() <= FEW_TIED => 0,
-        true => TIED_WORK_PAST_PAIRS,
-        false => cells * TIED_WORK_PER_CELL,
-    };
-    problem.tuple_count().saturating_mul(WORK_PER_TUPLE).max(mending)
-}
-
-/// How many workers search, and what ends their rounds.
-fn staffing(run: &Run) -> (usize, Pace) {
-    match run.effort.factor() {
-        Some(_) => (WORKERS, Pace::Work),
-        None => (WORKERS.max(rayon::current_num_threads()), Pace::Clock),
-    }
-}
-
 /// Shrinks each problem's complete suite. A stop ends it early, with the best so far.
 pub fn shrink(
-    mut suites: Vec<(&Problem, Oracle, Vec<Row>)>,
+    mut starts: Vec<Start>,
     run: &Run,
     random: &mut Random,
 ) -> Result<Vec<Shrunk>, Stopped> {
-    let factor = run.effort.factor();
-    let (workers, pace) = staffing(run);
-    let wanted = suites.iter().map(|(problem, _, rows)| wanted_work(problem, rows.len()));
-    let normal = wanted.fold(0, u64::saturating_add).clamp(NORMAL_WORK, MOST_NORMAL_WORK);
-    let longest = (LONGEST_OVERTIME * normal).min(MOST_NORMAL_WORK);
-    let mut is_staged = false;
-    if let Some((problem, oracle, rows)) = suites.first_mut()
-        && let Ok(Some(smaller)) = staged::smaller(problem, oracle, rows.len(), normal, run, random)
-    {
-        *rows = smaller;
-        is_staged = true;
-    }
-    let team = |(problem, oracle, rows)| Team::new(problem, oracle, rows, workers, random.fork());
-    let mut teams: Vec<Team> = suites.into_iter().map(team).collect();
+    let allowance =
+        Allowance::new(starts.iter().map(|start| (start.problem, start.rows.len())), run);
+    // Only the first problem can be large enough for stages: the others are one strength lower.
+    let is_staged = starts
+        .first_mut()
+        .is_some_and(|start| staged::rebuild(start, allowance.normal, run, random));
 
+    let (workers, _) = staffing(run);
+    let mut teams = Vec::new();
+    let mut plans = Vec::new();
+    for Start { problem, oracle, rows, plan } in starts {
+        plan.tracking =
+            problem.main_layer().map(|layer| Tracking::quickest(problem, layer, rows.len()));
+        teams.push(Team::new(problem, oracle, rows, workers, random.fork()));
+        plans.push(plan);
+    }
+    let ending = search(&mut teams, &allowance, run);
+
+    let mut suites = Vec::new();
+    for (team, plan) in teams.into_iter().zip(plans) {
+        let reason = match team.reason_to_end(allowance.factor, allowance.most_work()) {
+            Some(Reason::Minimal) => Reason::Minimal,
+            _ if run.effort == Effort::Fast => Reason::LowEffort,
+            reason => reason.unwrap_or(ending),
+        };
+        let runs = team.has_searched();
+        let decision = Decision { runs, reason, work: runs.then_some(team.spent()) };
+        plan.note(Method::Shrink, decision, runs.then_some(team.size()));
+
+        let mut shrunk = team.finish(run)?;
+        shrunk.is_untouched &= !is_staged;
+        suites.push(shrunk);
+    }
+    Ok(suites)
+}
+
+/// Lets the teams search in rounds, and returns what ended it for those that could have gone on.
+fn search(teams: &mut [Team], allowance: &Allowance, run: &Run) -> Reason {
+    let (_, pace) = staffing(run);
     let mut spent = 0;
     let mut last_gain = 0;
     let mut last_size = usize::MAX;
     loop {
         let tests = teams.iter().map(Team::size).sum();
-        run.report(Progress::Shrinking {
-            tests,
-            lower_bound: teams.iter().map(Team::lower_bound).sum(),
-        });
+        let lower_bound = teams.iter().map(Team::lower_bound).sum();
+        run.report(Progress::Shrinking { tests, lower_bound });
         if tests < last_size {
             last_gain = spent;
             last_size = tests;
         }
-        let is_in_budget = |team: &Team| {
-            factor.is_none_or(|factor| {
-                let budget = factor * normal;
-                let longest = factor * longest;
-                let is_in_overtime = spent < longest && spent - last_gain < budget / 8;
-                (spent < budget || is_in_overtime) && team.is_worth_a_round(factor, longest)
-            })
+
+        let goes_on = |team: &&mut Team| {
+            team.reason_to_end(allowance.factor, allowance.most_work()).is_none()
         };
-        let busy: Vec<&mut Team> =
-            teams.iter_mut().filter(|team| team.can_gain() && is_in_budget(team)).collect();
-        match busy.into_par_iter().map(|team| team.round(pace)).sum() {
-            Ok(0u64) | Err(Stopped) => break,
+        let busy: Vec<&mut Team> = teams.iter_mut().filter(goes_on).collect();
+        if busy.is_empty() || allowance.is_spent(spent, last_gain) {
+            return Reason::OutOfWork;
+        }
+        match busy.into_par_iter().map(|team| team.round(pace)).sum::<Result<u64, _>>() {
             Ok(work) => spent += work,
+            Err(Stopped) => return Reason::Stopped,
         }
     }
-    let finish = |team: Team| {
-        team.finish(run)
-            .map(|shrunk| Shrunk { is_untouched: shrunk.is_untouched && !is_staged, ..shrunk })
-    };
-    teams.into_iter().map(finish).collect()
 }

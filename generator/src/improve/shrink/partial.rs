@@ -2,22 +2,13 @@
 
 use tcsat_encoder::Row;
 use tcsat_model::TestId;
-use tcsat_solver::{Oracle, Stopped};
+use tcsat_solver::{Oracle, Stop, Stopped};
 use tcsat_verify::random::Random;
 
 use super::search::{Search, Style};
 use super::state::State;
 use crate::problem::{Layer, Problem, Purpose};
-use crate::settings::budget::{GOAL_WEIGHT, UPHILL_ODDS, VALUE_WEIGHT};
 use crate::work;
-
-fn weight(layer: &Layer) -> i32 {
-    match layer.purpose {
-        Purpose::Tuples if layer.strength == 1 => VALUE_WEIGHT,
-        Purpose::Tuples => 1,
-        Purpose::Goal | Purpose::ChosenGoal => GOAL_WEIGHT,
-    }
-}
 
 /// Changes `rows` to cover more: values first, then goals, then other tuples. `complete` is a suite
 /// that shows which those are. A stop leaves the best so far.
@@ -30,50 +21,77 @@ pub fn cover_most(
     mut random: Random,
 ) {
     let stop = oracle.stop().clone();
+    // Dropping the complete suite's tests leaves the ledger with all that `rows` miss.
     let Ok(mut state) = State::new(problem, [rows, complete].concat(), &stop) else { return };
-    (rows.len()..state.ledger.capacity())
-        .for_each(|test| state.ledger.drop_test(TestId::new(test)));
+    for test in rows.len()..state.ledger.capacity() {
+        state.ledger.drop_test(TestId::new(test));
+    }
     state.save();
-    let weights: Vec<i32> = problem.layers.iter().map(weight).collect();
     let mut search = Search::new(problem, state, Style::of_worker(2), oracle, random.fork());
+    // The budget is for the moves alone.
     search.take_work();
+    anneal(problem, &mut search, budget, &stop, &mut random).ok();
+    *rows = search.state.best();
+}
 
+/// Returns how much a missing tuple of the layer weighs.
+fn weight(problem: &Problem, layer: &Layer) -> i32 {
+    let thresholds = &problem.thresholds.budget;
+    match layer.purpose {
+        Purpose::Tuples if layer.strength == 1 => thresholds.value_weight,
+        Purpose::Tuples => 1,
+        Purpose::Goal | Purpose::ChosenGoal => thresholds.goal_weight,
+    }
+}
+
+fn anneal(
+    problem: &Problem,
+    search: &mut Search,
+    budget: u64,
+    stop: &Stop,
+    random: &mut Random,
+) -> Result<(), Stopped> {
+    let thresholds = &problem.thresholds.budget;
+    let weights: Vec<i32> = problem.layers.iter().map(|layer| weight(problem, layer)).collect();
     let mut spent = 0;
     let mut least_lacking = u64::MAX;
+    // This holds the positions of the missing values and goals.
     let mut urgent = Vec::new();
-    let mut step = |search: &mut Search| -> Result<bool, Stopped> {
+    loop {
         let ledger = &mut search.state.ledger;
-        let count = ledger.missing().len();
+        let missing_count = ledger.missing().len();
+        let is_urgent = |&position: &usize| weights[ledger.missing()[position].layer().index()] > 1;
         urgent.clear();
-        urgent.extend((0..count).filter(|&at| weights[ledger.missing()[at].layer().index()] > 1));
-        let mut lacking = count as u64;
-        for &at in &urgent {
-            let missing = &ledger.missing()[at];
+        urgent.extend((0..missing_count).filter(is_urgent));
+
+        let mut lacking = missing_count as u64;
+        for &position in &urgent {
+            let missing = &ledger.missing()[position];
             let weight = weights[missing.layer().index()];
             lacking += (weight as u64).pow(2);
-            ledger.raise(at, weight - missing.weight);
+            ledger.raise(position, weight - missing.weight);
         }
         if lacking < least_lacking {
             least_lacking = lacking;
             search.state.save();
         }
-        if count == 0 || spent >= budget {
-            return Ok(false);
+        if missing_count == 0 || spent >= budget {
+            return Ok(());
         }
+
         stop.check()?;
         let picked = if !urgent.is_empty() && random.one_in(2) {
             urgent[random.below(urgent.len())]
         } else {
-            random.below(count)
+            random.below(missing_count)
         };
-        let odds = UPHILL_ODDS.0 + (UPHILL_ODDS.1 - UPHILL_ODDS.0) * spent / budget;
+        // The odds against a loss rise evenly as the search cools.
+        let rise = thresholds.last_odds.saturating_sub(thresholds.first_odds);
+        let odds = thresholds.first_odds + rise * spent / budget;
         search.try_move(picked, |score| {
             let loss = score.min(0).unsigned_abs();
             random.accepts_loss(loss, odds as usize)
         })?;
-        spent += search.take_work() + work::sifting(count);
-        Ok(true)
-    };
-    while step(&mut search) == Ok(true) {}
-    *rows = search.state.best();
+        spent += search.take_work() + work::sifting(missing_count);
+    }
 }

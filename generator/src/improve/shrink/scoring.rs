@@ -4,15 +4,14 @@ use multiversion::multiversion;
 use tcsat_encoder::{Choice, Layout, bits};
 use tcsat_model::TestId;
 
-use super::ledger::{Ledger, signature};
+use super::ledger::{Ledger, Missing, signature};
 use super::state::State;
-use crate::settings::scoring::DENSE_SHARE;
 use crate::work;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub test: TestId,
-    /// Weight gained less weight lost.
+    /// The score is the weight gained less the weight lost.
     pub score: i64,
     /// The latest step at which one of the cells to change was changed.
     last_change: u32,
@@ -20,15 +19,17 @@ pub struct Candidate {
 
 pub struct Scorer<'p> {
     layout: &'p Layout,
-    /// The tuple being placed and what it implies; and the same by parameter.
+    /// The tuple that is being placed, and what it implies.
     pub target: Vec<Choice>,
+    /// The target's choice for each parameter that it has.
     target_cells: Vec<Option<Choice>>,
     /// The tests under consideration.
     tests: Vec<u64>,
-    /// By test.
+    /// The score of each test.
     scores: Vec<i32>,
+    /// For each test, the latest step at which one of the cells to change was changed.
     last_changes: Vec<u32>,
-    /// Best first. Ties go to the cells unchanged for longest.
+    /// The best tests come first. Ties go to the cells that have been unchanged for longest.
     pub shortlist: Vec<Candidate>,
     pub work: u64,
 }
@@ -47,10 +48,11 @@ impl<'p> Scorer<'p> {
         }
     }
 
+    /// Takes these choices as the target.
     pub fn aim_at(&mut self, choices: impl Iterator<Item = Choice>) {
-        self.target
-            .drain(..)
-            .for_each(|choice| self.target_cells[self.layout.param(choice).index()] = None);
+        for choice in self.target.drain(..) {
+            self.target_cells[self.layout.param(choice).index()] = None;
+        }
         for choice in choices {
             if self.target_cells[self.layout.param(choice).index()].replace(choice).is_none() {
                 self.target.push(choice);
@@ -58,7 +60,7 @@ impl<'p> Scorer<'p> {
         }
     }
 
-    /// The target's value for the parameter of `choice`.
+    /// Returns the target's value for the parameter of `choice`.
     #[inline]
     pub fn target_cell(&self, choice: Choice) -> Option<Choice> {
         self.target_cells[self.layout.param(choice).index()]
@@ -69,7 +71,7 @@ impl<'p> Scorer<'p> {
         self.tests.extend_from_slice(ledger.kept());
     }
 
-    /// Only the tests that lack just one value of `tuple`.
+    /// Considers only the tests that lack just one value of `tuple`.
     pub fn consider_nearest(&mut self, ledger: &Ledger, tuple: &[Choice]) {
         self.consider_all(ledger);
         for (index, near) in self.tests.iter_mut().enumerate() {
@@ -119,6 +121,7 @@ impl<'p> Scorer<'p> {
         }
     }
 
+    /// Starts each test's score from the losses of the cells that the target would change.
     fn charge_losses(&mut self, state: &State) {
         let ledger = &state.ledger;
         let considered = bits::count(&self.tests);
@@ -131,7 +134,7 @@ impl<'p> Scorer<'p> {
             }
         };
         self.work += work::scoring(considered);
-        if considered * DENSE_SHARE > ledger.capacity() {
+        if considered * ledger.problem.thresholds.scoring.dense_share > ledger.capacity() {
             self.scores.fill(0);
             self.last_changes.fill(0);
             for &choice in &self.target {
@@ -140,8 +143,10 @@ impl<'p> Scorer<'p> {
             self.work += work::charging_all(self.target.len(), ledger.capacity());
             return;
         }
-        bits::members(&self.tests)
-            .for_each(|test| (self.scores[test], self.last_changes[test]) = (0, 0));
+        for test in bits::members(&self.tests) {
+            self.scores[test] = 0;
+            self.last_changes[test] = 0;
+        }
         for &choice in &self.target {
             let Cells { losses, changed_at, .. } = cells(choice);
             for (index, (tests, holders)) in
@@ -162,9 +167,8 @@ impl<'p> Scorer<'p> {
         let target_signature = signature(&self.target);
         let mut gained_anywhere = 0;
         self.work += work::sifting(ledger.missing().len());
-        'missing: for missing in
-            ledger.missing().iter().filter(|m| m.signature & target_signature != 0)
-        {
+        let may_overlap = |missing: &&Missing| missing.signature & target_signature != 0;
+        'missing: for missing in ledger.missing().iter().filter(may_overlap) {
             self.work += work::MATCHING;
             let mut needed: smallvec::SmallVec<[&[u64]; 6]> = smallvec::SmallVec::new();
             for &choice in &missing.tuple {
@@ -178,10 +182,8 @@ impl<'p> Scorer<'p> {
                 gained_anywhere += i64::from(missing.weight);
             } else if needed.len() < missing.tuple.len() {
                 for (index, &considered) in self.tests.iter().enumerate() {
-                    for test in bits::in_word(
-                        index,
-                        needed.iter().fold(considered, |all, set| all & set[index]),
-                    ) {
+                    let completed = needed.iter().fold(considered, |all, set| all & set[index]);
+                    for test in bits::in_word(index, completed) {
                         self.scores[test] = self.scores[test].wrapping_add(missing.weight);
                         self.work += work::CREDITING;
                     }
@@ -199,7 +201,7 @@ impl Candidate {
     }
 }
 
-/// One parameter's cells, by test.
+/// One parameter's cells in all the tests.
 struct Cells<'a> {
     choices: &'a [Choice],
     losses: &'a [i32],

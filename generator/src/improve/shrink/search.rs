@@ -10,18 +10,21 @@ use super::scoring::{Candidate, Scorer};
 use super::state::State;
 use crate::problem::Problem;
 use crate::problem::mend::{Mender, Mending, Terms};
-use crate::settings::search::{MANY_TESTS, MEND_ATTEMPTS, WORK_PER_STOP_CHECK};
 use crate::work;
 
+/// The search looks whether to stop after this much work.
+const WORK_PER_STOP_CHECK: u64 = 200_000;
+
+/// How one worker searches.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
-    /// Steps for which a changed cell stays as it is.
+    /// A changed cell stays as it is for this many steps.
     tabu: u32,
     /// After a move that gains nothing, a missing tuple gains weight once in so many times.
     plateau_odds: usize,
     /// Once in so many steps every test is considered, and otherwise only the nearest.
     far_odds: usize,
-    /// A tuple that no test takes gains half of what it lacks, not just 1.
+    /// Whether a tuple that no test takes gains half of the weight that it lacks, and not just 1.
     is_hasty: bool,
 }
 
@@ -81,6 +84,7 @@ impl<'p> Search<'p> {
         }
     }
 
+    /// Returns the work since the last call.
     pub fn take_work(&mut self) -> u64 {
         let parts = [
             &mut self.work,
@@ -104,11 +108,12 @@ impl<'p> Search<'p> {
         Ok(())
     }
 
+    /// Makes one step, which drops a test if the suite is complete.
     pub fn advance(&mut self) -> Result<(), Stopped> {
         if self.state.ledger.missing().is_empty() {
-            self.drop_a_test()?
+            self.drop_a_test()?;
         } else {
-            self.step()?
+            self.step()?;
         }
         if self.state.ledger.missing().is_empty() {
             self.state.save();
@@ -123,23 +128,24 @@ impl<'p> Search<'p> {
         }
         let ledger = &mut self.state.ledger;
         let param_count = self.problem.layout().param_count();
-        // The least of a few thousand is nearly the least of all.
+        // A long suite is read only in a random window, as the least of a few thousand is nearly
+        // the least of all.
+        let window = self.problem.thresholds.search.many_tests;
         let frozen = self.problem.frozen.len();
-        let spare = (ledger.capacity() - frozen).saturating_sub(MANY_TESTS);
+        let spare = (ledger.capacity() - frozen).saturating_sub(window);
         let first = frozen + if spare > 0 { self.random.below(spare + 1) } else { 0 };
-        let looked_at = first..ledger.capacity().min(first + MANY_TESTS);
+        let looked_at = first..ledger.capacity().min(first.saturating_add(window));
         let mut worth = vec![0i32; looked_at.len()];
         for param in 0..param_count {
-            worth
-                .iter_mut()
-                .zip(&ledger.losses(param)[first..])
-                .for_each(|(sum, loss)| *sum = sum.wrapping_add(*loss));
+            for (sum, loss) in worth.iter_mut().zip(&ledger.losses(param)[first..]) {
+                *sum = sum.wrapping_add(*loss);
+            }
         }
         self.work += work::worth(worth.len(), param_count);
         let droppable = looked_at.filter(|&test| bits::contains(ledger.kept(), test));
-        if let Some(test) =
-            droppable.min_by_key(|&test| (worth[test - first] as u32, self.random.below(1 << 30)))
-        {
+        let worth_then_chance =
+            |&test: &usize| (worth[test - first] as u32, self.random.below(1 << 30));
+        if let Some(test) = droppable.min_by_key(worth_then_chance) {
             ledger.drop_test(TestId::new(test));
         }
         Ok(())
@@ -151,10 +157,8 @@ impl<'p> Search<'p> {
         let Some(best) = self.best_move(picked)? else { return Ok(()) };
         if best.score < 0 {
             let shortfall = i32::try_from(-best.score).unwrap_or(i32::MAX);
-            let weight = self
-                .state
-                .ledger
-                .raise(picked, 1 + if self.style.is_hasty { shortfall / 2 } else { 0 });
+            let added = if self.style.is_hasty { 1 + shortfall / 2 } else { 1 };
+            let weight = self.state.ledger.raise(picked, added);
             // Weights this high no longer steer, so the search begins again from its best suite.
             if weight == u16::MAX {
                 self.state = State::new(self.problem, self.state.best(), self.oracle.stop())?;
@@ -173,17 +177,21 @@ impl<'p> Search<'p> {
         Ok(())
     }
 
-    /// The test that takes the missing tuple at least cost. Leaves its new values in `changes`.
+    /// Finds the test that takes the missing tuple at least cost, and leaves its new values in
+    /// `changes`.
     fn best_move(&mut self, missing: usize) -> Result<Option<Candidate>, Stopped> {
         let ledger = &self.state.ledger;
         let tuple = &ledger.missing()[missing].tuple;
         let propagator = self.oracle.propagator_mut();
         propagator.assume_only(tuple);
         self.scorer.aim_at(tuple.iter().copied().chain(propagator.taken_since(0)));
-        let length = if propagator.depth() > 0 { MEND_ATTEMPTS } else { 1 };
+        let thresholds = &self.problem.thresholds.search;
+        // A tuple that no rule reads needs no mending, so the best score is the best move.
+        let length = if propagator.depth() > 0 { thresholds.mend_attempts } else { 1 };
         let tabu_from = self.state.step() - self.style.tabu;
 
-        if !self.random.one_in(self.style.far_odds * ledger.capacity().div_ceil(MANY_TESTS)) {
+        let far_odds = self.style.far_odds * ledger.capacity().div_ceil(thresholds.many_tests);
+        if !self.random.one_in(far_odds) {
             self.scorer.consider_nearest(ledger, tuple);
             self.scorer.score(&self.state, length, tabu_from);
             if let Some(best) = self.best_mended(tabu_from) {
@@ -192,9 +200,13 @@ impl<'p> Search<'p> {
         }
         self.scorer.consider_all(&self.state.ledger);
         self.scorer.score(&self.state, length, tabu_from);
-        self.best_mended(tabu_from).map_or_else(|| self.ask_solver(), |best| Ok(Some(best)))
+        match self.best_mended(tabu_from) {
+            Some(best) => Ok(Some(best)),
+            None => self.ask_solver(),
+        }
     }
 
+    /// Mends each test of the shortlist for as long as it could still beat the best so far.
     fn best_mended(&mut self, tabu_from: u32) -> Option<Candidate> {
         let mut best: Option<Candidate> = None;
         for &candidate in &self.scorer.shortlist {
@@ -222,7 +234,8 @@ impl<'p> Search<'p> {
         best
     }
 
-    /// Where mending failed everywhere: a test near one of the shortlist, keeping its dearest cells.
+    /// Asks the solver for a test near one of the shortlist, which keeps its dearest cells. This is
+    /// for when mending has failed in all of them.
     fn ask_solver(&mut self) -> Result<Option<Candidate>, Stopped> {
         let shortlist = &self.scorer.shortlist;
         let Some(&candidate) = shortlist.get(self.random.below(shortlist.len())) else {
@@ -235,13 +248,9 @@ impl<'p> Search<'p> {
             i64::from(ledger.losses(layout.param(choice).index())[candidate.test.index()])
         };
         let mut required = self.scorer.target.clone();
-        required.extend(
-            self.problem
-                .frozen
-                .get(candidate.test.index())
-                .into_iter()
-                .flat_map(|draft| draft.locked_choices()),
-        );
+        if let Some(draft) = self.problem.frozen.get(candidate.test.index()) {
+            required.extend(draft.locked_choices());
+        }
         let is_free = |choice: &Choice| self.scorer.target_cell(*choice).is_none();
         let mut preferred: Vec<Choice> = old.iter().copied().filter(is_free).collect();
         preferred.sort_by_cached_key(|&choice| -loss(choice));

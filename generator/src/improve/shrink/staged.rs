@@ -9,52 +9,66 @@ use tcsat_verify::random::Random;
 use tcsat_verify::subsets::binomial;
 use web_time::Instant;
 
-use super::staffing;
+use super::Start;
+use super::allowance::staffing;
 use super::team::Team;
-use crate::build::{ipog, pool_beats_ipog, regular};
-use crate::problem::tally::Method;
+use crate::build::{choice, ipog, regular};
+use crate::plan::{Decision, Method, Reason, Tracking};
 use crate::problem::{Draft, Layer, Problem};
 use crate::run::{Effort, Progress, Run};
-use crate::settings::shrink::BEST_FACTOR;
-use crate::settings::staged::{
-    GROWTH, LEAST_CHANGE_WORK, LEAST_PERCENT, LEAST_TESTS, MOST_PERCENT,
-};
 
-/// A complete suite of fewer than `tests`, if there is time to spare and the stages find one.
-/// `normal` is the work of the normal effort.
-pub fn smaller(
-    problem: &Problem,
-    oracle: &Oracle,
-    tests: usize,
-    normal: u64,
-    run: &Run,
-    random: &Random,
-) -> Result<Option<Vec<Row>>, Stopped> {
-    let is_slow = |layer: &Layer| {
-        layer.strength > 3
-            && tests >= LEAST_TESTS
-            && Method::quickest(layer, tests).change_work(layer, tests) >= LEAST_CHANGE_WORK
-    };
-    let has_time = matches!(run.effort, Effort::Best | Effort::UntilStopped);
-    if !has_time
-        || !problem.main_layer().is_some_and(is_slow)
-        || pool_beats_ipog(problem, oracle, run, random)?
-    {
-        return Ok(None);
+/// Replaces the suite with a smaller one, if there is time to spare and the stages find one. It
+/// returns whether they did. `normal_work` is the work of the normal effort.
+pub fn rebuild(start: &mut Start, normal_work: u64, run: &Run, random: &Random) -> bool {
+    let decision = decide(start, run, random).unwrap_or(Decision::skip(Reason::Stopped));
+    let tests = start.rows.len();
+    let mut smaller = None;
+    if decision.runs {
+        run.report(Progress::Shrinking { tests, lower_bound: 1 });
+        let staged = in_stages(start.problem, &start.oracle, tests, normal_work, run, random);
+        smaller = staged.unwrap_or_default();
     }
-    run.report(Progress::Shrinking { tests, lower_bound: 1 });
-    in_stages(problem, oracle, tests, normal, run, random)
+    start.plan.note(Method::Stages, decision, smaller.as_ref().map(Vec::len));
+    let Some(rows) = smaller else { return false };
+    start.rows = rows;
+    true
 }
 
+fn decide(start: &mut Start, run: &Run, random: &Random) -> Result<Decision, Stopped> {
+    let problem = start.problem;
+    let thresholds = &run.thresholds.staged;
+    let tests = start.rows.len();
+    let Some(layer) = problem.main_layer().filter(|layer| layer.strength > 3) else {
+        return Ok(Decision::skip(Reason::Unsuited));
+    };
+    if !matches!(run.effort, Effort::Best | Effort::UntilStopped) {
+        return Ok(Decision::skip(Reason::LowEffort));
+    }
+    if tests < thresholds.least_tests {
+        return Ok(Decision::skip(Reason::FewTests));
+    }
+    let change_work = Tracking::quickest(problem, layer, tests).change_work(layer, tests);
+    if change_work < thresholds.least_change_work {
+        return Ok(Decision::skip(Reason::QuickSteps).with_work(change_work));
+    }
+    // The stages are made by IPOG, so they are no use where the pool beats that.
+    if choice::pool_by_trial(start.plan, problem, &start.oracle, run, random)?.runs {
+        return Ok(Decision::skip(Reason::PoolWonTrial));
+    }
+    Ok(Decision::run(Reason::SlowSteps).with_work(change_work))
+}
+
+/// Seeks a complete suite of fewer than `tests`.
 fn in_stages(
     problem: &Problem,
     oracle: &Oracle,
     tests: usize,
-    normal: u64,
+    normal_work: u64,
     run: &Run,
     random: &Random,
 ) -> Result<Option<Vec<Row>>, Stopped> {
     let layer = &problem.layers[0];
+    let thresholds = &problem.thresholds.staged;
     let run = &run.unobserved();
     let oracle = &mut oracle.fork();
     let random = &mut random.clone();
@@ -64,15 +78,15 @@ fn in_stages(
     let mut drafts = regular::known_array(&start)
         .map_or_else(|| problem.frozen.clone(), |known| locked(&start, known.rows));
     let mut stages = stages(problem, layer, tests);
-    let best_share = BEST_FACTOR * normal / (2 + stages.len() as u64);
+    let best_share = run.thresholds.effort.best_factor * normal_work / (2 + stages.len() as u64);
     let mut has_searched = false;
     while let Some(stage) = stages.pop() {
         let mut rows = ipog::extend(&stage, drafts, oracle, run, random)?;
         // Such a first suite came from a better method than IPOG.
-        if 100 * rows.len() > MOST_PERCENT * tests {
+        if 100 * rows.len() > thresholds.most_percent * tests {
             return Ok(None);
         }
-        if 100 * rows.len() >= LEAST_PERCENT * tests || has_searched {
+        if 100 * rows.len() >= thresholds.least_percent * tests || has_searched {
             // The stages to come and the whole problem get as much each.
             let share = match run.context.stop.deadline().filter(|_| run.effort != Effort::Best) {
                 Some(end) => (end - Instant::now()).as_nanos() as u64 / (2 + stages.len() as u64),
@@ -92,16 +106,17 @@ fn in_stages(
     Ok(Some(ipog::extend(problem, drafts, oracle, run, random)?).filter(|rows| rows.len() < tests))
 }
 
-/// The largest first. Only counters are quick enough for the many tests of such problems.
+/// Lists the stages, the largest first. Only those that get counters are quick enough for the many
+/// tests of such problems.
 fn stages(problem: &Problem, layer: &Layer, tests: usize) -> Vec<Problem> {
     let sets = |columns: usize| binomial(columns - 1, layer.strength - 1);
     let mut stages = Vec::new();
-    let mut most_sets = sets(layer.column_count()) / GROWTH;
+    let mut most_sets = sets(layer.column_count()) / problem.thresholds.staged.growth;
     for columns in (layer.strength + 2..layer.column_count()).rev() {
         if sets(columns) <= most_sets {
             let stage = problem.narrowed(layer, columns, layer.strength);
-            if Method::quickest(&stage.layers[0], tests) == Method::Counters {
-                most_sets = sets(columns) / GROWTH;
+            if Tracking::quickest(problem, &stage.layers[0], tests) == Tracking::Counters {
+                most_sets = sets(columns) / problem.thresholds.staged.growth;
                 stages.push(stage);
             }
         }
@@ -109,6 +124,7 @@ fn stages(problem: &Problem, layer: &Layer, tests: usize) -> Vec<Problem> {
     stages
 }
 
+/// Shrinks the suite of one stage.
 fn searched(
     stage: &Problem,
     oracle: &Oracle,
@@ -120,13 +136,13 @@ fn searched(
     let (workers, pace) = staffing(run);
     let mut team = Team::new(stage, oracle.fork(), rows, workers, random.fork());
     let mut spent = 0;
-    while spent < most_work && team.can_gain() && team.is_worth_a_round(1, u64::MAX) {
+    while spent < most_work && team.reason_to_end(Some(1), u64::MAX).is_none() {
         spent += team.round(pace)?;
     }
     Ok(team.take_best())
 }
 
-/// The rows, with the cells of the stage and of the frozen tests locked.
+/// Turns rows into drafts, with the cells of the stage and of the frozen tests locked.
 fn locked(stage: &Problem, rows: Vec<Row>) -> Vec<Draft> {
     let draft = |(test, row): (usize, Row)| {
         let mut draft = match stage.frozen.get(test) {

@@ -5,36 +5,38 @@ use tcsat_model::TestId;
 use tcsat_solver::{Stop, Stopped};
 
 use super::ledger::Ledger;
+use crate::plan::Tracking;
 use crate::problem::Problem;
-use crate::problem::tally::Method;
 
 /// As the step of a cell's last change, this keeps it tabu for ever.
 const LOCKED: u32 = u32::MAX;
-/// Far enough from 0 that no cell starts out tabu.
+/// Steps start far enough from 0 that no cell starts out tabu.
 const FIRST_STEP: u32 = 1000;
 
 #[derive(Clone)]
 pub struct State<'p> {
     problem: &'p Problem,
     pub ledger: Ledger<'p>,
-    /// By parameter, then by test.
+    /// The step at which each cell last changed. One parameter's cells lie together.
     changed_at: Vec<u32>,
     step: u32,
-    /// The smallest complete suite so far: these rows, less the dropped ones.
+    /// The smallest complete suite so far is those of these rows that are in `saved_kept`.
     saved: Vec<Row>,
     saved_kept: Vec<u64>,
     best_size: usize,
+    /// The set of tests that have changed since the last save.
     unsaved: Vec<u64>,
 }
 
 impl<'p> State<'p> {
-    /// `rows` is a complete suite.
+    /// Starts from a complete suite.
     pub fn new(problem: &'p Problem, rows: Vec<Row>, stop: &Stop) -> Result<Self, Stopped> {
-        let ledger = Ledger::new(problem, rows.clone(), Method::quickest, stop)?;
+        let ledger = Ledger::new(problem, rows.clone(), Tracking::quickest, stop)?;
         let mut changed_at = vec![0; problem.layout().param_count() * rows.len()];
         for (test, draft) in problem.frozen.iter().enumerate() {
-            bits::members(&draft.locked)
-                .for_each(|param| changed_at[param * rows.len() + test] = LOCKED);
+            for param in bits::members(&draft.locked) {
+                changed_at[param * rows.len() + test] = LOCKED;
+            }
         }
         let saved_kept = ledger.kept().to_vec();
         let unsaved = bits::empty(rows.len());
@@ -55,14 +57,14 @@ impl<'p> State<'p> {
         self.best_size
     }
 
-    /// Roughly, for a suite of so many tests.
+    /// Estimates the memory for a suite of so many tests.
     pub fn bytes(problem: &Problem, tests: usize) -> usize {
-        let table = |layer| Method::quickest(layer, tests).table_bytes(layer);
+        let table = |layer| Tracking::quickest(problem, layer, tests).table_bytes(layer);
         20 * tests * problem.layout().param_count()
             + problem.layers.iter().map(table).sum::<usize>()
     }
 
-    /// In rough nanoseconds.
+    /// Estimates the work of copying the state.
     pub fn copy_work(&self) -> u64 {
         Self::bytes(self.problem, self.ledger.capacity()) as u64 / 4
     }
@@ -89,18 +91,20 @@ impl<'p> State<'p> {
     pub fn begin_step(&mut self) {
         self.step += 1;
         if self.step == LOCKED {
-            self.changed_at.iter_mut().filter(|at| **at != LOCKED).for_each(|at| *at = 0);
+            for step in self.changed_at.iter_mut().filter(|step| **step != LOCKED) {
+                *step = 0;
+            }
             self.step = FIRST_STEP;
         }
     }
 
-    /// By test: the step at which its cell for this parameter last changed.
+    /// Returns, for each test, the step at which its cell for this parameter last changed.
     #[inline]
     pub fn changed_at(&self, param: usize) -> &[u32] {
         &self.changed_at[param * self.ledger.capacity()..][..self.ledger.capacity()]
     }
 
-    /// In the place of a dropped test.
+    /// Puts a valid row in the place of a dropped test.
     pub fn add_test(&mut self, test: TestId, row: &[Choice]) {
         self.ledger.add_test(test, row);
         bits::insert(&mut self.unsaved, test.index());
@@ -113,9 +117,8 @@ impl<'p> State<'p> {
         let test = test.index();
         bits::insert(&mut self.unsaved, test);
         for &choice in new {
-            self.changed_at
-                [self.problem.layout().param(choice).index() * self.ledger.capacity() + test] =
-                self.step;
+            let param = self.problem.layout().param(choice).index();
+            self.changed_at[param * self.ledger.capacity() + test] = self.step;
         }
     }
 }

@@ -11,34 +11,32 @@ use super::search::{Search, Style};
 use super::state::State;
 use super::{Shrunk, balance};
 use crate::bound::Bounder;
+use crate::plan::Reason;
 use crate::problem::Problem;
 use crate::run::Run;
-use crate::settings::team::{
-    FIRST_ROUND, LONGEST_ROUND, MOST_BYTES, PATIENCE_PER_TUPLE, SEARCH_PER_COPY,
-    SLICES_IN_A_TIMED_ROUND,
-};
 
 /// What ends a worker's round.
 #[derive(Clone, Copy)]
 pub enum Pace {
-    /// Counted work, so that the result is the same everywhere.
+    /// Counted work ends it, so that the result is the same everywhere.
     Work,
-    /// The clock, so that no worker waits for one whose work was underestimated.
+    /// The clock ends it, so that no worker waits for one whose work was underestimated.
     Clock,
 }
 
 impl Pace {
-    /// `slice` spends some work, and says whether there is more to do.
+    /// Spends a round's budget. `slice` spends some work, and says whether there is more to do.
     fn spend(
         self,
         budget: u64,
+        slices: u64,
         mut slice: impl FnMut(u64) -> Result<bool, Stopped>,
     ) -> Result<(), Stopped> {
         match self {
             Self::Work => slice(budget).map(drop),
             Self::Clock => {
                 let end = Instant::now() + Duration::from_nanos(budget);
-                while slice(budget / SLICES_IN_A_TIMED_ROUND)? && Instant::now() < end {}
+                while slice(budget / slices)? && Instant::now() < end {}
                 Ok(())
             }
         }
@@ -51,10 +49,14 @@ pub struct Team<'p> {
     random: Random,
     first: Vec<Row>,
     worker_count: usize,
+    /// The workers are started in the first round, as their tables take time to fill.
     workers: Vec<Search<'p>>,
     bounder: Bounder<'p>,
+    /// The work that each worker has had.
     spent: u64,
+    /// The work that had been spent when the suite last shrank.
     last_gain: u64,
+    /// The work that had been spent when the best state was last handed on.
     last_copy: u64,
 }
 
@@ -67,7 +69,8 @@ impl<'p> Team<'p> {
         mut random: Random,
     ) -> Self {
         let bounder = Bounder::new(problem, oracle.fork(), &first, random.fork());
-        let worker_count = worker_count.min(MOST_BYTES / (1 + State::bytes(problem, first.len())));
+        let worker_count = worker_count
+            .min(problem.thresholds.team.most_bytes / (1 + State::bytes(problem, first.len())));
         Self {
             problem,
             oracle,
@@ -102,60 +105,76 @@ impl<'p> Team<'p> {
         self.bounder.lower_bound()
     }
 
-    pub fn can_gain(&self) -> bool {
-        self.size() > self.lower_bound() && self.worker_count > 0
+    pub fn has_searched(&self) -> bool {
+        !self.workers.is_empty()
     }
 
-    /// `most_work` is the most that the whole search may take.
-    pub fn is_worth_a_round(&self, factor: u64, most_work: u64) -> bool {
-        let patience = self.problem.tuple_count().saturating_mul(factor * PATIENCE_PER_TUPLE);
-        let can_start = || Ledger::start_work(self.problem, self.first.len()) <= most_work;
-        self.spent - self.last_gain < patience && (!self.workers.is_empty() || can_start())
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
-    /// Returns the work that each worker spent.
-    pub fn round(&mut self, pace: Pace) -> Result<u64, Stopped> {
-        if self.workers.is_empty() {
-            let state = State::new(self.problem, self.first.clone(), self.oracle.stop())?;
-            let worker = |(position, state)| {
-                Search::new(
-                    self.problem,
-                    state,
-                    Style::of_worker(position),
-                    self.oracle.fork(),
-                    self.random.fork(),
-                )
-            };
-            self.workers =
-                std::iter::repeat_n(state, self.worker_count).enumerate().map(worker).collect();
+    /// Says why another round is not worth it, or returns `None` if it is. The team's patience is
+    /// `factor` times the normal one, or endless. `most_work` is the most that the search may take.
+    pub fn reason_to_end(&self, factor: Option<u64>, most_work: u64) -> Option<Reason> {
+        if self.size() <= self.lower_bound() {
+            return Some(Reason::Minimal);
         }
-        let budget = (self.spent / 4).clamp(FIRST_ROUND, LONGEST_ROUND);
+        if self.worker_count == 0 {
+            return Some(Reason::OutOfMemory);
+        }
+        if !self.has_searched() && Ledger::start_work(self.problem, self.first.len()) > most_work {
+            return Some(Reason::OutOfWork);
+        }
+        let patience_per_tuple = factor? * self.problem.thresholds.team.patience_per_tuple;
+        let patience = self.problem.tuple_count().saturating_mul(patience_per_tuple);
+        (self.spent - self.last_gain >= patience).then_some(Reason::OutOfPatience)
+    }
+
+    fn start_workers(&mut self) -> Result<(), Stopped> {
+        let state = State::new(self.problem, self.first.clone(), self.oracle.stop())?;
+        for (position, state) in std::iter::repeat_n(state, self.worker_count).enumerate() {
+            let style = Style::of_worker(position);
+            let oracle = self.oracle.fork();
+            self.workers.push(Search::new(self.problem, state, style, oracle, self.random.fork()));
+        }
+        Ok(())
+    }
+
+    /// Lets all workers search for a while, and returns the work that each spent.
+    pub fn round(&mut self, pace: Pace) -> Result<u64, Stopped> {
+        if !self.has_searched() {
+            self.start_workers()?;
+        }
+        let thresholds = &self.problem.thresholds.team;
+        // A round is a quarter of the work so far, so that meetings are frequent only while gains are.
+        let budget = (self.spent / 4).max(thresholds.first_round).min(thresholds.longest_round);
+        let slices = thresholds.slices_in_a_timed_round;
         let before = self.size();
         let enough = self.lower_bound();
 
-        let best = self
+        let suite_to_bound = self
             .leader()
             .filter(|_| self.is_the_bounds_turn(pace))
             .map(|leader| leader.state.best());
         let (last, others) = self.workers.split_last_mut().expect("there are workers");
         let search = |worker: &mut Search| {
-            pace.spend(budget, |work| {
-                worker.run(work, enough).map(|()| worker.state.best_size() > enough)
+            pace.spend(budget, slices, |work| {
+                worker.run(work, enough)?;
+                Ok(worker.state.best_size() > enough)
             })
         };
-        let (searched, bounded) = rayon::join(
-            || others.par_iter_mut().try_for_each(search),
-            || {
-                let Some(best) = best else { return search(last) };
-                pace.spend(budget, |work| match self.bounder.run(&best, work)? {
-                    Some(rows) => {
-                        last.state = State::new(self.problem, rows, self.oracle.stop())?;
-                        Ok(false)
-                    }
-                    None => Ok(self.bounder.lower_bound() < best.len()),
-                })
-            },
-        );
+        let search_or_bound = || {
+            let Some(best) = suite_to_bound else { return search(last) };
+            pace.spend(budget, slices, |work| match self.bounder.run(&best, work)? {
+                Some(minimal_suite) => {
+                    last.state = State::new(self.problem, minimal_suite, self.oracle.stop())?;
+                    Ok(false)
+                }
+                None => Ok(self.bounder.lower_bound() < best.len()),
+            })
+        };
+        let (searched, bounded) =
+            rayon::join(|| others.par_iter_mut().try_for_each(search), search_or_bound);
         searched.and(bounded)?;
 
         self.spent += budget;
@@ -170,11 +189,12 @@ impl<'p> Team<'p> {
     /// pairs from the start, as their bounds are often tight.
     fn is_the_bounds_turn(&self, pace: Pace) -> bool {
         let is_stuck = self.spent - self.last_gain > self.last_gain / 2;
-        let is_pairwise = self.problem.layers.iter().all(|layer| layer.strength <= 2);
-        (is_stuck || (is_pairwise && 2 * self.bounder.spent < self.spent))
+        let has_had_less_than_half = 2 * self.bounder.spent < self.spent;
+        (is_stuck || (self.problem.is_pairwise() && has_had_less_than_half))
             && self.bounder.is_worth_more(self.spent, self.size(), matches!(pace, Pace::Clock))
     }
 
+    /// Hands the best state to the workers that are behind, unless they have only just had one.
     fn share_the_best(&mut self) {
         let size = self.size();
         let (ahead, mut behind): (Vec<_>, Vec<_>) = self
@@ -182,16 +202,15 @@ impl<'p> Team<'p> {
             .iter_mut()
             .map(|worker| &mut worker.state)
             .partition(|state| state.best_size() == size);
-        if !behind.is_empty()
-            && self.spent - self.last_copy >= SEARCH_PER_COPY * ahead[0].copy_work()
-        {
+        let least_wait = self.problem.thresholds.team.search_per_copy * ahead[0].copy_work();
+        if !behind.is_empty() && self.spent - self.last_copy >= least_wait {
             behind.par_iter_mut().for_each(|state| state.clone_from(ahead[0]));
             self.last_copy = self.spent;
         }
     }
 
     pub fn finish(mut self, run: &Run) -> Result<Shrunk, Stopped> {
-        let has_searched = !self.workers.is_empty();
+        let has_searched = self.has_searched();
         let mut rows = self.take_best();
         let is_rebalanced = balance::apply(self.problem, &mut rows, run, &mut self.random)?;
         let is_untouched = !has_searched && !is_rebalanced;

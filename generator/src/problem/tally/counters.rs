@@ -1,4 +1,5 @@
-//! A counter for each tuple. Quickest for few parameters and many tests, where a fold is long.
+//! A counter for each tuple. This is quickest for few parameters and many tests, where a fold is
+//! long.
 
 use tcsat_encoder::Row;
 use tcsat_encoder::bits::{self, Matrix};
@@ -7,10 +8,9 @@ use tcsat_verify::subsets::{Subsets, binomial};
 
 use super::Rare;
 use crate::problem::{Layer, Slot, Slots};
-use crate::settings::counters::MOST_TUPLES;
 
-/// From the top: the number of tests that cover a tuple, its weight, and the exclusive or of those
-/// tests, which with a count of 1 is the test.
+/// From its highest bits down, a counter holds the number of tests that cover a tuple, the tuple's
+/// weight, and the exclusive or of those tests. With a count of 1, that is the test.
 #[derive(Clone, Copy, Default)]
 struct Counter(u64);
 
@@ -49,7 +49,7 @@ impl Counter {
 #[derive(Clone, Copy, Default)]
 struct Found {
     rank: u32,
-    /// Where its higher values start in [`Counters::uppers`].
+    /// Its higher values start at this position of [`Counters::uppers`].
     upper: u32,
     lowest: Slot,
     counter: Counter,
@@ -59,15 +59,17 @@ struct Found {
 pub struct Counters<'p> {
     layer: &'p Layer,
     counters: Vec<Counter>,
-    /// By test: its values.
+    /// The set of values of each test.
     tests: Matrix,
+    /// During a change: the test's other values.
     others: Vec<Slot>,
+    /// During a change: the higher values of each run of tuples that differ only in the lowest.
     uppers: Vec<Slot>,
     found: Vec<Found>,
     change_work: u64,
 }
 
-/// Rough nanoseconds for one counter, which depend on the cache that the table fits.
+/// Estimates the work for one counter, which depends on the cache that the table fits.
 fn update_work(layer: &Layer) -> u64 {
     match layer.tuple_count() {
         ..100_000 => 2,
@@ -78,12 +80,11 @@ fn update_work(layer: &Layer) -> u64 {
 }
 
 impl<'p> Counters<'p> {
-    /// `None` where the counters would not fit.
-    pub fn change_work(layer: &Layer, tests: usize) -> Option<u64> {
-        let fits = layer.tuple_count() <= MOST_TUPLES && tests <= Counter::MOST_TESTS;
-        fits.then(|| {
-            30 + binomial(layer.column_count() - 1, layer.strength - 1) * update_work(layer)
-        })
+    /// A counter has room to name one of this many tests.
+    pub const MOST_TESTS: usize = Counter::MOST_TESTS;
+
+    pub fn change_work(layer: &Layer) -> u64 {
+        30 + binomial(layer.column_count() - 1, layer.strength - 1) * update_work(layer)
     }
 
     pub fn bytes(layer: &Layer) -> usize {
@@ -105,16 +106,20 @@ impl<'p> Counters<'p> {
         let mut tests = Matrix::new(rows.len(), layer.slot_count());
         let slots: Vec<Vec<Slot>> = rows.iter().map(|row| layer.slots_of(row).collect()).collect();
         for (test, slots) in slots.iter().enumerate() {
-            slots.iter().for_each(|&slot| bits::insert(&mut tests[test], slot as usize));
+            for &slot in slots {
+                bits::insert(&mut tests[test], slot as usize);
+            }
         }
         // Positions are mostly columns, so each pass over the tests stays in a small part of the table.
         let mut uppers = Subsets::within(layer.strength - 1, 1, layer.column_count());
         while let Some(upper) = uppers.advance() {
             stop.check()?;
-            let is_long =
-                |(_, slots): &(_, &Vec<Slot>)| upper.last().is_none_or(|&at| at < slots.len());
+            let is_long = |(_, slots): &(_, &Vec<Slot>)| {
+                upper.last().is_none_or(|&highest| highest < slots.len())
+            };
             for (test, slots) in slots.iter().enumerate().filter(is_long) {
-                let run = &mut counters[layer.ranks.from(1, upper.iter().map(|&at| slots[at]))..];
+                let base = layer.ranks.from(1, upper.iter().map(|&position| slots[position]));
+                let run = &mut counters[base..];
                 for &lowest in &slots[..upper.first().copied().unwrap_or(slots.len())] {
                     run[lowest as usize] = run[lowest as usize].changed::<true>(test);
                 }
@@ -127,11 +132,9 @@ impl<'p> Counters<'p> {
             }
             layer.next_tuple(&mut tuple, layer.column_count());
         }
-        let change_work = Self::change_work(layer, rows.len()).unwrap_or(1);
-        let found = vec![
-            Found::default();
-            binomial(layer.column_count() - 1, layer.strength - 1) as usize + 1
-        ];
+        let change_work = Self::change_work(layer);
+        let tuples_per_cell = binomial(layer.column_count() - 1, layer.strength - 1) as usize;
+        let found = vec![Found::default(); tuples_per_cell + 1];
         Ok(Self {
             layer,
             counters,
@@ -165,10 +168,9 @@ impl<'p> Counters<'p> {
         for &Found { rank, upper, lowest, counter } in &self.found[..found] {
             if let [_, second, higher @ ..] = tuple {
                 *second = lowest;
-                higher
-                    .iter_mut()
-                    .zip(&self.uppers[upper as usize..])
-                    .for_each(|(to, from)| *to = *from);
+                for (to, from) in higher.iter_mut().zip(&self.uppers[upper as usize..]) {
+                    *to = *from;
+                }
             }
             let weight = counter.weight().into();
             let other = counter.sole_test();
@@ -204,7 +206,7 @@ impl<'p> Counters<'p> {
         let mut subsets = Subsets::within(layer.strength - 2, 1, others.len());
         while let Some(subset) = subsets.advance() {
             let upper = uppers.len();
-            uppers.extend(subset.iter().map(|&at| others[at]));
+            uppers.extend(subset.iter().map(|&position| others[position]));
             let end = subset.first().copied().unwrap_or(others.len());
             let (before, after) = others[..end].split_at(below.min(end));
             let base = layer.ranks.with(1, uppers[upper..].iter().copied(), slot);

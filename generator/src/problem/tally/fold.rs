@@ -15,16 +15,17 @@ use tcsat_verify::subsets::{Subsets, binomial};
 use super::Rare;
 use crate::problem::{Layer, Slot, Slots};
 
-/// One AVX2 register.
+/// A block of values fits one AVX2 register.
 type Block = [u64; 4];
 const BLOCK_BITS: usize = 256;
 
 #[derive(Clone)]
 struct Suite {
-    /// By block of values, then by test.
+    /// The values of each test. The first blocks of all tests come first, then the second blocks,
+    /// and so on.
     blocks: Vec<Block>,
     test_count: usize,
-    /// By value: the tests that hold it.
+    /// The set of tests that hold each value.
     holders: Matrix,
 }
 
@@ -32,8 +33,9 @@ struct Suite {
 pub struct Fold<'p> {
     layer: &'p Layer,
     suite: Suite,
-    /// By rank. The others are 1.
+    /// The weights that are above 1, by the rank of their tuple.
     raised_weights: FxHashMap<usize, u16>,
+    /// These two are room for [`rare_tuples`] to work in, so that it allocates nothing.
     others: Vec<Slot>,
     shared: Vec<u64>,
 }
@@ -62,9 +64,11 @@ impl Suite {
         mut found: impl FnMut(Slot, Option<usize>),
     ) -> u64 {
         let tests = self.block(block);
-        let (mut once, mut not_twice, mut folded) = ([0; 4], *wanted, 0);
-        for (index, (a, b)) in sets[0].iter().zip(sets[1]).enumerate() {
-            for test in bits::in_word(index, a & b) {
+        let mut once = [0; 4];
+        let mut not_twice = *wanted;
+        let mut folded = 0;
+        for (index, (first, second)) in sets[0].iter().zip(sets[1]).enumerate() {
+            for test in bits::in_word(index, first & second) {
                 let held = &tests[test];
                 for lane in 0..4 {
                     not_twice[lane] &= !(once[lane] & held[lane]);
@@ -78,24 +82,33 @@ impl Suite {
         }
         for lane in 0..4 {
             for slot in bits::in_word(block * 4 + lane, not_twice[lane]) {
-                let holder = || {
-                    let words = sets[0].iter().zip(sets[1]).zip(&self.holders[slot]).enumerate();
-                    words.flat_map(|(index, ((a, b), c))| bits::in_word(index, a & b & c)).next()
-                };
-                found(slot as Slot, (once[lane] >> (slot % 64) & 1 == 1).then(holder).flatten());
+                let is_held = once[lane] >> (slot % 64) & 1 == 1;
+                let holder = if is_held { self.first_holder(sets, slot) } else { None };
+                found(slot as Slot, holder);
             }
         }
         folded
     }
 
+    /// Finds the first test that is in both sets and holds the value.
+    #[inline(always)]
+    fn first_holder(&self, sets: [&[u64]; 2], slot: usize) -> Option<usize> {
+        let words = sets[0].iter().zip(sets[1]).zip(&self.holders[slot]);
+        let common = words.map(|((first, second), holders)| first & second & holders);
+        common.enumerate().flat_map(|(index, word)| bits::in_word(index, word)).next()
+    }
+
+    /// Fills `tests` with those that hold all the values.
     #[inline(always)]
     fn common_holders(&self, values: &[Slot], tests: &mut [u64]) {
         tests.fill(!0);
-        values.iter().for_each(|&slot| bits::intersect(tests, &self.holders[slot as usize]));
+        for &slot in values {
+            bits::intersect(tests, &self.holders[slot as usize]);
+        }
     }
 }
 
-/// The values of a block that lie below `end`.
+/// Returns the values of a block that lie below `end`.
 #[inline(always)]
 fn below(block: usize, end: usize) -> Block {
     std::array::from_fn(|lane| {
@@ -104,16 +117,14 @@ fn below(block: usize, end: usize) -> Block {
     })
 }
 
-/// Rough nanoseconds to fold the tests of one prefix.
+/// Estimates the work of folding the tests of one prefix.
 fn prefix_work(layer: &Layer, tests: usize) -> u64 {
-    let prefixes = layer.ranks.count(layer.strength - 1, layer.column_count()) as u64;
+    let prefixes = layer.prefix_count() as u64;
     let holding =
         tests as u64 * binomial(layer.column_count(), layer.strength - 1) / prefixes.max(1);
-    let blocks = (layer.slot_count().div_ceil(BLOCK_BITS) as u64).div_ceil(if layer.strength > 2 {
-        2
-    } else {
-        1
-    });
+    let all_blocks = layer.slot_count().div_ceil(BLOCK_BITS) as u64;
+    // Past pairs, only the values below the prefix are folded, which are half on average.
+    let blocks = if layer.strength > 2 { all_blocks.div_ceil(2) } else { all_blocks };
     blocks * (15 + 4 * bits::words_for(tests) as u64 + holding)
 }
 
@@ -124,7 +135,7 @@ impl<'p> Fold<'p> {
     }
 
     pub fn start_work(layer: &Layer, tests: usize) -> u64 {
-        let prefixes = layer.ranks.count(layer.strength - 1, layer.column_count()) as u64;
+        let prefixes = layer.prefix_count() as u64;
         prefixes.saturating_mul(prefix_work(layer, tests))
     }
 
@@ -140,7 +151,9 @@ impl<'p> Fold<'p> {
             holders: Matrix::new(layer.slot_count(), rows.len()),
         };
         for (test, row) in rows.iter().enumerate() {
-            layer.slots_of(row).for_each(|slot| suite.set(test, slot as usize, true));
+            for slot in layer.slots_of(row) {
+                suite.set(test, slot as usize, true);
+            }
         }
         sweep(layer, &suite, stop, &mut sole)?;
         let shared = vec![0; suite.holders.width()];
@@ -170,7 +183,8 @@ impl<'p> Fold<'p> {
     }
 }
 
-/// Every tuple that one test alone covers. Far quicker than adding the tests one at a time.
+/// Calls `sole` with every tuple that one test alone covers. This is far quicker than adding the
+/// tests one at a time.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn sweep<F: FnMut(&[Slot], usize)>(
     layer: &Layer,
@@ -186,9 +200,7 @@ fn sweep<F: FnMut(&[Slot], usize)>(
             stop.check()?;
         }
         suite.common_holders(&tuple[1..], &mut tests);
-        let end = tuple
-            .get(1)
-            .map_or(layer.slot_count(), |&next| layer.start(layer.column(next)) as usize);
+        let end = layer.slots_before(&tuple[1..]);
         for block in 0..end.div_ceil(BLOCK_BITS) {
             suite.rare_values([&tests, &everyone], block, &below(block, end), |lowest, holder| {
                 if let Some(holder) = holder {
@@ -205,8 +217,8 @@ fn sweep<F: FnMut(&[Slot], usize)>(
     Ok(())
 }
 
-/// The tuples of `slot` and the test's values that at most one test covers. The test itself does
-/// not hold `slot` meanwhile.
+/// Reports the tuples of `slot` and the test's other values that at most one test covers, and
+/// returns the work done. The test itself does not hold `slot` meanwhile.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn rare_tuples<F: FnMut(Rare)>(fold: &mut Fold, test: usize, slot: Slot, report: &mut F) -> u64 {
     let mut others = std::mem::take(&mut fold.others);
@@ -220,39 +232,36 @@ fn rare_tuples<F: FnMut(Rare)>(fold: &mut Fold, test: usize, slot: Slot, report:
         let rank = layer.ranks.with(0, tuple[1..].iter().copied(), slot);
         report(Rare { tuple, rank, weight: fold.weight(rank), other });
     };
-    let own_holders = &suite.holders[slot as usize];
+    let slot_holders = &suite.holders[slot as usize];
     let mut folds = 0;
     let mut folded = 0;
 
     if layer.strength == 1 {
-        if bits::count(own_holders) <= 1 {
-            emit(tuple, bits::members(own_holders).next());
+        if bits::count(slot_holders) <= 1 {
+            emit(tuple, bits::members(slot_holders).next());
         }
     } else if layer.strength == 2 {
         for block in 0..block_count {
             folds += 1;
-            folded += suite.rare_values(
-                [own_holders; 2],
-                block,
-                &suite.block(block)[test],
-                |lowest, other| {
-                    emit(&[slot, lowest], other);
-                },
-            );
+            let held = &suite.block(block)[test];
+            folded += suite.rare_values([slot_holders; 2], block, held, |lowest, other| {
+                emit(&[slot, lowest], other);
+            });
         }
     } else {
         others.clear();
         for block in 0..block_count {
-            others.extend(
-                bits::members(&suite.block(block)[test])
-                    .map(|at| (block * BLOCK_BITS + at) as Slot),
-            );
+            let held = bits::members(&suite.block(block)[test]);
+            others.extend(held.map(|bit| (block * BLOCK_BITS + bit) as Slot));
         }
+        // The values above the lowest two are chosen first, then the second. The fold finds the lowest.
         let mut uppers = Subsets::within(layer.strength - 3, 2, others.len());
         while let Some(upper) = uppers.advance() {
-            tuple[3..].iter_mut().zip(upper).for_each(|(value, &at)| *value = others[at]);
+            for (value, &position) in tuple[3..].iter_mut().zip(upper) {
+                *value = others[position];
+            }
             suite.common_holders(&tuple[3..], &mut shared);
-            bits::intersect(&mut shared, own_holders);
+            bits::intersect(&mut shared, slot_holders);
             for &second in others[..upper.first().copied().unwrap_or(others.len())].iter().skip(1) {
                 tuple[2] = second;
                 let sets = [&shared[..], &suite.holders[second as usize]];
@@ -270,6 +279,7 @@ fn rare_tuples<F: FnMut(Rare)>(fold: &mut Fold, test: usize, slot: Slot, report:
         }
     }
     let work = 30 + folds * (8 + 2 * shared.len() as u64) + folded;
-    (fold.others, fold.shared) = (others, shared);
+    fold.others = others;
+    fold.shared = shared;
     work
 }

@@ -8,22 +8,17 @@ use tcsat_solver::{Stop, Stopped};
 
 use self::counters::Counters;
 use self::fold::Fold;
-use crate::problem::{Layer, Slot};
-use crate::settings::tally::CHANGES_IN_A_SEARCH;
+use crate::plan::Tracking;
+use crate::problem::{Layer, Problem, Slot};
 
 /// A tuple through some cell, which at most one other test covers.
 pub struct Rare<'a> {
-    /// In any order.
+    /// Its values are in any order.
     pub tuple: &'a [Slot],
     pub rank: usize,
     pub weight: i32,
+    /// The other test that covers it, if there is one.
     pub other: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    Counters,
-    Fold,
 }
 
 #[derive(Clone)]
@@ -32,39 +27,49 @@ pub enum Tally<'p> {
     Fold(Fold<'p>),
 }
 
-impl Method {
-    /// For a search.
-    pub fn quickest(layer: &Layer, tests: usize) -> Self {
-        Self::quickest_for(layer, tests, CHANGES_IN_A_SEARCH)
+impl Tracking {
+    /// Chooses the quicker way for a whole search.
+    pub(crate) fn quickest(problem: &Problem, layer: &Layer, tests: usize) -> Self {
+        Self::quickest_for(problem, layer, tests, problem.thresholds.tally.changes_in_a_search)
     }
 
-    /// To take in a suite and then follow this many changes.
-    pub fn quickest_for(layer: &Layer, tests: usize, changes: u64) -> Self {
-        let total = |method: &Self| {
-            let following = method.change_work(layer, tests).saturating_mul(changes.max(1));
-            following.saturating_add(method.start_work(layer, tests))
+    /// Chooses the quicker way to take in a suite and then follow this many changes.
+    pub(crate) fn quickest_for(
+        problem: &Problem,
+        layer: &Layer,
+        tests: usize,
+        changes: u64,
+    ) -> Self {
+        if layer.tuple_count() > problem.thresholds.counters.most_tuples
+            || tests > Counters::MOST_TESTS
+        {
+            return Self::Fold;
+        }
+        let total = |tracking: &Self| {
+            let following = tracking.change_work(layer, tests).saturating_mul(changes.max(1));
+            following.saturating_add(tracking.start_work(layer, tests))
         };
         std::cmp::min_by_key(Self::Fold, Self::Counters, total)
     }
 
-    /// To follow one changed cell.
-    pub fn change_work(self, layer: &Layer, tests: usize) -> u64 {
+    /// Estimates the work of following one changed cell.
+    pub(crate) fn change_work(self, layer: &Layer, tests: usize) -> u64 {
         match self {
-            Self::Counters => Counters::change_work(layer, tests).unwrap_or(u64::MAX),
+            Self::Counters => Counters::change_work(layer),
             Self::Fold => Fold::change_work(layer, tests),
         }
     }
 
-    /// What it keeps besides the suite.
-    pub fn table_bytes(self, layer: &Layer) -> usize {
+    /// Returns the size of what it keeps besides the suite.
+    pub(crate) fn table_bytes(self, layer: &Layer) -> usize {
         match self {
             Self::Counters => Counters::bytes(layer),
             Self::Fold => 0,
         }
     }
 
-    /// To take in a whole suite.
-    pub fn start_work(self, layer: &Layer, tests: usize) -> u64 {
+    /// Estimates the work of taking in a whole suite.
+    pub(crate) fn start_work(self, layer: &Layer, tests: usize) -> u64 {
         match self {
             Self::Counters => Counters::start_work(layer, tests),
             Self::Fold => Fold::start_work(layer, tests),
@@ -75,15 +80,15 @@ impl Method {
 impl<'p> Tally<'p> {
     /// Calls `sole` with each tuple that one test alone covers, and that test.
     pub fn new(
-        method: Method,
+        tracking: Tracking,
         layer: &'p Layer,
         rows: &[Row],
         stop: &Stop,
         sole: impl FnMut(&[Slot], usize),
     ) -> Result<Self, Stopped> {
-        Ok(match method {
-            Method::Counters => Self::Counters(Counters::new(layer, rows, stop, sole)?),
-            Method::Fold => Self::Fold(Fold::new(layer, rows, stop, sole)?),
+        Ok(match tracking {
+            Tracking::Counters => Self::Counters(Counters::new(layer, rows, stop, sole)?),
+            Tracking::Fold => Self::Fold(Fold::new(layer, rows, stop, sole)?),
         })
     }
 
@@ -102,7 +107,7 @@ impl<'p> Tally<'p> {
         }
     }
 
-    /// Only for an uncovered tuple, whose weight is in no loss.
+    /// Sets the weight of a tuple. It must be uncovered, so that its weight is in no cell's loss.
     pub fn set_weight(&mut self, rank: usize, weight: u16) {
         match self {
             Self::Counters(counters) => counters.set_weight(rank, weight),

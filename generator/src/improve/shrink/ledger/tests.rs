@@ -3,7 +3,7 @@
 use tcsat_verify::random::Random;
 
 use super::*;
-use crate::build::first_suite;
+use crate::build::{choice, first_suite};
 use crate::fixtures::{coverage, random_part};
 use crate::problem::Part;
 use crate::run::{Effort, Run};
@@ -12,16 +12,19 @@ fn assert_books_are_right(ledger: &Ledger, complete: &[Row]) {
     let problem = ledger.problem;
     let covered =
         coverage(problem, bits::members(ledger.kept()).map(|test| (test, &ledger.rows[test])));
-    let (mut losses, mut missing) = (vec![0; ledger.books.losses.len()], Vec::new());
+    let mut losses = vec![0; ledger.books.losses.len()];
+    let mut missing = Vec::new();
     for key in coverage(problem, complete.iter().enumerate()).into_keys() {
         let layer = &problem.layers[key.0];
         let rank = layer.ranks.of(key.1.iter().copied());
         let weight = ledger.tallies[key.0].weight(rank);
         match covered.get(&key).map(Vec::as_slice) {
             None => missing.push(((key.0, rank), weight)),
-            Some(&[test]) => key.1.iter().for_each(|&slot| {
-                losses[layer.param(slot).index() * ledger.capacity() + test] += weight
-            }),
+            Some(&[test]) => {
+                for &slot in &key.1 {
+                    losses[layer.param(slot).index() * ledger.capacity() + test] += weight;
+                }
+            }
             Some(_) => {}
         }
     }
@@ -42,10 +45,12 @@ fn exercise(sizes: &[usize], strength: usize, seed: u64) {
     let stop = Stop::default();
     let layout = problem.layout();
     let run = Run { effort: Effort::Fast, ..Run::default() };
-    let complete = first_suite(&problem, &mut oracle, &run, &mut random).unwrap();
+    let plan = &mut choice::measure(&problem);
+    let complete = first_suite(plan, &problem, &mut oracle, &run, &mut random).unwrap();
 
-    for method in [Method::Counters, Method::Fold] {
-        let mut ledger = Ledger::new(&problem, complete.clone(), |_, _| method, &stop).unwrap();
+    for tracking in [Tracking::Counters, Tracking::Fold] {
+        let mut ledger =
+            Ledger::new(&problem, complete.clone(), |_, _, _| tracking, &stop).unwrap();
         assert_books_are_right(&ledger, &complete);
         for _ in 0..60 {
             let kept: Vec<usize> = bits::members(ledger.kept()).collect();

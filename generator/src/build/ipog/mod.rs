@@ -4,18 +4,21 @@
 //! It holds only the tuples that end in the current column. Each partial test is kept as a whole
 //! valid one with some cells locked, so most cells are placed without a solver call.
 
-use multiversion::multiversion;
+mod covered;
+mod openings;
+
+use std::cmp::Reverse;
+
 use tcsat_encoder::{Choice, Row, bits};
 use tcsat_solver::{Oracle, Stopped};
 use tcsat_verify::random::Random;
-use tcsat_verify::subsets::Subsets;
 
+use self::covered::{Covered, gains_of_loaded, mark_loaded};
+use self::openings::Openings;
 use super::learning::learn_refuted_pair;
-use super::openings::Openings;
 use crate::problem::mend::{Mender, Mending, Terms};
 use crate::problem::{Choices, Draft, Layer, Problem, Ranks, Slot, Slots};
 use crate::run::{Progress, Run};
-use crate::settings::ipog::MOST_FAILURES;
 
 pub fn cover(
     problem: &Problem,
@@ -26,7 +29,7 @@ pub fn cover(
     extend(problem, problem.frozen.clone(), oracle, run, random)
 }
 
-/// `drafts` begin with the frozen tests.
+/// Completes a suite from these drafts, which begin with the frozen tests.
 pub fn extend(
     problem: &Problem,
     drafts: Vec<Draft>,
@@ -44,106 +47,14 @@ pub fn extend(
         let mut words = Vec::new();
         for column in layer.strength - 1..layer.column_count() {
             let mut covered = Covered::new(layer, &ranks, column, &mut words);
-            growth.grow_sideways(&mut covered)?;
-            growth.grow_downwards(&mut covered)?;
+            growth.grow_horizontally(&mut covered)?;
+            growth.grow_vertically(&mut covered)?;
             let done = (done + layer.ranks.count(layer.strength, column + 1)) as f64 / total;
             run.report(Progress::Covering { tests: growth.drafts.len(), done });
         }
         done += layer.tuple_count();
     }
     Ok(growth.drafts.into_iter().map(|draft| draft.row).collect())
-}
-
-/// The covered tuples that end in one column. For each *stem* (a tuple without its lowest and its
-/// last value) and each last value, it holds the set of lowest values.
-struct Covered<'a> {
-    layer: &'a Layer,
-    ranks: &'a Ranks,
-    column: usize,
-    words: &'a mut [u64],
-    /// The locked values of the current test in earlier columns, ascending.
-    slots: Vec<Slot>,
-    lower: Vec<u64>,
-}
-
-impl<'a> Covered<'a> {
-    fn new(layer: &'a Layer, ranks: &'a Ranks, column: usize, words: &'a mut Vec<u64>) -> Self {
-        words.clear();
-        words
-            .resize(ranks.count(layer.strength.saturating_sub(2), column) * layer.width(column), 0);
-        let lower = vec![0; bits::words_for(layer.slot_count())];
-        Self { layer, ranks, column, words, slots: Vec::new(), lower }
-    }
-
-    fn load(&mut self, draft: &Draft) {
-        let params = self.layer.params()[..self.column].iter().map(|param| param.index());
-        let locked = params.filter(|&param| draft.is_locked(param));
-        self.slots.clear();
-        self.slots.extend(locked.filter_map(|param| self.layer.slot(draft.row[param])));
-    }
-
-    /// The position in the column of the test's value there, if that is locked.
-    fn last_value(&self, draft: &Draft) -> Option<usize> {
-        let param = self.layer.params()[self.column].index();
-        let slot = self.layer.slot(draft.row[param]).filter(|_| draft.is_locked(param))?;
-        Some((slot - self.layer.start(self.column)) as usize)
-    }
-
-    fn mark(&mut self, draft: &Draft) {
-        if let Some(value) = self.last_value(draft) {
-            self.load(draft);
-            mark_loaded(self, value);
-        }
-    }
-
-    /// Calls `visit` with the sets of each stem of the loaded test, and the test's values below it.
-    #[inline(always)]
-    fn for_each_stem(&mut self, mut visit: impl FnMut(&mut [u64], &[u64])) {
-        let Self { layer, ranks, column, words, slots, lower } = self;
-        let values = layer.width(*column);
-        lower.fill(0);
-        if layer.strength <= 2 {
-            // At strength 1 there is no lowest value, and bit 0 stands in for it.
-            let members = if layer.strength == 1 { &[0][..] } else { slots };
-            members.iter().for_each(|&slot| bits::insert(lower, slot as usize));
-            return visit(words, &lower[..ranks.count(0, *column)]);
-        }
-        let mut upper_parts = Subsets::within(layer.strength - 3, 2, slots.len());
-        while let Some(upper) = upper_parts.advance() {
-            let base = ranks.from(1, upper.iter().map(|&at| slots[at]));
-            let offsets = ranks.at(0);
-            lower.fill(0);
-            for pair in slots[..upper.first().copied().unwrap_or(slots.len())].windows(2) {
-                bits::insert(lower, pair[0] as usize);
-                let width = ranks.count(0, layer.column(pair[1]));
-                let start = (base + offsets[pair[1] as usize]) * values;
-                visit(&mut words[start..][..width * values], &lower[..width]);
-            }
-        }
-    }
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn gains_of_loaded(covered: &mut Covered, gains: &mut [u32]) {
-    gains.fill(0);
-    let values = gains.len();
-    covered.for_each_stem(
-        #[inline(always)]
-        |sets, lower| {
-            for (word, &held) in lower.iter().enumerate() {
-                for (gain, set) in gains.iter_mut().zip(&sets[word * values..]) {
-                    *gain += (held & !set).count_ones();
-                }
-            }
-        },
-    );
-}
-
-fn mark_loaded(covered: &mut Covered, value: usize) {
-    let values = covered.layer.width(covered.column);
-    covered.for_each_stem(|sets, lower| {
-        lower.iter().enumerate().for_each(|(word, held)| sets[word * values + value] |= held);
-    });
 }
 
 struct Growth<'a> {
@@ -155,11 +66,15 @@ struct Growth<'a> {
 }
 
 impl Growth<'_> {
-    fn grow_sideways(&mut self, covered: &mut Covered) -> Result<(), Stopped> {
+    /// Gives each test the value of the new column that covers most. The least used value wins a
+    /// tie.
+    fn grow_horizontally(&mut self, covered: &mut Covered) -> Result<(), Stopped> {
         let layer = covered.layer;
         let column = covered.column;
         let param = layer.params()[column].index();
-        self.drafts.iter().for_each(|draft| covered.mark(draft));
+        for draft in &self.drafts {
+            covered.mark(draft);
+        }
         let mut gains = vec![0; layer.width(column)];
         let mut uses = vec![0u32; layer.width(column)];
         for index in 0..self.drafts.len() {
@@ -170,8 +85,8 @@ impl Growth<'_> {
             covered.load(&self.drafts[index]);
             gains_of_loaded(covered, &mut gains);
             while let Some(value) = (0..gains.len())
-                .filter(|&v| gains[v] > 0)
-                .max_by_key(|&v| (gains[v], std::cmp::Reverse((uses[v], v))))
+                .filter(|&value| gains[value] > 0)
+                .max_by_key(|&value| (gains[value], Reverse((uses[value], value))))
             {
                 if self.place(index, &[layer.choice(layer.start(column) + value as Slot)])? {
                     mark_loaded(covered, value);
@@ -184,7 +99,8 @@ impl Growth<'_> {
         Ok(())
     }
 
-    fn grow_downwards(&mut self, covered: &mut Covered) -> Result<(), Stopped> {
+    /// Fits each tuple that ends in the new column and is still uncovered.
+    fn grow_vertically(&mut self, covered: &mut Covered) -> Result<(), Stopped> {
         let layer = covered.layer;
         let column = covered.column;
         let values = layer.width(column);
@@ -196,17 +112,18 @@ impl Growth<'_> {
             let lowest_count =
                 if layer.strength == 1 { 1 } else { layer.start(lowest_column) as usize };
             for word in 0..bits::words_for(lowest_count) {
+                // The last word has bits to spare, which stand for no value.
                 let real = !0 >> (64 * (word + 1)).saturating_sub(lowest_count);
                 for value in 0..values {
-                    let at = start + word * values + value;
-                    if !covered.words[at] & real == 0 {
+                    let cell = start + word * values + value;
+                    if !covered.words[cell] & real == 0 {
                         continue;
                     }
                     let last = layer.start(column) + value as Slot;
                     let higher: Slots = stem.iter().rev().copied().chain([last]).collect();
-                    let open = self.plausible(layer, &higher, word, !covered.words[at] & real);
+                    let open = self.plausible(layer, &higher, word, !covered.words[cell] & real);
                     for lowest in bits::in_word(word, open) {
-                        if covered.words[at] >> (lowest % 64) & 1 == 0 {
+                        if covered.words[cell] >> (lowest % 64) & 1 == 0 {
                             let lowest = (layer.strength > 1).then_some(lowest as Slot);
                             let stem = stem.iter().rev().copied();
                             let tuple: Slots =
@@ -222,7 +139,8 @@ impl Growth<'_> {
         }
     }
 
-    /// Those of one word of `lowest` values that propagation allows beside the `higher` ones.
+    /// Keeps, of one word of `lowest` values, those that propagation allows beside the `higher`
+    /// ones.
     fn plausible(&mut self, layer: &Layer, higher: &[Slot], word: usize, lowest: u64) -> u64 {
         let propagator = self.oracle.propagator_mut();
         if !propagator.assume_only(&layer.choices(higher)) {
@@ -249,7 +167,7 @@ impl Growth<'_> {
         self.oracle.stop().check()?;
         let mut fresh = None;
         let mut next = 0;
-        for _ in 0..MOST_FAILURES {
+        for _ in 0..self.problem.thresholds.ipog.most_failures {
             let Some(position) = openings.first_with_room(tuple, next) else { break };
             let index = openings.drafts[position];
             if self.place(index, &choices)? {
@@ -269,15 +187,17 @@ impl Growth<'_> {
                 }
             }
         }
-        if let Some(draft) =
-            fresh.map_or_else(|| self.new_draft(&choices), |draft| Ok(Some(draft)))?
-        {
+        if fresh.is_none() {
+            fresh = self.new_draft(&choices)?;
+        }
+        if let Some(draft) = fresh {
             openings.add(self.drafts.len(), &draft);
             self.drafts.push(draft);
         }
         Ok(())
     }
 
+    /// Makes a test with just these choices locked, unless they are infeasible.
     fn new_draft(&mut self, choices: &[Choice]) -> Result<Option<Draft>, Stopped> {
         self.drafts.push(Draft::unlocked(self.problem.example.clone()));
         let is_feasible = self.place(self.drafts.len() - 1, choices)?;
@@ -300,9 +220,12 @@ impl Growth<'_> {
             if outcome == Mending::Refuted {
                 return Ok(false);
             }
+            // The solver is asked only about the parameters that rules tie to these choices.
             let component = |choice: Choice| encoding.component(layout.param(choice));
             let is_affected = |cell: Choice| {
-                choices.iter().any(|&c| component(c).is_some() && component(c) == component(cell))
+                choices
+                    .iter()
+                    .any(|&new| component(new).is_some() && component(new) == component(cell))
             };
             let kept =
                 bits::members(locked).map(|param| row[param]).filter(|&cell| is_affected(cell));
@@ -314,7 +237,9 @@ impl Growth<'_> {
                 row[layout.param(choice).index()] = choice;
             }
         }
-        choices.iter().for_each(|&choice| bits::insert(locked, layout.param(choice).index()));
+        for &choice in choices {
+            bits::insert(locked, layout.param(choice).index());
+        }
         Ok(true)
     }
 }

@@ -6,7 +6,7 @@ use tcsat_encoder::bits;
 
 use crate::problem::{Draft, Layer, Slot};
 
-/// Words that are searched at once.
+/// The words of a block are searched at once.
 type Block = [u64; 8];
 const BLOCK_BITS: usize = 512;
 
@@ -15,7 +15,7 @@ pub struct Openings<'a> {
     layer: &'a Layer,
     column: usize,
     pub drafts: Vec<usize>,
-    /// By slot: the positions in `drafts` of the tests that hold it or could.
+    /// For each slot, the positions in `drafts` of the tests that hold it or could.
     room: Vec<Vec<u64>>,
 }
 
@@ -23,11 +23,13 @@ impl<'a> Openings<'a> {
     pub fn new(layer: &'a Layer, column: usize, drafts: &[Draft]) -> Self {
         let room = vec![Vec::new(); layer.start(column + 1) as usize];
         let mut openings = Self { layer, column, drafts: Vec::new(), room };
-        drafts.iter().enumerate().for_each(|(index, draft)| openings.add(index, draft));
+        for (index, draft) in drafts.iter().enumerate() {
+            openings.add(index, draft);
+        }
         openings
     }
 
-    /// The first position from `start` on that has room for the tuple.
+    /// Finds the first position from `start` on that has room for the tuple.
     pub fn first_with_room(&self, tuple: &[Slot], start: usize) -> Option<usize> {
         let sets: SmallVec<[&[Block]; 8]> =
             tuple.iter().map(|&slot| self.room[slot as usize].as_chunks().0).collect();
@@ -42,20 +44,22 @@ impl<'a> Openings<'a> {
         let position = self.drafts.len();
         self.drafts.push(index);
         if position.is_multiple_of(BLOCK_BITS) {
-            self.room.iter_mut().for_each(|set| set.extend(Block::default()));
+            for set in &mut self.room {
+                set.extend(Block::default());
+            }
         }
         for (column, param) in params.iter().map(|param| param.index()).enumerate() {
             if !draft.is_locked(param) {
-                self.layer
-                    .column_slots(column)
-                    .for_each(|slot| bits::insert(&mut self.room[slot as usize], position));
+                for slot in self.layer.column_slots(column) {
+                    bits::insert(&mut self.room[slot as usize], position);
+                }
             } else if let Some(slot) = self.layer.slot(draft.row[param]) {
                 bits::insert(&mut self.room[slot as usize], position);
             }
         }
     }
 
-    /// The test at `position` can take only `possible` choices.
+    /// Notes that the test at `position` can take only `possible` choices.
     pub fn narrow(&mut self, position: usize, possible: &[u64]) {
         for (slot, room) in self.room.iter_mut().enumerate() {
             if !bits::contains(possible, self.layer.choice(slot as Slot).index()) {
@@ -64,12 +68,14 @@ impl<'a> Openings<'a> {
         }
     }
 
-    /// The test at `position` now has `tuple` locked.
+    /// Notes that the test at `position` now has `tuple` locked.
     pub fn update(&mut self, position: usize, tuple: &[Slot]) {
         for &held in tuple {
             let others =
                 self.layer.column_slots(self.layer.column(held)).filter(|&slot| slot != held);
-            others.for_each(|slot| bits::remove(&mut self.room[slot as usize], position));
+            for slot in others {
+                bits::remove(&mut self.room[slot as usize], position);
+            }
         }
     }
 }
@@ -79,10 +85,12 @@ fn first_in_all(sets: &[&[Block]], start: usize) -> Option<usize> {
     for block in start / BLOCK_BITS..sets[0].len() {
         let mut common = sets[0][block];
         for set in &sets[1..] {
-            common.iter_mut().zip(&set[block]).for_each(|(word, other)| *word &= other);
+            for (word, other) in common.iter_mut().zip(&set[block]) {
+                *word &= other;
+            }
         }
         if common.iter().fold(0, |any, word| any | word) != 0 {
-            let mut positions = bits::members(&common).map(|at| block * BLOCK_BITS + at);
+            let mut positions = bits::members(&common).map(|bit| block * BLOCK_BITS + bit);
             if let Some(position) = positions.find(|&position| position >= start) {
                 return Some(position);
             }
