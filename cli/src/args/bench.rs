@@ -13,26 +13,28 @@ use super::{EffortName, SolverName, algorithm_names, handlings, seconds};
 pub struct BenchArgs {
     /// A folder of models, one model, or a table with the columns model, strength and reference
     pub set: PathBuf,
-    /// [default: the table's, or else each model's own]
+    /// The strengths to compare [default: the table's, or else each model's own]
     #[arg(short = 't', long, value_name = "N,…", value_delimiter = ',')]
     pub strength: Vec<usize>,
-    /// [default: auto, or greedy with --constraints]
+    /// The algorithms to compare [default: auto, or greedy with --constraints]
     #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = algorithm_names())]
     pub algorithm: Vec<String>,
     /// How the greedy algorithm keeps to the rules [default: solver]
     #[arg(long, value_name = "WAY,…", value_delimiter = ',', value_parser = handlings())]
     pub constraints: Vec<Handling>,
+    /// The solvers to compare
     #[arg(long, value_name = "NAME,…", value_delimiter = ',', default_value = "auto")]
     pub solver: Vec<SolverName>,
-    /// fast compares the algorithms without shrinking
+    /// The efforts to compare; fast compares only the first suites
     #[arg(long, value_name = "EFFORT,…", value_delimiter = ',', default_value = "normal")]
     pub effort: Vec<EffortName>,
+    /// The seeds to run
     #[arg(long, value_name = "N,…", value_delimiter = ',', default_value = "0")]
     pub seed: Vec<u64>,
     /// Another tool: pict, pypict, coverwise, or NAME=COMMAND with {model}, {pict}, {acts}, {coverwise}, {t} and {seed}
     #[arg(long, value_name = "TOOL")]
     pub tool: Vec<String>,
-    /// For each run
+    /// Seconds that each run may take
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60")]
     pub time_limit: Duration,
     /// Only the models whose names hold one of these texts

@@ -13,7 +13,7 @@ pub struct EditArgs {
     /// Only print the address
     #[arg(long)]
     pub no_open: bool,
-    /// On 127.0.0.1 [default: any that is free]
+    /// The port to listen on, at 127.0.0.1 [default: any that is free]
     #[arg(long, value_name = "N")]
     pub port: Option<u16>,
     #[command(flatten)]
@@ -22,8 +22,9 @@ pub struct EditArgs {
 
 #[derive(Args)]
 pub struct DraftArgs {
+    /// A model file, or - for standard input
     pub model: PathBuf,
-    /// Such as 'Giants only use axes and maces'
+    /// The rule in English, such as 'Giants only use axes and maces'
     pub sentence: String,
     /// Answer in JSON
     #[arg(long)]

@@ -31,11 +31,11 @@ pub use self::results::{FindingsOptions, ReportArgs, ReviewArgs, RunArgs};
 pub use self::tables::TableArgs;
 pub use self::upkeep::{DiffArgs, InferArgs, ReduceArgs};
 
-/// Builds small test suites in which every possible combination of n values appears.
+/// Builds small test suites that cover every possible pair of values, or every triple, or more.
 #[derive(Parser)]
 #[command(name = "tcsat", version)]
 #[command(
-    after_help = "Exit status: 0 for success, 1 for a negative verdict, 2 for bad input, 3 for undecided."
+    after_help = "Exit status: 0 for success, 1 if the answer is no, 2 for bad input, 3 if tcsat gave up or ran out of time."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -51,13 +51,13 @@ pub struct Arguments {
 pub enum Command {
     /// Build a suite, or one for each of many models
     Solve(SolveArgs),
-    /// Design a model in the browser, with the solver answering as you go
+    /// Build a model in the browser, and see what each rule excludes
     Edit(EditArgs),
     /// Draft rules from a sentence in English
     Draft(DraftArgs),
     /// Say whether a suite is valid, and what it covers
     Verify(VerifyArgs),
-    /// Find contradictions, dead values, and implied and redundant rules
+    /// Find rules that clash or are redundant, values that no test can have, and what the rules imply
     Check(CheckArgs),
     /// Show a test in which a statement holds, or the rules that forbid it
     Explain(ExplainArgs),
@@ -65,7 +65,7 @@ pub enum Command {
     Diff(DiffArgs),
     /// Write a first model for a table of tests
     Infer(InferArgs),
-    /// Keep the fewest of a suite's tests that cover all that it covers
+    /// Drop the tests of a suite that add no coverage
     Reduce(ReduceArgs),
     /// Write a model in another format
     Convert(ConvertArgs),
@@ -84,7 +84,10 @@ pub enum Command {
         json: bool,
     },
     /// Print the completions for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to print them for
+        shell: clap_complete::Shell,
+    },
     /// Run a program for `bench`, and write its time and memory to a file
     #[command(hide = true)]
     Measure {
@@ -103,11 +106,12 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct ConvertArgs {
+    /// A model file, or - for standard input
     pub model: PathBuf,
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "PATH")]
     pub output: PathBuf,
-    /// [default: by the extension of -o]
+    /// The format to write [default: by the extension of -o]
     #[arg(long, value_name = "FORMAT", value_parser = MODEL_FORMATS.map(|offer| offer.name))]
     pub to: Option<String>,
     /// Leave out outputs, steps, expansions, weights and what to cover, which other formats may lack
@@ -122,7 +126,7 @@ pub struct SolveArgs {
     /// A model, or - for standard input; or several, or folders of them, with -o DIR
     #[arg(required = true, value_name = "MODEL")]
     pub models: Vec<PathBuf>,
-    /// Values in each combination [default: the model's own, or 2]
+    /// Cover every combination of N values: 2 for pairs, 3 for triples [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
     /// A further rule for this run, such as 'not OS[macOS]'
@@ -140,7 +144,7 @@ pub struct SolveArgs {
     /// Add a first column ID
     #[arg(long, help_heading = headings::OUTPUT)]
     pub ids: bool,
-    /// Order the tests so that these parameters change least
+    /// Order the tests so that P changes least often, and then Q
     #[arg(long, value_name = "P,Q", help_heading = headings::OUTPUT)]
     pub group_by: Vec<String>,
     /// Keep these tests, first and in order, and add only what is missing
@@ -149,16 +153,16 @@ pub struct SolveArgs {
     /// At most this many tests, which cover as much as they can; with --algorithm random, a sample
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = headings::SIZE)]
     pub max_tests: Option<u32>,
-    /// Exactly this many different tests; spare ones go to the next strength
+    /// Exactly this many different tests; those that are not needed cover the next strength
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), conflicts_with_all = ["max_tests", "coverage"], help_heading = headings::SIZE)]
     pub tests: Option<u32>,
-    /// Only as many tests as cover this much
+    /// Only as many tests as cover this percentage of the combinations
     #[arg(long, value_name = "PERCENT", value_parser = percent, help_heading = headings::SIZE)]
     pub coverage: Option<f64>,
     /// List every valid test
     #[arg(long, conflicts_with_all = ["strength", "effort", "algorithm", "constraints", "set", "max_tests", "tests", "coverage"], help_heading = headings::SIZE)]
     pub exhaustive: bool,
-    /// Instead of a suite, one test for each rule that breaks only that rule
+    /// Instead of a suite, write a test for each rule that breaks it and no other
     #[arg(long, conflicts_with_all = ["exhaustive", "strength", "effort", "freeze", "proof", "algorithm", "constraints", "set", "max_tests", "tests", "coverage", "group_by", "where"], help_heading = headings::SIZE)]
     pub break_rules: bool,
     /// How long to look for a smaller suite [default: normal]
@@ -170,7 +174,7 @@ pub struct SolveArgs {
     /// Another seed gives another suite
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = headings::SEARCH)]
     pub seed: u64,
-    /// What builds the first suite [default: auto]
+    /// The algorithm that builds the first complete suite [default: auto]
     #[arg(long, value_name = "NAME", value_parser = algorithm_names(), help_heading = headings::RESEARCH)]
     pub algorithm: Option<String>,
     /// How the greedy algorithm keeps to the rules [default: solver]
@@ -193,10 +197,11 @@ pub struct SolveArgs {
 
 #[derive(Args)]
 pub struct VerifyArgs {
+    /// A model file, or - for standard input
     pub model: PathBuf,
-    /// CSV, xlsx, Gherkin or Markdown; JSON or a GitHub matrix from `tcsat solve`; or FeatureIDE configurations
+    /// The suite, as CSV, xlsx, Gherkin or Markdown; JSON or a GitHub matrix from `tcsat solve`; or FeatureIDE configurations
     pub suite: PathBuf,
-    /// Pass a valid suite that covers at least this much
+    /// Accept a valid suite that covers at least this percentage
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     pub min_coverage: Option<f64>,
     /// A further rule for this run, such as 'not OS[macOS]'
@@ -204,7 +209,7 @@ pub struct VerifyArgs {
     pub statements: Vec<String>,
     #[command(flatten)]
     pub changes: NameChanges,
-    /// Values in each combination [default: the model's own, or 2]
+    /// Cover every combination of N values: 2 for pairs, 3 for triples [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
     #[command(flatten)]
@@ -215,6 +220,7 @@ pub struct VerifyArgs {
 
 #[derive(Args)]
 pub struct CheckArgs {
+    /// A model file, or - for standard input
     pub model: PathBuf,
     /// Find implied constraints of up to this many values [default: 2]
     #[arg(short = 't', long, value_name = "N")]
@@ -230,8 +236,9 @@ pub struct CheckArgs {
 
 #[derive(Args)]
 pub struct ExplainArgs {
+    /// A model file, or - for standard input
     pub model: PathBuf,
-    /// As in a rule, such as 'Device[Server] and Input[Touch]'
+    /// A statement, written as in a rule, such as 'Device[Server] and Input[Touch]'
     pub statement: String,
     /// Answer in JSON
     #[arg(long)]
@@ -242,7 +249,7 @@ pub struct ExplainArgs {
 
 #[derive(Args)]
 pub struct ListingOptions {
-    /// Items shown of each long list
+    /// Show at most N items of each list
     #[arg(long, value_name = "N", default_value_t = 20)]
     pub limit: usize,
     /// Answer in JSON
@@ -252,10 +259,10 @@ pub struct ListingOptions {
 
 #[derive(Args)]
 pub struct NameChanges {
-    /// A column or a value of the suite that has another name now; Parameter[OLD]=NEW for one parameter's value
+    /// Read the suite's column or value OLD as NEW; write Parameter[OLD]=NEW for one parameter only
     #[arg(long, value_name = "OLD=NEW", value_parser = old_and_new, allow_hyphen_values = true, help_heading = headings::EARLIER_TESTS)]
     pub rename: Vec<String>,
-    /// A column or a value of the suite that the model no longer has under any name
+    /// Say that the suite's column or value OLD was removed, and not renamed
     #[arg(long, value_name = "OLD", allow_hyphen_values = true, help_heading = headings::EARLIER_TESTS)]
     pub removed: Vec<String>,
 }

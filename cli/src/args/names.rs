@@ -7,11 +7,11 @@ use tcsat_api::{Handling, built_in};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum EffortName {
-    /// The first complete suite
+    /// Stop at the first complete suite
     Fast,
-    /// Shrink for about a second, or longer on a large model
+    /// Search for a smaller one for about a second, or longer on a large model
     Normal,
-    /// Shrink about 50 times as long
+    /// Search about 50 times as long
     Best,
 }
 

@@ -11,8 +11,9 @@ use super::{ListingOptions, ModelOptions, NameChanges, seconds};
 
 #[derive(Args)]
 pub struct RunArgs {
+    /// A model file, or - for standard input
     pub model: PathBuf,
-    /// [default: the suite that `tcsat solve` gives]
+    /// The suite to run [default: the one that `tcsat solve` gives]
     pub suite: Option<PathBuf>,
     /// The program and its arguments. It gets each test as JSON on stdin
     #[arg(last = true, required = true)]
@@ -23,10 +24,10 @@ pub struct RunArgs {
     /// Tests to run at once [default: as --threads]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
-    /// For each test, with all of its steps
+    /// Seconds that each test may take, with all its steps
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60", visible_alias = "timeout")]
     pub time_limit: Duration,
-    /// A command that sees each anomaly, and may rule on it
+    /// A command that sees each changed input or wrong output, and may rule on it
     #[arg(long, value_name = "COMMAND")]
     pub reviewer: Option<String>,
     /// Run every test, even if an interrupted run could be resumed
@@ -42,9 +43,11 @@ pub struct RunArgs {
 
 #[derive(Args)]
 pub struct ReviewArgs {
+    /// A model file, or - for standard input
     pub model: PathBuf,
+    /// The suite, as CSV, xlsx, JSON, Gherkin or Markdown
     pub suite: PathBuf,
-    /// A table with the suite's columns: the inputs as the system took them, and the outputs seen [default: the suite itself, as a plan is]
+    /// A table with the suite's columns: the inputs as the system took them, and the outputs seen [default: SUITE itself, for a plan that holds its results]
     pub results: Option<PathBuf>,
     /// Further suites, each followed by its results, such as follow-up tests
     #[arg(value_name = "SUITE RESULTS")]
@@ -59,13 +62,13 @@ pub struct ReviewArgs {
 
 #[derive(Args)]
 pub struct FindingsOptions {
-    /// Values in each combination [default: the model's own, or 2]
+    /// Cover every combination of N values: 2 for pairs, 3 for triples [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
     /// Write a suite for the combinations that did not really run
     #[arg(long, value_name = "FILE", help_heading = FINDINGS)]
     pub top_up: Option<PathBuf>,
-    /// Write tests that tell the suspected combinations apart
+    /// Write tests that show which suspected combination causes the failures
     #[arg(long, value_name = "FILE", help_heading = FINDINGS)]
     pub follow_up: Option<PathBuf>,
     /// Write the verdicts as JUnit XML
@@ -77,8 +80,9 @@ pub struct FindingsOptions {
 
 #[derive(Args)]
 pub struct ReportArgs {
+    /// A model file, or - for standard input
     pub model: PathBuf,
-    /// [default: the one that `tcsat run` saved beside the results, or that `tcsat solve` gives]
+    /// The suite to show [default: the one that `tcsat run` saved beside the results, or that `tcsat solve` gives]
     pub suite: Option<PathBuf>,
     /// The HTML file to write
     #[arg(short, long, value_name = "PATH")]
@@ -86,10 +90,10 @@ pub struct ReportArgs {
     /// Show the verdicts on these results of the suite
     #[arg(long, value_name = "FILE")]
     pub results: Option<PathBuf>,
-    /// The tests that the suite began with, to be marked as frozen
+    /// Mark the tests that came from this older suite as frozen
     #[arg(long, value_name = "SUITE")]
     pub freeze: Option<PathBuf>,
-    /// Values in each combination [default: the model's own, or 2]
+    /// Cover every combination of N values: 2 for pairs, 3 for triples [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
     #[command(flatten)]

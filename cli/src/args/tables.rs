@@ -7,13 +7,13 @@ use super::headings::READING;
 
 #[derive(Args)]
 pub struct TableArgs {
-    /// Of files that are not UTF-8, such as windows-1252
+    /// The encoding of files that are not UTF-8, such as windows-1252
     #[arg(long, value_name = "LABEL", value_parser = encoding_label, help_heading = READING)]
     pub encoding: Option<String>,
-    /// The row of a table that holds the names [default: the first with two cells]
+    /// The row of a table that holds the names [default: the first row with at least two cells]
     #[arg(long, value_name = "N", help_heading = READING)]
     pub header_row: Option<usize>,
-    /// The column that holds the names, where tests stand in columns or parameters in rows
+    /// The column that holds the names, if each test is a column or each parameter a row
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..), help_heading = READING)]
     pub header_column: Option<u16>,
     /// The suite has no header, and its first row is a test

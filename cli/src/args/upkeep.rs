@@ -11,7 +11,7 @@ use super::{ListingOptions, ModelOptions, NameChanges, TableArgs, suite_formats}
 pub struct DiffArgs {
     /// A suite or a model, or - for standard input
     pub old: PathBuf,
-    /// Another of the same kind
+    /// The suite or model to compare it with
     pub new: PathBuf,
     /// A name in the old one that has changed; Parameter[OLD]=NEW for one parameter's value
     #[arg(long, value_name = "OLD=NEW", value_parser = super::old_and_new, allow_hyphen_values = true)]
@@ -24,7 +24,7 @@ pub struct DiffArgs {
 
 #[derive(Args)]
 pub struct InferArgs {
-    /// CSV, xlsx, JSON, Gherkin or Markdown, or - for standard input
+    /// A table of tests, as CSV, xlsx, JSON, Gherkin or Markdown, or - for standard input
     pub suite: PathBuf,
     /// Write the model to this file
     #[arg(short, long, value_name = "PATH")]
@@ -35,9 +35,11 @@ pub struct InferArgs {
 
 #[derive(Args)]
 pub struct ReduceArgs {
+    /// A model file, or - for standard input
     pub model: PathBuf,
+    /// The suite, as CSV, xlsx, JSON, Gherkin or Markdown
     pub suite: PathBuf,
-    /// Values in each combination [default: the model's own, or 2]
+    /// Cover every combination of N values: 2 for pairs, 3 for triples [default: the model's own, or 2]
     #[arg(short = 't', long, value_name = "N")]
     pub strength: Option<usize>,
     /// The format of the suite [default: by the extension of -o; a table on a terminal; otherwise csv]

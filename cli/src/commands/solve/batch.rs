@@ -163,8 +163,10 @@ impl Batch<'_> {
         for (key, value) in figures.as_object().into_iter().flatten() {
             line[key] = value.clone();
         }
-        let model = item.model.display();
-        let notes: Vec<String> = notes.iter().map(|note| format!("{model}: {note}")).collect();
+        // An error in the model already begins with its path.
+let lead = format!("{}:", item.model.display());
+let led = |note: String| if note.starts_with(&lead) { note } else { format!("{lead} {note}") };
+let notes: Vec<String> = notes.into_iter().map(led).collect();
         console::note(&notes);
         console::answer_json_line(&line)?;
         Ok(status)
