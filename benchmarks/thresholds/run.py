@@ -2,7 +2,7 @@
 
     run.py TCSAT [NAME…]
 
-A NAME is a threshold, a group of them, or such as `packing.most_tests=0` to try one value.
+A NAME is a threshold, a group of them, or such as `bound.most_packed_tests=0` to try one value.
 trials.tsv lists the models and flags for each threshold. Every figure is a geometric mean of ratios
 to the default run. The rows `seed` show how much those ratios move by chance.
 """
@@ -83,7 +83,9 @@ def compare(tcsat: str, label: str, runs: list[tuple[str, ...]], change: tuple[s
         for figure in ("size", "bound", "seconds")
     )
     figures = "\t".join(f"{ratio:.3f}" for ratio in ratios)
-    print(f"{label}\t{change[1].rpartition('=')[2]}\t{changed} of {len(runs)}\t{figures}", flush=True)
+    print(
+        f"{label}\t{change[1].rpartition('=')[2]}\t{changed} of {len(runs)}\t{figures}", flush=True
+    )
 
 
 def values_to_try(threshold: dict[str, Any], names: list[str]) -> list[int]:

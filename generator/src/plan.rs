@@ -143,12 +143,12 @@ impl Reason {
             Self::ManyTied => names![problem.many_tied],
             Self::LongSum => names![build.most_summed_for_ipog],
             Self::Quick | Self::Slow => names![build.most_greedy_work],
-            Self::FewTests => names![staged.least_tests],
-            Self::QuickSteps => names![staged.least_change_work],
-            Self::SlowSteps => names![staged.least_tests, staged.least_change_work],
-            Self::OutOfWork => names![shrink.normal_work, shrink.most_normal_work],
-            Self::OutOfPatience => names![team.patience_per_tuple],
-            Self::OutOfMemory => names![team.most_bytes],
+            Self::FewTests => names![stages.least_tests],
+            Self::QuickSteps => names![stages.least_change_work],
+            Self::SlowSteps => names![stages.least_tests, stages.least_change_work],
+            Self::OutOfWork => names![effort.normal_work, shrink.most_work],
+            Self::OutOfPatience => names![effort.patience_per_tuple],
+            Self::OutOfMemory => names![shrink.most_bytes],
             _ => Vec::new(),
         }
     }

@@ -204,3 +204,12 @@ def test_the_text_of_an_answer_names_keywords_and_not_options():
     assert "… and 4 more (a higher `limit` shows more)" in str(model.verify([], limit=0))
     impossible = tcsat.Model({"a": [1, 2], "b": [1, 2]}, "a > 1\na < 2")
     assert "`check()` says why" in str(impossible.verify([]))
+
+
+def test_a_threshold_can_be_set_and_shows_in_the_plan():
+    model = tcsat.Model(SPACE, RULES)
+    plan = model.solve(thresholds={"greedy.candidates": 3}).stats.plan
+    assert plan["thresholds"] == {"greedy.candidates": 3}
+    assert model.solve().stats.plan["thresholds"] == {}
+    with pytest.raises(tcsat.InputError, match="did you mean `greedy.candidates`"):
+        model.solve(thresholds={"greedy.candidate": 3})

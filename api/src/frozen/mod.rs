@@ -163,7 +163,7 @@ impl Frozen {
             (None, Some(present)) => Ok(present),
             (Some(asked @ SuiteFormat::Delimited(_)), Some(SuiteFormat::Delimited(_))) => Ok(asked),
             (Some(asked), Some(present)) if asked == present => Ok(present),
-            _ => Err(self.left_alone("`--format` would change its format")),
+            _ => Err(self.left_alone("it would get another format")),
         }
     }
 

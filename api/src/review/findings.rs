@@ -223,8 +223,9 @@ impl Findings {
         let mut heading =
             phrase!["Did not run: ", counted(coverage.missing_count(), "combination")];
         if self.offers_top_up {
-            let tests = if coverage.missing_count() == 1 { "a test for it" } else { "tests for them" };
-heading = phrase![heading, " (", Remedy::TopUp, format!(" writes {tests})")];
+            let tests =
+                if coverage.missing_count() == 1 { "a test for it" } else { "tests for them" };
+            heading = phrase![heading, " (", Remedy::TopUp, format!(" writes {tests})")];
         }
         lines.push(heading);
         let wording = self.design.wording();

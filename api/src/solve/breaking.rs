@@ -68,9 +68,9 @@ impl Breaches {
         }
         let rules = counted(self.tests.len() + self.unbreakable.len(), "rule");
         let summary = match self.tests.len() {
-0 => format!("0 tests, as no rule can be broken alone; the model has {rules}"),
-count => format!("{}, each of which breaks one of {rules}", counted(count, "test")),
-};
+            0 => format!("0 tests, as no rule can be broken alone; the model has {rules}"),
+            count => format!("{}, each of which breaks one of {rules}", counted(count, "test")),
+        };
         notes.push(Note::account(NoteKind::Summary, summary));
         notes
     }

@@ -16,6 +16,9 @@ use crate::problem::tally::Tally;
 use crate::problem::{Choices, Problem, Purpose, Slot};
 use crate::work;
 
+/// A long suite gives this many candidates for each test.
+const FOR_EACH_TEST: usize = 6;
+
 pub struct Picker<'p> {
     problem: &'p Problem,
     /// For each choice, the others that propagation takes with it.
@@ -30,7 +33,7 @@ impl<'p> Picker<'p> {
         let sweeps = problem
             .binding_layers()
             .map(|layer| Tracking::quickest_for(problem, layer, tests, 0).start_work(layer, tests));
-        (tests <= problem.thresholds.candidates.most / 2)
+        (tests <= problem.thresholds.bound.most_candidates / 2)
             .then(|| sweeps.fold(0, u64::saturating_add))
     }
 
@@ -145,7 +148,7 @@ impl<'p> Picker<'p> {
 }
 
 /// Says how many candidates each test gives. A new member most likely comes from a test that holds
-/// none.
+/// none, so those share a third of the candidates besides.
 fn quotas(problem: &Problem, tests: usize, members: &[Choices], holders: &Matrix) -> Vec<usize> {
     let mut vacant = bits::from_members(tests, 0..tests);
     for member in members {
@@ -155,9 +158,10 @@ fn quotas(problem: &Problem, tests: usize, members: &[Choices], holders: &Matrix
         }
         bits::subtract(&mut vacant, &homes);
     }
-    let thresholds = &problem.thresholds.candidates;
-    let total = (thresholds.for_each_test * tests).max(thresholds.fewest).min(thresholds.most);
-    let for_vacant = total / thresholds.vacant_share;
+    let thresholds = &problem.thresholds.bound;
+    let total =
+        (FOR_EACH_TEST * tests).max(thresholds.fewest_candidates).min(thresholds.most_candidates);
+    let for_vacant = total / 3;
     let extra = for_vacant / bits::count(&vacant).max(1);
     let even = (total - for_vacant).div_ceil(tests);
     (0..tests).map(|test| even + if bits::contains(&vacant, test) { extra } else { 0 }).collect()

@@ -12,6 +12,15 @@ use super::graph::Graph;
 use crate::problem::{Choices, Problem};
 use crate::work;
 
+/// A tuple that leaves the set stays out for at least this many steps.
+const TABU: usize = 7;
+/// One step in this many looks at a candidate that has two or three rivals in the set.
+const PROBE_ODDS: usize = 4;
+/// One such candidate in this many is let in, though all its rivals must leave.
+const FORCE_ODDS: usize = 16;
+/// The search starts afresh after this many steps without growth, and two for each member.
+const PATIENCE: usize = 500;
+
 pub struct CliqueSearch<'p> {
     graph: Graph<'p>,
     members: Vec<u64>,
@@ -93,7 +102,7 @@ impl<'p> CliqueSearch<'p> {
             if self.step.is_multiple_of(64) {
                 oracle.stop().check()?;
             }
-            let patience = self.graph.problem.thresholds.clique.patience + 2 * self.peak_size;
+            let patience = PATIENCE + 2 * self.peak_size;
             if self.step > self.peak_step + patience {
                 self.start_afresh(oracle, random)?;
             } else {
@@ -123,13 +132,12 @@ impl<'p> CliqueSearch<'p> {
         if let Some(candidate) = strongest {
             return self.admit(candidate, 0, oracle);
         }
-        let thresholds = &self.graph.problem.thresholds.clique;
         let swap = self.any(&one, random);
         // A closer look may show that some of a candidate's rivals are none, so it is worth a probe.
         if let Some(candidate) = self.any(&few, random)
-            && (swap.is_none() || random.one_in(thresholds.probe_odds))
+            && (swap.is_none() || random.one_in(PROBE_ODDS))
         {
-            let most_leaving = if random.one_in(thresholds.force_odds) { 3 } else { 1 };
+            let most_leaving = if random.one_in(FORCE_ODDS) { 3 } else { 1 };
             return self.admit(candidate, most_leaving, oracle);
         }
         match swap {
@@ -212,8 +220,7 @@ impl<'p> CliqueSearch<'p> {
         }
         for rival in rivals {
             self.set::<false>(rival, oracle);
-            let tabu = self.graph.problem.thresholds.clique.tabu;
-            self.returns_at[rival] = self.step + tabu + self.step % tabu;
+            self.returns_at[rival] = self.step + TABU + self.step % TABU;
         }
         self.set::<true>(candidate, oracle);
         Ok(())

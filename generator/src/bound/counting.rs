@@ -9,6 +9,9 @@ use tcsat_verify::subsets::Subsets;
 use crate::build::construct::binary_pairwise_size;
 use crate::problem::{Choices, Layer, Problem, Purpose, Slots, alternatives};
 
+/// At most this many words are compared to find parameters whose values all combine.
+const MOST_COMPARISONS: usize = 50_000_000;
+
 /// Finds the set of columns that has most required tuples, and returns those. The suite is
 /// complete, so it shows which are feasible.
 pub fn fullest_columns(problem: &Problem, rows: &[Row]) -> Vec<Choices> {
@@ -16,7 +19,7 @@ pub fn fullest_columns(problem: &Problem, rows: &[Row]) -> Vec<Choices> {
     for layer in problem.binding_layers() {
         let mut sets = Subsets::new(layer.strength, layer.column_count());
         let mut reads = 0;
-        while reads < problem.thresholds.counting.most_reads
+        while reads < problem.thresholds.bound.most_reads
             && fullest.len() < rows.len()
             && let Some(columns) = sets.advance()
         {
@@ -116,7 +119,7 @@ fn independent_columns(
     columns.sort_by_cached_key(|&column| {
         std::cmp::Reverse(halves(column).map(bits::count).into_iter().min())
     });
-    columns.truncate((problem.thresholds.counting.most_comparisons / holders.width()).isqrt());
+    columns.truncate((MOST_COMPARISONS / holders.width()).isqrt());
     let mut kept: Vec<usize> = Vec::new();
     for column in columns {
         let meets = |&other: &usize| {

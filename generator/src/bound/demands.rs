@@ -10,6 +10,9 @@ use super::exclusion::ruled_out;
 use crate::problem::gaps::Gaps;
 use crate::problem::{Choices, Problem, Slot, Slots};
 
+/// The search for tuples that a solution leaves out ends when it has this many.
+const MOST_LEFT_OUT: usize = 100_000;
+
 /// Puts first the tuples that few of the pinned tests could hold, as those decide most.
 pub fn sort_by_homes(
     problem: &Problem,
@@ -53,9 +56,9 @@ pub fn left_out(
         for row in rows {
             gaps.add_test(row);
         }
-        while tuples.len() < problem.thresholds.packing.most_left_out {
+        while tuples.len() < MOST_LEFT_OUT {
             let mut found = Vec::new();
-            gaps.find(&mut found, problem.thresholds.packing.most_left_out, oracle)?;
+            gaps.find(&mut found, MOST_LEFT_OUT, oracle)?;
             if found.is_empty() {
                 break;
             }

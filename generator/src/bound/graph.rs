@@ -101,7 +101,7 @@ impl<'p> Graph<'p> {
             self.tuples[first].iter().chain(&self.tuples[second]).copied().collect();
         let encoding = &self.problem.encoding;
         self.work += work::CLIQUE_STEP;
-        let largest_cnf = self.problem.thresholds.graph.largest_cnf_to_solve;
+        let largest_cnf = self.problem.thresholds.bound.largest_cnf_to_solve;
         let is_impossible = if encoding.lean_cnf().literal_count() <= largest_cnf {
             self.work += work::witness(encoding.layout.param_count());
             oracle.witness(&both)?.is_none()

@@ -23,6 +23,9 @@ use self::exclusion::{FrozenReach, learn_absent_pairs};
 use self::packing::{Packed, Packing};
 use crate::problem::{Choices, Problem, alternatives};
 
+/// Candidates are picked anew after this many times the work of picking them, without a gain.
+const SETUPS_OF_PATIENCE: u64 = 3;
+
 /// Raises the lower bound of one problem, in as many turns as it is given.
 pub struct Bounder<'p> {
     problem: &'p Problem,
@@ -193,7 +196,7 @@ impl<'p> Bounder<'p> {
         self.unpaid_work += spent.saturating_sub(budget - paid);
         self.patience = self.patience.saturating_sub(spent);
         if cliques.best_size() > before {
-            self.patience = self.problem.thresholds.bound.candidates_patience * self.setup_work;
+            self.patience = SETUPS_OF_PATIENCE * self.setup_work;
         }
         if cliques.best_size() > self.exclusive.len() {
             self.packing = None;
@@ -224,7 +227,7 @@ impl<'p> Bounder<'p> {
             + self.oracle.take_work()
             + cliques.run(0, 0, &mut self.oracle, &mut self.random)?;
         self.unpaid_work += self.setup_work;
-        self.patience = self.problem.thresholds.bound.candidates_patience * self.setup_work;
+        self.patience = SETUPS_OF_PATIENCE * self.setup_work;
         Ok(cliques)
     }
 

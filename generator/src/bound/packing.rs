@@ -14,6 +14,17 @@ use super::{Refutation, demands, symmetry};
 use crate::problem::{Choices, Layer, Problem, Purpose};
 use crate::work;
 
+/// All tuples wait to join the formula if the suite holds at most this many, with repeats.
+const MOST_TUPLES: u64 = 300_000;
+/// Otherwise this many are taken up at a time.
+const MOST_TAKEN_UP: usize = 5_000;
+/// After each solution, at least this many of the tuples that it misses join the formula.
+const TUPLES_PER_ROUND: usize = 12;
+/// A large formula gains one tuple for this many that it has.
+const GROWTH: usize = 24;
+/// Each call of the solver gets at least this many conflicts.
+const LEAST_CONFLICTS: u64 = 100;
+
 pub enum Packed {
     /// The tests are too few. This holds the exclusive tuples that were pinned, and the proof.
     Impossible(Vec<Choices>, Refutation),
@@ -57,19 +68,18 @@ impl ClauseSink for Formula {
 impl<'p> Packing<'p> {
     pub fn is_small(problem: &Problem, tests: usize) -> bool {
         let encoding = &problem.encoding;
-        let thresholds = &problem.thresholds.packing;
+        let thresholds = &problem.thresholds.bound;
         let literals_per_test =
             encoding.lean_cnf().literal_count() + encoding.layout.choice_count();
         encoding.numbers.is_empty()
-            && tests <= thresholds.most_tests
-            && tests * literals_per_test <= thresholds.most_literals
+            && tests <= thresholds.most_packed_tests
+            && tests * literals_per_test <= thresholds.most_packed_literals
     }
 
     pub fn takes_every_tuple(problem: &Problem, tests: usize) -> bool {
         let per_test =
             problem.layers.iter().map(|layer| binomial(layer.column_count(), layer.strength));
-        per_test.fold(0, u64::saturating_add)
-            <= problem.thresholds.packing.most_tuples / tests as u64
+        per_test.fold(0, u64::saturating_add) <= MOST_TUPLES / tests as u64
     }
 
     /// Asks for `test_count` tests, the frozen ones included. `suite` shows which tuples are
@@ -167,8 +177,7 @@ impl<'p> Packing<'p> {
                 return Ok(Packed::Undecided);
             }
             let before = self.formula.solver.propagations();
-            let least_conflicts = self.problem.thresholds.packing.conflicts_per_call;
-            self.formula.solver.limit_conflicts(least_conflicts.max(*budget / work::CONFLICT));
+            self.formula.solver.limit_conflicts(LEAST_CONFLICTS.max(*budget / work::CONFLICT));
             let result = self.formula.solver.solve(&[]);
             let propagations = self.formula.solver.propagations() - before;
             self.unpaid_work += work::SOLVER_CALL + work::PROPAGATION * propagations;
@@ -200,7 +209,7 @@ impl<'p> Packing<'p> {
         oracle: &mut Oracle,
     ) -> Result<bool, Stopped> {
         let mut tuples = demands::left_out(self.problem, suite, rows, oracle)?;
-        tuples.truncate(self.problem.thresholds.packing.most_added);
+        tuples.truncate(MOST_TAKEN_UP);
         demands::sort_by_homes(self.problem, &mut tuples, &self.pinned, oracle);
         self.unpaid_work +=
             oracle.take_work() + Picker::sweep_work(self.problem, suite.len()).unwrap_or(0);
@@ -221,8 +230,7 @@ impl<'p> Packing<'p> {
     /// none.
     fn demand_missed_tuples(&mut self, rows: &[Row]) -> bool {
         let layout = self.problem.layout();
-        let thresholds = &self.problem.thresholds.packing;
-        let most = thresholds.tuples_per_round.max(self.demanded.len() / thresholds.growth);
+        let most = TUPLES_PER_ROUND.max(self.demanded.len() / GROWTH);
         let mut looked_at = 0;
         let is_missed = |tuple: &mut Choices| {
             looked_at += 1;

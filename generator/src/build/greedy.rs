@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 use tcsat_encoder::{Choice, Row, bits};
-
 use tcsat_solver::{Oracle, Stopped};
 use tcsat_verify::random::Random;
 use tcsat_verify::subsets::binomial;
@@ -99,7 +98,7 @@ impl<'p> Covering<'p> {
     pub fn build_with(&mut self, oracle: &Oracle, random: &mut Random) {
         let thresholds = &self.problem.thresholds.greedy;
         let is_large = work(self.problem, 1) > thresholds.most_work_for_all;
-        let count = if is_large { thresholds.fewer_candidates } else { thresholds.candidates };
+        let count = thresholds.candidates.div_ceil(if is_large { 4 } else { 1 });
         let builder = |_| Builder::new(self.problem, oracle.fork(), random.fork());
         self.builders = (0..count).map(builder).collect();
     }

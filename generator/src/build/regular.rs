@@ -8,7 +8,6 @@ use tcsat_solver::{Oracle, Propagator, Stopped};
 use tcsat_verify::random::Random;
 
 use super::greedy::{self, Covering};
-
 use crate::build::construct::{self, Allowance, Shape};
 use crate::plan::{Decision, Method, ProblemPlan, Reason};
 use crate::problem::{Layer, Problem, Purpose, Slot};
@@ -18,6 +17,15 @@ use crate::run::{Effort, Run};
 const FAST_DIVISOR: u64 = 50;
 /// The efforts above the normal one give the search for arrays this many times more.
 const BEST_FACTOR: u64 = 4;
+/// The search for a small array gets only this much work for each of its tuples.
+const WORK_PER_TUPLE: u64 = 25_000;
+/// This many random rows show what share of an array would break a rule.
+const SAMPLE: usize = 48;
+/// An array is laid over the parameters in this many ways, to find one that breaks few rules.
+const LAYINGS: usize = 12;
+/// A row that breaks a rule is split into at most this many. Without splitting and laying, first
+/// suites are up to a tenth larger.
+const MOST_PIECES: usize = 4;
 
 pub struct Known {
     pub rows: Vec<Row>,
@@ -122,19 +130,18 @@ impl<'p> Attempt<'p> {
 
     /// Estimates the size below which an array would beat a suite of `tests`, or says why none can.
     fn most_rows(&mut self, tests: usize, propagator: &mut Propagator) -> Result<usize, Reason> {
-        let sample = self.problem.thresholds.regular.sample;
         let mut broken = 0;
-        for _ in 0..sample {
+        for _ in 0..SAMPLE {
             let any_value =
                 |column: &Vec<Choice>| column.get(self.random.below(self.shape.symbols)).copied();
             let row: Vec<Choice> = self.columns.iter().filter_map(any_value).collect();
             broken += usize::from(!propagator.assume_only(&row));
         }
-        if 2 * broken > sample {
+        if 2 * broken > SAMPLE {
             return Err(Reason::RulesBreakRows);
         }
         // Half of what splitting adds is won back by shrinking.
-        let most = (tests - self.problem.frozen.len()) * 2 * sample / (2 * sample + broken);
+        let most = (tests - self.problem.frozen.len()) * 2 * SAMPLE / (2 * SAMPLE + broken);
         if most > self.shape.least_rows() { Ok(most) } else { Err(Reason::AlreadySmall) }
     }
 
@@ -148,8 +155,8 @@ impl<'p> Attempt<'p> {
         run: &Run,
     ) -> Result<(), Stopped> {
         let Self { problem, layer, shape, .. } = *self;
-        let thresholds = &run.thresholds.regular;
-        let wanted_work = shape.tuple_count().saturating_mul(thresholds.search_work_per_tuple);
+        let thresholds = &run.thresholds.construction;
+        let wanted_work = shape.tuple_count().saturating_mul(WORK_PER_TUPLE);
         let mut search_work = wanted_work.min(thresholds.most_search_work);
         let mut most_filling_work = thresholds.most_filling_work;
         match run.effort {
@@ -187,7 +194,6 @@ impl<'p> Attempt<'p> {
     /// Turns the array's rows into partial tests that propagation allows. It lays the array over
     /// the columns and their values in several random ways, and takes the one that gives fewest.
     fn seeds(&mut self, array: &[Vec<usize>], propagator: &mut Propagator) -> Vec<Vec<Choice>> {
-        let thresholds = &self.problem.thresholds.regular;
         let mut columns = self.columns.clone();
         let laying = |_| {
             self.random.shuffle(&mut columns);
@@ -198,27 +204,22 @@ impl<'p> Attempt<'p> {
             for row in array {
                 let cells = columns.iter().zip(row);
                 let choices = cells.filter_map(|(column, &symbol)| column.get(symbol).copied());
-                split(choices.collect(), thresholds.most_pieces, propagator, &mut seeds);
+                split(choices.collect(), propagator, &mut seeds);
             }
             seeds
         };
-        (0..thresholds.layings).map(laying).min_by_key(Vec::len).unwrap_or_default()
+        (0..LAYINGS).map(laying).min_by_key(Vec::len).unwrap_or_default()
     }
 }
 
 /// Adds the row to `pieces`, or if it breaks a rule, a few rows that share its choices. Each of those
 /// begins with the choices that no earlier one could take, and keeps all others that it can.
-fn split(
-    row: Vec<Choice>,
-    most_pieces: usize,
-    propagator: &mut Propagator,
-    pieces: &mut Vec<Vec<Choice>>,
-) {
+fn split(row: Vec<Choice>, propagator: &mut Propagator, pieces: &mut Vec<Vec<Choice>>) {
     if propagator.assume_only(&row) {
         return pieces.push(row);
     }
     let mut unplaced = row.clone();
-    for _ in 0..most_pieces {
+    for _ in 0..MOST_PIECES {
         propagator.keep(0);
         let placed = row.iter().filter(|choice| !unplaced.contains(choice));
         let offered = unplaced.iter().chain(placed).copied();

@@ -13,6 +13,9 @@ use tcsat_verify::random::{Random, wishes};
 use crate::error::Error;
 use crate::problem::Draft;
 
+/// After this many repeats in a row, a sample takes the remaining tests in order.
+const MOST_REPEATS: usize = 200;
+
 /// Draws `count` tests. The frozen tests and one for each forced interaction come first. The others
 /// hold an invalid value only once there are no tests left without one.
 pub fn draw(
@@ -20,7 +23,7 @@ pub fn draw(
     drafts: &[Draft],
     forcing: &Forcing,
     count: usize,
-    most_repeats: usize,
+
     random: &mut Random,
 ) -> Result<Vec<Row>, Error> {
     let encoding = Arc::clone(whole.encoding());
@@ -48,7 +51,7 @@ pub fn draw(
     let cells = |row: &Row| row[..encoding.layout.column_count()].to_vec();
     let mut seen: FxHashSet<Row> = rows.iter().map(cells).collect();
     let mut repeats = 0;
-    while rows.len() < count && repeats < most_repeats {
+    while rows.len() < count && repeats < MOST_REPEATS {
         oracle.stop().check()?;
         let row = oracle.complete(&[], &wishes(&encoding.layout, random))?;
         let new = row.filter(|row| seen.insert(cells(row)));

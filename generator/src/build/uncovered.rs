@@ -88,7 +88,7 @@ impl<'p> Uncovered<'p> {
             table,
             remaining,
             cursor: Some(prefix),
-            work_per_thread: problem.thresholds.greedy.least_parallel_words,
+            work_per_thread: problem.thresholds.greedy.least_parallel_work,
         })
     }
 

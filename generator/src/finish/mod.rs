@@ -46,7 +46,7 @@ impl Finisher<'_> {
             ignored,
             rows,
             self.drafts.len(),
-            &self.run.thresholds,
+            self.run.thresholds.finish.most_ordered_cells,
         )
     }
 

@@ -15,19 +15,22 @@ use tcsat_verify::required::{Ignored, Required};
 use tcsat_verify::subsets::{Subsets, binomial};
 
 use crate::problem::Choices;
-use crate::thresholds::Thresholds;
+
+/// A sample has at least this many sets of parameters.
+const FEWEST_SETS: usize = 8;
 
 /// Orders the rows by lazy greedy set cover. The first `fixed` rows stay where they are.
+/// `most_cells` limits the tests times the sets of parameters that it reads.
 pub fn most_useful_first(
     encoding: &Encoding,
     required: &Required,
     ignored: &Ignored,
     rows: Vec<Row>,
     fixed: usize,
-    thresholds: &Thresholds,
+    most_cells: usize,
 ) -> Vec<Row> {
-    let most_sets = thresholds.order.most_cells / rows.len().max(1);
-    let sets = parameter_sets(required, most_sets.max(thresholds.order.fewest_sets));
+    let most_sets = most_cells / rows.len().max(1);
+    let sets = parameter_sets(required, most_sets.max(FEWEST_SETS));
     let layout = &encoding.layout;
 
     // Number the tuples, and list those of each test.

@@ -22,7 +22,7 @@ pub fn most_pairs(
     oracle: &mut Oracle,
 ) -> Result<Vec<Choices>, Stopped> {
     let mut sets = find(layer, oracle)?;
-    sets.truncate(problem.thresholds.alternatives.most_compared);
+    sets.truncate(problem.thresholds.problem.most_alternatives);
     let mut most = Vec::new();
     for (position, first) in sets.iter().enumerate() {
         for second in &sets[position + 1..] {

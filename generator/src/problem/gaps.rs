@@ -13,6 +13,8 @@ use crate::problem::{Choices, Layer, Problem, Slot, Slots};
 
 /// One thread looks at this many prefixes in one go.
 const SHARE: usize = 512;
+/// A sweep visits at most this many prefixes before it looks whether it has enough.
+const LARGEST_BATCH: usize = 64 * SHARE;
 
 pub struct Gaps<'p> {
     problem: &'p Problem,
@@ -109,7 +111,7 @@ impl<'p> Gaps<'p> {
             }
             // Batches grow once they yield little.
             if 8 * (found.len() - before) < enough * layer.strength {
-                self.batch = self.problem.thresholds.gaps.largest_batch.min(2 * self.batch);
+                self.batch = LARGEST_BATCH.min(2 * self.batch);
             }
             self.visited = end;
         }

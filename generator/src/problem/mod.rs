@@ -122,7 +122,6 @@ impl Problem {
         let mut narrowed = Self {
             layers: Vec::new(),
             places: vec![Vec::new(); self.places.len()],
-
             ..self.clone()
         };
         narrowed.add_layer(Layer::new(self.layout(), columns, strength, layer.purpose));

@@ -66,8 +66,7 @@ pub fn solve(
     let found = match options.budget {
         Some(Budget::Sample(count)) => {
             let random = &mut Random::new(options.seed);
-            let most_repeats = run.thresholds.sample.most_repeats;
-            let rows = sample::draw(&mut whole, &drafts, &forcing, count, most_repeats, random)?;
+            let rows = sample::draw(&mut whole, &drafts, &forcing, count, random)?;
             measured(&finisher, rows, count)?
         }
         Some(Budget::Everything) => {

@@ -124,7 +124,10 @@ fn budgets_are_kept_and_their_coverage_is_counted_exactly() {
         }
         match budget {
             Budget::Tests(_) => {
-                assert!(suite.len() == most || (suite.len() < most && missing.is_empty()), "{spec}");
+                assert!(
+                    suite.len() == most || (suite.len() < most && missing.is_empty()),
+                    "{spec}"
+                );
             }
             Budget::Sample(_) => {
                 let plain =

@@ -88,14 +88,14 @@ fn the_plan_follows_the_thresholds_and_names_them() {
     let no_table = ("build.largest_greedy_table", 0);
     let all_tied = ("problem.many_tied", 2);
     let cases = [
-(&[][..], Method::Greedy, true, Reason::Quick),
+        (&[][..], Method::Greedy, true, Reason::Quick),
         (&[], Method::Pool, false, Reason::SmallTable),
         (&[("build.most_greedy_work", 0)], Method::Greedy, false, Reason::Slow),
         (&[no_table], Method::Greedy, false, Reason::LargeTable),
         (&[all_tied], Method::Ipog, false, Reason::ManyTied),
         (&[all_tied, no_table], Method::Pool, true, Reason::ManyTied),
-        (&[("team.most_bytes", 0)], Method::Shrink, false, Reason::OutOfMemory),
-        (&[("team.patience_per_tuple", 0)], Method::Shrink, false, Reason::OutOfPatience),
+        (&[("shrink.most_bytes", 0)], Method::Shrink, false, Reason::OutOfMemory),
+        (&[("effort.patience_per_tuple", 0)], Method::Shrink, false, Reason::OutOfPatience),
     ];
     for (changes, method, runs, reason) in cases {
         let solution = solved_with(3, Effort::Normal, changes);
@@ -116,7 +116,7 @@ fn the_plan_says_why_shrinking_ended_or_never_began() {
     let shrinking = |solution: Solution| decision(&solution.plan.problems[0], Method::Shrink);
     assert_eq!(shrinking(solved_with(3, Effort::Fast, &[])), (false, Reason::LowEffort));
     assert_eq!(shrinking(solved_with(2, Effort::Normal, &[])), (true, Reason::Minimal));
-    let little_work = [("shrink.most_normal_work", 1)];
+    let little_work = [("shrink.most_work", 1)];
     assert_eq!(shrinking(solved_with(3, Effort::Normal, &little_work)), (false, Reason::OutOfWork));
 }
 

@@ -50,3 +50,25 @@ fn a_cut_suite_is_called_incomplete_as_verify_counts_it() {
         folder.run(&["solve", &model, "--algorithm", "random", "--max-tests", "30"]).exits(0);
     assert_eq!(sample.rows().into_iter().collect::<BTreeSet<_>>().len(), 30);
 }
+
+#[test]
+fn a_threshold_is_listed_can_be_set_and_shows_in_the_plan() {
+    let (folder, model) = (Folder::new(), example("hotel.tcsat"));
+    let listed = folder.run(&["thresholds", "--json"]).exits(0).json();
+    let name = "build.most_greedy_work";
+    assert!(listed.as_array().unwrap().iter().any(|threshold| threshold["name"] == name));
+
+    let solve =
+        |setting: &str| folder.run(&["solve", &model, "--set", setting, "--stats", "s.json"]);
+    solve("build.most_greedy_work=0").exits(0);
+    let plan = &folder.json("s.json")["plan"];
+    assert_eq!(plan["thresholds"], serde_json::json!({ name: 0 }));
+    let steps = plan["problems"][0]["steps"].as_array().unwrap();
+    let greedy = steps.iter().find(|step| step["method"] == "greedy").unwrap();
+    assert_eq!((&greedy["runs"], &greedy["thresholds"][0]), (&false.into(), &name.into()));
+
+    solve("greedy.candidate=4").exits(2).says("did you mean `greedy.candidates`?");
+    for value in ["0", "2.5", "-1", "1e30"] {
+        solve(&format!("greedy.candidates={value}")).exits(2).says("a whole number from 1 to 256");
+    }
+}

@@ -164,9 +164,10 @@ impl Batch<'_> {
             line[key] = value.clone();
         }
         // An error in the model already begins with its path.
-let lead = format!("{}:", item.model.display());
-let led = |note: String| if note.starts_with(&lead) { note } else { format!("{lead} {note}") };
-let notes: Vec<String> = notes.into_iter().map(led).collect();
+        let lead = format!("{}:", item.model.display());
+        let led =
+            |note: String| if note.starts_with(&lead) { note } else { format!("{lead} {note}") };
+        let notes: Vec<String> = notes.into_iter().map(led).collect();
         console::note(&notes);
         console::answer_json_line(&line)?;
         Ok(status)

@@ -13,7 +13,7 @@ pub fn array(shape: Shape, most: usize, allowance: &Allowance) -> Option<Array> 
     }
     let is_prime =
         |&number: &usize| (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
-    let primes = (columns - 1..most.min(allowance.thresholds.residues.largest_prime))
+    let primes = (columns - 1..most.min(allowance.thresholds.construction.largest_prime))
         .filter(|number| number % symbols == 1)
         .filter(is_prime);
     // Each prime is tried with its rows alone, with each shift of the symbols, and with the constant

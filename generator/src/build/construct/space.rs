@@ -60,8 +60,8 @@ impl<'f> Space<'f> {
         // Each point cuts one vector from a basis of what is orthogonal to all so far.
         let mut basis: [Vector; LARGEST_DIMENSION] = Default::default();
         for (row, vector) in basis[..size].iter_mut().enumerate() {
-vector[row] = 1;
-}
+            vector[row] = 1;
+        }
         let mut left = size;
         for point in points {
             let mut products = Vector::default();

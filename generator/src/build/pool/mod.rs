@@ -32,7 +32,7 @@ pub fn cover(
         let thresholds = &problem.thresholds.pool;
         let capacity = (prefixes / thresholds.prefixes_per_tuple)
             .min(thresholds.largest_useful)
-            .max(thresholds.pool_per_column * layer.column_count());
+            .max(thresholds.per_parameter * layer.column_count());
         let mut pool = Pool::new(problem, layer);
         loop {
             // The pool is refilled once a third of it is done with.

@@ -17,6 +17,9 @@ use crate::improve::shrink::{Ledger, cover_most};
 use crate::problem::{Layer, Problem, Purpose, joined, place_frozen};
 use crate::run::Run;
 
+/// The fast effort allows this many times less work than the normal one.
+const FAST_DIVISOR: u64 = 30;
+
 /// What solving without a budget has left.
 pub struct Complete<'a> {
     /// There is a problem, an oracle and a suite for each part.
@@ -108,11 +111,11 @@ fn most_urgent_first(finisher: &Finisher, rows: Vec<Row>, widest: usize) -> Vec<
 
 /// Shares the work of the effort among the tuples of all the problems.
 fn work_per_tuple(problems: &[Problem], run: &Run) -> f64 {
-    let thresholds = &run.thresholds.budget;
-    let factor = run.effort_factor().unwrap_or(run.thresholds.effort.best_factor);
-    let work = (factor * thresholds.normal_work).max(thresholds.fast_work);
+    let thresholds = &run.thresholds.effort;
+    let factor = run.effort_factor().unwrap_or(thresholds.best_factor);
+    let work = (factor * thresholds.normal_work).max(thresholds.normal_work / FAST_DIVISOR);
     let tuples: u64 = problems.iter().map(Problem::tuple_count).sum();
-    let most = factor.max(1) * thresholds.work_per_tuple;
+    let most = factor.max(1) * thresholds.patience_per_tuple;
     (work as f64 / tuples as f64).min(most as f64)
 }
 

@@ -12,6 +12,9 @@ use tcsat_verify::subsets::Subsets;
 
 use crate::problem::{Choices, Layer, Problem, Slots};
 
+/// The solver examines this many sets of parameters for each cost line.
+const SETS_PROVED: usize = 8;
+
 /// Proves what every complete suite costs beyond one for each test. `suite` must be complete.
 pub fn least_surcharge(
     problem: &Problem,
@@ -33,7 +36,7 @@ pub fn least_surcharge(
 
         let spared = Assumption::Statement(super::statement(&problem.encoding, line), false);
         let mut most = 0;
-        for set in sets.iter().take(problem.thresholds.cost.sets_proved) {
+        for set in sets.iter().take(SETS_PROVED) {
             let mut proved = 0;
             for tuple in set.iter().filter(|_| set.len() > most) {
                 let facts: Vec<_> =
@@ -60,7 +63,7 @@ fn likeliest_sets(
     let mut reads = 0;
     let mut sets = Vec::new();
     while let Some(columns) =
-        subsets.advance().filter(|_| reads < problem.thresholds.cost.most_reads)
+        subsets.advance().filter(|_| reads < problem.thresholds.bound.most_reads)
     {
         reads += columns.len();
         let params = || columns.iter().map(|&column| layer.params()[column]);
@@ -86,5 +89,5 @@ fn likeliest_sets(
         ));
     }
     sets.sort_by_key(|(columns_read, set)| Reverse((*columns_read, set.len())));
-    sets.into_iter().take(problem.thresholds.cost.sets_proved).map(|(_, set)| set).collect()
+    sets.into_iter().take(SETS_PROVED).map(|(_, set)| set).collect()
 }

@@ -12,6 +12,9 @@ use crate::improve::shrink::Shrunk;
 use crate::problem::Problem;
 use crate::run::Run;
 
+/// The problems take turns of this much work.
+const ROUND: u64 = 5_000_000;
+
 /// Replaces each complete suite with the cheapest that is found before the work or the time is up.
 /// Returns what any complete suite costs beyond one for each test. Without costs there are no oracles.
 pub fn lower(
@@ -31,17 +34,17 @@ pub fn lower(
             searches.push((search, suite, problem.tuple_count()));
         }
     }
-    let thresholds = &run.thresholds.cost;
+    let thresholds = &run.thresholds.effort;
     let factor = run.effort_factor().unwrap_or(u64::MAX);
     let mut left = factor.saturating_mul(thresholds.normal_work);
     while !searches.is_empty() {
         searches.retain_mut(|(search, suite, tuples)| {
-            let is_stopped = search.run(thresholds.round).is_err();
+            let is_stopped = search.run(ROUND).is_err();
             if let Some(rows) = search.found.take() {
                 suite.rows = rows;
                 suite.is_untouched = false;
             }
-            left = left.saturating_sub(thresholds.round);
+            left = left.saturating_sub(ROUND);
             let patience =
                 tuples.saturating_mul(thresholds.patience_per_tuple).saturating_mul(factor);
             !is_stopped && left > 0 && search.can_gain() && search.fruitless_work < patience

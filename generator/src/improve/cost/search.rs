@@ -144,13 +144,12 @@ impl<'p> Search<'p> {
 
     /// Returns the move that writes these values into the test and mends it. Its score counts only
     /// the cells that mending changed.
-    fn written(&mut self, test: TestId, values: &[Choice], tabu_from: u32) -> Option<Move> {
+    fn written(&mut self, test: TestId, values: &[Choice]) -> Option<Move> {
         let state = &self.state;
         let index = test.index();
         let mut row = state.ledger.rows[index].clone();
         let price = |param| {
-            (state.changed_at(param)[index] < tabu_from)
-                .then(|| state.ledger.losses(param)[index].into())
+            (!state.is_locked(param, test)).then(|| state.ledger.losses(param)[index].into())
         };
         let terms = Terms { allowed: &self.problem.live, price, budget: i64::MAX };
         let Mending::Mended(loss) = self.mender.write(&mut row, values, &terms, &mut self.random)
@@ -219,21 +218,14 @@ impl<'p> Search<'p> {
         let distance = 1 + self.random.below(range.len() - 1);
         let other = Choice::new(range.start + (held + distance) % range.len());
 
-        let tabu_from = self.tabu_from();
-        let is_tabu = self.state.changed_at(param.index())[test.index()] >= tabu_from;
+        let is_locked = self.state.is_locked(param.index(), test);
         let pays = || model.is_true(&model.cover.costs[line].statement, &RowCells(layout, row));
-        if is_tabu || !self.problem.is_live(other) || !pays() {
+        if is_locked || !self.problem.is_live(other) || !pays() {
             return None;
         }
         let loss = i64::from(self.state.ledger.losses(param.index())[test.index()]);
-        let saving =
-            self.written(test, &[other], tabu_from).filter(|change| change.surcharge < 0)?;
+        let saving = self.written(test, &[other]).filter(|change| change.surcharge < 0)?;
         Some(Move { score: saving.score - loss, ..saving })
-    }
-
-    /// Cells that changed at this step or later stay as they are.
-    fn tabu_from(&self) -> u32 {
-        self.state.step() - self.problem.thresholds.cost.tabu
     }
 
     /// Finds where a missing tuple gains most, with cost counted at the going price. If that is a
@@ -241,16 +233,15 @@ impl<'p> Search<'p> {
     fn best_placing(&mut self) -> Result<Option<Move>, Stopped> {
         let picked = self.random.below(self.state.ledger.missing().len());
         let missing = self.state.ledger.missing()[picked].clone();
-        let tabu_from = self.tabu_from();
         self.oracle.propagator_mut().assume_only(&missing.tuple);
         self.scorer
             .aim_at(missing.tuple.iter().copied().chain(self.oracle.propagator().taken_since(0)));
         self.scorer.consider_all(&self.state.ledger);
-        self.scorer.score(&self.state, self.problem.thresholds.cost.shortlist, tabu_from);
+        self.scorer.score(&self.state, self.problem.thresholds.shrink.shortlist, self.state.step());
         let target = self.scorer.target.clone();
         let mut moves = Vec::new();
         for candidate in self.scorer.shortlist.clone() {
-            if let Some(change) = self.written(candidate.test, &target, tabu_from) {
+            if let Some(change) = self.written(candidate.test, &target) {
                 moves.push(Move { score: change.score + candidate.score, ..change });
             }
         }

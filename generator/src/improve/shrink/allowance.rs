@@ -23,8 +23,8 @@ impl Allowance {
         let thresholds = &run.thresholds.shrink;
         let wanted = suites.map(|(problem, tests)| wanted_work(problem, tests));
         let wanted = wanted.fold(0, u64::saturating_add);
-        let normal = wanted.max(thresholds.normal_work).min(thresholds.most_normal_work);
-        let longest = (thresholds.longest_overtime * normal).min(thresholds.most_normal_work);
+        let normal = wanted.max(run.thresholds.effort.normal_work).min(thresholds.most_work);
+        let longest = (thresholds.longest_overtime * normal).min(thresholds.most_work);
         Self { normal, longest, factor: run.effort_factor() }
     }
 
@@ -46,7 +46,7 @@ impl Allowance {
 fn wanted_work(problem: &Problem, tests: usize) -> u64 {
     let thresholds = &problem.thresholds.shrink;
     let for_tuples = problem.tuple_count().saturating_mul(thresholds.work_per_tuple);
-    if problem.most_tied() <= thresholds.few_tied {
+    if problem.most_tied() <= problem.thresholds.problem.few_tied {
         return for_tuples;
     }
     let cells = (tests * problem.layout().param_count()) as u64;

@@ -11,8 +11,11 @@ use super::ledger::Ledger;
 use crate::plan::Tracking;
 use crate::problem::Problem;
 use crate::problem::mend::{Mender, Mending, Terms};
-
 use crate::run::{Effort, Run};
+
+/// The fast effort allows this many times less work.
+const FAST_DIVISOR: u64 = 200;
+const MOST_PASSES: usize = 6;
 
 struct Balancer<'p, 'r> {
     problem: &'p Problem,
@@ -30,9 +33,8 @@ pub fn apply(
 ) -> Result<bool, Stopped> {
     let model = &problem.encoding.model;
     let is_weighted = |param| model.parameter(param).values.iter().any(|value| value.weight != 1);
-    let thresholds = &run.thresholds.balance;
-    let budget =
-        if run.effort == Effort::Fast { thresholds.fast_work } else { thresholds.most_work };
+    let divisor = if run.effort == Effort::Fast { FAST_DIVISOR } else { 1 };
+    let budget = run.thresholds.finish.balance_work / divisor;
     // Whoever names an algorithm and no search wants that algorithm's own suite.
     let is_bare = run.effort == Effort::Fast && run.has_chosen_algorithm;
     let is_affordable = !is_bare && Ledger::start_work(problem, rows.len()) < budget;
@@ -51,7 +53,7 @@ pub fn apply(
     let ledger = Ledger::new(problem, std::mem::take(rows), Tracking::quickest, &Stop::default())?;
     let mut balancer = Balancer { problem, ledger, mender: Mender::new(problem), random };
     let mut has_changed = false;
-    for pass in 0..thresholds.passes {
+    for pass in 0..MOST_PASSES {
         // Suites that are equally even should still differ from seed to seed.
         let is_drawn = pass == 0 && run.context.seed != 0;
         let mut changes = 0;

@@ -10,6 +10,14 @@ use super::state::State;
 use crate::problem::{Layer, Problem, Purpose};
 use crate::work;
 
+/// A missing value weighs this much, where a missing tuple weighs 1.
+const VALUE_WEIGHT: i32 = 30_000;
+/// A missing outcome weighs this much.
+const GOAL_WEIGHT: i32 = 1_000;
+/// A move that loses one tuple is made once in this many times, at first and at last.
+const FIRST_ODDS: u64 = 10;
+const LAST_ODDS: u64 = 200;
+
 /// Changes `rows` to cover more: values first, then goals, then other tuples. `complete` is a suite
 /// that shows which those are. A stop leaves the best so far.
 pub fn cover_most(
@@ -35,12 +43,11 @@ pub fn cover_most(
 }
 
 /// Returns how much a missing tuple of the layer weighs.
-fn weight(problem: &Problem, layer: &Layer) -> i32 {
-    let thresholds = &problem.thresholds.budget;
+fn weight(layer: &Layer) -> i32 {
     match layer.purpose {
-        Purpose::Tuples if layer.strength == 1 => thresholds.value_weight,
+        Purpose::Tuples if layer.strength == 1 => VALUE_WEIGHT,
         Purpose::Tuples => 1,
-        Purpose::Goal | Purpose::ChosenGoal => thresholds.goal_weight,
+        Purpose::Goal | Purpose::ChosenGoal => GOAL_WEIGHT,
     }
 }
 
@@ -51,8 +58,7 @@ fn anneal(
     stop: &Stop,
     random: &mut Random,
 ) -> Result<(), Stopped> {
-    let thresholds = &problem.thresholds.budget;
-    let weights: Vec<i32> = problem.layers.iter().map(|layer| weight(problem, layer)).collect();
+    let weights: Vec<i32> = problem.layers.iter().map(weight).collect();
     let mut spent = 0;
     let mut least_lacking = u64::MAX;
     // This holds the positions of the missing values and goals.
@@ -86,8 +92,7 @@ fn anneal(
             random.below(missing_count)
         };
         // The odds against a loss rise evenly as the search cools.
-        let rise = thresholds.last_odds.saturating_sub(thresholds.first_odds);
-        let odds = thresholds.first_odds + rise * spent / budget;
+        let odds = FIRST_ODDS + (LAST_ODDS - FIRST_ODDS) * spent / budget;
         search.try_move(picked, |score| {
             let loss = score.min(0).unsigned_abs();
             random.accepts_loss(loss, odds as usize)

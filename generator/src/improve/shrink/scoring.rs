@@ -8,6 +8,9 @@ use super::ledger::{Ledger, Missing, signature};
 use super::state::State;
 use crate::work;
 
+/// All tests are scored at once if more than one in this many is under consideration.
+const DENSE_SHARE: usize = 6;
+
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub test: TestId,
@@ -134,7 +137,7 @@ impl<'p> Scorer<'p> {
             }
         };
         self.work += work::scoring(considered);
-        if considered * ledger.problem.thresholds.scoring.dense_share > ledger.capacity() {
+        if considered * DENSE_SHARE > ledger.capacity() {
             self.scores.fill(0);
             self.last_changes.fill(0);
             for &choice in &self.target {

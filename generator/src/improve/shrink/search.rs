@@ -14,6 +14,8 @@ use crate::work;
 
 /// The search looks whether to stop after this much work.
 const WORK_PER_STOP_CHECK: u64 = 200_000;
+/// In a longer suite than this, the steps that read every test read only so many, or are rarer.
+const MANY_TESTS: usize = 4096;
 
 /// How one worker searches.
 #[derive(Clone, Copy, Debug)]
@@ -130,11 +132,11 @@ impl<'p> Search<'p> {
         let param_count = self.problem.layout().param_count();
         // A long suite is read only in a random window, as the least of a few thousand is nearly
         // the least of all.
-        let window = self.problem.thresholds.search.many_tests;
+
         let frozen = self.problem.frozen.len();
-        let spare = (ledger.capacity() - frozen).saturating_sub(window);
+        let spare = (ledger.capacity() - frozen).saturating_sub(MANY_TESTS);
         let first = frozen + if spare > 0 { self.random.below(spare + 1) } else { 0 };
-        let looked_at = first..ledger.capacity().min(first.saturating_add(window));
+        let looked_at = first..ledger.capacity().min(first + MANY_TESTS);
         let mut worth = vec![0i32; looked_at.len()];
         for param in 0..param_count {
             for (sum, loss) in worth.iter_mut().zip(&ledger.losses(param)[first..]) {
@@ -185,12 +187,12 @@ impl<'p> Search<'p> {
         let propagator = self.oracle.propagator_mut();
         propagator.assume_only(tuple);
         self.scorer.aim_at(tuple.iter().copied().chain(propagator.taken_since(0)));
-        let thresholds = &self.problem.thresholds.search;
+        let thresholds = &self.problem.thresholds.shrink;
         // A tuple that no rule reads needs no mending, so the best score is the best move.
-        let length = if propagator.depth() > 0 { thresholds.mend_attempts } else { 1 };
+        let length = if propagator.depth() > 0 { thresholds.shortlist } else { 1 };
         let tabu_from = self.state.step() - self.style.tabu;
 
-        let far_odds = self.style.far_odds * ledger.capacity().div_ceil(thresholds.many_tests);
+        let far_odds = self.style.far_odds * ledger.capacity().div_ceil(MANY_TESTS);
         if !self.random.one_in(far_odds) {
             self.scorer.consider_nearest(ledger, tuple);
             self.scorer.score(&self.state, length, tabu_from);

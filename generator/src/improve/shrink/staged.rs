@@ -36,7 +36,7 @@ pub fn rebuild(start: &mut Start, normal_work: u64, run: &Run, random: &Random) 
 
 fn decide(start: &mut Start, run: &Run, random: &Random) -> Result<Decision, Stopped> {
     let problem = start.problem;
-    let thresholds = &run.thresholds.staged;
+    let thresholds = &run.thresholds.stages;
     let tests = start.rows.len();
     let Some(layer) = problem.main_layer().filter(|layer| layer.strength > 3) else {
         return Ok(Decision::skip(Reason::Unsuited));
@@ -68,7 +68,7 @@ fn in_stages(
     random: &Random,
 ) -> Result<Option<Vec<Row>>, Stopped> {
     let layer = &problem.layers[0];
-    let thresholds = &problem.thresholds.staged;
+    let thresholds = &problem.thresholds.stages;
     let run = &run.unobserved();
     let oracle = &mut oracle.fork();
     let random = &mut random.clone();
@@ -111,12 +111,12 @@ fn in_stages(
 fn stages(problem: &Problem, layer: &Layer, tests: usize) -> Vec<Problem> {
     let sets = |columns: usize| binomial(columns - 1, layer.strength - 1);
     let mut stages = Vec::new();
-    let mut most_sets = sets(layer.column_count()) / problem.thresholds.staged.growth;
+    let mut most_sets = sets(layer.column_count()) / problem.thresholds.stages.growth;
     for columns in (layer.strength + 2..layer.column_count()).rev() {
         if sets(columns) <= most_sets {
             let stage = problem.narrowed(layer, columns, layer.strength);
             if Tracking::quickest(problem, &stage.layers[0], tests) == Tracking::Counters {
-                most_sets = sets(columns) / problem.thresholds.staged.growth;
+                most_sets = sets(columns) / problem.thresholds.stages.growth;
                 stages.push(stage);
             }
         }

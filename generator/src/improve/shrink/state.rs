@@ -104,6 +104,11 @@ impl<'p> State<'p> {
         &self.changed_at[param * self.ledger.capacity()..][..self.ledger.capacity()]
     }
 
+    /// Says whether this is a cell of a frozen test, which must not change.
+    pub fn is_locked(&self, param: usize, test: TestId) -> bool {
+        self.changed_at(param)[test.index()] == LOCKED
+    }
+
     /// Puts a valid row in the place of a dropped test.
     pub fn add_test(&mut self, test: TestId, row: &[Choice]) {
         self.ledger.add_test(test, row);

@@ -15,6 +15,14 @@ use crate::plan::Reason;
 use crate::problem::Problem;
 use crate::run::Run;
 
+/// The workers first meet after this much work. Later rounds grow with the work so far.
+const FIRST_ROUND: u64 = 500_000;
+const LONGEST_ROUND: u64 = 100_000_000;
+/// Under a time limit, a worker looks this many times whether its round is over.
+const SLICES: u64 = 8;
+/// A worker that is behind copies the best state only after this many times the work of a copy.
+const SEARCH_PER_COPY: u64 = 20;
+
 /// What ends a worker's round.
 #[derive(Clone, Copy)]
 pub enum Pace {
@@ -29,14 +37,14 @@ impl Pace {
     fn spend(
         self,
         budget: u64,
-        slices: u64,
+
         mut slice: impl FnMut(u64) -> Result<bool, Stopped>,
     ) -> Result<(), Stopped> {
         match self {
             Self::Work => slice(budget).map(drop),
             Self::Clock => {
                 let end = Instant::now() + Duration::from_nanos(budget);
-                while slice(budget / slices)? && Instant::now() < end {}
+                while slice(budget / SLICES)? && Instant::now() < end {}
                 Ok(())
             }
         }
@@ -70,7 +78,7 @@ impl<'p> Team<'p> {
     ) -> Self {
         let bounder = Bounder::new(problem, oracle.fork(), &first, random.fork());
         let worker_count = worker_count
-            .min(problem.thresholds.team.most_bytes / (1 + State::bytes(problem, first.len())));
+            .min(problem.thresholds.shrink.most_bytes / (1 + State::bytes(problem, first.len())));
         Self {
             problem,
             oracle,
@@ -125,7 +133,7 @@ impl<'p> Team<'p> {
         if !self.has_searched() && Ledger::start_work(self.problem, self.first.len()) > most_work {
             return Some(Reason::OutOfWork);
         }
-        let patience_per_tuple = factor? * self.problem.thresholds.team.patience_per_tuple;
+        let patience_per_tuple = factor? * self.problem.thresholds.effort.patience_per_tuple;
         let patience = self.problem.tuple_count().saturating_mul(patience_per_tuple);
         (self.spent - self.last_gain >= patience).then_some(Reason::OutOfPatience)
     }
@@ -145,10 +153,9 @@ impl<'p> Team<'p> {
         if !self.has_searched() {
             self.start_workers()?;
         }
-        let thresholds = &self.problem.thresholds.team;
+
         // A round is a quarter of the work so far, so that meetings are frequent only while gains are.
-        let budget = (self.spent / 4).max(thresholds.first_round).min(thresholds.longest_round);
-        let slices = thresholds.slices_in_a_timed_round;
+        let budget = (self.spent / 4).clamp(FIRST_ROUND, LONGEST_ROUND);
         let before = self.size();
         let enough = self.lower_bound();
 
@@ -158,14 +165,14 @@ impl<'p> Team<'p> {
             .map(|leader| leader.state.best());
         let (last, others) = self.workers.split_last_mut().expect("there are workers");
         let search = |worker: &mut Search| {
-            pace.spend(budget, slices, |work| {
+            pace.spend(budget, |work| {
                 worker.run(work, enough)?;
                 Ok(worker.state.best_size() > enough)
             })
         };
         let search_or_bound = || {
             let Some(best) = suite_to_bound else { return search(last) };
-            pace.spend(budget, slices, |work| match self.bounder.run(&best, work)? {
+            pace.spend(budget, |work| match self.bounder.run(&best, work)? {
                 Some(minimal_suite) => {
                     last.state = State::new(self.problem, minimal_suite, self.oracle.stop())?;
                     Ok(false)
@@ -202,7 +209,7 @@ impl<'p> Team<'p> {
             .iter_mut()
             .map(|worker| &mut worker.state)
             .partition(|state| state.best_size() == size);
-        let least_wait = self.problem.thresholds.team.search_per_copy * ahead[0].copy_work();
+        let least_wait = SEARCH_PER_COPY * ahead[0].copy_work();
         if !behind.is_empty() && self.spent - self.last_copy >= least_wait {
             behind.par_iter_mut().for_each(|state| state.clone_from(ahead[0]));
             self.last_copy = self.spent;

@@ -11,6 +11,9 @@ use self::fold::Fold;
 use crate::plan::Tracking;
 use crate::problem::{Layer, Problem, Slot};
 
+/// When counters and folding are compared, a search is taken to change this many cells.
+const CHANGES_IN_A_SEARCH: u64 = 100_000;
+
 /// A tuple through some cell, which at most one other test covers.
 pub struct Rare<'a> {
     /// Its values are in any order.
@@ -30,7 +33,7 @@ pub enum Tally<'p> {
 impl Tracking {
     /// Chooses the quicker way for a whole search.
     pub(crate) fn quickest(problem: &Problem, layer: &Layer, tests: usize) -> Self {
-        Self::quickest_for(problem, layer, tests, problem.thresholds.tally.changes_in_a_search)
+        Self::quickest_for(problem, layer, tests, CHANGES_IN_A_SEARCH)
     }
 
     /// Chooses the quicker way to take in a suite and then follow this many changes.
@@ -40,7 +43,7 @@ impl Tracking {
         tests: usize,
         changes: u64,
     ) -> Self {
-        if layer.tuple_count() > problem.thresholds.counters.most_tuples
+        if layer.tuple_count() > problem.thresholds.shrink.most_counters
             || tests > Counters::MOST_TESTS
         {
             return Self::Fold;

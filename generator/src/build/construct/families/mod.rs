@@ -28,7 +28,7 @@ pub fn arrays(
     let size = |blocks, affine| family_size(field.order, shape.strength, blocks, affine);
     if shape.strength > LARGEST_DIMENSION
         || Space::point_count(field.order, shape.strength)
-            > allowance.thresholds.families.most_points
+            > allowance.thresholds.construction.most_points
         || size(2, true) >= most
         || binomial(shape.columns, shape.strength) > allowance.left / 30
     {

@@ -9,6 +9,9 @@ use super::Family;
 use crate::build::construct::space::Space;
 use crate::build::construct::{Allowance, Shape};
 
+/// Each further uncovered set of parameters halves the odds of a move this many times.
+const COLDNESS: u32 = 4;
+
 /// Each step takes a column of an uncovered set, and redraws one of its points. The odds favour the
 /// points that leave fewest sets uncovered, as in a heat bath.
 pub struct Search<'s> {
@@ -105,7 +108,7 @@ impl<'s> Search<'s> {
             let (face, last) = self.uncovered[random.below(self.uncovered.len())];
             let column = self.faces[face].get(random.below(strength)).copied().unwrap_or(last);
             let fragile = score(&self, column, &mut costs);
-            let chosen = draw(&costs, allowance.thresholds.families.coldness, random);
+            let chosen = draw(&costs, random);
             self.redraw(chosen / self.points, column, chosen % self.points, &fragile);
             if self.uncovered.len() < fewest_uncovered {
                 best.clone_from(&self.family);
@@ -164,11 +167,11 @@ fn score(search: &Search, column: usize, costs: &mut [u16]) -> Vec<Vec<usize>> {
     fragile
 }
 
-/// Draws a position by roulette. Each unit of cost above the least halves its odds `coldness` times.
-fn draw(costs: &[u16], coldness: u32, random: &mut Random) -> usize {
+/// Draws a position by roulette. Each unit of cost above the least lowers its odds.
+fn draw(costs: &[u16], random: &mut Random) -> usize {
     let least = costs.iter().copied().min().unwrap_or(0);
     let odds =
-        |cost: u16| (1usize << 16).checked_shr(coldness * u32::from(cost - least)).unwrap_or(0);
+        |cost: u16| (1usize << 16).checked_shr(COLDNESS * u32::from(cost - least)).unwrap_or(0);
     let mut ticket = random.below(costs.iter().map(|&cost| odds(cost)).sum());
     for (position, &cost) in costs.iter().enumerate() {
         if ticket < odds(cost) {

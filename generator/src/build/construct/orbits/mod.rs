@@ -29,7 +29,7 @@ pub fn array(
     let groups = group::all(shape, most);
     let mut best = None;
     for pass in 0..PASSES {
-        let tries = allowance.thresholds.orbits.first_tries * 4u64.pow(pass);
+        let tries = allowance.thresholds.construction.first_tries * 4u64.pow(pass);
         for group in &groups {
             let labelling = group.shape.tuple_count().saturating_mul(work::LABELLING);
             if group.starters_below(most) == 0 || labelling > allowance.left / LABELLING_SHARE {
