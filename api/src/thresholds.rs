@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tcsat_formats::ReadError;
 use tcsat_generator::{ThresholdError, Thresholds};
-use tcsat_syntax::names::help_with;
+use tcsat_syntax::names::suggestion;
 
 /// One threshold, as a researcher needs to know it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,8 +44,12 @@ pub(crate) fn with_values(values: &BTreeMap<String, f64>) -> Result<Thresholds, 
 fn refusal(name: &str, value: f64, error: ThresholdError) -> ReadError {
     match error {
         ThresholdError::UnknownName => {
-            let names = Thresholds::ALL.iter().map(|threshold| threshold.name);
-            ReadError::new(format!("unknown threshold `{name}`")).help(help_with(name, names))
+            let names = || Thresholds::ALL.iter().map(|threshold| threshold.name);
+            let without_group = names().find(|whole| whole.ends_with(&format!(".{name}")));
+            let help = without_group.map(|whole| format!("did you mean `{whole}`?"));
+            let help = help.or_else(|| suggestion(name, names()));
+            let error = ReadError::new(format!("unknown threshold `{name}`"));
+            error.help(help.unwrap_or_else(|| "`tcsat thresholds` lists them".to_owned()))
         }
         ThresholdError::OutOfRange(range) => ReadError::new(format!(
             "`{name}` takes a whole number from {} to {}, and not {value}",

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use tcsat_api::ReadError;
-use tcsat_api::export::{Formulas, SuiteFormat, WouldRun, WriteError};
+use tcsat_api::export::{Formulas, SUITE_FORMATS, SuiteFormat, WouldRun, WriteError};
 use tcsat_host::{
     Content, Destination, Obstacle, Stream, Target, holds_model, is_same_file, written_as,
 };
@@ -99,6 +99,12 @@ impl Output {
         };
         if format.extension() == "xlsx" {
             self.refuse_terminal()?;
+            if let Some(path) = destination.filter(|path| is_named_as_text(path)) {
+                let error = ReadError::new(format!("{} would hold a workbook", path.display()));
+                return Err(error
+                    .help("give it the ending `.xlsx`, or choose another format")
+                    .into());
+            }
         }
         Ok(format)
     }
@@ -217,4 +223,12 @@ fn advice(obstacle: &Obstacle) -> Option<String> {
         ),
         Obstacle::Io(_) | Obstacle::Damaged { .. } => None,
     }
+}
+
+/// Says whether the ending is that of a text format, so that programs would open the file as text.
+fn is_named_as_text(path: &Path) -> bool {
+    let has_ending =
+        |ending: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+    let text_formats = SUITE_FORMATS.iter().filter(|offer| offer.format.extension() != "xlsx");
+    text_formats.flat_map(|offer| offer.endings).any(has_ending)
 }

@@ -25,6 +25,8 @@ pub struct ProblemPlan {
     pub invalid: Option<(String, String)>,
     /// The tuples that it has to consider, possible or not.
     pub tuples: u64,
+    /// The name of the algorithm, if the caller chose one.
+    pub algorithm: Option<String>,
     /// The words of eight bytes that the covering loop's table would take.
     pub table_words: usize,
     /// The most parameters that rules link together.
@@ -59,12 +61,12 @@ pub struct Step {
     pub method: Method,
     pub runs: bool,
     pub reason: Reason,
-    /// The names of the thresholds that bear on that reason.
+    /// The names of the thresholds that bear on this decision.
     pub thresholds: Vec<String>,
     /// The work that was weighed against a threshold: an estimate, or for shrinking what it spent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work: Option<u64>,
-    /// The size of the suite that it gave, if it gave one.
+    /// The size of the suite that it gave, if it gave one. For the bound, it is the bound.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tests: Option<usize>,
 }
@@ -87,13 +89,19 @@ pub enum Method {
     Stages,
     /// The local search for a smaller suite.
     Shrink,
+    /// The search for a higher lower bound.
+    Bound,
+    /// The search for a cheaper suite.
+    Cost,
+    /// The search for the fullest suite within a budget.
+    Budget,
 }
 
 /// Why a method ran or did not. For shrinking, it is why the search ended or never began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
-    /// The caller named the algorithm.
+    /// The caller named the algorithm, or the model or the options need the method.
     AskedFor,
     /// The problem has the shape that the method needs.
     Suited,
@@ -107,6 +115,8 @@ pub enum Reason {
     LongSum,
     PoolWonTrial,
     PoolLostTrial,
+    /// The pool has taken the place of the method.
+    PoolRan,
     /// The covering loop takes little work.
     Quick,
     /// The covering loop would take much work.
@@ -135,22 +145,33 @@ pub enum Reason {
     Stopped,
 }
 
-impl Reason {
-    /// Names the thresholds that a researcher would change to get another decision.
-    fn thresholds(self) -> Vec<String> {
-        match self {
-            Self::SmallTable | Self::LargeTable => names![build.largest_greedy_table],
-            Self::ManyTied => names![problem.many_tied],
-            Self::LongSum => names![build.most_summed_for_ipog],
-            Self::Quick | Self::Slow => names![build.most_greedy_work],
-            Self::FewTests => names![stages.least_tests],
-            Self::QuickSteps => names![stages.least_change_work],
-            Self::SlowSteps => names![stages.least_tests, stages.least_change_work],
-            Self::OutOfWork => names![effort.normal_work, shrink.most_work],
-            Self::OutOfPatience => names![effort.patience_per_tuple],
-            Self::OutOfMemory => names![shrink.most_bytes],
-            _ => Vec::new(),
+/// Names the thresholds that bear on a decision.
+fn thresholds(method: Method, reason: Reason) -> Vec<String> {
+    match (method, reason) {
+        (_, Reason::Minimal | Reason::LowEffort | Reason::Stopped | Reason::PoolRan) => Vec::new(),
+        (Method::Pool, _) => names![build.largest_greedy_table, problem.many_tied],
+        (Method::Ipog, Reason::Suited) => names![problem.many_tied, build.most_summed_for_ipog],
+        (_, Reason::ManyTied) => names![problem.many_tied, build.largest_tied_table],
+        (_, Reason::LongSum) => names![build.most_summed_for_ipog, build.largest_greedy_table],
+        (Method::Greedy, _) => names![build.largest_greedy_table, build.most_greedy_work],
+        (Method::Construction, Reason::Suited) => {
+            names![construction.most_search_work, construction.most_filling_work]
         }
+        (_, Reason::FewTests | Reason::QuickSteps | Reason::SlowSteps) => {
+            names![stages.least_tests, stages.least_change_work]
+        }
+        (Method::Shrink, Reason::OutOfWork) => names![
+            effort.normal_work,
+            shrink.work_per_tuple,
+            problem.few_tied,
+            shrink.longest_overtime,
+            shrink.most_work
+        ],
+        (Method::Shrink, Reason::OutOfPatience) => names![effort.patience_per_tuple],
+        (Method::Shrink, Reason::OutOfMemory) => names![shrink.most_bytes],
+        (Method::Bound, _) => names![bound.least_patience, bound.most_candidates],
+        (Method::Cost | Method::Budget, _) => names![effort.normal_work, effort.patience_per_tuple],
+        _ => Vec::new(),
     }
 }
 
@@ -180,7 +201,7 @@ impl ProblemPlan {
     /// Adds a step, with the size of the suite that it gave.
     pub(crate) fn note(&mut self, method: Method, decision: Decision, tests: Option<usize>) {
         let Decision { runs, reason, work } = decision;
-        let thresholds = reason.thresholds();
+        let thresholds = thresholds(method, reason);
         self.steps.push(Step { method, runs, reason, thresholds, work, tests });
     }
 

@@ -58,6 +58,7 @@ impl<'a> Task<'a> {
             None => std::mem::take(&mut task.covering()?.rows),
         };
         if task.plan.steps.is_empty() {
+            task.plan.algorithm = Some(algorithm.name().to_owned());
             task.plan.note(Method::Chosen, Decision::run(Reason::AskedFor), Some(rows.len()));
         }
         Ok((rows, task.plan))
@@ -92,13 +93,12 @@ impl<'a> Task<'a> {
     }
 
     fn start(&mut self) -> Result<Covering<'a>, Error> {
-        let megabytes = |words: usize| words / (1024 * 1024 / size_of::<u64>());
         let most_words = self.run.thresholds.build.largest_tied_table;
         if self.plan.table_words > most_words {
             return Err(self.unsuited(format!(
-                "its table of combinations would take {} MB, and the limit is {}",
-                megabytes(self.plan.table_words),
-                megabytes(most_words)
+                "its table of combinations would take {} words of eight bytes, \
+                 and `build.largest_tied_table` is {most_words}",
+                self.plan.table_words
             )));
         }
         Ok(Covering::start(self.problem, self.oracle, self.random)?)

@@ -58,6 +58,9 @@ fn generic_suite(
     let pool = choice::pool(plan, problem, oracle, run, random).ok()?;
     let pooled = plan.follow(Method::Pool, pool, || pool::cover(problem, oracle, run, random));
     if pool.runs {
+        for method in [Method::Ipog, Method::Greedy] {
+            plan.note(method, Decision::skip(Reason::PoolRan), None);
+        }
         return pooled;
     }
 

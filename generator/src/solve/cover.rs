@@ -15,7 +15,7 @@ use crate::finish::budget::fullest::{self, Complete};
 use crate::finish::{Finisher, budget, symmetry};
 use crate::improve::cost;
 use crate::improve::shrink::{self, Start};
-use crate::plan::ProblemPlan;
+use crate::plan::{Decision, Method, ProblemPlan, Reason};
 use crate::problem::{self, Part, Purpose, joined, place_frozen};
 use crate::run::{Effort, Progress, Run};
 use crate::task::Task;
@@ -78,6 +78,9 @@ pub fn cover(
         if is_a_start && run.effort == Effort::UntilStopped { Effort::Normal } else { run.effort };
     let mut shrunk = shrink::shrink(starts.collect(), &Run { effort, ..run.clone() }, &mut random)?;
     let least_surcharge = cost::lower(&problems, cost_oracles, &mut shrunk, run, &mut random);
+    for (plan, part) in plans.iter_mut().zip(&shrunk).filter(|_| has_costs) {
+        plan.note(Method::Cost, Decision::run(Reason::AskedFor), Some(part.rows.len()));
+    }
 
     run.report(Progress::Verifying);
     let mut is_untouched = shrunk.iter().all(|part| part.is_untouched);
@@ -122,6 +125,9 @@ pub fn cover(
     }
     candidates.extend([tests, finisher.tests(finisher.ordered(first_rows))?]);
     let (tests, coverage) = budget::cut(finisher, candidates, budget, Some(&coverage))?;
+    for plan in &mut plans {
+        plan.note(Method::Budget, Decision::run(Reason::AskedFor), Some(tests.len()));
+    }
     let left_out = all_values.difference(&budget::values(finisher, &tests)).copied().collect();
     Ok(Found { tests, coverage, evidence, first_size, least_surcharge, left_out, plans })
 }

@@ -24,8 +24,8 @@ thresholds! {
 
     /// How a problem is classed.
     problem: Problem {
-        /// If rules link more parameters than this, most steps need mending, and shrinking gets
-        /// more work.
+        /// Shrinking gets more work if rules link more parameters than this, because most changes
+        /// then break a rule and must be repaired.
         few_tied: usize = 50, 0..=MOST_COUNT;
         /// A problem is tied, like a feature model, if its rules link more parameters than this.
         many_tied: usize = 100, 0..=MOST_COUNT;
@@ -53,9 +53,11 @@ thresholds! {
     greedy: Greedy {
         /// The covering loop builds this many candidates for each test.
         candidates: usize = 8, 1..=256;
-        /// It builds a quarter as many if one test takes more work than this.
+        /// The covering loop builds a quarter as many candidates if one test takes more work than
+        /// this.
         most_work_for_all: u64 = 4_000_000, 0..=MOST_WORK;
-        /// If the tests that start from seeds take more work than this, each gets one candidate.
+        /// The covering loop builds only one candidate for each test that it begins from a given
+        /// pair or row, if all those tests take more work than this.
         most_work_for_rivals: u64 = 500_000_000_000, 0..=MOST_WORK;
         /// The covering loop hands another thread no less work than this. It never changes a suite.
         least_parallel_work: u64 = 50_000, 1..=MOST_WORK;
@@ -74,7 +76,7 @@ thresholds! {
         per_parameter: usize = 200, 1..=10_000;
         /// At a high strength the pool holds one tuple for this many sets of t - 1 parameters.
         prefixes_per_tuple: usize = 8, 1..=MOST_COUNT;
-        /// That rule gives the pool no more tuples than this.
+        /// pool.prefixes_per_tuple gives the pool no more tuples than this.
         largest_useful: usize = 50_000, 0..=100_000_000;
     }
 
@@ -97,9 +99,11 @@ thresholds! {
     shrink: Shrink {
         /// Shrinking gets at least this much work for each tuple.
         work_per_tuple: u64 = 40, 0..=MOST_WORK;
-        /// For pairs past problem.few_tied, it gets this much for each cell of the first suite.
+        /// Where rules link more parameters than problem.few_tied, shrinking a pairwise suite gets
+        /// this much work for each of its cells.
         tied_work_per_cell: u64 = 600, 0..=1_000_000;
-        /// At a higher strength, such a problem gets this much work.
+        /// Where rules link more parameters than problem.few_tied, shrinking gets this much work
+        /// from strength 3.
         tied_work_past_pairs: u64 = 5_000_000_000, 0..=MOST_WORK;
         /// While the suite keeps shrinking, the search may take this many times its work.
         longest_overtime: u64 = 4, 1..=1_000;
@@ -119,7 +123,7 @@ thresholds! {
     stages: Stages {
         /// A suite is rebuilt in stages only if it has at least this many tests.
         least_tests: usize = 2_000, 0..=MOST_COUNT;
-        /// It is rebuilt only if changing one cell takes at least this much work.
+        /// A suite is rebuilt in stages only if changing one cell takes at least this much work.
         least_change_work: u64 = 3_000, 0..=MOST_WORK;
         /// In each stage, a cell is in this many times as many tuples as in the stage before.
         growth: u64 = 4, 1..=1_000;
@@ -138,14 +142,16 @@ thresholds! {
         least_patience: u64 = 30_000_000, 0..=MOST_WORK;
         /// Tuples that exclude each other are sought among at least this many.
         fewest_candidates: usize = 12_000, 1..=200_000;
-        /// They are sought among at most this many, and only for a suite of at most half as many tests.
+        /// Tuples that exclude each other are sought among at most this many, and only for a suite
+        /// of at most half as many tests.
         most_candidates: usize = 32_000, 0..=200_000;
         /// If the CNF has at most this many literals, the solver decides whether two tuples exclude
         /// each other. Otherwise propagation does.
         largest_cnf_to_solve: usize = 20_000, 0..=MOST_COUNT;
         /// SAT is asked for a bound only on suites of at most this many tests. 0 turns that off.
         most_packed_tests: usize = 150, 0..=10_000;
-        /// It is asked only if the copies of the rules, one for each test, have at most this many literals.
+        /// SAT is asked for a bound only if the copies of the rules, one for each test, have at
+        /// most this many literals.
         most_packed_literals: usize = 1_000_000, 0..=100_000_000;
     }
 
@@ -163,7 +169,8 @@ thresholds! {
         /// The search for the fullest suite of a given size lists the missing tuples, so it is
         /// skipped if there are more than this.
         most_missing: u64 = 2_000_000, 0..=MOST_COUNT;
-        /// It is skipped if starting it takes more work than this.
+        /// The search for the fullest suite of a given size is skipped if starting it takes more
+        /// work than this.
         most_start_work: u64 = 5_000_000_000, 0..=MOST_WORK;
         /// Packing the forced interactions into few tests takes at most this many solver calls.
         packing_calls: usize = 20_000, 0..=MOST_COUNT;
@@ -183,13 +190,14 @@ thresholds! {
         most_work: u64 = 10_000_000_000, 0..=MOST_WORK;
         /// The way submodels refuses a model that splits into more parts than this.
         most_submodels: usize = 2_000, 1..=500_000;
-        /// It also refuses one whose parts have more tests than this together.
+        /// The way submodels refuses a model whose parts have more tests than this together.
         most_submodel_tests: usize = 50_000, 0..=MOST_COUNT;
         /// Listing what large rules forbid takes at most this many questions to the solver.
         most_questions: usize = 200_000, 0..=MOST_COUNT;
         /// The way tuples refuses a model with more minimal forbidden tuples than this.
         most_primes: usize = 20_000, 0..=MOST_COUNT;
-        /// It also refuses one if deriving them takes more comparisons than this.
+        /// The way tuples refuses a model if deriving its forbidden tuples takes more comparisons
+        /// than this.
         most_comparisons: usize = 100_000_000, 0..=MOST_COUNT;
     }
 }

@@ -94,6 +94,7 @@ fn the_plan_follows_the_thresholds_and_names_them() {
         (&[no_table], Method::Greedy, false, Reason::LargeTable),
         (&[all_tied], Method::Ipog, false, Reason::ManyTied),
         (&[all_tied, no_table], Method::Pool, true, Reason::ManyTied),
+        (&[all_tied, no_table], Method::Greedy, false, Reason::PoolRan),
         (&[("shrink.most_bytes", 0)], Method::Shrink, false, Reason::OutOfMemory),
         (&[("effort.patience_per_tuple", 0)], Method::Shrink, false, Reason::OutOfPatience),
     ];
@@ -105,8 +106,9 @@ fn the_plan_follows_the_thresholds_and_names_them() {
         assert_eq!(solution.plan.thresholds.len(), changes.len());
 
         let step = plan.steps.iter().find(|step| step.method == method).unwrap();
-        assert!(changes.first().is_none_or(|(name, _)| step.thresholds == [*name]), "{step:?}");
-        let built = plan.steps.iter().filter(|step| step.method != Method::Shrink);
+        let is_named = |(name, _): &(&str, u64)| step.thresholds.contains(&(*name).to_owned());
+        assert!(reason == Reason::PoolRan || changes.iter().all(is_named), "{step:?}");
+        let built = plan.steps.iter().take_while(|step| step.method != Method::Shrink);
         assert_eq!(built.filter_map(|step| step.tests).min(), Some(solution.first_size));
     }
 }

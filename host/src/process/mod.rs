@@ -17,7 +17,7 @@ use tcsat_review::OUTPUT_LIMIT;
 pub use tcsat_review::{Ending, Finished};
 
 pub(crate) use self::interruption::stops_within;
-pub use self::program::command_for;
+pub use self::program::{command_for, why_missing};
 pub use self::running::exit_with_children;
 pub use self::words::split_command;
 

@@ -1,6 +1,7 @@
 //! Finding the program that a command names.
 
 use std::ffi::OsStr;
+use std::path::Path;
 use std::process::Command;
 
 /// A command for the program that a shell would start under this name.
@@ -11,6 +12,21 @@ pub fn command_for(program: &OsStr) -> Command {
         return Command::new(found);
     }
     Command::new(program)
+}
+
+/// Says why no program can be started under this name, if that is plain before trying.
+pub fn why_missing(program: &OsStr) -> Option<String> {
+    which::which(program).err()?;
+    let path = Path::new(program);
+    let here = Path::new(".").join(path);
+    let why = if which::which(&here).is_ok() {
+        format!("it is not on the PATH; write {}", here.display())
+    } else if path.is_file() {
+        "it is not executable".to_owned()
+    } else {
+        "there is no such program".to_owned()
+    };
+    Some(format!("cannot run {}: {why}", path.display()))
 }
 
 #[cfg(windows)]

@@ -65,9 +65,11 @@ fn a_threshold_is_listed_can_be_set_and_shows_in_the_plan() {
     assert_eq!(plan["thresholds"], serde_json::json!({ name: 0 }));
     let steps = plan["problems"][0]["steps"].as_array().unwrap();
     let greedy = steps.iter().find(|step| step["method"] == "greedy").unwrap();
-    assert_eq!((&greedy["runs"], &greedy["thresholds"][0]), (&false.into(), &name.into()));
+    assert_eq!((&greedy["runs"], &greedy["thresholds"][1]), (&false.into(), &name.into()));
 
-    solve("greedy.candidate=4").exits(2).says("did you mean `greedy.candidates`?");
+    for setting in ["greedy.candidate=4", "candidates=4"] {
+        solve(setting).exits(2).says("did you mean `greedy.candidates`?");
+    }
     for value in ["0", "2.5", "-1", "1e30"] {
         solve(&format!("greedy.candidates={value}")).exits(2).says("a whole number from 1 to 256");
     }

@@ -213,13 +213,12 @@ fn a_run_harms_no_other_file() {
 
     run(&folder, &[]).exits(0);
     let results = folder.read("m.results.csv");
-    for _ in 0..2 {
-        folder
-            .run(&["run", "m.tcsat", "s.csv", "--", "./absent"])
-            .exits(2)
-            .says("cannot run ./absent");
+    for (program, why) in [("./absent", "no such program"), ("./s.csv", "not executable")] {
+        folder.run(&["run", "m.tcsat", "s.csv", "--", program]).exits(2).says(why);
     }
-    assert_eq!(folder.read("m.results.previous.csv"), results);
+    folder.shell("cp s.csv here.sh; chmod +x here.sh").exits(0);
+    folder.run(&["run", "m.tcsat", "s.csv", "--", "here.sh"]).exits(2).says("write ./here.sh");
+    assert_eq!(folder.read("m.results.csv"), results);
 }
 
 #[test]

@@ -123,3 +123,10 @@ fn what_testers_entered_survives_two_changes_of_the_model() {
         "['passed', 'passed', None, None]['T7', 'T8', 'T9', 'T10']"
     );
 }
+
+#[test]
+fn a_plan_is_not_written_under_the_name_of_a_text_file() {
+    let folder = Folder::with(&[("m.tcsat", "A: 1, 2\nB: 1, 2")]);
+    folder.tcsat("solve m.tcsat --format plan -o plan.CSV").exits(2).says("the ending `.xlsx`");
+    assert_eq!(folder.file_names(), ["m.tcsat"]);
+}

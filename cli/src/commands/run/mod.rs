@@ -10,6 +10,7 @@ use indicatif::ProgressBar;
 use tcsat_api::Design;
 use tcsat_api::review::{Journal, Judge, Observation, Plan};
 use tcsat_api::wording::counted;
+use tcsat_host::process::why_missing;
 use tcsat_host::{Log, Runner, read_suite};
 
 pub use self::earlier::suite_beside;
@@ -25,6 +26,11 @@ pub fn run(args: &RunArgs) -> Result<Outcome, Failure> {
     let design = args.reading.read(&args.model, args.findings.strength)?;
     let file = design.file();
     let reviewer = args.reviewer.as_deref().map(words).transpose()?;
+    // A mistyped command must not displace the results of the last run.
+    let programs = args.command.first().into_iter().chain(reviewer.iter().flatten().take(1));
+    if let Some(why) = programs.filter_map(|program| why_missing(program)).next() {
+        return Err(Failure::usage(why));
+    }
     let mut protected: Vec<&Path> =
         file.paths.iter().chain(&args.suite).map(PathBuf::as_path).collect();
     let store = Store::prepare(args, &protected)?;

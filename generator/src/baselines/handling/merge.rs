@@ -38,7 +38,7 @@ pub fn cover(task: &mut Task) -> Result<(), Error> {
             || greedy::work(&problem, least) > problem.thresholds.baselines.most_work
         {
             return Err(Handling::Abstract.refusal(format!(
-                "the merged parameters would need position least {least} tests"
+                "covering the merged parameters could take {least} tests, which is past `build.largest_tied_table` or `baselines.most_work`"
             )));
         }
         for abstract_row in greedy::cover(&problem, &mut oracle, task.run, task.random)? {

@@ -103,7 +103,7 @@ fn cover_submodels(task: &mut Task) -> Result<(), Error> {
             || greedy::work(task.problem, count * size) > thresholds.most_work
         {
             return Err(Handling::Submodels
-                .refusal(format!("it splits into {count} sub-models of about {size} tests each")));
+                .refusal(format!("it splits into {count} sub-models of about {size} tests each, which is past `baselines.most_submodel_tests` or `baselines.most_work`")));
         }
         for row in rows {
             task.add(row)?;
@@ -125,7 +125,7 @@ fn split(task: &Task, conflicts: Vec<Forbidden>) -> Result<Vec<Domains>, Error> 
             || comparisons > COMPARISONS_PER_SUBMODEL * most_submodels
         {
             return Err(Handling::Submodels.refusal(format!(
-                "it splits into too many sub-models; the limit is {most_submodels}"
+                "it splits into too many sub-models; `baselines.most_submodels` is {most_submodels}"
             )));
         }
         let Some(shortest) = conflicts.iter().min_by_key(|cube| cube.len()) else {

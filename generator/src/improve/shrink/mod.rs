@@ -83,15 +83,15 @@ pub fn shrink(
     let mut teams = Vec::new();
     let mut plans = Vec::new();
     for Start { problem, oracle, rows, plan } in starts {
-        plan.tracking =
+        let tracking =
             problem.main_layer().map(|layer| Tracking::quickest(problem, layer, rows.len()));
         teams.push(Team::new(problem, oracle, rows, workers, random.fork()));
-        plans.push(plan);
+        plans.push((plan, tracking));
     }
     let ending = search(&mut teams, &allowance, run);
 
     let mut suites = Vec::new();
-    for (team, plan) in teams.into_iter().zip(plans) {
+    for (team, (plan, tracking)) in teams.into_iter().zip(plans) {
         let reason = match team.reason_to_end(allowance.factor, allowance.most_work()) {
             Some(Reason::Minimal) => Reason::Minimal,
             _ if run.effort == Effort::Fast => Reason::LowEffort,
@@ -100,6 +100,10 @@ pub fn shrink(
         let runs = team.has_searched();
         let decision = Decision { runs, reason, work: runs.then_some(team.spent()) };
         plan.note(Method::Shrink, decision, runs.then_some(team.size()));
+        plan.tracking = tracking.filter(|_| runs);
+        let work = Some(team.spent_on_bound()).filter(|&work| work > 0);
+        let decision = Decision { runs: work.is_some(), reason, work };
+        plan.note(Method::Bound, decision, Some(team.lower_bound()));
 
         let mut shrunk = team.finish(run)?;
         shrunk.is_untouched &= !is_staged;

@@ -121,6 +121,10 @@ impl<'p> Team<'p> {
         self.spent
     }
 
+    pub fn spent_on_bound(&self) -> u64 {
+        self.bounder.spent
+    }
+
     /// Says why another round is not worth it, or returns `None` if it is. The team's patience is
     /// `factor` times the normal one, or endless. `most_work` is the most that the search may take.
     pub fn reason_to_end(&self, factor: Option<u64>, most_work: u64) -> Option<Reason> {
