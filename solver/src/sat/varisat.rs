@@ -50,11 +50,17 @@ fn answer(solver: &mut varisat::Solver, request: Request<()>) -> SatResult {
             SatResult::Satisfiable(assignment)
         }
         Ok(false) => {
-            let core = solver.failed_core().unwrap_or_default();
-            SatResult::Unsatisfiable(core.iter().map(from_varisat).collect())
+            SatResult::Unsatisfiable(confirmed_core(solver).unwrap_or(request.assumptions))
         }
         Err(_) => SatResult::Undecided,
     }
+}
+
+/// Varisat 0.2.2 sometimes leaves an assumption out of a core, so each core is solved once more.
+fn confirmed_core(solver: &mut varisat::Solver) -> Option<Vec<Lit>> {
+    let core = solver.failed_core().unwrap_or_default().to_vec();
+    solver.assume(&core);
+    matches!(solver.solve(), Ok(false)).then(|| core.iter().map(from_varisat).collect())
 }
 
 fn to_varisat(lits: &[Lit]) -> Vec<varisat::Lit> {
