@@ -24,6 +24,7 @@ mod nogoods;
 mod numbers;
 mod outcomes;
 mod spelling_out;
+mod switches;
 mod theory;
 
 pub use cardinality::Counter;
@@ -34,4 +35,4 @@ pub use ids::{ConstraintId, StatementId};
 pub use layout::{Choice, Layout, Row, RowCells};
 pub use nogoods::{Condition, Nogoods};
 pub use numbers::{Numbers, Spelling, Spellings};
-pub use theory::{Fact, Subject, Theory};
+pub use theory::{Claim, Fact, Subject, Theory};

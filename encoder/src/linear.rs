@@ -1,21 +1,38 @@
 //! Terms as sums of parameters with constant factors.
 //!
 //! A product or quotient with a parameter that lists its values is linear for each of those, so a
-//! term becomes several *cases*.
+//! term becomes several *cases*. A sum of such terms would have a case for each combination of
+//! theirs, so each of them becomes a *part* instead: a variable of its own, which its cases define.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use tcsat_model::{Arithmetic, Comparison, Exact, Expr, Model, Number, ParamId, Scalar, Term};
+use num_bigint::BigInt;
+use num_integer::Integer;
+
+use tcsat_model::{
+    Arithmetic, Comparison, Exact, Expr, Model, Number, ParamId, Scalar, Term, ValueId,
+};
 
 /// One term may have this many cases.
 const MOST_CASES: usize = 5_000;
 /// One operator may combine this many pairs of cases. Many of them may contradict each other.
 const MOST_PAIRS: usize = 100_000;
 
-/// A constant, plus some parameters times their factors.
+/// A term whose factors have no common denominator up to this is not made a part.
+const LARGEST_DENOMINATOR: u64 = 1_000_000_000;
+
+/// A number that a sum reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unknown {
+    Param(ParamId),
+    /// This is a position in [`Lineariser::parts`].
+    Part(usize),
+}
+
+/// A constant, plus some unknowns times their factors.
 #[derive(Clone, Debug)]
 pub struct Sum {
-    pub factors: BTreeMap<ParamId, Exact>,
+    pub factors: BTreeMap<Unknown, Exact>,
     pub constant: Exact,
 }
 
@@ -29,6 +46,8 @@ pub struct Lineariser<'m> {
     pub model: &'m Model,
     /// The conditions under which the terms so far divide by zero.
     pub undefined: Vec<Expr>,
+    /// The cases of each part. A part reads only earlier ones.
+    pub parts: Vec<Vec<Case>>,
 }
 
 impl Sum {
@@ -36,10 +55,14 @@ impl Sum {
         Self { factors: BTreeMap::new(), constant: constant.into() }
     }
 
+    fn of(unknown: Unknown) -> Self {
+        Self { factors: [(unknown, 1.into())].into(), constant: 0.into() }
+    }
+
     /// Adds or subtracts another sum.
     pub fn joined(mut self, operator: Arithmetic, other: &Self) -> Option<Self> {
-        for (&param, change) in &other.factors {
-            let factor = self.factors.entry(param).or_insert(0.into());
+        for (&unknown, change) in &other.factors {
+            let factor = self.factors.entry(unknown).or_insert(0.into());
             *factor = factor.apply(operator, change)?;
         }
         self.factors.retain(|_, factor| !factor.is_zero());
@@ -68,9 +91,7 @@ impl Lineariser<'_> {
         match term {
             Term::Number(number) => plain(Sum::constant(*number)),
             Term::Date(day) => plain(Sum::constant(*day)),
-            Term::Param(param) => {
-                plain(Sum { factors: [(*param, 1.into())].into(), constant: 0.into() })
-            }
+            Term::Param(param) => plain(Sum::of(Unknown::Param(*param))),
             Term::Text(_) | Term::Rank(_) => None,
             Term::Count(parts) => {
                 let case = |count: usize| {
@@ -97,6 +118,13 @@ impl Lineariser<'_> {
         mut right: Vec<Case>,
     ) -> Option<Vec<Case>> {
         if matches!(operator, Arithmetic::Add | Arithmetic::Subtract) {
+            let [left_splits, right_splits] = [&left, &right].map(|cases| splitting_params(cases));
+            let would_multiply =
+                !left_splits.is_subset(&right_splits) && !right_splits.is_subset(&left_splits);
+            if would_multiply || reads_a_part(&left) || reads_a_part(&right) {
+                left = self.as_part(left);
+                right = self.as_part(right);
+            }
             return product(&left, &right, |a, b| a.clone().joined(operator, b));
         }
         // The right operand must become a constant, which a range cannot.
@@ -112,11 +140,40 @@ impl Lineariser<'_> {
         product(&left, &right, |a, b| a.clone().scaled(operator, &b.constant))
     }
 
+    /// Turns several cases into one, which reads a new part. Cases that do not suit stay as they are.
+    fn as_part(&mut self, cases: Vec<Case>) -> Vec<Case> {
+        let mut guards = cases.iter().flat_map(|(guards, _)| guards);
+        let has_count = guards.any(|guard| matches!(guard, Expr::Compare(..)));
+        let numbers = cases.iter().flat_map(|(_, sum)| sum.factors.values().chain([&sum.constant]));
+        let denominator =
+            numbers.fold(BigInt::from(1), |common, number| common.lcm(number.fraction().denom()));
+        if cases.len() < 2 || has_count || denominator > LARGEST_DENOMINATOR.into() {
+            return cases;
+        }
+        let some_case_holds =
+            Expr::Any(cases.iter().map(|(guards, _)| Expr::All(guards.clone())).collect());
+        self.parts.push(cases);
+        vec![(vec![some_case_holds], Sum::of(Unknown::Part(self.parts.len() - 1)))]
+    }
+
     fn reads_ranges(&self, cases: &[Case]) -> bool {
-        cases
-            .iter()
-            .flat_map(|(_, sum)| sum.factors.keys())
-            .any(|&param| self.model.parameter(param).has_ranges())
+        cases.iter().flat_map(|(_, sum)| sum.factors.keys()).any(|&unknown| match unknown {
+            Unknown::Param(param) => self.model.parameter(param).has_ranges(),
+            Unknown::Part(part) => self.reads_ranges(&self.parts[part]),
+        })
+    }
+
+    /// The cases of an unknown that reads no range. Those of a parameter are constants.
+    fn cases_of(&self, unknown: Unknown) -> Vec<Case> {
+        let param = match unknown {
+            Unknown::Param(param) => param,
+            Unknown::Part(part) => return self.parts[part].clone(),
+        };
+        let case = |value| match self.model.value(param, value).scalar() {
+            Scalar::Number(number) => Some((vec![Expr::is(param, value)], Sum::constant(number))),
+            _ => None,
+        };
+        self.model.parameter(param).value_ids().filter_map(case).collect()
     }
 
     /// Splits the cases by the values of the parameters that they read, until each is a constant.
@@ -126,16 +183,13 @@ impl Lineariser<'_> {
         }
         let mut constants = Vec::new();
         while let Some((guards, mut sum)) = waiting.pop() {
-            let Some((param, factor)) = sum.factors.pop_first() else {
+            let Some((unknown, factor)) = sum.factors.pop_first() else {
                 constants.push((guards, sum));
                 continue;
             };
-            for value in self.model.parameter(param).value_ids() {
-                let Scalar::Number(number) = self.model.value(param, value).scalar() else {
-                    continue;
-                };
-                let share = Sum::constant(factor.apply(Arithmetic::Multiply, &number.into())?);
-                let guards = [&guards[..], &[Expr::is(param, value)]].concat();
+            for (its_guards, its_sum) in self.cases_of(unknown) {
+                let Some(guards) = both(&guards, &its_guards) else { continue };
+                let share = its_sum.scaled(Arithmetic::Multiply, &factor)?;
                 waiting.push((guards, sum.clone().joined(Arithmetic::Add, &share)?));
             }
             if constants.len() + waiting.len() > MOST_CASES {
@@ -144,6 +198,24 @@ impl Lineariser<'_> {
         }
         Some(constants)
     }
+}
+
+/// Finds the parameters whose values tell the cases apart.
+fn splitting_params(cases: &[Case]) -> BTreeSet<ParamId> {
+    cases.iter().flat_map(|(guards, _)| given_values(guards)).map(|(param, _)| param).collect()
+}
+
+/// Lists the values that the guards give to parameters.
+pub fn given_values(guards: &[Expr]) -> impl Iterator<Item = (ParamId, ValueId)> {
+    guards.iter().filter_map(|guard| match guard {
+        Expr::Is(param, values) => Some((*param, values[0])),
+        _ => None,
+    })
+}
+
+fn reads_a_part(cases: &[Case]) -> bool {
+    let mut unknowns = cases.iter().flat_map(|(_, sum)| sum.factors.keys());
+    unknowns.any(|unknown| matches!(unknown, Unknown::Part(_)))
 }
 
 /// Joins each left case with each right case that can hold together with it.

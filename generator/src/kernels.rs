@@ -46,8 +46,14 @@ impl Kernels {
     pub fn cell_change(&self, by_fold: bool) -> Result<impl FnMut() -> usize, Error> {
         let layer = &self.part.problem.layers[0];
         let tracking = if by_fold { Tracking::Fold } else { Tracking::Counters };
-        let mut tally =
-            Tally::new(tracking, layer, &self.rows, self.part.oracle.stop(), |_, _| {})?;
+        let mut tally = Tally::new(
+            &self.part.problem,
+            tracking,
+            layer,
+            &self.rows,
+            self.part.oracle.stop(),
+            |_, _| {},
+        )?;
         let mut random = Random::new(0);
         Ok(move || {
             let test = random.below(self.rows.len());
@@ -64,7 +70,7 @@ impl Kernels {
     /// Each call makes one step of a search that has had `head_start` work, and returns its best size.
     pub fn search_step(&self, head_start: u64) -> Result<impl FnMut() -> usize, Error> {
         let Part { problem, oracle } = &self.part;
-        let state = State::new(problem, self.rows.clone(), oracle.stop())?;
+        let state = State::new(problem, self.rows.clone(), Tracking::for_shrinking, oracle.stop())?;
         let mut search =
             Search::new(problem, state, Style::of_worker(0), oracle.fork(), Random::new(0));
         search.run(head_start, 0)?;

@@ -53,6 +53,8 @@ pub struct Trial {
 pub enum Tracking {
     Counters,
     Fold,
+    /// A fold that follows only the tuples of rare values.
+    Sieve,
 }
 
 /// One method, and what became of it.
@@ -85,8 +87,7 @@ pub enum Method {
     Greedy,
     /// An array that is searched for, and then fitted to the rules.
     Construction,
-    /// Rebuilding the suite, from its widest parameters on.
-    Stages,
+
     /// The local search for a smaller suite.
     Shrink,
     /// The search for a higher lower bound.
@@ -127,12 +128,6 @@ pub enum Reason {
     AlreadySmall,
     /// The effort leaves no time for the method.
     LowEffort,
-    /// The suite is short enough for shrinking alone.
-    FewTests,
-    /// A step of shrinking is quick on the whole problem.
-    QuickSteps,
-    /// The suite is long, and a step of shrinking is slow.
-    SlowSteps,
     /// The suite meets the lower bound.
     Minimal,
     /// The work that the effort allows is spent, or would not even start the search.
@@ -149,6 +144,9 @@ pub enum Reason {
 fn thresholds(method: Method, reason: Reason) -> Vec<String> {
     match (method, reason) {
         (_, Reason::Minimal | Reason::LowEffort | Reason::Stopped | Reason::PoolRan) => Vec::new(),
+        (Method::Pool, Reason::PoolWonTrial | Reason::PoolLostTrial) => {
+            names![build.largest_greedy_table, build.most_ipog_work, build.pool_percent]
+        }
         (Method::Pool, _) => names![build.largest_greedy_table, problem.many_tied],
         (Method::Ipog, Reason::Suited) => names![problem.many_tied, build.most_summed_for_ipog],
         (_, Reason::ManyTied) => names![problem.many_tied, build.largest_tied_table],
@@ -157,9 +155,7 @@ fn thresholds(method: Method, reason: Reason) -> Vec<String> {
         (Method::Construction, Reason::Suited) => {
             names![construction.most_search_work, construction.most_filling_work]
         }
-        (_, Reason::FewTests | Reason::QuickSteps | Reason::SlowSteps) => {
-            names![stages.least_tests, stages.least_change_work]
-        }
+
         (Method::Shrink, Reason::OutOfWork) => names![
             effort.normal_work,
             shrink.work_per_tuple,

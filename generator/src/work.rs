@@ -3,6 +3,8 @@
 //! Effort is a sum of these, which is why it gives the same suite on any machine. They were fitted
 //! to timings, and changing one changes suites.
 
+/// A fold begins to follow a changed cell.
+pub const CHANGE: u64 = 30;
 /// The ledger books one rare tuple.
 pub const BOOKING: u64 = 12;
 /// The scorer puts a test on its shortlist.
@@ -41,6 +43,13 @@ macro_rules! formulas {
 }
 
 formulas! {
+    /// A walk finds the tests that hold one more value of a prefix.
+    narrowing(words) = 8 + words / 2;
+    /// A walk counts the tests that hold most of a prefix, and lists them if they are few.
+    listing(words, tests) = 8 + words + 3 * tests;
+    /// A fold of one block reads its sets of tests. Each test that it folds counts 1 more.
+    folding(words) = 8 + 2 * words;
+
     /// The search finds the test that covers least alone.
     worth(tests, params) = tests * (3 + params / 4);
     /// The search ranks a test's cells for the solver.
@@ -63,7 +72,7 @@ formulas! {
     /// The mender writes values into a row.
     writing(values) = 20 + 2 * values;
     /// The mender asks whether numbers exist for a row.
-    numbering(groups, sums) = 150 * groups + 15 * sums * sums;
+    numbering(groups, facts) = 150 * groups + 100 * facts;
     /// The mender finds the cheapest way out of a nogood.
     escaping(conditions) = 20 + 4 * conditions;
     /// The mender evaluates a large rule.

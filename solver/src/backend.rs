@@ -32,6 +32,17 @@ pub trait Backend: Send {
     /// Finds a valid test in which the assumptions hold.
     fn solve(&mut self, assumptions: &[Assumption]) -> Result<Answer, Stopped>;
 
+    /// Finds a valid test in which all of `required` hold, and at least one of `options`. Each
+    /// option is about a choice or a statement.
+    fn solve_with_any(
+        &mut self,
+        required: &[Assumption],
+        options: &[Assumption],
+    ) -> Result<Option<Row>, Stopped>;
+
+    /// Whether an assumption about a choice or a statement holds in the last test found.
+    fn holds(&self, assumption: Assumption) -> bool;
+
     /// Finds a test that meets `required`, and gives up as few of `wanted` as any does.
     fn nearest(
         &mut self,
@@ -41,6 +52,10 @@ pub trait Backend: Send {
 
     /// The ticks that the parameter had in the last test found, if this back end tells them.
     fn number(&self, param: ParamId) -> Option<i64>;
+
+    /// Asks that the parameter's ticks be near these in the next test. Returns whether this back
+    /// end tells its numbers, as no other heeds that.
+    fn wish(&mut self, param: ParamId, ticks: i64) -> bool;
 
     /// From now on, no test takes this choice.
     fn exclude(&mut self, choice: Choice);

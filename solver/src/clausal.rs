@@ -9,6 +9,9 @@ use tcsat_model::{ParamId, ValueId};
 use crate::sat::{self, SatResult, SatSolver};
 use crate::{Answer, Assumption, Backend, Stopped};
 
+/// A clause of this many literals is not worth splitting.
+const SHORT_CLAUSE: usize = 64;
+
 /// The number inside a range lies between `low` and `high`, inclusive.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Interval {
@@ -31,6 +34,11 @@ pub trait NumberBounds<S>: Send {
     /// See [`Backend::number`].
     fn number(&self, _solver: &S, _param: ParamId) -> Option<i64> {
         None
+    }
+
+    /// See [`Backend::wish`].
+    fn wish(&self, _solver: &mut S, _param: ParamId, _ticks: i64) -> bool {
+        false
     }
 }
 
@@ -74,6 +82,8 @@ pub struct Clausal<S, B> {
     pub switches: HashMap<ConstraintId, Lit>,
     /// The literal of each statement that the CNF leaves out.
     pub statements: HashMap<StatementId, Lit>,
+    /// The value of each variable in the last solution.
+    values: Vec<bool>,
 }
 
 impl<S: SatSolver, B: NumberBounds<S>> Clausal<S, B> {
@@ -97,18 +107,32 @@ impl<S: SatSolver, B: NumberBounds<S>> Clausal<S, B> {
         }
         let left_out = encoding.numbers.statements.iter();
         let statements = left_out.map(|&(statement, _)| (statement, solver.fresh())).collect();
-        Self { solver, bounds, encoding: Arc::clone(encoding), switches, statements }
+        Self {
+            solver,
+            bounds,
+            encoding: Arc::clone(encoding),
+            switches,
+            statements,
+            values: Vec::new(),
+        }
+    }
+
+    /// The literal of an assumption about a choice or a statement.
+    fn lit(&self, assumption: Assumption) -> Option<Lit> {
+        match assumption {
+            Assumption::Takes(choice) => Some(self.encoding.lit(choice)),
+            Assumption::Avoids(choice) => Some(!self.encoding.lit(choice)),
+            Assumption::Statement(statement, truth) => {
+                let redefined = self.statements.get(&statement).copied();
+                let lit = redefined.unwrap_or_else(|| self.encoding.statement_lit(statement));
+                Some(if truth { lit } else { !lit })
+            }
+            Assumption::Obeys(_) | Assumption::Within(..) => None,
+        }
     }
 
     fn add_lits(&mut self, assumption: Assumption, lits: &mut Vec<Lit>) {
         match assumption {
-            Assumption::Takes(choice) => lits.push(self.encoding.lit(choice)),
-            Assumption::Avoids(choice) => lits.push(!self.encoding.lit(choice)),
-            Assumption::Statement(statement, truth) => {
-                let redefined = self.statements.get(&statement).copied();
-                let lit = redefined.unwrap_or_else(|| self.encoding.statement_lit(statement));
-                lits.push(if truth { lit } else { !lit });
-            }
             // A constraint without a switch always applies.
             Assumption::Obeys(constraint) => lits.extend(self.switches.get(&constraint)),
             Assumption::Within(range, low, high) => {
@@ -116,6 +140,7 @@ impl<S: SatSolver, B: NumberBounds<S>> Clausal<S, B> {
                 let interval = Interval { range, low, high };
                 self.bounds.within(&mut self.solver, &self.encoding, interval, lits);
             }
+            _ => lits.extend(self.lit(assumption)),
         }
     }
 
@@ -127,11 +152,19 @@ impl<S: SatSolver, B: NumberBounds<S>> Clausal<S, B> {
         lits
     }
 
+    /// Makes a literal that, while it is true, makes one of these true.
+    fn selector_of_any(&mut self, lits: &[Lit]) -> Lit {
+        let selector = self.solver.fresh();
+        self.solver.clause(&[lits, &[!selector]].concat());
+        selector
+    }
+
     fn solve_lits(&mut self, lits: &[Lit]) -> Result<Outcome, Stopped> {
         match self.solver.solve(lits) {
             SatResult::Satisfiable(values) => {
                 let mut row = self.encoding.decode(|lit| sat::is_true(&values, lit));
                 row.truncate(row.len() - self.encoding.hidden_columns);
+                self.values = values;
                 Ok(Outcome::Row(row))
             }
             SatResult::Unsatisfiable(core) => Ok(Outcome::Core(core.into_iter().collect())),
@@ -154,6 +187,30 @@ impl<S: SatSolver, B: NumberBounds<S>> Backend for Clausal<S, B> {
                 Answer::Impossible(assumptions.iter().copied().filter(in_core).collect())
             }
         })
+    }
+
+    fn solve_with_any(
+        &mut self,
+        required: &[Assumption],
+        options: &[Assumption],
+    ) -> Result<Option<Row>, Stopped> {
+        // A solver reads a clause again for each literal that falls, so a long one is split in two levels.
+        let mut selectors = Vec::new();
+        for some in options.chunks(options.len().isqrt().max(SHORT_CLAUSE)) {
+            let lits: Vec<Lit> = some.iter().filter_map(|&option| self.lit(option)).collect();
+            selectors.push(self.selector_of_any(&lits));
+        }
+        let any = self.selector_of_any(&selectors);
+        let lits = [self.lits(required), vec![any]].concat();
+        let outcome = self.solve_lits(&lits)?;
+        for selector in selectors.into_iter().chain([any]) {
+            self.solver.clause(&[!selector]);
+        }
+        Ok(if let Outcome::Row(row) = outcome { Some(row) } else { None })
+    }
+
+    fn holds(&self, assumption: Assumption) -> bool {
+        self.lit(assumption).is_some_and(|lit| sat::is_true(&self.values, lit))
     }
 
     /// Solves MaxSAT by MSU3 (Marques-Silva and Planes, 2007). The wishes in each core stop being
@@ -184,6 +241,10 @@ impl<S: SatSolver, B: NumberBounds<S>> Backend for Clausal<S, B> {
 
     fn number(&self, param: ParamId) -> Option<i64> {
         self.bounds.number(&self.solver, param)
+    }
+
+    fn wish(&mut self, param: ParamId, ticks: i64) -> bool {
+        self.bounds.wish(&mut self.solver, param, ticks)
     }
 
     fn exclude(&mut self, choice: Choice) {

@@ -11,9 +11,12 @@ use crate::{Answer, Assumption, Backend, NumberCheck, Propagator, SolverKind, St
 /// Longer cores seldom apply again, and would only slow propagation.
 const LONGEST_LEARNED_CORE: usize = 16;
 
-/// The least work of a call to the back end, in rough nanoseconds, without and with numbers.
+/// The least work of a call to the back end, in rough nanoseconds.
 const CALL_WORK: u64 = 2_000;
-const CALL_WORK_WITH_NUMBERS: u64 = 200_000;
+/// Linear arithmetic adds this much for each fact of its theory.
+const FACT_WORK: u64 = 100;
+/// Any other arithmetic adds this much.
+const NONLINEAR_WORK: u64 = 200_000;
 
 /// Answers which partial tests can be completed. It learns from each refusal, so later answers come
 /// sooner.
@@ -61,6 +64,11 @@ impl Oracle {
             all_calls: Arc::clone(&self.all_calls),
             number_check: Arc::clone(&self.number_check),
         }
+    }
+
+    /// A [fork](Self::fork) that heeds another stop.
+    pub fn fork_until(&self, stop: &Stop) -> Self {
+        Self { stop: stop.clone(), ..self.fork() }
     }
 
     pub fn encoding(&self) -> &Arc<Encoding> {
@@ -184,11 +192,28 @@ impl Oracle {
 
     /// Asks the back end directly.
     pub fn solve(&mut self, assumptions: &[Assumption]) -> Result<Answer, Stopped> {
-        self.stop.check()?;
-        self.backend_calls += 1;
-        self.all_calls.fetch_add(1, Ordering::Relaxed);
-        let backend = self.backend().take().unwrap_or_else(|| self.new_backend());
-        self.backend().insert(backend).solve(assumptions)
+        self.count_call()?;
+        self.started_backend().solve(assumptions)
+    }
+
+    /// See [`Backend::solve_with_any`].
+    pub fn solve_with_any(
+        &mut self,
+        required: &[Assumption],
+        options: &[Assumption],
+    ) -> Result<Option<Row>, Stopped> {
+        self.count_call()?;
+        self.started_backend().solve_with_any(required, options)
+    }
+
+    /// See [`Backend::holds`].
+    pub fn holds(&mut self, assumption: Assumption) -> bool {
+        self.backend().as_ref().is_some_and(|backend| backend.holds(assumption))
+    }
+
+    /// See [`Backend::wish`].
+    pub fn wish(&mut self, param: ParamId, ticks: i64) -> bool {
+        self.started_backend().wish(param, ticks)
     }
 
     /// See [`Backend::number`].
@@ -205,6 +230,17 @@ impl Oracle {
 
     fn backend(&mut self) -> &mut Option<Box<dyn Backend>> {
         self.backend.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn count_call(&mut self) -> Result<(), Stopped> {
+        self.backend_calls += 1;
+        self.all_calls.fetch_add(1, Ordering::Relaxed);
+        self.stop.check()
+    }
+
+    fn started_backend(&mut self) -> &mut dyn Backend {
+        let backend = self.backend().take().unwrap_or_else(|| self.new_backend());
+        self.backend().insert(backend).as_mut()
     }
 
     fn new_backend(&self) -> Box<dyn Backend> {
@@ -238,11 +274,18 @@ impl Oracle {
 
     /// The work since the last call, in rough nanoseconds. It is counted without a clock.
     pub fn take_work(&mut self) -> u64 {
-        let least =
-            if self.encoding.numbers.is_empty() { CALL_WORK } else { CALL_WORK_WITH_NUMBERS };
-        let call = least + 3 * self.encoding.lean_cnf().literal_count() as u64;
+        let abstracted = (!self.encoding.numbers.is_empty()).then(|| self.encoding.abstracted());
+        let call = match abstracted {
+            None => call_work(&self.encoding),
+            Some(Some(linear)) => call_work(linear) + FACT_WORK * linear.theory.facts.len() as u64,
+            Some(None) => call_work(&self.encoding) + NONLINEAR_WORK,
+        };
         2 * self.propagator.take_work() + call * std::mem::take(&mut self.backend_calls)
     }
+}
+
+fn call_work(encoding: &Encoding) -> u64 {
+    CALL_WORK + 3 * encoding.lean_cnf().literal_count() as u64
 }
 
 fn taken_choices(assumptions: &[Assumption]) -> Vec<Choice> {

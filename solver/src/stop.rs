@@ -27,6 +27,8 @@ struct Finishing {
     is_given_up: AtomicBool,
     /// Whether the result can do without the answer that is being sought.
     is_optional: AtomicBool,
+    /// The result is given up at this moment.
+    last_moment: Option<Instant>,
 }
 
 /// A question was given up. That says nothing about its answer.
@@ -42,7 +44,13 @@ impl Stop {
     /// A stop for finishing a result that is in hand. It stops only [hard
     /// searches](Self::check_hard_search).
     pub fn finishing(&self) -> Self {
-        Self { finishing: Some(Arc::default()), ..self.clone() }
+        self.finishing_by(None)
+    }
+
+    /// A stop for finishing a result, which gives that up at the last moment.
+    pub fn finishing_by(&self, last_moment: Option<Instant>) -> Self {
+        let finishing = Finishing { last_moment, ..Finishing::default() };
+        Self { finishing: Some(Arc::new(finishing)), ..self.clone() }
     }
 
     /// From now on, this stop and its clones no longer wait for the result.
@@ -65,7 +73,10 @@ impl Stop {
     }
 
     fn is_finishing(&self) -> bool {
-        self.finishing.as_ref().is_some_and(|state| !state.is_given_up.load(Ordering::Relaxed))
+        self.finishing.as_ref().is_some_and(|state| {
+            !state.is_given_up.load(Ordering::Relaxed)
+                && state.last_moment.is_none_or(|moment| Instant::now() < moment)
+        })
     }
 
     /// The deadline, unless this stop waits for a result.

@@ -17,12 +17,19 @@ use crate::error::Error;
 /// After a stop, numbers are still moved to their ends for this long. Then any valid ones will do.
 const GRACE: Duration = Duration::from_millis(300);
 
+/// A back end that tells its numbers is asked this often for a nearer one, before bisection begins.
+const NEARER_TRIES: usize = 4;
+/// Each question leaves a variable behind in the back end, so it is replaced after this many.
+const QUESTIONS_PER_BACKEND: usize = 1_000;
+
 /// Turns rows into tests, by choosing a number inside each range that a rule reads.
 pub struct Numberer {
     stop: Stop,
     stopped_at: Option<Instant>,
     encoding: Arc<Encoding>,
     oracle: Oracle,
+    /// The questions that the present back end has had.
+    questions: usize,
     /// How often each range has had a choice of numbers.
     turns: FxHashMap<Choice, u64>,
     /// The numbers chosen so far. The key is the facts that bear on a number, its range, and the
@@ -47,20 +54,11 @@ impl Numberer {
             stopped_at: None,
             encoding: Arc::clone(encoding),
             oracle,
+            questions: 0,
             turns: FxHashMap::default(),
             found: FxHashMap::default(),
             fitting: FxHashMap::default(),
         }
-    }
-
-    /// The oracle that chooses the numbers. It keeps answering after a stop.
-    pub fn oracle_mut(&mut self) -> &mut Oracle {
-        &mut self.oracle
-    }
-
-    /// Whether the sketch has numbers with which `fact` holds too.
-    pub fn admits(&mut self, sketch: &Sketch, fact: Assumption) -> Result<bool, Error> {
-        self.is_possible(&given(sketch), fact)
     }
 
     /// A whole test in which the facts hold. It has an invalid value only if it must.
@@ -81,6 +79,10 @@ impl Numberer {
         let mut test = encoding.layout.test(&sketch.row);
         if encoding.numbers.is_empty() {
             return Ok(test);
+        }
+        if self.questions > QUESTIONS_PER_BACKEND {
+            self.oracle = self.oracle.fork();
+            self.questions = 0;
         }
         let mut given = given(sketch);
         self.fitting.clear();
@@ -113,18 +115,20 @@ impl Numberer {
     fn bearing_on(&self, choice: Choice, given: &[Assumption]) -> Vec<Assumption> {
         let layout = &self.encoding.layout;
         let groups = &self.encoding.numbers.groups;
-        let group = groups.iter().find(|group| group.contains(&layout.param(choice)));
+        let group = groups.iter().find(|group| group.binary_search(&layout.param(choice)).is_ok());
         let is_tied = given.iter().any(|fact| matches!(fact, Assumption::Statement(..)));
         let bears = |fact: &Assumption| match *fact {
             Assumption::Takes(other) | Assumption::Within(other, ..) if !is_tied => {
-                other == choice || group.is_some_and(|group| group.contains(&layout.param(other)))
+                other == choice
+                    || group.is_some_and(|group| group.binary_search(&layout.param(other)).is_ok())
             }
             _ => true,
         };
         given.iter().copied().filter(bears).collect()
     }
 
-    /// The possible number that is nearest to `best`, by bisection.
+    /// The possible number that is nearest to `best`. A back end that tells its numbers mostly finds
+    /// it at once, and bisection does the rest.
     fn nearest(
         &mut self,
         given: &[Assumption],
@@ -135,17 +139,27 @@ impl Numberer {
         let param = self.encoding.layout.param(choice);
         let within = |end: i64| Assumption::Within(choice, best.min(end), best.max(end));
         // A back end that tells its numbers lets the search stop at any time.
-        if !self.fitting.contains_key(&param) && self.is_possible(given, within(worst))? {
+        if !self.fitting.contains_key(&param)
+            && self.oracle.wish(param, best)
+            && self.is_possible(given, within(worst))?
+        {
             self.note_fitting_numbers(given);
         }
         let told = self.fitting.get(&param).copied();
         let mut too_near: Option<i64> = None;
         let mut far_enough = told.unwrap_or(worst);
+        let mut nearer_tries = if told.is_some() { NEARER_TRIES } else { 0 };
         while far_enough != best
             && too_near.is_none_or(|near| near.abs_diff(far_enough) > 1)
             && !(told.is_some() && self.is_late())
         {
-            let middle = too_near.map_or(best, |near| near.midpoint(far_enough));
+            let middle = if nearer_tries > 0 {
+                nearer_tries -= 1;
+                if best < far_enough { far_enough - 1 } else { far_enough + 1 }
+            } else {
+                too_near.map_or(best, |near| near.midpoint(far_enough))
+            };
+            self.oracle.wish(param, best);
             // With a valid number in hand, a nearer one is not worth waiting for.
             self.oracle.stop().set_optional(told.is_some());
             let is_possible = self.is_possible(given, within(middle));
@@ -179,12 +193,13 @@ impl Numberer {
     }
 
     fn is_possible(&mut self, given: &[Assumption], more: Assumption) -> Result<bool, Error> {
+        self.questions += 1;
         Ok(matches!(self.oracle.solve(&[given, &[more]].concat())?, Answer::Test(_)))
     }
 }
 
 /// All that must hold in the sketch, as assumptions.
-fn given(sketch: &Sketch) -> Vec<Assumption> {
+pub fn given(sketch: &Sketch) -> Vec<Assumption> {
     sketch
         .row
         .iter()

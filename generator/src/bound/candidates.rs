@@ -107,7 +107,7 @@ impl<'p> Picker<'p> {
                 }
             };
             let tracking = Tracking::quickest_for(problem, layer, suite.len(), 0);
-            Tally::new(tracking, layer, suite, oracle.stop(), consider)?;
+            Tally::new(problem, tracking, layer, suite, oracle.stop(), consider)?;
         }
         for (list, quota) in lists.iter_mut().zip(quotas) {
             list.trim(quota);

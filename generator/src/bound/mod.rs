@@ -9,6 +9,7 @@ mod demands;
 mod evidence;
 mod exclusion;
 mod graph;
+mod lifting;
 mod packing;
 mod symmetry;
 
@@ -105,6 +106,23 @@ impl<'p> Bounder<'p> {
 
     pub fn lower_bound(&self) -> usize {
         self.evidence.tests
+    }
+
+    /// Extends smaller tuples that exclude each other to the strength of the main layer, and takes them
+    /// if they are more. No frozen test may hold one, and `rows` must be a complete suite.
+    pub fn lift(&mut self, mut tuples: Vec<Choices>, rows: &[Row]) -> Result<(), Stopped> {
+        let Some(layer) = self.problem.main_layer().filter(|_| !tuples.is_empty()) else {
+            return Ok(());
+        };
+        let holders = self.problem.layout().holders(rows);
+        while tuples.first().is_some_and(|tuple| tuple.len() < layer.strength) {
+            tuples = lifting::lifted(self.problem, layer, &tuples, &holders, &mut self.oracle)?;
+        }
+        self.oracle.take_work();
+        if tuples.len() > self.exclusive.len() {
+            self.adopt(tuples);
+        }
+        Ok(())
     }
 
     /// Takes the evidence if it shows more, or as much by exclusion alone, which is easier to follow.

@@ -49,27 +49,37 @@ pub fn pool(
 }
 
 /// Where rules make some values rare, IPOG starves its later columns. A trial at the next lower
-/// strength shows that at a small part of the cost. The plan keeps it, so it runs at most once.
-pub fn pool_by_trial(
+/// strength shows that at a small part of the cost. Where IPOG would be slow, the pool may also be
+/// somewhat worse, as it is several times as quick and shrinking soon makes up for that.
+fn pool_by_trial(
     plan: &mut ProblemPlan,
     problem: &Problem,
     oracle: &Oracle,
     run: &Run,
     random: &Random,
 ) -> Result<Decision, Stopped> {
-    let Some(layer) = problem.main_layer().filter(|layer| layer.strength > 3 && plan.tied > 1)
-    else {
+    let Some(layer) = problem.main_layer().filter(|layer| layer.strength > 3) else {
         return Ok(Decision::skip(Reason::Unsuited));
     };
-    if plan.trial.is_none() {
-        let weaker = problem.narrowed(layer, layer.column_count(), layer.strength - 1);
-        plan.trial = Some(trial(&weaker, oracle, &run.unobserved(), random)?);
+    let thresholds = &run.thresholds.build;
+    let is_slow = |tests: usize| ipog::work(layer, tests) > thresholds.most_ipog_work;
+    // Without rules, the trial is needed only if IPOG could be slow at all.
+    if plan.tied <= 1 && !is_slow(layer.widest_product().saturating_mul(10 * layer.strength)) {
+        return Ok(Decision::skip(Reason::Unsuited));
     }
-    Ok(if plan.trial.is_some_and(|tests| tests.pool < tests.ipog) {
+    let weaker = problem.at_strength(layer, layer.strength - 1);
+    let tests = trial(&weaker, oracle, &run.unobserved(), random)?;
+    plan.trial = Some(tests);
+    // One more value multiplies a suite by about the width of the next column, and a little more.
+    let ipog_tests = tests.ipog * (layer.width(layer.strength - 1) + 1);
+    let is_made_up = ipog_tests <= thresholds.most_pooled_tests;
+    let percent = if is_slow(ipog_tests) && is_made_up { thresholds.pool_percent } else { 100 };
+    let decision = if 100 * tests.pool < percent * tests.ipog {
         Decision::run(Reason::PoolWonTrial)
     } else {
         Decision::skip(Reason::PoolLostTrial)
-    })
+    };
+    Ok(decision.with_work(ipog::work(layer, ipog_tests)))
 }
 
 fn trial(problem: &Problem, oracle: &Oracle, run: &Run, random: &Random) -> Result<Trial, Stopped> {

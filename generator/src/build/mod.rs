@@ -6,7 +6,7 @@ pub mod construct;
 pub mod greedy;
 pub mod ipog;
 mod learning;
-mod pool;
+pub mod pool;
 pub mod regular;
 pub mod sample;
 pub mod uncovered;
@@ -18,7 +18,7 @@ use tcsat_verify::random::Random;
 use self::greedy::Covering;
 use crate::plan::{Decision, Method, ProblemPlan, Reason};
 use crate::problem::{Problem, alternatives};
-use crate::run::Run;
+use crate::run::{Effort, Run};
 
 /// Runs each method that suits the problem, notes it in the plan, and returns the smallest suite.
 /// A method that is stopped takes nothing from those that finished.
@@ -42,9 +42,11 @@ pub fn first_suite(
     };
 
     let generic = generic_suite(plan, problem, oracle, run, random);
-    let mut best = generic.into_iter().chain(known).min_by_key(Vec::len).ok_or(Stopped)?;
-    regular::improve(plan, problem, &mut best, oracle, run, random);
-    Ok(best)
+    let best = generic.into_iter().chain(known).min_by_key(Vec::len).ok_or(Stopped)?;
+    // A higher effort begins with the normal one's suite, and searches for longer afterwards.
+    let effort = if run.effort == Effort::Fast { Effort::Fast } else { Effort::Normal };
+    let run = &Run { effort, ..run.clone() };
+    Ok(regular::smaller(plan, problem, best.len(), oracle, run, random).unwrap_or(best))
 }
 
 /// Builds a suite by the methods that need no regularity: the pool, IPOG and the covering loop.

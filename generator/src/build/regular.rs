@@ -27,14 +27,14 @@ const LAYINGS: usize = 12;
 /// suites are up to a tenth larger.
 const MOST_PIECES: usize = 4;
 
-pub struct Known {
+pub(super) struct Known {
     pub rows: Vec<Row>,
     /// Whether no method could give fewer rows.
     pub is_minimal: bool,
 }
 
 /// Returns an array that needs no search, if no rule touches the problem and one is known.
-pub fn known_array(problem: &Problem) -> Option<Known> {
+pub(super) fn known_array(problem: &Problem) -> Option<Known> {
     let layer = free_layer(problem)?;
     let strength = layer.strength;
     let columns = layer.column_count();
@@ -88,36 +88,41 @@ struct Attempt<'p> {
     columns: Vec<Vec<Choice>>,
     /// The attempt draws from a copy, so that a vain one leaves the rest of the run as it was.
     random: Random,
+    /// The size of the smallest suite so far, and that suite if the attempt has found it.
+    to_beat: usize,
+    best: Option<Vec<Row>>,
 }
 
-/// Replaces `best`, a complete suite, with each smaller one that an array leads to.
-pub fn improve(
+/// Returns a complete suite of fewer than `tests`, if an array leads to one.
+pub fn smaller(
     plan: &mut ProblemPlan,
     problem: &Problem,
-    best: &mut Vec<Row>,
+    tests: usize,
     oracle: &mut Oracle,
     run: &Run,
     random: &Random,
-) {
-    let Some(mut attempt) = Attempt::new(problem, random) else {
-        return plan.note(Method::Construction, Decision::skip(Reason::Unsuited), None);
+) -> Option<Vec<Row>> {
+    let attempt = Attempt::new(problem, tests, random).ok_or(Reason::Unsuited);
+    let sized = attempt.and_then(|mut it| Ok((it.most_rows(oracle.propagator_mut())?, it)));
+    let (most_rows, mut attempt) = match sized {
+        Ok(sized) => sized,
+        Err(reason) => {
+            plan.note(Method::Construction, Decision::skip(reason), None);
+            return None;
+        }
     };
-    let most_rows = match attempt.most_rows(best.len(), oracle.propagator_mut()) {
-        Ok(most_rows) => most_rows,
-        Err(reason) => return plan.note(Method::Construction, Decision::skip(reason), None),
-    };
-    let before = best.len();
     let can_fill = plan.table_words <= run.thresholds.build.largest_tied_table;
     // A stop leaves the best suite so far.
-    attempt.try_arrays(most_rows, can_fill, best, oracle, run).ok();
-    let tests = (best.len() < before).then_some(best.len());
+    attempt.try_arrays(most_rows, can_fill, oracle, run).ok();
+    let tests = attempt.best.as_ref().map(Vec::len);
     plan.note(Method::Construction, Decision::run(Reason::Suited), tests);
+    attempt.best
 }
 
 impl<'p> Attempt<'p> {
     /// The widest columns are those with more than half as many values as the first. There is no
     /// attempt if they are so few that a product would do.
-    fn new(problem: &'p Problem, random: &Random) -> Option<Self> {
+    fn new(problem: &'p Problem, to_beat: usize, random: &Random) -> Option<Self> {
         let layer = problem.main_layer().filter(|layer| layer.strength > 1)?;
         let symbols = layer.width(0);
         let wide =
@@ -125,11 +130,19 @@ impl<'p> Attempt<'p> {
         let columns: Vec<_> = wide.map(|column| layer.column_choices(column)).collect();
         let shape = Shape { strength: layer.strength, columns: columns.len(), symbols };
         let is_suited = shape.columns > shape.strength + 1 && symbols > 1;
-        is_suited.then(|| Self { problem, layer, shape, columns, random: random.clone() })
+        is_suited.then(|| Self {
+            problem,
+            layer,
+            shape,
+            columns,
+            random: random.clone(),
+            to_beat,
+            best: None,
+        })
     }
 
-    /// Estimates the size below which an array would beat a suite of `tests`, or says why none can.
-    fn most_rows(&mut self, tests: usize, propagator: &mut Propagator) -> Result<usize, Reason> {
+    /// Estimates the size below which an array would beat the suite in hand, or says why none can.
+    fn most_rows(&mut self, propagator: &mut Propagator) -> Result<usize, Reason> {
         let mut broken = 0;
         for _ in 0..SAMPLE {
             let any_value =
@@ -141,7 +154,7 @@ impl<'p> Attempt<'p> {
             return Err(Reason::RulesBreakRows);
         }
         // Half of what splitting adds is won back by shrinking.
-        let most = (tests - self.problem.frozen.len()) * 2 * SAMPLE / (2 * SAMPLE + broken);
+        let most = (self.to_beat - self.problem.frozen.len()) * 2 * SAMPLE / (2 * SAMPLE + broken);
         if most > self.shape.least_rows() { Ok(most) } else { Err(Reason::AlreadySmall) }
     }
 
@@ -150,7 +163,6 @@ impl<'p> Attempt<'p> {
         &mut self,
         most_rows: usize,
         can_fill: bool,
-        best: &mut Vec<Row>,
         oracle: &mut Oracle,
         run: &Run,
     ) -> Result<(), Stopped> {
@@ -175,7 +187,7 @@ impl<'p> Attempt<'p> {
             let is_quick = greedy::work(problem, array.rows.len()) <= most_filling_work;
             let rows = if array.is_complete && serves_all {
                 folded(problem, layer, &array.rows)
-            } else if can_fill && is_quick && array.rows.len() < best.len() {
+            } else if can_fill && is_quick && array.rows.len() < self.to_beat {
                 let seeds = self.seeds(&array.rows, oracle.propagator_mut());
                 let mut covering = Covering::start(problem, oracle, &mut self.random)?;
                 covering.add_from_seeds(&seeds, oracle, run)?;
@@ -184,8 +196,9 @@ impl<'p> Attempt<'p> {
             } else {
                 continue;
             };
-            if rows.len() < best.len() {
-                *best = rows;
+            if rows.len() < self.to_beat {
+                self.to_beat = rows.len();
+                self.best = Some(rows);
             }
         }
         Ok(())

@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 use tcsat_encoder::{Encoding, Row, RowCells};
 use tcsat_model::{Forcing, ParamId, Rotation, Test, ValueId, WrittenTest};
-use tcsat_solver::Assumption;
+use tcsat_solver::Oracle;
 use tcsat_verify::coverage::Meter;
 use tcsat_verify::inspect::Inspector;
-use tcsat_verify::numbers::{Numberer, Sketch};
+use tcsat_verify::numbers::{Numberer, Sketch, given};
 
 use crate::error::Error;
 use crate::improve::cost::cheap_row;
+use crate::problem::forced::{self, Bin, Demand, Limits};
 use crate::problem::{Draft, freeze};
 use crate::run::Run;
 
@@ -73,36 +74,34 @@ impl Finisher<'_> {
         };
         let mut sketches = rows.into_iter().enumerate().map(sketch).collect();
         let mut numberer = Numberer::new(self.encoding, &self.run.context);
-        self.place_forced(&mut sketches, &mut numberer)?;
+        self.place_forced(
+            &mut sketches,
+            &mut self.run.context.unstoppable().oracle(self.encoding),
+        )?;
         sketches.into_iter().map(|sketch| Ok(numberer.test(&sketch)?)).collect()
     }
 
-    /// Gives each forced interaction that reads numbers to the first test that can meet it, or to
-    /// a new one.
-    fn place_forced(
-        &self,
-        sketches: &mut Vec<Sketch>,
-        numberer: &mut Numberer,
-    ) -> Result<(), Error> {
-        'statements: for &(statement, _) in &self.encoding.numbers.statements {
-            let fact = Assumption::Statement(statement, true);
-            let needs_invalid_value = self.forcing.beside_invalid.contains(&statement.index());
-            for sketch in sketches.iter_mut() {
-                let counts = needs_invalid_value || self.encoding.invalid_in(&sketch.row).is_none();
-                if counts && numberer.admits(sketch, fact)? {
-                    sketch.facts.push(fact);
-                    continue 'statements;
-                }
+    /// Gives each forced interaction that reads numbers to a test that can meet it. Few new tests
+    /// take the rest.
+    fn place_forced(&self, sketches: &mut Vec<Sketch>, oracle: &mut Oracle) -> Result<(), Error> {
+        let statements = self.encoding.numbers.statements.iter();
+        let demands: Vec<_> =
+            statements.map(|(it, _)| Demand::statement(it.index(), self.forcing)).collect();
+        if demands.is_empty() {
+            return Ok(());
+        }
+        let kept = sketches.iter().map(|it| Bin::kept(self.encoding, it.row.clone(), given(it)));
+        let mut bins = forced::pack(oracle, &demands, kept.collect(), Limits::of(self.run, 0))?;
+        forced::keep_first_holders(&mut bins, demands.len());
+        for (position, bin) in bins.into_iter().enumerate() {
+            let facts: Vec<_> = bin.met.iter().map(|&demand| demands[demand].fact).collect();
+            if let Some(sketch) = sketches.get_mut(position) {
+                sketch.facts.extend(facts);
+            } else if !facts.is_empty() {
+                let row = cheap_row(oracle, &[bin.given, facts.clone()].concat())?;
+                let row = row.ok_or(Error::unverified("two solvers disagree"))?;
+                sketches.push(Sketch { row, facts });
             }
-            let mut facts = Vec::new();
-            if !needs_invalid_value {
-                let invalid = self.encoding.invalid_choices();
-                facts.extend(invalid.iter().map(|&choice| Assumption::Avoids(choice)));
-            }
-            facts.push(fact);
-            let row = cheap_row(numberer.oracle_mut(), &facts)?;
-            let row = row.ok_or(Error::unverified("two solvers disagree"))?;
-            sketches.push(Sketch { row, facts: vec![fact] });
         }
         Ok(())
     }

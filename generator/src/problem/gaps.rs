@@ -9,12 +9,16 @@ use tcsat_encoder::Choice;
 use tcsat_encoder::bits::{self, Matrix};
 use tcsat_solver::{Oracle, Stopped};
 
+use crate::problem::tally::suite::{BLOCK_BITS, Block, between, both, is_empty};
 use crate::problem::{Choices, Layer, Problem, Slot, Slots};
 
-/// One thread looks at this many prefixes in one go.
+/// One thread makes this many visits in one go.
 const SHARE: usize = 512;
-/// A sweep visits at most this many prefixes before it looks whether it has enough.
+/// A sweep makes at most this many visits before it looks whether it has enough.
 const LARGEST_BATCH: usize = 64 * SHARE;
+/// Among more prefixes than this, each visit is to a run of neighbours, which share most of their work.
+const MANY_PREFIXES: usize = 2_000_000;
+const RUN: usize = 32;
 
 pub struct Gaps<'p> {
     problem: &'p Problem,
@@ -23,17 +27,21 @@ pub struct Gaps<'p> {
     /// For each slot, the lower slots that propagation allows beside it. It is `None` if no rule
     /// can tell.
     partners: Option<Matrix>,
-    prefix_count: usize,
-    /// Each visit is to the prefix whose rank is this much higher, modulo their number.
+    /// Each visit is to this many prefixes, whose ranks follow each other.
+    run: usize,
+    run_count: usize,
+    /// Each visit is to the run whose position is this much higher, modulo their number.
     stride: usize,
     visited: usize,
-    /// The number of prefixes that are visited before the next look at what was found.
+    /// The number of visits before the next look at what was found.
     batch: usize,
 }
 
 struct Suite {
-    /// The set of slots of each test.
-    tests: Vec<Vec<u64>>,
+    /// For each block of slots, those of each test.
+    blocks: Vec<Vec<Block>>,
+    /// The set of all the tests.
+    everyone: Vec<u64>,
     /// The set of tests that hold each slot.
     holders: Vec<Vec<u64>>,
 }
@@ -44,36 +52,42 @@ impl<'p> Gaps<'p> {
         layer: &'p Layer,
         oracle: &mut Oracle,
     ) -> Result<Self, Stopped> {
-        let prefix_count = layer.prefix_count();
+        let run = if layer.prefix_count() > MANY_PREFIXES { RUN } else { 1 };
+        let run_count = layer.prefix_count().div_ceil(run);
         // A stride near the golden section spreads any run of visits evenly.
-        let stride = (prefix_count * 618 / 1000..)
-            .find(|&stride| gcd(stride, prefix_count) == 1)
-            .unwrap_or(1);
+        let stride =
+            (run_count * 618 / 1000..).find(|&stride| gcd(stride, run_count) == 1).unwrap_or(1);
         let is_tied =
             layer.params().iter().any(|&param| problem.encoding.component(param).is_some());
         let partners =
             (is_tied && layer.strength > 2).then(|| partners(layer, oracle)).transpose()?;
-        let suite = Suite { tests: Vec::new(), holders: vec![Vec::new(); layer.slot_count()] };
-        Ok(Self { problem, layer, suite, partners, prefix_count, stride, visited: 0, batch: 16 })
+        let suite = Suite {
+            blocks: vec![Vec::new(); layer.slot_count().div_ceil(BLOCK_BITS)],
+            everyone: Vec::new(),
+            holders: vec![Vec::new(); layer.slot_count()],
+        };
+        Ok(Self { problem, layer, suite, partners, run, run_count, stride, visited: 0, batch: 16 })
     }
 
     pub fn add_test(&mut self, row: &[Choice]) {
-        let Suite { tests, holders } = &mut self.suite;
-        if tests.len().is_multiple_of(64) {
-            for set in holders.iter_mut() {
-                set.push(0);
-            }
+        let Suite { blocks, everyone, holders } = &mut self.suite;
+        let test = blocks[0].len();
+        for set in holders.iter_mut().chain([&mut *everyone]) {
+            set.resize(bits::words_for(test + 1), 0);
         }
-        let slots = || self.layer.slots_of(row).map(|slot| slot as usize);
-        for slot in slots() {
-            bits::insert(&mut holders[slot], tests.len());
+        bits::insert(everyone, test);
+        for tests in blocks.iter_mut() {
+            tests.push([0; 4]);
         }
-        tests.push(bits::from_members(self.layer.slot_count(), slots()));
+        for slot in self.layer.slots_of(row).map(|slot| slot as usize) {
+            bits::insert(&mut holders[slot], test);
+            bits::insert(&mut blocks[slot / BLOCK_BITS][test], slot % BLOCK_BITS);
+        }
     }
 
     /// Returns the share of the prefixes that has been visited, from 0 to 1.
     pub fn share_seen(&self) -> f64 {
-        self.visited as f64 / self.prefix_count as f64
+        self.visited as f64 / self.run_count as f64
     }
 
     /// Adds required, uncovered tuples that propagation does not refute, value after value, until
@@ -85,9 +99,9 @@ impl<'p> Gaps<'p> {
         oracle: &mut Oracle,
     ) -> Result<(), Stopped> {
         let layer = self.layer;
-        while found.len() < enough * layer.strength && self.visited < self.prefix_count {
+        while found.len() < enough * layer.strength && self.visited < self.run_count {
             oracle.stop().check()?;
-            let end = self.prefix_count.min(self.visited + self.batch);
+            let end = self.run_count.min(self.visited + self.batch);
             let starts: Vec<usize> = (self.visited..end).step_by(SHARE).collect();
             let open: Vec<_> = starts
                 .par_iter()
@@ -124,7 +138,8 @@ fn gcd(a: usize, b: usize) -> usize {
 }
 
 fn partners(layer: &Layer, oracle: &mut Oracle) -> Result<Matrix, Stopped> {
-    let mut partners = Matrix::new(layer.slot_count(), layer.slot_count());
+    let mut partners =
+        Matrix::new(layer.slot_count(), layer.slot_count().next_multiple_of(BLOCK_BITS));
     for slot in 0..layer.slot_count() {
         oracle.stop().check()?;
         oracle.propagator_mut().assume_only(&[layer.choice(slot as Slot)]);
@@ -137,41 +152,78 @@ fn partners(layer: &Layer, oracle: &mut Oracle) -> Result<Matrix, Stopped> {
     Ok(partners)
 }
 
-/// Visits some prefixes. It returns those that start an uncovered tuple, each with the set of
+/// Makes some visits. It returns the prefixes that start an uncovered tuple, each with the set of
 /// lowest values that complete one.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn open_prefixes(gaps: &Gaps, visits: std::ops::Range<usize>) -> Vec<(Slots, Vec<u64>)> {
-    let Gaps { layer, suite, partners, .. } = gaps;
+    let Gaps { layer, suite, .. } = gaps;
     let mut open = Vec::new();
-    let mut wanted = Vec::new();
-    let everyone = bits::from_members(suite.tests.len(), 0..suite.tests.len());
-    'prefixes: for visit in visits {
-        let rank = (visit as u128 * gaps.stride as u128 % gaps.prefix_count as u128) as usize;
-        let prefix = layer.tuple_of_rank(rank, layer.strength - 1);
-        let end = layer.slots_before(&prefix);
-        wanted.clear();
-        wanted.resize(bits::words_for(end), !0);
-        let Some(last) = wanted.last_mut() else { continue };
-        *last >>= 63 - (end - 1) % 64;
-        for (position, &slot) in prefix.iter().enumerate() {
-            let Some(partners) = partners else { break };
-            let allowed = &partners[slot as usize];
-            if !prefix[..position].iter().all(|&other| bits::contains(allowed, other as usize)) {
-                continue 'prefixes;
+    let mut uncovered: Vec<Block> = Vec::new();
+    // These are the tests that hold all of the prefix but its lowest value.
+    let mut stem_holders = suite.everyone.clone();
+    for visit in visits {
+        let position = (visit as u128 * gaps.stride as u128 % gaps.run_count as u128) as usize;
+        let mut prefix = layer.tuple_of_rank(position * gaps.run, layer.strength - 1);
+        let prefix = &mut prefix[..];
+        for step in 0..gaps.run {
+            // The lowest value starts again whenever a higher one moves on.
+            if step == 0 || prefix[0] == 0 {
+                stem_holders.copy_from_slice(&suite.everyone);
+                for &slot in prefix.iter().skip(1) {
+                    bits::intersect(&mut stem_holders, &suite.holders[slot as usize]);
+                }
             }
-            bits::intersect(&mut wanted, allowed);
-        }
-        for (word, &all) in everyone.iter().enumerate() {
-            let holding =
-                prefix.iter().fold(all, |all, &slot| all & suite.holders[slot as usize][word]);
-            for test in bits::in_word(word, holding) {
-                bits::subtract(&mut wanted, &suite.tests[test]);
+            if gaps.find_uncovered(prefix, &stem_holders, &mut uncovered) {
+                open.push((Slots::from_slice(prefix), uncovered.as_flattened().to_vec()));
             }
-            if bits::is_empty(&wanted) {
-                continue 'prefixes;
+            if !layer.next_tuple(prefix, layer.column_count()) {
+                break;
             }
         }
-        open.push((prefix, wanted.clone()));
     }
     open
+}
+
+impl Gaps<'_> {
+    /// Fills `uncovered` with the lowest values that no test holds beside the prefix, and that the
+    /// partners allow. Returns whether there are any.
+    #[inline(always)]
+    fn find_uncovered(
+        &self,
+        prefix: &[Slot],
+        stem_holders: &[u64],
+        uncovered: &mut Vec<Block>,
+    ) -> bool {
+        let end = self.layer.slots_before(prefix);
+        let holders =
+            prefix.first().map_or(stem_holders, |&slot| &self.suite.holders[slot as usize]);
+        uncovered.clear();
+        if let Some(partners) = &self.partners {
+            for (position, &slot) in prefix.iter().enumerate() {
+                let allows =
+                    |&other: &Slot| bits::contains(&partners[slot as usize], other as usize);
+                if !prefix[..position].iter().all(allows) {
+                    return false;
+                }
+            }
+        }
+        for (block, tests) in self.suite.blocks[..end.div_ceil(BLOCK_BITS)].iter().enumerate() {
+            let mut left = between(block, 0, end);
+            if let Some(partners) = &self.partners {
+                for &slot in prefix {
+                    left = both(&left, &partners[slot as usize].as_chunks().0[block]);
+                }
+            }
+            for (index, (stem, lowest)) in stem_holders.iter().zip(holders).enumerate() {
+                if is_empty(&left) {
+                    break;
+                }
+                for test in bits::in_word(index, stem & lowest) {
+                    left = both(&left, &tests[test].map(|word| !word));
+                }
+            }
+            uncovered.push(left);
+        }
+        !uncovered.iter().all(is_empty)
+    }
 }

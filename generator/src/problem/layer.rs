@@ -168,6 +168,11 @@ impl Layer {
         self.ranks.count(self.strength, self.column_count())
     }
 
+    /// Counts the tuples of the widest columns, feasible or not. No test holds two of them.
+    pub fn widest_product(&self) -> usize {
+        self.ranks.count(self.strength, self.strength)
+    }
+
     #[inline]
     pub fn params(&self) -> &[ParamId] {
         &self.params

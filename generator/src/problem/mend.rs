@@ -131,8 +131,8 @@ impl<'p> Mender<'p> {
         if encoding.numbers.groups.is_empty() {
             return true;
         }
-        let sums = encoding.abstracted().map_or(0, |abstraction| abstraction.theory.sums.len());
-        self.work += work::numbering(encoding.numbers.groups.len(), sums);
+        let facts = encoding.abstracted().map_or(0, |abstraction| abstraction.theory.facts.len());
+        self.work += work::numbering(encoding.numbers.groups.len(), facts);
         self.problem.number_check.allows(row) == Ok(true)
     }
 

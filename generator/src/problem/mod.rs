@@ -3,6 +3,7 @@
 
 pub mod alternatives;
 mod columns;
+pub mod forced;
 pub mod freeze;
 pub mod gaps;
 mod goals;
@@ -115,17 +116,21 @@ impl Problem {
         self.layers.first().filter(|layer| layer.purpose == Purpose::Tuples)
     }
 
-    /// Returns a problem with the same tests, but only the tuples of the layer's first `columns`,
-    /// which are its widest.
-    pub fn narrowed(&self, layer: &Layer, columns: usize, strength: usize) -> Self {
-        let columns = (0..columns).map(|column| layer.column_choices(column)).collect();
-        let mut narrowed = Self {
-            layers: Vec::new(),
-            places: vec![Vec::new(); self.places.len()],
-            ..self.clone()
-        };
-        narrowed.add_layer(Layer::new(self.layout(), columns, strength, layer.purpose));
-        narrowed
+    /// Returns a problem with the same tests, and only the layer's tuples of another strength.
+    pub fn at_strength(&self, layer: &Layer, strength: usize) -> Self {
+        let columns =
+            (0..layer.column_count()).map(|column| layer.column_choices(column)).collect();
+        self.with_layers([Layer::new(self.layout(), columns, strength, layer.purpose)])
+    }
+
+    /// Returns a problem with the same tests, and these layers in place of its own.
+    pub fn with_layers(&self, layers: impl IntoIterator<Item = Layer>) -> Self {
+        let places = vec![Vec::new(); self.places.len()];
+        let mut problem = Self { layers: Vec::new(), places, ..self.clone() };
+        for layer in layers {
+            problem.add_layer(layer);
+        }
+        problem
     }
 
     /// Turns a tuple of this problem into one of the model, which has the invalid value too if
@@ -144,6 +149,12 @@ impl Problem {
     #[inline]
     pub fn places(&self, choice: Choice) -> &[(LayerId, Slot)] {
         &self.places[choice.index()]
+    }
+
+    /// Says whether the choice is in tuples that a suite must cover.
+    pub fn must_cover(&self, choice: Choice) -> bool {
+        let mut layers = self.places(choice).iter().map(|(layer, _)| &self.layers[layer.index()]);
+        layers.any(|layer| layer.purpose == Purpose::Tuples)
     }
 
     /// Says whether some tuples of the layer are not required even if they are feasible.

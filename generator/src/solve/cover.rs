@@ -1,13 +1,15 @@
 //! From a model to a complete suite: split it into problems, build, prove, improve, and cut.
 
-use tcsat_encoder::{Choice, Row, StatementId};
+use tcsat_encoder::{Choice, Row};
 use tcsat_model::{ParamId, Test, ValueId};
 use tcsat_solver::Oracle;
-use tcsat_verify::Coverage;
 use tcsat_verify::coverage::{Listing, Meter};
 use tcsat_verify::feasibility::analyse;
 use tcsat_verify::random::Random;
+use tcsat_verify::{Context, Coverage};
+use web_time::{Duration, Instant};
 
+use super::deadline::Deadline;
 use crate::algorithm::Algorithm;
 use crate::bound::Evidence;
 use crate::error::Error;
@@ -16,9 +18,12 @@ use crate::finish::{Finisher, budget, symmetry};
 use crate::improve::cost;
 use crate::improve::shrink::{self, Start};
 use crate::plan::{Decision, Method, ProblemPlan, Reason};
-use crate::problem::{self, Part, Purpose, joined, place_frozen};
+use crate::problem::{self, Part, Problem, Purpose, joined, place_frozen};
 use crate::run::{Effort, Progress, Run};
 use crate::task::Task;
+
+/// Cutting a suite to a budget measures its coverage about this often.
+const SWEEPS_FOR_A_BUDGET: u32 = 4;
 
 /// A suite before its last touches.
 pub struct Found {
@@ -38,11 +43,12 @@ pub fn cover(
     finisher: &Finisher,
     algorithm: &dyn Algorithm,
 ) -> Result<Found, Error> {
-    let Finisher { encoding, meter, drafts, run, .. } = *finisher;
+    let Finisher { encoding, meter, drafts, forcing, run, .. } = *finisher;
+    let deadline = Deadline::new(&run.context.stop);
     let mut parts = problem::split(whole, &meter.required, &meter.ignored, &run.thresholds)?;
     let mut problems: Vec<_> = parts.iter_mut().map(|part| &mut part.problem).collect();
     let homes = place_frozen(&mut problems, drafts)?;
-    place_forced(&mut parts, finisher)?;
+    problem::place_forced(&mut parts, whole, drafts, forcing, run)?;
 
     let mut random = Random::new(run.context.seed);
     let (first, mut plans) = first_suites(algorithm, &mut parts, whole, meter, run, &mut random)?;
@@ -51,9 +57,11 @@ pub fn cover(
         parts.into_iter().map(|part| (part.problem, part.oracle)).unzip();
     let first_rows: Vec<&Row> = joined(first.iter().map(|rows| rows.iter().collect()), &homes);
     let first_size = first_rows.len();
-    // The suite is in hand, so a stop no longer ends its proof.
-    let fresh_oracle = analyse(encoding, &run.context.unstoppable())?;
+    let fresh_oracle =
+        analyse(encoding, &Context { stop: deadline.for_proof(), ..run.context.clone() })?;
+    let proof_start = Instant::now();
     let proof = meter.measure(&first_rows, &fresh_oracle, Listing::Missing(0))?;
+    let sweep_time = proof_start.elapsed();
     drop(fresh_oracle);
     let coverage = meter.coverage(&proof);
     if !coverage.is_complete() {
@@ -64,6 +72,11 @@ pub fn cover(
     let has_budget = run.budget.is_some();
     let first_rows: Vec<Row> =
         if has_budget { first_rows.into_iter().cloned().collect() } else { Vec::new() };
+
+    let cells = first_size * encoding.layout.param_count();
+    let checking = checking_time(&problems, &first, sweep_time, run);
+    let stop = deadline.for_search(cells, checking);
+    let oracles: Vec<_> = oracles.iter().map(|oracle| oracle.fork_until(&stop)).collect();
 
     let has_costs = !encoding.model.cover.costs.is_empty();
     let forks = || oracles.iter().map(Oracle::fork).collect();
@@ -76,7 +89,9 @@ pub fn cover(
     let is_a_start = has_costs || run.budget.is_some_and(|budget| budget.most_tests() < first_size);
     let effort =
         if is_a_start && run.effort == Effort::UntilStopped { Effort::Normal } else { run.effort };
-    let mut shrunk = shrink::shrink(starts.collect(), &Run { effort, ..run.clone() }, &mut random)?;
+    let search_run =
+        Run { effort, context: Context { stop, ..run.context.clone() }, ..run.clone() };
+    let mut shrunk = shrink::shrink(starts.collect(), &search_run, &mut random)?;
     let least_surcharge = cost::lower(&problems, cost_oracles, &mut shrunk, run, &mut random);
     for (plan, part) in plans.iter_mut().zip(&shrunk).filter(|_| has_costs) {
         plan.note(Method::Cost, Decision::run(Reason::AskedFor), Some(part.rows.len()));
@@ -132,18 +147,20 @@ pub fn cover(
     Ok(Found { tests, coverage, evidence, first_size, least_surcharge, left_out, plans })
 }
 
-/// Adds each forced interaction to a problem as a goal. One that reads numbers waits for those.
-fn place_forced(parts: &mut [Part], finisher: &Finisher) -> Result<(), Error> {
-    let Finisher { encoding, forcing, .. } = *finisher;
-    for statement in 0..encoding.model.cover.forced.len() {
-        if encoding.numbers.has_statement(StatementId::new(statement)) {
-            continue;
-        }
-        // The first part is the one without invalid values.
-        let end = if forcing.beside_invalid.contains(&statement) { parts.len() } else { 1 };
-        problem::place_forced(&mut parts[..end], statement)?;
-    }
-    Ok(())
+/// Estimates how long it takes to check the suite after the search, from one sweep over all tuples.
+fn checking_time(
+    problems: &[Problem],
+    suites: &[Vec<Row>],
+    sweep_time: Duration,
+    run: &Run,
+) -> Duration {
+    let is_sifted = problems.iter().zip(suites).any(|(it, rows)| shrink::is_sifted(it, rows.len()));
+    let sweeps =
+        1 + u32::from(is_sifted) + if run.budget.is_some() { SWEEPS_FOR_A_BUDGET } else { 0 };
+    // Statements that read numbers are packed into tests only then.
+    let has_late_statements = !problems[0].encoding.numbers.statements.is_empty();
+    let packing = if has_late_statements { run.thresholds.effort.normal_work } else { 0 };
+    sweeps * sweep_time + Duration::from_nanos(packing)
 }
 
 /// Builds a first complete suite for each part, and returns the suites and their plans.

@@ -1,6 +1,7 @@
 //! The whole job: analyse, cover, shrink, order and verify.
 
 mod cover;
+mod deadline;
 mod exactly;
 mod solution;
 pub mod wishes;

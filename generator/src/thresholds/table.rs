@@ -45,6 +45,14 @@ thresholds! {
         /// The covering loop runs beside IPOG if it takes at most this much work. The fast effort
         /// allows a tenth of it.
         most_greedy_work: u64 = 1_000_000_000, 0..=MOST_WORK;
+        /// From strength 4, IPOG counts as slow if it would take more work than this.
+        most_ipog_work: u64 = 1_500_000_000, 0..=MOST_WORK;
+        /// Where IPOG is slow, the pool takes its place if a trial gives it less than this percentage
+        /// of IPOG's tests. Otherwise it must give fewer.
+        pool_percent: usize = 125, 0..=10_000;
+        /// build.pool_percent applies only to a suite of about this many tests or fewer, as shrinking
+        /// cannot make up for a poor start of a longer one.
+        most_pooled_tests: usize = 12_000, 0..=MOST_COUNT;
         /// IPOG is skipped if a rule compares more parameters than this, as it mends sums slowly.
         most_summed_for_ipog: usize = 8, 0..=MOST_COUNT;
     }
@@ -104,7 +112,7 @@ thresholds! {
         tied_work_per_cell: u64 = 600, 0..=1_000_000;
         /// Where rules link more parameters than problem.few_tied, shrinking gets this much work
         /// from strength 3.
-        tied_work_past_pairs: u64 = 5_000_000_000, 0..=MOST_WORK;
+        tied_work_past_pairs: u64 = 4_000_000_000, 0..=MOST_WORK;
         /// While the suite keeps shrinking, the search may take this many times its work.
         longest_overtime: u64 = 4, 1..=1_000;
         /// Shrinking gets at most this much work at the normal effort, overtime included.
@@ -119,19 +127,18 @@ thresholds! {
         most_bytes: usize = 2_000_000_000, 0..=MOST_COUNT;
     }
 
-    /// Rebuilding a long suite in stages, from strength 4.
-    stages: Stages {
-        /// A suite is rebuilt in stages only if it has at least this many tests.
-        least_tests: usize = 2_000, 0..=MOST_COUNT;
-        /// A suite is rebuilt in stages only if changing one cell takes at least this much work.
+    /// Following only the tuples of rare values while shrinking, from strength 4.
+    sieve: Sieve {
+        /// Shrinking follows every tuple if that takes less work than this for one changed cell.
         least_change_work: u64 = 3_000, 0..=MOST_WORK;
-        /// In each stage, a cell is in this many times as many tuples as in the stage before.
-        growth: u64 = 4, 1..=1_000;
-        /// A stage is not shrunk while it has less than this percentage of the first suite's size.
-        least_percent: usize = 85, 0..=1_000;
-        /// The stages are given up if one has more than this percentage of that size.
-        most_percent: usize = 110, 0..=1_000;
+        /// The sieve leaves out so many tuples that the suite is expected to lose one for this many
+        /// of its tests. Those are covered again at the end.
+        tests_per_loss: usize = 150, 1..=MOST_COUNT;
+        /// The sieve counts on this percentage of the suite's tests to hold what it leaves out.
+        percent_of_tests: usize = 100, 0..=1_000;
     }
+
+
 
     /// Lower bounds.
     bound: Bound {
@@ -172,8 +179,7 @@ thresholds! {
         /// The search for the fullest suite of a given size is skipped if starting it takes more
         /// work than this.
         most_start_work: u64 = 5_000_000_000, 0..=MOST_WORK;
-        /// Packing the forced interactions into few tests takes at most this many solver calls.
-        packing_calls: usize = 20_000, 0..=MOST_COUNT;
+
         /// The search for tests that can make room for an outcome counts at most this many tuples.
         most_recounted_tuples: u64 = 1_000_000_000, 0..=MOST_WORK;
         /// Spare tests go to the next strength only if that has at most this many tuples.

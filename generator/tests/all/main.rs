@@ -4,6 +4,7 @@ mod algorithms;
 mod budgets;
 mod costs;
 mod covering;
+mod everyday;
 mod freezing;
 mod ranges;
 mod stopping;

@@ -4,16 +4,20 @@
 //! switches and values of that solution. Where none do, it learns a clause of the few to blame and
 //! solves again. This is the lazy approach to SMT (Sebastiani, 2007).
 
+mod arithmetic;
+mod hall;
+mod intervals;
 mod lattice;
 mod simplex;
 
 use std::sync::Arc;
 
-use tcsat_encoder::{ClauseSink, Encoding, Lit, Subject};
-use tcsat_model::ParamId;
+use tcsat_encoder::{Claim, ClauseSink, Encoding, Lit, Subject};
+use tcsat_model::{ParamId, ValueId};
 
-use self::lattice::{Found, Search};
-use self::simplex::{Bounds, Check, Simplex};
+use self::arithmetic::Arithmetic;
+use self::intervals::Given;
+use self::simplex::Check;
 use crate::Stop;
 use crate::clausal::{Interval, NumberBounds};
 use crate::sat::{SatResult, SatSolver, is_true};
@@ -21,12 +25,11 @@ use crate::sat::{SatResult, SatSolver, is_true};
 /// Ordinary rules need fewer solutions than this before one has numbers.
 const USUAL_ROUNDS: usize = 1_000;
 
-/// Where all the literals of `when` are true, the variable lies between `low` and `high`.
+/// Where all the literals of `when` are true, the claim holds of the subject.
 struct Fact {
     when: Vec<Lit>,
-    variable: usize,
-    low: Option<i128>,
-    high: Option<i128>,
+    subject: Subject,
+    claim: Claim,
 }
 
 /// A SAT solver whose solutions all have numbers.
@@ -34,63 +37,54 @@ pub struct Linear<S> {
     solver: S,
     encoding: Arc<Encoding>,
     stop: Stop,
-    simplex: Simplex,
-    /// The value of each variable in the last solution.
-    point: Vec<i128>,
+    arithmetic: Arithmetic,
     facts: Vec<Fact>,
-    /// The number of the theory's own facts. Each later one has a single literal, and is kept only
-    /// while that is assumed.
+    /// The number of facts that stay. Each later one has a single literal, and is kept only while
+    /// that is assumed.
     lasting_facts: usize,
+    /// The theory's own facts are tied at the first call, when the solver has their variables.
+    has_tied_facts: bool,
+}
+
+fn lit(encoding: &Encoding, (param, value): (ParamId, ValueId)) -> Lit {
+    encoding.lit(encoding.layout.choice(param, value))
 }
 
 impl<S: SatSolver> Linear<S> {
     pub fn new(solver: S, encoding: &Arc<Encoding>, stop: Stop) -> Self {
         let theory = &encoding.theory;
         let fact = |fact: &tcsat_encoder::Fact| Fact {
-            when: fact
-                .when
-                .iter()
-                .map(|&(param, value)| encoding.lit(encoding.layout.choice(param, value)))
-                .collect(),
-            variable: match fact.subject {
-                Subject::Variable(variable) => variable,
-                Subject::Sum(sum) => theory.limits.len() + sum,
-            },
-            low: fact.low,
-            high: fact.high,
+            when: fact.when.iter().map(|&value| lit(encoding, value)).collect(),
+            subject: fact.subject,
+            claim: fact.claim,
         };
         Self {
             solver,
             encoding: Arc::clone(encoding),
             stop,
-            simplex: Simplex::new(theory.limits.len(), &theory.sums),
-            point: Vec::new(),
+            arithmetic: Arithmetic::new(theory),
             facts: theory.facts.iter().map(fact).collect(),
             lasting_facts: theory.facts.len(),
+            has_tied_facts: false,
         }
     }
 
-    /// Whether whole numbers lie within the bounds, or `None` if that stays undecided. The tableau
-    /// that is kept between calls settles most cases, and the lattice search takes the rest.
-    fn check(&mut self, bounds: Vec<Bounds>) -> Option<Check> {
-        let theory = &self.encoding.theory;
-        match self.simplex.relax(&bounds) {
-            Some(Check::Feasible) if self.simplex.fraction().is_none() => {
-                self.point = self.simplex.point();
-                return Some(Check::Feasible);
-            }
-            Some(Check::Feasible) => {}
-            Some(conflict @ Check::Infeasible(_)) => return Some(conflict),
-            // An overflow has spoilt the tableau.
-            None => self.simplex = Simplex::new(theory.limits.len(), &theory.sums),
-        }
-        let mut search = Search::new(&self.stop);
-        match search.solve(theory.limits.len(), &theory.sums, bounds)? {
-            Found::Point(point) => {
-                self.point = point;
-                Some(Check::Feasible)
-            }
-            Found::Nothing => Some(Check::Infeasible(search.blamed)),
+    /// Ties a fact to the nearest ceilings above and below it. So propagation knows that a number
+    /// below 10 is also below 20, which it would otherwise learn one conflict at a time.
+    fn tie(&mut self, fact: usize) {
+        let Fact { ref when, subject, claim: Claim::Between(low, high) } = self.facts[fact] else {
+            return;
+        };
+        let ceilings = |low: i128, high: i128| {
+            let between = self.encoding.theory.ceilings.range((subject, low)..=(subject, high));
+            between.map(|(_, &choice)| lit(&self.encoding, choice))
+        };
+        let is_news = |implied: &Lit| !when.contains(implied);
+        let above = high.and_then(|high| ceilings(high, i128::MAX).find(is_news));
+        let below = low.and_then(|low| ceilings(i128::MIN, low - 1).map(|it| !it).rfind(is_news));
+        for implied in above.into_iter().chain(below) {
+            let clause: Vec<Lit> = when.iter().map(|&lit| !lit).chain([implied]).collect();
+            self.solver.clause(&clause);
         }
     }
 
@@ -103,19 +97,68 @@ impl<S: SatSolver> Linear<S> {
         self.solver.clause(&clause);
     }
 
-    /// The bounds that this solution puts on each variable. Their reasons are positions of facts.
-    fn bounds(&self, assignment: &[bool]) -> Vec<Bounds> {
-        let theory = &self.encoding.theory;
-        let mut bounds = vec![Bounds::default(); theory.limits.len() + theory.sums.len()];
-        for (variable_bounds, &(low, high)) in bounds.iter_mut().zip(&theory.limits) {
-            variable_bounds.narrow(Some(low), Some(high), None);
+    /// The claims of the facts that apply in this solution. Their names are positions of facts.
+    fn claims(&self, assignment: &[bool]) -> Vec<Given> {
+        let given = |(name, fact): (usize, &Fact)| {
+            let subject = match fact.subject {
+                Subject::Variable(variable) => variable,
+                Subject::Sum(sum) => self.encoding.theory.limits.len() + sum,
+            };
+            let applies = fact.when.iter().all(|&lit| is_true(assignment, lit));
+            applies.then_some(Given { name, subject, claim: fact.claim })
+        };
+        self.facts.iter().enumerate().filter_map(given).collect()
+    }
+
+    /// Where the last point has a number that a claim forbids, lets the SAT solver choose whether
+    /// the subject lies below it or above. This is splitting on demand (Barrett et al., 2006).
+    /// Returns whether there was such a claim.
+    fn split_broken(&mut self, claims: &[Given]) -> bool {
+        let mut sides = Vec::new();
+        for &Given { name, subject, claim } in claims {
+            let Claim::Not(number) = claim else { continue };
+            if self.arithmetic.value(&self.encoding.theory, subject) != number {
+                continue;
+            }
+            let mut clause: Vec<Lit> = self.facts[name].when.iter().map(|&lit| !lit).collect();
+            let below = Claim::Between(None, Some(number - 1));
+            let above = Claim::Between(Some(number + 1), None);
+            for claim in [below, above] {
+                let side = self.solver.fresh();
+                clause.push(side);
+                sides.push(Fact { when: vec![side], subject: self.facts[name].subject, claim });
+            }
+            self.solver.clause(&clause);
         }
-        for (position, fact) in self.facts.iter().enumerate() {
-            if fact.when.iter().all(|&lit| is_true(assignment, lit)) {
-                bounds[fact.variable].narrow(fact.low, fact.high, Some(position));
+        let count = sides.len();
+        self.facts.splice(self.lasting_facts..self.lasting_facts, sides);
+        self.lasting_facts += count;
+        count > 0
+    }
+
+    fn solve_in_rounds(&mut self, assumptions: &[Lit]) -> SatResult {
+        for round in 0.. {
+            let may_go_on = if round < USUAL_ROUNDS {
+                self.stop.check()
+            } else {
+                self.stop.check_hard_search()
+            };
+            if may_go_on.is_err() {
+                break;
+            }
+            let assignment = match self.solver.solve(assumptions) {
+                SatResult::Satisfiable(assignment) => assignment,
+                other => return other,
+            };
+            let claims = self.claims(&assignment);
+            match self.arithmetic.check(&self.encoding.theory, &claims, &self.stop) {
+                Some(Check::Feasible) if self.split_broken(&claims) => {}
+                Some(Check::Feasible) => return SatResult::Satisfiable(assignment),
+                Some(Check::Infeasible(blamed)) => self.learn(&blamed),
+                None => break,
             }
         }
-        bounds
+        SatResult::Undecided
     }
 }
 
@@ -131,31 +174,19 @@ impl<S: SatSolver> ClauseSink for Linear<S> {
 
 impl<S: SatSolver> SatSolver for Linear<S> {
     fn solve(&mut self, assumptions: &[Lit]) -> SatResult {
+        if !std::mem::replace(&mut self.has_tied_facts, true) {
+            for fact in 0..self.lasting_facts {
+                self.tie(fact);
+            }
+        }
         // Denying what is no longer assumed rids the solver of the clauses about it.
         let is_over = |fact: &mut Fact| !assumptions.contains(&fact.when[0]);
         for fact in self.facts.extract_if(self.lasting_facts.., is_over) {
             self.solver.clause(&[!fact.when[0]]);
         }
-        for round in 0.. {
-            let may_go_on = if round < USUAL_ROUNDS {
-                self.stop.check()
-            } else {
-                self.stop.check_hard_search()
-            };
-            if may_go_on.is_err() {
-                break;
-            }
-            let assignment = match self.solver.solve(assumptions) {
-                SatResult::Satisfiable(assignment) => assignment,
-                other => return other,
-            };
-            match self.check(self.bounds(&assignment)) {
-                Some(Check::Feasible) => return SatResult::Satisfiable(assignment),
-                Some(Check::Infeasible(blamed)) => self.learn(&blamed),
-                None => break,
-            }
-        }
-        SatResult::Undecided
+        let result = self.solve_in_rounds(assumptions);
+        self.arithmetic.wish = None;
+        result
     }
 }
 
@@ -171,21 +202,27 @@ impl<S: SatSolver> NumberBounds<Linear<S>> for TheoryFacts {
         lits: &mut Vec<Lit>,
     ) {
         let variable = encoding.theory.variables[&encoding.layout.param(interval.range)];
-        let low = Some(interval.low.into());
-        let high = Some(interval.high.into());
-        let is_same = |fact: &&Fact| (fact.variable, fact.low, fact.high) == (variable, low, high);
+        let subject = Subject::Variable(variable);
+        let claim = Claim::Between(Some(interval.low.into()), Some(interval.high.into()));
+        let is_same = |fact: &&Fact| fact.subject == subject && fact.claim == claim;
         if let Some(known) = solver.facts[solver.lasting_facts..].iter().find(is_same) {
             lits.push(known.when[0]);
             return;
         }
         let lit = solver.fresh();
-        solver.facts.push(Fact { when: vec![lit], variable, low, high });
+        solver.facts.push(Fact { when: vec![lit], subject, claim });
+        solver.tie(solver.facts.len() - 1);
         lits.push(lit);
     }
 
     fn number(&self, solver: &Linear<S>, param: ParamId) -> Option<i64> {
         let variable = *solver.encoding.theory.variables.get(&param)?;
-        let ticks = *solver.point.get(variable)?;
-        ticks.try_into().ok()
+        solver.arithmetic.point[variable].try_into().ok()
+    }
+
+    fn wish(&self, solver: &mut Linear<S>, param: ParamId, ticks: i64) -> bool {
+        let variable = solver.encoding.theory.variables.get(&param);
+        solver.arithmetic.wish = variable.map(|&variable| (variable, ticks.into()));
+        true
     }
 }

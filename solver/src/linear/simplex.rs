@@ -88,7 +88,7 @@ impl Bounds {
 }
 
 impl Side {
-    fn opposite(self) -> Self {
+    pub fn opposite(self) -> Self {
         match self {
             Self::Low => Self::High,
             Self::High => Self::Low,

@@ -143,11 +143,11 @@ impl<'e> Session<'e> {
         }
     }
 
-    /// The values of the CNF's own variables, which are all that a row is read from.
+    /// The values of the variables that a row and the truth of a statement are read from.
     fn assignment(&self) -> Option<Vec<bool>> {
         let model = self.solver.get_model()?;
         self.translator
-            .cnf_variables()
+            .variables_to_read()
             .iter()
             .map(|variable| model.eval(variable, true)?.as_bool())
             .collect()

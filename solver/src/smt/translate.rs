@@ -135,8 +135,12 @@ impl<'e> Translator<'e> {
         self.variables.resize_with(variables, || Bool::fresh_const("v"));
     }
 
-    pub fn cnf_variables(&self) -> &[Bool] {
-        &self.variables[..self.encoding.cnf.variable_count()]
+    /// The variables of the CNF, of the optional constraints and of the statements come first.
+    pub fn variables_to_read(&self) -> &[Bool] {
+        let Encoding { cnf, numbers, .. } = self.encoding;
+        let switches = self.encoding.constraint_ids().count();
+        let count = cnf.variable_count() + switches + numbers.statements.len();
+        &self.variables[..count.min(self.variables.len())]
     }
 
     pub fn lit(&self, lit: Lit) -> Bool {

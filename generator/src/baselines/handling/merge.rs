@@ -30,9 +30,7 @@ pub fn cover(task: &mut Task) -> Result<(), Error> {
     for Part { problem, mut oracle } in
         problem::split(&mut whole, &required, &Ignored::default(), &task.run.thresholds)?
     {
-        let least = problem.layers.iter().map(|layer| {
-            (0..layer.strength).map(|column| layer.width(column)).fold(1, usize::saturating_mul)
-        });
+        let least = problem.layers.iter().map(|layer| layer.widest_product());
         let least = least.max().unwrap_or(1).min(u32::MAX as usize);
         if table_words(&problem) > problem.thresholds.build.largest_tied_table
             || greedy::work(&problem, least) > problem.thresholds.baselines.most_work

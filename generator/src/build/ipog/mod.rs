@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 use tcsat_encoder::{Choice, Row, bits};
 use tcsat_solver::{Oracle, Stopped};
 use tcsat_verify::random::Random;
+use tcsat_verify::subsets::binomial;
 
 use self::covered::{Covered, gains_of_loaded, mark_loaded};
 use self::openings::Openings;
@@ -20,23 +21,18 @@ use crate::problem::mend::{Mender, Mending, Terms};
 use crate::problem::{Choices, Draft, Layer, Problem, Ranks, Slot, Slots};
 use crate::run::{Progress, Run};
 
+/// Estimates the work of building this many tests.
+pub fn work(layer: &Layer, tests: usize) -> u64 {
+    binomial(layer.column_count(), layer.strength - 1).saturating_mul(4 * tests as u64)
+}
+
 pub fn cover(
     problem: &Problem,
     oracle: &mut Oracle,
     run: &Run,
     random: &mut Random,
 ) -> Result<Vec<Row>, Stopped> {
-    extend(problem, problem.frozen.clone(), oracle, run, random)
-}
-
-/// Completes a suite from these drafts, which begin with the frozen tests.
-pub fn extend(
-    problem: &Problem,
-    drafts: Vec<Draft>,
-    oracle: &mut Oracle,
-    run: &Run,
-    random: &mut Random,
-) -> Result<Vec<Row>, Stopped> {
+    let drafts = problem.frozen.clone();
     let mut growth = Growth { problem, oracle, random, mender: Mender::new(problem), drafts };
     let total = problem.tuple_count() as f64;
     let mut done = 0;

@@ -19,7 +19,18 @@ pub fn cover(
     run: &Run,
     random: &mut Random,
 ) -> Result<Vec<Row>, Stopped> {
-    let mut rows: Vec<Row> = problem.frozen.iter().map(|draft| draft.row.clone()).collect();
+    let frozen = problem.frozen.iter().map(|draft| draft.row.clone()).collect();
+    extend(problem, frozen, oracle, run, random)
+}
+
+/// Adds tests to these until the suite is complete.
+pub fn extend(
+    problem: &Problem,
+    mut rows: Vec<Row>,
+    oracle: &mut Oracle,
+    run: &Run,
+    random: &mut Random,
+) -> Result<Vec<Row>, Stopped> {
     // Goals come first, as they are hardest to fit in late.
     let mut layers: Vec<&Layer> = problem.layers.iter().collect();
     layers.sort_by_key(|layer| layer.tuple_count() > 1);

@@ -2,19 +2,20 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tcsat_encoder::{Choice, Row};
+use tcsat_encoder::{Choice, Row, StatementId, bits};
 use tcsat_model::Test;
-use tcsat_solver::Oracle;
+use tcsat_solver::{Oracle, Stop};
 use tcsat_verify::Coverage;
 use tcsat_verify::coverage::Gauge;
 use tcsat_verify::feasibility::analyse;
 use tcsat_verify::random::Random;
 
-use super::packing;
 use crate::error::Error;
 use crate::finish::Finisher;
 use crate::improve::shrink::{Ledger, cover_most};
-use crate::problem::{Layer, Problem, Purpose, joined, place_frozen};
+use crate::plan::Tracking;
+use crate::problem::forced::{self, Bin, Demand, Limits};
+use crate::problem::{Draft, Layer, Problem, Purpose, joined, place_frozen};
 use crate::run::Run;
 
 /// The fast effort allows this many times less work than the normal one.
@@ -41,7 +42,7 @@ pub fn tests(
     let Complete { mut problems, oracles, suites, spare, coverage } = complete;
     let Finisher { encoding, meter, run, .. } = *finisher;
     let mut whole = analyse(encoding, &run.context.unstoppable())?;
-    let drafts = packing::drafts(&mut whole, finisher, most, random)?;
+    let drafts = forced_drafts(&mut whole, finisher, most)?;
     let finisher = Finisher { drafts: &drafts, ..*finisher };
     for problem in &mut problems {
         problem.frozen.clear();
@@ -66,15 +67,62 @@ pub fn tests(
     chosen.par_iter_mut().zip(tools).enumerate().for_each(|(part, (rows, (oracle, random)))| {
         let problem = &problems[part];
         let suite = &suites[part];
-        let start_work = Ledger::start_work(problem, rows.len() + suite.len());
+        let start_work = Ledger::start_work(problem, rows.len() + suite.len(), Tracking::quickest);
         let is_affordable =
             missing <= thresholds.most_missing && start_work <= thresholds.most_start_work;
-        if is_affordable && !rows.is_empty() {
-            let work = (work_per_tuple * problem.tuple_count() as f64) as u64;
-            cover_most(problem, oracle, rows, suite, work, random);
+        if rows.is_empty() {
+            return;
         }
+        let work = (work_per_tuple * problem.tuple_count() as f64) as u64;
+        if is_affordable {
+            return cover_most(problem, oracle, rows, suite, work, random);
+        }
+        // Values and goals are few, so they are still sought where the other tuples are too many.
+        let is_urgent = |layer: &&Layer| layer.strength == 1 || layer.purpose != Purpose::Tuples;
+        let urgent = problem.with_layers(problem.layers.iter().filter(is_urgent).cloned());
+        cover_most(&urgent, oracle, rows, suite, work, random);
     });
     finisher.tests(finisher.ordered(joined(chosen.into_iter(), &homes)))
+}
+
+/// Returns the frozen tests and then new ones for the `force` lines, at most `most` in all. The
+/// cells that make each statement true are locked.
+fn forced_drafts(
+    whole: &mut Oracle,
+    finisher: &Finisher,
+    most: usize,
+) -> Result<Vec<Draft>, Error> {
+    let Finisher { encoding, drafts, forcing, run, .. } = *finisher;
+    let statements = 0..tcsat_verify::goals::written(&encoding.model);
+    let demands: Vec<_> = statements.map(|it| Demand::statement(it, forcing)).collect();
+    let frozen = drafts.iter().map(|draft| Bin::frozen(encoding, draft)).collect();
+    // The budget is refused if this fails, so neither the fast effort nor a time limit cuts it short.
+    let work = Limits::of(run, most).work.max(run.thresholds.effort.normal_work);
+    let limits = Limits { enough: most, work, stop: &Stop::default() };
+    let mut bins = forced::pack(whole, &demands, frozen, limits)?;
+    if bins.len() > most {
+        return Err(Error::OverBudget { needed: bins.len(), allowed: most });
+    }
+    forced::keep_first_holders(&mut bins, demands.len());
+
+    let draft = |(position, bin): (usize, Bin)| {
+        let mut draft = match drafts.get(position) {
+            Some(frozen) => Draft { row: bin.row, ..frozen.clone() },
+            None => Draft::unlocked(bin.row),
+        };
+        for statement in bin.met {
+            let mut read = encoding.model.cover.forced[statement].statement.scope();
+            if encoding.numbers.has_statement(StatementId::new(statement)) {
+                draft.numbers.push(demands[statement].fact);
+                read.extend(encoding.numbers.groups.iter().flatten());
+            }
+            for param in read {
+                bits::insert(&mut draft.locked, param.index());
+            }
+        }
+        draft
+    };
+    Ok(bins.into_iter().enumerate().map(draft).collect())
 }
 
 /// Why a row should be among the few that there is room for. The most urgent reason is the first.
@@ -124,12 +172,8 @@ fn work_per_tuple(problems: &[Problem], run: &Run) -> f64 {
 fn add_values(problem: &mut Problem, suite: &[Row]) -> usize {
     let layout = problem.layout();
     let holders = layout.holders(suite);
-    let is_due = |choice: &Choice| {
-        let mut layers =
-            problem.places(*choice).iter().map(|(layer, _)| &problem.layers[layer.index()]);
-        layers.any(|layer| layer.purpose == Purpose::Tuples)
-            && !tcsat_encoder::bits::is_empty(&holders[choice.index()])
-    };
+    let is_due =
+        |&choice: &Choice| problem.must_cover(choice) && !bits::is_empty(&holders[choice.index()]);
     let columns =
         layout.params().map(|param| layout.choices(param).filter(is_due).collect::<Vec<_>>());
     let columns: Vec<_> = columns.filter(|column| !column.is_empty()).collect();

@@ -1,7 +1,7 @@
 //! Suites of a size that the caller chooses.
 
 pub mod fullest;
-mod packing;
+
 mod spare;
 
 use std::cmp::Reverse;

@@ -10,6 +10,7 @@ use tcsat_verify::random::Random;
 
 use super::cheap_row;
 use crate::improve::shrink::{Scorer, State};
+use crate::plan::Tracking;
 use crate::problem::Problem;
 use crate::problem::mend::{Mender, Mending, Terms};
 use crate::work;
@@ -57,7 +58,7 @@ impl<'p> Search<'p> {
     ) -> Result<Self, Stopped> {
         // A cheaper suite may well be longer, so copies make room and are dropped at once.
         let copies = rows.iter().cycle().take(2 * rows.len() + 4).cloned();
-        let mut state = State::new(problem, copies.collect(), oracle.stop())?;
+        let mut state = State::new(problem, copies.collect(), Tracking::quickest, oracle.stop())?;
         let capacity = state.ledger.capacity();
         for test in rows.len()..capacity {
             state.ledger.drop_test(TestId::new(test));

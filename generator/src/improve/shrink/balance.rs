@@ -37,7 +37,8 @@ pub fn apply(
     let budget = run.thresholds.finish.balance_work / divisor;
     // Whoever names an algorithm and no search wants that algorithm's own suite.
     let is_bare = run.effort == Effort::Fast && run.has_chosen_algorithm;
-    let is_affordable = !is_bare && Ledger::start_work(problem, rows.len()) < budget;
+    let is_affordable =
+        !is_bare && Ledger::start_work(problem, rows.len(), Tracking::quickest) < budget;
     let priced: Vec<ParamId> =
         model.cover.costs.iter().flat_map(|cost| cost.statement.scope()).collect();
     let mut params: Vec<ParamId> = model

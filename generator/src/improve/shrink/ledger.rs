@@ -14,6 +14,9 @@ use crate::problem::tally::{Rare, Tally};
 use crate::problem::{Choices, Layer, LayerId, Problem, Slot};
 use crate::work;
 
+/// Chooses how the tuples of a layer are tracked in a suite of so many tests.
+pub type ChooseTracking = fn(&Problem, &Layer, usize) -> Tracking;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct TupleKey {
     layer: LayerId,
@@ -89,7 +92,8 @@ impl Books {
     }
 
     fn found(&mut self, key: TupleKey) {
-        let position = self.positions.remove(&key).expect("a feasible tuple is covered or missing");
+        // A tuple is not listed if it was lost under an earlier sieve.
+        let Some(position) = self.positions.remove(&key) else { return };
         self.missing.swap_remove(position);
         if let Some(moved) = self.missing.get(position) {
             self.positions.insert(moved.key, position);
@@ -114,17 +118,17 @@ pub struct Ledger<'p> {
 
 impl<'p> Ledger<'p> {
     /// Estimates the work of drawing up the books for this many tests.
-    pub fn start_work(problem: &Problem, tests: usize) -> u64 {
+    pub fn start_work(problem: &Problem, tests: usize, tracking: ChooseTracking) -> u64 {
         let layers = problem.layers.iter();
         layers
-            .map(|layer| Tracking::quickest(problem, layer, tests).start_work(layer, tests))
+            .map(|layer| tracking(problem, layer, tests).start_work(layer, tests))
             .fold(0, u64::saturating_add)
     }
 
     pub fn new(
         problem: &'p Problem,
         rows: Vec<Row>,
-        tracking: impl Fn(&Problem, &Layer, usize) -> Tracking,
+        tracking: ChooseTracking,
         stop: &Stop,
     ) -> Result<Self, Stopped> {
         let layout = problem.layout();
@@ -136,11 +140,18 @@ impl<'p> Ledger<'p> {
             positions: FxHashMap::default(),
         };
         let tallies = problem.layers.iter().map(|layer| {
-            Tally::new(tracking(problem, layer, capacity), layer, &rows, stop, |tuple, test| {
-                if !problem.ignores(layer, tuple) {
-                    books.add_loss(layer, tuple, test, 1);
-                }
-            })
+            Tally::new(
+                problem,
+                tracking(problem, layer, capacity),
+                layer,
+                &rows,
+                stop,
+                |tuple, test| {
+                    if !problem.ignores(layer, tuple) {
+                        books.add_loss(layer, tuple, test, 1);
+                    }
+                },
+            )
         });
         let tallies = tallies.collect::<Result<_, _>>()?;
         let holders = layout.holders(&rows);
@@ -157,7 +168,7 @@ impl<'p> Ledger<'p> {
             holders,
             tallies,
             books,
-            work: Self::start_work(problem, capacity),
+            work: Self::start_work(problem, capacity, tracking),
         })
     }
 

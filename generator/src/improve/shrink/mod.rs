@@ -7,10 +7,11 @@
 mod allowance;
 mod balance;
 mod ledger;
+mod pairs;
 mod partial;
 mod scoring;
 mod search;
-mod staged;
+
 mod state;
 mod team;
 
@@ -27,7 +28,9 @@ pub use self::scoring::Scorer;
 pub use self::search::{Search, Style};
 pub use self::state::State;
 use self::team::Team;
+pub use self::team::is_sifted;
 use crate::bound::Evidence;
+use crate::build::regular;
 use crate::plan::{Decision, Method, ProblemPlan, Reason, Tracking};
 use crate::problem::Problem;
 use crate::run::{Effort, Progress, Run};
@@ -67,49 +70,68 @@ pub struct Shrunk {
 }
 
 /// Shrinks each problem's complete suite. A stop ends it early, with the best so far.
-pub fn shrink(
-    mut starts: Vec<Start>,
-    run: &Run,
-    random: &mut Random,
-) -> Result<Vec<Shrunk>, Stopped> {
-    let allowance =
-        Allowance::new(starts.iter().map(|start| (start.problem, start.rows.len())), run);
-    // Only the first problem can be large enough for stages: the others are one strength lower.
-    let is_staged = starts
-        .first_mut()
-        .is_some_and(|start| staged::rebuild(start, allowance.normal, run, random));
+///
+/// Every higher effort begins with just what the normal one does, so it is never worse.
+pub fn shrink(starts: Vec<Start>, run: &Run, random: &mut Random) -> Result<Vec<Shrunk>, Stopped> {
+    let is_longer = matches!(run.effort, Effort::Best | Effort::UntilStopped);
+    let first_run =
+        &Run { effort: if is_longer { Effort::Normal } else { run.effort }, ..run.clone() };
+    let sizes = starts.iter().map(|start| (start.problem, start.rows.len()));
+    let mut allowance = Allowance::new(sizes, first_run);
 
-    let (workers, _) = staffing(run);
     let mut teams = Vec::new();
     let mut plans = Vec::new();
     for Start { problem, oracle, rows, plan } in starts {
-        let tracking =
-            problem.main_layer().map(|layer| Tracking::quickest(problem, layer, rows.len()));
-        teams.push(Team::new(problem, oracle, rows, workers, random.fork()));
-        plans.push((plan, tracking));
+        let tracking = |layer| Tracking::for_shrinking(problem, layer, rows.len());
+        plans.push((plan, problem.main_layer().map(tracking)));
+        let pairs = pairs::exclusive(problem, &oracle, allowance.normal, run, random);
+        let mut team = Team::new(problem, oracle, rows, staffing(first_run).0, random.fork());
+        team.lift(pairs.unwrap_or_default());
+        teams.push(team);
     }
-    let ending = search(&mut teams, &allowance, run);
+    let mut ending = search(&mut teams, &allowance, first_run);
+    if is_longer && ending != Reason::Stopped {
+        for (team, (plan, _)) in teams.iter_mut().zip(&mut plans) {
+            construct_again(team, plan, run, random);
+            team.staff(staffing(run).0);
+        }
+        allowance.factor = run.effort_factor();
+        ending = search(&mut teams, &allowance, run);
+    }
 
     let mut suites = Vec::new();
-    for (team, (plan, tracking)) in teams.into_iter().zip(plans) {
+    for (mut team, (plan, tracking)) in teams.into_iter().zip(plans) {
+        let tests = team.best().len();
         let reason = match team.reason_to_end(allowance.factor, allowance.most_work()) {
-            Some(Reason::Minimal) => Reason::Minimal,
+            _ if tests <= team.lower_bound() => Reason::Minimal,
             _ if run.effort == Effort::Fast => Reason::LowEffort,
-            reason => reason.unwrap_or(ending),
+            Some(Reason::Minimal) | None => ending,
+            Some(reason) => reason,
         };
         let runs = team.has_searched();
         let decision = Decision { runs, reason, work: runs.then_some(team.spent()) };
-        plan.note(Method::Shrink, decision, runs.then_some(team.size()));
+        plan.note(Method::Shrink, decision, runs.then_some(tests));
         plan.tracking = tracking.filter(|_| runs);
-        let work = Some(team.spent_on_bound()).filter(|&work| work > 0);
+        let work = Some(team.bounder.spent).filter(|&work| work > 0);
         let decision = Decision { runs: work.is_some(), reason, work };
         plan.note(Method::Bound, decision, Some(team.lower_bound()));
 
-        let mut shrunk = team.finish(run)?;
-        shrunk.is_untouched &= !is_staged;
-        suites.push(shrunk);
+        suites.push(team.finish(run)?);
     }
     Ok(suites)
+}
+
+/// Searches for an array for longer than the normal effort does, and lets the team go on from one
+/// that gives a smaller suite.
+fn construct_again(team: &mut Team, plan: &mut ProblemPlan, run: &Run, random: &Random) {
+    if team.size() > team.lower_bound() {
+        let oracle = &mut team.oracle().fork();
+        let run = &run.unobserved();
+        if let Some(rows) = regular::smaller(plan, team.problem(), team.size(), oracle, run, random)
+        {
+            team.adopt(rows);
+        }
+    }
 }
 
 /// Lets the teams search in rounds, and returns what ended it for those that could have gone on.

@@ -7,6 +7,7 @@ use tcsat_verify::random::Random;
 
 use super::search::{Search, Style};
 use super::state::State;
+use crate::plan::Tracking;
 use crate::problem::{Layer, Problem, Purpose};
 use crate::work;
 
@@ -30,7 +31,10 @@ pub fn cover_most(
 ) {
     let stop = oracle.stop().clone();
     // Dropping the complete suite's tests leaves the ledger with all that `rows` miss.
-    let Ok(mut state) = State::new(problem, [rows, complete].concat(), &stop) else { return };
+    let Ok(mut state) = State::new(problem, [rows, complete].concat(), Tracking::quickest, &stop)
+    else {
+        return;
+    };
     for test in rows.len()..state.ledger.capacity() {
         state.ledger.drop_test(TestId::new(test));
     }

@@ -126,7 +126,7 @@ impl<'p> Search<'p> {
     fn drop_a_test(&mut self) -> Result<(), Stopped> {
         // Dropped tests still cost time in every step, so they are cleared out now and then.
         if self.state.best_size() * 4 < self.state.ledger.capacity() * 3 {
-            self.state = State::new(self.problem, self.state.best(), self.oracle.stop())?;
+            self.state.restart(self.oracle.stop())?;
         }
         let ledger = &mut self.state.ledger;
         let param_count = self.problem.layout().param_count();
@@ -163,7 +163,7 @@ impl<'p> Search<'p> {
             let weight = self.state.ledger.raise(picked, added);
             // Weights this high no longer steer, so the search begins again from its best suite.
             if weight == u16::MAX {
-                self.state = State::new(self.problem, self.state.best(), self.oracle.stop())?;
+                self.state.restart(self.oracle.stop())?;
             }
             return Ok(());
         }

@@ -4,8 +4,7 @@ use tcsat_encoder::{Choice, Row, bits};
 use tcsat_model::TestId;
 use tcsat_solver::{Stop, Stopped};
 
-use super::ledger::Ledger;
-use crate::plan::Tracking;
+use super::ledger::{ChooseTracking, Ledger};
 use crate::problem::Problem;
 
 /// As the step of a cell's last change, this keeps it tabu for ever.
@@ -17,6 +16,7 @@ const FIRST_STEP: u32 = 1000;
 pub struct State<'p> {
     problem: &'p Problem,
     pub ledger: Ledger<'p>,
+    tracking: ChooseTracking,
     /// The step at which each cell last changed. One parameter's cells lie together.
     changed_at: Vec<u32>,
     step: u32,
@@ -30,8 +30,13 @@ pub struct State<'p> {
 
 impl<'p> State<'p> {
     /// Starts from a complete suite.
-    pub fn new(problem: &'p Problem, rows: Vec<Row>, stop: &Stop) -> Result<Self, Stopped> {
-        let ledger = Ledger::new(problem, rows.clone(), Tracking::quickest, stop)?;
+    pub fn new(
+        problem: &'p Problem,
+        rows: Vec<Row>,
+        tracking: ChooseTracking,
+        stop: &Stop,
+    ) -> Result<Self, Stopped> {
+        let ledger = Ledger::new(problem, rows.clone(), tracking, stop)?;
         let mut changed_at = vec![0; problem.layout().param_count() * rows.len()];
         for (test, draft) in problem.frozen.iter().enumerate() {
             for param in bits::members(&draft.locked) {
@@ -43,6 +48,7 @@ impl<'p> State<'p> {
         Ok(Self {
             problem,
             ledger,
+            tracking,
             changed_at,
             step: FIRST_STEP,
             best_size: rows.len(),
@@ -52,21 +58,22 @@ impl<'p> State<'p> {
         })
     }
 
+    /// Starts again from the best suite, without weights and dropped tests.
+    pub fn restart(&mut self, stop: &Stop) -> Result<(), Stopped> {
+        *self = Self::new(self.problem, self.best(), self.tracking, stop)?;
+        Ok(())
+    }
+
     #[inline]
     pub fn best_size(&self) -> usize {
         self.best_size
     }
 
     /// Estimates the memory for a suite of so many tests.
-    pub fn bytes(problem: &Problem, tests: usize) -> usize {
-        let table = |layer| Tracking::quickest(problem, layer, tests).table_bytes(layer);
+    pub fn bytes(problem: &Problem, tests: usize, tracking: ChooseTracking) -> usize {
+        let table = |layer| tracking(problem, layer, tests).table_bytes(layer);
         20 * tests * problem.layout().param_count()
             + problem.layers.iter().map(table).sum::<usize>()
-    }
-
-    /// Estimates the work of copying the state.
-    pub fn copy_work(&self) -> u64 {
-        Self::bytes(self.problem, self.ledger.capacity()) as u64 / 4
     }
 
     pub fn best(&self) -> Vec<Row> {

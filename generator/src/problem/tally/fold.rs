@@ -1,120 +1,28 @@
-//! Coverage without a tuple table.
-//!
-//! The suite is kept twice: each test as a set of values, each value as a set of tests. For a
-//! prefix one value short of a tuple, the tests that hold it are folded with
-//! `twice |= once & test; once |= test`. A value missing from `once` makes an uncovered tuple, and
-//! one missing only from `twice` makes a tuple that a single test covers.
+//! Coverage without a table of tuples, by [folding](super::suite) the tests that hold part of one.
 
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
-use tcsat_encoder::Row;
-use tcsat_encoder::bits::{self, Matrix};
+use tcsat_encoder::{Row, bits};
 use tcsat_solver::{Stop, Stopped};
-use tcsat_verify::subsets::{Subsets, binomial};
+use tcsat_verify::subsets::binomial;
 
 use super::Rare;
+use super::sieve::Sieve;
+use super::suite::{BLOCK_BITS, Suite, between, both};
+use super::walk::Walk;
 use crate::problem::{Layer, Slot, Slots};
-
-/// A block of values fits one AVX2 register.
-type Block = [u64; 4];
-const BLOCK_BITS: usize = 256;
-
-#[derive(Clone)]
-struct Suite {
-    /// The values of each test. The first blocks of all tests come first, then the second blocks,
-    /// and so on.
-    blocks: Vec<Block>,
-    test_count: usize,
-    /// The set of tests that hold each value.
-    holders: Matrix,
-}
+use crate::work;
 
 #[derive(Clone)]
 pub struct Fold<'p> {
     layer: &'p Layer,
+    sieve: Sieve,
+    /// Its values are the sieve's places.
     suite: Suite,
     /// The weights that are above 1, by the rank of their tuple.
     raised_weights: FxHashMap<usize, u16>,
-    /// These two are room for [`rare_tuples`] to work in, so that it allocates nothing.
-    others: Vec<Slot>,
-    shared: Vec<u64>,
-}
-
-impl Suite {
-    #[inline(always)]
-    fn block(&self, block: usize) -> &[Block] {
-        &self.blocks[block * self.test_count..][..self.test_count]
-    }
-
-    fn set(&mut self, test: usize, slot: usize, is_held: bool) {
-        let block = &mut self.blocks[slot / BLOCK_BITS * self.test_count + test];
-        let change = if is_held { bits::insert } else { bits::remove };
-        change(block, slot % BLOCK_BITS);
-        change(&mut self.holders[slot], test);
-    }
-
-    /// Folds the tests that are in both sets, and calls `found` with each `wanted` value of the
-    /// block that at most one of them holds. Returns the number of tests folded.
-    #[inline(always)]
-    fn rare_values(
-        &self,
-        sets: [&[u64]; 2],
-        block: usize,
-        wanted: &Block,
-        mut found: impl FnMut(Slot, Option<usize>),
-    ) -> u64 {
-        let tests = self.block(block);
-        let mut once = [0; 4];
-        let mut not_twice = *wanted;
-        let mut folded = 0;
-        for (index, (first, second)) in sets[0].iter().zip(sets[1]).enumerate() {
-            for test in bits::in_word(index, first & second) {
-                let held = &tests[test];
-                for lane in 0..4 {
-                    not_twice[lane] &= !(once[lane] & held[lane]);
-                    once[lane] |= held[lane];
-                }
-                folded += 1;
-            }
-            if not_twice == [0; 4] {
-                return folded;
-            }
-        }
-        for lane in 0..4 {
-            for slot in bits::in_word(block * 4 + lane, not_twice[lane]) {
-                let is_held = once[lane] >> (slot % 64) & 1 == 1;
-                let holder = if is_held { self.first_holder(sets, slot) } else { None };
-                found(slot as Slot, holder);
-            }
-        }
-        folded
-    }
-
-    /// Finds the first test that is in both sets and holds the value.
-    #[inline(always)]
-    fn first_holder(&self, sets: [&[u64]; 2], slot: usize) -> Option<usize> {
-        let words = sets[0].iter().zip(sets[1]).zip(&self.holders[slot]);
-        let common = words.map(|((first, second), holders)| first & second & holders);
-        common.enumerate().flat_map(|(index, word)| bits::in_word(index, word)).next()
-    }
-
-    /// Fills `tests` with those that hold all the values.
-    #[inline(always)]
-    fn common_holders(&self, values: &[Slot], tests: &mut [u64]) {
-        tests.fill(!0);
-        for &slot in values {
-            bits::intersect(tests, &self.holders[slot as usize]);
-        }
-    }
-}
-
-/// Returns the values of a block that lie below `end`.
-#[inline(always)]
-fn below(block: usize, end: usize) -> Block {
-    std::array::from_fn(|lane| {
-        let count = end.saturating_sub(block * BLOCK_BITS + lane * 64);
-        if count >= 64 { !0 } else { (1 << count) - 1 }
-    })
+    /// Single values and pairs need no walk.
+    walk: Option<Walk>,
 }
 
 /// Estimates the work of folding the tests of one prefix.
@@ -141,23 +49,21 @@ impl<'p> Fold<'p> {
 
     pub fn new(
         layer: &'p Layer,
+        sieve: Sieve,
         rows: &[Row],
         stop: &Stop,
         mut sole: impl FnMut(&[Slot], usize),
     ) -> Result<Self, Stopped> {
-        let mut suite = Suite {
-            blocks: vec![[0; 4]; layer.slot_count().div_ceil(BLOCK_BITS) * rows.len()],
-            test_count: rows.len(),
-            holders: Matrix::new(layer.slot_count(), rows.len()),
-        };
+        let mut suite = Suite::new(layer.slot_count(), rows.len());
         for (test, row) in rows.iter().enumerate() {
             for slot in layer.slots_of(row) {
-                suite.set(test, slot as usize, true);
+                suite.set(test, sieve.places[slot as usize], true);
             }
         }
-        sweep(layer, &suite, stop, &mut sole)?;
-        let shared = vec![0; suite.holders.width()];
-        Ok(Self { layer, suite, raised_weights: FxHashMap::default(), others: Vec::new(), shared })
+        let walk = (layer.strength > 2).then(|| Walk::new(layer.strength, &suite));
+        let mut fold = Self { layer, sieve, suite, raised_weights: FxHashMap::default(), walk };
+        sweep(&mut fold, stop, &mut sole)?;
+        Ok(fold)
     }
 
     #[inline]
@@ -167,9 +73,10 @@ impl<'p> Fold<'p> {
         slot: Slot,
         mut report: impl FnMut(Rare),
     ) -> u64 {
-        self.suite.set(test, slot as usize, false);
-        let work = rare_tuples(self, test, slot, &mut report);
-        self.suite.set(test, slot as usize, ENTERS);
+        let place = self.sieve.places[slot as usize];
+        self.suite.set(test, place, false);
+        let work = rare_tuples(self, test, place, &mut report);
+        self.suite.set(test, place, ENTERS);
         work
     }
 
@@ -177,9 +84,28 @@ impl<'p> Fold<'p> {
         self.raised_weights.insert(rank, weight);
     }
 
-    #[inline]
+    #[cfg(test)]
     pub fn weight(&self, rank: usize) -> i32 {
         self.raised_weights.get(&rank).map_or(1, |&weight| weight.into())
+    }
+
+    #[cfg(test)]
+    pub fn follows(&self, tuple: &[Slot]) -> bool {
+        let Sieve { rarities, places, least, .. } = &self.sieve;
+        tuple.iter().map(|&slot| rarities[places[slot as usize]]).sum::<usize>() >= *least
+    }
+}
+
+/// Writes the slots of a prefix and a last value into `tuple`, in ascending order.
+#[inline(always)]
+fn write_slots(sieve: &Sieve, prefix: &[usize], last: usize, tuple: &mut [Slot]) {
+    for (length, &place) in prefix.iter().chain([&last]).enumerate() {
+        // This is insertion sort, without a branch on the values.
+        let mut slot = sieve.slots[place];
+        for earlier in &mut tuple[..length] {
+            (*earlier, slot) = ((*earlier).min(slot), (*earlier).max(slot));
+        }
+        tuple[length] = slot;
     }
 }
 
@@ -187,99 +113,80 @@ impl<'p> Fold<'p> {
 /// tests one at a time.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn sweep<F: FnMut(&[Slot], usize)>(
-    layer: &Layer,
-    suite: &Suite,
+    fold: &mut Fold,
     stop: &Stop,
     sole: &mut F,
 ) -> Result<(), Stopped> {
-    let everyone = bits::from_members(suite.holders.width() * 64, 0..suite.test_count);
-    let mut tests = everyone.clone();
-    let mut tuple = layer.first_tuple(layer.strength);
-    for prefix in 0u64.. {
-        if prefix.is_multiple_of(1024) {
-            stop.check()?;
+    let Fold { layer, sieve, suite, walk, .. } = fold;
+    let mut tuple = Slots::from_elem(0, layer.strength);
+    let mut report = |prefix: &[usize], last, holder: Option<usize>| {
+        if let Some(holder) = holder {
+            write_slots(sieve, prefix, last, &mut tuple);
+            sole(&tuple, holder);
         }
-        suite.common_holders(&tuple[1..], &mut tests);
-        let end = layer.slots_before(&tuple[1..]);
-        for block in 0..end.div_ceil(BLOCK_BITS) {
-            suite.rare_values([&tests, &everyone], block, &below(block, end), |lowest, holder| {
-                if let Some(holder) = holder {
-                    tuple[0] = lowest;
-                    sole(&tuple, holder);
-                }
-            });
-        }
-        tuple[0] = end as Slot - 1;
-        if !layer.next_tuple(&mut tuple, layer.column_count()) {
-            break;
+    };
+    let partners = if walk.is_some() { suite.partners(layer.slot_count()) } else { Vec::new() };
+    let partners_of = |place: usize| &partners[place * suite.block_count..][..suite.block_count];
+    for given in 0..layer.slot_count() {
+        stop.check()?;
+        let holders = &suite.holders[given];
+        if let Some(walk) = walk {
+            walk.values.clear();
+            let held_beside = bits::members(partners_of(given).as_flattened());
+            walk.values.extend(held_beside.filter(|&place| place > given));
+            // Without the values that never stand beside the prefix, most folds end early.
+            let wanted = |prefix: &[usize], block: usize| {
+                prefix.iter().fold([!0; 4], |all, &place| both(&all, &partners_of(place)[block]))
+            };
+            walk.run((suite, sieve), given, wanted, &mut report);
+        } else if layer.strength == 2 {
+            let end = layer.slots_before(&[given as Slot]);
+            for block in 0..end.div_ceil(BLOCK_BITS) {
+                suite.rare_in_sets([holders; 2], block, between(block, 0, end), |last, holder| {
+                    report(&[given], last, holder);
+                });
+            }
+        } else if bits::count(holders) == 1 {
+            report(&[], given, bits::members(holders).next());
         }
     }
     Ok(())
 }
 
-/// Reports the tuples of `slot` and the test's other values that at most one test covers, and
-/// returns the work done. The test itself does not hold `slot` meanwhile.
+/// Reports the tuples of `given` and the test's other values that at most one test covers, and
+/// returns the work done. The test itself does not hold `given` meanwhile.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
-fn rare_tuples<F: FnMut(Rare)>(fold: &mut Fold, test: usize, slot: Slot, report: &mut F) -> u64 {
-    let mut others = std::mem::take(&mut fold.others);
-    let mut shared = std::mem::take(&mut fold.shared);
-    let Fold { layer, suite, .. } = &*fold;
-    let block_count = layer.slot_count().div_ceil(BLOCK_BITS);
-    // The tuple is `slot`, then the other values in ascending order.
-    let mut tuple = Slots::from_elem(slot, layer.strength);
+fn rare_tuples<F: FnMut(Rare)>(fold: &mut Fold, test: usize, given: usize, report: &mut F) -> u64 {
+    let Fold { layer, sieve, suite, raised_weights, walk } = fold;
+    let mut tuple = Slots::from_elem(0, layer.strength);
     let tuple = &mut tuple[..];
-    let mut emit = |tuple: &[Slot], other| {
-        let rank = layer.ranks.with(0, tuple[1..].iter().copied(), slot);
-        report(Rare { tuple, rank, weight: fold.weight(rank), other });
+    let mut found = |prefix: &[usize], last, other| {
+        write_slots(sieve, prefix, last, tuple);
+        let rank = layer.ranks.of(tuple.iter().copied());
+        let weight = raised_weights.get(&rank).map_or(1, |&weight| weight.into());
+        report(Rare { tuple, rank, weight, other });
     };
-    let slot_holders = &suite.holders[slot as usize];
-    let mut folds = 0;
-    let mut folded = 0;
-
-    if layer.strength == 1 {
-        if bits::count(slot_holders) <= 1 {
-            emit(tuple, bits::members(slot_holders).next());
+    let holders = &suite.holders[given];
+    let held = |block: usize| suite.block(block)[test];
+    let mut spent = work::CHANGE;
+    if let Some(walk) = walk {
+        walk.values.clear();
+        for block in 0..suite.block_count {
+            for (lane, word) in held(block).into_iter().enumerate() {
+                walk.values.extend(bits::in_word(4 * block + lane, word));
+            }
         }
+        spent += walk.values.len() as u64;
+        spent += walk.run((suite, sieve), given, |_, block| held(block), found);
     } else if layer.strength == 2 {
-        for block in 0..block_count {
-            folds += 1;
-            let held = &suite.block(block)[test];
-            folded += suite.rare_values([slot_holders; 2], block, held, |lowest, other| {
-                emit(&[slot, lowest], other);
+        for block in 0..suite.block_count {
+            spent += work::folding(holders.len());
+            spent += suite.rare_in_sets([holders; 2], block, held(block), |last, other| {
+                found(&[given], last, other);
             });
         }
-    } else {
-        others.clear();
-        for block in 0..block_count {
-            let held = bits::members(&suite.block(block)[test]);
-            others.extend(held.map(|bit| (block * BLOCK_BITS + bit) as Slot));
-        }
-        // The values above the lowest two are chosen first, then the second. The fold finds the lowest.
-        let mut uppers = Subsets::within(layer.strength - 3, 2, others.len());
-        while let Some(upper) = uppers.advance() {
-            for (value, &position) in tuple[3..].iter_mut().zip(upper) {
-                *value = others[position];
-            }
-            suite.common_holders(&tuple[3..], &mut shared);
-            bits::intersect(&mut shared, slot_holders);
-            for &second in others[..upper.first().copied().unwrap_or(others.len())].iter().skip(1) {
-                tuple[2] = second;
-                let sets = [&shared[..], &suite.holders[second as usize]];
-                for block in 0..(second as usize).div_ceil(BLOCK_BITS) {
-                    let held = &suite.block(block)[test];
-                    let lower = below(block, second as usize);
-                    let wanted = std::array::from_fn(|lane| held[lane] & lower[lane]);
-                    folds += 1;
-                    folded += suite.rare_values(sets, block, &wanted, |lowest, other| {
-                        tuple[1] = lowest;
-                        emit(tuple, other);
-                    });
-                }
-            }
-        }
+    } else if bits::count(holders) <= 1 {
+        found(&[], given, bits::members(holders).next());
     }
-    let work = 30 + folds * (8 + 2 * shared.len() as u64) + folded;
-    fold.others = others;
-    fold.shared = shared;
-    work
+    spent
 }

@@ -2,12 +2,16 @@
 
 mod counters;
 mod fold;
+mod sieve;
+pub mod suite;
+mod walk;
 
 use tcsat_encoder::Row;
 use tcsat_solver::{Stop, Stopped};
 
 use self::counters::Counters;
 use self::fold::Fold;
+use self::sieve::Sieve;
 use crate::plan::Tracking;
 use crate::problem::{Layer, Problem, Slot};
 
@@ -27,11 +31,26 @@ pub struct Rare<'a> {
 #[derive(Clone)]
 pub enum Tally<'p> {
     Counters(Counters<'p>),
-    Fold(Fold<'p>),
+    Fold(Box<Fold<'p>>),
 }
 
 impl Tracking {
-    /// Chooses the quicker way for a whole search.
+    /// Chooses the quickest way for shrinking, which may leave a few tuples for later.
+    pub(crate) fn for_shrinking(problem: &Problem, layer: &Layer, tests: usize) -> Self {
+        let exact = Self::quickest(problem, layer, tests);
+        let exact_work = exact.change_work(layer, tests);
+        // In a tied problem, the frequencies of values say too little about those of tuples.
+        let may_sift = layer.strength > 3
+            && exact_work >= problem.thresholds.sieve.least_change_work
+            && !problem.is_tied();
+        if may_sift && 2 * Self::Sieve.change_work(layer, tests) < exact_work {
+            Self::Sieve
+        } else {
+            exact
+        }
+    }
+
+    /// Chooses the quicker of the ways that follow every tuple, for a whole search.
     pub(crate) fn quickest(problem: &Problem, layer: &Layer, tests: usize) -> Self {
         Self::quickest_for(problem, layer, tests, CHANGES_IN_A_SEARCH)
     }
@@ -60,6 +79,7 @@ impl Tracking {
         match self {
             Self::Counters => Counters::change_work(layer),
             Self::Fold => Fold::change_work(layer, tests),
+            Self::Sieve => sifted(Fold::change_work(layer, tests), layer, tests),
         }
     }
 
@@ -67,7 +87,7 @@ impl Tracking {
     pub(crate) fn table_bytes(self, layer: &Layer) -> usize {
         match self {
             Self::Counters => Counters::bytes(layer),
-            Self::Fold => 0,
+            Self::Fold | Self::Sieve => 0,
         }
     }
 
@@ -76,13 +96,20 @@ impl Tracking {
         match self {
             Self::Counters => Counters::start_work(layer, tests),
             Self::Fold => Fold::start_work(layer, tests),
+            Self::Sieve => sifted(Fold::start_work(layer, tests), layer, tests),
         }
     }
+}
+
+/// Estimates what is left of a fold's work under a sieve.
+fn sifted(work: u64, layer: &Layer, tests: usize) -> u64 {
+    (work as f64 * sieve::passing_share(layer, tests)) as u64
 }
 
 impl<'p> Tally<'p> {
     /// Calls `sole` with each tuple that one test alone covers, and that test.
     pub fn new(
+        problem: &Problem,
         tracking: Tracking,
         layer: &'p Layer,
         rows: &[Row],
@@ -91,7 +118,11 @@ impl<'p> Tally<'p> {
     ) -> Result<Self, Stopped> {
         Ok(match tracking {
             Tracking::Counters => Self::Counters(Counters::new(layer, rows, stop, sole)?),
-            Tracking::Fold => Self::Fold(Fold::new(layer, rows, stop, sole)?),
+            Tracking::Fold | Tracking::Sieve => {
+                let thresholds = (tracking == Tracking::Sieve).then_some(&*problem.thresholds);
+                let sieve = Sieve::new(layer, rows, thresholds);
+                Self::Fold(Box::new(Fold::new(layer, sieve, rows, stop, sole)?))
+            }
         })
     }
 
@@ -116,6 +147,11 @@ impl<'p> Tally<'p> {
             Self::Counters(counters) => counters.set_weight(rank, weight),
             Self::Fold(fold) => fold.set_weight(rank, weight),
         }
+    }
+
+    #[cfg(test)]
+    pub fn follows(&self, tuple: &[Slot]) -> bool {
+        if let Self::Fold(fold) = self { fold.follows(tuple) } else { true }
     }
 
     #[cfg(test)]

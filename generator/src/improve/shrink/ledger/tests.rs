@@ -15,6 +15,9 @@ fn assert_books_are_right(ledger: &Ledger, complete: &[Row]) {
     let mut losses = vec![0; ledger.books.losses.len()];
     let mut missing = Vec::new();
     for key in coverage(problem, complete.iter().enumerate()).into_keys() {
+        if !ledger.tallies[key.0].follows(&key.1) {
+            continue;
+        }
         let layer = &problem.layers[key.0];
         let rank = layer.ranks.of(key.1.iter().copied());
         let weight = ledger.tallies[key.0].weight(rank);
@@ -48,9 +51,10 @@ fn exercise(sizes: &[usize], strength: usize, seed: u64) {
     let plan = &mut choice::measure(&problem);
     let complete = first_suite(plan, &problem, &mut oracle, &run, &mut random).unwrap();
 
-    for tracking in [Tracking::Counters, Tracking::Fold] {
-        let mut ledger =
-            Ledger::new(&problem, complete.clone(), |_, _, _| tracking, &stop).unwrap();
+    let trackings: [ChooseTracking; 3] =
+        [|_, _, _| Tracking::Counters, |_, _, _| Tracking::Fold, |_, _, _| Tracking::Sieve];
+    for tracking in trackings {
+        let mut ledger = Ledger::new(&problem, complete.clone(), tracking, &stop).unwrap();
         assert_books_are_right(&ledger, &complete);
         for _ in 0..60 {
             let kept: Vec<usize> = bits::members(ledger.kept()).collect();
@@ -75,6 +79,12 @@ fn small_models_at_every_strength() {
     for seed in 0..30 {
         exercise(&[3, 2, 4, 2, 3, 2], 1 + seed as usize % 6, seed);
     }
+}
+
+#[test]
+fn long_suites_in_which_the_sieve_leaves_tuples_out() {
+    exercise(&[9, 8, 7, 2, 2, 2, 2, 2], 3, 1);
+    exercise(&[6, 5, 5, 4, 2, 2, 2, 2], 4, 2);
 }
 
 #[test]
