@@ -24,5 +24,10 @@ measure skips 2000 check input.tcsat
 measure skip_chain 200 report input.tcsat -o report.html
 measure invalid_values 200 report input.tcsat -o report.html
 measure shares 20 solve input.tcsat --effort fast
+measure cart 8 solve input.tcsat
+measure bands 400 solve input.tcsat
+measure seats 20 solve input.tcsat
+measure orders 10 solve input.tcsat
+measure wide 60 solve input.tcsat -t 3 --max-tests 20
 measure flaky_results 10000 review plain.tcsat input.csv input.csv
 measure flaky_results 100000 review plain.tcsat input.csv input.csv

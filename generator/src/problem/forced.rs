@@ -8,6 +8,7 @@ use tcsat_encoder::{Choice, Encoding, Row, StatementId};
 use tcsat_model::Forcing;
 use tcsat_solver::{Answer, Assumption, Oracle, Stop};
 use tcsat_verify::random::Random;
+use web_time::Instant;
 
 use super::Draft;
 use crate::error::Error;
@@ -76,19 +77,24 @@ impl Bin {
 }
 
 /// How far the search for fewer tests goes.
-pub struct Limits<'a> {
+pub struct Limits {
     /// It ends at this many tests.
     pub enough: usize,
     /// It ends after this much work without a gain.
     pub work: u64,
-    pub stop: &'a Stop,
+    pub stop: Stop,
 }
 
-impl<'a> Limits<'a> {
-    /// Other searches follow, so a time limit gives this one only the work of the normal effort.
-    pub fn of(run: &'a Run, enough: usize) -> Self {
+impl Limits {
+    /// Other searches follow, so a time limit gives this one only the work of the normal effort, and at
+    /// most half of the time that is left.
+    pub fn of(run: &Run, enough: usize) -> Self {
         let work = run.effort_factor().unwrap_or(1) * run.thresholds.effort.normal_work;
-        Self { enough, work, stop: &run.context.stop }
+        let mut stop = run.context.stop.clone();
+        if let Some(end) = stop.deadline() {
+            stop = stop.with_deadline(end - end.saturating_duration_since(Instant::now()) / 2);
+        }
+        Self { enough, work, stop }
     }
 }
 

@@ -80,6 +80,8 @@ pub struct Intervals {
     holes: Vec<Vec<(i128, usize)>>,
     /// The rows about which something is claimed.
     active_rows: Vec<usize>,
+    /// For each of those rows, whether some claim bounds its sum.
+    is_bounded: Vec<bool>,
     trail: Vec<Change>,
     waiting: VecDeque<usize>,
     is_waiting: Vec<bool>,
@@ -96,6 +98,7 @@ impl Intervals {
             watching: vec![Vec::new(); variable_count + theory.sums.len()],
             holes: vec![Vec::new(); variable_count + theory.sums.len()],
             active_rows: Vec::new(),
+            is_bounded: vec![false; theory.sums.len()],
             trail: Vec::new(),
             waiting: VecDeque::new(),
             is_waiting: vec![false; theory.sums.len()],
@@ -163,6 +166,7 @@ impl Intervals {
             if subject >= self.variable_count && self.watching[subject].is_empty() {
                 let row = subject - self.variable_count;
                 self.active_rows.push(row);
+                self.is_bounded[row] = false;
                 self.wake(row);
                 for &(member, _) in &self.rows[row] {
                     self.watching[member].push(row);
@@ -171,6 +175,8 @@ impl Intervals {
             if let Claim::Not(number) = claim {
                 debug_assert!(subject >= self.variable_count, "only sums have holes");
                 self.holes[subject].push((number, name));
+            } else if let Some(row) = subject.checked_sub(self.variable_count) {
+                self.is_bounded[row] = true;
             }
         }
         for &Given { name, subject, claim } in claims {
@@ -253,8 +259,21 @@ impl Intervals {
         Err(Halt::TooSlow)
     }
 
+    /// Says whether the row has only holes, and two open variables that can step around them.
+    #[inline]
+    fn is_idle(&self, row: usize) -> bool {
+        let is_open = |&&(variable, _): &&(usize, i128)| {
+            self.limit(variable, Side::Low) < self.limit(variable, Side::High)
+        };
+        let variables = &self.rows[row][..self.rows[row].len() - 1];
+        !self.is_bounded[row] && variables.iter().filter(is_open).nth(1).is_some()
+    }
+
     /// Narrows each term of a row to the room that the others leave it.
     fn visit(&mut self, row: usize) -> Result<(), Halt> {
+        if self.is_idle(row) {
+            return Ok(());
+        }
         let (least, most) = self.span(&self.rows[row]);
         // The sum comes first, so that a row that cannot hold is blamed as a whole.
         for position in (0..self.rows[row].len()).rev() {

@@ -98,7 +98,7 @@ fn forced_drafts(
     let frozen = drafts.iter().map(|draft| Bin::frozen(encoding, draft)).collect();
     // The budget is refused if this fails, so neither the fast effort nor a time limit cuts it short.
     let work = Limits::of(run, most).work.max(run.thresholds.effort.normal_work);
-    let limits = Limits { enough: most, work, stop: &Stop::default() };
+    let limits = Limits { enough: most, work, stop: Stop::default() };
     let mut bins = forced::pack(whole, &demands, frozen, limits)?;
     if bins.len() > most {
         return Err(Error::OverBudget { needed: bins.len(), allowed: most });

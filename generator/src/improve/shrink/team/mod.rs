@@ -227,12 +227,14 @@ impl<'p> Team<'p> {
     /// Hands the best state to the workers that are behind, unless they have only just had one.
     fn share_the_best(&mut self) {
         let size = self.size();
+        let tracking = self.tracking();
         let (ahead, mut behind): (Vec<_>, Vec<_>) = self
             .workers
             .iter_mut()
             .map(|worker| &mut worker.state)
             .partition(|state| state.best_size() == size);
-        let least_wait = SEARCH_PER_COPY * self.state_bytes as u64 / 4;
+        let copy_work = State::bytes(self.problem, ahead[0].ledger.capacity(), tracking) as u64 / 4;
+        let least_wait = SEARCH_PER_COPY * copy_work;
         if !behind.is_empty() && self.spent - self.last_copy >= least_wait {
             behind.par_iter_mut().for_each(|state| state.clone_from(ahead[0]));
             self.last_copy = self.spent;
