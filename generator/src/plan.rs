@@ -1,6 +1,6 @@
 //! The plan of a run: which methods ran on each problem, which did not, and why.
 //!
-//! The code that chooses a method returns a [`Decision`], and acts only on that. So the plan that is
+//! The code that chooses a method returns a `Decision`, and acts only on that. So the plan that is
 //! printed is the one that was followed.
 
 use std::collections::BTreeMap;
