@@ -56,8 +56,12 @@ fn suites_cover_the_ranges_and_their_numbers_obey_the_rules_on_each_back_end() {
                 );
             }
             for possible in &plain.valid {
+                // An output that nothing assigns has no outcomes, so the suite may even be empty.
                 assert!(
-                    suite.iter().any(|test| grouped.outcome(test) == grouped.outcome(possible)),
+                    model.assignments.is_empty()
+                        || suite
+                            .iter()
+                            .any(|test| grouped.outcome(test) == grouped.outcome(possible)),
                     "{text}"
                 );
                 for (param, threshold) in grouped.thresholds() {
