@@ -65,7 +65,7 @@ pub fn answer_json_line(json: &serde_json::Value) -> Result<(), Failure> {
     answer_json_text(&json.to_string())
 }
 
-pub fn answer_json_text(text: &str) -> Result<(), Failure> {
+fn answer_json_text(text: &str) -> Result<(), Failure> {
     // JSON may hold C1 controls unescaped, and their escape for terminals is not JSON's.
     let escaped =
         |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.to_string() };
