@@ -16,6 +16,8 @@ pub fn command_for(program: &OsStr) -> Command {
 
 /// Says why no program can be started under this name, if that is plain before trying.
 pub fn why_missing(program: &OsStr) -> Option<String> {
+    // Without a PATH the system searches folders of its own, which `which` does not know.
+    std::env::var_os("PATH")?;
     which::which(program).err()?;
     let path = Path::new(program);
     let here = Path::new(".").join(path);

@@ -232,3 +232,11 @@ fn the_worked_example_names_its_planted_fault() {
         folder.run(&["run", "order.tcsat", "--json", "--", "python3", "form.py"]).exits(1).json();
     assert_eq!(found["suspects"][0]["tuple"], json!({ "Delivery": "express", "Gift wrap": "yes" }));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_of_the_system_is_found_without_a_path() {
+    let folder = Folder::with(&[("m.tcsat", "A: 1, 2")]);
+    let output = folder.command(&["run", "m.tcsat", "--", "true"]).env_remove("PATH").output();
+    assert!(output.unwrap().status.success());
+}
